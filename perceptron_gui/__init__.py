@@ -1,0 +1,1 @@
+"""Watch a perceptron learn, step by exact step, and export its weights."""

@@ -1,0 +1,1 @@
+"""Runs as timelines, and the thread that moves along them."""

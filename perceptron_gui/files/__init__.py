@@ -1,0 +1,1 @@
+"""Tables in; models, projects and exports out."""
