@@ -1,0 +1,33 @@
+"""CSV that a spreadsheet opens as data, never as formulas."""
+
+import codecs
+import csv
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from perceptron_gui.core.classes import NUMBER
+from perceptron_gui.files.atomic import atomic_write
+
+# Text that already has apostrophes before a formula gets one more, so that the mark can be undone.
+_FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")  # noqa: RUF001
+
+
+def text_cell(text: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would take for a formula."""
+    return f"'{text}" if _FORMULA.match(text) and not NUMBER.fullmatch(text) else text
+
+
+def cell_text(cell: str) -> str:
+    """Undo `text_cell`."""
+    return cell[1:] if cell.startswith("'") and text_cell(cell[1:]) == cell else cell
+
+
+def write_csv(path: Path, rows: Iterable[Sequence[str | int | float]]) -> None:
+    """Write rows as they come, floats at full precision."""
+    # Without a byte order mark Excel reads the file in a legacy code page.
+    with atomic_write(path) as stream:
+        text = codecs.getwriter("utf-8-sig")(stream, errors="replace")
+        csv.writer(text).writerows(
+            [text_cell(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+        )
