@@ -27,7 +27,7 @@ def write_csv(path: Path, rows: Iterable[Sequence[str | int | float]]) -> None:
     """Write rows as they come, floats at full precision."""
     # Without a byte order mark Excel reads the file in a legacy code page.
     with atomic_write(path) as stream:
-        text = codecs.getwriter("utf-8-sig")(stream, errors="replace")
+        text = codecs.getwriter("utf-8-sig")(stream, "replace")
         csv.writer(text).writerows(
             [text_cell(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
         )
