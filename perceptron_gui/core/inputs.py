@@ -1,0 +1,129 @@
+"""Points as the rules see them: a leading 1, then the terms, standardized if asked."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.chance import Stream, uniform
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.errors import InputError
+from perceptron_gui.core.limits import MAX_CELLS, MAX_FEATURES
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.terms import term_columns, term_count, term_names
+from perceptron_gui.core.ties import snapped
+
+# Scores multiply two inputs, and must stay within a float's range of about 1e±308.
+LARGEST_INPUT = 1e140
+SMALLEST_INPUT = 1e-140
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class InputSpace:
+    """The map from the data's own units to inputs, and back for weights.
+
+    An input is (term − centre) / scale. Without a bias the leading 1 is 0, and standardizing
+    only scales: moving the centre would bring a bias in by the back door.
+    """
+
+    settings: Settings
+    centre: Floats
+    scale: Floats
+
+    @classmethod
+    def fit(cls, data: Dataset, settings: Settings) -> Self:
+        width = _checked_width(data, settings)
+        centre, scale = np.zeros(width), np.ones(width)
+        names = term_names(data.features, settings.lift)
+        with np.errstate(over="ignore"):
+            for index, column in enumerate(term_columns(data.points, settings.lift)):
+                size = np.abs(column).max(initial=0.0)
+                _check_size(names[index], size)
+                if settings.standardize and len(column):
+                    # Running sums have a fixed order; np.sum's varies with the machine.
+                    mean = snapped(column.cumsum()[-1] / len(column), size)
+                    spread = np.sqrt(np.square(column - mean).cumsum()[-1] / len(column))
+                    centre[index] = mean if settings.bias else 0.0
+                    scale[index] = snapped(spread, size) or 1.0
+        return cls(settings, centre, scale)
+
+    def inputs(self, points: Floats) -> Floats:
+        inputs = np.empty((len(points), 1 + len(self.scale)))
+        inputs[:, 0] = self.settings.bias
+        inputs[:, 1 : 1 + points.shape[1]] = points
+        for index, column in enumerate(term_columns(points, self.settings.lift)):
+            if self.settings.standardize:
+                centre = self.centre[index]
+                inputs[:, 1 + index] = snapped(column - centre, abs(centre)) / self.scale[index]
+            elif index >= points.shape[1]:
+                inputs[:, 1 + index] = column
+        return inputs
+
+    def to_data_units(self, weights: Floats) -> Floats:
+        if not self.settings.standardize:
+            return weights.copy()
+        slopes = weights[:, 1:] / self.scale
+        return _with_bias(weights[:, 0], -slopes * self.centre, slopes)
+
+    def from_data_units(self, weights: Floats) -> Floats:
+        if not self.settings.standardize:
+            return weights.copy()
+        return _with_bias(weights[:, 0], weights[:, 1:] * self.centre, weights[:, 1:] * self.scale)
+
+    def starting_weights(self, rows: int) -> Floats:
+        settings, shape = self.settings, (rows, 1 + len(self.scale))
+        if settings.init == "zeros":
+            return np.zeros(shape)
+        if settings.init == "random":
+            weights = 2 * uniform(rows * shape[1], Stream.WEIGHTS, settings.seed).reshape(shape) - 1
+        else:
+            weights = self.from_data_units(given_weights(settings, shape))
+        if not settings.bias:
+            weights[:, 0] = 0.0
+        return weights
+
+
+def given_weights(settings: Settings, shape: tuple[int, int]) -> Floats:
+    """The numbers of `settings.init` as a matrix. Without a bias, they may leave it out."""
+    rows, width = shape
+    numbers = np.array(settings.init, np.float64)
+    if numbers.size == rows * width:
+        return numbers.reshape(shape)
+    if numbers.size == rows * (width - 1) and not settings.bias:
+        return np.column_stack([np.zeros(rows), numbers.reshape(rows, -1)])
+    each = f", for each of {rows} classes" if rows > 1 else ""
+    raise InputError(
+        f"The starting weights (init) need {rows * width} numbers, not {numbers.size}: "
+        f"the bias and {width - 1} more{each}."
+    )
+
+
+def _with_bias(bias: Floats, shifts: Floats, slopes: Floats) -> Floats:
+    parts = np.column_stack([bias, shifts])
+    return np.column_stack(
+        [snapped(parts.cumsum(axis=1)[:, -1], np.abs(parts).max(axis=1)), slopes]
+    )
+
+
+def _checked_width(data: Dataset, settings: Settings) -> int:
+    width = term_count(len(data.features), settings.lift)
+    if width > MAX_FEATURES or width * len(data) > MAX_CELLS:
+        raise InputError(
+            f"Training on {len(data):,} points with {width:,} terms each is past the limit of "
+            f"{MAX_FEATURES:,} terms and {MAX_CELLS:,} values. Use fewer features."
+        )
+    return width
+
+
+def _check_size(name: str, size: float) -> None:
+    if size > LARGEST_INPUT:
+        raise InputError(
+            f"The values of {name} are too large: scores would overflow. "
+            f"Use units that keep them below {LARGEST_INPUT:.0e}."
+        )
+    if 0 < size < SMALLEST_INPUT:
+        raise InputError(
+            f"The values of {name} are too small: scores would vanish. "
+            f"Use units that bring them above {SMALLEST_INPUT:.0e}."
+        )

@@ -1,0 +1,61 @@
+"""How the kernels are compiled and cached."""
+
+import hashlib
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from llvmlite import ir
+from numba.extending import intrinsic
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Kernels allocate nothing, so they can skip numba's reference counting, which is slow.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+
+def _source_digest() -> str:
+    here = Path(__file__).parent
+    sources = [*sorted(here.glob("*.py")), here.parent / "ties.py"]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It releases the GIL and is cached on disk."""
+    # numba notices edits to a function's own file only, so the cache is named after them all.
+    function.__qualname__ += f"_{_source_digest()}"
+    compiled = numba.njit(fastmath=False, **_OPTIONS)(function)
+    with suppress(RuntimeError):  # No folder is writable: compile at each launch.
+        compiled.enable_caching()
+    return cast(Function, compiled)
+
+
+def step(function: Function) -> Function:
+    """Compile a function that only kernels call."""
+    return _inlined(function, fastmath=False)
+
+
+def estimate(function: Function) -> Function:
+    """Like `step`, but free to sum in any order. No weight may depend on its last digits."""
+    return _inlined(function, fastmath={"reassoc", "contract", "nsz"})
+
+
+def _inlined(function: Function, fastmath: object) -> Function:
+    options = {"fastmath": fastmath, "forceinline": True, "no_cpython_wrapper": True}
+    return cast(Function, numba.njit(**options, **_OPTIONS)(function))
+
+
+def _prefetch(_typing: Any, address: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        pointer, word = ir.IntType(8).as_pointer(), ir.IntType(32)
+        shape = ir.FunctionType(ir.VoidType(), [pointer, word, word, word])
+        hint = builder.module.declare_intrinsic("llvm.prefetch", [pointer], shape)
+        builder.call(hint, [builder.inttoptr(arguments[0], pointer), word(0), word(3), word(1)])
+
+    return numba.void(numba.uintp), emit
+
+
+prefetch: Callable[[int], None] = intrinsic(_prefetch)
+"""Ask the processor to start fetching a memory address."""
