@@ -10,7 +10,7 @@ from perceptron_gui.core.chance import Stream, uniform
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.errors import InputError
 from perceptron_gui.core.limits import MAX_CELLS, MAX_FEATURES
-from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.settings import Lift, Settings
 from perceptron_gui.core.terms import term_columns, term_count, term_names
 from perceptron_gui.core.ties import snapped
 
@@ -84,6 +84,25 @@ class InputSpace:
         return weights
 
 
+def any_two_classes(data: Dataset) -> bool:
+    return bool(len(data) and data.labels.min() != data.labels.max())
+
+
+def require_two_classes(data: Dataset) -> None:
+    if not len(data):
+        raise InputError("There are no points to train on. Add points of two classes.")
+    if not any_two_classes(data):
+        raise InputError(
+            f"Every point is of one class, {data.classes[data.labels[0]]}. "
+            "A perceptron needs points of two classes or more."
+        )
+
+
+def within_limits(data: Dataset, lift: Lift) -> bool:
+    width = term_count(len(data.features), lift)
+    return width <= MAX_FEATURES and width * len(data) <= MAX_CELLS
+
+
 def given_weights(settings: Settings, shape: tuple[int, int]) -> Floats:
     """The numbers of `settings.init` as a matrix. Without a bias, they may leave it out."""
     rows, width = shape
@@ -108,7 +127,7 @@ def _with_bias(bias: Floats, shifts: Floats, slopes: Floats) -> Floats:
 
 def _checked_width(data: Dataset, settings: Settings) -> int:
     width = term_count(len(data.features), settings.lift)
-    if width > MAX_FEATURES or width * len(data) > MAX_CELLS:
+    if not within_limits(data, settings.lift):
         raise InputError(
             f"Training on {len(data):,} points with {width:,} terms each is past the limit of "
             f"{MAX_FEATURES:,} terms and {MAX_CELLS:,} values. Use fewer features."

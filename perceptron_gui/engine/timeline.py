@@ -9,7 +9,7 @@ import numpy as np
 from perceptron_gui.core.arrays import Floats, Indices
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.errors import InputError, Progress, unwatched
-from perceptron_gui.core.inputs import InputSpace
+from perceptron_gui.core.inputs import InputSpace, any_two_classes, require_two_classes
 from perceptron_gui.core.model import Model
 from perceptron_gui.core.run_state import TALLY, Points, Recipe, State
 from perceptron_gui.core.settings import Settings
@@ -229,20 +229,6 @@ def trained(run: Run, progress: Progress = unwatched) -> Timeline:
     timeline = Timeline(run)
     timeline.seek(END, progress)
     return timeline
-
-
-def any_two_classes(data: Dataset) -> bool:
-    return bool(len(data) and data.labels.min() != data.labels.max())
-
-
-def require_two_classes(data: Dataset) -> None:
-    if not len(data):
-        raise InputError("There are no points to train on. Add points of two classes.")
-    if not any_two_classes(data):
-        raise InputError(
-            f"Every point is of one class, {data.classes[data.labels[0]]}. "
-            "A perceptron needs points of two classes or more."
-        )
 
 
 def recipe_for(settings: Settings) -> Recipe:

@@ -1,0 +1,164 @@
+"""Checked answers: weights that separate, points that nothing separates, the widest margin."""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from perceptron_gui.core.arrays import Floats, Indices
+from perceptron_gui.core.separability.constraints import Constraints
+from perceptron_gui.core.separability.solver import Solution, shortest_weights
+
+MAX_UNKNOWNS = 1_100
+"""The solver's time grows with the cube of the number of weights."""
+
+_ROUNDING = 2e-15
+"""How far vectors may be from cancelling: the rounding of the values as they were typed."""
+_MOST_TO_PRUNE = 24
+_NO_ROWS = np.empty(0, np.intp)
+
+
+class Proof(NamedTuple):
+    separable: bool | None
+    witness: Indices = _NO_ROWS
+
+
+def decide(constraints: Constraints) -> Proof:
+    if constraints.rows > 1:
+        proof = _overlapping_pair(constraints)
+        if proof.separable is False or constraints.unknowns > MAX_UNKNOWNS:
+            return proof
+    proof = _solve(constraints)
+    # One vector a point makes a minimal witness. With several, a point may be spare.
+    if constraints.rows > 1 and len(proof.witness) <= _MOST_TO_PRUNE:
+        for row in proof.witness:
+            others = proof.witness[proof.witness != row]
+            if 0 < len(others) < len(proof.witness):
+                smaller = _solve_among(constraints, others)
+                proof = smaller if smaller.separable is False else proof
+    return proof
+
+
+def widest_margin(constraints: Constraints) -> tuple[float, Floats] | None:
+    """γ and its unit weights, if bounds on γ from below and from above agree."""
+    from scipy.linalg import norm
+
+    weights, numbers, shares = shortest_weights(constraints)
+    weights = weights / norm(weights, check_finite=False)
+    at_least = float(constraints.leads(weights)[0].min())
+    parts = (shares / shares.sum())[:, None] * constraints.vectors(numbers)
+    beyond_rounding = np.abs(parts.sum(axis=0)) - 16 * _ROUNDING * np.abs(parts).sum(axis=0)
+    at_most = norm(np.maximum(beyond_rounding, 0), check_finite=False)
+    if at_least > (1 - 1e-5) * at_most and constraints.separated_by(weights):
+        return at_least, weights.reshape(constraints.rows, -1)
+    return None
+
+
+def clashing_rows(points: Floats, constraints: Constraints) -> Indices:
+    """Two identical points of different classes, if there are any."""
+    keys = np.zeros(len(points), np.uint64)
+    for column in points.T:
+        constraints.pause()
+        keys ^= (column + 0.0).view(np.uint64)  # Adding 0 turns −0 into 0.
+        keys ^= keys >> np.uint64(32)
+        keys *= np.uint64(0x9E3779B97F4A7C15)
+    order = np.argsort(keys)
+    keys, labels = keys[order], constraints.labels[order]
+    for place in np.flatnonzero((keys[1:] == keys[:-1]) & (labels[1:] != labels[:-1])):
+        first, second = order[place : place + 2]
+        if (points[first] == points[second]).all():
+            # The earliest such rows, whichever way the sort left equal keys.
+            same = np.flatnonzero((points == points[first]).all(axis=1))
+            other = constraints.labels[same] != constraints.labels[same[0]]
+            return same[[0, other.argmax()]]
+    return _NO_ROWS
+
+
+def _overlapping_pair(constraints: Constraints) -> Proof:
+    """Try each class against its nearest: two overlapping hulls are the plainest witness."""
+    labels = constraints.labels
+    members = {label: np.flatnonzero(labels == label) for label in np.unique(labels)}
+    means = {label: constraints.inputs[rows[:1000]].mean(axis=0) for label, rows in members.items()}
+    pairs = set()
+    for label, mean in means.items():
+        distances = {other: np.abs(means[other] - mean).sum() for other in means if other != label}
+        pairs.add(tuple(sorted((label, min(distances, key=distances.__getitem__)))))
+    for first, second in sorted(pairs):
+        pair = replace(constraints, labels=(labels == second).astype(np.uint8), rows=1)
+        proof = _solve_among(pair, np.union1d(members[first], members[second]))
+        if proof.separable is False:
+            return proof
+    return Proof(None)
+
+
+def _solve_among(constraints: Constraints, rows: Indices) -> Proof:
+    proof = _solve(constraints.among(rows))
+    return Proof(proof.separable, rows[proof.witness])
+
+
+def _solve(constraints: Constraints) -> Proof:
+    """Search in units that suit the arithmetic, then check the answer in the given ones."""
+    centre, scale = _typical(constraints.inputs)
+    inputs = constraints.inputs - centre
+    inputs /= scale
+    lengths = np.sqrt(np.einsum("ij,ij->i", inputs, inputs))
+    lengths[lengths == 0] = 1.0
+    inputs /= lengths[:, None]
+    found = shortest_weights(replace(constraints, inputs=inputs))
+
+    weights = found.weights.reshape(constraints.rows, -1) / scale
+    weights[:, 0] -= weights @ centre
+    if constraints.separated_by(weights):
+        return Proof(True)
+    # Far from the origin, a plain gap can be too few digits wide to check. That is no overlap.
+    gap = found.shares @ replace(constraints, inputs=inputs).vectors(found.numbers)
+    if not np.abs(gap).max() <= 1e-6 * found.shares.sum():
+        return Proof(None)
+    return _witness(constraints, found, lengths)
+
+
+def _typical(inputs: Floats) -> tuple[Floats, Floats]:
+    """A centre and a scale for each input that outliers cannot spoil. No bias, no centring."""
+    sample = inputs[:: max(1, len(inputs) // 1000)]
+    centre = np.sort(sample, axis=0)[len(sample) // 2] * inputs[0, 0]
+    centre[0] = 0.0
+    scale = np.ones_like(centre)
+    for j in range(1, len(scale)):
+        spread = np.abs(sample[:, j] - centre[j])
+        spread = spread if spread.any() else np.abs(inputs[:, j] - centre[j])
+        if spread.any():
+            scale[j] = max(
+                np.quantile(spread[spread > 0], 0.5, method="lower"), spread.max() / 1e100
+            )
+    return centre, scale
+
+
+def _witness(constraints: Constraints, found: Solution, lengths: Floats) -> Proof:
+    """Vectors with positive multiples that sum to 0 cannot all have a·w > 0."""
+    for negligible in (1e-6, 1e-11, 0.0):
+        used = found.shares > negligible * found.shares.max()
+        points = found.numbers[used] // constraints.rows
+        shares = found.shares[used] / found.shares.max() / lengths[points]
+        if _cancel(shares[:, None] * constraints.vectors(found.numbers[used])):
+            return Proof(False, np.unique(points))
+    return Proof(None)
+
+
+def _cancel(parts: Floats) -> bool:
+    """Whether these rows sum to 0 in every coordinate, once their multiples are polished."""
+    if not len(parts) or not np.isfinite(parts).all():
+        return False
+    sizes = np.abs(parts).sum(axis=0)
+    parts = parts[:, sizes > 0] / sizes[sizes > 0]
+    if not parts.size:
+        return True
+    fixed = np.abs(parts).sum(axis=1).argmax()
+    others = np.delete(parts, fixed, axis=0)
+    change = np.insert(np.linalg.lstsq(others.T, _sums(parts))[0], fixed, 0.0)
+    left_over = _sums(parts * (1 - change[:, None]))
+    return bool(np.abs(change).max() < 0.5 and np.abs(left_over).max() <= _ROUNDING)
+
+
+def _sums(parts: Floats) -> Floats:
+    return np.array([math.fsum(column.tolist()) for column in parts.T])
