@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 
 from perceptron_gui.core.arrays import Floats, Indices
-from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.errors import InputError, Progress, unwatched
 from perceptron_gui.core.inputs import InputSpace, any_two_classes, require_two_classes
 from perceptron_gui.core.model import Model

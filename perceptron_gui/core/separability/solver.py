@@ -5,9 +5,10 @@ Nothing that comes from here is believed until it is checked.
 """
 
 from collections import deque
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from perceptron_gui.core.arrays import Floats, Indices
 from perceptron_gui.core.separability.constraints import Constraints
@@ -53,7 +54,8 @@ class _ActiveSet:
         # With the largest coordinates first, rotations keep the digits of the smallest.
         self._order = np.argsort(-reach, kind="stable")
         self._reach = reach[self._order]
-        self._q, self._r = np.eye(len(reach), order="F"), np.empty((len(reach), 0))
+        self._q: NDArray[Any] = np.eye(len(reach), order="F")
+        self._r: NDArray[Any] = np.empty((len(reach), 0))
         self._vectors = np.empty((0, len(reach)))
         self._weights = np.zeros(len(reach))
         self._numbers, self._shares = np.empty(0, np.intp), np.empty(0)
@@ -77,7 +79,7 @@ class _ActiveSet:
 
     def _add(self, number: int, vector: Floats) -> bool:
         """Raise a·w to 1, letting go of each active vector whose share falls to 0 on the way."""
-        shortfall, share = 1 - vector @ self._weights, 0.0
+        shortfall, share = 1 - float(vector @ self._weights), 0.0
         while True:
             self._constraints.pause()
             along, length = self._split(vector)
