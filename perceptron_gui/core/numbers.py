@@ -1,0 +1,49 @@
+"""Numbers as people read and type them."""
+
+import math
+import re
+
+from perceptron_gui.core.classes import NUMBER
+from perceptron_gui.core.errors import InputError
+
+USABLE_DIGITS = 12
+"""Enough to calculate with, and few enough to hide the noise of many float sums."""
+
+_THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
+
+
+def plain(value: float, digits: int = 6) -> str:
+    """`show` in ASCII, for text that a program will read."""
+    if not math.isfinite(value):
+        return str(value)
+    # A double holds 15 digits; any more are noise.
+    mantissa, exponent = f"{value + 0.0:.{min(digits, 15) - 1}e}".split("e")
+    if -4 <= int(exponent) < max(digits, 6):
+        return f"{float(f'{mantissa}e{exponent}'):.15g}"
+    return f"{float(mantissa):.15g}e{int(exponent)}"
+
+
+def show(value: float, digits: int = 6) -> str:
+    """At most `digits` significant digits: 0.6, −1250, 6e−10."""
+    return plain(value, digits).replace("-", "−").replace("inf", "∞")
+
+
+def counted(count: int, noun: str) -> str:
+    """1 epoch, 1,200 epochs."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def parse_number(text: str) -> float:
+    """The finite number that a person typed, with either minus sign and either decimal mark."""
+    text = text.strip()
+    typed = text.replace("−", "-").replace("–", "-")
+    with_point = typed.replace(",", ".")
+    if not NUMBER.fullmatch(with_point):
+        raise InputError(f'"{text}" is not a number. Type one such as 0.5, -2 or 1e-3.')
+    if _THOUSANDS_OR_DECIMALS.fullmatch(typed):
+        raise InputError(
+            f'"{text}" can be read two ways. Type {with_point} or {typed.replace(",", "")}.'
+        )
+    if not math.isfinite(value := float(with_point)):
+        raise InputError(f'"{text}" is too large. Type a number below 1e308.')
+    return value

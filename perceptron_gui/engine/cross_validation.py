@@ -1,0 +1,63 @@
+"""Repeated stratified k-fold cross-validation."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.errors import InputError, Progress, unwatched
+from perceptron_gui.core.evaluation import Confusion, evaluate, fold_numbers
+from perceptron_gui.core.inputs import any_two_classes, require_two_classes
+from perceptron_gui.core.settings import Settings, whole_number
+from perceptron_gui.engine.snapshot import Run
+from perceptron_gui.engine.timeline import END, Timeline
+
+MAX_TRAININGS = 100_000
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class CrossValidation(Confusion):
+    """`scores` has each fold's accuracy, repeat after repeat. `accuracy` pools all the folds."""
+
+    scores: Floats
+
+    @property
+    def mean(self) -> float:
+        return float(self.scores.mean())
+
+    @property
+    def spread(self) -> float:
+        """The standard deviation of the scores."""
+        return float(self.scores.std())
+
+
+def cross_validate(
+    data: Dataset, settings: Settings, folds: int, repeats: int, progress: Progress = unwatched
+) -> CrossValidation:
+    """Test each fold once with a model trained on the others, which keep their order."""
+    require_two_classes(data)
+    whole_number("number of folds", folds, 2, min(len(data), MAX_TRAININGS))
+    whole_number("number of repeats", repeats, 1, MAX_TRAININGS // folds)
+    scores = np.empty(folds * repeats)
+    confusion = np.zeros((len(data.classes),) * 2, np.intp)
+    for done in range(len(scores)):
+        repeat, fold = divmod(done, folds)
+        if fold == 0:
+            numbers = fold_numbers(data.labels, folds, settings.seed, repeat)
+        timeline = Timeline(Run(_trainable(data.with_rows(numbers != fold)), settings))
+        for _ in timeline.walk(END):
+            progress((done + timeline.step / timeline.length) / len(scores))
+        result = evaluate(timeline.model(), data.with_rows(numbers == fold))
+        scores[done] = result.accuracy
+        confusion += result.confusion
+    return CrossValidation(data.classes, confusion, scores)
+
+
+def _trainable(rest: Dataset) -> Dataset:
+    if not any_two_classes(rest):
+        raise InputError(
+            f"Setting a fold aside leaves only class {rest.classes[rest.labels[0]]} to train on. "
+            "Cross-validation needs two points or more of each class."
+        )
+    return rest

@@ -1,0 +1,181 @@
+"""The model file: one JSON document, described in docs/exports.md."""
+
+import json
+from dataclasses import asdict, fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from perceptron_gui.core.arrays import Counts, Floats
+from perceptron_gui.core.errors import InputError
+from perceptron_gui.core.limits import MAX_CLASSES, MAX_FEATURES
+from perceptron_gui.core.model import Model, Training
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.terms import term_count
+from perceptron_gui.files.atomic import atomic_write
+
+FORMAT = "perceptron-gui/model"
+VERSION = 1
+MAX_MODEL_BYTES = 200_000_000
+
+Document = dict[str, Any]
+
+
+def model_document(model: Model) -> Document:
+    settings = model.settings.for_classes(len(model.classes))
+    init = settings.init
+    document: Document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "rule": settings.rule,
+        "features": list(model.features),
+        **({} if settings.lift == "none" else {"terms": model.term_names}),
+        "classes": list(model.classes),
+        # Adding 0 turns −0 into 0.
+        "weights": (model.weights + 0.0).tolist(),
+        "bias": (model.bias + 0.0).tolist(),
+        "settings": asdict(settings) | {"init": init if isinstance(init, str) else list(init)},
+    }
+    if training := model.training:
+        document["data"] = {
+            "rows": sum(training.class_counts),
+            "skipped_rows": training.skipped_rows,
+            "class_counts": dict(zip(model.classes, training.class_counts, strict=True)),
+        }
+        document["training"] = {
+            "epochs": len(training.mistakes_per_epoch),
+            "steps": training.steps,
+            "updates": training.updates,
+            "converged": training.converged,
+            "wrong": training.wrong,
+            "mistakes_per_epoch": training.mistakes_per_epoch.tolist(),
+            "wrong_per_epoch": training.wrong_per_epoch.tolist(),
+        }
+    return document
+
+
+def document_text(document: Document, ascii_only: bool = False) -> str:
+    """JSON with a line a field, so that a long history does not bury the weights."""
+    lines = (
+        f'  "{key}": {json.dumps(value, ensure_ascii=ascii_only, allow_nan=False)}'
+        for key, value in document.items()
+    )
+    return "{\n" + ",\n".join(lines) + "\n}"
+
+
+def write_document(document: Document, path: Path) -> None:
+    with atomic_write(path) as stream:
+        stream.write(f"{document_text(document)}\n".encode())
+
+
+def read_model(path: Path) -> Model:
+    return model_from(read_document(path), path)
+
+
+def read_document(path: Path) -> Document:
+    """The JSON of a model file of a version that this program knows."""
+    try:
+        with path.open("rb") as stream:
+            content = stream.read(MAX_MODEL_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check its name.") from error
+    if len(content) > MAX_MODEL_BYTES:
+        raise InputError(f"{path} is past the limit of {MAX_MODEL_BYTES:,} bytes for a model file.")
+    try:
+        document = json.loads(content)
+    except (ValueError, RecursionError):
+        document = None
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise InputError(
+            f"{path} is not a model file, or is cut short. Choose weights exported as .json."
+        )
+    version = document.get("version")
+    if isinstance(version, int) and version > VERSION:
+        raise InputError(
+            f"{path} was saved by a newer Perceptron GUI (model version {version}; this one "
+            f"reads up to {VERSION}). Update the program to open it."
+        )
+    return document
+
+
+def model_from(document: Document, path: Path) -> Model:
+    try:
+        return _model(document)
+    except (ValueError, OverflowError) as error:
+        raise InputError(f"{path} is damaged. {error} Export the model again.") from error
+
+
+def _model(document: Document) -> Model:
+    _require(document.get("version") == VERSION, "version", f"the number {VERSION}")
+    features = _names(document, "features", 1, MAX_FEATURES)
+    classes = _names(document, "classes", 2, MAX_CLASSES)
+    saved: Document = _section(document, "settings") | {"rule": document.get("rule")}
+    known = {field.name: saved[field.name] for field in fields(Settings) if field.name in saved}
+    settings = Settings(**known).for_classes(len(classes))
+    rows, width = settings.weight_rows(len(classes)), term_count(len(features), settings.lift)
+    matrix = np.column_stack(
+        [_numbers(document, "bias", (rows,)), _numbers(document, "weights", (rows, width))]
+    )
+    training = _training(document, classes) if "training" in document else None
+    return Model(features, classes, matrix, settings, training)
+
+
+def _training(document: Document, classes: tuple[str, ...]) -> Training:
+    data, training = _section(document, "data"), _section(document, "training")
+    class_counts = _section(data, "class_counts")
+    counts = tuple(_count(class_counts, name) for name in classes)
+    mistakes = _history(training, "mistakes_per_epoch")
+    whole_epochs = len(mistakes) * (1 if document["rule"] == "batch" else sum(counts))
+    _require(isinstance(training.get("converged"), bool), "converged", "true or false")
+    return Training(
+        class_counts=counts,
+        skipped_rows=_count(data, "skipped_rows"),
+        steps=_count(training, "steps") if "steps" in training else whole_epochs,
+        updates=_count(training, "updates"),
+        converged=training["converged"],
+        wrong=_count(training, "wrong"),
+        mistakes_per_epoch=mistakes,
+        wrong_per_epoch=_history(training, "wrong_per_epoch"),
+    )
+
+
+def _require(holds: bool, key: str, what: str) -> None:
+    if not holds:
+        raise InputError(f'Its "{key}" must be {what}.')
+
+
+def _section(document: Document, key: str) -> Document:
+    _require(isinstance(document.get(key), dict), key, "an object")
+    return dict(document[key])
+
+
+def _list_of(value: Any, *types: type) -> bool:
+    return isinstance(value, list) and set(map(type, value)) <= set(types)
+
+
+def _names(document: Document, key: str, fewest: int, most: int) -> tuple[str, ...]:
+    names = document.get(key, [])
+    valid = _list_of(names, str) and fewest <= len(set(names)) == len(names) <= most
+    _require(valid, key, f"{fewest} to {most:,} different names")
+    # JSON can spell half a character, which no file or console can hold.
+    return tuple(name.encode(errors="replace").decode() for name in names)
+
+
+def _numbers(document: Document, key: str, shape: tuple[int, ...]) -> Floats:
+    cells = np.array(document.get(key), object)
+    what = f"{' by '.join(map(str, shape))} finite numbers"
+    _require(cells.shape == shape and _list_of(cells.ravel().tolist(), int, float), key, what)
+    numbers = cells.astype(np.float64)
+    _require(bool(np.isfinite(numbers).all()), key, what)
+    return numbers
+
+
+def _count(section: Document, key: str) -> int:
+    _require(type(section.get(key)) is int and section[key] >= 0, key, "a count")
+    return int(section[key])
+
+
+def _history(training: Document, key: str) -> Counts:
+    _require(_list_of(training.get(key), int), key, "a list of counts")
+    return np.array(training[key], np.int32)
