@@ -1,0 +1,64 @@
+"""Saving points as a CSV file that reads back unchanged."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from perceptron_gui.core.classes import NUMBER, class_name
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.errors import Progress, unwatched
+from perceptron_gui.files.spreadsheet import text_cell, write_csv
+from perceptron_gui.files.tables.cells import is_amount, is_gap, is_number, plain_text
+from perceptron_gui.files.tables.labels import label_key
+from perceptron_gui.files.tables.names import hints_at_row_number, says_class, says_id
+from perceptron_gui.files.tables.roles import counts_rows
+
+_CELLS_AT_ONCE = 10_000
+
+
+def save_points(path: Path, data: Dataset, progress: Progress = unwatched) -> None:
+    write_csv(path, _rows(data, progress))
+
+
+def _rows(data: Dataset, progress: Progress) -> Iterator[list[str | float]]:
+    yield [*_headings(data), "class"]
+    classes = _class_cells(data.classes)
+    step = max(1, _CELLS_AT_ONCE // len(data.features))
+    for start in range(0, len(data), step):
+        progress(start / len(data))
+        rows = slice(start, start + step)
+        for point, label in zip(
+            data.points[rows].tolist(), data.labels[rows].tolist(), strict=True
+        ):
+            yield [*(value if value == value else "" for value in point), classes[label]]
+
+
+def _headings(data: Dataset) -> Iterator[str]:
+    for index, name in enumerate(data.features):
+        row_numbers = says_id(name) or hints_at_row_number(name)
+        counts = index == 0 and counts_rows(data.points[:, 0])
+        comment = name.startswith(("#", "%", "//", "```"))
+        yield _marked(name, row_numbers or counts or comment or says_class(name) or is_amount(name))
+
+
+def _class_cells(classes: tuple[str, ...]) -> list[str]:
+    keys = Counter(map(label_key, classes))
+    numbers = {name for name in classes if NUMBER.fullmatch(name) and class_name(name) == name}
+    return [
+        name
+        if name in numbers
+        else _marked(
+            name,
+            bool(numbers)
+            or keys[label_key(name)] > 1
+            or "\n" in name
+            or any(test(name) for test in (is_gap, is_number, says_class)),
+        )
+        for name in classes
+    ]
+
+
+def _marked(name: str, misleading: bool) -> str:
+    """An apostrophe makes the reader take the name as it stands. A formula gets one anyway."""
+    needed = misleading or plain_text(name) != name
+    return f"'{name}" if needed and text_cell(name) == name else name

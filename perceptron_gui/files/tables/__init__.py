@@ -1,0 +1,29 @@
+"""Reading tables of points: delimited text, xlsx, ARFF, LIBSVM and pasted cells.
+
+`sources` turns any of them into a `Table` of columns, `roles` or `matching` says what each column
+is for, and `reading` makes the points. docs/files.md has the rules.
+"""
+
+from perceptron_gui.files.tables.options import OptionNeeded, Pasted, ReadOptions, Source
+from perceptron_gui.files.tables.previewing import Preview, preview
+from perceptron_gui.files.tables.reading import (
+    Items,
+    Reading,
+    read_dataset,
+    read_items,
+    read_test_set,
+)
+
+__all__ = [
+    "Items",
+    "OptionNeeded",
+    "Pasted",
+    "Preview",
+    "ReadOptions",
+    "Reading",
+    "Source",
+    "preview",
+    "read_dataset",
+    "read_items",
+    "read_test_set",
+]

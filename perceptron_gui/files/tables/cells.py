@@ -1,0 +1,76 @@
+"""What the text of one cell means."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from perceptron_gui.core.classes import NUMBER
+from perceptron_gui.files.spreadsheet import cell_text
+
+MISSING = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL"})
+"""A missing value in any column."""
+
+_GAPS = frozenset(map(str.lower, MISSING)) | {"none", "missing", "n.a.", "-nan", ".", "-", "–", "—"}
+_GROUPED = {
+    mark: re.compile(rf"[+-]?[1-9][0-9]{{0,2}}(?:[{other} '’\xa0\u202f][0-9]{{3}})+(?:\{mark}\d*)?")
+    for mark, other in (".,", ",.")
+}
+_TWO_READINGS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+_AMOUNT = re.compile(r"[+-]?[$€£¥]?\s?[+-]?[0-9]+(?:[.,][0-9]+)?\s?(?:[%$€£°]|\s[A-Za-z]{1,3})?")
+_IN_APOSTROPHES = re.compile(r"'[^']*'")
+
+
+@dataclass(frozen=True, slots=True)
+class Notation:
+    """How numbers are written. Only a `stated` decimal mark lets 1,234 pass for thousands."""
+
+    decimal: str = "."
+    stated: bool = False
+
+    def number(self, cell: str) -> float | None:
+        text = cell.replace("−", "-")
+        plain = text if self.decimal == "." else text.replace(".", "_").replace(",", ".")
+        if NUMBER.fullmatch(plain):
+            return float(plain)
+        if _GROUPED[self.decimal].fullmatch(text) and (self.stated or not has_two_readings(text)):
+            return float(re.sub(r"[^0-9.-]", "", plain))
+        return None
+
+
+POINT, COMMA = Notation("."), Notation(",")
+
+
+def has_two_readings(cell: str) -> bool:
+    """Whether the mark may be a decimal mark or separate thousands, as in 1,234."""
+    return _TWO_READINGS.fullmatch(cell) is not None
+
+
+def is_number(cell: str) -> bool:
+    """Whether the cell is a number with either decimal mark."""
+    return POINT.number(cell) is not None or COMMA.number(cell) is not None
+
+
+def is_amount(cell: str) -> bool:
+    """Whether the cell was meant as a number, even if it is 12% or 5 kg."""
+    return not cell[:1].isalpha() and (is_number(cell) or _AMOUNT.fullmatch(cell) is not None)
+
+
+def is_gap(cell: str) -> bool:
+    """Whether the cell is a missing value among numbers. "None" and "-" can still be classes."""
+    return cell.lower() in _GAPS
+
+
+def is_literal(cell: str) -> bool:
+    """Whether a leading apostrophe says, as in a spreadsheet, to take the rest as it stands."""
+    if len(cell) < 2 or not cell.startswith("'"):
+        return False
+    return cell_text(cell) != cell or not _IN_APOSTROPHES.fullmatch(cell)
+
+
+def plain_text(cell: str) -> str:
+    return cell[1:] if is_literal(cell) else unicodedata.normalize("NFC", cell)
+
+
+def name_key(name: str) -> str:
+    """What two spellings of one column's name have in common."""
+    return re.sub(r"[\s_]", "", unicodedata.normalize("NFKC", name).casefold())

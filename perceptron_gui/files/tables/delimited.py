@@ -1,0 +1,181 @@
+"""Splitting the rows of delimited text into columns, a block of lines at a time."""
+
+import io
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from perceptron_gui.core.arrays import Indices
+from perceptron_gui.core.errors import InputError, Progress
+from perceptron_gui.core.limits import MAX_CLASSES
+from perceptron_gui.files.tables.cells import MISSING
+from perceptron_gui.files.tables.layout import SEPARATORS, Layout
+from perceptron_gui.files.tables.options import BLANKS, OptionNeeded
+from perceptron_gui.files.tables.table import SHOWN_ROWS, Column, Table, check_size
+from perceptron_gui.files.tables.text import Text
+from perceptron_gui.files.tables.wording import counted, quoted
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_BLOCK_CHARACTERS = 1 << 21
+_BLOCK_CELLS = 1 << 24
+
+
+def read_delimited(text: Text, layout: Layout, progress: Progress, *, lenient: bool) -> Table:
+    """`lenient` makes do with the first rows where the rest cannot be split."""
+    headings = layout.headings or []
+    try:
+        columns, lines = _Splitter(layout).read(text, progress)
+    except OptionNeeded:
+        if not lenient:
+            raise
+        rows = layout.rows
+        columns = [
+            Column.of_text(
+                [row.cell(column) for row in rows], np.arange(len(rows)), layout.notation
+            )
+            for column in range(max(layout.width, *(row.length for row in rows)))
+        ]
+        lines = np.array([row.line for row in rows])
+    width = len(columns)
+    separator = SEPARATORS.get(layout.separator) or quoted(layout.separator)
+    table = Table(
+        kind=f"Separated by {separator}",
+        columns=columns,
+        headings=headings + [""] * (width - len(headings)),
+        lines=lines,
+        first_rows=[list(map(row.cell, range(width))) for row in layout.rows[:SHOWN_ROWS]],
+        header=layout.headings is not None,
+        notation=layout.notation,
+        separator=layout.separator,
+    )
+    if skipped := layout.skipped_lines:
+        table.notes.append(
+            f"Skipped {counted(len(skipped), 'line')} above the data, from line {skipped[0]}."
+        )
+    return table
+
+
+class _Splitter:
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        # One more than any row seen, to catch a cell too many and to allow a last separator.
+        self.fields = max(layout.width, *(len(row.cells) for row in layout.rows)) + 1
+        check_size(0, self.fields - 1)
+        self.line = layout.rows[0].line
+        self.types = {
+            column: "category" if len(words) <= MAX_CLASSES else "object"
+            for column in range(layout.width)
+            if (words := {row.cells[column] for row in layout.rows if column in row.words})
+            and len(words) >= len({row.line for row in layout.rows if column in row.amounts})
+        }
+
+    def read(self, text: Text, progress: Progress) -> tuple[list[Column], Indices]:
+        width = self.layout.width
+        parts: list[list[Column]] = [[] for _ in range(width)]
+        line_parts: list[Indices] = []
+        row_count = 0
+        blocks = self._bounded(text.blocks(self.line - 1, _BLOCK_CHARACTERS, progress))
+        for block in blocks:
+            columns, lines = self._split(block, blocks)
+            for part, column in zip(parts, columns, strict=True):
+                part.append(column)
+            line_parts.append(lines)
+            row_count += len(lines)
+            # Blank lines take time too.
+            check_size(max(row_count, self.line // 3), width)
+        return [Column.joined(parts.pop(0)) for _ in range(width)], np.concatenate(line_parts)
+
+    def _bounded(self, blocks: Iterable[str]) -> Iterator[str]:
+        """Short lines are padded to the full width, so cut a block that would swell."""
+        for block in blocks:
+            swells = len(block) * self.fields > _BLOCK_CELLS
+            if swells and block.count("\n") * self.fields > _BLOCK_CELLS:
+                lines = io.StringIO(block)
+                while piece := "".join(islice(lines, _BLOCK_CELLS // self.fields)):
+                    yield piece
+            else:
+                yield block
+
+    def _split(self, block: str, following: Iterator[str]) -> tuple[list[Column], Indices]:
+        layout = self.layout
+        frame, block = self._parse(block, following)
+        offsets = np.arange(len(frame) + 1)
+        if layout.quote in block and block.count("\n", 0, -1) >= len(frame):
+            for _, cells in frame.select_dtypes(exclude="number").items():
+                offsets[1:] += np.cumsum([str(cell).count("\n") for cell in cells])
+        lines = self.line + offsets[:-1]
+        self.line += int(offsets[-1])
+
+        columns = [self._column(cells) for _, cells in frame.items()]
+        for spare in columns[layout.width :]:
+            if not (absent := spare.missing()).all():
+                raise self._too_long(int(lines[absent.argmin()]))
+        columns = columns[: layout.width]
+        doubtful = np.flatnonzero(columns[-1].missing())
+        if not len(doubtful):
+            return columns, lines
+
+        # Only a row's text tells a blank row from missing values, or a short row from a last NA.
+        texts = np.array(block.split("\n"), object)[offsets[doubtful]]
+        if layout.separator == BLANKS:  # Nothing says which value a short row lacks.
+            short = doubtful[[len(text.split()) < layout.width for text in texts]]
+            columns = [column.emptied(short) for column in columns]
+        filler = f" \t\xa0\0{layout.separator}{layout.quote}"
+        kept = np.ones(len(lines), np.bool_)
+        kept[doubtful] = [bool(text.strip(filler)) for text in texts]
+        return [column.with_rows(kept) for column in columns], lines[kept]
+
+    def _parse(self, block: str, following: Iterator[str] | None) -> tuple["pd.DataFrame", str]:
+        """The rows, and the text that they came from."""
+        import pandas as pd
+
+        layout = self.layout
+        if any(mark in block for mark in "#%/`\x1a"):
+            block = layout.comment.sub("", block)
+        # pandas cuts a first row that is too long without complaint, so give it one that fits.
+        full_row = layout.separator.join(["NA"] * self.fields)
+        try:
+            frame = pd.read_csv(
+                io.BytesIO(f"{full_row}\n{block}".encode(errors="replace")),
+                sep=r"\s+" if layout.separator == BLANKS else layout.separator,
+                decimal=layout.notation.decimal,
+                quotechar=layout.quote,
+                escapechar=layout.escape,
+                header=None,
+                dtype=self.types,
+                na_values=list(MISSING),
+                keep_default_na=False,
+                skip_blank_lines=False,
+                skipinitialspace=True,
+                low_memory=False,
+            )
+        except pd.errors.ParserError as error:
+            if long := re.search(r"fields in line (\d+)", str(error)):
+                raise self._too_long(self.line + int(long[1]) - 2) from error
+            if following and (more := next(following, "")):  # Cut inside a quoted cell.
+                return self._parse(block + more, None)
+            start = re.search(r"starting at row (\d+)", str(error))
+            line = self.line + (int(start[1]) - 1 if start else 0)
+            raise InputError(
+                f"Line {line} opens a quotation mark that is never closed. Close or remove it."
+            ) from error
+        return frame.iloc[1:], block
+
+    def _column(self, cells: "pd.Series") -> Column:
+        if cells.dtype.kind in "iuf":
+            return Column(cells.to_numpy(np.float64))
+        which, distinct = cells.factorize()
+        return Column.of_text(map(str, distinct.tolist()), which, self.layout.notation)
+
+    def _too_long(self, line: int) -> OptionNeeded:
+        return OptionNeeded(
+            f"Line {line} has more than the {counted(self.layout.width, 'cell')} of the "
+            f"{'header' if self.layout.headings else 'other rows'}. "
+            "A cell that holds the separator or a decimal comma may lack its quotation marks.",
+            "Correct the line, or set --separator or --no-header.",
+        )

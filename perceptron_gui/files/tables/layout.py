@@ -1,0 +1,268 @@
+"""Finding the separator, the decimal mark and the header from the first lines."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+from perceptron_gui.core.errors import InputError
+from perceptron_gui.files.tables.cells import (
+    COMMA,
+    POINT,
+    Notation,
+    has_two_readings,
+    is_amount,
+    is_gap,
+    is_number,
+)
+from perceptron_gui.files.tables.names import hints_at_class, says_class
+from perceptron_gui.files.tables.options import BLANKS, OptionNeeded, ReadOptions
+from perceptron_gui.files.tables.table import check_size
+from perceptron_gui.files.tables.wording import quoted
+
+SEPARATORS = {",": "commas", "\t": "tabs", ";": "semicolons", "|": "bars", BLANKS: "blanks"}
+COMMENT = re.compile(r"^ *(?:(?:#+|%+|//)(?: .*)?|(?:##|%%|```).*|\x1a)$", re.MULTILINE)
+
+_SAMPLE_ROWS = 300
+_SAMPLE_CELLS = 20_000
+_UNSPLIT = re.compile(r"[0-9][,;|\t]|[,;|\t][0-9]")
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    cells: list[str]
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+    @cached_property
+    def length(self) -> int:
+        """The number of cells, without empty ones at the end."""
+        return max((number for number, cell in enumerate(self.cells, 1) if cell), default=0)
+
+    @cached_property
+    def amounts(self) -> set[int]:
+        return {column for column, cell in enumerate(self.cells) if is_amount(cell)}
+
+    @cached_property
+    def words(self) -> set[int]:
+        return {column for column, cell in enumerate(self.cells) if not is_gap(cell)} - self.amounts
+
+
+@dataclass(frozen=True)
+class Layout:
+    separator: str
+    notation: Notation
+    headings: list[str] | None
+    width: int
+    rows: list[Row]
+    """The first rows of data; never none."""
+    skipped_lines: tuple[int, ...] = ()
+    """Titles and the like, above the data."""
+    quote: str = '"'
+    escape: str | None = None
+    comment: re.Pattern[str] = COMMENT
+
+
+def no_rows() -> InputError:
+    return InputError("There are no rows of data. Give a table with one point a row.")
+
+
+def find_layout(lines: Sequence[str], options: ReadOptions) -> Layout:
+    separator = _stated_separator(options.separator)
+    body = [COMMENT.sub("", line) for line in lines]
+    splits = {mark: split(body, mark) for mark in ([separator] if separator else SEPARATORS)}
+    separator = max(splits, key=lambda mark: _fit(splits[mark]))
+    rows = splits[separator]
+    if not rows:
+        raise no_rows()
+    shape = _Shape(rows, separator)
+    check_size(0, shape.length)
+    header, start = shape.header_and_start(lines, options.header)
+    data = rows[start:]
+    if not data:
+        raise no_rows()
+    headings = None if header is None else shape.headings(header, data)
+    width = len(headings) if headings else _commonest(len(row.cells) for row in data)
+    skipped = tuple(row.line for row in rows[:start] if not header or row.line != header.line)
+    notation = _notation(data, separator, options.decimal)
+    return Layout(separator, notation, headings, width, data, skipped)
+
+
+def split(
+    lines: Sequence[str], separator: str, quote: str = '"', escape: str | None = None
+) -> list[Row]:
+    """The first rows that are not blank."""
+    if separator == BLANKS:
+        lines = [line.replace("\t", " ").strip() for line in lines[: 10 * _SAMPLE_ROWS]]
+    reader = csv.reader(
+        (f"{line}\n" for line in lines),
+        delimiter=separator,
+        quotechar=quote,
+        escapechar=escape,
+        skipinitialspace=True,
+    )
+    rows: list[Row] = []
+    line, cell_count = 1, 0
+    with suppress(csv.Error):  # An endless cell ends the sample.
+        for cells in reader:
+            row = Row(line, [cell.strip() for cell in cells])
+            line = reader.line_num + 1
+            if any(row.cells):
+                rows.append(row)
+                cell_count += len(cells)
+            if len(rows) == _SAMPLE_ROWS or (cell_count > _SAMPLE_CELLS and len(rows) > 2):
+                break
+    return rows
+
+
+def _stated_separator(typed: str | None) -> str | None:
+    if typed is None:
+        return None
+    by_name = {name.removesuffix("s"): mark for mark, name in SEPARATORS.items()}
+    mark = (by_name | {r"\t": "\t", "space": BLANKS}).get(typed.lower().removesuffix("s"), typed)
+    if len(mark) != 1 or not mark.isascii() or mark.isalnum() or mark in '"\r\n\0':
+        raise OptionNeeded(
+            f"{quoted(typed)} cannot be a separator.",
+            "Give --separator one punctuation mark, or the word tab or blanks.",
+        )
+    return mark
+
+
+def _commonest(lengths: Iterable[int]) -> int:
+    counts = Counter(lengths)
+    return max(counts, key=lambda length: (counts[length], length), default=0)
+
+
+def _fit(rows: list[Row]) -> float:
+    """How well a separator works: it yields rows of one length, with numbers cut cleanly."""
+    length = _commonest(row.length for row in rows if row.amounts)
+    cells = [cell for row in rows if row.length == length for cell in row.cells]
+    score = sum(1 if is_number(cell) else -0.5 * bool(_UNSPLIT.search(cell)) for cell in cells)
+    return max(score / max(len(rows), 1), 0.01 * any(row.length > 1 for row in rows))
+
+
+def _notation(rows: list[Row], separator: str, stated: str | None) -> Notation:
+    if stated is not None:
+        if stated not in (".", ",") or stated == separator != ",":
+            raise OptionNeeded(
+                f"{quoted(stated)} cannot be the decimal mark.", 'Give --decimal "." or ",".'
+            )
+        return Notation(stated, stated=True)
+    cells = {cell for row in rows for cell in row.cells}
+    clear = [cell for cell in cells if not has_two_readings(cell)]
+    lead = sum((COMMA.number(c) is not None) - (POINT.number(c) is not None) for c in clear)
+    if lead == 0 and separator == ";":  # Spreadsheets use semicolons where commas are taken.
+        lead = sum(1 if "," in cell else -1 for cell in cells if has_two_readings(cell))
+    return COMMA if lead > 0 else POINT
+
+
+class _Shape:
+    """What the rows of data look like, so that titles and the header stand out."""
+
+    def __init__(self, rows: list[Row], separator: str) -> None:
+        self.rows = rows
+        self.separator = separator
+        numeric = [row for row in rows if row.amounts] or rows
+        self.length = _commonest(row.length for row in numeric)
+        typical = [row for row in numeric if row.length == self.length]
+        amounts = Counter(column for row in typical for column in row.amounts)
+        words = Counter(column for row in typical for column in row.words)
+        self.number_columns = {column for column in amounts if amounts[column] >= words[column]}
+        self.used_columns = len(amounts | words)
+        self.repeats = Counter(pair for row in rows for pair in enumerate(row.cells))
+
+    def header_and_start(self, lines: Sequence[str], stated: bool | None) -> tuple[Row | None, int]:
+        """The header, and the index of the first row of data."""
+        rows = self.rows
+        if not self.number_columns:
+            return (None, 0) if stated is False else (rows[0], 1)
+        sure = next((index for index, row in enumerate(rows) if self._is_whole_data(row)), None)
+        if sure is None:
+            sure = next(index for index, row in enumerate(rows) if self._may_be_data(row))
+        above = [self._as_header(row) for row in rows[:sure]]
+        header = max(filter(None, above), key=_header_rank, default=None)
+        if self._is_numbered_header(rows[sure]):
+            header = rows[sure]
+        below = 0 if header is None else sum(row.line <= header.line for row in rows)
+        if stated is False and header and header.length == self.length:
+            return None, below - 1
+        start = next(
+            (index for index in range(below, sure) if self._may_be_data(rows[index])),
+            max(below, sure),
+        )
+        if header is None and stated is not False:
+            header = self._commented_header(lines[: rows[start].line - 1])
+        if header is None and stated:
+            return rows[start], start + 1
+        return (None if stated is False else header), start
+
+    def headings(self, header: Row, data: list[Row]) -> list[str]:
+        """R leaves the column of row names out of the header."""
+        short = len(header.cells) == self.length - 1
+        if short and len({row.cells[0] for row in data}) == len(data):
+            names = [row.cells[0] for row in data]
+            if all(name.isdigit() or not is_number(name) for name in names):
+                return ["", *header.cells]
+        first, *rest = header.cells
+        return [first.removeprefix("#").strip() or first, *rest]
+
+    def _is_whole_data(self, row: Row) -> bool:
+        clean = row.amounts & self.number_columns and not row.words & self.number_columns
+        return bool(clean) and row.length >= self.length
+
+    def _may_be_data(self, row: Row) -> bool:
+        """Generous, so that a typo in the first row is reported and not skipped as a title."""
+        if not row.words & self.number_columns:
+            return bool(row.amounts) or row.length >= self.length
+        if self.separator == BLANKS and row.length != self.length:
+            return False
+        return bool(row.amounts & self.number_columns) or self._shares_a_class(row)
+
+    def _shares_a_class(self, row: Row) -> bool:
+        return any(
+            self.repeats[column, row.cells[column]] > 1 and not hints_at_class(row.cells[column])
+            for column in row.words - self.number_columns
+        )
+
+    def _as_header(self, row: Row) -> Row | None:
+        """The row if it could name the columns."""
+        words = len(row.words & self.number_columns)
+        amounts = len(row.amounts & self.number_columns)
+        names_class = any(map(says_class, row.cells))
+        if not names_class and (words <= amounts or self._shares_a_class(row)):
+            return None
+        if self.separator == BLANKS and row.length not in (self.length, self.length - 1):
+            return None
+        return row if 2 * sum(map(bool, row.cells)) > self.used_columns else None
+
+    def _is_numbered_header(self, row: Row) -> bool:
+        """Columns are named 0, 1, 2… by pandas, and by years or wavelengths by people."""
+        lone = [cell for column, cell in enumerate(row.cells) if self.repeats[column, cell] == 1]
+        if any(map(says_class, lone)):
+            return True
+        cells = row.cells[1:] if row.cells[0] == "" else row.cells
+        counts = len(cells) > 2 and cells == [str(number) for number in range(len(cells))]
+        fractions = any("." in cell for other in self.rows for cell in other.cells)
+        return counts and fractions and (len(cells) > 3 or cells[-1] in lone)
+
+    def _commented_header(self, above: Sequence[str]) -> Row | None:
+        """The line above the data, as NumPy writes a header, or with blanks inside its names."""
+        line = above[-1].strip() if above else ""
+        text = re.sub(r"^(#|%|//) ", "", line)
+        splits = [row.cells for row in split([text], self.separator)]
+        if self.separator == BLANKS:
+            splits.append(re.split(r"\s*\t\s*|\s{2,}", text))
+        rows = (Row(len(above), cells) for cells in splits if not cells[0].endswith(":"))
+        return next((r for r in rows if r.length == self.length and self._as_header(r)), None)
+
+
+def _header_rank(row: Row) -> tuple[bool, int, bool, int]:
+    """A header may have group names above it, and units below."""
+    distinct = len({cell for cell in row.cells if not is_gap(cell)})
+    worded = all(cell[:1] not in ("(", "[", "-", ":", "=") for cell in row.cells)
+    return any(map(says_class, row.cells)), distinct, worded, row.line

@@ -1,0 +1,53 @@
+"""What to read, and what the user says about it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from perceptron_gui.core.errors import InputError
+
+
+@dataclass(frozen=True, slots=True)
+class Pasted:
+    """Cells copied from a spreadsheet."""
+
+    text: str
+
+
+Source = Path | Pasted
+
+BLANKS = " "
+"""The separator that stands for any run of spaces and tabs."""
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    """None means "find out". Columns and sheets are given by name or by number from 1."""
+
+    separator: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    header: bool | None = None
+    sheet: str | None = None
+    label: str | None = None
+    features: tuple[str, ...] | None = None
+    classes: tuple[str, ...] | None = None
+    positive: str | None = None
+    drop_duplicates: bool = False
+    keep_case: bool = False
+    keep_incomplete: bool = False
+    """Keep rows that miss a feature's value, with NaN in its place."""
+
+
+AUTOMATIC = ReadOptions()
+
+
+class OptionNeeded(InputError):
+    """A fault that an option would mend. `cause` is the message without the command-line flag."""
+
+    def __init__(self, cause: str, way_out: str) -> None:
+        super().__init__(cause, way_out)
+        self.cause = cause
+        self.way_out = way_out
+
+    def __str__(self) -> str:
+        return f"{self.cause} {self.way_out}"

@@ -1,0 +1,73 @@
+"""Bytes as lines of text."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Self
+
+from perceptron_gui.core.errors import InputError, Progress
+from perceptron_gui.files.tables.options import OptionNeeded
+from perceptron_gui.files.tables.wording import quoted
+
+_HEAD_CHARACTERS = 1 << 19
+_WAY_OUT = "Name the file's encoding with --encoding, such as utf-8 or cp1252."
+
+
+@dataclass(frozen=True)
+class Text:
+    data: bytes
+    encoding: str = "utf-8"
+
+    @classmethod
+    def detected(cls, data: bytes) -> Self:
+        import chardet
+
+        encoding = chardet.detect(
+            data,
+            encoding_era=chardet.EncodingEra.MODERN_WEB,
+            max_bytes=len(data),
+            compat_names=False,
+        )["encoding"]
+        if encoding is None:
+            raise InputError("This is neither text nor an xlsx workbook. Save the table as CSV.")
+        return cls(data, encoding)
+
+    @cached_property
+    def head(self) -> list[str]:
+        """The first lines, to find the layout from. Bytes that do not decode are no error yet."""
+        try:
+            start = self._open(io.BytesIO(self.data), "replace").read(_HEAD_CHARACTERS)
+        except UnicodeError as error:
+            raise self._wrong_encoding() from error
+        lines = start.removeprefix("\ufeff").split("\n")
+        return lines[:-1] if len(start) == _HEAD_CHARACTERS and len(lines) > 1 else lines
+
+    def blocks(self, skipped_lines: int, size: int, progress: Progress) -> Iterator[str]:
+        """Whole lines, about `size` characters at a time, so that other threads get their turn."""
+        raw = io.BytesIO(self.data)
+        stream = self._open(raw, "strict")
+        try:
+            for _ in islice(stream, skipped_lines):
+                pass
+            while block := stream.read(size) + stream.readline():
+                yield block.removeprefix("\ufeff")
+                progress(raw.tell() / len(self.data))
+        except UnicodeError as error:
+            raise self._wrong_encoding() from error
+
+    def lines(self, skipped_lines: int, progress: Progress) -> Iterator[tuple[int, str]]:
+        """Each line, stripped, with its number."""
+        blocks = self.blocks(skipped_lines, 1 << 16, progress)
+        lines = (line.strip() for block in blocks for line in io.StringIO(block))
+        return enumerate(lines, skipped_lines + 1)
+
+    def _open(self, raw: io.BytesIO, errors: str) -> io.TextIOWrapper:
+        try:
+            return io.TextIOWrapper(raw, self.encoding, errors)
+        except (LookupError, ValueError) as error:
+            raise OptionNeeded(f"{quoted(self.encoding)} is not an encoding.", _WAY_OUT) from error
+
+    def _wrong_encoding(self) -> OptionNeeded:
+        return OptionNeeded(f"The text is not in the encoding {self.encoding}.", _WAY_OUT)
