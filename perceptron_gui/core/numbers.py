@@ -28,11 +28,6 @@ def show(value: float, digits: int = 6) -> str:
     return plain(value, digits).replace("-", "−").replace("inf", "∞")
 
 
-def counted(count: int, noun: str) -> str:
-    """1 epoch, 1,200 epochs."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def parse_number(text: str) -> float:
     """The finite number that a person typed, with either minus sign and either decimal mark."""
     text = text.strip()

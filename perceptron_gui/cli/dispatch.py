@@ -1,0 +1,67 @@
+"""From the words typed to the window or a subcommand."""
+
+import io
+import sys
+from importlib import import_module
+from pathlib import Path
+
+from perceptron_gui.cli.console import note
+from perceptron_gui.cli.parser import PROGRAM, Parser, glue_negative_values
+from perceptron_gui.core.errors import InputError
+
+COMMANDS = {
+    "train": "train on a file, and export the weights",
+    "predict": "classify new items with a saved model",
+    "evaluate": "test on points that training has not seen",
+    "explain": "say whether the classes can be separated, and why",
+    "render": "draw the plane or the errors as PNG, SVG or an animated GIF",
+}
+"""Each is a module of this package, with `add_arguments` and `run`."""
+
+
+def run(words: list[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        if not words or words[0] not in COMMANDS:
+            return _open_window(words)
+        name, *rest = words
+        command = import_module(f"{__package__}.{name}")
+        parser = Parser(f"{PROGRAM} {name}", f"{COMMANDS[name][0].upper()}{COMMANDS[name][1:]}.")
+        command.add_arguments(parser)
+        command.run(parser.parse_intermixed_args(glue_negative_values(rest)), parser)
+    except InputError as error:
+        note(f"{PROGRAM}: {error}")
+        return 1
+    except MemoryError:
+        note(f"{PROGRAM}: There is not enough memory. Use fewer rows or features.")
+        return 1
+    sys.stdout.flush()
+    return 0
+
+
+def _open_window(words: list[str]) -> int:
+    listing = "\n".join(f"  {name:<10}{purpose}" for name, purpose in COMMANDS.items())
+    parser = Parser(
+        PROGRAM,
+        "Watch a perceptron learn. Without a command, this opens the window.",
+        usage=f"{PROGRAM} [FILE]\n       {PROGRAM} COMMAND ...",
+        epilog=f"commands, each with its own --help:\n{listing}",
+    )
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a file to open")
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
+    options, extra = parser.parse_known_args(words)
+    if extra:
+        parser.error(
+            f"The window opens one file and takes no options. For more, start with a command: "
+            f"{', '.join(COMMANDS)}."
+        )
+    if options.version:
+        from importlib.metadata import version
+
+        print(PROGRAM, version(PROGRAM))
+        return 0
+    from perceptron_gui.ui.app import run_window
+
+    return run_window(options.file)

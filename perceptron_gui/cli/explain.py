@@ -1,0 +1,53 @@
+"""perceptron-gui explain"""
+
+from argparse import Namespace
+
+from perceptron_gui.cli.console import print_json, watching
+from perceptron_gui.cli.options import add_run_options
+from perceptron_gui.cli.parser import Parser
+from perceptron_gui.cli.work import read_run
+from perceptron_gui.core.numbers import plain
+from perceptron_gui.core.separability import Remedy, explain
+
+_ADVICE: dict[Remedy, str] = {
+    "standardize": "Try --standardize, to train on z-scores.",
+    "bias": "Try it without --no-bias.",
+    "pocket": "Try --keep pocket, for the best weights seen.",
+    "averaged": "Try --keep averaged, for steadier weights.",
+    "quadratic": "Try --lift quadratic, for a curved boundary.",
+}
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the verdict as JSON")
+    add_run_options(parser)
+
+
+def run(options: Namespace, parser: Parser) -> None:
+    job, reading = read_run(options)
+    with watching("Deciding") as progress:
+        verdict = explain(job.data, job.settings, progress)
+    rows = reading.row_numbers[verdict.witness].tolist()
+    figures = {
+        "margin": verdict.margin,
+        "radius": verdict.radius,
+        "mistake_bound": verdict.mistake_bound,
+    }
+    if options.json:
+        document: dict[str, object] = {"separable": verdict.separable}
+        if verdict.separable:
+            document |= {**figures, "bound_applies": verdict.bound_applies}
+        elif verdict.separable is not None:
+            document["witness_rows"] = rows
+        print_json(document | {"sentence": verdict.sentence, "remedies": verdict.remedies})
+        return
+    print(verdict.sentence)
+    for name, value in figures.items():
+        if value is not None:
+            print(f"{name.replace('_', ' ').capitalize()}: {plain(value)}")
+    if verdict.mistake_bound is not None and not verdict.bound_applies:
+        print("That bound is for the online or kesler rule from zero weights, unlike this run.")
+    if rows:
+        print(f"These rows of data cannot be separated even alone: {', '.join(map(str, rows))}")
+    for remedy in verdict.remedies:
+        print(_ADVICE[remedy])

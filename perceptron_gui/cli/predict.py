@@ -1,0 +1,96 @@
+"""perceptron-gui predict"""
+
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from perceptron_gui.cli.console import print_json, watching
+from perceptron_gui.cli.options import add_data_options, read_options_of
+from perceptron_gui.cli.parser import Parser, comma_list
+from perceptron_gui.cli.work import report_reading
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.equation import one_line
+from perceptron_gui.core.errors import InputError
+from perceptron_gui.core.numbers import parse_number
+from perceptron_gui.files.model_file import read_model
+from perceptron_gui.files.tables import read_items
+from perceptron_gui.files.tables.cells import name_key
+from perceptron_gui.files.tables.wording import listed, quoted
+
+
+def add_arguments(parser: Parser) -> None:
+    parser.usage = "%(prog)s MODEL (FILE | --item NAME=VALUE,...) [options]"
+    add = parser.add_argument
+    add("model", type=Path, metavar="MODEL", help="a .json model")
+    add("file", type=Path, nargs="?", metavar="FILE", help="a table with one item a row")
+    add(
+        "--item",
+        type=comma_list,
+        action="append",
+        metavar="NAME=VALUE,...",
+        help="one item, by name or as bare values in the model's order; may be repeated",
+    )
+    add("--json", action="store_true", help="print the predictions and scores as JSON")
+    add_data_options(parser, labelled=False)
+
+
+def run(options: Namespace, parser: Parser) -> None:
+    if (options.file is None) == (options.item is None):
+        parser.error("Give either a FILE or --item.")
+    model = read_model(options.model)
+    if options.item:
+        points = np.array([_item(cells, model.features) for cells in options.item])
+    else:
+        points = _read_points(options, model.features)
+    complete = ~np.isnan(points).any(axis=1)
+    points = points[complete]
+
+    def row_by_row(results: list[object], missing: object) -> list[object]:
+        remaining = iter(results)
+        return [next(remaining) if usable else missing for usable in complete.tolist()]
+
+    names = model.classes if options.json else [one_line(name) for name in model.classes]
+    guesses = np.array(names, object)[model.guesses(points)].tolist()
+    if options.json:
+        print_json(
+            {
+                "classes": model.classes,
+                "predictions": row_by_row(guesses, None),
+                "scores": row_by_row(model.scores(points).tolist(), None),
+            }
+        )
+    else:
+        print("\n".join(map(str, row_by_row(guesses, ""))))
+
+
+def _read_points(options: Namespace, features: Sequence[str]) -> Floats:
+    with watching("Reading") as progress:
+        items = read_items(options.file, features, read_options_of(options), progress)
+    report_reading(options.file, items.notes)
+    return items.points
+
+
+def _item(cells: Sequence[str], features: Sequence[str]) -> list[float]:
+    way_out = f"Give NAME=VALUE for each of {listed(features, 40)}, with a point for decimals."
+    if len(cells) == len(features) and not any("=" in cell for cell in cells):
+        cells = [f"{name}={cell}" for name, cell in zip(features, cells, strict=True)]
+    values: dict[str, float] = {}
+    for cell in cells:
+        typed, equals, number = cell.rpartition("=")
+        if not equals:
+            raise InputError(f"--item has {quoted(cell)} without a name. {way_out}")
+        alike = [name for name in features if name_key(name) == name_key(typed)]
+        name = alike[0] if len(alike) == 1 else typed.strip()
+        if name not in features:
+            raise InputError(f"The model has no feature {quoted(name)}. {way_out}")
+        if name in values:
+            raise InputError(f"--item has {quoted(name)} twice. Use a new --item for each item.")
+        try:
+            values[name] = parse_number(number)
+        except InputError as error:
+            raise InputError(f"--item {quoted(name)}: {error}") from error
+    if lacking := [name for name in features if name not in values]:
+        raise InputError(f"--item has no value for {listed(lacking)}. {way_out}")
+    return [values[name] for name in features]

@@ -1,0 +1,88 @@
+"""perceptron-gui train"""
+
+from argparse import Namespace
+from pathlib import Path
+
+from perceptron_gui.cli.console import note, watching
+from perceptron_gui.cli.options import add_run_options
+from perceptron_gui.cli.parser import Parser
+from perceptron_gui.cli.work import check_outputs, read_run, train_to_end
+from perceptron_gui.core.equation import equation_latex, equation_text
+from perceptron_gui.engine.snapshot import Snapshot
+from perceptron_gui.engine.timeline import END
+from perceptron_gui.files.exports import (
+    HISTORY_FORMATS,
+    MODEL_FORMATS,
+    TABLE_FORMATS,
+    export_history,
+    export_model,
+    export_steps,
+)
+from perceptron_gui.files.model_file import document_text, model_document
+from perceptron_gui.files.tables.wording import counted
+
+_EQUATIONS = {"text": equation_text, "latex": equation_latex}
+_OUTPUTS = {
+    "out": ("the weights", MODEL_FORMATS),
+    "steps": ("a table of every step", TABLE_FORMATS),
+    "history": ("the errors of each epoch", HISTORY_FORMATS),
+}
+
+
+def add_arguments(parser: Parser) -> None:
+    for name, (content, formats) in _OUTPUTS.items():
+        purpose = f"write {content}: {' '.join(formats)}"
+        parser.add_argument(
+            f"--{name}", type=Path, action="append", default=[], metavar="FILE", help=purpose
+        )
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--json", action="store_true", help="print the model file alone")
+    add("--equation", type=str.lower, choices=_EQUATIONS, help="print the equation alone")
+    add_run_options(parser)
+
+
+def run(options: Namespace, parser: Parser) -> None:
+    outputs = [
+        (path, formats)
+        for name, (_, formats) in _OUTPUTS.items()
+        for path in getattr(options, name)
+    ]
+    check_outputs(options.file, outputs)
+    job, reading = read_run(options)
+    # The step table goes first: it refuses a long run quickly, before anything is written.
+    for path in options.steps:
+        with watching("Writing steps") as progress:
+            export_steps(job, END, path, progress, reading.row_numbers)
+    snapshot = train_to_end(job)
+    model = snapshot.exported(reading.skipped_rows)
+    for path in options.out:
+        export_model(model, path)
+    for path in options.history:
+        export_history(snapshot.history, path, with_test=False)
+    for path, _ in outputs:
+        note(f"Wrote {path}")
+
+    if options.json:
+        print(document_text(model_document(model), ascii_only=True))
+    elif options.equation:
+        print(_EQUATIONS[options.equation](model))
+    else:
+        print(_summary(snapshot))
+
+
+def _summary(snapshot: Snapshot) -> str:
+    model, points = snapshot.kept, counted(len(snapshot.run.data), "point")
+    epochs, updates = counted(snapshot.epochs_done, "epoch"), counted(snapshot.updates, "update")
+    ending = "Converged after" if snapshot.converged else "Not converged at the limit of"
+    lines = [
+        f"{ending} {epochs}, with {updates}.",
+        f"The {model.settings.keep} weights get {snapshot.kept_wrong:,} of {points} wrong.",
+        equation_text(model),
+    ]
+    if len(model.matrix) == 1:
+        negative, positive = model.classes
+        above, below = (">=", "<") if model.settings.tie == "positive" else (">", "<=")
+        lines.append(
+            f"Class {positive} where the left side is {above} 0, {negative} where {below} 0."
+        )
+    return "\n".join(lines)
