@@ -9,14 +9,23 @@ PIPE_CLOSED = 141
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if arguments is None:
+        arguments, sys.unraisablehook = sys.argv[1:], _quit_if_interrupted
     # Imports take long enough for Ctrl+C to land in them, so they go inside the try.
     try:
         from perceptron_gui.cli.dispatch import run
 
-        return run(list(sys.argv[1:] if arguments is None else arguments))
+        return run(list(arguments))
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
         # Otherwise Python flushes into the closed pipe on its way out, and complains.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
+
+
+def _quit_if_interrupted(ignored: "sys.UnraisableHookArgs") -> None:
+    """Ctrl+C can land in a callback of the compiler's, where Python would print and drop it."""
+    if ignored.exc_type is KeyboardInterrupt:
+        os._exit(INTERRUPTED)
+    sys.__unraisablehook__(ignored)
