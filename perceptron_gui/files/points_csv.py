@@ -8,7 +8,7 @@ from perceptron_gui.core.classes import NUMBER, class_name
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.errors import Progress, unwatched
 from perceptron_gui.files.spreadsheet import text_cell, write_csv
-from perceptron_gui.files.tables.cells import is_amount, is_gap, is_number, plain_text
+from perceptron_gui.files.tables.cells import is_gap, is_number, plain_text
 from perceptron_gui.files.tables.labels import label_key
 from perceptron_gui.files.tables.names import hints_at_row_number, says_class, says_id
 from perceptron_gui.files.tables.roles import counts_rows
@@ -38,7 +38,7 @@ def _headings(data: Dataset) -> Iterator[str]:
         row_numbers = says_id(name) or hints_at_row_number(name)
         counts = index == 0 and counts_rows(data.points[:, 0])
         comment = name.startswith(("#", "%", "//", "```"))
-        yield _marked(name, row_numbers or counts or comment or says_class(name) or is_amount(name))
+        yield _marked(name, row_numbers or counts or comment or says_class(name))
 
 
 def _class_cells(classes: tuple[str, ...]) -> list[str]:

@@ -15,7 +15,8 @@ _FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")  # noqa: RUF001
 
 def text_cell(text: str) -> str:
     """Put an apostrophe before text that a spreadsheet would take for a formula."""
-    return f"'{text}" if _FORMULA.match(text) and not NUMBER.fullmatch(text) else text
+    formula = _FORMULA.match(text) and not NUMBER.fullmatch(text.lstrip("'"))
+    return f"'{text}" if formula else text
 
 
 def cell_text(cell: str) -> str:

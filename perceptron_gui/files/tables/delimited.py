@@ -1,8 +1,11 @@
 """Splitting the rows of delimited text into columns, a block of lines at a time."""
 
 import io
+import os
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -23,6 +26,9 @@ if TYPE_CHECKING:
 
 _BLOCK_CHARACTERS = 1 << 21
 _BLOCK_CELLS = 1 << 24
+_THREADS = min(4, os.cpu_count() or 1)
+
+_Job = tuple["Future[pd.DataFrame | str]", str]
 
 
 def read_delimited(text: Text, layout: Layout, progress: Progress, *, lenient: bool) -> Table:
@@ -67,12 +73,8 @@ class _Splitter:
         self.fields = max(layout.width, *(len(row.cells) for row in layout.rows)) + 1
         check_size(0, self.fields - 1)
         self.line = layout.rows[0].line
-        self.types = {
-            column: "category" if len(words) <= MAX_CLASSES else "object"
-            for column in range(layout.width)
-            if (words := {row.cells[column] for row in layout.rows if column in row.words})
-            and len(words) >= len({row.line for row in layout.rows if column in row.amounts})
-        }
+        types = {column: self._type(column) for column in range(layout.width)}
+        self.types = {column: name for column, name in types.items() if name}
 
     def read(self, text: Text, progress: Progress) -> tuple[list[Column], Indices]:
         width = self.layout.width
@@ -80,30 +82,60 @@ class _Splitter:
         line_parts: list[Indices] = []
         row_count = 0
         blocks = self._bounded(text.blocks(self.line - 1, _BLOCK_CHARACTERS, progress))
-        for block in blocks:
-            columns, lines = self._split(block, blocks)
-            for part, column in zip(parts, columns, strict=True):
-                part.append(column)
-            line_parts.append(lines)
-            row_count += len(lines)
-            # Blank lines take time too.
-            check_size(max(row_count, self.line // 3), width)
+        with ThreadPoolExecutor(_THREADS) as pool:
+            for frame, block in self._frames(self._started(blocks, pool)):
+                columns, lines = self._split(frame, block)
+                for part, column in zip(parts, columns, strict=True):
+                    part.append(column)
+                line_parts.append(lines)
+                row_count += len(lines)
+                # Blank lines take time too.
+                check_size(max(row_count, self.line // 3), width)
         return [Column.joined(parts.pop(0)) for _ in range(width)], np.concatenate(line_parts)
+
+    def _type(self, column: int) -> str | None:
+        """How pandas should hold a column of words: categories are quick, but respell TRUE."""
+        words = [row.cells[column] for row in self.layout.rows if column in row.words]
+        if len(words) <= sum(column in row.amounts for row in self.layout.rows):
+            return None
+        respelled = any(word.lower() in ("true", "false") for word in words)
+        return "object" if respelled or len(set(words)) > MAX_CLASSES else "category"
 
     def _bounded(self, blocks: Iterable[str]) -> Iterator[str]:
         """Short lines are padded to the full width, so cut a block that would swell."""
         for block in blocks:
-            swells = len(block) * self.fields > _BLOCK_CELLS
-            if swells and block.count("\n") * self.fields > _BLOCK_CELLS:
+            may_swell = _BLOCK_CHARACTERS * self.fields > _BLOCK_CELLS
+            if may_swell and block.count("\n") * self.fields > _BLOCK_CELLS:
                 lines = io.StringIO(block)
                 while piece := "".join(islice(lines, _BLOCK_CELLS // self.fields)):
                     yield piece
             else:
                 yield block
 
-    def _split(self, block: str, following: Iterator[str]) -> tuple[list[Column], Indices]:
+    def _started(self, blocks: Iterable[str], pool: Executor) -> Iterator[_Job]:
+        """Keep a few blocks ahead, as pandas parses without the GIL."""
+        jobs: deque[_Job] = deque()
+        for block in blocks:
+            if any(mark in block for mark in "#%/`\x1a"):
+                block = self.layout.comment.sub("", block)
+            jobs.append((pool.submit(self._parse, block), block))
+            if len(jobs) > _THREADS:
+                yield jobs.popleft()
+        yield from jobs
+
+    def _frames(self, jobs: Iterator[_Job]) -> Iterator[tuple["pd.DataFrame", str]]:
+        for job, block in jobs:
+            frame = job.result()
+            cut_inside_quotes = isinstance(frame, str) and "EOF" in frame
+            if cut_inside_quotes and (following := next(jobs, None)):
+                block += following[1]
+                frame = self._parse(block)
+            if isinstance(frame, str):
+                raise self._unparsed(frame)
+            yield frame, block
+
+    def _split(self, frame: "pd.DataFrame", block: str) -> tuple[list[Column], Indices]:
         layout = self.layout
-        frame, block = self._parse(block, following)
         offsets = np.arange(len(frame) + 1)
         if layout.quote in block and block.count("\n", 0, -1) >= len(frame):
             for _, cells in frame.select_dtypes(exclude="number").items():
@@ -130,17 +162,15 @@ class _Splitter:
         kept[doubtful] = [bool(text.strip(filler)) for text in texts]
         return [column.with_rows(kept) for column in columns], lines[kept]
 
-    def _parse(self, block: str, following: Iterator[str] | None) -> tuple["pd.DataFrame", str]:
-        """The rows, and the text that they came from."""
+    def _parse(self, block: str) -> "pd.DataFrame | str":
+        """The rows, or pandas' complaint."""
         import pandas as pd
 
         layout = self.layout
-        if any(mark in block for mark in "#%/`\x1a"):
-            block = layout.comment.sub("", block)
         # pandas cuts a first row that is too long without complaint, so give it one that fits.
         full_row = layout.separator.join(["NA"] * self.fields)
         try:
-            frame = pd.read_csv(
+            return pd.read_csv(
                 io.BytesIO(f"{full_row}\n{block}".encode(errors="replace")),
                 sep=r"\s+" if layout.separator == BLANKS else layout.separator,
                 decimal=layout.notation.decimal,
@@ -153,24 +183,29 @@ class _Splitter:
                 skip_blank_lines=False,
                 skipinitialspace=True,
                 low_memory=False,
-            )
+            ).iloc[1:]
         except pd.errors.ParserError as error:
-            if long := re.search(r"fields in line (\d+)", str(error)):
-                raise self._too_long(self.line + int(long[1]) - 2) from error
-            if following and (more := next(following, "")):  # Cut inside a quoted cell.
-                return self._parse(block + more, None)
-            start = re.search(r"starting at row (\d+)", str(error))
-            line = self.line + (int(start[1]) - 1 if start else 0)
-            raise InputError(
-                f"Line {line} opens a quotation mark that is never closed. Close or remove it."
-            ) from error
-        return frame.iloc[1:], block
+            return str(error)
+
+    def _unparsed(self, complaint: str) -> InputError:
+        if long := re.search(r"fields in line (\d+)", complaint):
+            return self._too_long(self.line + int(long[1]) - 2)
+        if start := re.search(r"starting at row (\d+)", complaint):
+            return InputError(
+                f"Line {self.line + int(start[1]) - 1} opens a quotation mark that is never "
+                "closed. Close or remove it."
+            )
+        return InputError(f"The rows from line {self.line} on cannot be split. Save it as CSV.")
 
     def _column(self, cells: "pd.Series") -> Column:
         if cells.dtype.kind in "iuf":
             return Column(cells.to_numpy(np.float64))
-        which, distinct = cells.factorize()
-        return Column.of_text(map(str, distinct.tolist()), which, self.layout.notation)
+        if cells.dtype == "category":
+            which, distinct = np.asarray(cells.cat.codes, np.intp), cells.cat.categories.tolist()
+        else:
+            codes, values = cells.factorize()
+            which, distinct = codes.astype(np.intp), values.tolist()
+        return Column.of_text(map(str, distinct), which, self.layout.notation)
 
     def _too_long(self, line: int) -> OptionNeeded:
         return OptionNeeded(

@@ -26,7 +26,8 @@ from perceptron_gui.files.tables.wording import quoted
 SEPARATORS = {",": "commas", "\t": "tabs", ";": "semicolons", "|": "bars", BLANKS: "blanks"}
 COMMENT = re.compile(r"^ *(?:(?:#+|%+|//)(?: .*)?|(?:##|%%|```).*|\x1a)$", re.MULTILINE)
 
-_SAMPLE_ROWS = 300
+_SAMPLE_LINES = 2_000
+_SAMPLE_ROWS = 200
 _SAMPLE_CELLS = 20_000
 _UNSPLIT = re.compile(r"[0-9][,;|\t]|[,;|\t][0-9]")
 
@@ -74,10 +75,12 @@ def no_rows() -> InputError:
 
 def find_layout(lines: Sequence[str], options: ReadOptions) -> Layout:
     separator = _stated_separator(options.separator)
-    body = [COMMENT.sub("", line) for line in lines]
-    splits = {mark: split(body, mark) for mark in ([separator] if separator else SEPARATORS)}
-    separator = max(splits, key=lambda mark: _fit(splits[mark]))
-    rows = splits[separator]
+    body = [COMMENT.sub("", line) for line in lines[:_SAMPLE_LINES]]
+    if separator is None:
+        seen = "".join(body).replace("\t", f"\t{BLANKS}")
+        marks = [mark for mark in SEPARATORS if mark in seen] or [","]
+        separator = max(marks, key=lambda mark: _fit(split(body, mark)))
+    rows = split(body, separator)
     if not rows:
         raise no_rows()
     shape = _Shape(rows, separator)
@@ -98,7 +101,7 @@ def split(
 ) -> list[Row]:
     """The first rows that are not blank."""
     if separator == BLANKS:
-        lines = [line.replace("\t", " ").strip() for line in lines[: 10 * _SAMPLE_ROWS]]
+        lines = [line.replace("\t", " ").strip() for line in lines]
     reader = csv.reader(
         (f"{line}\n" for line in lines),
         delimiter=separator,
@@ -141,9 +144,23 @@ def _commonest(lengths: Iterable[int]) -> int:
 def _fit(rows: list[Row]) -> float:
     """How well a separator works: it yields rows of one length, with numbers cut cleanly."""
     length = _commonest(row.length for row in rows if row.amounts)
-    cells = [cell for row in rows if row.length == length for cell in row.cells]
-    score = sum(1 if is_number(cell) else -0.5 * bool(_UNSPLIT.search(cell)) for cell in cells)
+    score = sum(
+        _cell_fit(cell)
+        for row in rows
+        if row.amounts and row.length == length
+        for cell in row.cells
+    )
     return max(score / max(len(rows), 1), 0.01 * any(row.length > 1 for row in rows))
+
+
+def _cell_fit(cell: str) -> float:
+    if is_number(cell):
+        return 1
+    if _UNSPLIT.search(cell):
+        return -0.5
+    # Cutting "group 2" at its blank gains nothing, but cutting "1.5 2" does.
+    numbers = list(map(is_number, cell.split()))
+    return 0 if all(numbers) else sum(numbers)
 
 
 def _notation(rows: list[Row], separator: str, stated: str | None) -> Notation:
@@ -186,6 +203,8 @@ class _Shape:
             sure = next(index for index, row in enumerate(rows) if self._may_be_data(row))
         above = [self._as_header(row) for row in rows[:sure]]
         header = max(filter(None, above), key=_header_rank, default=None)
+        if header and header.length < self.length and not lines[header.line].strip():
+            header = None  # A title with a separator in it.
         if self._is_numbered_header(rows[sure]):
             header = rows[sure]
         below = 0 if header is None else sum(row.line <= header.line for row in rows)
@@ -204,12 +223,16 @@ class _Shape:
     def headings(self, header: Row, data: list[Row]) -> list[str]:
         """R leaves the column of row names out of the header."""
         short = len(header.cells) == self.length - 1
-        if short and len({row.cells[0] for row in data}) == len(data):
-            names = [row.cells[0] for row in data]
-            if all(name.isdigit() or not is_number(name) for name in names):
-                return ["", *header.cells]
+        if short and self._are_row_names([row.cells[0] for row in data]):
+            return ["", *header.cells]
         first, *rest = header.cells
         return [first.removeprefix("#").strip() or first, *rest]
+
+    def _are_row_names(self, cells: list[str]) -> bool:
+        if self.separator == "," and all(map(str.isdigit, cells)):  # Or half of a 1,5.
+            return all(cell == str(number) for number, cell in enumerate(cells, 1))
+        named = all(cell.isdigit() or not is_number(cell) for cell in cells)
+        return named and len(set(cells)) == len(cells)
 
     def _is_whole_data(self, row: Row) -> bool:
         clean = row.amounts & self.number_columns and not row.words & self.number_columns
@@ -220,7 +243,7 @@ class _Shape:
         if not row.words & self.number_columns:
             return bool(row.amounts) or row.length >= self.length
         if self.separator == BLANKS and row.length != self.length:
-            return False
+            return len(row.amounts) >= max(2, self.length - 1)
         return bool(row.amounts & self.number_columns) or self._shares_a_class(row)
 
     def _shares_a_class(self, row: Row) -> bool:
@@ -265,4 +288,4 @@ def _header_rank(row: Row) -> tuple[bool, int, bool, int]:
     """A header may have group names above it, and units below."""
     distinct = len({cell for cell in row.cells if not is_gap(cell)})
     worded = all(cell[:1] not in ("(", "[", "-", ":", "=") for cell in row.cells)
-    return any(map(says_class, row.cells)), distinct, worded, row.line
+    return any(map(hints_at_class, row.cells)), distinct, worded, row.line

@@ -94,7 +94,9 @@ def _by_position(table: Table, features: Sequence[str], label: int | None) -> li
     # Features from a file without a header are named after the columns that they came from.
     origins = [table.names.index(name) for name in features if name in table.names]
     same_layout = len(origins) == len(features) and set(origins) <= set(numeric)
-    if same_layout and spare.isdisjoint(origins):
+    rest = [columns[index] for index in numeric if index not in origins]
+    rest_may_be_classes = all(column.is_whole for column in rest)
+    if same_layout and (row_numbers if rest_may_be_classes else spare).isdisjoint(origins):
         return origins
     empty = {index for index in numeric if columns[index].is_empty}
     for left_out in (set(), empty, empty | row_numbers, empty | spare):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 import numpy as np
+from numpy.typing import NDArray
 
 from perceptron_gui.core.arrays import Floats, Indices, Mask
 from perceptron_gui.core.classes import class_order, find_class, with_positive
@@ -24,6 +25,8 @@ from perceptron_gui.files.tables.roles import (
 from perceptron_gui.files.tables.sources import load_table
 from perceptron_gui.files.tables.table import Table, too_many_features
 from perceptron_gui.files.tables.wording import counted, listed, naming, quoted
+
+_CELLS_AT_ONCE = 1 << 18
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -156,11 +159,15 @@ def _labelled(
 
 def _points(table: Table, features: list[int]) -> Floats:
     points = np.empty((len(table), len(features)))
-    for position, index in enumerate(features):
+    for index in features:
         column = table.columns[index]
         if (faults := np.isinf(column.numbers) | column.text_rows).any():
             raise _not_a_number(table, int(faults.argmax()), index)
-        points[:, position] = column.numbers
+    # A few rows at a time stay in the cache, however many columns there are.
+    step = _CELLS_AT_ONCE // max(1, len(features))
+    for rows in (slice(start, start + step) for start in range(0, len(table), step)):
+        for position, index in enumerate(features):
+            points[rows, position] = table.columns[index].numbers[rows]
     return points
 
 
@@ -200,7 +207,7 @@ def _chosen(names: list[str], typed: Sequence[str], may_lack: bool) -> list[int]
     return chosen
 
 
-def _repeated(points: Floats, labels: Indices) -> Mask:
+def _repeated(points: Floats, labels: NDArray[np.int16]) -> Mask:
     import pandas as pd
 
     return pd.DataFrame(points).assign(label=labels).duplicated().to_numpy()

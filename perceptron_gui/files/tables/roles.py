@@ -25,10 +25,12 @@ COUNTING_ROWS = 10
 
 
 def counts_rows(numbers: Floats) -> bool:
+    """Whether the numbers go up in ones, but for a deleted or unnumbered row now and then."""
     if len(numbers) < COUNTING_ROWS or not 0 <= numbers[0] < 2**53 or numbers[0] % 1:
         return False
-    parts = (numbers[:COUNTING_ROWS], numbers)
-    return all(np.array_equal(part, numbers[0] + np.arange(len(part))) for part in parts)
+    with np.errstate(all="ignore"):
+        steps = (np.diff(part) for part in (numbers[:100], numbers))
+        return all(np.mean(step == 1) >= 0.9 and not (step < 1).any() for step in steps)
 
 
 def row_number_columns(table: Table) -> list[int]:

@@ -1,5 +1,6 @@
 """A file's cells by column, before anything is decided about features and classes."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -8,6 +9,7 @@ from typing import Self
 import numpy as np
 
 from perceptron_gui.core.arrays import Counts, Floats, Indices, Mask
+from perceptron_gui.core.classes import class_name
 from perceptron_gui.core.errors import InputError
 from perceptron_gui.core.limits import MAX_CELLS, MAX_FEATURES, MAX_ROWS
 from perceptron_gui.files.tables.cells import (
@@ -25,6 +27,8 @@ from perceptron_gui.files.tables.wording import listed, quoted
 MAX_COLUMNS = MAX_FEATURES + 100
 SHOWN_ROWS = 50
 NO_WORD = -1
+_MAX_SPELLINGS = 5_000
+"""More than there can be classes: spellings get merged, and the user may keep only some."""
 
 
 def check_size(rows: int, columns: int) -> None:
@@ -43,6 +47,15 @@ def too_many_features(columns: int) -> InputError:
         f"There are {columns:,} columns, and the limit is {MAX_FEATURES:,} features. "
         "Use fewer columns."
     )
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Spellings:
+    """A column's cells as text: a row holds `texts[which[row]]`, or nothing where that is -1."""
+
+    texts: list[str]
+    which: Indices | Counts
+    counts: Counter[str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,6 +122,26 @@ class Column:
         if self.codes is None:
             return np.zeros(len(self.numbers), np.bool_)
         return np.array([*chosen_words, False])[self.codes]
+
+    @cached_property
+    def spellings(self) -> Spellings | None:
+        """None if there are far too many for classes."""
+        import pandas as pd
+
+        texts = list(self.words)
+        which: Indices | Counts | None = self.codes
+        if self.number_count or which is None:
+            codes, values = pd.factorize(self.numbers)
+            if len(values) > _MAX_SPELLINGS:
+                return None
+            which = codes if which is None else np.where(codes < 0, which, codes + len(texts))
+            texts += map(class_name, values.tolist())
+        if len(set(texts)) > _MAX_SPELLINGS:
+            return None
+        counts: Counter[str] = Counter()
+        for text, count in zip(texts, np.bincount(which + 1)[1:].tolist(), strict=False):
+            counts[text] += count
+        return Spellings(texts, which, +counts)
 
     @cached_property
     def number_count(self) -> int:

@@ -1,6 +1,7 @@
 """Bytes as lines of text."""
 
 import io
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +13,7 @@ from perceptron_gui.files.tables.options import OptionNeeded
 from perceptron_gui.files.tables.wording import quoted
 
 _HEAD_CHARACTERS = 1 << 19
+_PROSE_BYTES = 1 << 15
 _WAY_OUT = "Name the file's encoding with --encoding, such as utf-8 or cp1252."
 
 
@@ -24,12 +26,8 @@ class Text:
     def detected(cls, data: bytes) -> Self:
         import chardet
 
-        encoding = chardet.detect(
-            data,
-            encoding_era=chardet.EncodingEra.MODERN_WEB,
-            max_bytes=len(data),
-            compat_names=False,
-        )["encoding"]
+        era = chardet.EncodingEra.MODERN_WEB
+        encoding = chardet.detect(_prose(data), encoding_era=era, compat_names=False)["encoding"]
         if encoding is None:
             raise InputError("This is neither text nor an xlsx workbook. Save the table as CSV.")
         return cls(data, encoding)
@@ -71,3 +69,15 @@ class Text:
 
     def _wrong_encoding(self) -> OptionNeeded:
         return OptionNeeded(f"The text is not in the encoding {self.encoding}.", _WAY_OUT)
+
+
+def _prose(data: bytes) -> bytes:
+    """chardet knows languages, and a table is mostly numbers: show it each word once."""
+    starts = range(0, len(data), _PROSE_BYTES)
+    start = next((at for at in starts if not data[at : at + _PROSE_BYTES].isascii()), 0)
+    excerpt = data[start : start + 2 * _PROSE_BYTES]
+    if b"\0" in excerpt:  # UTF-16, or not text.
+        return excerpt
+    words = re.split(rb"[\s!-?]+", excerpt)
+    whole = start + len(excerpt) == len(data) or len(words) == 1
+    return b" ".join(dict.fromkeys(words if whole else words[:-1]))

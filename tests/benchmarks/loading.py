@@ -1,0 +1,36 @@
+"""How long a million-row CSV file takes to read, beside a bare pandas.read_csv."""
+
+import tempfile
+import timeit
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.files.points_csv import save_points
+from perceptron_gui.files.tables import read_dataset
+
+ROWS = 1_000_000
+REPEATS = 5
+
+
+def measure() -> dict[str, float]:
+    """The best time of each reader in seconds. They take turns, so that noise hits both."""
+    points = np.random.default_rng(0).normal(size=(ROWS, 2))
+    labels = (points[:, 0] > points[:, 1]).astype(np.uint8)
+    readers = {"read_dataset": read_dataset, "pandas.read_csv": pd.read_csv}
+    seconds = dict.fromkeys(readers, np.inf)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "points.csv")
+        save_points(path, Dataset(points, labels, ("x1", "x2"), ("cat", "dog")))
+        for _ in range(REPEATS):
+            for name, read in readers.items():
+                taken = timeit.timeit(lambda read=read: read(path), number=1)
+                seconds[name] = min(seconds[name], taken)
+    return seconds
+
+
+if __name__ == "__main__":
+    for name, taken in measure().items():
+        print(f"{name:16} {taken:.3f} s")
