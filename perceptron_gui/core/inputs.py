@@ -10,6 +10,7 @@ from perceptron_gui.core.chance import Stream, uniform
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.errors import InputError
 from perceptron_gui.core.limits import MAX_CELLS, MAX_FEATURES
+from perceptron_gui.core.run_state import Points, reach_of
 from perceptron_gui.core.settings import Lift, Settings
 from perceptron_gui.core.terms import term_columns, term_count, term_names
 from perceptron_gui.core.ties import snapped
@@ -17,6 +18,10 @@ from perceptron_gui.core.ties import snapped
 # Scores multiply two inputs, and must stay within a float's range of about 1e±308.
 LARGEST_INPUT = 1e140
 SMALLEST_INPUT = 1e-140
+_OVERFLOW = (
+    "The rate, the starting weights or the values are too large: scores would overflow. "
+    "Use smaller ones."
+)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -36,9 +41,10 @@ class InputSpace:
         width = _checked_width(data, settings)
         centre, scale = np.zeros(width), np.ones(width)
         names = term_names(data.features, settings.lift)
+        sizes = reach_of(data.points)
         with np.errstate(over="ignore"):
             for index, column in enumerate(term_columns(data.points, settings.lift)):
-                size = np.abs(column).max(initial=0.0)
+                size = sizes[index] if index < len(sizes) else np.abs(column).max(initial=0.0)
                 _check_size(names[index], size)
                 if settings.standardize and len(column):
                     # Running sums have a fixed order; np.sum's varies with the machine.
@@ -51,12 +57,14 @@ class InputSpace:
     def inputs(self, points: Floats) -> Floats:
         inputs = np.empty((len(points), 1 + len(self.scale)))
         inputs[:, 0] = self.settings.bias
-        inputs[:, 1 : 1 + points.shape[1]] = points
+        # numpy copies a few long columns faster than many short rows, and wide rows faster still.
+        copied = points.shape[1] if points.shape[1] > 4 else 0
+        inputs[:, 1 : 1 + copied] = points[:, :copied]
         for index, column in enumerate(term_columns(points, self.settings.lift)):
             if self.settings.standardize:
                 centre = self.centre[index]
                 inputs[:, 1 + index] = snapped(column - centre, abs(centre)) / self.scale[index]
-            elif index >= points.shape[1]:
+            elif index >= copied:
                 inputs[:, 1 + index] = column
         return inputs
 
@@ -78,10 +86,26 @@ class InputSpace:
         if settings.init == "random":
             weights = 2 * uniform(rows * shape[1], Stream.WEIGHTS, settings.seed).reshape(shape) - 1
         else:
-            weights = self.from_data_units(given_weights(settings, shape))
+            try:
+                with np.errstate(over="raise"):
+                    weights = self.from_data_units(given_weights(settings, shape))
+            except FloatingPointError:
+                raise InputError(_OVERFLOW) from None
         if not settings.bias:
             weights[:, 0] = 0.0
         return weights
+
+    def check_range(self, weights: Floats, stride: float, points: Points, tests: Points) -> None:
+        """Refuse up front a run that could leave the range of a float, in either set of units."""
+        if np.isnan(tests.reach).any():
+            raise InputError("Some test points have missing values. Fill them in, or remove them.")
+        reach = float(max(points.reach.max(), tests.reach.max(), 1.0))
+        unscaling = float((np.maximum(np.abs(self.centre), 1) / self.scale).max(initial=0.0))
+        if (float(np.abs(weights).max()) + stride * reach) * max(reach, unscaling) > 1e285:
+            raise InputError(_OVERFLOW)
+        smallest = float(points.reach[points.reach > 0].min(initial=1.0))
+        if stride * smallest * min(smallest, 1 / self.scale.max(initial=1.0)) < 1e-290:
+            raise InputError("The rate is too small: updates would vanish. Use a larger one.")
 
 
 def any_two_classes(data: Dataset) -> bool:
@@ -136,6 +160,8 @@ def _checked_width(data: Dataset, settings: Settings) -> int:
 
 
 def _check_size(name: str, size: float) -> None:
+    if np.isnan(size):
+        raise InputError(f"Some values of {name} are missing. Fill them in, or remove those rows.")
     if size > LARGEST_INPUT:
         raise InputError(
             f"The values of {name} are too large: scores would overflow. "

@@ -83,5 +83,7 @@ class Model:
                 scores += products
                 sizes += np.abs(products)
         if not np.isfinite(sizes).all():
+            if np.isnan(points).any():
+                raise InputError("A point with a missing value cannot be scored. Fill it in.")
             raise InputError("A value is too large to score: the sum overflows. Use larger units.")
         return scores, sizes

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from perceptron_gui.core.arrays import Floats, Labels
 
@@ -12,17 +13,29 @@ class Points(NamedTuple):
     labels: Labels
     reach: Floats
     """The largest size of each input, which bounds the rounding error of any score."""
+    coarse: NDArray[np.float32]
+    """The inputs in half the memory, for a quick first look. Empty if they are out of its range."""
 
     @classmethod
     def of(cls, inputs: Floats, labels: Labels) -> "Points":
-        # Column by column is several times faster than numpy's axis=0 on tall, narrow data.
-        columns = inputs.T if inputs.shape[1] < 16 else None
-        reach = (
-            np.abs(inputs).max(axis=0, initial=0.0)
-            if columns is None
-            else np.array([np.abs(column).max(initial=0.0) for column in columns])
-        )
-        return cls(inputs, np.array(labels, np.uint8), reach)
+        reach = reach_of(inputs)
+        in_range = ((reach == 0) | ((reach > 1e-20) & (reach < 1e38))).all()
+        coarse = (inputs if in_range else inputs[:0]).astype(np.float32)
+        return cls(inputs, np.array(labels, np.uint8), reach, coarse)
+
+
+def reach_of(matrix: Floats) -> Floats:
+    """The largest size in each column. NaN for a column that has one."""
+    # numpy is slow down narrow columns, so many rows are laid side by side.
+    width = matrix.shape[1]
+    rows = max(1, 1024 // max(width, 1))
+    whole = len(matrix) // rows * rows
+    reach = np.abs(matrix[whole:]).max(axis=0, initial=0.0)
+    if not whole:
+        return np.asarray(reach)
+    wide = matrix[:whole].reshape(whole // rows, rows * width)
+    sizes = np.maximum(wide.max(axis=0), -wide.min(axis=0))
+    return np.asarray(np.maximum(reach, sizes.reshape(rows, width).max(axis=0)))
 
 
 class Recipe(NamedTuple):

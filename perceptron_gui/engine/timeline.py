@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from perceptron_gui.core.arrays import Floats, Indices
-from perceptron_gui.core.errors import InputError, Progress, unwatched
+from perceptron_gui.core.errors import Progress, unwatched
 from perceptron_gui.core.inputs import InputSpace, any_two_classes, require_two_classes
 from perceptron_gui.core.model import Model
 from perceptron_gui.core.run_state import TALLY, Points, Recipe, State
@@ -33,9 +33,9 @@ class Timeline:
     """
 
     def __init__(self, run: Run) -> None:
-        from perceptron_gui.core.kernels import guessing, training
+        from perceptron_gui.core.kernels import counting, training
 
-        self._advance, self._find_wrong = training.advance, guessing.find_wrong
+        self._advance, self._find_wrong = training.advance, counting.find_wrong
         self.run = run
         data, test = run.data, run.test or run.data.with_rows(np.empty(0, np.intp))
         self.settings = run.settings.for_classes(len(data.classes))
@@ -45,7 +45,7 @@ class Timeline:
             self._test_points = Points.of(self.space.inputs(test.points), test.labels)
         self._recipe = recipe_for(self.settings)
         weights = self.space.starting_weights(self.settings.weight_rows(len(data.classes)))
-        _check_range(weights, self._points, self._test_points, self._recipe)
+        self.space.check_range(weights, self._recipe.stride, self._points, self._test_points)
 
         self.epoch_steps = 1 if self._recipe.batch else max(len(data), 1)
         self._scratch = training.Scratch(
@@ -160,6 +160,7 @@ class Timeline:
             kept, kept_wrong = self.model(), len(self._wrong_rows(self._kept_weights()))
         return Snapshot(
             run=self.run,
+            space=self.space,
             step=self.step,
             epoch_steps=self.epoch_steps,
             length=self.length,
@@ -243,16 +244,3 @@ def recipe_for(settings: Settings) -> Recipe:
         pocket=settings.keep == "pocket",
         average=settings.keep == "averaged",
     )
-
-
-def _check_range(weights: Floats, points: Points, test_points: Points, recipe: Recipe) -> None:
-    """Refuse up front a run whose scores could leave the range of a float at any step."""
-    reach = float(max(points.reach.max(), test_points.reach.max(), 1.0))
-    if (float(np.abs(weights).max()) + recipe.stride * reach) * reach > 1e285:
-        raise InputError(
-            "The rate, the starting weights or the values are too large: scores would overflow. "
-            "Use smaller ones."
-        )
-    smallest = float(points.reach[points.reach > 0].min(initial=1.0))
-    if recipe.stride * smallest * smallest < 1e-290:
-        raise InputError("The rate is too small: updates would vanish. Use a larger one.")

@@ -7,8 +7,6 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from llvmlite import ir
-from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -18,7 +16,7 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrap
 
 def _source_digest() -> str:
     here = Path(__file__).parent
-    sources = [*sorted(here.glob("*.py")), here.parent / "ties.py"]
+    sources = [*sorted(here.glob("*.py")), here.parent / "ties.py", here.parent / "run_state.py"]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
 
 
@@ -42,20 +40,11 @@ def estimate(function: Function) -> Function:
     return _inlined(function, fastmath={"reassoc", "contract", "nsz"})
 
 
+def section(function: Function) -> Function:
+    """A `step` that mostly calls others. Pasted into its caller, it saves compiling them again."""
+    return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))
+
+
 def _inlined(function: Function, fastmath: object) -> Function:
     options = {"fastmath": fastmath, "forceinline": True, "no_cpython_wrapper": True}
     return cast(Function, numba.njit(**options, **_OPTIONS)(function))
-
-
-def _prefetch(_typing: Any, address: Any) -> Any:
-    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
-        pointer, word = ir.IntType(8).as_pointer(), ir.IntType(32)
-        shape = ir.FunctionType(ir.VoidType(), [pointer, word, word, word])
-        hint = builder.module.declare_intrinsic("llvm.prefetch", [pointer], shape)
-        builder.call(hint, [builder.inttoptr(arguments[0], pointer), word(0), word(3), word(1)])
-
-    return numba.void(numba.uintp), emit
-
-
-prefetch: Callable[[int], None] = intrinsic(_prefetch)
-"""Ask the processor to start fetching a memory address."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from perceptron_gui.core.arrays import Floats, Indices
 from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.core.errors import InputError, Progress, unwatched
+from perceptron_gui.core.errors import Progress, unwatched
 from perceptron_gui.core.inputs import InputSpace, require_two_classes, within_limits
 from perceptron_gui.core.separability.constraints import Constraints
 from perceptron_gui.core.separability.proofs import (
@@ -51,8 +51,6 @@ class Verdict:
 
 def explain(data: Dataset, settings: Settings, progress: Progress = unwatched) -> Verdict:
     require_two_classes(data)
-    if not data.complete_rows().all():
-        raise InputError("Some points have missing values. Fill them in, or leave those rows out.")
     pauses = count(1)
 
     def pause() -> None:
