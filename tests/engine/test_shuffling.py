@@ -1,0 +1,46 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from scipy.stats import chisquare
+
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.engine.snapshot import Run
+from perceptron_gui.engine.timeline import Timeline
+from tests.engine.cases import dataset
+from tests.oracle import epoch_order
+
+
+def visits(count, **settings):
+    """Each epoch's order, for points that are all the same and so never separate."""
+    line = Timeline(Run(dataset(np.ones((count, 1)), np.arange(count) % 2), Settings(**settings)))
+    points = []
+    while line.step < line.length:
+        line.seek(line.step + 1)
+        points.append(line.last_step().point)
+    return np.reshape(points, (-1, count)).tolist()
+
+
+@pytest.mark.parametrize("count", [2, 17, 300])
+def test_each_epoch_visits_every_point_once(count):
+    settings = {"epochs": 3, "seed": 2**31 - 1}
+    orders = visits(count, **settings)
+    assert [sorted(order) for order in orders] == [list(range(count))] * 3
+    assert orders == [epoch_order(count, Settings(**settings), epoch) for epoch in range(3)]
+
+
+def test_a_seed_pins_the_order():
+    assert visits(8, epochs=2, seed=7) == [[3, 0, 1, 6, 7, 5, 4, 2], [0, 4, 5, 6, 2, 1, 7, 3]]
+
+
+def test_shuffling_once_repeats_the_first_epoch():
+    assert visits(8, epochs=3, order="shuffle-once") == visits(8, epochs=1) * 3
+
+
+@pytest.mark.parametrize(("seeds", "epochs"), [(1, 1200), (600, 1)])
+def test_all_orders_are_equally_likely(seeds, epochs):
+    counts = Counter(
+        tuple(order) for seed in range(seeds) for order in visits(4, seed=seed, epochs=epochs)
+    )
+    assert len(counts) == 24
+    assert chisquare(list(counts.values())).pvalue > 0.001

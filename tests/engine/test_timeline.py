@@ -1,0 +1,153 @@
+"""However a step is reached, it has the bits that single stepping gives."""
+
+from dataclasses import astuple, replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from perceptron_gui.core.errors import Cancelled
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.engine import checkpoints, timeline
+from perceptron_gui.engine.snapshot import Run
+from perceptron_gui.engine.timeline import END, Timeline, trained
+from tests.engine.cases import AND, XOR, cloud, dataset, runs
+
+
+def bits(line):
+    """All that can be seen at the cursor."""
+    seen = line.snapshot()
+    parts = (
+        *(seen.step, seen.updates, seen.converged, seen.kept_wrong, seen.wrong_rows),
+        *(seen.model.matrix, seen.kept.matrix, seen.previous, seen.history[: seen.epochs_done]),
+        *(astuple(seen.last_step) if seen.last_step else ()),
+    )
+    return [part.tobytes() if isinstance(part, np.ndarray) else part for part in parts]
+
+
+def single_steps(run):
+    """The bits after each step, and the steps that made updates."""
+    line, updating = Timeline(run), []
+    moments = [bits(line)]
+    while line.step < line.length:
+        line.seek(line.step + 1)
+        moments.append(bits(line))
+        if line.updates > len(updating):
+            updating.append(line.step)
+    return moments, updating
+
+
+def cramped(run, work):
+    """A timeline with tiny chunks, whose checkpoints are thinned again and again."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(timeline, "_WORK_PER_CHUNK", work)
+        patch.setattr(checkpoints, "_MOST", 4)
+        return Timeline(run)
+
+
+MOVES = st.integers(-2, 60) | st.sampled_from([END, "next", "previous", "scout", "abandon"])
+
+
+@settings(max_examples=120)
+@given(runs(), st.sampled_from([1, 150, 600, 10**6]), st.lists(MOVES, min_size=4, max_size=12))
+def test_any_walk_matches_single_stepping(run, work, moves):
+    moments, updating = single_steps(run)
+    line, last = cramped(run, work), len(moments) - 1
+    for move in moves:
+        expected = here = line.step
+        if move == "next":
+            list(line.walk_to_next_mistake())
+            expected = min((step for step in updating if step > here), default=last)
+        elif move == "previous":
+            list(line.walk_to_previous_mistake())
+            expected = max((step for step in updating if step < here), default=0)
+        elif move == "scout":
+            line.scout()
+        elif move == "abandon":
+            next(line.walk(END), None)
+            expected = line.step
+        else:
+            line.seek(move)
+            expected = min(max(move, 0), last)
+        assert bits(line) == moments[expected]
+
+
+@pytest.mark.parametrize(("features", "classes"), [(2, 2), (2, 3), (30, 2)])
+@pytest.mark.parametrize("order", ["file", "shuffle"])
+def test_long_strides_match_single_stepping(features, classes, order):
+    run = Run(cloud(150, features, classes, noise=0.1), Settings(order=order, epochs=4))
+    moments, _ = single_steps(run)
+    for line in (Timeline(run), cramped(run, 2000)):
+        for step in np.random.default_rng(1).integers(0, len(moments), 60).tolist():
+            line.seek(step)
+            assert bits(line) == moments[step]
+
+
+@settings(max_examples=60)
+@given(runs(), st.integers(0, 60))
+def test_extending_is_the_same_as_a_higher_limit_from_the_start(run, step):
+    longer = replace(run, settings=replace(run.settings, epochs=run.settings.epochs + 3))
+    line = cramped(run, 150)
+    line.seek(END)
+    line.seek(step)
+    line.extend(longer)
+    line.seek(END)
+    assert bits(line) == bits(trained(longer))
+
+
+def test_scouting_finds_the_end_without_giving_the_history_away():
+    line = Timeline(Run(AND, Settings(order="file")))
+    assert line.length == 400
+    line.scout()
+    assert (line.step, line.length, len(line.snapshot().history)) == (0, 24, 0)
+
+
+def test_a_snapshot_never_changes():
+    line = Timeline(Run(XOR, Settings(keep="pocket")))
+    line.seek(9)
+    seen = line.snapshot()
+    arrays = seen.model.matrix, seen.kept.matrix, seen.previous, seen.wrong_rows, seen.history
+    copies = [array.copy() for array in arrays]
+    for step in (END, 2):
+        line.seek(step)
+        line.snapshot()
+    assert all(np.array_equal(now, then) for now, then in zip(arrays, copies, strict=True))
+
+
+def test_a_step_shows_the_arithmetic_of_its_update():
+    line = Timeline(Run(AND, Settings(order="file")))
+    line.seek(4)
+    step = line.last_step()
+    assert (step.epoch, step.place, step.point, step.truth, step.guess) == (1, 4, 3, 1, 0)
+    assert step.scores == pytest.approx([-0.2])
+    assert step.after == pytest.approx(step.before + 0.2 * step.inputs)
+
+
+def test_seeking_back_replays_only_from_a_nearby_checkpoint():
+    line = Timeline(Run(XOR, Settings(epochs=500_000)))
+    chunks = len(list(line.walk(END)))
+    assert chunks > 10
+    assert len(list(line.walk(line.step - 1))) <= 2
+
+
+def test_a_cancelled_run_can_carry_on():
+    def cancel(share):
+        raise Cancelled
+
+    run = Run(XOR, Settings())
+    line = cramped(run, 600)
+    with pytest.raises(Cancelled):
+        line.seek(END, cancel)
+    assert 0 < line.step < line.length
+    line.seek(END)
+    assert bits(line) == bits(trained(run))
+
+
+@pytest.mark.parametrize("count", [0, 2])
+def test_fewer_than_two_classes_make_a_run_of_no_steps(count):
+    data = dataset([[0, 1], [2, 3]], [1, 1]).with_rows(np.arange(count))
+    line = Timeline(Run(data, Settings(standardize=True, keep="pocket")))
+    line.seek(END)
+    assert line.snapshot().finished
+    assert line.step == 0
