@@ -28,6 +28,12 @@ def show(value: float, digits: int = 6) -> str:
     return plain(value, digits).replace("-", "−").replace("inf", "∞")
 
 
+def counted(number: int, noun: str) -> str:
+    """1 epoch, 1,200 epochs, 3 classes."""
+    ending = "" if number == 1 else "es" if noun.endswith("s") else "s"
+    return f"{number:,} {noun}{ending}"
+
+
 def parse_number(text: str) -> float:
     """The finite number that a person typed, with either minus sign and either decimal mark."""
     text = text.strip()

@@ -34,3 +34,10 @@ def term_names(features: Sequence[str], lift: Lift) -> list[str]:
 def term_columns(points: Floats, lift: Lift) -> Iterator[Floats]:
     for first, *others in terms(points.shape[1], lift):
         yield points[:, first] * points[:, others[0]] if others else points[:, first]
+
+
+def term_order(places: Sequence[int], lift: Lift) -> list[int]:
+    """When each feature moves to its place in `places`: the old index of each new term."""
+    every = terms(len(places), lift)
+    moved = {tuple(sorted(places[feature] for feature in term)): i for i, term in enumerate(every)}
+    return [moved[term] for term in every]

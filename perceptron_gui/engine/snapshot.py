@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from perceptron_gui.core.arrays import Counts, Floats, Indices
 from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.inputs import InputSpace
 from perceptron_gui.core.model import Model, Training
 from perceptron_gui.core.run_state import MISTAKES, WRONG
 from perceptron_gui.core.settings import Settings
@@ -48,6 +49,7 @@ class Snapshot:
     """The state after `step` steps. Nothing in it changes later. Weights are in data units."""
 
     run: Run
+    space: InputSpace
     step: int
     epoch_steps: int
     length: int

@@ -1,0 +1,152 @@
+"""Ways to lay points of any number of features on a plane, with their classes' scores."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.equation import pretty_name
+from perceptron_gui.core.model import Model
+from perceptron_gui.core.numbers import show
+from perceptron_gui.core.settings import Lift
+from perceptron_gui.core.terms import term_columns, terms
+
+_SAMPLE = 20_000
+_PRODUCT = [[0, 1, 2], [1, 3, 4], [2, 4, 5]]
+"""Which of 1, x, y, x², xy, y² is the product of two of 1, x, y."""
+
+
+def per_class(weights: Floats) -> Floats:
+    """A row for each class: a two-class rule's negative class scores 0."""
+    return np.vstack([np.zeros_like(weights), weights]) if len(weights) == 1 else weights
+
+
+def typical_point(points: Floats) -> Floats:
+    """The mean of each feature, over a sample of the values that are there."""
+    sample = points[:: len(points) // _SAMPLE + 1]
+    counts = np.maximum(np.count_nonzero(~np.isnan(sample), axis=0), 1)
+    return np.asarray(np.nansum(sample / counts, axis=0))
+
+
+@dataclass(frozen=True, eq=False)
+class FeaturePlane:
+    """One or two features as the axes. Any others are held at their means, making a slice."""
+
+    data: Dataset
+    axes: tuple[int, ...]
+
+    @cached_property
+    def places(self) -> tuple[Floats, Floats]:
+        columns = [np.ascontiguousarray(self.data.points[:, axis]) for axis in self.axes]
+        return columns[0], columns[1] if len(columns) > 1 else np.zeros(len(self.data))
+
+    @cached_property
+    def origin(self) -> Floats:
+        """The point at (0, 0)."""
+        origin = typical_point(self.data.points) if self.is_slice else np.zeros(len(self.axes))
+        origin[list(self.axes)] = 0.0
+        return origin
+
+    @property
+    def is_slice(self) -> bool:
+        return len(self.data.features) > 2
+
+    @property
+    def axis_names(self) -> tuple[str, str]:
+        first, second, *_ = [*(pretty_name(self.data.features[axis]) for axis in self.axes), ""]
+        return first, second
+
+    @property
+    def caption(self) -> str:
+        hidden = [index for index in range(len(self.data.features)) if index not in self.axes]
+        if len(hidden) > 2:
+            return f"Slice: the other {len(hidden)} features at their means"
+        held = (f"{pretty_name(self.data.features[i])} = {show(self.origin[i], 3)}" for i in hidden)
+        return f"Slice at {', '.join(held)}" if hidden else ""
+
+    def point_at(self, x: float, y: float) -> Floats:
+        point = self.origin.copy()
+        point[list(self.axes)] = (x, y)[: len(self.axes)]
+        return point
+
+    def scores(self, weights: Floats, lift: Lift) -> Floats:
+        """Each class's score as a polynomial on the plane; see `core.geometry`."""
+        # A feature is a number times one of 1, x and y, and a term is a product of features.
+        kind = np.zeros(len(self.origin), np.intp)
+        kind[list(self.axes)] = (1, 2)[: len(self.axes)]
+        factor = np.where(kind, 1.0, self.origin)
+        on_plane = np.zeros((weights.shape[1], 6))
+        on_plane[0, 0] = 1.0
+        for row, (first, *others) in enumerate(terms(len(kind), lift), start=1):
+            if others:
+                monomial = _PRODUCT[kind[first]][kind[others[0]]]
+                on_plane[row, monomial] = factor[first] * factor[others[0]]
+            else:
+                on_plane[row, kind[first]] = factor[first]
+        return per_class(weights) @ on_plane
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class DecisionPlane:
+    """The plane that holds all differences between the classes' weights, so nothing is hidden.
+
+    Each axis is centred on the points and measured in their standard deviations, which keeps
+    them in view while the weights turn.
+    """
+
+    places: tuple[Floats, Floats]
+    class_scores: Floats
+    axis_names: tuple[str, str]
+    caption: str = "Decision view: exact for every feature"
+
+
+class Cloud:
+    """What the decision view needs to know of the points, whatever the weights."""
+
+    def __init__(self, data: Dataset, lift: Lift) -> None:
+        lifted = np.column_stack([*term_columns(data.points, lift)]) if lift != "none" else None
+        self._terms = data.points if lifted is None else lifted
+        sample = self._terms[:: len(data) // _SAMPLE + 1]
+        sample = sample[~np.isnan(sample).any(axis=1)]
+        self._mean = typical_point(sample)
+        spread = np.sqrt(typical_point(np.square(sample - self._mean)))
+        self._spread = np.where(spread > 0, spread, 1.0)
+        scaled = (sample - self._mean) / self._spread
+        covariance = scaled.T @ scaled / max(len(sample), 1)
+        self._covariance = covariance + 1e-9 * np.eye(len(covariance))
+        self._main_directions = np.linalg.eigh(self._covariance)[1].T[::-1]
+
+    def plane(self, model: Model) -> DecisionPlane:
+        """For two or three classes."""
+        gaps = per_class(model.matrix) - per_class(model.matrix)[0]
+        slopes = gaps[:, 1:] * self._spread
+        axes = self._two_axes([*slopes[1:], *self._main_directions[:3]])
+        directions = axes / self._spread
+        x, y = directions @ self._terms.T - (directions @ self._mean)[:, None]
+        scores = np.zeros((len(gaps), 6))
+        scores[:, 0] = gaps[:, 0] + gaps[:, 1:] @ self._mean
+        scores[:, 1:3] = slopes @ self._covariance @ axes.T
+        if len(gaps) == 2:
+            names = "along the weights (σ)", "main direction across them (σ)"
+        else:
+            first, second, third = model.classes
+            names = f"score of {second} − {first} (σ)", f"rest of {third} − {first} (σ)"
+        return DecisionPlane((x, y), scores, names)
+
+    def _two_axes(self, candidates: list[Floats]) -> Floats:
+        """Gram–Schmidt, such that the points' two coordinates are uncorrelated, of spread 1."""
+        axes = np.zeros((2, len(self._mean)))
+        found = 0
+        for candidate in candidates:
+            if found < 2 and candidate.any():
+                unit = self._normalised(candidate / np.abs(candidate).max())
+                rest = unit - axes.T @ (axes @ (self._covariance @ unit))
+                if rest @ self._covariance @ rest > 1e-18:
+                    axes[found] = self._normalised(rest)
+                    found += 1
+        return axes
+
+    def _normalised(self, direction: Floats) -> Floats:
+        return np.asarray(direction / np.sqrt(direction @ self._covariance @ direction))

@@ -1,0 +1,51 @@
+"""Selected moments of a whole run, for pictures of it."""
+
+import numpy as np
+
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.errors import Progress, unwatched
+from perceptron_gui.engine.snapshot import Run, Snapshot
+from perceptron_gui.engine.timeline import END, Timeline
+
+
+def key_steps(timeline: Timeline, last_step: int, most: int, progress: Progress) -> list[int]:
+    """The start, every update and the end; a run with too many updates is thinned.
+
+    Thinning spaces the steps more widely as they go, since a run changes fastest at first.
+    """
+    timeline.seek(last_step, progress)
+    end, updates = timeline.step, timeline.updates
+    if updates + 2 > most:
+        return sorted({round(share**2 * end) for share in np.linspace(0, 1, most)})
+    timeline.seek(0)
+    return sorted({0, end, *(_next_update(timeline, progress) for _ in range(updates))})
+
+
+def snapshots(
+    run: Run, last_step: int, most: int, progress: Progress = unwatched
+) -> list[Snapshot]:
+    """Snapshots of the key steps, each with only the history up to its own step."""
+    steps = key_steps(Timeline(run), last_step, most, lambda share: progress(share / 2))
+    timeline, taken = Timeline(run), []
+    for step in steps:
+        timeline.seek(step, lambda _: progress(0.5 + timeline.step / max(steps[-1], 1) / 2))
+        taken.append(timeline.snapshot())
+    return taken
+
+
+def weight_path(run: Run, most_updates: int, progress: Progress = unwatched) -> Floats:
+    """The starting weights and those after each of the first updates, in data units."""
+    timeline = Timeline(run)
+    path = [timeline.space.starting_weights(run.settings.weight_rows(len(run.data.classes)))]
+    while len(path) <= most_updates:
+        _next_update(timeline, progress)
+        if timeline.updates < len(path) or (step := timeline.last_step()) is None:
+            break
+        path.append(step.after)
+    return np.array([timeline.space.to_data_units(weights) for weights in path])
+
+
+def _next_update(timeline: Timeline, progress: Progress) -> int:
+    for _ in timeline.walk(END, timeline.updates + 1):
+        progress(timeline.step / timeline.length)
+    return timeline.step

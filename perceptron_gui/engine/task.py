@@ -1,0 +1,44 @@
+"""One piece of work on a thread of its own."""
+
+import threading
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from perceptron_gui.core.errors import Cancelled, Progress
+
+Result = TypeVar("Result")
+
+
+class Task(Generic[Result]):
+    """Starts at once. Its owner polls it, so the thread never touches an object of Qt's."""
+
+    def __init__(self, work: Callable[[Progress], Result]) -> None:
+        self.share_done = 0.0
+        self.cancelled = False
+        self._error: Exception | None = None
+        self._result: Result
+        self._thread = threading.Thread(
+            target=self._run, args=(work,), name="perceptron-task", daemon=True
+        )
+        self._thread.start()
+
+    def finished(self, patience: float = 0.0) -> bool:
+        self._thread.join(patience)
+        return not self._thread.is_alive()
+
+    def result(self) -> Result:
+        """What the finished work returned; what it raised is raised again."""
+        if self._error is not None:
+            raise self._error
+        return self._result
+
+    def _run(self, work: Callable[[Progress], Result]) -> None:
+        try:
+            self._result = work(self._note_progress)
+        except Exception as error:
+            self._error = error
+
+    def _note_progress(self, share: float) -> None:
+        if self.cancelled:
+            raise Cancelled
+        self.share_done = share

@@ -1,0 +1,116 @@
+"""The thread that trains. Plain Python: it knows nothing of Qt."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from perceptron_gui.engine.snapshot import Run, Snapshot
+from perceptron_gui.engine.timeline import Timeline
+
+Move = Callable[[Timeline], Iterable[None]]
+"""Moves a timeline's cursor, a few milliseconds' worth for each item taken from it."""
+
+_REPORT_SECONDS = 0.012
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class _Order:
+    run: Run
+    moves: deque[Move]
+    continues: Run | None
+
+
+class Worker:
+    """Carries out moves in turn, and keeps only its latest news: a snapshot or an exception.
+
+    Once `go` returns, nothing from an earlier order is ever reported.
+    """
+
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._order: _Order | None = None
+        self._news: Snapshot | Exception | None = None
+        self._busy = self._closed = False
+        self._timeline: Timeline | None = None
+        self._thread = threading.Thread(target=self._serve, name="perceptron-worker", daemon=True)
+        self._thread.start()
+
+    def go(self, run: Run, move: Move, continues: Run | None = None) -> None:
+        """Drop whatever is under way and make `move` on `run`.
+
+        `continues` names a run that took the same steps, whose timeline may be taken over.
+        """
+        with self._changed:
+            self._order, self._news = _Order(run, deque([move]), continues), None
+            self._busy = True
+            self._changed.notify_all()
+
+    def then(self, move: Move) -> None:
+        """Make `move` from wherever the earlier ones end."""
+        with self._changed:
+            if self._order is not None:
+                self._order.moves.append(move)
+                self._busy = True
+                self._changed.notify_all()
+
+    def take(self, patience: float = 0.0) -> tuple[Snapshot | Exception | None, bool]:
+        """The news since the last call, and whether more will come. Waits a little for the end."""
+        with self._changed:
+            self._changed.wait_for(lambda: not self._busy, patience)
+            news, self._news = self._news, None
+            return news, self._busy
+
+    def close(self, patience: float = 0.2) -> None:
+        """The thread ends after its current chunk. Only compiling outlasts the wait."""
+        with self._changed:
+            self._order, self._news, self._closed = None, None, True
+            self._changed.notify_all()
+        self._thread.join(patience)
+
+    def _serve(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._busy or self._closed)
+                if (order := self._order) is None:
+                    return
+                moves = list(order.moves)
+                order.moves.clear()
+            news: Snapshot | Exception | None
+            try:
+                news = self._carry_out(order, moves)
+            except Exception as error:
+                self._timeline, news = None, error
+            with self._changed:
+                if order is self._order:
+                    self._news, self._busy = news, bool(order.moves)
+                    self._changed.notify_all()
+
+    def _carry_out(self, order: _Order, moves: list[Move]) -> Snapshot | None:
+        timeline = self._timeline_for(order)
+        start, reported = timeline.step, time.perf_counter()
+        for move in moves:
+            for _ in move(timeline):
+                if order is not self._order:
+                    return None
+                # Steps before the start are a replay on the way back, which nobody asked to see.
+                due = self._news is None and time.perf_counter() - reported > _REPORT_SECONDS
+                if due and timeline.step > start:
+                    self._report(order, timeline.snapshot())
+                    reported = time.perf_counter()
+        return timeline.snapshot()
+
+    def _report(self, order: _Order, snapshot: Snapshot) -> None:
+        with self._changed:
+            if order is self._order:
+                self._news = snapshot
+
+    def _timeline_for(self, order: _Order) -> Timeline:
+        if self._timeline is not None and self._timeline.run is order.continues:
+            self._timeline.extend(order.run)
+        elif self._timeline is None or self._timeline.run is not order.run:
+            self._timeline = None  # Free its memory before the next one takes as much.
+            self._timeline = Timeline(order.run)
+            self._timeline.scout()
+        return self._timeline

@@ -1,0 +1,77 @@
+"""The built-in examples."""
+
+import csv
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from importlib.resources import files
+
+import numpy as np
+
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.generators import GENERATORS
+from perceptron_gui.core.project import Project, new_project
+from perceptron_gui.core.settings import Settings
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    title: str
+    note: str
+    data: Callable[[], Dataset]
+    settings: Settings = field(default_factory=Settings)
+
+    def project(self) -> Project:
+        return new_project(self.data(), self.settings)
+
+
+def _gate(*outputs: int) -> Dataset:
+    corners = np.array([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]])
+    return Dataset(corners, np.array(outputs, np.uint8), ("x1", "x2"), ("-1", "1"))
+
+
+def _iris() -> Dataset:
+    # Read without the table reader, whose import of pandas would take a second.
+    lines = files("perceptron_gui").joinpath("data/iris.csv").read_text("utf-8").splitlines()
+    header, *rows = csv.reader(line for line in lines if not line.startswith("#"))
+    classes, labels = np.unique([row[-1] for row in rows], return_inverse=True)
+    points = np.array([row[:-1] for row in rows], np.float64)
+    return Dataset(points, labels.astype(np.uint8), tuple(header[:-1]), tuple(classes.tolist()))
+
+
+EXAMPLES = {
+    "blobs": Example(
+        "Two blobs",
+        "Press Space to watch it learn. Click to add a point, right-click for the other class.",
+        lambda: GENERATORS["blobs"].make(24, 0.42, seed=5),
+    ),
+    "and": Example(
+        "AND",
+        "Step with → and check each line by hand. Without its bias, the line could not do this.",
+        lambda: _gate(0, 0, 0, 1),
+        Settings(order="file"),
+    ),
+    "or": Example(
+        "OR",
+        "Watch the line cut off one corner. Compare its bias with that of AND.",
+        lambda: _gate(0, 1, 1, 1),
+        Settings(order="file"),
+    ),
+    "xor": Example(
+        "XOR",
+        "No line can do this: watch the weights go round in a loop, then open the Why tab.",
+        lambda: _gate(0, 1, 1, 0),
+        Settings(order="file", epochs=30),
+    ),
+    "three": Example(
+        "Three classes",
+        "Each class has its own weights. On a mistake, the true class gains and the guess loses.",
+        lambda: GENERATORS["classes"].make(36, 0.33, seed=2, classes=3),
+    ),
+    "iris": Example(
+        "Iris",
+        "Anderson’s irises, published by Fisher in 1936. Setosa splits off at once; "
+        "the other two overlap.",
+        _iris,
+        Settings(standardize=True, keep="pocket"),
+    ),
+}

@@ -1,0 +1,190 @@
+"""The project file: a zip of one JSON document and the arrays in NumPy's format."""
+
+import json
+import math
+import re
+import zipfile
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from perceptron_gui.core import limits
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.errors import InputError
+from perceptron_gui.core.inputs import given_weights
+from perceptron_gui.core.project import ClassStyle, Project
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.terms import term_count
+from perceptron_gui.files.atomic import atomic_write
+
+SUFFIX = ".perceptron"
+FORMAT = "perceptron-gui/project"
+VERSION = 1
+
+_MOST_BYTES = 2 * 8 * limits.MAX_CELLS + 100_000_000
+
+Bounds = tuple[float, float, float, float]
+"""Left, right, bottom, top."""
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """Without `bounds`, the view fits the points."""
+
+    bounds: Bounds | None = None
+    equal_scales: bool = True
+    decision: bool = False
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Saved:
+    """A project and where the user was in it.
+
+    `carried` are the weights that the run began from after an edit, in place of the settings'.
+    """
+
+    project: Project
+    view: View = View()
+    step: int = 0
+    carried: tuple[float, ...] | None = None
+
+
+def save_project(path: Path, saved: Saved) -> None:
+    project = saved.project
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "features": project.data.features,
+        "classes": project.data.classes,
+        "styles": [asdict(style) for style in project.styles],
+        "used": project.used,
+        "axes": project.axes,
+        "settings": asdict(project.settings),
+        "test_share": project.test_share,
+        "skipped_rows": project.skipped_rows,
+        "view": asdict(saved.view),
+        "step": saved.step,
+        "carried": saved.carried,
+    }
+    arrays: dict[str, NDArray[Any]] = {"points": project.data.points, "labels": project.data.labels}
+    if project.held_out is not None:
+        arrays["held_out"] = project.held_out
+    if (test := project.test_file) is not None:
+        arrays |= {"test_points": test.points, "test_labels": test.labels}
+    with atomic_write(path) as stream, zipfile.ZipFile(stream, "w") as archive:
+        archive.writestr("project.json", json.dumps(document, indent=1))
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.save(member, array, allow_pickle=False)
+
+
+def read_project(path: Path) -> Saved:
+    try:
+        stream = path.open("rb")
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    try:
+        with stream, zipfile.ZipFile(stream) as archive:
+            _require(sum(member.file_size for member in archive.infolist()) <= _MOST_BYTES)
+            document = json.loads(archive.read("project.json"))
+            _require(document["format"] == FORMAT and document["version"] >= 1)
+            if document["version"] <= VERSION:
+                return _saved(document, archive)
+    # zipfile, zlib, json and numpy each fail on damaged bytes in several ways of their own.
+    except Exception as error:
+        raise InputError(
+            f"{path.name} is damaged, or is not a Perceptron GUI project. Try another copy of it."
+        ) from error
+    raise InputError(f"{path.name} was saved by a newer Perceptron GUI. Update to open it.")
+
+
+def _saved(document: dict[str, Any], archive: zipfile.ZipFile) -> Saved:
+    def array(name: str, kind: type) -> Any:
+        if f"{name}.npy" not in archive.namelist():
+            return None
+        with archive.open(f"{name}.npy") as member:
+            values = np.lib.format.read_array(member, allow_pickle=False)
+            _require(not member.read(1))  # Reading to the end checks the checksum.
+        return values.astype(kind, casting="equiv", copy=False)
+
+    names = (
+        _names(document["features"], limits.MAX_FEATURES),
+        _names(document["classes"], limits.MAX_CLASSES),
+    )
+    test_points = array("test_points", np.float64)
+    project = Project(
+        data=Dataset(array("points", np.float64), array("labels", np.uint8), *names),
+        styles=tuple(ClassStyle(**style) for style in document["styles"]),
+        used=tuple(document["used"]),
+        axes=tuple(document["axes"]),
+        settings=Settings(**document["settings"]),
+        test_share=float(document["test_share"]),
+        held_out=array("held_out", np.bool_),
+        test_file=(
+            None
+            if test_points is None
+            else Dataset(test_points, array("test_labels", np.uint8), *names)
+        ),
+        skipped_rows=document["skipped_rows"],
+    )
+    _check_project(project)
+    carried = document["carried"]
+    if carried is not None:
+        carried = tuple(map(float, carried))
+        _check_weights(project, replace(project.settings, init=carried))
+    _require(_is_count(document["step"]))
+    return Saved(project, _view(document["view"]), document["step"], carried)
+
+
+def _view(fields: dict[str, Any]) -> View:
+    bounds = None
+    if fields["bounds"] is not None:
+        left, right, bottom, top = map(float, fields["bounds"])
+        _require(0 < right - left < math.inf and 0 < top - bottom < math.inf)
+        bounds = left, right, bottom, top
+    return View(bounds, bool(fields["equal_scales"]), bool(fields["decision"]))
+
+
+def _names(names: Any, most: int) -> tuple[str, ...]:
+    _require(isinstance(names, list) and all(isinstance(name, str) for name in names))
+    _require(0 < len(set(names)) == len(names) <= most)
+    return tuple(names)
+
+
+def _check_project(project: Project) -> None:
+    features, classes = len(project.data.features), len(project.data.classes)
+    for data in (project.data, project.test_file):
+        if data is not None:
+            _require(data.labels.ndim == 1 and data.points.shape == (len(data), features))
+            _require(len(data) <= limits.MAX_ROWS and data.labels.max(initial=0) < classes)
+            _require(not np.isinf(data.points).any())
+    _require(len({style.slot for style in project.styles}) == len(project.styles) == classes >= 2)
+    for style in project.styles:
+        _require(_is_count(style.slot))
+        _require(style.colour is None or re.fullmatch("#[0-9a-f]{6}", style.colour))
+    used, axes = project.used, project.axes
+    _require(all(map(_is_count, (*used, *axes, project.skipped_rows))))
+    _require(list(used) == sorted(set(used)) and used[-1] < features)
+    _require(set(axes) <= set(used) and len(set(axes)) == len(axes) == min(2, len(used)))
+    _require(0 <= project.test_share < 1)
+    _require(project.held_out is None or project.held_out.shape == (len(project.data),))
+    _check_weights(project, project.settings.for_classes(classes))
+
+
+def _check_weights(project: Project, settings: Settings) -> None:
+    width = term_count(len(project.used), settings.lift)
+    _require(width <= limits.MAX_FEATURES)
+    if not isinstance(settings.init, str):
+        given_weights(settings, (settings.weight_rows(len(project.styles)), 1 + width))
+
+
+def _is_count(value: Any) -> bool:
+    return type(value) is int and 0 <= value < 2**62
+
+
+def _require(condition: object) -> None:
+    if not condition:
+        raise ValueError("The parts of the project do not fit together.")

@@ -1,0 +1,127 @@
+"""Errors per epoch."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from perceptron_gui.core.arrays import Counts, Floats, Indices
+from perceptron_gui.core.run_state import MISTAKES, TEST_WRONG, WRONG
+from perceptron_gui.plots.chart import Chart
+from perceptron_gui.plots.markers import Marker, stamp
+from perceptron_gui.plots.picture import Picture
+from perceptron_gui.plots.strokes import Key, draw_segments, fill_rings, polygon
+from perceptron_gui.plots.theme import Theme, pen
+from perceptron_gui.plots.viewport import Viewport
+
+_PIXELS_PER_PLAIN_EPOCH = 2.5
+_PIXELS_PER_DOT = 9
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Curve:
+    name: str
+    colour: str
+    counts: Counts
+
+
+def thinned(counts: Counts, columns: int) -> tuple[Floats, Indices, Indices]:
+    """The middle epoch, lowest count and highest count of each column, so no peak is lost."""
+    size = math.ceil(len(counts) / columns)
+    starts = np.arange(0, len(counts), size)
+    middles = (starts + 1 + np.minimum(starts + size, len(counts))) / 2
+    return middles, np.minimum.reduceat(counts, starts), np.maximum.reduceat(counts, starts)
+
+
+class ErrorChart(Chart):
+    step_chosen = Signal(object)
+
+    def __init__(self, parent: QWidget | None, picture: Picture) -> None:
+        self.curves: list[Curve] = []
+        self._picture: Picture | None = None
+        super().__init__(parent, "Errors per epoch")
+        self.x_axis.whole = self.y_axis.whole = True
+        self.x_axis.gap, self.y_axis.gap = 45, 24
+        self.setMinimumHeight(110)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.show_picture(picture)
+
+    def show_picture(self, picture: Picture) -> None:
+        self._picture, theme, frame = picture, self.theme, picture.frame
+        history = frame.snapshot.history if frame.snapshot else np.empty((0, 3), np.int32)
+        after = f"wrong after: {picture.label}" if picture.label else "wrong after the epoch"
+        self.curves = [
+            Curve("mistakes during", theme.accent, history[:, MISTAKES]),
+            Curve(after, theme.wrong, history[:, WRONG]),
+        ]
+        if frame.run.test is not None:
+            self.curves.append(Curve("test points wrong", theme.test, history[:, TEST_WRONG]))
+        for pin, colour in zip(picture.pinned, theme.pins, strict=False):
+            self.curves.append(Curve(pin.label, colour, pin.end.history[:, WRONG]))
+        self.fit()
+        self.refresh()
+
+    def fit(self) -> None:
+        """The ranges grow by leaps, since each change redraws the axes."""
+        epochs = _leap(max(5, *(len(curve.counts) for curve in self.curves)))
+        highest = _leap(max(4, *(int(curve.counts.max(initial=0)) for curve in self.curves)))
+        free = max(0.35, 1 - (self.legend_height() + 7) / self.view.height)
+        self.set_bounds((0.0, epochs * 1.03, -0.06 * highest, highest / free))
+
+    def set_look(self, theme: Theme, magnification: float = 1.0) -> None:
+        super().set_look(theme, magnification)
+        if self._picture is not None:
+            self.show_picture(self._picture)
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if self.curves:
+            self.fit()
+
+    def legend(self) -> list[Key]:
+        return [Key(curve.name, pen(curve.colour, 2.2)) for curve in self.curves]
+
+    def draw(self, painter: QPainter, view: Viewport) -> None:
+        if self._picture and (snapshot := self._picture.frame.snapshot) and snapshot.step:
+            x = view.point(snapshot.step / snapshot.epoch_steps, 0).x()
+            painter.setPen(pen(self.theme.ink, 1.2, opacity=0.6))
+            painter.drawLine(QPointF(x, 0), QPointF(x, view.height))
+        for curve in self.curves:
+            if len(curve.counts):
+                _draw_curve(painter, view, curve)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._picture and (snapshot := self._picture.frame.snapshot):
+            epoch, _ = self.view.to_data(self.to_canvas(event.position()).x(), 0)
+            self.step_chosen.emit(
+                min(max(round(epoch), 0), len(snapshot.history)) * snapshot.epoch_steps
+            )
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons():
+            self.mousePressEvent(event)
+
+
+def _draw_curve(painter: QPainter, view: Viewport, curve: Curve) -> None:
+    per_epoch, counts = 1 / view.per_pixel[0], curve.counts
+    if per_epoch >= _PIXELS_PER_PLAIN_EPOCH:
+        pixels = view.pixels(np.arange(1.0, len(counts) + 1), counts.astype(np.float64))
+        width = 2 if per_epoch >= _PIXELS_PER_DOT else 1
+        draw_segments(painter, np.hstack([pixels[:-1], pixels[1:]]), pen(curve.colour, width))
+        if per_epoch >= _PIXELS_PER_DOT or len(counts) == 1:
+            stamp(painter, Marker(0, 2.4, curve.colour, curve.colour, 1), pixels)
+        return
+    epochs, lows, highs = thinned(counts, max(1, int(len(counts) * per_epoch / 2)))
+    floor, ceiling = (view.pixels(epochs, side.astype(np.float64)) for side in (lows, highs))
+    fill_rings(painter, [np.vstack([ceiling, floor[::-1]])], curve.colour, 0.45)
+    painter.setPen(pen(curve.colour, 1 / painter.deviceTransform().m11()))  # Hairlines are fast.
+    for side in (floor, ceiling):
+        painter.drawPolyline(polygon(side))
+
+
+def _leap(value: int) -> float:
+    power = 10.0 ** int(math.log10(value))
+    return next(step * power for step in (1, 1.5, 2, 3, 4, 5, 6, 8, 10) if step * power >= value)

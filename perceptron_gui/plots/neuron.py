@@ -1,0 +1,126 @@
+"""The perceptron as a neuron, with the current point's numbers flowing through it."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QPolygonF
+from PySide6.QtWidgets import QWidget
+
+from perceptron_gui.core.equation import pretty_name
+from perceptron_gui.core.numbers import show
+from perceptron_gui.plots.markers import Marker, class_marker, stamp_one
+from perceptron_gui.plots.strokes import draw_arrow, draw_label
+from perceptron_gui.plots.theme import LIGHT, Theme, pen, tint
+from perceptron_gui.state.playback import Playback
+
+_MOST_SUMS = 3
+_ROW = 27
+_Align = Qt.AlignmentFlag
+
+
+class Neuron(QWidget):
+    """Shows the weights that made the last guess, so that the numbers add up to its score."""
+
+    def __init__(self, parent: QWidget, playback: Playback) -> None:
+        super().__init__(parent)
+        self.theme = LIGHT
+        self._playback = playback
+        self.setAccessibleName("The neuron")
+        self.setMinimumSize(250, 130)
+        playback.frame_changed.connect(self.update)
+
+    def set_look(self, theme: Theme) -> None:
+        self.theme = theme
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.fillRect(self.rect(), tint(self.theme.paper))
+            self._draw(painter)
+
+    def _draw(self, painter: QPainter) -> None:
+        frame, theme = self._playback.frame, self.theme
+        step = frame.last_step if frame.current_row is not None else None
+        weights = frame.model.matrix if step is None else step.before
+        rows = list(range(min(len(weights), _MOST_SUMS)))
+        if step and step.scores is not None and len(weights) > _MOST_SUMS:
+            rivals = [step.truth or 0, step.guess or 0, *np.argsort(-step.scores).tolist()]
+            rows = sorted(list(dict.fromkeys(rivals))[:_MOST_SUMS])
+        count = min(weights.shape[1], max(2, (self.height() - 44) // _ROW))
+        names = ["bias", *map(pretty_name, frame.model.term_names[: count - 1])]
+
+        width = min(self.width(), 560)
+        left = (self.width() - width) / 2
+        inputs = self._column(left + width * 0.24, count)
+        sums = self._column(left + width * 0.57, len(rows))
+        [decider], [output] = (
+            self._column(left + width * 0.75, 1),
+            self._column(left + width * 0.9, 1),
+        )
+
+        largest = np.abs(weights[rows, :count]).max() or 1.0
+        for row, end in zip(rows, sums, strict=True):
+            for weight, start in zip(weights[row], inputs, strict=False):
+                colour = theme.wrong if weight < 0 else theme.accent if weight else theme.line
+                painter.setPen(pen(colour, 1 + 3.5 * abs(weight) / largest, opacity=0.8))
+                painter.drawLine(start, end)
+            painter.setPen(pen(theme.muted, 1.5))
+            painter.drawLine(end, decider)
+        named = rows.index(step.guess) if step and step.guess in rows and len(rows) > 1 else 0
+        for index, (name, start) in enumerate(zip(names, inputs, strict=True)):
+            stamp_one(painter, Marker(0, 5, theme.paper, theme.ink, 1.5), start)
+            label = f"{self._short(name, width * 0.2)}" + (
+                f"\n{show(step.inputs[index], 3)}" if step else ""
+            )
+            painter.setPen(pen(theme.ink))
+            box = QRectF(0, start.y() - _ROW, start.x() - 10, 2 * _ROW)
+            painter.drawText(box, _Align.AlignRight | _Align.AlignVCenter, label)
+            weight = f"× {show(weights[rows[named], index], 3)}"
+            draw_label(painter, start + (sums[named] - start) * 0.38, weight, theme.ink, theme)
+        for row, centre in zip(rows, sums, strict=True):
+            colour = theme.class_colour(frame.project.styles[row]) if len(rows) > 1 else theme.ink
+            stamp_one(painter, Marker(0, 13, theme.paper, colour, 2), centre)
+            draw_label(painter, centre, "Σ", theme.ink, theme)
+            if step and step.scores is not None:
+                draw_label(
+                    painter,
+                    centre + QPointF(0, 24),
+                    f"z = {show(step.scores[row], 3)}",
+                    theme.ink,
+                    theme,
+                )
+
+        draw_arrow(painter, decider, output - QPointF(11, 0), pen(theme.muted, 1.5))
+        self._draw_decider(painter, decider, len(rows) > 1)
+        if step and step.guess is not None:
+            stamp_one(painter, class_marker(frame.project.styles[step.guess], theme, 8), output)
+            name = self._short(frame.model.classes[step.guess], width * 0.18)
+            draw_label(painter, output + QPointF(0, 24), name, theme.ink, theme)
+            verdict = ("mistake", theme.wrong) if step.mistakes else ("right", theme.good)
+            draw_label(painter, output - QPointF(0, 24), *verdict, theme)
+        else:
+            draw_label(painter, output, "?", theme.muted, theme)
+
+        notes = [f"{count} of {weights.shape[1]} inputs"] * (count < weights.shape[1])
+        notes += [f"{len(rows)} of {len(weights)} classes"] * (len(rows) < len(weights))
+        notes += ["z-scores"] * bool(step and frame.run.settings.standardize)
+        painter.setPen(pen(theme.muted))
+        painter.drawText(self.rect().adjusted(8, 4, -8, -4), _Align.AlignRight, " · ".join(notes))
+
+    def _draw_decider(self, painter: QPainter, centre: QPointF, is_maximum: bool) -> None:
+        painter.setPen(pen(self.theme.ink, 1.5))
+        painter.setBrush(tint(self.theme.paper))
+        box = QRectF(centre - QPointF(17, 14), centre + QPointF(17, 14))
+        painter.drawRoundedRect(box, 5, 5)
+        if is_maximum:
+            painter.drawText(box, _Align.AlignCenter, "max")
+        else:
+            corners = (-10, 7), (0, 7), (0, -7), (10, -7)
+            painter.drawPolyline(QPolygonF([centre + QPointF(*corner) for corner in corners]))
+
+    def _column(self, x: float, count: int) -> list[QPointF]:
+        gap = min(58.0, (self.height() - 24) / count)
+        return [QPointF(x, self.height() / 2 + gap * (i - (count - 1) / 2)) for i in range(count)]
+
+    def _short(self, text: str, width: float) -> str:
+        return self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(width))

@@ -1,0 +1,56 @@
+"""All that a chart of the run is drawn from."""
+
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+
+from perceptron_gui.core.arrays import Floats, Indices
+from perceptron_gui.state.comparison import Pinned
+from perceptron_gui.state.frame import Frame
+from perceptron_gui.state.options import Show
+from perceptron_gui.state.session import Session
+
+
+def _no_rows() -> Indices:
+    return np.empty(0, np.intp)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Picture:
+    """A frame and what is laid over it. Rows are those of `frame.project.split.shown`."""
+
+    frame: Frame
+    shown: frozenset[Show] = frozenset()
+    selection: Indices = field(default_factory=_no_rows)
+    witness: Indices = field(default_factory=_no_rows)
+    widest: Floats | None = None
+    pinned: tuple[Pinned, ...] = ()
+    label: str = ""
+    """What sets the current run apart from the pinned ones."""
+
+    @classmethod
+    def of(cls, session: Session) -> Self:
+        frame, shown = session.playback.frame, session.options.shown
+        verdict, comparison = session.analysis.verdict, session.comparison
+        witness = _no_rows()
+        if verdict and Show.WITNESS in shown:
+            witness = frame.project.split.train_rows[verdict.witness]
+        widest = verdict.widest if verdict and Show.WIDEST_LINE in shown else None
+        label = comparison.current_label if comparison.pinned else ""
+        return cls(
+            frame, shown, session.document.selection, witness, widest, comparison.pinned, label
+        )
+
+    @property
+    def decision_view(self) -> bool:
+        return Show.DECISION_VIEW in self.shown and not decision_view_obstacle(self.frame)
+
+
+def decision_view_obstacle(frame: Frame) -> str:
+    project = frame.project
+    if len(project.used) <= 2:
+        return "The plane is exact already. Tick more than two features."
+    if len(project.styles) > 3:
+        return "More than three classes do not fit on a plane."
+    return frame.problem

@@ -1,0 +1,216 @@
+"""The plane: regions, boundaries and points."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPen
+from PySide6.QtWidgets import QWidget
+
+from perceptron_gui.core.arrays import Floats, Indices
+from perceptron_gui.core.errors import InputError
+from perceptron_gui.core.geometry import convex_hull, partition
+from perceptron_gui.core.projection import Cloud, DecisionPlane, FeaturePlane
+from perceptron_gui.core.settings import Lift
+from perceptron_gui.files.project_file import View
+from perceptron_gui.plots.chart import Chart
+from perceptron_gui.plots.markers import class_marker, ring, stamp
+from perceptron_gui.plots.picture import Picture
+from perceptron_gui.plots.scatter import Scatter
+from perceptron_gui.plots.strokes import Key, draw_edges, fill_rings, polygon
+from perceptron_gui.plots.theme import pen, tint
+from perceptron_gui.plots.viewport import Viewport, span
+from perceptron_gui.plots.weight_marks import draw_update, draw_weight_arrow, weight_arrow
+from perceptron_gui.state.options import Show
+
+_DASH, _DOT = Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
+_MOST_UNEQUAL = 4.0
+"""Beyond this ratio of the features' ranges, equal scales would flatten the points."""
+
+
+class Plane(Chart):
+    """Draws a `Picture`. `standalone` adds the classes and the step, which a window shows apart."""
+
+    def __init__(self, parent: QWidget | None, picture: Picture, standalone: bool = False) -> None:
+        super().__init__(parent, "The plane")
+        self.picture = picture
+        self.features = FeaturePlane(
+            picture.frame.project.split.shown, picture.frame.project.shown_axes
+        )
+        self.projection: FeaturePlane | DecisionPlane = self.features
+        self._standalone = standalone
+        self._cloud: Cloud | None = None
+        self._scatter: Scatter | None = None
+        self._keys: list[Key] = []
+        self.show_picture(picture)
+        self.fit()
+
+    @property
+    def scatter(self) -> Scatter:
+        old, project = self._scatter, self.picture.frame.project
+        places, view = self.projection.places, self.view
+        if not (old and old.project is project and old.places is places and old.view == view):
+            old = None
+        if old is None or old.theme is not self.theme:
+            old = self._scatter = Scatter(project, places, view, self.theme)
+        return old
+
+    @property
+    def saved_view(self) -> View:
+        return View(self.wanted_bounds, self.equal_scales, self.picture.decision_view)
+
+    def show_picture(self, picture: Picture) -> None:
+        before, self.picture = self.picture, picture
+        project, old_project = picture.frame.project, before.frame.project
+        if project is not old_project:
+            self.features = FeaturePlane(project.split.shown, project.shown_axes)
+            self._cloud = None
+        if not picture.decision_view:
+            self.projection = self.features
+        elif (
+            self._cloud is None
+            or not before.decision_view
+            or not np.array_equal(before.frame.model.matrix, picture.frame.model.matrix)
+        ):
+            self._cloud = self._cloud or Cloud(project.split.shown, project.settings.lift)
+            self.projection = self._cloud.plane(picture.frame.model)
+        self.name_axes(*self.projection.axis_names)
+        if (project.axes, picture.decision_view) != (old_project.axes, before.decision_view):
+            self.fit()
+        self.refresh()
+
+    def restore(self, view: View) -> None:
+        if view.bounds is None:
+            self.fit()
+        else:
+            self.set_bounds(view.bounds, view.equal_scales)
+
+    def fit(self) -> None:
+        if self.picture.decision_view:
+            self.set_bounds((-4.0, 4.0, -4.0, 4.0))
+            return
+        x, y = self.projection.places
+        margin = 0.45 if len(x) <= 8 else 0.14
+        (left, right), (bottom, top) = span(x, margin), span(y, margin)
+        ratio = (right - left) / (top - bottom)
+        equal = 1 / _MOST_UNEQUAL <= ratio <= _MOST_UNEQUAL and len(self.features.axes) == 2
+        self.set_bounds((left, right, bottom, top), equal)
+
+    def pixel_scores(self) -> Floats:
+        """The classes' scores under the boundary on show, as polynomials in pixels."""
+        if isinstance(self.projection, DecisionPlane):
+            return self.view.scores(self.projection.class_scores)
+        lift = self.picture.frame.project.settings.lift
+        return self.view.scores(self.features.scores(self.drawn_weights(), lift))
+
+    def drawn_weights(self) -> Floats:
+        return self.picture.frame.model.matrix
+
+    def legend(self) -> list[Key]:
+        return self._keys
+
+    def draw(self, painter: QPainter, view: Viewport) -> None:
+        picture, theme = self.picture, self.theme
+        self._keys = self._opening_keys()
+        scores = self.pixel_scores()
+        parts = partition(scores, view.width, view.height)
+        for style, rings in zip(picture.frame.project.styles, parts.regions, strict=True):
+            fill_rings(painter, rings, theme.class_colour(style), 0.13)
+        self._draw_witness_hulls(painter, view)
+        if self.scatter.is_dense:
+            self._draw_points(painter)
+        if not picture.decision_view:
+            self._draw_other_boundaries(painter, view)
+        draw_edges(painter, parts.borders, pen(theme.ink, 2.2))
+        if not self.scatter.is_dense:
+            self._draw_points(painter)
+        self._draw_current_point(painter)
+        if Show.VECTORS in picture.shown and not picture.decision_view:
+            self._keys += draw_update(painter, picture.frame, view, theme)
+        elif arrow := weight_arrow(scores, view):
+            draw_weight_arrow(painter, *arrow, theme)
+
+    def _opening_keys(self) -> list[Key]:
+        frame, theme = self.picture.frame, self.theme
+        keys = [Key(self.projection.caption)] if self.projection.caption else []
+        if self._standalone:
+            classes = zip(frame.project.data.classes, frame.project.styles, strict=True)
+            keys += [Key(name, class_marker(style, theme, 5)) for name, style in classes]
+            if step := frame.last_step:
+                keys.append(Key(f"epoch {step.epoch:,}, step {step.number:,}"))
+        if self.picture.label:
+            keys.append(Key(self.picture.label, pen(theme.ink, 2.2)))
+        return keys
+
+    def _draw_other_boundaries(self, painter: QPainter, view: Viewport) -> None:
+        picture, theme, frame = self.picture, self.theme, self.picture.frame
+        settings = frame.project.settings
+
+        def boundary(weights: Floats, stroke: QPen, name: str, lift: Lift = settings.lift) -> None:
+            scores = view.scores(self.features.scores(weights, lift))
+            borders = partition(scores, view.width, view.height).borders
+            draw_edges(painter, borders, stroke)
+            if len(borders) or name != "previous":
+                self._keys.append(Key(name, stroke))
+
+        if (snapshot := frame.snapshot) and snapshot.previous is not None:
+            fresh = bool(snapshot.last_step and snapshot.last_step.mistakes)
+            boundary(
+                snapshot.previous, pen(theme.ink, 1.3, _DASH, 0.55 if fresh else 0.25), "previous"
+            )
+        for pin, colour in zip(picture.pinned, theme.pins, strict=False):
+            boundary(pin.end.kept.matrix, pen(colour, 2), pin.label, pin.end.kept.settings.lift)
+        if picture.widest is not None:
+            boundary(picture.widest, pen(theme.good, 2.2, _DOT), "widest margin")
+        if settings.keep != "last":
+            boundary(frame.kept.matrix, pen(theme.accent, 2.4, _DASH), settings.keep)
+
+    def _draw_points(self, painter: QPainter) -> None:
+        scatter, theme, picture = self.scatter, self.theme, self.picture
+        scatter.draw(painter)
+        radius = scatter.radius
+        if len(wrong := self._wrong_rows()):
+            scatter.mark(
+                painter, wrong, ring(theme.wrong, radius * 1.45 + 1.3, min(1.8, radius / 3))
+            )
+            self._keys.append(Key("wrong", ring(theme.wrong, 5.5, 1.8)))
+        if picture.frame.run.test is not None and not scatter.is_dense:
+            self._keys.append(Key("hollow: test point"))
+        scatter.mark(painter, picture.selection, ring(theme.accent, radius * 1.45 + 4, 2.2))
+        if len(picture.witness):
+            stamp(
+                painter, ring(theme.ink, radius * 1.45 + 7.5, 1.3), scatter.pixels(picture.witness)
+            )
+            self._keys.append(Key("proof", ring(theme.ink, 6, 1.3)))
+
+    def _wrong_rows(self) -> Indices:
+        """By the full model, whatever is on show. None while there is no boundary to speak of."""
+        frame, split = self.picture.frame, self.picture.frame.project.split
+        if frame.snapshot is None or not (frame.step or frame.model.matrix.any()):
+            return np.empty(0, np.intp)
+        rows = frame.snapshot.wrong_rows
+        if split.train is not split.shown:
+            rows = split.train_rows[rows]
+        if split.test is None or self.scatter.is_dense:
+            return rows
+        tests = np.intersect1d(split.test_rows, self.scatter.visible_rows, assume_unique=True)
+        try:
+            missed = frame.model.guesses(split.shown.points[tests]) != split.shown.labels[tests]
+        except InputError:
+            return rows
+        return np.concatenate([rows, tests[missed]])
+
+    def _draw_current_point(self, painter: QPainter) -> None:
+        frame = self.picture.frame
+        if frame.current_row is not None and frame.snapshot and not frame.snapshot.finished:
+            marker = ring(self.theme.ink, self.scatter.radius * 1.45 + 5.5, 2.6)
+            stamp(painter, marker, self.scatter.pixels(np.array([frame.current_row])))
+            self._keys.append(Key("current point", ring(self.theme.ink, 5.5, 2.4)))
+
+    def _draw_witness_hulls(self, painter: QPainter, view: Viewport) -> None:
+        project, rows = self.picture.frame.project, self.picture.witness
+        labels, (x, y) = project.split.shown.labels[rows], self.projection.places
+        for label in np.unique(labels).tolist():
+            own, colour = rows[labels == label], self.theme.class_colour(project.styles[label])
+            hull = convex_hull(view.pixels(x[own], y[own]))
+            painter.setPen(pen(colour, 4, opacity=0.75))
+            painter.setBrush(tint(colour, 0.25))
+            painter.drawPolygon(polygon(hull))

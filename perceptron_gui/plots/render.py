@@ -1,0 +1,63 @@
+"""Pictures of a run without a window or a display."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+from PySide6.QtWidgets import QApplication
+
+from perceptron_gui.core import edits
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.errors import Progress, unwatched
+from perceptron_gui.core.inputs import require_two_classes
+from perceptron_gui.core.project import new_project
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.engine.sampling import snapshots
+from perceptron_gui.engine.snapshot import Run
+from perceptron_gui.engine.timeline import END, Timeline
+from perceptron_gui.plots import pictures
+from perceptron_gui.plots.picture import Picture
+from perceptron_gui.plots.theme import THEMES
+from perceptron_gui.state.frame import Frame
+from perceptron_gui.state.options import Show
+
+
+def render_file(
+    data: Dataset,
+    settings: Settings,
+    path: Path,
+    *,
+    plot: pictures.PlotName = "plane",
+    theme: Literal["light", "dark"] = "light",
+    size: tuple[int, int] = (800, 600),
+    scale: float = 1.0,
+    step: int | None = None,
+    progress: Progress = unwatched,
+) -> None:
+    """Train on every feature, as `train` does. More than two draw as the decision view."""
+    require_two_classes(data)
+    if QApplication.instance() is None:
+        # Windows always has a desktop, and its offscreen platform has no fonts.
+        QApplication(
+            ["render"] if sys.platform == "win32" else ["render", "-platform", "offscreen"]
+        )
+    project = edits.use_features(new_project(data), range(len(data.features)))
+    project = replace(project, settings=settings)
+    run, last_step = Run(project.split.train, settings), END if step is None else step
+    layout = pictures.Layout(plot, size, scale, THEMES[theme])
+    suffix = path.suffix.lower()
+    if suffix == ".gif":
+        layout.pixels(suffix)
+        moments = snapshots(run, last_step, pictures.MOST_GIF_FRAMES, progress)
+    else:
+        timeline = Timeline(run)
+        timeline.seek(last_step, progress)
+        moments = [timeline.snapshot()]
+    picture = Picture(Frame(project, run, moments[-1]), frozenset({Show.DECISION_VIEW}))
+    if suffix == ".gif":
+        pictures.write_gif(path, list(pictures.frames(picture, moments, layout)), progress)
+    elif suffix == ".svg":
+        pictures.write_bytes(path, pictures.svg_bytes(picture, layout))
+    else:
+        pictures.write_bytes(path, pictures.png_bytes(pictures.picture_image(picture, layout)))

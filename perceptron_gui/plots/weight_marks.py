@@ -1,0 +1,92 @@
+"""The weight arrow, and an update as the sum of two vectors."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter
+
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.numbers import show
+from perceptron_gui.plots.markers import Marker, stamp_one
+from perceptron_gui.plots.strokes import Key, draw_arrow, draw_label
+from perceptron_gui.plots.theme import Theme, pen
+from perceptron_gui.plots.viewport import Viewport, round_number
+from perceptron_gui.state.frame import Frame
+
+_ARROW_LENGTH = 58.0
+
+
+def weight_arrow(scores: Floats, view: Viewport) -> tuple[QPointF, QPointF] | None:
+    """Foot and tip, for a straight two-class boundary in view. `scores` are in pixels."""
+    if len(scores) != 2 or scores[:, 3:].any() or not np.isfinite(scores).all():
+        return None
+    constant, per_x, per_y = (scores[1] - scores[0])[:3].tolist()
+    if not (size := math.hypot(per_x, per_y)):
+        return None
+    normal, centre = QPointF(per_x / size, per_y / size), view.rect.center()
+    foot = centre - normal * ((constant + per_x * centre.x() + per_y * centre.y()) / size)
+    return (foot, foot + normal * _ARROW_LENGTH) if view.rect.contains(foot) else None
+
+
+def draw_weight_arrow(painter: QPainter, foot: QPointF, tip: QPointF, theme: Theme) -> None:
+    draw_arrow(painter, foot, tip, pen(theme.ink, 2))
+    stamp_one(painter, Marker(0, 2.5, theme.ink, theme.ink, 1), foot)
+    draw_label(painter, tip + (tip - foot) * 0.2, "w", theme.ink, theme)
+
+
+def draw_update(painter: QPainter, frame: Frame, view: Viewport, theme: Theme) -> list[Key]:
+    """Old w, the multiple of x added to it, and new w, from the origin of the inputs."""
+    snapshot, step, axes = frame.snapshot, frame.last_step, list(frame.project.shown_axes)
+    if snapshot is None or step is None or len(axes) < 2:
+        return [Key("Step to a mistake to see its update as vectors")]
+    row = 0 if len(step.after) == 1 or step.truth is None else step.truth
+    origin, unit = np.zeros(2), np.ones(2)
+    if frame.run.settings.standardize:
+        origin, unit = snapshot.space.centre[axes], snapshot.space.scale[axes]
+    old, new = (weights[row, 1:][axes] * unit for weights in (step.before, step.after))
+
+    start = view.point(*origin)
+    keys = []
+    if not view.rect.adjusted(20, 20, -20, -20).contains(start):
+        start, keys = view.rect.center(), [Key("Origin out of view: vectors start mid-plane")]
+    pixels = np.array([old, new]) / view.per_pixel
+    longest = float(np.hypot(*pixels.T).max())
+    room = min(view.width, view.height) * 0.4
+    stretch = (
+        1.0 if not longest or room / 4 <= longest <= room else round_number(room / 2.5 / longest)
+    )
+    if stretch != 1:
+        keys.append(Key(f"Vectors drawn × {show(stretch)}"))
+    if len(step.after) > 1:
+        keys.append(Key(f"w of {frame.run.data.classes[row]}"))
+    old_tip, new_tip = (start + QPointF(*tip * stretch) for tip in pixels)
+
+    arrows = [(start, new_tip, theme.accent, "new w" if step.mistakes else "w")]
+    if step.mistakes:
+        change = "mean update"
+        if step.point is not None:
+            largest = int(np.abs(step.inputs).argmax())
+            moved = (step.after - step.before)[row, largest]
+            change = f"{show(moved / (step.inputs[largest] or 1), 3)}·x"
+            painter.setPen(pen(theme.wrong, 1, opacity=0.4))
+            painter.drawLine(
+                view.point(*origin), view.point(*frame.run.data.points[step.point, axes])
+            )
+        arrows += [(start, old_tip, theme.muted, "old w"), (old_tip, new_tip, theme.wrong, change)]
+    middle = (start + old_tip + new_tip) / 3
+    for tail, tip, colour, _ in arrows:
+        draw_arrow(painter, tail, tip, pen(colour, 2.4))
+    for index, (tail, tip, colour, name) in enumerate(arrows):
+        if (tip - tail).manhattanLength() > 1:
+            draw_label(painter, _beside(tail, tip, middle, index), name, colour, theme)
+    return keys
+
+
+def _beside(tail: QPointF, tip: QPointF, middle: QPointF, index: int) -> QPointF:
+    """Outside the triangle; in a flat one, on alternate sides."""
+    along, centre = tip - tail, (tail + tip) / 2
+    normal = QPointF(-along.y(), along.x()) / math.hypot(along.x(), along.y())
+    outward = QPointF.dotProduct(normal, centre - middle)
+    side = math.copysign(1, outward) if abs(outward) > 0.5 else (-1) ** (index > 0)
+    return centre + QPointF(normal.x() * 30, normal.y() * 14) * side

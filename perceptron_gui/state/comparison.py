@@ -1,0 +1,117 @@
+"""Pinned runs, to be seen beside the current one."""
+
+from dataclasses import dataclass, fields
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.errors import InputError, Progress
+from perceptron_gui.core.numbers import show
+from perceptron_gui.core.project import Project
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.engine.snapshot import Run, Snapshot
+from perceptron_gui.engine.timeline import trained
+from perceptron_gui.state.job import Job
+from perceptron_gui.state.playback import Playback
+
+MOST_PINS = 3
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Pinned:
+    """The end of a pinned run, and what sets it apart from the others on show."""
+
+    label: str
+    end: Snapshot
+
+
+class Comparison(QObject):
+    """A pin is a choice of settings, retrained as the points change so that like meets like."""
+
+    changed = Signal()
+
+    def __init__(self, parent: QObject, playback: Playback) -> None:
+        super().__init__(parent)
+        self.job = Job(self)
+        self.pins: list[Settings] = []
+        self._pinned: tuple[Pinned, ...] = ()
+        self.current_label = ""
+        self.problem = ""
+        self._playback = playback
+        self._frame = playback.frame
+        playback.frame_changed.connect(self._follow)
+
+    @property
+    def pinned(self) -> tuple[Pinned, ...]:
+        return self._pinned if self._frame.run is self._playback.frame.run else ()
+
+    def pin(self) -> None:
+        settings = self._playback.frame.model.settings
+        self.pins = [*(pin for pin in self.pins if pin != settings), settings][-MOST_PINS:]
+        self._retrain()
+
+    def clear(self) -> None:
+        self.pins = []
+        self._retrain()
+
+    def _follow(self) -> None:
+        before, self._frame = self._frame, self._playback.frame
+        if self.pins and self._frame.run is not before.run:
+            if _meaning(before.project) != _meaning(self._frame.project):
+                self.pins = []
+            self._retrain()
+
+    def _retrain(self) -> None:
+        self._pinned, self.problem = (), ""
+        self.job.cancel()
+        if self.pins:
+            work = partial(_ends, self._frame.run.data, tuple(self.pins))
+            self.job.start(work, self._accept, self._refuse, "Training the pinned runs")
+        self.changed.emit()
+
+    def _accept(self, ends: list[Snapshot]) -> None:
+        *labels, self.current_label = differences([*self.pins, self._frame.model.settings])
+        self._pinned = tuple(map(Pinned, labels, ends))
+        self.changed.emit()
+
+    def _refuse(self, error: InputError) -> None:
+        self.problem = str(error)
+        self.changed.emit()
+
+
+def differences(runs: list[Settings]) -> list[str]:
+    """For each run, its values of the settings that the runs do not all share."""
+    names = [f.name for f in fields(Settings) if len({getattr(run, f.name) for run in runs}) > 1]
+    return [
+        ", ".join(_described(name, getattr(run, name)) for name in names) or "same settings"
+        for run in runs
+    ]
+
+
+def _described(name: str, value: object) -> str:
+    if isinstance(value, bool):
+        return f"{name} {'on' if value else 'off'}"
+    if isinstance(value, tuple):
+        return (
+            f"start ({', '.join(show(weight, 3) for weight in value[:3])}{'…' * (len(value) > 3)})"
+        )
+    if name == "rule":
+        return str(value)
+    title = "start" if name == "init" else name
+    return f"{title} {show(value) if isinstance(value, float) else value}"
+
+
+def _meaning(project: Project) -> object:
+    """Weights mean something else once this changes."""
+    return project.used, [style.slot for style in project.styles]
+
+
+def _ends(data: Dataset, pins: tuple[Settings, ...], progress: Progress) -> list[Snapshot]:
+    ends: list[Snapshot] = []
+    for settings in pins:
+        timeline = trained(
+            Run(data, settings), lambda done: progress((len(ends) + done) / len(pins))
+        )
+        ends.append(timeline.snapshot())
+    return ends

@@ -1,0 +1,36 @@
+"""Feedback as a sentence in place."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Signal
+
+from perceptron_gui.core.errors import InputError
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """`text` is plain text. Each offer is a button's title and what it does."""
+
+    text: str
+    is_problem: bool = False
+    offers: tuple[tuple[str, Callable[[], None]], ...] = ()
+
+
+class Notices(QObject):
+    posted = Signal(Notice)
+
+    def say(self, text: str, *offers: tuple[str, Callable[[], None]]) -> None:
+        self.posted.emit(Notice(text, offers=offers))
+
+    def complain(self, text: str, *offers: tuple[str, Callable[[], None]]) -> None:
+        self.posted.emit(Notice(text, is_problem=True, offers=offers))
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Turn an `InputError` in the block into a notice."""
+        try:
+            yield
+        except InputError as error:
+            self.complain(str(error))

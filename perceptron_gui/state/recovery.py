@@ -1,0 +1,124 @@
+"""Keeping unsaved work safe from a crash."""
+
+import uuid
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QTimer
+
+from perceptron_gui.core.errors import InputError
+from perceptron_gui.files.project_file import SUFFIX, Saved, save_project
+from perceptron_gui.state.document import Document
+from perceptron_gui.state.job import Job
+from perceptron_gui.state.notices import Notices
+
+_DELAY_MILLISECONDS = 400
+_CURSOR_DELAY_MILLISECONDS = 3000
+
+
+class Copy:
+    """A recovery file and its lock. A living window holds the lock, so no other takes the file."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lock = QLockFile(str(path.with_suffix(".lock")))
+        self._lock.setStaleLockTime(0)  # Only the death of its process makes a lock stale.
+
+    def claim(self) -> bool:
+        return self._lock.isLocked() or self._lock.tryLock(0)
+
+    def release(self) -> None:
+        self._lock.unlock()
+
+    def discard(self) -> None:
+        with suppress(OSError):
+            self.path.unlink()
+        self.release()
+
+
+class Recovery(QObject):
+    """Writes a copy of unsaved work shortly after each change, and removes it once it is saved."""
+
+    def __init__(
+        self,
+        parent: QObject,
+        folder: Path,
+        document: Document,
+        notices: Notices,
+        current: Callable[[], Saved],
+    ) -> None:
+        super().__init__(parent)
+        self.job = Job(self)
+        self.offered: Copy | None = None
+        self._folder, self._document, self._notices = folder, document, notices
+        self._current = current
+        self._copy = Copy(folder / f"{uuid.uuid4().hex}{SUFFIX}")
+        self._warned = False
+        self._timer = QTimer(self, singleShot=True, interval=_DELAY_MILLISECONDS)
+        self._timer.timeout.connect(self._write)
+        self._cursor_timer = QTimer(self, singleShot=True, interval=_CURSOR_DELAY_MILLISECONDS)
+        self._cursor_timer.timeout.connect(self.schedule)
+        document.changed.connect(self.schedule)
+
+    def schedule(self) -> None:
+        # Not restarted while it runs, or an unbroken stream of edits would never be written.
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def follow_cursor(self) -> None:
+        """The place in the run is worth a copy too, though far less often than an edit."""
+        if self._document.unsaved and not self._cursor_timer.isActive():
+            self._cursor_timer.start()
+
+    def find_abandoned(self) -> Copy | None:
+        """Claim the newest copy whose window has died, and remember it as `offered`."""
+        self.offered = None
+        with suppress(OSError):
+            paths = sorted(self._folder.glob(f"*{SUFFIX}"), key=lambda path: -path.stat().st_mtime)
+            self.offered = next((copy for copy in map(Copy, paths) if copy.claim()), None)
+        return self.offered
+
+    def adopt(self, copy: Copy) -> None:
+        """Go on writing to a copy that has just been restored, so the work is never without one."""
+        self._drop_own_copy()
+        self._copy, self.offered = copy, None
+
+    def close(self, keep_work: bool = False) -> None:
+        self._timer.stop()
+        self._cursor_timer.stop()
+        self.job.close(patience=30)
+        if self.offered is not None:
+            self.offered.release()
+        if keep_work and self._document.unsaved:
+            with suppress(InputError):
+                save_project(self._copy_in_place(), self._current())
+            self._copy.release()
+        else:
+            self._copy.discard()
+
+    def _drop_own_copy(self) -> None:
+        self.job.close(patience=30)
+        self._copy.discard()
+
+    def _copy_in_place(self) -> Path:
+        with suppress(OSError):
+            self._folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+        self._copy.claim()
+        return self._copy.path
+
+    def _write(self) -> None:
+        if self.job.busy:
+            self._timer.start()
+        elif self._document.unsaved:
+            path, saved = self._copy_in_place(), self._current()
+            self.job.start(lambda _: save_project(path, saved), lambda _: None, self._warn)
+        else:
+            self._copy.discard()
+
+    def _warn(self, _: InputError) -> None:
+        if not self._warned:
+            self._warned = True
+            self._notices.complain(
+                f"No recovery copy can be written in {self._folder}, so save your work yourself."
+            )

@@ -1,0 +1,97 @@
+"""The shortcuts sheet, the About box, and the report of a fault."""
+
+import html
+import platform
+import traceback
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QDialogButtonBox,
+    QMessageBox,
+    QPlainTextEdit,
+    QTextBrowser,
+    QWidget,
+)
+
+from perceptron_gui.ui.actions import Command
+from perceptron_gui.ui.dialogs.asking import answer
+from perceptron_gui.ui.widgets import button, column, described, label
+
+_MOUSE = (
+    ("Click", "Add a point"),
+    ("Right-click", "Add one of the next class"),
+    ("Drag a point", "Move it"),
+    ("Drag the line", "Slide the boundary"),
+    ("Drag the arrow", "Turn the boundary"),
+    ("Drag elsewhere", "Pan"),
+    ("Wheel", "Zoom"),
+    ("1 … 9", "Choose the class"),
+    ("Escape", "Give the keys back to the plane"),
+)
+
+
+def show_shortcuts(parent: QWidget, commands: Sequence[Command]) -> None:
+    native = QKeySequence.SequenceFormat.NativeText
+    pairs = [
+        *_MOUSE,
+        *(
+            (
+                QKeySequence.listFromString(c.keys)[0].toString(native),
+                c.title.replace("&", "").rstrip("…"),
+            )
+            for c in commands
+            if c.keys and not c.keys.isdigit()
+        ),
+    ]
+    half = (len(pairs) + 1) // 2
+    cells = [
+        f"<td align=right><b>{html.escape(keys)}</b></td><td>{html.escape(what)}</td>"
+        for keys, what in pairs
+    ]
+    rows = "".join(f"<tr>{''.join(cells[index::half])}</tr>" for index in range(half))
+    sheet = described(QTextBrowser(), "Shortcuts")
+    sheet.setHtml(f"<table cellpadding=3 width=100%>{rows}</table>")
+    dialog = _sheet(parent, "Mouse and keys", sheet)[0]
+    dialog.resize(760, 600)
+    answer(dialog)
+
+
+def show_about(parent: QWidget) -> None:
+    box = QMessageBox(parent, textFormat=Qt.TextFormat.PlainText)
+    box.setWindowTitle("About")
+    box.setIconPixmap(parent.windowIcon().pixmap(64))
+    box.setText(
+        f"Perceptron GUI {version('perceptron-gui')}\n\nFree software under the MIT licence.\n"
+        "Iris data: Edgar Anderson (1935) and R. A. Fisher (1936)."
+    )
+    answer(box)
+
+
+def fault_dialog(parent: QWidget, error: BaseException) -> QDialog:
+    details = (
+        f"Perceptron GUI {version('perceptron-gui')}, Python {platform.python_version()}, "
+        f"{platform.platform()}\n\n{''.join(traceback.format_exception(error))}"
+    )
+    message = label("Something went wrong in the program. Your work is still there; do save it.")
+    text = described(QPlainTextEdit(details, readOnly=True), "Details")
+    dialog, buttons = _sheet(parent, "Unexpected error", message, text)
+    copy = button(
+        "Copy Details", "For a bug report", lambda: QApplication.clipboard().setText(details)
+    )
+    buttons.addButton(copy, QDialogButtonBox.ButtonRole.ActionRole)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.resize(640, 360)
+    return dialog
+
+
+def _sheet(parent: QWidget, title: str, *parts: QWidget) -> tuple[QDialog, QDialogButtonBox]:
+    dialog, buttons = QDialog(parent), QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+    dialog.setWindowTitle(title)
+    dialog.setLayout(column(*parts, buttons, spacing=10, margin=14))
+    buttons.rejected.connect(dialog.reject)
+    return dialog, buttons

@@ -1,0 +1,212 @@
+"""The window: it makes the parts, and joins them to each other and to the desktop."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
+
+from perceptron_gui.core.errors import InputError
+from perceptron_gui.core.numbers import parse_number
+from perceptron_gui.files.examples import EXAMPLES
+from perceptron_gui.plots.live_plane import LivePlane
+from perceptron_gui.state.document import NOTHING
+from perceptron_gui.state.job import Job
+from perceptron_gui.state.notices import Notice
+from perceptron_gui.state.options import Tool
+from perceptron_gui.state.session import Session
+from perceptron_gui.ui.actions import Actions
+from perceptron_gui.ui.dialogs.asking import ask_text
+from perceptron_gui.ui.exporting import Exporter
+from perceptron_gui.ui.keyboard import Keyboard
+from perceptron_gui.ui.look import Look, app_icon
+from perceptron_gui.ui.menus import MENUS
+from perceptron_gui.ui.opening import Opener
+from perceptron_gui.ui.panels.banner import Banner
+from perceptron_gui.ui.panels.classes import ClassBar
+from perceptron_gui.ui.panels.transport import Transport
+from perceptron_gui.ui.preferences import Preferences
+from perceptron_gui.ui.widgets import action_button, column, holder, literal, row, tip
+from perceptron_gui.ui.workspace import PRESENTATION_SCALE, Workspace
+
+_EXPORT_PATIENCE_SECONDS = 30
+
+
+class MainWindow(QMainWindow):
+    """`folder` holds the preferences and the recovery copies."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        self.presenting = False
+        self._interrupted = False
+        self.preferences = preferences = Preferences(self, folder)
+        self.look = Look(self, preferences.text("theme"))
+        self.session = session = Session(self)
+        self.plane = LivePlane(self, session)
+        self.opener = Opener(self, session, preferences, lambda: self.plane.saved_view)
+        self.exporter = Exporter(self, session, preferences, lambda: self.plane.saved_view)
+        self.classes = ClassBar(session.document, self.look)
+        self.banner = Banner(session.notices, self.opener.job, self.exporter.job)
+        self.commands = Actions(self, self.look)
+        self.recent_menu = QMenu("Open &Recent", self, toolTipsVisible=True)
+        self.recent_menu.aboutToShow.connect(self._list_recent_files)
+        examples = self._add_menus()
+        self.workspace = Workspace(
+            session, self.look, self.commands, self.plane, self.banner, examples
+        )
+        self.transport = Transport(session.playback, self.commands, self.look)
+        self._toolbar = self._make_toolbar()
+        layout = column(self._toolbar, self.workspace, self.transport)
+        layout.setContentsMargins(8, 2, 8, 6)
+        layout.setStretch(1, 1)
+        self.setCentralWidget(holder(layout))
+        Keyboard(self, self.plane).escaped.connect(self._escape)
+        self._connect()
+
+        self.setWindowIcon(app_icon())
+        self.setAcceptDrops(True)
+        self.resize(QSize(1280, 720).boundedTo(self.screen().availableSize()))
+        self.restoreGeometry(preferences.state("layout/window"))
+        self.workspace.restore_layout(preferences)
+        self.plane.setFocus()
+        self.opener.open_example(EXAMPLES["blobs"])
+        self.opener.offer_recovery()
+        self.commands.refresh()
+
+    def present(self, on: bool) -> None:
+        self.presenting = on
+        self._toolbar.setVisible(not on)
+        self.workspace.present(on)
+        self.transport.magnify(PRESENTATION_SCALE if on else 1.0)
+        self.plane.setFocus()
+        self.commands.refresh()
+
+    def go_to_step(self) -> None:
+        playback = self.session.playback
+        if typed := ask_text(self, "Go to step", "Step number", str(playback.frame.step)):
+            with self.session.notices.reporting():
+                step = parse_number(typed.replace(",", ""))
+                if step < 0 or not step.is_integer():
+                    raise InputError(f"A step is a whole number from 0 up, not {typed}.")
+                playback.seek(min(int(step), 2**62))
+
+    def interrupt(self) -> None:
+        """Close without asking. Unsaved work is offered back at the next launch."""
+        self._interrupted = True
+        self.close()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not (self._interrupted or self.opener.may_discard()):
+            event.ignore()
+            return
+        self.present(False)
+        self.preferences.put("theme", self.look.choice)
+        self.preferences.put("layout/window", self.saveGeometry())
+        self.workspace.remember_layout(self.preferences)
+        self.opener.recovery.close(keep_work=self._interrupted)
+        self.exporter.job.close(_EXPORT_PATIENCE_SECONDS)
+        self.session.playback.close()
+        for job in self.findChildren(Job):
+            job.close()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
+        if len(files) == 1:
+            self.opener.open(Path(files[0]))
+        else:
+            self.session.notices.complain("Drop one file at a time.")
+
+    def _add_menus(self) -> QMenu:
+        built = {name: self.commands.build(make(self)) for name, make in MENUS.items()}
+        for menu in built.values():
+            self.menuBar().addMenu(menu)
+        return built["examples"]
+
+    def _make_toolbar(self) -> QWidget:
+        def buttons(*names: str, text: bool = False) -> list[QWidget]:
+            made = [action_button(self.commands[name], text=text) for name in names]
+            for button in made:
+                button.setIconSize(QSize(20, 20))
+            return list(made)
+
+        self.commands["export-weights"].setIconText("Export weights")
+        self.commands["live-fit"].setIconText("Live fit")
+        self.classes.append(*buttons("add-class"))
+        layout = row(
+            row(*buttons(*Tool), spacing=2),
+            self.classes,
+            row(
+                *buttons("undo", "redo", "fit"),
+                *buttons("live-fit", "export-weights", text=True),
+                spacing=2,
+            ),
+            spacing=24,
+        )
+        layout.setStretch(1, 1)
+        return holder(layout)
+
+    def _connect(self) -> None:
+        session, document = self.session, self.session.document
+        for signal in (
+            session.playback.state_changed,
+            session.options.changed,
+            document.changed,
+            document.selection_changed,
+            document.class_chosen,
+            document.undo_stack.indexChanged,
+            self.exporter.job.changed,
+        ):
+            signal.connect(self.commands.refresh)
+        document.changed.connect(self._show_title)
+        document.undo_stack.cleanChanged.connect(self._show_title)
+        document.opened.connect(lambda: self.plane.setFocus())
+        session.notices.posted.connect(self._leave_presentation_for)
+        self.plane.menu_wanted.connect(self._offer_selection_menu)
+        self.classes.menu_wanted.connect(self._offer_class_menu)
+
+    def _show_title(self) -> None:
+        document = self.session.document
+        self.setWindowTitle(f"{document.origin.name}{' •' * document.unsaved} – Perceptron GUI")
+
+    def _escape(self) -> None:
+        self.session.document.select(NOTHING)
+        if self.presenting:
+            self.present(False)
+
+    def _leave_presentation_for(self, notice: Notice) -> None:
+        if notice.is_problem and self.presenting:
+            self.present(False)
+
+    def _list_recent_files(self) -> None:
+        self.recent_menu.clear()
+        for path in self.preferences.recent_files():
+            action = self.recent_menu.addAction(literal(path.name))
+            action.setToolTip(tip(str(path)))
+            action.triggered.connect(lambda _=False, path=path: self.opener.open(path))
+        if self.recent_menu.isEmpty():
+            self.recent_menu.addAction("No files yet").setEnabled(False)
+
+    def _popup(self) -> QMenu:
+        menu = QMenu(self, toolTipsVisible=True)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        return menu
+
+    def _offer_selection_menu(self, at: QPoint) -> None:
+        menu = self._popup()
+        self.classes.fill(menu.addMenu("Move to Class"), self.session.document.relabel_selection)
+        menu.addAction(self.commands["delete"])
+        menu.popup(at)
+
+    def _offer_class_menu(self, at: QPoint) -> None:
+        menu = self._popup()
+        menu.addActions(
+            [
+                self.commands[f"{name}-class"]
+                for name in ("rename", "recolour", "positive", "remove")
+            ]
+        )
+        menu.popup(at)

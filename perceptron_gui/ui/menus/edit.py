@@ -1,0 +1,191 @@
+"""The Edit menu."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from perceptron_gui.core.equation import equation_latex, equation_text
+from perceptron_gui.state.options import Tool
+from perceptron_gui.ui.actions import Command, Menu, unless
+
+if TYPE_CHECKING:
+    from perceptron_gui.ui.main_window import MainWindow
+
+_TOOLS = {
+    Tool.ADD: (
+        "&Add Points",
+        "Click to add a point; drag to move one, the boundary or the view",
+        "A",
+        "plus-circle-outline",
+    ),
+    Tool.BRUSH: ("&Brush", "Spray points; the right button sprays the next class", "B", "spray"),
+    Tool.SELECT: (
+        "&Select",
+        "Drag a box around points to move, relabel or delete them",
+        "S",
+        "selection-drag",
+    ),
+    Tool.ERASE: ("&Erase", "Rub points out", "E", "eraser"),
+    Tool.PROBE: (
+        "&Probe",
+        "See the scores and class under the pointer",
+        "P",
+        "crosshairs-question",
+    ),
+}
+
+
+def edit_menu(window: "MainWindow") -> Menu:
+    document, options, exporter = window.session.document, window.session.options, window.exporter
+    stack = document.undo_stack
+    selected = unless(lambda: len(document.editable_selection), "No points are selected.")
+    tools = [
+        Command(
+            tool,
+            title,
+            hint,
+            partial(options.use, tool),
+            keys,
+            icon,
+            checked=partial(options.is_using, tool),
+        )
+        for tool, (title, hint, keys, icon) in _TOOLS.items()
+    ]
+    return Menu(
+        "&Edit",
+        [
+            Command(
+                "undo",
+                "&Undo",
+                "Take back the last edit",
+                stack.undo,
+                "Ctrl+Z",
+                "undo",
+                unless(stack.canUndo, "There is nothing to undo."),
+            ),
+            Command(
+                "redo",
+                "&Redo",
+                "Make the undone edit again",
+                stack.redo,
+                "Ctrl+Shift+Z; Ctrl+Y",
+                "redo",
+                unless(stack.canRedo, "There is nothing to redo."),
+            ),
+            None,
+            Menu(
+                "&Copy",
+                [
+                    Command(
+                        "copy-text",
+                        "Equation as &Text",
+                        "For a calculator or a plotting program",
+                        partial(exporter.copy_equation, equation_text),
+                    ),
+                    Command(
+                        "copy-latex",
+                        "Equation as &LaTeX",
+                        "For math mode",
+                        partial(exporter.copy_equation, equation_latex),
+                    ),
+                    Command(
+                        "copy-plane",
+                        "&Picture of the Plane",
+                        "For a slide",
+                        partial(exporter.copy_picture, "plane"),
+                        "Ctrl+Shift+C",
+                    ),
+                    Command(
+                        "copy-errors",
+                        "Picture of the &Errors",
+                        "For a slide",
+                        partial(exporter.copy_picture, "errors"),
+                    ),
+                ],
+            ),
+            Command(
+                "paste",
+                "&Paste Points",
+                "Open cells copied from a spreadsheet",
+                window.opener.paste,
+                "Ctrl+V",
+            ),
+            None,
+            Command(
+                "select-all",
+                "Select &All",
+                "Select every point",
+                lambda: document.select(np.arange(len(document.project.data))),
+                "Ctrl+A",
+            ),
+            Command(
+                "relabel",
+                "Move Selection to Current C&lass",
+                "Give the selected points the current class",
+                lambda: document.relabel_selection(document.current_class),
+                "L",
+                obstacle=selected,
+            ),
+            Command(
+                "delete",
+                "&Delete Selection",
+                "Delete the selected points",
+                document.delete_selection,
+                "Del; Backspace",
+                obstacle=selected,
+            ),
+            None,
+            Menu("&Tool", tools),
+            _class_menu(window),
+        ],
+    )
+
+
+def _class_menu(window: "MainWindow") -> Menu:
+    document, bar = window.session.document, window.classes
+
+    def count() -> int:
+        return len(document.project.styles)
+
+    def choice(label: int) -> Command:
+        return Command(
+            f"class-{label + 1}",
+            f"Class {label + 1}",
+            "Draw with this class",
+            partial(document.choose_class, label),
+            str(label + 1),
+            obstacle=unless(lambda: label < count(), "There are not so many classes."),
+        )
+
+    def positive_obstacle() -> str:
+        if count() > 2:
+            return "Only one of two classes can be the positive one."
+        return "This class is the positive one already." if document.current_class else ""
+
+    return Menu(
+        "Cla&ss",
+        [
+            Command("add-class", "&Add Class", "Add a class", bar.add, "Ctrl+Shift+N", "plus"),
+            Command("rename-class", "&Rename…", "Rename the current class", bar.rename),
+            Command(
+                "recolour-class", "Re&colour…", "Change the current class’s colour", bar.recolour
+            ),
+            Command(
+                "positive-class",
+                "Make &Positive",
+                "Make the current class +1",
+                bar.make_positive,
+                obstacle=positive_obstacle,
+            ),
+            Command(
+                "remove-class",
+                "Re&move",
+                "Remove the current class and its points",
+                bar.remove,
+                obstacle=unless(lambda: count() > 2, "A perceptron needs two classes."),
+            ),
+            None,
+            *map(choice, range(9)),
+        ],
+    )

@@ -1,0 +1,150 @@
+"""The File and Examples menus."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from perceptron_gui.files.examples import EXAMPLES
+from perceptron_gui.ui.actions import Command, Menu, unless
+
+if TYPE_CHECKING:
+    from perceptron_gui.ui.main_window import MainWindow
+
+
+def file_menu(window: "MainWindow") -> Menu:
+    opener, exporter, playback = window.opener, window.exporter, window.session.playback
+    document, recovery = window.session.document, opener.recovery
+
+    def of_the_run() -> str:
+        return exporter.obstacle() or playback.obstacle
+
+    def restore() -> None:
+        if recovery.offered is not None:
+            opener.restore(recovery.offered)
+
+    return Menu(
+        "&File",
+        [
+            Command("new", "&New", "An empty plane with two classes", opener.new, "Ctrl+N"),
+            Command(
+                "open",
+                "&Open…",
+                "Open points, a project or a model",
+                opener.choose_and_open,
+                "Ctrl+O",
+            ),
+            window.recent_menu,
+            Command(
+                "change-reading",
+                "&Change How It Is Read…",
+                "Separator, header, class column and more",
+                opener.change_reading,
+                obstacle=unless(
+                    lambda: document.origin.source, "These points are not from a table."
+                ),
+            ),
+            Command(
+                "test-file",
+                "Open &Test Points…",
+                "A second file, to test on",
+                opener.choose_test_file,
+            ),
+            Command(
+                "restore",
+                "Restore &Unsaved Work",
+                "From a window that closed without saving",
+                restore,
+                obstacle=unless(lambda: recovery.offered, "No unsaved work was left behind."),
+            ),
+            None,
+            Command(
+                "save",
+                "&Save",
+                "Save points, settings and the place in the run",
+                opener.save,
+                "Ctrl+S",
+            ),
+            Command(
+                "save-as",
+                "Save &As…",
+                "Save the project under another name",
+                opener.save_as,
+                "Ctrl+Shift+S",
+            ),
+            None,
+            Command(
+                "export-weights",
+                "Export &Weights…",
+                "As JSON, CSV, NumPy, Python or ONNX",
+                exporter.weights,
+                "Ctrl+E",
+                "tray-arrow-up",
+                of_the_run,
+            ),
+            Menu(
+                "&Export",
+                [
+                    Command(
+                        "export-points",
+                        "&Points…",
+                        "The points as CSV",
+                        exporter.points,
+                        obstacle=exporter.obstacle,
+                    ),
+                    Command(
+                        "export-steps",
+                        "&Step Table…",
+                        "The steps so far (at the start, all) as CSV, Markdown or LaTeX",
+                        exporter.steps,
+                        obstacle=of_the_run,
+                    ),
+                    Command(
+                        "export-history",
+                        "&History…",
+                        "The errors of each epoch so far as CSV",
+                        exporter.history,
+                        obstacle=of_the_run,
+                    ),
+                    Command(
+                        "export-picture",
+                        "P&icture…",
+                        "The plane or the errors as PNG or SVG",
+                        exporter.picture,
+                        obstacle=exporter.obstacle,
+                    ),
+                    Command(
+                        "export-animation",
+                        "&Animation…",
+                        "The whole run as a GIF",
+                        exporter.animation,
+                        obstacle=of_the_run,
+                    ),
+                ],
+            ),
+            None,
+            Command("quit", "&Quit", "Close the window", window.close, "Ctrl+Q"),
+        ],
+    )
+
+
+def examples_menu(window: "MainWindow") -> Menu:
+    return Menu(
+        "E&xamples",
+        [
+            *(
+                Command(
+                    f"example-{name}",
+                    example.title,
+                    example.note,
+                    partial(window.opener.open_example, example),
+                )
+                for name, example in EXAMPLES.items()
+            ),
+            None,
+            Command(
+                "generate",
+                "&Generate…",
+                "Blobs, moons, circles and more, of any size",
+                window.opener.generate,
+            ),
+        ],
+    )

@@ -1,0 +1,112 @@
+"""The View and Help menus."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from perceptron_gui.plots.picture import decision_view_obstacle
+from perceptron_gui.state.options import Show
+from perceptron_gui.ui.actions import Command, Menu
+from perceptron_gui.ui.dialogs import help
+
+if TYPE_CHECKING:
+    from perceptron_gui.ui.main_window import MainWindow
+
+
+def view_menu(window: "MainWindow") -> Menu:
+    options, playback, plane, look = (
+        window.session.options,
+        window.session.playback,
+        window.plane,
+        window.look,
+    )
+
+    def toggle(
+        what: Show, title: str, hint: str, keys: str = "", obstacle: Callable[[], str] = str
+    ) -> Command:
+        return Command(
+            what,
+            title,
+            hint,
+            lambda: options.show(what, what not in options.shown),
+            keys,
+            obstacle=obstacle,
+            checked=lambda: what in options.shown,
+        )
+
+    def theme(name: str, hint: str) -> Command:
+        return Command(
+            f"theme-{name}",
+            f"&{name.title()}",
+            hint,
+            partial(look.choose, name),
+            checked=lambda: look.choice == name,
+        )
+
+    return Menu(
+        "&View",
+        [
+            Command(
+                "fit",
+                "&Fit the Points",
+                "Bring all points into view",
+                plane.fit,
+                "F",
+                "fit-to-screen-outline",
+            ),
+            Command("zoom-in", "Zoom &In", "Zoom in", partial(plane.zoom, 1.4), "Ctrl++; Ctrl+="),
+            Command("zoom-out", "Zoom &Out", "Zoom out", partial(plane.zoom, 1 / 1.4), "Ctrl+-"),
+            None,
+            toggle(
+                Show.DECISION_VIEW,
+                "&Decision View",
+                "An exact picture for more than two features",
+                "D",
+                lambda: decision_view_obstacle(playback.frame),
+            ),
+            toggle(
+                Show.VECTORS, "Update as &Vectors", "Old w, the added multiple of x, and new w", "V"
+            ),
+            toggle(
+                Show.WIDEST_LINE,
+                "Widest-&Margin Line",
+                "The boundary with the most room, where there is one",
+                "M",
+            ),
+            toggle(Show.NEURON, "&Neuron", "Inputs, weights, sum and output", "N"),
+            toggle(Show.WEIGHT_SPACE, "&Weight Space", "Points as constraints on the weights", "W"),
+            None,
+            Menu(
+                "&Theme",
+                [
+                    theme("system", "Follow the desktop"),
+                    theme("light", "Dark on light"),
+                    theme("dark", "Light on dark"),
+                ],
+            ),
+            Command(
+                "present",
+                "&Presentation",
+                "Large text and thick lines; only the plane, errors and transport",
+                lambda: window.present(not window.presenting),
+                "F5",
+                checked=lambda: window.presenting,
+            ),
+        ],
+    )
+
+
+def help_menu(window: "MainWindow") -> Menu:
+    return Menu(
+        "&Help",
+        [
+            Command(
+                "shortcuts",
+                "&Mouse and Keys",
+                "All the shortcuts on one sheet",
+                lambda: help.show_shortcuts(window, window.commands.commands()),
+                "F1",
+            ),
+            Command("about", "&About", "Version and credits", partial(help.show_about, window)),
+        ],
+    )

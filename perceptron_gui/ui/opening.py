@@ -1,0 +1,263 @@
+"""Bringing work into the window and saving it, without ever losing what is there."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QApplication, QWidget
+
+from perceptron_gui.core import edits
+from perceptron_gui.core.errors import InputError, Progress
+from perceptron_gui.core.model import Model
+from perceptron_gui.core.project import Project, blank_project, new_project
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.files import project_file
+from perceptron_gui.files.examples import Example
+from perceptron_gui.files.model_file import read_model
+from perceptron_gui.files.project_file import Saved, View
+from perceptron_gui.files.tables import (
+    OptionNeeded,
+    Pasted,
+    Reading,
+    ReadOptions,
+    Source,
+    read_dataset,
+    read_test_set,
+)
+from perceptron_gui.state.document import Origin
+from perceptron_gui.state.job import Job
+from perceptron_gui.state.recovery import Copy, Recovery
+from perceptron_gui.state.session import Session
+from perceptron_gui.ui.dialogs import asking
+from perceptron_gui.ui.dialogs.generating import GeneratingDialog
+from perceptron_gui.ui.dialogs.reading import ReadingDialog, cause_of
+from perceptron_gui.ui.preferences import Preferences
+
+_IN_THE_WINDOW = ReadOptions(keep_incomplete=True)
+
+
+class Opener(QObject):
+    """Reads in the background. The document is replaced only once its successor is whole."""
+
+    def __init__(
+        self, window: QWidget, session: Session, preferences: Preferences, view: Callable[[], View]
+    ) -> None:
+        super().__init__(window)
+        self.job = Job(self)
+        self._window, self._preferences, self._view = window, preferences, view
+        self._document, self._playback, self._notices = (
+            session.document,
+            session.playback,
+            session.notices,
+        )
+        self.recovery = Recovery(
+            self, preferences.recovery_folder, self._document, self._notices, self.current
+        )
+        self._playback.frame_changed.connect(self.recovery.follow_cursor)
+
+    def current(self) -> Saved:
+        playback = self._playback
+        return Saved(self._document.project, self._view(), playback.position, playback.carried)
+
+    def new(self) -> None:
+        note = "Click to add points of class A, right-click for class B. Then press Space."
+        self._replace(Saved(blank_project()), Origin(), note)
+
+    def open_example(self, example: Example) -> None:
+        self._replace(Saved(example.project()), Origin(example.title), example.note)
+
+    def generate(self) -> None:
+        dialog = GeneratingDialog(self._window)
+        if asking.answer(dialog):
+            generator, recipe = dialog.generator, dialog.recipe()
+            self.job.start(
+                lambda _: Saved(new_project(recipe(), generator.settings)),
+                lambda saved: self._replace(saved, Origin(generator.title), generator.note),
+                self._complain,
+                "Generating",
+            )
+
+    def choose_and_open(self) -> None:
+        if not self.job.busy:  # The reader takes a second to import; choosing a file takes longer.
+            self.job.start(lambda _: import_module("pandas"), lambda _: None, self._complain)
+        if path := asking.file_to_open(
+            self._window, self._preferences, "Open points, a project or a model"
+        ):
+            self.open(path)
+
+    def open(self, path: Path) -> None:
+        title = f"Reading {path.name}"
+        if path.suffix.lower() == project_file.SUFFIX:
+            opened = partial(
+                self._replace, origin=Origin(path.stem, path=path), note=f"Opened {path.name}."
+            )
+            self.job.start(lambda _: project_file.read_project(path), opened, self._complain, title)
+        elif path.suffix.lower() == ".json":
+            self.job.start(
+                lambda _: read_model(path), partial(self._load_model, path), self._complain, title
+            )
+        else:
+            self._read_table(path, _IN_THE_WINDOW, Settings())
+
+    def paste(self) -> None:
+        if text := QApplication.clipboard().text():
+            self._read_table(Pasted(text), _IN_THE_WINDOW, Settings())
+        else:
+            self._notices.complain(
+                "The clipboard holds no text. Copy cells from a spreadsheet first."
+            )
+
+    def change_reading(self) -> None:
+        origin, settings = self._document.origin, self._document.project.settings
+        if origin.source is not None and origin.options is not None:
+            # The classes and features may change, and given weights or a rule might not fit them.
+            again = partial(
+                self._read_table, settings=replace(settings, init="zeros", rule="auto", lift="none")
+            )
+            self._ask_how(origin.source, origin.options, "", again)
+
+    def choose_test_file(self) -> None:
+        if path := asking.file_to_open(self._window, self._preferences, "Open test points"):
+            self._read_test_file(path, _IN_THE_WINDOW)
+
+    def save(self) -> bool:
+        path = self._document.origin.path
+        return self.save_as() if path is None else self._write(path)
+
+    def save_as(self) -> bool:
+        stem, formats = Path(self._document.origin.name).stem, {project_file.SUFFIX: "Project"}
+        path = asking.file_to_write(
+            self._window, self._preferences, "Save the project", stem, formats
+        )
+        if path is not None and path.suffix.lower() != project_file.SUFFIX:
+            self._notices.complain(
+                f"Nothing was saved: a project’s name ends with {project_file.SUFFIX}. "
+                "For a table, use File ▸ Export ▸ Points."
+            )
+            return False
+        return path is not None and self._write(path)
+
+    def may_discard(self) -> bool:
+        """Whether the document may go, after asking about unsaved work."""
+        if not self._document.unsaved:
+            return True
+        choice = asking.ask_to_save(self._window, self._document.origin.name)
+        return self.save() if choice == asking.Button.Save else choice == asking.Button.Discard
+
+    def offer_recovery(self) -> None:
+        if copy := self.recovery.find_abandoned():
+            self._notices.say(
+                "A window closed without saving its work.",
+                ("Restore", partial(self.restore, copy)),
+                ("Discard", partial(self._discard, copy)),
+            )
+
+    def restore(self, copy: Copy) -> None:
+        def restored(saved: Saved) -> None:
+            if self._replace(
+                saved, Origin("Recovered work"), "Your work is back. Save it to keep it.", True
+            ):
+                self.recovery.adopt(copy)
+
+        def failed(error: InputError) -> None:
+            self._notices.complain(str(error), ("Discard", partial(self._discard, copy)))
+
+        self.job.start(
+            lambda _: project_file.read_project(copy.path), restored, failed, "Restoring"
+        )
+
+    def _discard(self, copy: Copy) -> None:
+        copy.discard()
+        self._notices.say("The unsaved work is discarded.")
+        self.offer_recovery()
+
+    def _write(self, path: Path) -> bool:
+        with self._notices.reporting():
+            project_file.save_project(path, self.current())
+            self._document.mark_saved(path)
+            self._preferences.add_recent(path)
+            self._notices.say(f"Saved {path}.")
+            return True
+        return False
+
+    def _replace(self, saved: Saved, origin: Origin, note: str, unsaved: bool = False) -> bool:
+        self.job.cancel()
+        if not self.may_discard():
+            return False
+        self._document.open(saved, origin, unsaved)
+        self._notices.say(note)
+        if isinstance(path := origin.path or origin.source, Path):
+            self._preferences.add_recent(path)
+        return True
+
+    def _read_table(self, source: Source, options: ReadOptions, settings: Settings) -> None:
+        name = source.name if isinstance(source, Path) else "Pasted cells"
+
+        def read(progress: Progress) -> tuple[Reading, Project]:
+            reading = read_dataset(source, options, progress)
+            return reading, new_project(reading.dataset, settings, reading.skipped_rows)
+
+        def show(result: tuple[Reading, Project]) -> None:
+            reading, project = result
+            notes = [reading.summary, *reading.notes]
+            if len(project.data.features) > 2:
+                notes.append("Training on the two features that separate the classes best.")
+            origin = Origin(name, source=source, options=options)
+            self._replace(
+                Saved(project), origin, " ".join(notes), unsaved=isinstance(source, Pasted)
+            )
+
+        again = partial(self._read_table, settings=settings)
+        self.job.start(
+            read, show, partial(self._misread, source, options, again), f"Reading {name}"
+        )
+
+    def _read_test_file(self, source: Source, options: ReadOptions) -> None:
+        data = self._document.project.data
+
+        def use(reading: Reading) -> None:
+            now = self._document.project.data
+            if (now.features, now.classes) != (data.features, data.classes):
+                self._read_test_file(source, options)
+                return
+            self._document.edit("Use Test File", lambda p: edits.use_test_file(p, reading.dataset))
+            self._notices.say(" ".join(["Test points:", reading.summary, *reading.notes]))
+
+        failed = partial(self._misread, source, options, self._read_test_file)
+        self.job.start(
+            partial(read_test_set, source, data, options), use, failed, "Reading test points"
+        )
+
+    def _misread(
+        self,
+        source: Source,
+        options: ReadOptions,
+        again: Callable[[Source, ReadOptions], None],
+        error: InputError,
+    ) -> None:
+        ask = partial(self._ask_how, source, options, cause_of(error), again)
+        readable = not isinstance(source, Path) or source.is_file()
+        self._notices.complain(cause_of(error), *([("Change…", ask)] if readable else []))
+        if isinstance(error, OptionNeeded):
+            ask()
+
+    def _ask_how(
+        self,
+        source: Source,
+        options: ReadOptions,
+        question: str,
+        again: Callable[[Source, ReadOptions], None],
+    ) -> None:
+        dialog = ReadingDialog(self._window, source, options, question)
+        if asking.answer(dialog):
+            again(source, dialog.options)
+
+    def _load_model(self, path: Path, model: Model) -> None:
+        self._notices.say(f"These are the weights of {path.name}. Training goes on from them.")
+        self._document.edit("Load Model", lambda project: edits.load_model(project, model))
+
+    def _complain(self, error: InputError) -> None:
+        self._notices.complain(str(error))

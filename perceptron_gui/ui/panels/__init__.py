@@ -1,0 +1,1 @@
+"""The panes that are always on screen."""

@@ -1,0 +1,52 @@
+"""The line of feedback above the plane."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QPushButton
+
+from perceptron_gui.state.job import Job
+from perceptron_gui.state.notices import Notice, Notices
+from perceptron_gui.ui.widgets import JobBar, button, label, row, shortened, tip
+
+_MOST_CHARACTERS = 420
+
+
+class Banner(QFrame):
+    """Always there and two lines tall, so that a message does not move the plane."""
+
+    def __init__(self, notices: Notices, *jobs: Job) -> None:
+        super().__init__()
+        self.notice = Notice("")
+        self.offers: list[QPushButton] = []
+        self.bars = [JobBar(job) for job in jobs]
+        self._jobs = jobs
+        self._text = label(wrap=True)
+        self._text.setAccessibleName("Message")
+        self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._row = row(self._text, *self.bars)
+        self._row.setStretch(0, 1)
+        self._row.setContentsMargins(10, 3, 6, 3)
+        self.setLayout(self._row)
+        self.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 10)
+        notices.posted.connect(self._show)
+        for job in jobs:
+            job.changed.connect(self._make_room)
+
+    def _show(self, notice: Notice) -> None:
+        self.notice = notice
+        self._text.setText(shortened(notice.text, _MOST_CHARACTERS))
+        self._text.setToolTip(tip(notice.text) if len(notice.text) > _MOST_CHARACTERS else "")
+        for old in self.offers:
+            old.hide()
+            old.deleteLater()
+        self.offers = [button(title, "", action) for title, action in notice.offers]
+        for offer in self.offers:
+            self._row.addWidget(offer)
+        self.setProperty("role", "problem" if notice.is_problem else "note")
+        self.style().polish(self)
+        self.update()
+
+    def _make_room(self) -> None:
+        idle = not any(job.busy and job.title for job in self._jobs)
+        for widget in (self._text, *self.offers):
+            widget.setVisible(idle)

@@ -1,0 +1,127 @@
+"""The row of classes in the toolbar, and what can be done to one."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QColor, QResizeEvent
+from PySide6.QtWidgets import QColorDialog, QMenu, QSizePolicy, QToolButton, QWidget
+
+from perceptron_gui.core import edits
+from perceptron_gui.plots.markers import class_icon
+from perceptron_gui.state.document import Document
+from perceptron_gui.ui.dialogs.asking import answer, ask_text
+from perceptron_gui.ui.look import Look
+from perceptron_gui.ui.widgets import STRETCH, control, literal, row, shortened, tip
+
+_MOST_CHIPS = 9
+
+
+class ClassBar(QWidget):
+    """A chip for each class that fits, always with the current one; the rest are in a menu."""
+
+    menu_wanted = Signal(QPoint)
+
+    def __init__(self, document: Document, look: Look) -> None:
+        super().__init__()
+        self._document, self._look = document, look
+        self._labels: list[int] = []
+        self.chips = [self._chip(place) for place in range(_MOST_CHIPS)]
+        self._more = control(QToolButton(), "All classes", "All classes")
+        self._more.setText("…")
+        self._more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self._more.setMenu(menu := QMenu(self))
+        menu.aboutToShow.connect(lambda: self.fill(menu, document.choose_class))
+        self._row = row(*self.chips, self._more, STRETCH, spacing=2)
+        self.setLayout(self._row)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        for signal in (document.changed, document.class_chosen, look.changed):
+            signal.connect(self._refresh)
+
+    def append(self, widget: QWidget) -> None:
+        self._row.insertWidget(self._row.count() - 1, widget)
+
+    def fill(self, menu: QMenu, chosen: Callable[[int], None]) -> None:
+        """Make `menu` a list of the classes."""
+        project = self._document.project
+        menu.clear()
+        for label, (name, style) in enumerate(
+            zip(project.data.classes, project.styles, strict=True)
+        ):
+            action = menu.addAction(
+                class_icon(style, self._look.theme), literal(shortened(name, 40))
+            )
+            action.triggered.connect(partial(lambda label, *_: chosen(label), label))
+
+    def add(self) -> None:
+        self._document.edit("Add Class", edits.add_class)
+        self._document.choose_class(len(self._document.project.styles) - 1)
+
+    def rename(self) -> None:
+        document, label = self._document, self._document.current_class
+        name = document.project.data.classes[label]
+        if (typed := ask_text(self, "Rename class", "Name of the class", name)) not in (None, name):
+            document.edit(
+                "Rename Class", partial(edits.rename_class, label=label, typed=typed or "")
+            )
+
+    def recolour(self) -> None:
+        document, label = self._document, self._document.current_class
+        dialog = QColorDialog(
+            QColor(self._look.theme.class_colour(document.project.styles[label])), self
+        )
+        if answer(dialog):
+            colour = dialog.selectedColor().name()
+            document.edit(
+                "Recolour Class", partial(edits.recolour_class, label=label, colour=colour)
+            )
+
+    def remove(self) -> None:
+        self._document.edit(
+            "Remove Class", partial(edits.remove_class, label=self._document.current_class)
+        )
+
+    def make_positive(self) -> None:
+        label = self._document.current_class
+        self._document.edit("Make Positive", partial(edits.make_positive, label=label))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._refresh()
+
+    def _chip(self, place: int) -> QToolButton:
+        chip = control(QToolButton())
+        chip.setCheckable(True)
+        chip.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        chip.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        chip.clicked.connect(lambda: self._document.choose_class(self._labels[place]))
+        chip.customContextMenuRequested.connect(partial(self._offer_menu, place))
+        return chip
+
+    def _offer_menu(self, place: int, at: QPoint) -> None:
+        self._document.choose_class(self._labels[place])
+        self.menu_wanted.emit(self.chips[place].mapToGlobal(at))
+
+    def _refresh(self) -> None:
+        project, current = self._document.project, self._document.current_class
+        names, counts = project.data.classes, project.data.class_counts()
+        texts = [
+            f"{shortened(name, 16)}  ({count:,})" for name, count in zip(names, counts, strict=True)
+        ]
+        widest = max(map(self.fontMetrics().horizontalAdvance, texts)) + 40
+        self._labels = list(
+            range(min(len(names), _MOST_CHIPS, max(1, (self.width() - 60) // widest)))
+        )
+        if current not in self._labels:
+            self._labels[-1] = current
+        self._more.setVisible(len(self._labels) < len(names))
+        for place, chip in enumerate(self.chips):
+            chip.setVisible(place < len(self._labels))
+        for chip, label in zip(self.chips, self._labels, strict=False):
+            sign = f", the {('negative', 'positive')[label]} one" if len(names) == 2 else ""
+            chip.setText(literal(texts[label]))
+            chip.setAccessibleName(f"Class {names[label]}")
+            chip.setIcon(class_icon(project.styles[label], self._look.theme))
+            chip.setChecked(label == current)
+            chip.setToolTip(
+                tip(f"Class {names[label]}{sign}. Click to draw with it; right-click to change it.")
+            )

@@ -1,0 +1,116 @@
+"""Where the points came from, and which features are in use."""
+
+from functools import partial
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QWidget
+
+from perceptron_gui.core import edits
+from perceptron_gui.core.equation import pretty_name
+from perceptron_gui.core.numbers import counted
+from perceptron_gui.plots.picture import decision_view_obstacle
+from perceptron_gui.state.options import Show
+from perceptron_gui.state.session import Session
+from perceptron_gui.ui.tick_list import TickList
+from perceptron_gui.ui.widgets import (
+    STRETCH,
+    Choice,
+    button,
+    check_box,
+    column,
+    form,
+    holder,
+    label,
+    row,
+    shortened,
+    tip,
+)
+
+_MOST_ROWS = 4
+
+
+class DataPanel(QWidget):
+    def __init__(
+        self, session: Session, examples: QMenu, open_file: QAction, change: QAction
+    ) -> None:
+        super().__init__()
+        self._session, self._document = session, session.document
+        self._summary = label(role="muted", wrap=True)
+        choose = button("Examples", "Ready-made points to learn from", lambda: None)
+        choose.setMenu(examples)
+        self.change = button("Change…", "Change how the table is read", change.trigger)
+        self.axes = [
+            Choice(f"The feature along the {way} axis", partial(self._show_axis, axis))
+            for axis, way in enumerate(("horizontal", "vertical"))
+        ]
+        self.features = TickList("Features to train on", self._use_ticked)
+        self.all_features = check_box("Train on all", "Tick every feature", self._use_all)
+        self.decision_view = check_box(
+            "Decision view", "", partial(session.options.show, Show.DECISION_VIEW)
+        )
+        self._axes_form = form(("Across", self.axes[0]), ("Up", self.axes[1]))
+        self._picker = holder(
+            column(self._axes_form, self.all_features, self.features, self.decision_view)
+        )
+        buttons = row(
+            choose, button("Open…", "Open points, a project or a model", open_file.trigger)
+        )
+        self.setLayout(
+            column(
+                row(label("Data", "heading"), STRETCH, self.change),
+                self._summary,
+                buttons,
+                self._picker,
+            )
+        )
+        self._document.changed.connect(self._refresh)
+        session.options.changed.connect(self._refresh_view)
+
+    def _refresh(self) -> None:
+        project, origin = self._document.project, self._document.origin
+        features = [pretty_name(name) for name in project.data.features]
+        lines = [shortened(origin.name, 28), counted(len(project.data), "point")]
+        if len(features) > 2:
+            lines[1] += f", {len(project.used)} of {len(features)} features"
+        if project.incomplete_rows:
+            lines.append(f"{counted(project.incomplete_rows, 'row')} left out for a missing value")
+        self._summary.setText("\n".join(lines))
+        self.change.setVisible(origin.source is not None)
+        self._picker.setVisible(len(features) > 2)
+        self._axes_form.setRowVisible(1, len(project.axes) > 1)
+        for choice, feature in zip(self.axes, project.axes, strict=False):
+            choice.offer(dict(enumerate(features)))
+            choice.show_value(feature)
+        self.features.show_names(features, project.used)
+        rows = min(len(features), _MOST_ROWS + 0.5)
+        self.features.setFixedHeight(round(self.features.sizeHintForRow(0) * rows) + 4)
+        self.all_features.setChecked(len(project.used) == len(features))
+        self._refresh_view()
+
+    def _refresh_view(self) -> None:
+        obstacle = decision_view_obstacle(self._session.playback.frame)
+        hint = "Project the points so that the boundary is exact, in place of a slice"
+        self.decision_view.setEnabled(not obstacle)
+        self.decision_view.setToolTip(tip(obstacle or hint))
+        self.decision_view.setChecked(
+            Show.DECISION_VIEW in self._session.options.shown and not obstacle
+        )
+
+    def _show_axis(self, axis: int, feature: int) -> None:
+        self._session.options.show(Show.DECISION_VIEW, False)
+        if self._document.project.axes[axis] != feature:
+            self._document.edit("Choose Axis", partial(edits.show_axis, axis=axis, feature=feature))
+
+    def _use_ticked(self) -> None:
+        self._use(self.features.ticked())
+
+    def _use_all(self, everything: bool) -> None:
+        project = self._document.project
+        self._use(list(range(len(project.data.features)) if everything else project.axes))
+
+    def _use(self, features: list[int]) -> None:
+        was_exact = len(self._document.project.used) <= 2
+        self._document.edit("Choose Features", partial(edits.use_features, used=features))
+        if was_exact and len(self._document.project.used) > 2:
+            self._session.options.show(Show.DECISION_VIEW, True)
+        self._refresh()

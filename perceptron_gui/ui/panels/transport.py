@@ -1,0 +1,114 @@
+"""The buttons, slider and status line that move through the run."""
+
+import math
+
+from PySide6.QtCore import QSignalBlocker, QSize
+from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
+
+from perceptron_gui.core.numbers import counted
+from perceptron_gui.state.playback import SPEEDS, Playback
+from perceptron_gui.ui.actions import Actions
+from perceptron_gui.ui.look import Look
+from perceptron_gui.ui.widgets import Slider, action_button, column, label, row, scale_font
+
+_BUTTONS = (
+    *("reset", "previous-epoch", "previous-mistake", "previous-step", "play"),
+    *("next-step", "next-mistake", "next-epoch", "end"),
+)
+_MOST_NOTCHES = 2**30
+
+
+def status_of(playback: Playback) -> str:
+    snapshot = playback.frame.snapshot
+    if playback.obstacle:
+        return playback.obstacle
+    if snapshot is None:
+        return "Getting the engine ready…"
+    wrong = len(snapshot.wrong_rows)
+    tally = [counted(snapshot.updates, "update"), f"{counted(wrong, 'point')} wrong"]
+    if (keep := snapshot.run.settings.keep) != "last":
+        tally.append(f"{snapshot.kept_wrong:,} by the {keep} weights")
+    step, epochs = snapshot.last_step, counted(snapshot.epochs_done, "epoch")
+    if step is None:
+        where = "At the start" if playback.carried is None else "Going on from the last boundary"
+    elif snapshot.converged:
+        where = f"Converged in {epochs}"
+    elif snapshot.finished:
+        where = f"Not converged at the limit of {epochs}"
+    elif step.point is None:
+        where = f"Epoch {step.epoch:,}"
+    else:
+        where = f"Epoch {step.epoch:,}, point {step.place:,} of {snapshot.epoch_steps:,}"
+    return "  ·  ".join([where, *tally])
+
+
+class Transport(QWidget):
+    def __init__(self, playback: Playback, actions: Actions, look: Look) -> None:
+        super().__init__()
+        self._playback, self._look = playback, look
+        self._play_action, self._play_face = actions["play"], ""
+        self._steps_a_notch = 1
+        self.buttons: dict[str, QToolButton] = {
+            name: action_button(
+                actions[name], *(("primary", True) if name == "play" else ("", False))
+            )
+            for name in _BUTTONS
+        }
+        self.slider = Slider("Step", "Drag to any step of the run")
+        self.slider.valueChanged.connect(lambda notch: playback.seek(notch * self._steps_a_notch))
+        self.speed = Slider("Speed", "How fast Play goes")
+        self.speed.setRange(0, len(SPEEDS) - 1)
+        self.speed.setFixedWidth(120)
+        self.speed.valueChanged.connect(lambda notch: playback.set_speed(SPEEDS[notch]))
+        self._speed_text, self.status = label(role="muted"), label()
+        self.status.setAccessibleName("Status")
+        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.status.setContentsMargins(6, 0, 0, 0)
+        controls = row(
+            row(*self.buttons.values(), spacing=2),
+            self.slider,
+            self.speed,
+            self._speed_text,
+            spacing=16,
+        )
+        self.setLayout(column(controls, self.status, spacing=3))
+        self.magnify(1.0)
+        playback.state_changed.connect(self._refresh)
+        look.changed.connect(self._repaint_play)
+
+    def magnify(self, factor: float) -> None:
+        scale_font(self.status, 1.15 * factor)
+        for widget in (self._speed_text, self.buttons["play"]):
+            scale_font(widget, factor)
+        for button in self.buttons.values():
+            button.setIconSize(QSize(22, 22) * factor)
+        self.buttons["play"].setFixedWidth(round(96 * factor))
+        self._speed_text.setFixedWidth(
+            self._speed_text.fontMetrics().horizontalAdvance("1,000,000 steps/s ")
+        )
+
+    def _repaint_play(self) -> None:
+        self._play_face = ""
+        self._refresh()
+
+    def _refresh(self) -> None:
+        playback, snapshot = self._playback, self._playback.frame.snapshot
+        self.status.setText(status_of(playback))
+        face = "Pause" if playback.running else "Go on" if playback.at_limit else "Play"
+        if face != self._play_face:
+            self._play_face = face
+            self._play_action.setIconText(face)
+            self._play_action.setIcon(
+                self._look.icon("pause" if playback.running else "play", on_accent=True)
+            )
+        self._speed_text.setText(
+            "flat out" if playback.speed == math.inf else f"{playback.speed:,} steps/s"
+        )
+        with QSignalBlocker(self.speed):
+            self.speed.setValue(SPEEDS.index(playback.speed))
+        self.slider.setEnabled(not playback.obstacle)
+        if snapshot is not None and not self.slider.isSliderDown():
+            self._steps_a_notch = snapshot.length // _MOST_NOTCHES + 1
+            with QSignalBlocker(self.slider):
+                self.slider.setRange(0, math.ceil(snapshot.length / self._steps_a_notch))
+                self.slider.setValue(min(playback.position, snapshot.length) // self._steps_a_notch)

@@ -1,0 +1,163 @@
+"""The live weights and their equation. Typing a weight starts a run from it."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import (
+    QFrame,
+    QHeaderView,
+    QSizePolicy,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
+
+from perceptron_gui.core import edits
+from perceptron_gui.core.equation import equation_lines, pretty_name
+from perceptron_gui.core.errors import InputError
+from perceptron_gui.core.numbers import parse_number, show
+from perceptron_gui.plots.theme import tint
+from perceptron_gui.state.frame import Frame
+from perceptron_gui.state.session import Session
+from perceptron_gui.ui.grid_model import DISPLAY, EDIT, GridModel, Index
+from perceptron_gui.ui.look import Look
+from perceptron_gui.ui.widgets import STRETCH, column, label, row, scale_font, table_view, tip
+
+_MOST_TERMS = 5
+_Align = Qt.AlignmentFlag
+
+
+class WeightGrid(GridModel):
+    """A row an input, a column a set of weights."""
+
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent)
+        self._session = session
+        self.weights = self.changes = np.zeros((1, 1))
+        self.largest = 1.0
+
+    def show(self, frame: Frame) -> bool:
+        model, snapshot = frame.model, frame.snapshot
+        self.weights, self.largest = model.matrix, float(np.abs(model.matrix).max()) or 1.0
+        previous = (
+            model.matrix if snapshot is None or snapshot.previous is None else snapshot.previous
+        )
+        self.changes = model.matrix - previous
+        names = ["bias", *map(pretty_name, model.term_names)]
+        return self.reshape(model.classes if len(model.matrix) > 1 else ("weight",), names)
+
+    def cell(self, row: int, column: int, role: int) -> object:
+        if role in (DISPLAY, EDIT):
+            return show(self.weights[column, row], 6 if role == DISPLAY else 12)
+        return None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return super().flags(index) | Qt.ItemFlag.ItemIsEditable
+
+    def setData(self, index: Index, value: object, role: int = EDIT) -> bool:
+        if value == self.data(index, EDIT):
+            return False
+        with self._session.notices.reporting():
+            if index.row() == 0 and not self._session.document.project.settings.bias:
+                raise InputError("The bias is off, so it stays 0. Turn it on under More.")
+            weights = self.weights.copy()
+            weights[index.column(), index.row()] = parse_number(str(value))
+            self._session.document.edit("Set Weights", partial(edits.start_from, weights=weights))
+        return True
+
+
+class _WeightCell(QStyledItemDelegate):
+    """The value, a bar for its size and, where there is room, its last change."""
+
+    def __init__(self, grid: WeightGrid, session: Session, look: Look) -> None:
+        super().__init__(grid)
+        self._grid, self._playback, self._look = grid, session.playback, look
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        if self._playback.running:
+            self._playback.pause()
+        return super().createEditor(parent, option, index)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        grid, theme, place = self._grid, self._look.theme, (index.column(), index.row())
+        weight, change = float(grid.weights[place]), float(grid.changes[place])
+        box = QRectF(option.rect).adjusted(3, 1, -3, -1)
+        if option.state & QStyle.StateFlag.State_HasFocus:
+            painter.fillRect(option.rect, tint(theme.accent, 0.15))
+        wide, flags = box.width() > 200, _Align.AlignVCenter | _Align.AlignRight
+        value = QRectF(box.left(), box.top(), box.width() * 0.3, box.height()) if wide else box
+        bar = (
+            box.adjusted(box.width() * 0.35, 5, -box.width() * 0.27, -5)
+            if wide
+            else box.adjusted(0, box.height() - 2, 0, 0)
+        )
+        painter.fillRect(bar, tint(theme.grid))
+        length = bar.width() / 2 * weight / grid.largest
+        filled = QRectF(bar.center().x(), bar.top(), length, bar.height()).normalized()
+        painter.fillRect(filled, tint(theme.accent, 0.8))
+        painter.setPen(tint(theme.ink))
+        painter.drawText(
+            value, flags if wide else _Align.AlignCenter, show(weight, 6 if wide else 4)
+        )
+        if change:
+            painter.setPen(tint(theme.good if change > 0 else theme.wrong))
+            arrow = "▴" if change > 0 else "▾"
+            painter.drawText(box, flags, f"{arrow} {show(abs(change), 4)}" if wide else arrow)
+
+
+class WeightsPanel(QFrame):
+    def __init__(self, session: Session, look: Look) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self._playback = session.playback
+        self.equation, self.kept = label(wrap=True), label(role="muted", wrap=True)
+        scale_font(self.equation, 1.2)
+        self.grid, self.table = WeightGrid(self, session), table_view("Weights")
+        self.table.setModel(self.grid)
+        self.table.setItemDelegate(_WeightCell(self.grid, session, look))
+        self.table.setShowGrid(False)
+        self.table.setToolTip(tip("Click a weight to type another. Arrows show the last update."))
+        self.table.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.table.horizontalHeader().setMinimumSectionSize(72)
+        self.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.table.setMinimumHeight(2 * self.table.verticalHeader().defaultSectionSize())
+        self.table.clicked.connect(self.table.edit)
+        layout = column(
+            row(label("Weights", "heading"), STRETCH),
+            self.equation,
+            self.kept,
+            self.table,
+            spacing=3,
+            margin=8,
+        )
+        layout.setStretch(3, 1)
+        self.setLayout(layout)
+        self._playback.frame_changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        frame = self._playback.frame
+        model, keep = frame.model, frame.project.settings.keep
+        if self.grid.show(frame):
+            self.table.horizontalHeader().setVisible(len(model.matrix) > 1)
+        self.equation.setText(_equation(frame))
+        self.kept.setVisible(keep != "last")
+        if keep != "last":
+            short = len(model.matrix) == 1 and model.weights.size <= 2
+            written = f": {equation_lines(frame.kept, 4)[0]}" if short else "."
+            self.kept.setText(f"Export takes the {keep} weights{written}")
+
+
+def _equation(frame: Frame) -> str:
+    model = frame.model
+    if not model.weights.any():
+        return "No boundary yet"
+    if len(model.matrix) > 1:
+        return "The class with the highest w·x wins"
+    if model.weights.size > _MOST_TERMS:
+        return f"w·x = 0, over {model.weights.size:,} terms and the bias"
+    return equation_lines(model, 4)[0]

@@ -1,0 +1,1 @@
+"""The tabs, where the depth is."""

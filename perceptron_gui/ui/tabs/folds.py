@@ -1,0 +1,35 @@
+"""Cross-validation."""
+
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.errors import Progress
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.engine.cross_validation import MAX_TRAININGS, cross_validate
+from perceptron_gui.plots.small_charts import Histogram
+from perceptron_gui.state.session import Session
+from perceptron_gui.ui.tabs.experiment import Experiment, Outcome, Work
+from perceptron_gui.ui.widgets import Count
+
+
+class Folds(Experiment):
+    def __init__(self, session: Session) -> None:
+        self.folds = Count(
+            "Each fold of the training points is tested once", 2, MAX_TRAININGS, 5, " folds"
+        )
+        self.repeats = Count("Each repeat deals the folds anew", 1, 10_000, 10, " times")
+        self.folds.setAccessibleName("Folds")
+        self.repeats.setAccessibleName("Repeats")
+        chart = Histogram("Accuracy of each fold", "accuracy, %", "folds")
+        super().__init__(session, "Cross-validation", chart, self.folds, self.repeats)
+
+    def work(self) -> Work:
+        folds, repeats = self.folds.value(), self.repeats.value()
+
+        def validate(data: Dataset, settings: Settings, progress: Progress) -> Outcome:
+            result = cross_validate(data, settings, folds, repeats, progress)
+            sentence = (
+                f"Mean accuracy {result.mean:.1%}, standard deviation {result.spread:.1%}, "
+                f"over {len(result.scores):,} folds."
+            )
+            return sentence, 100 * result.scores
+
+        return validate

@@ -1,0 +1,51 @@
+"""Classifying a typed item."""
+
+import numpy as np
+from PySide6.QtWidgets import QLineEdit
+
+from perceptron_gui.core.equation import pretty_name
+from perceptron_gui.core.errors import InputError
+from perceptron_gui.core.numbers import parse_number, show
+from perceptron_gui.core.projection import typical_point
+from perceptron_gui.plots.probe import score_lines
+from perceptron_gui.state.session import Session
+from perceptron_gui.ui.look import Look
+from perceptron_gui.ui.tabs.tab import Tab
+from perceptron_gui.ui.widgets import column, form, holder, label, scale_font, scrolled, shortened
+
+
+class PredictTab(Tab):
+    def __init__(self, session: Session, look: Look) -> None:
+        super().__init__(session, look)
+        self.fields: list[QLineEdit] = []
+        self.answer, self.scores = label(role="heading", wrap=True), label(role="muted", wrap=True)
+        scale_font(self.answer, 1.15)
+        self._features: tuple[str, ...] = ()
+        self._area = scrolled(column())
+        layout = column(self.answer, self.scores, self._area, margin=8)
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        model = self.frame.kept
+        if model.features != self._features:
+            self._make_fields(model.features)
+        answer, scores = "Type an item to classify", ["One value for each feature."]
+        try:
+            typed = [field.text().strip() for field in self.fields]
+            point = np.array([parse_number(text) for text in typed if text])
+            if all(typed):
+                answer, *scores = score_lines(model, point)
+        except InputError as error:
+            scores = [str(error)]
+        self.answer.setText(answer)
+        self.scores.setText(",  ".join(scores))
+
+    def _make_fields(self, features: tuple[str, ...]) -> None:
+        self._features = features
+        means = typical_point(self.frame.run.data.points)
+        self.fields = [QLineEdit(placeholderText=f"such as {show(mean, 3)}") for mean in means]
+        for field in self.fields:
+            field.textChanged.connect(self.refresh_if_shown)
+        names = [shortened(pretty_name(name), 24) for name in features]
+        self._area.setWidget(holder(form(*zip(names, self.fields, strict=True))))

@@ -1,0 +1,45 @@
+"""The arithmetic of the step on screen."""
+
+import html
+
+from PySide6.QtWidgets import QFrame, QTextEdit
+
+from perceptron_gui.state.session import Session
+from perceptron_gui.ui.look import Look
+from perceptron_gui.ui.tabs.step_lines import Line, step_lines
+from perceptron_gui.ui.tabs.tab import Tab
+from perceptron_gui.ui.widgets import column, control, shortened
+
+_BEFORE_ANY_STEP = (
+    "Press → to take one step. Its arithmetic appears here, with the numbers filled in."
+)
+
+
+class StepTab(Tab):
+    def __init__(self, session: Session, look: Look) -> None:
+        super().__init__(session, look)
+        self.text = control(QTextEdit(readOnly=True), "This step’s arithmetic")
+        self.text.setFrameShape(QFrame.Shape.NoFrame)
+        self.text.setUndoRedoEnabled(False)
+        self.text.viewport().setAcceptDrops(False)
+        self.setLayout(column(self.text, margin=2))
+
+    def refresh(self) -> None:
+        frame, lines = self.frame, [Line("", _BEFORE_ANY_STEP)]
+        if step := frame.last_step:
+            number = len(frame.run.data) if frame.current_row is None else frame.current_row + 1
+            lines = step_lines(step, number, frame.model.classes, frame.model.settings)
+        scrolled_to = self.text.verticalScrollBar().value()
+        self.text.setHtml(f"<table cellpadding=2>{''.join(map(self._row, lines))}</table>")
+        self.text.verticalScrollBar().setValue(scrolled_to)
+
+    def _row(self, line: Line) -> str:
+        theme, text = self.look.theme, html.escape(line.text)
+        if not line.name:
+            return f"<tr><td colspan=2 style='color: {theme.muted}'>{text}</td></tr>"
+        colour = {"plain": theme.ink, "right": theme.good, "wrong": theme.wrong}[line.tone]
+        name = html.escape(shortened(line.name, 15))
+        return (
+            f"<tr><td style='color: {theme.muted}; white-space: pre'>{name} </td>"
+            f"<td style='color: {colour}'>{text}</td></tr>"
+        )

@@ -1,0 +1,131 @@
+"""The step table: a page of it at a time, around the cursor."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import QModelIndex
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QTableView, QWidget
+
+from perceptron_gui.core.errors import Progress
+from perceptron_gui.core.numbers import show
+from perceptron_gui.engine.step_table import Cell, step_header, step_row, steps
+from perceptron_gui.engine.timeline import Timeline
+from perceptron_gui.plots.theme import tint
+from perceptron_gui.state.frame import Frame
+from perceptron_gui.state.session import Session
+from perceptron_gui.ui.grid_model import BACKGROUND, DISPLAY, FOREGROUND, GridModel
+from perceptron_gui.ui.look import Look
+from perceptron_gui.ui.tabs.tab import Tab
+from perceptron_gui.ui.widgets import STRETCH, button, column, label, row, table_view
+
+_PAGE_ROWS = 100
+_PAGE_CELLS = 50_000
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Page:
+    timeline: Timeline
+    header: list[str]
+    numbers: range
+    rows: list[list[Cell]]
+    mistaken: list[bool]
+
+
+def _page(frame: Frame, timeline: Timeline | None, progress: Progress) -> Page:
+    """The table has a timeline of its own, so that filling it never moves the cursor."""
+    timeline = timeline or Timeline(frame.run)
+    header = step_header(timeline)
+    size = max(1, min(_PAGE_ROWS, _PAGE_CELLS // len(header)))
+    first = max(frame.step - 1, 0) // size * size + 1
+    timeline.seek(first - 1, progress)
+    numbers, mistaken = frame.project.split.train_rows + 1, []
+    rows: list[list[Cell]] = []
+    for step in steps(timeline, first, first + size - 1):
+        progress(len(rows) / size)
+        rows.append(step_row(timeline, step, numbers))
+        mistaken.append(bool(step.mistakes))
+    return Page(timeline, header, range(first, first + len(rows)), rows, mistaken)
+
+
+class _StepGrid(GridModel):
+    def __init__(self, parent: QWidget, look: Look) -> None:
+        super().__init__(parent)
+        self.page: Page | None = None
+        self.cursor = 0
+        self._look = look
+
+    def cell(self, row: int, column: int, role: int) -> object:
+        if (page := self.page) is None:
+            return None
+        if role == DISPLAY:
+            cell = page.rows[row][column]
+            return show(cell) if isinstance(cell, float) else str(cell)
+        if role == BACKGROUND and page.numbers[row] == self.cursor:
+            return tint(self._look.theme.accent, 0.25)
+        if role == BACKGROUND and page.mistaken[row]:
+            return tint(self._look.theme.wrong, 0.08)
+        if role == FOREGROUND and page.numbers[row] > self.cursor:
+            return tint(self._look.theme.muted)
+        return None
+
+
+class TableTab(Tab):
+    def __init__(self, session: Session, look: Look, export: QAction) -> None:
+        super().__init__(session, look)
+        self.grid, self.table = _StepGrid(self, look), table_view("The steps of the run")
+        self.table.setModel(self.grid)
+        self.table.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        self.table.horizontalHeader().setMinimumSectionSize(30)
+        self.table.horizontalHeader().setResizeContentsPrecision(20)
+        self.table.clicked.connect(self._seek)
+        self.table.activated.connect(self._seek)
+        self._caption = label(role="muted")
+        self.earlier = button("◂", "The page before", partial(self._turn, -1))
+        self.later = button("▸", "The next page", partial(self._turn, 1))
+        self.earlier.setAccessibleName("Previous page")
+        self.later.setAccessibleName("Next page")
+        save = button("Export…", "The steps as CSV, Markdown or LaTeX", export.trigger)
+        footer = row(self.earlier, self.later, self._caption, STRETCH, save)
+        self.setLayout(column(self.table, footer, spacing=3, margin=4))
+
+    def refresh(self) -> None:
+        frame, page = self.frame, self.grid.page
+        if page is not None and page.timeline.run is not frame.run:
+            self.grid.page = page = None
+            self.grid.reshape((), ())
+        if page is not None and max(frame.step, 1) in page.numbers:
+            self._show(page)
+        elif frame.snapshot is not None and frame.snapshot.length:
+            self.catch_up(
+                partial(_page, frame, page.timeline if page else None), self._show, lambda _: None
+            )
+        if page is None:
+            self._caption.setText("Working…" if self.job.busy else "No steps")
+            self.earlier.setEnabled(False)
+            self.later.setEnabled(False)
+
+    def _show(self, page: Page) -> None:
+        grid, frame = self.grid, self.frame
+        is_new = grid.page is None
+        grid.page, grid.cursor = page, frame.step
+        grid.reshape(page.header, page.numbers)
+        if is_new and len(page.header) <= 40:
+            self.table.resizeColumnsToContents()
+        if frame.step in page.numbers:
+            across = self.table.horizontalScrollBar().value()
+            self.table.scrollTo(grid.index(frame.step - page.numbers.start, 0))
+            self.table.horizontalScrollBar().setValue(across)
+        self._caption.setText(f"Steps {page.numbers.start:,} to {page.numbers.stop - 1:,}")
+        self.earlier.setEnabled(page.numbers.start > 1)
+        self.later.setEnabled(
+            frame.snapshot is not None and page.numbers.stop <= frame.snapshot.length
+        )
+
+    def _seek(self, index: QModelIndex) -> None:
+        if page := self.grid.page:
+            self.session.playback.seek(page.numbers[index.row()])
+
+    def _turn(self, way: int) -> None:
+        if page := self.grid.page:
+            self.session.playback.seek(page.numbers.stop if way > 0 else page.numbers.start - 1)

@@ -1,0 +1,134 @@
+"""How the weights on screen do on points they have not seen."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QModelIndex
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHeaderView, QWidget
+
+from perceptron_gui.core import edits
+from perceptron_gui.core.errors import InputError
+from perceptron_gui.core.evaluation import Evaluation, evaluate
+from perceptron_gui.plots.small_charts import SampleChart
+from perceptron_gui.plots.theme import tint
+from perceptron_gui.state.session import Session
+from perceptron_gui.ui.grid_model import BACKGROUND, DISPLAY, GridModel
+from perceptron_gui.ui.look import Look
+from perceptron_gui.ui.tabs.folds import Folds
+from perceptron_gui.ui.tabs.tab import Tab
+from perceptron_gui.ui.widgets import (
+    STRETCH,
+    Choice,
+    Count,
+    column,
+    label,
+    row,
+    scrolled,
+    table_view,
+    tip,
+)
+
+_MOST_ROWS = 8
+
+
+class _ConfusionGrid(GridModel):
+    def __init__(self, parent: QWidget, look: Look) -> None:
+        super().__init__(parent)
+        self.result: Evaluation | None = None
+        self._look = look
+
+    def cell(self, row: int, column: int, role: int) -> object:
+        count = 0 if self.result is None else int(self.result.confusion[row, column])
+        if role == BACKGROUND and count:
+            return tint(self._look.theme.good if row == column else self._look.theme.wrong, 0.16)
+        return f"{count:,}" if role == DISPLAY else None
+
+
+class TestingTab(Tab):
+    def __init__(self, session: Session, look: Look, choose_file: QAction) -> None:
+        super().__init__(session, look)
+        self._choose_file = choose_file
+        sources = {
+            "train": "the training points",
+            "share": "points held out",
+            "file": "a test file…",
+        }
+        self.source = Choice("Test points never influence training", self._choose_source, sources)
+        self.source.setAccessibleName("Test on")
+        self.share = Count("The share of each class to hold out", 1, 90, 20, " %")
+        self.share.setAccessibleName("Share to hold out")
+        self.share.valueChanged.connect(self._hold_out)
+        self.accuracy = label(role="heading", wrap=True)
+        self.grid, self.matrix = _ConfusionGrid(self, look), table_view("Confusion matrix")
+        self.matrix.setModel(self.grid)
+        self.matrix.setSelectionMode(self.matrix.SelectionMode.SingleSelection)
+        self.matrix.setToolTip(tip("Click a cell to select its points"))
+        self.matrix.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.matrix.horizontalHeader().setMinimumSectionSize(48)
+        self.matrix.clicked.connect(self._select)
+        self.matrix.activated.connect(self._select)
+        self.samples = SampleChart(self)
+        self.folds = Folds(session)
+        picker = row(label("Test on"), self.source, self.share)
+        picker.setStretch(1, 1)
+        key = label("Rows are true classes, columns predicted ones.", "muted", wrap=True)
+        parts = picker, self.accuracy, self.matrix, key, self.samples, self.folds
+        self.setLayout(column(scrolled(column(*parts, STRETCH, margin=8))))
+
+    def refresh(self) -> None:
+        frame, project = self.frame, self.frame.project
+        self.source.show_value(
+            "file" if project.test_file is not None else "share" if project.test_share else "train"
+        )
+        self.share.setVisible(bool(project.test_share))
+        if project.test_share:
+            self.share.show_value(round(100 * project.test_share))
+        model, data = frame.kept, frame.run.test or frame.run.data
+        self.catch_up(lambda _: evaluate(model, data), self._show, self._refuse)
+
+    def _show(self, result: Evaluation) -> None:
+        project = self.frame.project
+        kind, keep = "test" if self.frame.run.test else "training", project.settings.keep
+        text = f"{result.accuracy:.1%} right: {result.right:,} of {result.tested:,} {kind} points"
+        text += f", by the {keep} weights" * (keep != "last")
+        text += ". There are too few to hold any out." * bool(
+            project.test_share and kind == "training"
+        )
+        self.accuracy.setText(text if result.tested else "No points to test on yet.")
+        self.grid.result = result
+        self.grid.reshape(result.classes, result.classes)
+        rows = (
+            min(len(result.classes), _MOST_ROWS) * self.matrix.verticalHeader().defaultSectionSize()
+        )
+        bar = 12 if len(result.classes) > 5 else 2
+        self.matrix.setFixedHeight(rows + self.matrix.horizontalHeader().sizeHint().height() + bar)
+        self.samples.show_classes(result.classes, result.truth, result.guesses)
+
+    def _refuse(self, error: InputError) -> None:
+        self.accuracy.setText(str(error))
+
+    def _select(self, index: QModelIndex) -> None:
+        result, split = self.grid.result, self.frame.project.split
+        rows = split.test_rows if split.test else split.train_rows
+        if result is not None and len(rows) == len(result.truth):
+            cell = (result.truth == index.row()) & (result.guesses == index.column())
+            self.session.document.select(rows[np.flatnonzero(cell)])
+
+    def _choose_source(self, source: str) -> None:
+        if source == "file":
+            self._choose_file.trigger()
+        else:
+            self._hold_out(self.share.value() if source == "share" else 0)
+        self.refresh()
+
+    def _hold_out(self, percent: int) -> None:
+        playback, project = self.session.playback, self.frame.project
+        if percent / 100 == project.test_share and project.test_file is None:
+            return
+        was_trained = bool(self.frame.step and self.frame.snapshot and self.frame.snapshot.finished)
+        self.session.document.edit(
+            "Choose Test Points", partial(edits.hold_out, share=percent / 100)
+        )
+        if was_trained:
+            playback.to_end()

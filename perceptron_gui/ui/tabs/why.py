@@ -1,0 +1,96 @@
+"""The verdict: can this run converge, and if not, what would help?"""
+
+from functools import partial
+
+from PySide6.QtGui import QHideEvent, QShowEvent
+
+from perceptron_gui.core.numbers import counted, show
+from perceptron_gui.core.separability import Remedy, Verdict
+from perceptron_gui.state.options import Show
+from perceptron_gui.state.session import Session
+from perceptron_gui.ui.look import Look
+from perceptron_gui.ui.tabs.tab import Tab
+from perceptron_gui.ui.widgets import (
+    STRETCH,
+    button,
+    check_box,
+    column,
+    label,
+    row,
+    scale_font,
+    scrolled,
+)
+
+_MOST_ROWS = 12
+_REMEDIES: dict[Remedy, tuple[str, str, dict[str, object]]] = {
+    "standardize": ("Standardize", "Train on z-scores", {"standardize": True}),
+    "bias": ("Turn on the bias", "Let the boundary leave the origin", {"bias": True}),
+    "pocket": ("Pocket", "Keep the best weights seen", {"keep": "pocket"}),
+    "averaged": ("Averaged", "Keep the mean of all weights", {"keep": "averaged"}),
+    "quadratic": ("Quadratic features", "Add squares and products", {"lift": "quadratic"}),
+}
+
+
+class WhyTab(Tab):
+    def __init__(self, session: Session, look: Look) -> None:
+        super().__init__(session, look)
+        self.sentence, self.figures = label(wrap=True), label(wrap=True)
+        scale_font(self.sentence, 1.15)
+        self.remedies = {
+            remedy: button(title, hint, partial(self._apply, changes))
+            for remedy, (title, hint, changes) in _REMEDIES.items()
+        }
+        self.widest = check_box(
+            "Draw the widest-margin line",
+            "The boundary of the weights that reach the margin γ",
+            partial(session.options.show, Show.WIDEST_LINE),
+        )
+        remedies = row(*self.remedies.values(), STRETCH)
+        content = column(
+            self.sentence, remedies, self.figures, self.widest, STRETCH, spacing=8, margin=8
+        )
+        self.setLayout(column(scrolled(content)))
+        session.analysis.changed.connect(self.refresh_if_shown)
+        session.options.changed.connect(self.refresh_if_shown)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.session.options.show(Show.WITNESS, True)
+        super().showEvent(event)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.session.options.show(Show.WITNESS, False)
+
+    def refresh(self) -> None:
+        analysis, verdict = self.session.analysis, self.session.analysis.verdict
+        self.sentence.setText(
+            verdict.sentence if verdict else analysis.problem or "Working it out…"
+        )
+        self.figures.setText("\n".join(self._figures(verdict)) if verdict else "")
+        for remedy, offer in self.remedies.items():
+            offer.setVisible(verdict is not None and remedy in verdict.remedies)
+        self.widest.setVisible(verdict is not None and verdict.widest is not None)
+        self.widest.setChecked(Show.WIDEST_LINE in self.session.options.shown)
+
+    def _figures(self, verdict: Verdict) -> list[str]:
+        frame = self.frame
+        if len(verdict.witness):
+            rows = [f"{row + 1:,}" for row in frame.project.split.train_rows[verdict.witness]]
+            listed = ", ".join(rows[:_MOST_ROWS]) + ", …" * (len(rows) > _MOST_ROWS)
+            return [f"The proof is ringed on the plane: rows {listed}."]
+        if verdict.margin is None or verdict.radius is None:
+            return []
+        lines = [f"Margin γ = {show(verdict.margin, 4)}", f"Radius R = {show(verdict.radius, 4)}"]
+        if verdict.bound_applies and verdict.mistake_bound is not None:
+            lines.append(
+                f"{counted(frame.updates, 'update')} used, "
+                f"of at most (R/γ)² = {show(verdict.mistake_bound, 5)}"
+            )
+        else:
+            lines.append(
+                "The bound (R/γ)² holds only for point-by-point updates from zero weights."
+            )
+        return lines
+
+    def _apply(self, changes: dict[str, object]) -> None:
+        self.session.document.change_settings(**changes)
+        self.session.playback.to_end()

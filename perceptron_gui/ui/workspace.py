@@ -1,0 +1,167 @@
+"""The arrangement of the panes between the toolbar and the transport."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QSplitter, QTabWidget, QWidget
+
+from perceptron_gui.plots.chart import Chart
+from perceptron_gui.plots.error_chart import ErrorChart
+from perceptron_gui.plots.live_plane import LivePlane
+from perceptron_gui.plots.neuron import Neuron
+from perceptron_gui.plots.picture import Picture
+from perceptron_gui.plots.weight_space import WeightSpace
+from perceptron_gui.state.options import Show
+from perceptron_gui.state.session import Session
+from perceptron_gui.ui.actions import Actions
+from perceptron_gui.ui.look import Look
+from perceptron_gui.ui.panels.banner import Banner
+from perceptron_gui.ui.panels.data import DataPanel
+from perceptron_gui.ui.panels.training import TrainingPanel
+from perceptron_gui.ui.panels.weights import WeightsPanel
+from perceptron_gui.ui.preferences import Preferences
+from perceptron_gui.ui.tabs.compare import CompareTab
+from perceptron_gui.ui.tabs.points import PointsTab
+from perceptron_gui.ui.tabs.predict import PredictTab
+from perceptron_gui.ui.tabs.step import StepTab
+from perceptron_gui.ui.tabs.table import TableTab
+from perceptron_gui.ui.tabs.testing import TestingTab
+from perceptron_gui.ui.tabs.why import WhyTab
+from perceptron_gui.ui.widgets import (
+    STRETCH,
+    column,
+    control,
+    holder,
+    label,
+    row,
+    scale_font,
+    scrolled,
+    tip,
+)
+
+PRESENTATION_SCALE = 1.7
+
+_ERRORS_HINT = (
+    "Mistakes during the epoch are points that triggered the rule while the weights were moving. "
+    "Wrong after the epoch are points that its final weights misclassify. Click to go to an epoch."
+)
+
+
+def _card(widget: QWidget) -> QWidget:
+    return holder(column(widget, margin=3), "card")
+
+
+def _splitter(way: Qt.Orientation, *panes: tuple[QWidget, int, int]) -> QSplitter:
+    """Each pane with its first size and its share of any extra room."""
+    splitter = QSplitter(way, handleWidth=6, childrenCollapsible=False)
+    for index, (widget, _, stretch) in enumerate(panes):
+        splitter.addWidget(widget)
+        splitter.setStretchFactor(index, stretch)
+    splitter.setSizes([size for _, size, _ in panes])
+    return splitter
+
+
+class Workspace(QWidget):
+    def __init__(
+        self,
+        session: Session,
+        look: Look,
+        actions: Actions,
+        plane: LivePlane,
+        banner: Banner,
+        examples: QMenu,
+    ) -> None:
+        super().__init__()
+        self._session, self._look, self._plane, self._banner = session, look, plane, banner
+        self._scale = 1.0
+        self.data = DataPanel(session, examples, actions["open"], actions["change-reading"])
+        self.training = TrainingPanel(session, look)
+        self.weights = WeightsPanel(session, look)
+        self.errors = ErrorChart(self, Picture.of(session))
+        self.errors.setToolTip(tip(_ERRORS_HINT))
+        self.errors.step_chosen.connect(session.playback.seek)
+        self.neuron, self.weight_space = (
+            Neuron(self, session.playback),
+            WeightSpace(self, session.playback),
+        )
+        self.step, self.table = (
+            StepTab(session, look),
+            TableTab(session, look, actions["export-steps"]),
+        )
+        self.points, self.why = PointsTab(session, look), WhyTab(session, look)
+        self.testing = TestingTab(session, look, actions["test-file"])
+        self.predict, self.compare = PredictTab(session, look), CompareTab(session, look)
+        self.tabs = control(QTabWidget(), "Details")
+        control(self.tabs.tabBar(), "Details")
+        for title, tab in {
+            "Step": self.step,
+            "Table": self.table,
+            "Points": self.points,
+            "Why": self.why,
+            "Test": self.testing,
+            "Predict": self.predict,
+            "Compare": self.compare,
+        }.items():
+            self.tabs.addTab(tab, title)
+
+        settings = column(self.data, self.training, STRETCH, spacing=14)
+        settings.setContentsMargins(2, 2, 4, 0)
+        self._settings, self._tabs_card = scrolled(settings), _card(self.tabs)
+        self._settings.setMinimumWidth(
+            self.fontMetrics().horizontalAdvance("Squares and products") + 62
+        )
+        self._extras = {
+            Show.NEURON: _card(self.neuron),
+            Show.WEIGHT_SPACE: _card(self.weight_space),
+        }
+        self._strip = holder(row(*self._extras.values()))
+        self._errors_title = label("Errors per epoch", "heading")
+        self._errors_title.setContentsMargins(5, 4, 0, 0)
+        errors = holder(column(self._errors_title, self.errors, spacing=0, margin=3), "card")
+        down = Qt.Orientation.Vertical
+        self._splitters = {
+            "middle": _splitter(down, (_card(plane), 360, 3), (self._strip, 200, 1)),
+            "right": _splitter(
+                down, (self.weights, 150, 0), (errors, 175, 1), (self._tabs_card, 270, 2)
+            ),
+        }
+        middle = column(banner, self._splitters["middle"])
+        middle.setStretch(1, 1)
+        self._splitters["across"] = _splitter(
+            Qt.Orientation.Horizontal,
+            (self._settings, 200, 0),
+            (holder(middle), 650, 1),
+            (self._splitters["right"], 400, 0),
+        )
+        self.setLayout(column(self._splitters["across"]))
+        session.picture_changed.connect(self._follow)
+        session.options.changed.connect(self._show_panes)
+        look.changed.connect(self._show_panes)
+        self._show_panes()
+
+    def present(self, on: bool) -> None:
+        self._scale = PRESENTATION_SCALE if on else 1.0
+        scale_font(self._errors_title, self._scale)
+        self._show_panes()
+
+    def restore_layout(self, preferences: Preferences) -> None:
+        for name, splitter in self._splitters.items():
+            splitter.restoreState(preferences.state(f"layout/{name}"))
+        self.training.more.setChecked(preferences.text("layout/more") == "open")
+
+    def remember_layout(self, preferences: Preferences) -> None:
+        for name, splitter in self._splitters.items():
+            preferences.put(f"layout/{name}", splitter.saveState())
+        preferences.put("layout/more", "open" if self.training.more.isChecked() else "closed")
+
+    def _follow(self) -> None:
+        self.errors.show_picture(Picture.of(self._session))
+
+    def _show_panes(self) -> None:
+        theme, calm, shown = self._look.theme, self._scale == 1, self._session.options.shown
+        for chart in self.findChildren(Chart):
+            chart.set_look(theme, self._scale if chart in (self._plane, self.errors) else 1.0)
+        self.neuron.set_look(theme)
+        for what, card in self._extras.items():
+            card.setHidden(what not in shown)
+        self._strip.setVisible(calm and bool(shown & set(self._extras)))
+        for pane in (self._settings, self._banner, self.weights, self._tabs_card):
+            pane.setVisible(calm)
