@@ -40,6 +40,7 @@ def test_equal_candidates_are_named_with_the_option():
     ("text", "options", "message"),
     [
         ("a,b\n.1,.2\n.3,.4\n", {}, "class column"),
+        (".1 .2 .5,1\n.3 .4 .6,0\n.2 .1 .7,1\n.5 .5 .8,0", {}, '"\\.5,1"'),
         (CSV, {"label": "colour"}, "colour.*height"),
         (CSV, {"features": ("4",)}, "from 1 to 3"),
         (CSV, {"label": "1", "features": ("1", "2")}, "both"),
@@ -69,6 +70,10 @@ def test_row_numbers_are_not_features(heading, first, rows, dropped):
     reading = read("\n".join([f"{heading},height,weight,class", *lines]))
     assert len(reading.dataset.features) == (2 if dropped else 3)
     assert any("row numbers" in note for note in reading.notes) == dropped
+
+
+def test_an_unnamed_index_may_come_last():
+    assert read("class,mass,\na,1.5,0\nb,2.5,1\na,2,2").dataset.features == ("mass",)
 
 
 def test_row_numbers_may_skip_a_deleted_row():

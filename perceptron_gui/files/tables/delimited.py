@@ -81,7 +81,9 @@ class _Splitter:
         parts: list[list[Column]] = [[] for _ in range(width)]
         line_parts: list[Indices] = []
         row_count = 0
-        blocks = self._bounded(text.blocks(self.line - 1, _BLOCK_CHARACTERS, progress))
+        # Each column of a block has a fixed cost, so a wide table takes larger blocks.
+        size = _BLOCK_CHARACTERS * (1 + width // 200)
+        blocks = self._bounded(text.blocks(self.line - 1, size, progress))
         with ThreadPoolExecutor(_THREADS) as pool:
             for frame, block in self._frames(self._started(blocks, pool)):
                 columns, lines = self._split(frame, block)

@@ -43,7 +43,9 @@ def row_number_columns(table: Table) -> list[int]:
             return True
         if says_id(heading):
             return column.is_whole
-        if _names_row_numbers(table, index) and (heading or index == first):
+        if table.header and not heading and index != first:
+            return np.array_equal(column.numbers, column.numbers[:1] + np.arange(len(table)))
+        if _names_row_numbers(table, index):
             return column.is_whole and 4 * len(np.unique(column.numbers)) > 3 * len(table)
         return False
 
@@ -97,7 +99,7 @@ def check_apart(table: Table, label: int, features: Collection[int]) -> None:
     if not features:
         raise InputError(
             f"There is no column of numbers beside the class column {quoted(table.names[label])}. "
-            "Write each feature as a number, in a column of its own."
+            f"{_first_row(table)} Write each feature as a number, in a column of its own."
         )
 
 
@@ -114,9 +116,14 @@ def find_label(table: Table, typed: str | None, features: Collection[int]) -> in
         raise OptionNeeded(f"The class column could be any of {names}.", "Choose one with --label.")
     raise OptionNeeded(
         f"None of the columns {listed(table.names)} looks like a class column, "
-        f"with a few repeated values ({MAX_CLASSES} classes at most).",
+        f"with a few repeated values ({MAX_CLASSES} classes at most). {_first_row(table)}",
         "Add one, or name it with --label.",
     )
+
+
+def _first_row(table: Table) -> str:
+    """Shows at a glance where a wrong separator, or two in one file, left cells joined."""
+    return f"The first row splits into {listed(table.first_rows[0])}."
 
 
 def likely_labels(table: Table, features: Collection[int] = ()) -> list[int]:
