@@ -1,0 +1,158 @@
+"""Training, the verdict and memory against their targets, with peers timed in the same run."""
+
+import os
+import subprocess
+import sys
+import time
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from perceptron_gui.core.separability import explain
+from perceptron_gui.core.settings import PRESETS, Settings
+from perceptron_gui.engine.cross_validation import cross_validate
+from perceptron_gui.engine.seeds import MAX_SEEDS, updates_over_seeds
+from perceptron_gui.engine.snapshot import Run
+from perceptron_gui.engine.timeline import trained
+from tests.engine.cases import AND, cloud
+
+EPOCHS = 50
+SEEKS = 300
+
+
+def measure() -> list[tuple[str, str, str, bool]]:
+    """Rows of (work, measured, target, met)."""
+    train(AND, Settings())  # Compile outside the timings.
+    return [*training(), *experiments(), *verdicts(), *scaling(), *sonar()]
+
+
+def best_seconds(*works, repeats=3):
+    """The works take turns, so that a busy spell hits them all."""
+    return np.min([[seconds(work) for work in works] for _ in range(repeats)], axis=0).tolist()
+
+
+def seconds(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def train(data, settings):
+    return trained(Run(data, settings)).snapshot().exported()
+
+
+def training():
+    from sklearn.linear_model import Perceptron
+
+    for count, features, classes, target in (
+        (1_000_000, 2, 2, 3),
+        (100_000, 60, 2, 1.5),
+        (100_000, 2, 10, 5),
+    ):
+        data = cloud(count, features, classes)
+        for order, how, repeats in (("file", "in file order", 5), ("shuffle", "shuffled", 2)):
+            peer = Perceptron(tol=None, max_iter=EPOCHS, shuffle=order == "shuffle")
+            ours, theirs = best_seconds(
+                partial(train, data, Settings(order=order, epochs=EPOCHS)),
+                partial(peer.fit, data.points, data.labels),
+                repeats=repeats,
+            )
+            yield (
+                f"train {count:,} × {features}, {classes} classes, {EPOCHS} epochs, {how}",
+                f"{ours:.2f} s against {theirs:.2f} s: {theirs / ours:.2f}×",
+                f"{target}× scikit-learn",
+                theirs / ours >= target,
+            )
+
+
+def within(limit, title, work):
+    (taken,) = best_seconds(work)
+    return title, f"{taken:.2f} s", f"under {limit} s", taken < limit
+
+
+def experiments():
+    from perceptron_gui.files.examples import EXAMPLES
+
+    folds = partial(cross_validate, EXAMPLES["iris"].data(), Settings(epochs=300), 5, 100)
+    yield within(2, "5 folds × 100 on Iris, 300 epochs", folds)
+    settings = replace(PRESETS["ntu"].applied_to(Settings()), order="shuffle-once")
+    # As in the NTU homework, the points are separable with room to spare.
+    data = cloud(500, 4, 2, noise=0)
+    scores = train(data, Settings(epochs=10_000)).scores(data.points)[:, 0]
+    data = data.with_rows(np.abs(scores) > np.quantile(np.abs(scores), 0.2))
+    seeds = partial(updates_over_seeds, data, settings, MAX_SEEDS)
+    yield within(2, f"{MAX_SEEDS:,} seeds, {len(data)} × 4, separable", seeds)
+
+
+def verdicts():
+    for noise, kind in ((0, "separable"), (0.05, "not separable")):
+        verdict = partial(explain, cloud(1_000_000, 2, 2, noise), Settings())
+        yield within(1, f"verdict on 1,000,000 × 2, {kind}", verdict)
+
+
+def scaling():
+    (few_seconds, few_mb), (many_seconds, many_mb) = map(long_run_apart, (100_000, 1_000_000))
+    yield "peak memory, 1,000,000 × 2, 1,000 epochs", f"{many_mb:.0f} MB", "700 MB", many_mb < 700
+    for what, few, many, unit in (
+        ("memory", few_mb, many_mb, "MB"),
+        ("time", few_seconds, many_seconds, "s"),
+    ):
+        yield (
+            f"{what} from 100,000 to 1,000,000 points, 1,000 shuffled epochs",
+            f"{few:.1f} to {many:.1f} {unit}: {many / few:.1f}×",
+            "at most 10×",
+            many <= 10 * few,
+        )
+
+
+def long_run_apart(count):
+    """Seconds and peak megabytes, in a process that has done nothing else."""
+    command = [sys.executable, "-m", "tests.benchmarks.training", str(count)]
+    output = subprocess.check_output(command, cwd=Path(__file__).parents[2], text=True)
+    return [float(figure) for figure in output.split()]
+
+
+def long_run(count):
+    train(AND, Settings())
+    taken = seconds(partial(train, cloud(count, 2, 2), Settings(epochs=1000)))
+    return taken, peak_bytes() / 1e6
+
+
+def peak_bytes():
+    if sys.platform == "linux":  # There, getrusage would report the parent's peak.
+        return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) * 1024
+    if sys.platform == "win32":
+        import psutil
+
+        return psutil.Process().memory_info().peak_wset
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+
+
+def sonar():
+    if not (path := os.environ.get("PERCEPTRON_SONAR")):
+        return
+    from perceptron_gui.files.tables import read_dataset
+
+    run = Run(read_dataset(Path(path)).dataset, Settings(order="file", epochs=400_000))
+    start = time.perf_counter()
+    line = trained(run)
+    taken = time.perf_counter() - start
+    title = f"sonar in file order, {line.step:,} steps"
+    yield title, f"{taken:.1f} s", "converges within 10 s", line.converged and taken < 10
+
+    def visit(step):
+        line.seek(step)
+        line.snapshot()
+
+    steps = np.random.default_rng(0).integers(0, line.length, SEEKS).tolist()
+    times = [1000 * seconds(partial(visit, step)) for step in steps]
+    measured = f"median {np.median(times):.1f} ms, slowest {max(times):.1f} ms"
+    yield f"{SEEKS} random seeks in the sonar run", measured, "50 ms", max(times) < 50
+
+
+if __name__ == "__main__":
+    print(*long_run(int(sys.argv[1])))
