@@ -44,7 +44,7 @@ def widest_margin(constraints: Constraints) -> tuple[float, Floats] | None:
     """γ and its unit weights, if bounds on γ from below and from above agree."""
     from scipy.linalg import norm
 
-    weights, numbers, shares = shortest_weights(constraints)
+    weights, numbers, shares = shortest_weights(constraints, enough=1 - 1e-9)
     weights = weights / norm(weights, check_finite=False)
     at_least = float(constraints.leads(weights)[0].min())
     parts = (shares / shares.sum())[:, None] * constraints.vectors(numbers)
@@ -105,14 +105,15 @@ def _solve(constraints: Constraints) -> Proof:
     lengths = np.sqrt(np.einsum("ij,ij->i", inputs, inputs))
     lengths[lengths == 0] = 1.0
     inputs /= lengths[:, None]
-    found = shortest_weights(replace(constraints, inputs=inputs))
+    conditioned = replace(constraints, inputs=inputs)
+    found = shortest_weights(conditioned, enough=0.25)
 
     weights = found.weights.reshape(constraints.rows, -1) / scale
     weights[:, 0] -= weights @ centre
     if constraints.separated_by(weights):
         return Proof(True)
     # Far from the origin, a plain gap can be too few digits wide to check. That is no overlap.
-    gap = found.shares @ replace(constraints, inputs=inputs).vectors(found.numbers)
+    gap = found.shares @ conditioned.vectors(found.numbers)
     if not np.abs(gap).max() <= 1e-6 * found.shares.sum():
         return Proof(None)
     return _witness(constraints, found, lengths)

@@ -14,7 +14,6 @@ from perceptron_gui.core.arrays import Floats, Indices
 from perceptron_gui.core.separability.constraints import Constraints
 
 _NOISE = 4e-15
-_MET = 1 - 1e-9
 _MOST_SCANS = 200
 
 
@@ -26,17 +25,17 @@ class Solution(NamedTuple):
     shares: Floats
 
 
-def shortest_weights(constraints: Constraints) -> Solution:
-    """Work on a pool of the worst points, and scan them all only to refill it."""
+def shortest_weights(constraints: Constraints, enough: float) -> Solution:
+    """Stop once every a·w is `enough`. Only refilling the pool of worst points scans them all."""
     active = _ActiveSet(constraints)
     batch = max(256, constraints.unknowns)
     leads, numbers = constraints.leads(active.solution().weights)
     pool = deque([numbers[:: max(1, len(numbers) // batch)]], maxlen=6)
     for _ in range(_MOST_SCANS):
-        if not active.meet(np.concatenate(pool)):
+        if not active.meet(np.concatenate(pool), enough):
             break
         leads, numbers = constraints.leads(active.solution().weights)
-        unmet = np.flatnonzero(leads < _MET)
+        unmet = np.flatnonzero(leads < enough)
         if len(unmet) > batch:
             unmet = unmet[np.argpartition(leads[unmet], batch)[:batch]]
         if not len(unmet):
@@ -63,16 +62,17 @@ class _ActiveSet:
     def solution(self) -> Solution:
         return Solution(self._weights[np.argsort(self._order)], self._numbers, self._shares)
 
-    def meet(self, numbers: Indices) -> bool:
+    def meet(self, numbers: Indices, enough: float) -> bool:
         """Meet these constraints too. False if that changed nothing, or cannot be done."""
-        vectors = self._constraints.vectors(numbers)[:, self._order]
-        sizes = np.abs(vectors)
+        vectors = self._constraints.vectors(numbers).take(self._order, axis=1)
         for added in range(100 + 20 * len(self._weights)):
-            leads = vectors @ self._weights + _NOISE * (sizes @ np.abs(self._weights))
-            leads[np.isin(numbers, self._numbers)] = np.inf
-            worst = leads.argmin()
-            if not leads[worst] < _MET:
+            leads = _times(vectors, self._weights)
+            unmet = np.flatnonzero(leads < enough)
+            noise = _NOISE * _times(np.abs(vectors[unmet]), np.abs(self._weights))
+            unmet = unmet[leads[unmet] + noise < enough]
+            if not len(unmet):
                 return added > 0
+            worst = unmet[leads[unmet].argmin()]
             if not self._add(numbers[worst], vectors[worst]):
                 break
         return False
@@ -105,9 +105,9 @@ class _ActiveSet:
         """`vector` as multiples of the active ones, and the length of what is left over."""
         from scipy.linalg import norm, solve_triangular
 
-        count, turned = len(self._numbers), vector @ self._q
+        count, turned = len(self._numbers), _times(self._q.T, vector)
         along = solve_triangular(self._r[:count], turned[:count], check_finite=False)
-        rest = self._q[:, count:] @ turned[count:]
+        rest = _times(self._q[:, count:], turned[count:])
         if (np.abs(rest) <= _NOISE * self._reach).all():
             return along, 0.0
         return along, float(norm(rest, check_finite=False))
@@ -116,20 +116,35 @@ class _ActiveSet:
         from scipy.linalg import qr_insert, solve_triangular
 
         count = len(self._numbers) + 1
-        self._q, self._r = qr_insert(self._q, self._r, vector, count - 1, "col", check_finite=False)
+        self._q, self._r = qr_insert(
+            self._q,
+            self._r,
+            vector.copy(),
+            count - 1,
+            "col",
+            overwrite_qru=True,
+            check_finite=False,
+        )
         self._vectors = np.vstack([self._vectors, vector])
         self._numbers = np.append(self._numbers, number)
         self._shares = np.append(self._shares, share)
         self._weights = np.zeros_like(vector)
         for _ in range(2):  # The second pass mends the rounding of the first.
-            missing = 1 - self._vectors @ self._weights
+            missing = 1 - _times(self._vectors, self._weights)
             turned = solve_triangular(self._r[:count], missing, trans="T", check_finite=False)
-            self._weights += self._q[:, :count] @ turned
+            self._weights += _times(self._q[:, :count], turned)
 
     def _release(self, place: int) -> None:
         from scipy.linalg import qr_delete
 
-        self._q, self._r = qr_delete(self._q, self._r, place, 1, "col", check_finite=False)
+        self._q, self._r = qr_delete(
+            self._q, self._r, place, 1, "col", overwrite_qr=True, check_finite=False
+        )
         self._vectors = np.delete(self._vectors, place, axis=0)
         self._numbers = np.delete(self._numbers, place)
         self._shares = np.delete(self._shares, place)
+
+
+def _times(matrix: Floats, vector: Floats) -> Floats:
+    """`@` would hand each small product to BLAS threads, which crawl while the cores are busy."""
+    return np.asarray(np.einsum("ij,j->i", matrix, vector))
