@@ -11,11 +11,10 @@ from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.equation import one_line
 from perceptron_gui.core.errors import InputError
 from perceptron_gui.core.evaluation import Confusion, evaluate, held_out
-from perceptron_gui.core.numbers import parse_number
+from perceptron_gui.core.numbers import counted, parse_number
 from perceptron_gui.engine.cross_validation import CrossValidation, cross_validate
 from perceptron_gui.engine.snapshot import Run
 from perceptron_gui.files.tables import read_test_set
-from perceptron_gui.files.tables.wording import counted
 
 
 def add_arguments(parser: Parser) -> None:

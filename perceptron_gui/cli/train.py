@@ -8,6 +8,7 @@ from perceptron_gui.cli.options import add_run_options
 from perceptron_gui.cli.parser import Parser
 from perceptron_gui.cli.work import check_outputs, read_run, train_to_end
 from perceptron_gui.core.equation import equation_latex, equation_text
+from perceptron_gui.core.numbers import counted
 from perceptron_gui.engine.snapshot import Snapshot
 from perceptron_gui.engine.timeline import END
 from perceptron_gui.files.exports import (
@@ -19,7 +20,6 @@ from perceptron_gui.files.exports import (
     export_steps,
 )
 from perceptron_gui.files.model_file import document_text, model_document
-from perceptron_gui.files.tables.wording import counted
 
 _EQUATIONS = {"text": equation_text, "latex": equation_latex}
 _OUTPUTS = {

@@ -78,14 +78,17 @@ class Snapshot:
 
     def exported(self, skipped_rows: int = 0) -> Model:
         """The kept weights, with the story of their training up to this step."""
-        history = self.history[: self.epochs_done]
+        history, data, wrong = self.history[: self.epochs_done], self.run.data, self.kept_wrong
+        if self.run.settings.standardize:
+            # Far from the origin, a tie is wider in the data's units than it was in training.
+            wrong = int((self.kept.guesses(data.points) != data.labels).sum())
         training = Training(
-            class_counts=tuple(self.run.data.class_counts()),
+            class_counts=tuple(data.class_counts()),
             skipped_rows=skipped_rows,
             steps=self.step,
             updates=self.updates,
             converged=self.converged,
-            wrong=self.kept_wrong,
+            wrong=wrong,
             mistakes_per_epoch=history[:, MISTAKES],
             wrong_per_epoch=history[:, WRONG],
         )

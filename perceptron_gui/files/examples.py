@@ -42,7 +42,7 @@ EXAMPLES = {
     "blobs": Example(
         "Two blobs",
         "Press Space to watch it learn. Click to add a point, right-click for the other class.",
-        lambda: GENERATORS["blobs"].make(24, 0.42, seed=5),
+        lambda: GENERATORS["blobs"].make(20, 0.5, seed=18),
     ),
     "and": Example(
         "AND",
@@ -65,13 +65,13 @@ EXAMPLES = {
     "three": Example(
         "Three classes",
         "Each class has its own weights. On a mistake, the true class gains and the guess loses.",
-        lambda: GENERATORS["classes"].make(36, 0.33, seed=2, classes=3),
+        lambda: GENERATORS["classes"].make(30, 0.42, seed=28, classes=3),
     ),
     "iris": Example(
         "Iris",
         "Anderson’s irises, published by Fisher in 1936. Setosa splits off at once; "
         "the other two overlap.",
         _iris,
-        Settings(standardize=True, keep="pocket"),
+        Settings(standardize=True),
     ),
 }

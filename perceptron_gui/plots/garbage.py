@@ -3,9 +3,9 @@
 import gc
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QObject
 
 
-def collect_on_this_thread() -> object:
-    """For as long as the result is kept."""
+def collect_on_this_thread(owner: QObject) -> None:
     gc.freeze()  # What exists by now lives on, and need not be walked through again.
-    return GarbageCollector(interval=1.0)
+    owner.setProperty("collector", GarbageCollector(interval=1.0))

@@ -51,8 +51,8 @@ class Neuron(QWidget):
 
         width = min(self.width(), 560)
         left = (self.width() - width) / 2
-        inputs = self._column(left + width * 0.24, count)
-        sums = self._column(left + width * 0.57, len(rows))
+        inputs = self._column(left + max(54, width * 0.2), count)
+        sums = self._column(left + width * 0.58, len(rows))
         [decider], [output] = (
             self._column(left + width * 0.75, 1),
             self._column(left + width * 0.9, 1),
@@ -69,14 +69,14 @@ class Neuron(QWidget):
         named = rows.index(step.guess) if step and step.guess in rows and len(rows) > 1 else 0
         for index, (name, start) in enumerate(zip(names, inputs, strict=True)):
             stamp_one(painter, Marker(0, 5, theme.paper, theme.ink, 1.5), start)
-            label = f"{self._short(name, width * 0.2)}" + (
+            label = f"{self._short(name, start.x() - 12)}" + (
                 f"\n{show(step.inputs[index], 3)}" if step else ""
             )
             painter.setPen(pen(theme.ink))
             box = QRectF(0, start.y() - _ROW, start.x() - 10, 2 * _ROW)
             painter.drawText(box, _Align.AlignRight | _Align.AlignVCenter, label)
             weight = f"× {show(weights[rows[named], index], 3)}"
-            draw_label(painter, start + (sums[named] - start) * 0.38, weight, theme.ink, theme)
+            draw_label(painter, start + (sums[named] - start) * 0.36, weight, theme.ink, theme)
         for row, centre in zip(rows, sums, strict=True):
             colour = theme.class_colour(frame.project.styles[row]) if len(rows) > 1 else theme.ink
             stamp_one(painter, Marker(0, 13, theme.paper, colour, 2), centre)
@@ -84,7 +84,7 @@ class Neuron(QWidget):
             if step and step.scores is not None:
                 draw_label(
                     painter,
-                    centre + QPointF(0, 24),
+                    centre + QPointF(14, 26),
                     f"z = {show(step.scores[row], 3)}",
                     theme.ink,
                     theme,

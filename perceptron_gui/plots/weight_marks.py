@@ -54,7 +54,7 @@ def draw_update(painter: QPainter, frame: Frame, view: Viewport, theme: Theme) -
     longest = float(np.hypot(*pixels.T).max())
     room = min(view.width, view.height) * 0.4
     stretch = (
-        1.0 if not longest or room / 4 <= longest <= room else round_number(room / 2.5 / longest)
+        1.0 if not longest or room / 2.5 <= longest <= room else round_number(room / 2.5 / longest)
     )
     if stretch != 1:
         keys.append(Key(f"Vectors drawn × {show(stretch)}"))

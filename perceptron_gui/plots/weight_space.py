@@ -79,7 +79,7 @@ class WeightSpace(Chart):
         solved = len(region) > 2 and np.ptp(region, axis=0).min() > 0
         self._keys = [Key(f"Slice at bias {show(bias, 4)}")]
         self._keys.append(
-            Key("solutions", pen(theme.good, 8, opacity=0.4))
+            Key("solutions", Marker(1, 5, theme.good, theme.paper, 1))
             if solved
             else Key("no solution in view")
         )

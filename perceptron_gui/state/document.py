@@ -77,12 +77,14 @@ class Document(QObject):
 
     def edit(
         self, title: str, change: Callable[[Project], Project], gesture: object = None
-    ) -> None:
-        """Make an undoable change. Changes in a row with the same `gesture` undo as one."""
+    ) -> bool:
+        """Make an undoable change, or say why not. Changes with one `gesture` undo as one."""
         with self._notices.reporting():
             self.undo_stack.push(
                 _Edit(self._show, title, self.project, change(self.project), gesture)
             )
+            return True
+        return False
 
     def change_settings(self, **changes: object) -> None:
         current = self.project.settings

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -75,8 +75,7 @@ class Actions(QObject):
 
     def _add(self, command: Command) -> QAction:
         action = QAction(command.title, self, checkable=command.checked is not None)
-        action.setShortcuts(QKeySequence.listFromString(command.keys))
-        action.setShortcutContext(Qt.ShortcutContext.WindowShortcut)
+        action.setShortcuts(QKeySequence.listFromString(command.keys) if command.keys else [])
         action.setIconVisibleInMenu(False)
         if command.icon:
             action.setIcon(self._look.icon(command.icon))

@@ -29,10 +29,7 @@ def run_window(path: Path | None) -> int:
             "There is no display to open the window on. See perceptron-gui --help.", file=sys.stderr
         )
         return 1
-    app = QApplication(["perceptron-gui"])
-    app.setApplicationName("perceptron-gui")
-    app.setStyle("Fusion")
-    _collector = collect_on_this_thread()
+    app = make_application()
     folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)
     window = MainWindow(Path(folder))
     report_faults(window)
@@ -41,7 +38,6 @@ def run_window(path: Path | None) -> int:
         # A small file is there when the window is, so the first key already acts on it.
         window.opener.open(path)
         window.opener.job.wait(_SMALL_FILE_SECONDS)
-    sys.setswitchinterval(_SWITCH_SECONDS)
     window.show()
     code = app.exec()
     if threading.active_count() > 1:
@@ -49,6 +45,15 @@ def run_window(path: Path | None) -> int:
         sys.stderr.flush()
         os._exit(code)
     return code
+
+
+def make_application() -> QApplication:
+    app = QApplication(["perceptron-gui"])
+    app.setApplicationName("perceptron-gui")
+    app.setStyle("Fusion")
+    collect_on_this_thread(app)
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    return app
 
 
 def report_faults(window: MainWindow) -> None:

@@ -80,6 +80,8 @@ def _style_sheet(theme: Theme) -> str:
     QFrame[role="note"] {{ background: {wash(theme.accent, 0.1)}; border-radius: 6px; }}
     QFrame[role="problem"] {{ background: {wash(theme.wrong, 0.16)}; border-radius: 6px; }}
     QScrollArea, QWidget[role="page"] {{ background: transparent; border: none; }}
+    QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+    QDialogButtonBox QPushButton {{ min-width: 56px; }}
     QSplitter::handle {{ background: transparent; }}
     QToolBar {{ border: none; padding: 2px 6px; spacing: 2px; }}
     QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px; }}

@@ -46,7 +46,7 @@ class MainWindow(QMainWindow):
         self.opener = Opener(self, session, preferences, lambda: self.plane.saved_view)
         self.exporter = Exporter(self, session, preferences, lambda: self.plane.saved_view)
         self.classes = ClassBar(session.document, self.look)
-        self.banner = Banner(session.notices, self.opener.job, self.exporter.job)
+        self.banner = Banner(session, self.opener.job, self.exporter.job)
         self.commands = Actions(self, self.look)
         self.recent_menu = QMenu("Open &Recent", self, toolTipsVisible=True)
         self.recent_menu.aboutToShow.connect(self._list_recent_files)
@@ -106,6 +106,7 @@ class MainWindow(QMainWindow):
         self.opener.recovery.close(keep_work=self._interrupted)
         self.exporter.job.close(_EXPORT_PATIENCE_SECONDS)
         self.session.playback.close()
+        self.session.document.undo_stack.blockSignals(True)  # It signals even as it is destroyed.
         for job in self.findChildren(Job):
             job.close()
 
@@ -170,7 +171,8 @@ class MainWindow(QMainWindow):
 
     def _show_title(self) -> None:
         document = self.session.document
-        self.setWindowTitle(f"{document.origin.name}{' •' * document.unsaved} – Perceptron GUI")
+        self.setWindowTitle(f"{document.origin.name}[*] - Perceptron GUI")
+        self.setWindowModified(document.unsaved)
 
     def _escape(self) -> None:
         self.session.document.select(NOTHING)

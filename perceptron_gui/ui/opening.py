@@ -204,7 +204,7 @@ class Opener(QObject):
             reading, project = result
             notes = [reading.summary, *reading.notes]
             if len(project.data.features) > 2:
-                notes.append("Training on the two features that separate the classes best.")
+                notes.append("It opens on the two features that separate the classes best.")
             origin = Origin(name, source=source, options=options)
             self._replace(
                 Saved(project), origin, " ".join(notes), unsaved=isinstance(source, Pasted)
@@ -256,8 +256,8 @@ class Opener(QObject):
             again(source, dialog.options)
 
     def _load_model(self, path: Path, model: Model) -> None:
-        self._notices.say(f"These are the weights of {path.name}. Training goes on from them.")
-        self._document.edit("Load Model", lambda project: edits.load_model(project, model))
+        if self._document.edit("Load Model", lambda project: edits.load_model(project, model)):
+            self._notices.say(f"These are the weights of {path.name}. Training goes on from them.")
 
     def _complain(self, error: InputError) -> None:
         self._notices.complain(str(error))

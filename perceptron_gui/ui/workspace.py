@@ -1,7 +1,7 @@
 """The arrangement of the panes between the toolbar and the transport."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QSplitter, QTabWidget, QWidget
 
 from perceptron_gui.plots.chart import Chart
 from perceptron_gui.plots.error_chart import ErrorChart
@@ -75,6 +75,7 @@ class Workspace(QWidget):
         self.data = DataPanel(session, examples, actions["open"], actions["change-reading"])
         self.training = TrainingPanel(session, look)
         self.weights = WeightsPanel(session, look)
+        self.weights.typed.connect(plane.setFocus)
         self.errors = ErrorChart(self, Picture.of(session))
         self.errors.setToolTip(tip(_ERRORS_HINT))
         self.errors.step_chosen.connect(session.playback.seek)
@@ -112,6 +113,8 @@ class Workspace(QWidget):
             Show.NEURON: _card(self.neuron),
             Show.WEIGHT_SPACE: _card(self.weight_space),
         }
+        for card in self._extras.values():
+            card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._strip = holder(row(*self._extras.values()))
         self._errors_title = label("Errors per epoch", "heading")
         self._errors_title.setContentsMargins(5, 4, 0, 0)

@@ -15,8 +15,8 @@ ROWS = 1_000_000
 REPEATS = 5
 
 
-def measure() -> dict[str, float]:
-    """The best time of each reader in seconds. They take turns, so that noise hits both."""
+def measure():
+    """The readers take turns, so that noise hits both."""
     points = np.random.default_rng(0).normal(size=(ROWS, 2))
     labels = (points[:, 0] > points[:, 1]).astype(np.uint8)
     readers = {"read_dataset": read_dataset, "pandas.read_csv": pd.read_csv}
@@ -28,9 +28,6 @@ def measure() -> dict[str, float]:
             for name, read in readers.items():
                 taken = timeit.timeit(lambda read=read: read(path), number=1)
                 seconds[name] = min(seconds[name], taken)
-    return seconds
-
-
-if __name__ == "__main__":
-    for name, taken in measure().items():
-        print(f"{name:16} {taken:.3f} s")
+    ours, theirs = seconds.values()
+    measured = f"{ours:.2f} s against {theirs:.2f} s: {ours / theirs:.1f}× the time"
+    return [("read a million-row CSV", measured, "3× pandas.read_csv", ours <= 3 * theirs)]

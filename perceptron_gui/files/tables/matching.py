@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
+from perceptron_gui.core.numbers import counted
 from perceptron_gui.files.tables.labels import find_classes, label_key
 from perceptron_gui.files.tables.options import OptionNeeded, ReadOptions
 from perceptron_gui.files.tables.roles import (
@@ -14,7 +15,7 @@ from perceptron_gui.files.tables.roles import (
     stated_features,
 )
 from perceptron_gui.files.tables.table import Column, Table
-from perceptron_gui.files.tables.wording import counted, listed
+from perceptron_gui.files.tables.wording import listed
 
 _NUMBERED = re.compile(r"x([0-9]{1,4})")
 

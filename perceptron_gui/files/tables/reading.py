@@ -12,6 +12,7 @@ from perceptron_gui.core.classes import class_order, find_class, with_positive
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.errors import InputError, Progress, unwatched
 from perceptron_gui.core.limits import MAX_CLASSES, MAX_FEATURES
+from perceptron_gui.core.numbers import counted
 from perceptron_gui.files.tables.cells import has_two_readings, is_number
 from perceptron_gui.files.tables.labels import NO_CLASS, check_labels, find_classes, label_key
 from perceptron_gui.files.tables.matching import match_features, match_label, with_unmentioned
@@ -24,7 +25,7 @@ from perceptron_gui.files.tables.roles import (
 )
 from perceptron_gui.files.tables.sources import load_table
 from perceptron_gui.files.tables.table import Table, too_many_features
-from perceptron_gui.files.tables.wording import counted, listed, naming, quoted
+from perceptron_gui.files.tables.wording import listed, naming, quoted
 
 _CELLS_AT_ONCE = 1 << 18
 

@@ -9,11 +9,6 @@ from perceptron_gui.files.tables.options import OptionNeeded, Pasted, Source
 _LONGEST_QUOTE = 60
 
 
-def counted(number: int, noun: str) -> str:
-    ending = "" if number == 1 else "es" if noun.endswith("s") else "s"
-    return f"{number:,} {noun}{ending}"
-
-
 def quoted(text: str) -> str:
     """The user's text, cut short, with what cannot be seen spelled out."""
     shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[:_LONGEST_QUOTE])

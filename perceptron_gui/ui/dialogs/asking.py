@@ -78,7 +78,7 @@ def file_to_write(
 
 
 def _chosen(dialog: QFileDialog, preferences: Preferences, name: str = "") -> Path | None:
-    dialog.setDirectory(preferences.text("folder"))
+    dialog.setDirectory(preferences.text("folder") or ".")
     dialog.selectFile(name)
     if not answer(dialog):
         return None

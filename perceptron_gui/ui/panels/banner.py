@@ -4,7 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from perceptron_gui.state.job import Job
-from perceptron_gui.state.notices import Notice, Notices
+from perceptron_gui.state.notices import Notice
+from perceptron_gui.state.session import Session
 from perceptron_gui.ui.widgets import JobBar, button, label, row, shortened, tip
 
 _MOST_CHARACTERS = 420
@@ -13,9 +14,9 @@ _MOST_CHARACTERS = 420
 class Banner(QFrame):
     """Always there and two lines tall, so that a message does not move the plane."""
 
-    def __init__(self, notices: Notices, *jobs: Job) -> None:
+    def __init__(self, session: Session, *jobs: Job) -> None:
         super().__init__()
-        self.notice = Notice("")
+        self.notice = self._last_note = Notice("")
         self.offers: list[QPushButton] = []
         self.bars = [JobBar(job) for job in jobs]
         self._jobs = jobs
@@ -28,12 +29,20 @@ class Banner(QFrame):
         self._row.setContentsMargins(10, 3, 6, 3)
         self.setLayout(self._row)
         self.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 10)
-        notices.posted.connect(self._show)
+        session.notices.posted.connect(self._show)
+        session.document.edited.connect(self._move_on)
         for job in jobs:
             job.changed.connect(self._make_room)
 
+    def _move_on(self) -> None:
+        """A complaint lasts until the next edit that works."""
+        if self.notice.is_problem:
+            self._show(self._last_note)
+
     def _show(self, notice: Notice) -> None:
         self.notice = notice
+        if not notice.is_problem:
+            self._last_note = notice
         self._text.setText(shortened(notice.text, _MOST_CHARACTERS))
         self._text.setToolTip(tip(notice.text) if len(notice.text) > _MOST_CHARACTERS else "")
         for old in self.offers:

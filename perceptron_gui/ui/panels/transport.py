@@ -82,7 +82,7 @@ class Transport(QWidget):
             scale_font(widget, factor)
         for button in self.buttons.values():
             button.setIconSize(QSize(22, 22) * factor)
-        self.buttons["play"].setFixedWidth(round(96 * factor))
+        self.buttons["play"].setFixedWidth(round(88 * factor))
         self._speed_text.setFixedWidth(
             self._speed_text.fontMetrics().horizontalAdvance("1,000,000 steps/s ")
         )

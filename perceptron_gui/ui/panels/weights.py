@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
     QFrame,
@@ -110,15 +110,19 @@ class _WeightCell(QStyledItemDelegate):
 
 
 class WeightsPanel(QFrame):
+    typed = Signal()
+
     def __init__(self, session: Session, look: Look) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self._playback = session.playback
         self.equation, self.kept = label(wrap=True), label(role="muted", wrap=True)
+        self._rule = label("boundaries: where the top two w·x are equal", "muted")
         scale_font(self.equation, 1.2)
         self.grid, self.table = WeightGrid(self, session), table_view("Weights")
         self.table.setModel(self.grid)
         self.table.setItemDelegate(_WeightCell(self.grid, session, look))
+        self.table.itemDelegate().closeEditor.connect(self._after_typing)
         self.table.setShowGrid(False)
         self.table.setToolTip(tip("Click a weight to type another. Arrows show the last update."))
         self.table.setSelectionMode(QTableView.SelectionMode.NoSelection)
@@ -128,7 +132,7 @@ class WeightsPanel(QFrame):
         self.table.setMinimumHeight(2 * self.table.verticalHeader().defaultSectionSize())
         self.table.clicked.connect(self.table.edit)
         layout = column(
-            row(label("Weights", "heading"), STRETCH),
+            row(label("Weights", "heading"), STRETCH, self._rule),
             self.equation,
             self.kept,
             self.table,
@@ -139,12 +143,18 @@ class WeightsPanel(QFrame):
         self.setLayout(layout)
         self._playback.frame_changed.connect(self._refresh)
 
+    def _after_typing(self, _: QWidget, hint: QStyledItemDelegate.EndEditHint) -> None:
+        if hint == QStyledItemDelegate.EndEditHint.SubmitModelCache:  # Enter, rather than Tab.
+            self.typed.emit()
+
     def _refresh(self) -> None:
         frame = self._playback.frame
         model, keep = frame.model, frame.project.settings.keep
         if self.grid.show(frame):
             self.table.horizontalHeader().setVisible(len(model.matrix) > 1)
         self.equation.setText(_equation(frame))
+        self.equation.setVisible(len(model.matrix) == 1)
+        self._rule.setVisible(len(model.matrix) > 1)
         self.kept.setVisible(keep != "last")
         if keep != "last":
             short = len(model.matrix) == 1 and model.weights.size <= 2
@@ -156,8 +166,6 @@ def _equation(frame: Frame) -> str:
     model = frame.model
     if not model.weights.any():
         return "No boundary yet"
-    if len(model.matrix) > 1:
-        return "The class with the highest w·x wins"
     if model.weights.size > _MOST_TERMS:
         return f"w·x = 0, over {model.weights.size:,} terms and the bias"
     return equation_lines(model, 4)[0]

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QTextEdit
 
 from perceptron_gui.state.session import Session
 from perceptron_gui.ui.look import Look
-from perceptron_gui.ui.tabs.step_lines import Line, step_lines
+from perceptron_gui.ui.tabs.step_lines import Line, step_lines, units_note
 from perceptron_gui.ui.tabs.tab import Tab
 from perceptron_gui.ui.widgets import column, control, shortened
 
@@ -25,18 +25,20 @@ class StepTab(Tab):
         self.setLayout(column(self.text, margin=2))
 
     def refresh(self) -> None:
-        frame, lines = self.frame, [Line("", _BEFORE_ANY_STEP)]
+        frame, note = self.frame, _BEFORE_ANY_STEP
+        lines: list[Line] = []
         if step := frame.last_step:
             number = len(frame.run.data) if frame.current_row is None else frame.current_row + 1
             lines = step_lines(step, number, frame.model.classes, frame.model.settings)
+            note = units_note(frame.model.settings)
         scrolled_to = self.text.verticalScrollBar().value()
-        self.text.setHtml(f"<table cellpadding=2>{''.join(map(self._row, lines))}</table>")
+        rows = "".join(map(self._row, lines))
+        remark = f"<p style='color: {self.look.theme.muted}; margin: 4px'>{note}</p>"
+        self.text.setHtml(f"<table cellpadding=2>{rows}</table>{remark}" if rows else remark)
         self.text.verticalScrollBar().setValue(scrolled_to)
 
     def _row(self, line: Line) -> str:
         theme, text = self.look.theme, html.escape(line.text)
-        if not line.name:
-            return f"<tr><td colspan=2 style='color: {theme.muted}'>{text}</td></tr>"
         colour = {"plain": theme.ink, "right": theme.good, "wrong": theme.wrong}[line.tone]
         name = html.escape(shortened(line.name, 15))
         return (

@@ -28,14 +28,16 @@ def step_lines(
     first = 0 if settings.bias else 1
     writer = _Writer(step, classes, settings, first)
     if step.scores is None or step.guess is None or step.truth is None:
-        lines = writer.batch(point_number)
-    else:
-        lines = [Line(f"Point {point_number:,}", f"x = {writer.vector(step.inputs)}")]
-        rule = writer.kesler if settings.rule == "kesler" else writer.online
-        lines += rule(step.scores, step.guess, step.truth)
+        return writer.batch(point_number)
+    rule = writer.kesler if settings.rule == "kesler" else writer.online
+    point = Line(f"Row {point_number:,}", f"x = {writer.vector(step.inputs)}")
+    return [point, *rule(step.scores, step.guess, step.truth)]
+
+
+def units_note(settings: Settings) -> str:
     notes = ["The first weight is the bias, and its input is 1."] * settings.bias
     notes += ["Here x and w are in standardized units."] * settings.standardize
-    return [*lines, Line("", " ".join(notes))]
+    return " ".join(notes)
 
 
 def _factor(value: float) -> str:
@@ -55,7 +57,9 @@ class _Writer:
 
     def vector(self, values: Floats) -> str:
         shown = values[self.first :]
-        return f"({', '.join(map(show, shown[:_MOST_TERMS]))}{', …' * (len(shown) > _MOST_TERMS)})"
+        parts = [*map(show, shown[:_MOST_TERMS]), *["…"] * (len(shown) > _MOST_TERMS)]
+        # A short vector moves to the next line whole.
+        return "(" + (",\N{NO-BREAK SPACE}" if len(parts) <= 3 else ", ").join(parts) + ")"
 
     def score(self, row: int, total: float) -> str:
         pairs = list(zip(self.step.before[row], self.step.inputs, strict=True))[self.first :]

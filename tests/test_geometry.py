@@ -1,0 +1,141 @@
+"""What is drawn agrees with what is predicted."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PySide6.QtCore import QPointF, Qt
+from scipy.spatial import ConvexHull
+
+from perceptron_gui.core.best_pair import best_pair
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.generators import GENERATORS
+from perceptron_gui.core.geometry import convex_hull, monomials, partition
+from perceptron_gui.core.model import Model
+from perceptron_gui.core.projection import Cloud, FeaturePlane, per_class
+from perceptron_gui.core.separability import explain
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.terms import term_count
+from perceptron_gui.plots.error_chart import thinned
+from perceptron_gui.plots.strokes import polygon
+from perceptron_gui.plots.viewport import Viewport
+from perceptron_gui.plots.weight_space import solutions
+
+seeds = st.integers(0, 10_000)
+lifts = st.sampled_from(["none", "quadratic"])
+
+
+def random_case(seed, features, classes, lift):
+    chance = np.random.default_rng(seed)
+    points = chance.normal(size=(40, features)) * chance.uniform(0.1, 9, features) + 3
+    names = tuple(f"x{index}" for index in range(features)), tuple("abcdef"[:classes])
+    weights = chance.normal(size=(classes if classes > 2 else 1, 1 + term_count(features, lift)))
+    return Dataset(points, np.zeros(40, np.uint8), *names), Model(
+        *names, weights, Settings(lift=lift)
+    )
+
+
+def inside(rings, x, y):
+    return (
+        sum(polygon(ring).containsPoint(QPointF(x, y), Qt.FillRule.OddEvenFill) for ring in rings)
+        % 2
+    )
+
+
+@given(seeds, st.integers(2, 6), lifts)
+def test_a_place_lies_in_the_region_of_its_predicted_class_alone(seed, classes, lift):
+    data, model = random_case(seed, 2, classes, lift)
+    view = Viewport(-4, 4, -3, 3, 400, 300)
+    parts = partition(view.scores(FeaturePlane(data, (0, 1)).scores(model.matrix, lift)), 400, 300)
+    slack = 1e-6 if lift == "none" else 2.0  # Pixels.
+    for x, y in np.random.default_rng(seed).uniform((0, 0), (400, 300), (20, 2)):
+        around = [
+            view.to_data(x + dx, y + dy) for dx in (-slack, 0, slack) for dy in (-slack, 0, slack)
+        ]
+        if len(guesses := set(model.guesses(np.array(around)).tolist())) == 1:
+            assert {
+                label for label, rings in enumerate(parts.regions) if inside(rings, x, y)
+            } == guesses
+
+
+def test_vertical_and_absent_boundaries_need_no_special_treatment():
+    vertical = partition(per_class(np.array([[-30.0, 1, 0, 0, 0, 0]])), 100, 50)
+    assert sorted(vertical.borders.reshape(2, 2).tolist()) == [[30, 0], [30, 50]]
+    assert partition(np.zeros((3, 6)), 100, 50).regions == [[], [], []]
+
+
+@given(seeds, st.integers(3, 5), lifts)
+def test_a_slice_scores_as_the_model_does_with_other_features_at_their_means(seed, features, lift):
+    data, model = random_case(seed, features, 3, lift)
+    point = data.points.mean(axis=0)
+    point[[2, 0]] = 1.5, -2.5
+    drawn = FeaturePlane(data, (2, 0)).scores(model.matrix, lift) @ monomials(
+        np.array(1.5), np.array(-2.5)
+    )
+    assert drawn == pytest.approx(model.scores(point[None])[0])
+
+
+@given(seeds, st.sampled_from([3, 4, 9]), st.sampled_from([2, 3]), lifts)
+def test_the_decision_view_keeps_every_difference_of_scores(seed, features, classes, lift):
+    data, model = random_case(seed, features, classes, lift)
+    plane = Cloud(data, lift).plane(model)
+    scores = per_class(model.scores(data.points).T)
+    assert plane.class_scores @ monomials(*plane.places) == pytest.approx(
+        scores - scores[0], abs=1e-6
+    )
+    assert np.std(plane.places, axis=1) == pytest.approx([1, 1], abs=1e-4)
+
+
+@given(seeds, st.integers(8, 60))
+def test_the_convex_hull_is_scipys(seed, count):
+    points = np.random.default_rng(seed).integers(0, 30, (count, 2)).astype(float)
+    x, y = convex_hull(points).T
+    area = abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2
+    assert area == pytest.approx(ConvexHull(points).volume)
+
+
+def test_the_shaded_weights_are_those_that_classify_every_point():
+    data, view, bias = GENERATORS["blobs"].make(30, 0.3, 1), Viewport(-1, 3, -1, 3, 200, 200), -1.0
+    region = solutions(
+        [convex_hull(data.points[data.labels == label]) for label in (0, 1)], bias, view
+    )
+    pixels = np.random.default_rng(0).uniform(0, 200, (300, 2))
+    solved = [
+        np.array_equal(data.points @ view.to_data(*pixel) + bias > 0, data.labels)
+        for pixel in pixels
+    ]
+    assert any(solved)
+    assert [bool(inside([region], *pixel)) for pixel in pixels] == solved
+
+
+@given(seeds, st.integers(1, 5000), st.integers(1, 300))
+def test_thinning_a_curve_keeps_its_peak_in_place(seed, epochs, columns):
+    counts = np.ones(epochs, np.int32)
+    counts[peak := seed % epochs] = 99
+    middles, _, highs = thinned(counts, columns)
+    assert (len(middles) <= columns, highs.max()) == (True, 99)
+    assert abs(middles[highs.argmax()] - (peak + 1)) <= epochs / columns
+
+
+def test_the_best_pair_is_found_even_if_neither_feature_is_any_use_alone():
+    chance = np.random.default_rng(0)
+    points, labels = chance.normal(size=(300, 12)), chance.integers(0, 2, 300).astype(np.uint8)
+    points[:, 9] = points[:, 4] + 0.05 * labels
+    points[:, 1] += labels
+    assert best_pair(Dataset(points, labels, tuple("abcdefghijkl"), ("n", "p"))) == (4, 9)
+
+
+@pytest.mark.parametrize(
+    ("name", "separable"),
+    [
+        ("blobs", True),
+        ("margin", True),
+        ("line", True),
+        ("overlap", False),
+        ("moons", False),
+        ("circles", False),
+    ],
+)
+def test_generated_shapes_are_separable_as_their_notes_say(name, separable):
+    generator = GENERATORS[name]
+    assert explain(generator.make(100, generator.amount, 0), Settings()).separable is separable

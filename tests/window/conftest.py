@@ -1,0 +1,43 @@
+import gc
+
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+
+from tests.window.driver import User, our_threads, wait_until
+
+
+@pytest.fixture
+def launch(qtbot, tmp_path):
+    """Opens windows that share one home folder. Fails a test that leaks a thread or a widget."""
+    QApplication.setStyle("Fusion")
+    gc.disable()  # As in the program, only the GUI thread may collect Qt objects.
+    users, before = [], set(QApplication.allWidgets())
+
+    def open_window(folder=tmp_path / "home", **options):
+        users.append(User(folder, **options))
+        return users[-1]
+
+    yield open_window
+    for user in users:
+        user.leave()
+    wait_until(lambda: not our_threads())
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    gc.enable()
+    assert set(QApplication.allWidgets()) <= before
+
+
+@pytest.fixture
+def user(launch):
+    return launch()
+
+
+@pytest.fixture
+def table_file(tmp_path):
+    def write(text, name="points.csv"):
+        path = tmp_path / name
+        path.write_text(text, "utf-8")
+        return path
+
+    return write

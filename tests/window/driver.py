@@ -1,0 +1,244 @@
+"""A user at the window: real mouse and key events, and waiting for things to come to rest."""
+
+import threading
+
+import numpy as np
+import shiboken6
+from PySide6.QtCore import QDeadlineTimer, QEvent, QEventLoop, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QKeySequence, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit, QScrollArea
+
+from perceptron_gui.state.job import Job
+from perceptron_gui.ui.dialogs.asking import Button
+from perceptron_gui.ui.main_window import MainWindow
+
+LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+PLAIN = Qt.KeyboardModifier.NoModifier
+PATIENCE_MILLISECONDS = 120_000  # The first wait includes compiling the kernels.
+
+
+def wait_until(condition):
+    deadline, wake = QDeadlineTimer(PATIENCE_MILLISECONDS), QTimer(interval=5)
+    wake.start()
+    while not condition():
+        assert not deadline.hasExpired(), "It never happened."
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    wake.stop()
+
+
+def our_threads():
+    return [thread for thread in threading.enumerate() if thread.name.startswith("perceptron")]
+
+
+class User:
+    def __init__(self, folder, size=(1280, 720)):
+        self.window = window = MainWindow(folder)
+        self.session, self.panes, self.plane = window.session, window.workspace, window.plane
+        self.document, self.playback = self.session.document, self.session.playback
+        self._expected = []
+        self._watch = QTimer(interval=1)
+        self._watch.timeout.connect(self._answer_dialog)
+        window.resize(*size)
+        window.show()
+        self.settle()
+
+    @property
+    def frame(self):
+        return self.playback.frame
+
+    @property
+    def data(self):
+        return self.document.project.data
+
+    @property
+    def weights(self):
+        return self.frame.model.matrix
+
+    @property
+    def message(self):
+        return self.window.banner.notice.text
+
+    @property
+    def status(self):
+        return " ".join(self.window.transport.status.text().split())
+
+    def is_open(self):
+        return shiboken6.isValid(self.window) and self.window.isVisible()
+
+    def settle(self):
+        """Wait for all work but playing."""
+        jobs = self.window.findChildren(Job)
+
+        def at_rest():
+            training = self.playback.busy and not self.playback.playing
+            return not (
+                self._expected
+                or training
+                or any(job.busy for job in jobs if shiboken6.isValid(job))
+            )
+
+        wait_until(lambda: not self.is_open() or at_rest())
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        QApplication.processEvents()
+        # There is no window manager to hand the keyboard back after a dialog or a popup.
+        if self.is_open() and QApplication.focusWindow() is not self.window.windowHandle():
+            self.window.activateWindow()
+            wait_until(lambda: QApplication.focusWindow() is self.window.windowHandle())
+        QApplication.processEvents()
+
+    def leave(self):
+        """Close as a crash would leave things: without questions."""
+        self._watch.stop()
+        if shiboken6.isValid(self.window):
+            if self.window.isVisible():
+                self.window.interrupt()
+            shiboken6.delete(self.window)
+
+    def press(self, *chords, wait=True):
+        for chord in chords:
+            key = QKeySequence(chord)[0]
+            QTest.keyClick(self.window.windowHandle(), key.key(), key.keyboardModifiers())
+            if wait:
+                self.settle()
+
+    def type(self, text, then="Return"):
+        for character in text:
+            QTest.keyClick(QApplication.focusWidget(), character)
+        QTest.keyClick(QApplication.focusWidget(), QKeySequence(then)[0].key())
+        QApplication.processEvents()
+        self.settle()
+
+    def type_in(self, field, text):
+        self.click_on(field)
+        self.press("Ctrl+A")
+        self.type(text)
+
+    def command(self, name):
+        """As from its menu."""
+        action = self.window.commands[name]
+        assert action.isEnabled(), action.toolTip()
+        action.trigger()
+        self.settle()
+
+    def choose(self, choice, title):
+        choice.showPopup()
+        view = choice.view()
+        view.setCurrentIndex(view.model().index(choice.findText(title), 0))
+        assert view.currentIndex().isValid(), title
+        QTest.keyClick(view, Qt.Key.Key_Return)
+        if choice.window() is self.window:
+            self.settle()
+
+    def click_on(self, widget, at=None, button=LEFT):
+        assert widget.isVisible() and widget.isEnabled()
+        at = at or QPoint(min(widget.width() // 2, 14), widget.height() // 2)
+        for area in self.window.findChildren(QScrollArea):
+            if area.isAncestorOf(widget):
+                area.ensureVisible(*widget.mapTo(area.widget(), at).toTuple())
+        self._stroke([widget.mapTo(self.window, at)], button)
+
+    def click_cell(self, table, row, column):
+        index = table.model().index(row, column)
+        table.scrollTo(index)
+        self.click_on(table.viewport(), table.visualRect(index).center())
+
+    def open_tab(self, tab):
+        bar = self.panes.tabs.tabBar()
+        self.click_on(bar, bar.tabRect(self.panes.tabs.indexOf(tab)).center())
+        return tab
+
+    def pixel(self, place, chart=None):
+        chart = chart or self.plane
+        return chart.mapTo(self.window, chart.from_data(*place).toPoint())
+
+    def click(self, place, button=LEFT, chart=None):
+        self._stroke([self.pixel(place, chart)], button)
+
+    def drag(self, start, end, button=LEFT, modifier=PLAIN):
+        first, last = self.pixel(start), self.pixel(end)
+        self._stroke(
+            [first + (last - first) * share for share in np.linspace(0, 1, 5).tolist()],
+            button,
+            modifier,
+        )
+
+    def hover(self, place):
+        QTest.mouseMove(self.window.windowHandle(), self.pixel(place), 1)
+
+    def scroll(self, place, notches):
+        at = self.plane.from_data(*place)
+        event = QWheelEvent(
+            at,
+            QPointF(self.plane.mapToGlobal(at)),
+            QPoint(),
+            QPoint(0, 120 * notches),
+            Qt.MouseButton.NoButton,
+            PLAIN,
+            Qt.ScrollPhase.NoScrollPhase,
+            False,
+        )
+        QApplication.sendEvent(self.plane.viewport(), event)
+
+    def will_answer(self, *answers):
+        """Each answer is called with the next modal dialog to appear."""
+        self._expected += answers
+        self._watch.start()
+
+    def open(self, path, *answers):
+        self.will_answer(naming(path), *answers)
+        self.press("Ctrl+O")
+
+    def export(self, path, command="export-weights", *answers):
+        self.will_answer(*answers, naming(path))
+        self.command(command)
+
+    def example(self, name):
+        if self.document.unsaved:
+            self.will_answer(clicking(Button.Discard))
+        self.command(f"example-{name}")
+
+    def _answer_dialog(self):
+        dialog = QApplication.activeModalWidget()
+        if dialog is not None and self._expected:
+            answer = self._expected.pop(0)
+            try:
+                answer(dialog)
+            except BaseException:
+                dialog.reject()
+                raise
+        if not self._expected:
+            self._watch.stop()
+
+    def _stroke(self, pixels, button, modifier=PLAIN):
+        handle = self.window.windowHandle()
+        QTest.mouseMove(handle, pixels[0])
+        QTest.mousePress(handle, button, modifier, pixels[0])
+        for pixel in pixels[1:]:
+            QTest.mouseMove(handle, pixel)
+        QTest.mouseRelease(handle, button, modifier, pixels[-1])
+        self.settle()
+
+
+def naming(text):
+    """Answers a dialog by filling in its field and pressing Enter."""
+
+    def answer(dialog):
+        field = dialog.findChild(QLineEdit, "fileNameEdit") or dialog.findChild(QLineEdit)
+        field.setText(str(text))
+        QTest.keyClick(field, Qt.Key.Key_Return)
+
+    return answer
+
+
+def clicking(button):
+    return lambda box: QTest.mouseClick(box.button(button), LEFT)
+
+
+def accepting(dialog):
+    wait_until(dialog.ok.isEnabled)
+    QTest.mouseClick(dialog.ok, LEFT)
+
+
+def cancelling(dialog):
+    QTest.keyClick(dialog, Qt.Key.Key_Escape)

@@ -1,0 +1,172 @@
+"""Text, room, access and faults."""
+
+import sys
+
+import pytest
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
+from PySide6.QtGui import QColor, QTextDocumentFragment
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QDialog,
+    QLabel,
+    QPlainTextEdit,
+    QTextBrowser,
+)
+
+from perceptron_gui.engine.timeline import Timeline
+from perceptron_gui.ui.app import report_faults
+from tests.window.driver import accepting, cancelling, wait_until
+
+NAMES = ("<b>x", "=1+1", "a<5")
+
+
+def as_read(markup):
+    return QTextDocumentFragment.fromHtml(markup).toPlainText()
+
+
+def tabs(user):
+    return [user.panes.tabs.widget(index) for index in range(user.panes.tabs.count())]
+
+
+def test_names_that_look_like_markup_stay_text(user, table_file):
+    user.open(table_file("<i>u,v&w,class\n0,0,<b>x\n1,0,a<5\n0,1,=1+1\n"))
+    user.press("Shift+Right")
+    for name, chip in zip(NAMES, user.window.classes.chips, strict=False):
+        assert chip.text().startswith(name)
+        assert name in as_read(chip.toolTip())
+        assert name in user.panes.step.text.toPlainText()
+    assert user.plane.x_axis.label.toPlainText().strip() == "<i>u"
+    assert user.plane.y_axis.label.toPlainText().strip() == "v&w"
+    for tab in tabs(user):
+        user.open_tab(tab)
+    guessing = [
+        label.text()
+        for label in user.window.findChildren(QLabel)
+        if label.textFormat() == Qt.TextFormat.AutoText
+    ]
+    assert not any(guessing)
+
+
+def test_regions_are_tinted_on_either_side_of_a_vertical_boundary(user):
+    user.example("xor")
+    user.press("End")
+    assert user.weights.tolist() == [[0, -0.2, 0]]
+    image = user.plane.grab().toImage()
+    left, right = (
+        QColor(image.pixel(user.plane.from_data(x, 0.8).toPoint())) for x in (-0.03, 0.03)
+    )
+    assert left.red() > left.blue() + 15  # Orange, the positive class.
+    assert right.blue() > right.red() + 15
+
+
+def test_a_large_set_is_an_image_until_zoomed_in(user):
+    def many(dialog):
+        dialog.points.setValue(20_000)
+        accepting(dialog)
+
+    user.will_answer(many)
+    user.command("generate")
+    assert user.plane.scatter.is_dense
+    user.scroll((0, 0), 18)
+    assert not user.plane.scatter.is_dense
+    assert len(user.plane.scatter.visible_rows)
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (960, 540)])
+def test_the_window_fits_a_small_screen_with_the_plane_at_its_centre(launch, size):
+    user = launch(size=size)
+    user.example("iris")
+    for tab in tabs(user):
+        user.panes.tabs.setCurrentWidget(tab)
+        user.settle()
+        assert user.window.size().toTuple() == size
+    assert user.plane.isAncestorOf(user.window.childAt(QPoint(size[0] // 2, size[1] // 2)))
+
+
+def test_every_command_explains_itself_and_no_key_is_shared(user):
+    commands = user.window.commands
+    keys = [
+        key.toString()
+        for command in commands.commands()
+        for key in commands[command.name].shortcuts()
+    ]
+    assert len(keys) == len(set(keys))
+    assert all(command.hint for command in commands.commands())
+    assert as_read(commands["undo"].toolTip()) == "There is nothing to undo."
+
+
+def test_tab_visits_named_controls_from_the_toolbar_to_the_transport(user):
+    visited = []
+    while not visited or visited[-1] is not user.plane:
+        user.press("Tab")
+        visited.append(QApplication.focusWidget())
+    assert all(
+        widget.accessibleName() or (isinstance(widget, QAbstractButton) and widget.text())
+        for widget in visited
+    )
+    panes, transport = user.panes, user.window.transport
+    landmarks = [
+        panes.weights.table,
+        panes.tabs.tabBar(),
+        transport.slider,
+        user.window.classes.chips[0],
+        panes.training.rate,
+    ]
+    assert [widget for widget in visited if widget in landmarks] == landmarks
+
+
+def test_the_shortcuts_sheet_lists_the_keys(user):
+    sheets = []
+    user.will_answer(
+        lambda dialog: (
+            sheets.append(dialog.findChild(QTextBrowser).toPlainText()),
+            cancelling(dialog),
+        )
+    )
+    user.press("F1")
+    assert "Ctrl+E" in sheets[0]
+
+
+def test_presentation_leaves_the_plane_errors_and_transport_and_still_takes_clicks(user):
+    user.press("F5")
+    assert not (user.panes.tabs.isVisible() or user.panes.training.isVisible())
+    assert user.plane.isVisible() and user.panes.errors.isVisible()
+    user.click((0, 0.9))
+    assert user.data.points[-1] == pytest.approx([0, 0.9], abs=0.02)
+    user.press("Escape")
+    assert user.panes.tabs.isVisible()
+
+
+def test_at_rest_no_timer_runs_and_nothing_repaints(user):
+    class Paints(QObject):
+        count = 0
+
+        def eventFilter(self, _, event):
+            self.count += event.type() == QEvent.Type.Paint
+            return False
+
+    user.press("End")
+    wait_until(lambda: not any(timer.isActive() for timer in user.window.findChildren(QTimer)))
+    QApplication.processEvents()
+    paints = Paints()
+    user.plane.viewport().installEventFilter(paints)
+    for _ in range(10):
+        QApplication.processEvents()
+    assert paints.count == 0
+
+
+@pytest.mark.qt_no_exception_capture
+def test_a_fault_in_the_worker_shows_details_and_keeps_the_work(user, monkeypatch):
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    report_faults(user.window)
+    user.click((0, 0.9))
+    with monkeypatch.context() as broken:
+        broken.setattr(Timeline, "walk_to_next_mistake", lambda _: 1 / 0)
+        user.press("Shift+Right")
+    dialog = user.window.findChild(QDialog)
+    assert "ZeroDivisionError" in dialog.findChild(QPlainTextEdit).toPlainText()
+    dialog.close()
+    user.press("End")
+    assert len(user.data) == 21
+    assert user.frame.snapshot.finished

@@ -1,0 +1,226 @@
+"""Random use of the real window, checked after every action against a fresh run of the engine.
+
+PERCEPTRON_ACTIONS sets how many actions each seed takes.
+"""
+
+import os
+import random
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QApplication
+
+from perceptron_gui import load_model
+from perceptron_gui.core.evaluation import evaluate
+from perceptron_gui.core.numbers import show
+from perceptron_gui.engine.snapshot import Run
+from perceptron_gui.engine.timeline import Timeline
+from perceptron_gui.files.examples import EXAMPLES
+from perceptron_gui.ui.dialogs.asking import Button
+from tests.window.driver import LEFT, RIGHT, clicking, naming, our_threads, wait_until
+
+ACTIONS = int(os.environ.get("PERCEPTRON_ACTIONS", "120"))
+MOVES = [
+    "Right",
+    "Left",
+    "Shift+Right",
+    "Shift+Left",
+    "Ctrl+Right",
+    "Ctrl+Left",
+    "Home",
+    "End",
+    "Space",
+    "]",
+    "[",
+]
+KEYS = [*"AAAABSEP123LDVMNWF", "Ctrl+Z", "Ctrl+Z", "Ctrl+Shift+Z", "Del", "Ctrl+L", "Ctrl+A"]
+FILES = {
+    "gaps.csv": "a,b,c,class\n1,2,3,x\n2,,1,y\n5,1,,x\n4,4,4,y\n0,3,1,z\n",
+    "line.csv": "size,class\n1.5,a\n2.5,a\n5.5,b\n",
+    "tiny.csv": "a,b,class\n3e-9,1e-9,b\n-2e-9,-1e-9,a\n1e-9,2e-9,b\n",
+    "huge.csv": "a,b,class\n1e308,1e308,a\n-1e308,1e308,b\n1e308,-1e308,b\n",
+    "one.csv": "a,b,class\n1,2,a\n3,4,a\n",
+    "typo.csv": "a,b,class\n1,2,a\n3,4,b\n5,6,a\n7,8O.5,b\n",
+}
+
+
+class Monkey:
+    def __init__(self, launch, folder, seed):
+        self.launch, self.folder, self.chance = launch, folder, random.Random(seed)
+        self.user = launch()
+        for name, text in FILES.items():
+            (folder / name).write_text(text)
+
+    def act(self):
+        odds = {
+            self.move: 22,
+            self.key: 18,
+            self.click: 14,
+            self.drag: 12,
+            self.setting: 12,
+            self.tab: 6,
+            self.seek: 4,
+            self.classes: 3,
+            self.load: 4,
+            self.export: 1,
+            self.save_and_reopen: 1,
+            self.type_weight: 1,
+            self.experiment: 3,
+            self.zoom: 1,
+            self.close_while_training: 0.5,
+        }
+        self.chance.choices(list(odds), list(odds.values()))[0]()
+        self.user.plane.setFocus()
+
+    def place(self):
+        view = self.user.plane.view
+        pixels = self.user.plane.scatter.pixels(self.user.plane.scatter.visible_rows)
+        if len(pixels) and self.chance.random() < 0.4:
+            return view.to_data(
+                *np.clip(self.chance.choice(pixels), 2, (view.width - 2, view.height - 2))
+            )
+        return view.to_data(
+            self.chance.uniform(2, view.width - 2), self.chance.uniform(2, view.height - 2)
+        )
+
+    def move(self):
+        self.user.press(*self.chance.choices(MOVES, k=self.chance.randint(1, 3)), wait=False)
+
+    def key(self):
+        self.user.press(self.chance.choice(KEYS), wait=False)
+
+    def click(self):
+        self.user.click(self.place(), self.chance.choice([LEFT, RIGHT]))
+        if popup := QApplication.activePopupWidget():
+            popup.close()
+
+    def drag(self):
+        self.user.drag(self.place(), self.place())
+
+    def zoom(self):
+        self.user.scroll(self.place(), self.chance.randint(-8, 8))
+
+    def seek(self):
+        if (slider := self.user.window.transport.slider).isEnabled():
+            self.user.click_on(slider, QPoint(self.chance.randrange(slider.width()), 8))
+
+    def setting(self):
+        training, data = self.user.panes.training, self.user.panes.data
+        training.more.setChecked(True)
+        self.user.settle()
+        choices = [
+            training.rule,
+            training.preset,
+            training.start,
+            *training.choices.values(),
+            *data.axes,
+        ]
+        control = self.chance.choice(
+            [*choices, *training.switches.values(), training.lift, data.all_features]
+        )
+        if control.isVisible() and control.isEnabled():
+            if control in choices:
+                self.user.choose(control, control.itemText(self.chance.randrange(control.count())))
+            else:
+                self.user.click_on(control)
+
+    def type_weight(self):
+        self.user.click_cell(self.user.panes.weights.table, self.chance.randrange(2), 0)
+        self.user.type(self.chance.choice(["0", "-1.5", "1e300", "1e-300", "x"]))
+
+    def tab(self):
+        tabs = self.user.panes.tabs
+        self.user.open_tab(tabs.widget(self.chance.randrange(tabs.count())))
+
+    def experiment(self):
+        user = self.user
+        if self.chance.random() < 0.5:
+            tab = user.open_tab(user.panes.testing)
+            user.choose(tab.source, tab.source.itemText(self.chance.randrange(2)))
+        else:
+            tab = user.open_tab(user.panes.compare)
+            user.click_on(self.chance.choice([tab.pin, tab.other_rate]))
+
+    def classes(self):
+        name = self.chance.choice(["add-class", "remove-class", "remove-class", "positive-class"])
+        if self.user.window.commands[name].isEnabled():
+            self.user.command(name)
+
+    def load(self):
+        user, name = self.user, self.chance.choice([*EXAMPLES, *EXAMPLES, *FILES, "new"])
+        if name in EXAMPLES:
+            user.example(name)
+            return
+        discard = [clicking(Button.Discard)] * (user.document.unsaved and name != "typo.csv")
+        if name == "new":
+            user.will_answer(*discard)
+            user.press("Ctrl+N")
+        else:
+            user.open(self.folder / name, *discard)
+
+    def export(self):
+        if self.user.window.commands["export-weights"].isEnabled():
+            (path := self.folder / "model.json").unlink(missing_ok=True)
+            self.user.export(path)
+            assert np.array_equal(load_model(path).weights, self.user.frame.kept.weights)
+
+    def save_and_reopen(self):
+        user = self.user
+        user.playback.pause()
+        user.settle()
+        (path := self.folder / "saved.perceptron").unlink(missing_ok=True)
+        before = user.frame.step, user.weights.tobytes()
+        user.will_answer(naming(path))
+        user.press("Ctrl+Shift+S")
+        user.open(path)
+        assert (user.frame.step, user.weights.tobytes()) == before
+
+    def close_while_training(self):
+        self.user.press("End", wait=False)
+        self.user.leave()
+        wait_until(lambda: not our_threads())
+        self.user = self.launch()
+
+
+def check_panes(user):
+    frame, project, panes = user.frame, user.document.project, user.panes
+    assert frame.project is project is user.plane.picture.frame.project
+    assert user.plane.picture.frame is frame
+    assert [thread.name for thread in our_threads()].count("perceptron-worker") == 1
+    if frame.snapshot is None:
+        assert frame.problem or user.playback.busy
+        return
+    assert frame.snapshot.run is frame.run
+    fresh = Timeline(Run(project.split.train, frame.run.settings, project.split.test))
+    fresh.seek(frame.step)
+    expected = fresh.snapshot()
+    assert frame.model.matrix.tobytes() == expected.model.matrix.tobytes()
+    assert frame.kept.matrix.tobytes() == expected.kept.matrix.tobytes()
+    assert frame.model.classes == project.data.classes
+    assert np.array_equal(frame.snapshot.wrong_rows, expected.wrong_rows)
+    assert panes.weights.grid.index(1, 0).data() == show(expected.model.matrix[0, 1])
+    for column, curve in enumerate(panes.errors.curves[:2]):
+        assert np.array_equal(curve.counts[: len(expected.history)], expected.history[:, column])
+    if not user.playback.obstacle:
+        assert f"{expected.updates:,} update" in user.status
+        assert f"{len(expected.wrong_rows):,} point" in user.status
+    if user.playback.playing:
+        return
+    if panes.table.isVisible() and frame.step:
+        assert panes.table.grid.cursor == frame.step in panes.table.grid.rows
+    if panes.testing.isVisible():
+        result = evaluate(expected.kept, project.split.test or project.split.train)
+        assert np.array_equal(panes.testing.grid.result.confusion, result.confusion)
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_random_use_keeps_every_pane_true(launch, tmp_path, seed):
+    monkey = Monkey(launch, tmp_path, seed)
+    widgets = len(QApplication.allWidgets())
+    for _ in range(ACTIONS):
+        monkey.act()
+        monkey.user.settle()
+        check_panes(monkey.user)
+        # The form for typing an item, and Qt's scroll bars and popups, are made on first use.
+        assert len(QApplication.allWidgets()) < widgets + 60

@@ -1,0 +1,153 @@
+"""The step table, the verdict, testing, predicting and comparing."""
+
+import numpy as np
+import pytest
+
+from perceptron_gui import train
+from perceptron_gui.core.separability import explain
+from perceptron_gui.state.options import Show
+from tests.window.driver import naming
+
+
+def cells(table, row):
+    model = table.model()
+    return [model.index(row, column).data() for column in range(model.columnCount())]
+
+
+def test_the_step_table_follows_the_cursor_and_moves_it(user):
+    user.example("and")
+    tab = user.open_tab(user.panes.table)
+    assert cells(tab.table, 3)[:7] == ["1", "4", "1", "1", "−0.2", "-1", "1"]
+    user.click_cell(tab.table, 3, 0)
+    assert user.frame.step == tab.grid.cursor == 4
+    user.example("iris")
+    user.press("End")
+    assert tab.grid.rows[-1] == 15_000
+
+
+def test_the_verdict_on_and_shows_the_bound_and_the_widest_line(user):
+    user.example("and")
+    why = user.open_tab(user.panes.why)
+    user.press("End")
+    assert "11 updates used, of at most (R/γ)² = 51" in why.figures.text()
+    user.click_on(why.widest)
+    assert user.plane.picture.widest[0] / user.plane.picture.widest[0, 1] == pytest.approx(
+        [-1.5, 1, 1]
+    )
+
+
+def test_the_bound_is_not_claimed_where_the_theorem_does_not_apply(user):
+    user.example("and")
+    why = user.open_tab(user.panes.why)
+    user.choose(user.panes.training.rule, "Batch")
+    assert "used" not in why.figures.text()
+    assert "γ = 0.2425" in why.figures.text()
+
+
+def test_xor_gets_a_proof_and_a_remedy_that_works(user):
+    user.example("xor")
+    why = user.open_tab(user.panes.why)
+    assert user.plane.picture.witness.tolist() == [0, 1, 2, 3]
+    user.click_on(why.remedies["quadratic"])
+    assert user.frame.snapshot.converged
+    assert not len(user.plane.picture.witness)
+
+
+def test_the_verdict_follows_the_points(user):
+    user.example("and")
+    why = user.open_tab(user.panes.why)
+    user.click((1.3, 1.3))
+    assert why.sentence.text() == explain(user.data, user.frame.run.settings).sentence
+    assert user.session.analysis.verdict.separable is False
+
+
+def test_held_out_points_have_no_effect_on_the_weights(user):
+    user.example("iris")
+    tab = user.open_tab(user.panes.testing)
+    user.choose(tab.source, "points held out")
+    user.press("End")
+    split = user.document.project.split
+    assert split.test.class_counts() == [10, 10, 10]
+    alone = train(split.train.points, split.train.labels, standardize=True)
+    assert np.array_equal(user.weights[:, 1:], alone.weights)
+    right = int((alone.predict(split.test.points) == split.test.labels).sum())
+    assert f"{right} of 30 test points" in tab.accuracy.text()
+    assert user.panes.errors.curves[2].counts[-1] == 30 - right
+
+    user.click_cell(tab.matrix, 0, 0)
+    assert set(user.document.selection) == set(split.test_rows[split.test.labels == 0])
+
+
+def test_a_test_file_scores_the_weights_on_screen(user, table_file):
+    user.example("and")
+    user.press("End")
+    tab = user.open_tab(user.panes.testing)
+    user.will_answer(naming(table_file("x2,x1,class\n2,2,1\n0,3,-1\n0,0,-1\n")))
+    user.choose(tab.source, "a test file…")
+    assert user.frame.snapshot.converged
+    assert [cells(tab.matrix, row) for row in (0, 1)] == [["1", "1"], ["0", "1"]]
+
+
+def test_cross_validation_plots_a_score_for_each_fold(user):
+    user.example("iris")
+    folds = user.open_tab(user.panes.testing).folds
+    user.click_on(folds.run)
+    assert "over 50 folds" in folds.outcome.text()
+    assert folds.chart.counts.sum() == 50
+    user.click((3.5, 1.0))
+    assert not folds.outcome.text()
+
+
+def test_a_typed_item_is_classified(user):
+    user.example("and")
+    user.press("End")
+    tab = user.open_tab(user.panes.predict)
+    for field in tab.fields:
+        user.type_in(field, "1")
+    assert (tab.answer.text(), tab.scores.text()) == ("Class 1", "z = 0")
+
+
+def test_online_against_batch_takes_two_clicks(user):
+    user.example("and")
+    user.click_on(user.open_tab(user.panes.compare).other_rule)
+    [pinned] = user.plane.picture.pinned
+    assert (pinned.label, user.plane.picture.label) == ("online", "batch")
+    assert pinned.end.updates == 11
+    assert user.frame.snapshot.finished
+    assert user.panes.errors.curves[-1].counts.tolist() == [3, 2, 1, 2, 0, 0]
+
+
+def test_from_zero_weights_the_rate_only_scales_them(user):
+    user.click_on(user.open_tab(user.panes.compare).other_rate)
+    [pinned] = user.plane.picture.pinned
+    assert (pinned.label, user.plane.picture.label) == ("rate 0.1", "rate 1")
+    assert user.weights == pytest.approx(10 * pinned.end.model.matrix)
+
+
+def test_seeds_that_do_not_converge_are_counted_apart(user):
+    user.type_in(user.panes.training.counts["epochs"], "4")
+    seeds = user.open_tab(user.panes.compare).seeds
+    user.click_on(seeds.run)
+    converged = seeds.chart.counts.sum()
+    assert 0 < converged < 200
+    assert f"{200 - converged} runs did not converge" in seeds.outcome.text()
+
+
+def test_weight_space_has_the_path_of_the_weights(user):
+    user.example("and")
+    user.press("W", "End")
+    path = user.panes.weight_space.path
+    assert len(path) == 12
+    assert np.array_equal(path[-1], user.weights[0])
+
+
+@pytest.mark.parametrize("example", ["and", "three"])
+def test_the_neuron_and_the_vectors_change_with_the_step(user, example):
+    user.example(example)
+    user.press("N", "Shift+Right", "Shift+Right")
+    plane, neuron = user.plane.grab().toImage(), user.panes.neuron.grab().toImage()
+    user.press("V")
+    assert Show.VECTORS in user.plane.picture.shown
+    assert user.plane.grab().toImage() != plane
+    user.press("Right")
+    assert user.panes.neuron.grab().toImage() != neuron
