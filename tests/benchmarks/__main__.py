@@ -1,9 +1,9 @@
 """Prints the table of docs/performance.md. Each part runs in a fresh process, one at a time."""
 
 import argparse
-import multiprocessing
 import os
-from concurrent.futures import ProcessPoolExecutor
+import subprocess
+import sys
 from importlib import import_module
 
 from tests.desktop import virtual_screen
@@ -11,24 +11,25 @@ from tests.desktop import virtual_screen
 PARTS = ("training", "loading", "window", "program")
 
 
-def measure(part):
-    return list(import_module(f"tests.benchmarks.{part}").measure())
+def print_rows(part):
+    for work, measured, target, met in import_module(f"tests.benchmarks.{part}").measure():
+        print(f"| {work} | {measured} | {target} | {'yes' if met else 'no'} |", flush=True)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all by default")
-    parts = parser.parse_args().parts or PARTS
-    print("| work | measured | target | met |\n| --- | --- | --- | --- |")
+def print_table(parts):
+    print("| work | measured | target | met |\n| --- | --- | --- | --- |", flush=True)
     with virtual_screen() as display:
-        os.environ.update(DISPLAY=display, QT_QPA_PLATFORM="xcb")
+        environment = os.environ | {"DISPLAY": display, "QT_QPA_PLATFORM": "xcb"}
         for part in parts:
-            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-                for work, measured, target, met in process.submit(measure, part).result():
-                    print(
-                        f"| {work} | {measured} | {target} | {'yes' if met else 'no'} |", flush=True
-                    )
+            command = [sys.executable, "-m", "tests.benchmarks", "--here", part]
+            subprocess.run(command, env=environment, check=True)
 
 
-if __name__ == "__main__":
-    main()
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all by default")
+parser.add_argument("--here", choices=PARTS, help="run one part in this process, on this display")
+options = parser.parse_args()
+if options.here:
+    print_rows(options.here)
+else:
+    print_table(options.parts or PARTS)

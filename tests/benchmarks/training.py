@@ -121,15 +121,8 @@ def long_run(count):
 
 
 def peak_bytes():
-    if sys.platform == "linux":  # There, getrusage would report the parent's peak.
-        return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) * 1024
-    if sys.platform == "win32":
-        import psutil
-
-        return psutil.Process().memory_info().peak_wset
-    import resource
-
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    """getrusage would report the parent process's peak if that were higher."""
+    return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) * 1024
 
 
 def sonar():

@@ -2,7 +2,6 @@
 
 import math
 import os
-import resource
 import tempfile
 import time
 from dataclasses import replace
@@ -20,6 +19,7 @@ from perceptron_gui.files.project_file import Saved
 from perceptron_gui.files.tables import read_dataset
 from perceptron_gui.state.document import Origin
 from perceptron_gui.ui.app import make_application
+from tests.benchmarks.training import peak_bytes
 from tests.engine.cases import cloud
 from tests.window.driver import LEFT, PLAIN, User, wait_until
 
@@ -198,7 +198,7 @@ def memory(user):
     user.playback.to_end()
     user.settle()
     assert user.frame.snapshot.epochs_done == 1000
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
+    peak = peak_bytes() / 1e6
     yield (
         "peak memory of the window, 1,000,000 points, 1,000 epochs",
         f"{peak:.0f} MB",
