@@ -79,7 +79,6 @@ def test_a_header_of_numbers_is_not_a_point(header):
         ("utf-8-sig", "größe gewicht art kätzchen hund"),
         ("utf-16", "height weight kind cat dog"),
         ("utf-16-le", "height weight kind cat dog"),
-        ("cp1252", "altura peso clase niña niño"),
         ("cp1252", "taille poids espèce chat éléphant"),
         ("cp1251", "рост вес класс кот собака"),
         ("gbk", "密度 含糖率 好瓜 否 是"),
@@ -90,6 +89,13 @@ def test_encodings(saved, encoding, names):
     body = BODY.replace("cat", classes[0]).replace("dog", classes[1]) * 30
     data = read_dataset(saved(f"{first},{second},{label}\n{body}".encode(encoding))).dataset
     assert (data.features, set(data.classes)) == ((first, second), set(classes))
+
+
+def test_a_code_page_that_few_words_cannot_settle_is_named_and_can_be_given(saved):
+    body = BODY.replace("cat", "niña").replace("dog", "niño")
+    path = saved(f"altura,peso,clase\n{body}".encode("cp1252"))
+    assert "encoding cp125" in read_dataset(path).summary
+    assert read_dataset(path, ReadOptions(encoding="cp1252")).dataset.classes == ("niña", "niño")
 
 
 def test_the_only_accent_may_come_late(saved):

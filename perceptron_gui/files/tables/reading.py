@@ -250,8 +250,8 @@ def _summary(table: Table, data: Dataset, label: int) -> str:
     how = [table.kind]
     if table.notation.decimal == ",":
         how.append("decimal commas")
-    if table.encoding not in (None, "ascii", "utf-8", "utf-8-sig"):
-        how.append(f"{table.encoding}")
+    if table.encoding not in (None, "utf-8", "utf-8-sig"):
+        how.append(f"encoding {table.encoding}")
     if not table.header:
         how.append("no header")
     column = quoted(table.names[label]) if table.headings[label] else f"column {label + 1}"

@@ -1,7 +1,6 @@
 """Bytes as lines of text."""
 
 import io
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +12,7 @@ from perceptron_gui.files.tables.options import OptionNeeded
 from perceptron_gui.files.tables.wording import quoted
 
 _HEAD_CHARACTERS = 1 << 19
-_PROSE_BYTES = 1 << 15
+_SAMPLE_BYTES = 1 << 22
 _WAY_OUT = "Name the file's encoding with --encoding, such as utf-8 or cp1252."
 
 
@@ -27,10 +26,12 @@ class Text:
         import chardet
 
         era = chardet.EncodingEra.MODERN_WEB
-        encoding = chardet.detect(_prose(data), encoding_era=era, compat_names=False)["encoding"]
+        encoding = chardet.detect(
+            data, encoding_era=era, max_bytes=_SAMPLE_BYTES, compat_names=False
+        )["encoding"]
         if encoding is None:
             raise InputError("This is neither text nor an xlsx workbook. Save the table as CSV.")
-        return cls(data, encoding)
+        return cls(data, "utf-8" if encoding == "ascii" else encoding)
 
     @cached_property
     def head(self) -> list[str]:
@@ -69,15 +70,3 @@ class Text:
 
     def _wrong_encoding(self) -> OptionNeeded:
         return OptionNeeded(f"The text is not in the encoding {self.encoding}.", _WAY_OUT)
-
-
-def _prose(data: bytes) -> bytes:
-    """chardet knows languages, and a table is mostly numbers: show it each word once."""
-    starts = range(0, len(data), _PROSE_BYTES)
-    start = next((at for at in starts if not data[at : at + _PROSE_BYTES].isascii()), 0)
-    excerpt = data[start : start + 2 * _PROSE_BYTES]
-    if b"\0" in excerpt:  # UTF-16, or not text.
-        return excerpt
-    words = re.split(rb"[\s!-?]+", excerpt)
-    whole = start + len(excerpt) == len(data) or len(words) == 1
-    return b" ".join(dict.fromkeys(words if whole else words[:-1]))
