@@ -42,7 +42,7 @@ EXAMPLES = {
     "blobs": Example(
         "Two blobs",
         "Press Space to watch it learn. Click to add a point, right-click for the other class.",
-        lambda: GENERATORS["blobs"].make(20, 0.5, seed=18),
+        lambda: GENERATORS["blobs"].make(20, 0.55, seed=2790),
     ),
     "and": Example(
         "AND",

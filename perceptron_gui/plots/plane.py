@@ -90,6 +90,7 @@ class Plane(Chart):
         x, y = self.projection.places
         margin = 0.45 if len(x) <= 8 else 0.14
         (left, right), (bottom, top) = span(x, margin), span(y, margin)
+        top += (top - bottom) * (0.1 if self._standalone else 0.0)  # Room for the longer legend.
         ratio = (right - left) / (top - bottom)
         equal = 1 / _MOST_UNEQUAL <= ratio <= _MOST_UNEQUAL and len(self.features.axes) == 2
         self.set_bounds((left, right, bottom, top), equal)
@@ -120,6 +121,8 @@ class Plane(Chart):
         if not picture.decision_view:
             self._draw_other_boundaries(painter, view)
         draw_edges(painter, parts.borders, pen(theme.ink, 2.2))
+        if any(parts.regions) and not len(parts.borders) and picture.frame.model.weights.any():
+            self._keys.append(Key("boundary out of view"))
         if not self.scatter.is_dense:
             self._draw_points(painter)
         self._draw_current_point(painter)
