@@ -16,19 +16,26 @@ from perceptron_gui.plots.strokes import Key, draw_legend, legend_layout
 from perceptron_gui.plots.theme import LIGHT, Theme, pen
 from perceptron_gui.plots.viewport import Viewport, round_number
 
+_MOST_TICKS = 10
+
 
 class _Axis(pg.AxisItem):
     def __init__(self, side: str) -> None:
         super().__init__(side, maxTickLength=3)
         self.whole = False
         self.gap = 60.0
+        self.magnification = 1.0
         self.names: tuple[str, ...] = ()
         """Shown in place of 0, 1, 2 …"""
         self.enableAutoSIPrefix(False)
         self.setStyle(hideOverlappingLabels=True if side == "bottom" else 8, tickTextOffset=4)
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
-        spacing = round_number(abs(high - low) * self.gap / max(size, self.gap))
+        gap = max(
+            self.gap * self.magnification,
+            size / _MOST_TICKS if self.whole and not self.names else 0,
+        )
+        spacing = round_number(abs(high - low) * gap / max(size, gap))
         return [(max(spacing, 1) if self.whole else spacing, 0)]
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
@@ -114,6 +121,7 @@ class Chart(pg.GraphicsLayoutWidget):
         self.theme, self.magnification = theme, magnification
         self.setBackground(theme.paper)
         for axis in (self.x_axis, self.y_axis):
+            axis.magnification = magnification
             axis.setPen(theme.line)
             axis.setTextPen(theme.muted)
             axis.setTickFont(self._axis_font())

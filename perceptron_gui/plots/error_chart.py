@@ -17,7 +17,7 @@ from perceptron_gui.plots.strokes import Key, draw_segments, fill_rings, polygon
 from perceptron_gui.plots.theme import Theme, pen
 from perceptron_gui.plots.viewport import Viewport
 
-_PIXELS_PER_PLAIN_EPOCH = 2.5
+_PIXELS_PER_PLAIN_EPOCH = 1.2
 _PIXELS_PER_DOT = 9
 
 

@@ -17,6 +17,7 @@ from perceptron_gui.plots.viewport import Viewport
 Pixels = NDArray[np.uint32]
 
 MOST_MARKERS = 3000
+_BLOCK = 1 << 15
 _CELL = 2
 _MARGIN = 8
 
@@ -28,7 +29,12 @@ class Scatter:
         self, project: Project, places: tuple[Floats, Floats], view: Viewport, theme: Theme
     ) -> None:
         self.project, self.places, self.view, self.theme = project, places, view, theme
-        self._x, self._y = x, y = view.to_pixels(*places)
+        # Single precision is ample for pixels, and halves the time a million of them take.
+        self._x, self._y = x, y = np.empty((2, len(places[0])), np.float32)
+        for start in range(0, len(x), _BLOCK):
+            block = slice(start, start + _BLOCK)
+            with np.errstate(over="ignore"):
+                x[block], y[block] = view.to_pixels(places[0][block], places[1][block])
         self._inside = (x > -_MARGIN) & (x < view.width + _MARGIN)
         self._inside &= (y > -_MARGIN) & (y < view.height + _MARGIN)
         if project.incomplete_rows:
@@ -36,7 +42,7 @@ class Scatter:
         visible = int(np.count_nonzero(self._inside))
         self.is_dense = visible > MOST_MARKERS
         self.radius = float(np.interp(visible, [8, 40, 300, 1500], [7.5, 6, 4.2, 2.8]))
-        self._grid = math.ceil(view.height / _CELL), math.ceil(view.width / _CELL)
+        self._grid = [int(side + 2 * _MARGIN) // _CELL + 1 for side in (view.height, view.width)]
 
     @cached_property
     def visible_rows(self) -> Indices:
@@ -45,7 +51,7 @@ class Scatter:
     def pixels(self, rows: Indices) -> Floats:
         """Of those of `rows` that are in view."""
         rows = rows[self._inside[rows]]
-        return np.column_stack([self._x[rows], self._y[rows]])
+        return np.column_stack([self._x[rows], self._y[rows]]).astype(np.float64)
 
     def rows_in(self, box: QRectF) -> Indices:
         across = (self._x >= box.left()) & (self._x <= box.right())
@@ -110,14 +116,11 @@ class Scatter:
     def _cells(self) -> Indices:
         """Each point's cell of the image. One past the last cell holds those out of view."""
         rows, columns = self._grid
-        x, y = self._x, self._y
-        outside = ~(
-            self._inside & (x >= 0) & (x < self.view.width) & (y >= 0) & (y < self.view.height)
-        )
-        with np.errstate(invalid="ignore", over="ignore"):
-            cells = (y.astype(np.int32) // _CELL) * columns + x.astype(np.int32) // _CELL
-        cells[outside] = rows * columns
-        return cells.astype(np.intp)
+        with np.errstate(invalid="ignore"):
+            x, y = (
+                ((side + _MARGIN) * (1 / _CELL)).astype(np.int32) for side in (self._x, self._y)
+            )
+        return np.where(self._inside, y * columns + x, rows * columns).astype(np.intp)
 
     @cached_property
     def _class_counts(self) -> Indices:
@@ -146,7 +149,7 @@ class Scatter:
         image = QImage(cells.data, columns, rows, QImage.Format.Format_ARGB32_Premultiplied)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.drawImage(QRectF(0, 0, columns * _CELL, rows * _CELL), image)
+        painter.drawImage(QRectF(-_MARGIN, -_MARGIN, columns * _CELL, rows * _CELL), image)
         painter.restore()
 
 

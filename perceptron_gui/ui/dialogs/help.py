@@ -90,7 +90,8 @@ def fault_dialog(parent: QWidget, error: BaseException) -> QDialog:
 
 
 def _sheet(parent: QWidget, title: str, *parts: QWidget) -> tuple[QDialog, QDialogButtonBox]:
-    dialog, buttons = QDialog(parent), QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+    dialog = QDialog(parent)
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close, dialog)
     dialog.setWindowTitle(title)
     dialog.setLayout(column(*parts, buttons, spacing=10, margin=14))
     buttons.rejected.connect(dialog.reject)
