@@ -46,7 +46,9 @@ def inside(rings, x, y):
 def test_a_place_lies_in_the_region_of_its_predicted_class_alone(seed, classes, lift):
     data, model = random_case(seed, 2, classes, lift)
     view = Viewport(-4, 4, -3, 3, 400, 300)
-    parts = partition(view.scores(FeaturePlane(data, (0, 1)).scores(model.matrix, lift)), 400, 300)
+    parts = partition(
+        view.scores(FeaturePlane(data, (0, 1), np.zeros(2)).scores(model.matrix, lift)), 400, 300
+    )
     slack = 1e-6 if lift == "none" else 2.0  # Pixels.
     for x, y in np.random.default_rng(seed).uniform((0, 0), (400, 300), (20, 2)):
         around = [
@@ -69,9 +71,9 @@ def test_a_slice_scores_as_the_model_does_with_other_features_at_their_means(see
     data, model = random_case(seed, features, 3, lift)
     point = data.points.mean(axis=0)
     point[[2, 0]] = 1.5, -2.5
-    drawn = FeaturePlane(data, (2, 0)).scores(model.matrix, lift) @ monomials(
-        np.array(1.5), np.array(-2.5)
-    )
+    drawn = FeaturePlane(data, (2, 0), data.points.mean(axis=0)).scores(
+        model.matrix, lift
+    ) @ monomials(np.array(1.5), np.array(-2.5))
     assert drawn == pytest.approx(model.scores(point[None])[0])
 
 

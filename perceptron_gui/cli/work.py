@@ -11,7 +11,7 @@ from perceptron_gui.core.errors import Cancelled, InputError
 from perceptron_gui.core.inputs import require_two_classes
 from perceptron_gui.engine.snapshot import Run, Snapshot
 from perceptron_gui.engine.timeline import trained
-from perceptron_gui.files.atomic import atomic_write
+from perceptron_gui.files.atomic import atomic_write, require_another_file
 from perceptron_gui.files.exports import checked_suffix
 from perceptron_gui.files.tables import Reading, read_dataset
 from perceptron_gui.files.tables.wording import naming
@@ -21,9 +21,7 @@ def check_outputs(source: Path, outputs: Sequence[tuple[Path, Collection[str]]])
     """Refuse, before any long work, a path that cannot be written in one of its formats."""
     taken = set()
     for path, formats in outputs:
-        with suppress(OSError):
-            if path.samefile(source):
-                raise InputError(f"{path} is the file being read. Choose another name to write.")
+        require_another_file(path, source)
         checked_suffix(path, formats)
         # A write that is abandoned meets every obstacle, and changes nothing.
         with suppress(Cancelled), atomic_write(path):

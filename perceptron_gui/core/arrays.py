@@ -8,3 +8,5 @@ Labels = NDArray[np.uint8]
 Indices = NDArray[np.intp]
 Counts = NDArray[np.int32]
 Mask = NDArray[np.bool_]
+
+NO_ROWS: Indices = np.empty(0, np.intp)

@@ -2,11 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from perceptron_gui.core.arrays import Floats, Indices, Labels, Mask
+
+Value = TypeVar("Value", bound=np.generic)
+
+_SAMPLE = 20_000
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -47,3 +52,14 @@ class Dataset:
         new_label[list(order)] = np.arange(len(order))
         names = tuple(self.classes[label] for label in order)
         return replace(self, labels=new_label[self.labels], classes=names)
+
+
+def sample_of(rows: NDArray[Value]) -> NDArray[Value]:
+    """Evenly spaced rows, few enough to work on between two frames."""
+    return rows[:: len(rows) // _SAMPLE + 1]
+
+
+def typical_point(points: Floats) -> Floats:
+    """The mean of each feature, over the values that are there."""
+    counts = np.maximum(np.count_nonzero(~np.isnan(points), axis=0), 1)
+    return np.asarray(np.nansum(points / counts, axis=0))

@@ -147,6 +147,8 @@ def hold_out(project: Project, share: float) -> Project:
     """Draw the test points anew; a share of 0 leaves none."""
     held_out = None
     if share:
+        # New settings restart the run, whose weights have learnt from the points now held out.
+        project = replace(project, settings=replace(project.settings.without_given_weights()))
         complete = project.data.with_features(project.used).complete_rows()
         held_out = np.zeros(len(project.data), np.bool_)
         labels = project.data.labels[complete]
@@ -200,9 +202,7 @@ def _reshaped(project: Project) -> Project:
             f"Squares and products of {len(project.used)} features would make more than "
             f"{MAX_FEATURES:,} terms. Use fewer features."
         )
-    if isinstance(settings.init, str):
-        return project
-    return replace(project, settings=replace(settings, init="zeros"))
+    return replace(project, settings=settings.without_given_weights())
 
 
 def _with_class_names(project: Project, names: tuple[str, ...]) -> Project:
@@ -211,7 +211,13 @@ def _with_class_names(project: Project, names: tuple[str, ...]) -> Project:
 
 def _with_class_order(project: Project, order: Sequence[int]) -> Project:
     ordered = _with_each_dataset(project, lambda data: data.with_class_order(order))
-    return replace(ordered, styles=tuple(project.styles[label] for label in order))
+    ordered = replace(ordered, styles=tuple(project.styles[label] for label in order))
+    settings = project.settings
+    if isinstance(settings.init, str) or list(order) == sorted(order):
+        return ordered
+    # Given weights follow their classes, and so go on predicting the same.
+    weights = np.reshape(settings.init, (settings.weight_rows(len(order)), -1))
+    return start_from(ordered, weights[list(order)] if len(weights) > 1 else 0.0 - weights)
 
 
 def _with_each_dataset(project: Project, change: Callable[[Dataset], Dataset]) -> Project:

@@ -7,9 +7,9 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from perceptron_gui.core.arrays import Indices, Mask
+from perceptron_gui.core.arrays import Floats, Indices, Mask
 from perceptron_gui.core.best_pair import best_pair
-from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.dataset import Dataset, sample_of, typical_point
 from perceptron_gui.core.settings import Settings
 
 
@@ -77,6 +77,22 @@ class Project:
     @property
     def incomplete_rows(self) -> int:
         return len(self.split.shown) - len(self.split.train_rows) - len(self.split.test_rows)
+
+    @property
+    def rows_left_out(self) -> int:
+        """Of the table that was read, for a missing class or value."""
+        gaps = ~self.split.shown.complete_rows()[: len(self.data)]
+        return self.skipped_rows + int(np.count_nonzero(gaps))
+
+    @cached_property
+    def means(self) -> Floats:
+        """Of every feature, over the training points alone."""
+        return typical_point(self.data.points[sample_of(self.split.train_rows)])
+
+    @property
+    def weight_meaning(self) -> object:
+        """Weights mean something else once this changes."""
+        return self.used, [style.slot for style in self.styles]
 
     @property
     def shown_axes(self) -> tuple[int, ...]:

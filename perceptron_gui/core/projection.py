@@ -6,14 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.dataset import Dataset, sample_of, typical_point
 from perceptron_gui.core.equation import pretty_name
 from perceptron_gui.core.model import Model
 from perceptron_gui.core.numbers import show
 from perceptron_gui.core.settings import Lift
 from perceptron_gui.core.terms import term_columns, terms
 
-_SAMPLE = 20_000
 _PRODUCT = [[0, 1, 2], [1, 3, 4], [2, 4, 5]]
 """Which of 1, x, y, x², xy, y² is the product of two of 1, x, y."""
 
@@ -23,19 +22,13 @@ def per_class(weights: Floats) -> Floats:
     return np.vstack([np.zeros_like(weights), weights]) if len(weights) == 1 else weights
 
 
-def typical_point(points: Floats) -> Floats:
-    """The mean of each feature, over a sample of the values that are there."""
-    sample = points[:: len(points) // _SAMPLE + 1]
-    counts = np.maximum(np.count_nonzero(~np.isnan(sample), axis=0), 1)
-    return np.asarray(np.nansum(sample / counts, axis=0))
-
-
 @dataclass(frozen=True, eq=False)
 class FeaturePlane:
     """One or two features as the axes. Any others are held at their means, making a slice."""
 
     data: Dataset
     axes: tuple[int, ...]
+    means: Floats
 
     @cached_property
     def places(self) -> tuple[Floats, Floats]:
@@ -45,13 +38,9 @@ class FeaturePlane:
     @cached_property
     def origin(self) -> Floats:
         """The point at (0, 0)."""
-        origin = typical_point(self.data.points) if self.is_slice else np.zeros(len(self.axes))
+        origin = self.means.copy()
         origin[list(self.axes)] = 0.0
         return origin
-
-    @property
-    def is_slice(self) -> bool:
-        return len(self.data.features) > 2
 
     @property
     def axis_names(self) -> tuple[str, str]:
@@ -108,7 +97,7 @@ class Cloud:
     def __init__(self, data: Dataset, lift: Lift) -> None:
         lifted = np.column_stack([*term_columns(data.points, lift)]) if lift != "none" else None
         self._terms = data.points if lifted is None else lifted
-        sample = self._terms[:: len(data) // _SAMPLE + 1]
+        sample = sample_of(self._terms)
         sample = sample[~np.isnan(sample).any(axis=1)]
         self._mean = typical_point(sample)
         spread = np.sqrt(typical_point(np.square(sample - self._mean)))

@@ -74,6 +74,10 @@ class Settings:
             )
         return self
 
+    def without_given_weights(self) -> Self:
+        """For when they no longer fit, or may have learnt from the points about to be tested."""
+        return self if isinstance(self.init, str) else replace(self, init="zeros")
+
     def weight_rows(self, class_count: int) -> int:
         return class_count if self.rule == "kesler" or class_count > 2 else 1
 

@@ -43,6 +43,11 @@ class Step:
     before: Floats
     after: Floats
 
+    def contenders(self, most: int) -> list[int]:
+        """For Kesler, the classes worth showing: the truth, the guess, then the highest scores."""
+        ranked = [] if self.scores is None else (-self.scores).argsort(kind="stable").tolist()
+        return sorted(list(dict.fromkeys([self.truth or 0, self.guess or 0, *ranked]))[:most])
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Snapshot:

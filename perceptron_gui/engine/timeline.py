@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from perceptron_gui.core.arrays import Floats, Indices
+from perceptron_gui.core.arrays import NO_ROWS, Floats, Indices
 from perceptron_gui.core.errors import Progress, unwatched
 from perceptron_gui.core.inputs import InputSpace, any_two_classes, require_two_classes
 from perceptron_gui.core.model import Model
@@ -37,7 +37,7 @@ class Timeline:
 
         self._advance, self._find_wrong = training.advance, counting.find_wrong
         self.run = run
-        data, test = run.data, run.test or run.data.with_rows(np.empty(0, np.intp))
+        data, test = run.data, run.test or run.data.with_rows(NO_ROWS)
         self.settings = run.settings.for_classes(len(data.classes))
         self.space = InputSpace.fit(data, self.settings)
         self._points = Points.of(self.space.inputs(data.points), data.labels)
@@ -51,7 +51,7 @@ class Timeline:
         self._scratch = training.Scratch(
             order=np.full(len(data) + 1, -1, np.int32),
             batch_sums=np.zeros((2, weights.shape[1])),
-            no_list=np.empty(0, np.intp),
+            no_list=NO_ROWS,
         )
         kept = weights.copy() if self._recipe.pocket else np.zeros_like(weights)
         self._state = State(weights, weights.copy(), kept, np.zeros(1, TALLY))

@@ -11,6 +11,12 @@ from typing import BinaryIO
 from perceptron_gui.core.errors import InputError
 
 
+def require_another_file(path: Path, source: Path) -> None:
+    with suppress(OSError):
+        if path.samefile(source):
+            raise InputError(f"{path} is the file being read. Choose another name to write.")
+
+
 @contextmanager
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
     """Yield a stream whose bytes replace `path` only if the block ends without an error."""

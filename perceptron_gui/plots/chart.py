@@ -148,10 +148,6 @@ class Chart(pg.GraphicsLayoutWidget):
         """From the widget's pixels to those that `draw` uses."""
         return QPointF(position - self._canvas.scenePos()) / self.magnification
 
-    def from_data(self, x: float, y: float) -> QPointF:
-        """Where a place in the data's units lies in the widget."""
-        return QPointF(self.view.point(x, y) * self.magnification + self._canvas.scenePos())
-
     def legend_height(self) -> float:
         placed = legend_layout(QFontMetricsF(self.font()), self.legend(), self.view.width)
         return placed[-1][2].bottom() if placed else 0.0

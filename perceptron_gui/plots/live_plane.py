@@ -8,7 +8,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.core import edits
-from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.arrays import NO_ROWS, Floats
 from perceptron_gui.files.project_file import Saved
 from perceptron_gui.plots import tools
 from perceptron_gui.plots.markers import ring, stamp_one
@@ -16,7 +16,6 @@ from perceptron_gui.plots.picture import Picture
 from perceptron_gui.plots.plane import Plane
 from perceptron_gui.plots.probe import draw_probe
 from perceptron_gui.plots.viewport import Viewport
-from perceptron_gui.state.document import NOTHING
 from perceptron_gui.state.options import Tool
 from perceptron_gui.state.session import Session
 
@@ -32,13 +31,12 @@ class LivePlane(Plane):
     """For the selection, at a place on the screen."""
 
     def __init__(self, parent: QWidget, session: Session) -> None:
-        self._glide: QVariantAnimation | None = None
         super().__init__(parent, Picture.of(session))
         self._session = session
         self._gesture: tools.Gesture | None = None
         self._dragged = False
         self._pointer: QPointF | None = None
-        self._glide_from = self.drawn_weights()
+        self._glide_from = self.picture.frame.model.matrix
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._glide.setDuration(_GLIDE_MILLISECONDS)
         self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
@@ -51,7 +49,7 @@ class LivePlane(Plane):
 
     def drawn_weights(self) -> Floats:
         weights = super().drawn_weights()
-        if self._glide is None or self._glide.state() != QVariantAnimation.State.Running:
+        if self._glide.state() != QVariantAnimation.State.Running:
             return weights
         share = float(self._glide.currentValue())
         return self._glide_from + share * (weights - self._glide_from)
@@ -116,7 +114,7 @@ class LivePlane(Plane):
     def _follow(self) -> None:
         picture, playback = Picture.of(self._session), self._session.playback
         before, after = self.picture.frame, picture.frame
-        if self._glide is not None and after is not before:
+        if after is not before:
             same_run, shown = after.run is before.run, self.drawn_weights()
             if not (same_run and np.array_equal(before.model.matrix, after.model.matrix)):
                 self._glide.stop()
@@ -151,7 +149,7 @@ class LivePlane(Plane):
             gesture = tools.Pan(*parts)
         elif row is not None or (tool == Tool.SELECT and self._on_selection(at)):
             if row is not None and row not in document.selection:
-                document.select(np.union1d(document.selection if extend else NOTHING, [row]))
+                document.select(np.union1d(document.selection if extend else NO_ROWS, [row]))
             movable = len(document.editable_selection) and not self.picture.decision_view
             return (
                 tools.MovePoints(*parts, document.editable_selection)
@@ -170,7 +168,7 @@ class LivePlane(Plane):
         elif other:
             gesture.on_click = partial(self._offer_menu, row, event.globalPosition().toPoint())
         elif not extend:
-            gesture.on_click = partial(document.select, NOTHING)
+            gesture.on_click = partial(document.select, NO_ROWS)
         return gesture
 
     def _on_selection(self, at: QPointF) -> bool:

@@ -43,9 +43,8 @@ class Neuron(QWidget):
         step = frame.last_step if frame.current_row is not None else None
         weights = frame.model.matrix if step is None else step.before
         rows = list(range(min(len(weights), _MOST_SUMS)))
-        if step and step.scores is not None and len(weights) > _MOST_SUMS:
-            rivals = [step.truth or 0, step.guess or 0, *np.argsort(-step.scores).tolist()]
-            rows = sorted(list(dict.fromkeys(rivals))[:_MOST_SUMS])
+        if step and len(weights) > _MOST_SUMS:
+            rows = step.contenders(_MOST_SUMS)
         count = min(weights.shape[1], max(2, (self.height() - 44) // _ROW))
         names = ["bias", *map(pretty_name, frame.model.term_names[: count - 1])]
 

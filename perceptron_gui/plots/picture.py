@@ -3,17 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Self
 
-import numpy as np
-
-from perceptron_gui.core.arrays import Floats, Indices
+from perceptron_gui.core.arrays import NO_ROWS, Floats, Indices
 from perceptron_gui.state.comparison import Pinned
 from perceptron_gui.state.frame import Frame
 from perceptron_gui.state.options import Show
 from perceptron_gui.state.session import Session
-
-
-def _no_rows() -> Indices:
-    return np.empty(0, np.intp)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -22,8 +16,8 @@ class Picture:
 
     frame: Frame
     shown: frozenset[Show] = frozenset()
-    selection: Indices = field(default_factory=_no_rows)
-    witness: Indices = field(default_factory=_no_rows)
+    selection: Indices = field(default_factory=NO_ROWS.copy)
+    witness: Indices = field(default_factory=NO_ROWS.copy)
     widest: Floats | None = None
     pinned: tuple[Pinned, ...] = ()
     label: str = ""
@@ -33,7 +27,7 @@ class Picture:
     def of(cls, session: Session) -> Self:
         frame, shown = session.playback.frame, session.options.shown
         verdict, comparison = session.analysis.verdict, session.comparison
-        witness = _no_rows()
+        witness = NO_ROWS
         if verdict and Show.WITNESS in shown:
             witness = frame.project.split.train_rows[verdict.witness]
         widest = verdict.widest if verdict and Show.WIDEST_LINE in shown else None

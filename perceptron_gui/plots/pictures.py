@@ -75,11 +75,9 @@ def svg_bytes(picture: Picture, layout: Layout) -> bytes:
 
 def frames(picture: Picture, snapshots: Sequence[Snapshot], layout: Layout) -> Iterator[QImage]:
     """An image for each snapshot. It draws widgets, so it is for the GUI thread."""
-    size = layout.pixels(".gif")
-    with _chart(picture, layout) as chart:
-        for snapshot in snapshots:
-            chart.show_picture(replace(picture, frame=replace(picture.frame, snapshot=snapshot)))
-            yield _image(chart, size)
+    for snapshot in snapshots:
+        moment = replace(picture, frame=replace(picture.frame, snapshot=snapshot))
+        yield picture_image(moment, layout)
 
 
 def write_gif(path: Path, images: Sequence[QImage], progress: Progress) -> None:

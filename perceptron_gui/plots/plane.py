@@ -5,9 +5,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
-from perceptron_gui.core.arrays import Floats, Indices
+from perceptron_gui.core.arrays import NO_ROWS, Floats, Indices
 from perceptron_gui.core.errors import InputError
 from perceptron_gui.core.geometry import convex_hull, partition
+from perceptron_gui.core.project import Project
 from perceptron_gui.core.projection import Cloud, DecisionPlane, FeaturePlane
 from perceptron_gui.core.settings import Lift
 from perceptron_gui.files.project_file import View
@@ -26,15 +27,17 @@ _MOST_UNEQUAL = 4.0
 """Beyond this ratio of the features' ranges, equal scales would flatten the points."""
 
 
+def _feature_plane(project: Project) -> FeaturePlane:
+    return FeaturePlane(project.split.shown, project.shown_axes, project.means[list(project.used)])
+
+
 class Plane(Chart):
     """Draws a `Picture`. `standalone` adds the classes and the step, which a window shows apart."""
 
     def __init__(self, parent: QWidget | None, picture: Picture, standalone: bool = False) -> None:
         super().__init__(parent, "The plane")
         self.picture = picture
-        self.features = FeaturePlane(
-            picture.frame.project.split.shown, picture.frame.project.shown_axes
-        )
+        self.features = _feature_plane(picture.frame.project)
         self.projection: FeaturePlane | DecisionPlane = self.features
         self._standalone = standalone
         self._cloud: Cloud | None = None
@@ -45,13 +48,11 @@ class Plane(Chart):
 
     @property
     def scatter(self) -> Scatter:
-        old, project = self._scatter, self.picture.frame.project
-        places, view = self.projection.places, self.view
-        if not (old and old.project is project and old.places is places and old.view == view):
-            old = None
-        if old is None or old.theme is not self.theme:
-            old = self._scatter = Scatter(project, places, view, self.theme)
-        return old
+        old, places, view = self._scatter, self.projection.places, self.view
+        if old and old.places is places and (old.view, old.theme) == (view, self.theme):
+            return old
+        self._scatter = Scatter(self.picture.frame.project, places, view, self.theme)
+        return self._scatter
 
     @property
     def saved_view(self) -> View:
@@ -61,7 +62,7 @@ class Plane(Chart):
         before, self.picture = self.picture, picture
         project, old_project = picture.frame.project, before.frame.project
         if project is not old_project:
-            self.features = FeaturePlane(project.split.shown, project.shown_axes)
+            self.features = _feature_plane(project)
             self._cloud = None
         if not picture.decision_view:
             self.projection = self.features
@@ -169,26 +170,22 @@ class Plane(Chart):
     def _draw_points(self, painter: QPainter) -> None:
         scatter, theme, picture = self.scatter, self.theme, self.picture
         scatter.draw(painter)
-        radius = scatter.radius
+        radius = scatter.ring_radius
         if len(wrong := self._wrong_rows()):
-            scatter.mark(
-                painter, wrong, ring(theme.wrong, radius * 1.45 + 1.3, min(1.8, radius / 3))
-            )
+            scatter.mark(painter, wrong, ring(theme.wrong, radius + 1.3, min(1.8, radius / 4.4)))
             self._keys.append(Key("wrong", ring(theme.wrong, 5.5, 1.8)))
         if picture.frame.run.test is not None and not scatter.is_dense:
             self._keys.append(Key("hollow: test point"))
-        scatter.mark(painter, picture.selection, ring(theme.accent, radius * 1.45 + 4, 2.2))
+        scatter.mark(painter, picture.selection, ring(theme.accent, radius + 4, 2.2))
         if len(picture.witness):
-            stamp(
-                painter, ring(theme.ink, radius * 1.45 + 7.5, 1.3), scatter.pixels(picture.witness)
-            )
+            stamp(painter, ring(theme.ink, radius + 7.5, 1.3), scatter.pixels(picture.witness))
             self._keys.append(Key("proof", ring(theme.ink, 6, 1.3)))
 
     def _wrong_rows(self) -> Indices:
         """By the full model, whatever is on show. None while there is no boundary to speak of."""
         frame, split = self.picture.frame, self.picture.frame.project.split
         if frame.snapshot is None or not (frame.step or frame.model.matrix.any()):
-            return np.empty(0, np.intp)
+            return NO_ROWS
         rows = frame.snapshot.wrong_rows
         if split.train is not split.shown:
             rows = split.train_rows[rows]
@@ -204,7 +201,7 @@ class Plane(Chart):
     def _draw_current_point(self, painter: QPainter) -> None:
         frame = self.picture.frame
         if frame.current_row is not None and frame.snapshot and not frame.snapshot.finished:
-            marker = ring(self.theme.ink, self.scatter.radius * 1.45 + 5.5, 2.6)
+            marker = ring(self.theme.ink, self.scatter.ring_radius + 5.5, 2.6)
             stamp(painter, marker, self.scatter.pixels(np.array([frame.current_row])))
             self._keys.append(Key("current point", ring(self.theme.ink, 5.5, 2.4)))
 

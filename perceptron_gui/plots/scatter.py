@@ -28,7 +28,7 @@ class Scatter:
     def __init__(
         self, project: Project, places: tuple[Floats, Floats], view: Viewport, theme: Theme
     ) -> None:
-        self.project, self.places, self.view, self.theme = project, places, view, theme
+        self._project, self.places, self.view, self.theme = project, places, view, theme
         # Single precision is ample for pixels, and halves the time a million of them take.
         self._x, self._y = x, y = np.empty((2, len(places[0])), np.float32)
         for start in range(0, len(x), _BLOCK):
@@ -42,6 +42,7 @@ class Scatter:
         visible = int(np.count_nonzero(self._inside))
         self.is_dense = visible > MOST_MARKERS
         self.radius = float(np.interp(visible, [8, 40, 300, 1500], [7.5, 6, 4.2, 2.8]))
+        self.ring_radius = self.radius * 1.45  # Clears the corners of every shape.
         self._grid = [int(side + 2 * _MARGIN) // _CELL + 1 for side in (view.height, view.width)]
 
     @cached_property
@@ -91,14 +92,14 @@ class Scatter:
 
     @cached_property
     def _markers(self) -> list[tuple[Marker, Floats]]:
-        split, rows = self.project.split, self.visible_rows
+        split, rows = self._project.split, self.visible_rows
         is_test: Mask = np.zeros(len(split.shown), np.bool_)
         is_test[split.test_rows] = True
         kinds = 2 * split.shown.labels[rows].astype(np.intp) + is_test[rows]
         return [
             (
                 class_marker(
-                    self.project.styles[kind // 2], self.theme, self.radius, bool(kind % 2)
+                    self._project.styles[kind // 2], self.theme, self.radius, bool(kind % 2)
                 ),
                 self._thinned(self.pixels(rows[kinds == kind])),
             )
@@ -124,8 +125,8 @@ class Scatter:
 
     @cached_property
     def _class_counts(self) -> Indices:
-        classes, cells = len(self.project.styles), math.prod(self._grid)
-        kinds = self._cells * classes + self.project.split.shown.labels
+        classes, cells = len(self._project.styles), math.prod(self._grid)
+        kinds = self._cells * classes + self._project.split.shown.labels
         return np.bincount(kinds, minlength=(cells + 1) * classes).reshape(-1, classes)[:-1]
 
     @cached_property
@@ -136,7 +137,7 @@ class Scatter:
     def _density(self) -> Pixels:
         taken = np.flatnonzero(self._crowd)
         crowd = self._crowd[taken].astype(np.float32)
-        colours = [QColor(self.theme.class_colour(style)) for style in self.project.styles]
+        colours = [QColor(self.theme.class_colour(style)) for style in self._project.styles]
         channels = np.array([[c.blue(), c.green(), c.red(), 255] for c in colours], np.float32)
         opacity = 0.55 + 0.45 * np.log1p(crowd) / np.log1p(crowd.max(initial=1))
         mixed = self._class_counts[taken].astype(np.float32) @ channels * (opacity / crowd)[:, None]

@@ -8,15 +8,14 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from perceptron_gui.core import edits
-from perceptron_gui.core.arrays import Floats, Indices
+from perceptron_gui.core.arrays import NO_ROWS, Floats, Indices
 from perceptron_gui.core.geometry import monomials
 from perceptron_gui.core.project import Project
-from perceptron_gui.core.projection import typical_point
 from perceptron_gui.plots.plane import Plane
 from perceptron_gui.plots.theme import pen, tint
 from perceptron_gui.plots.viewport import round_to
 from perceptron_gui.plots.weight_marks import weight_arrow
-from perceptron_gui.state.document import NOTHING, Document
+from perceptron_gui.state.document import Document
 
 BRUSH_RADIUS = 26.0
 ERASER_RADIUS = 18.0
@@ -111,7 +110,7 @@ class Erase(Gesture):
 class RubberBand(Gesture):
     def __init__(self, plane: Plane, document: Document, start: QPointF, extend: bool) -> None:
         super().__init__(plane, document, start)
-        self._kept = document.selection if extend else NOTHING
+        self._kept = document.selection if extend else NO_ROWS
         self._box = QRectF(start, start)
 
     def drag(self, at: QPointF) -> None:
@@ -159,7 +158,7 @@ class MoveBoundary(Gesture):
 def points_at(plane: Plane, pixels: list[QPointF]) -> Floats:
     """Whole rows for places on the plane; features that are not on show take their means."""
     project, view = plane.picture.frame.project, plane.view
-    points = np.tile(typical_point(project.data.points), (len(pixels), 1))
+    points = np.tile(project.means, (len(pixels), 1))
     places = [view.rounded(*view.to_data(pixel.x(), pixel.y())) for pixel in pixels]
     points[:, list(project.axes)] = np.array(places)[:, : len(project.axes)]
     return points
@@ -167,7 +166,7 @@ def points_at(plane: Plane, pixels: list[QPointF]) -> Floats:
 
 def row_at(plane: Plane, at: QPointF) -> int | None:
     scatter = plane.scatter
-    rows = NOTHING if scatter.is_dense else scatter.rows_along(at, at, scatter.radius + 2.5)
+    rows = NO_ROWS if scatter.is_dense else scatter.rows_along(at, at, scatter.radius + 2.5)
     return int(rows[0]) if len(rows) else None
 
 

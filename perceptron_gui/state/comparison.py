@@ -8,7 +8,6 @@ from PySide6.QtCore import QObject, Signal
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.errors import InputError, Progress
 from perceptron_gui.core.numbers import show
-from perceptron_gui.core.project import Project
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.engine.snapshot import Run, Snapshot
 from perceptron_gui.engine.timeline import trained
@@ -58,7 +57,7 @@ class Comparison(QObject):
     def _follow(self) -> None:
         before, self._frame = self._frame, self._playback.frame
         if self.pins and self._frame.run is not before.run:
-            if _meaning(before.project) != _meaning(self._frame.project):
+            if before.project.weight_meaning != self._frame.project.weight_meaning:
                 self.pins = []
             self._retrain()
 
@@ -100,11 +99,6 @@ def _described(name: str, value: object) -> str:
         return str(value)
     title = "start" if name == "init" else name
     return f"{title} {show(value) if isinstance(value, float) else value}"
-
-
-def _meaning(project: Project) -> object:
-    """Weights mean something else once this changes."""
-    return project.used, [style.slot for style in project.styles]
 
 
 def _ends(data: Dataset, pins: tuple[Settings, ...], progress: Progress) -> list[Snapshot]:

@@ -9,13 +9,11 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from perceptron_gui.core import edits
-from perceptron_gui.core.arrays import Indices
+from perceptron_gui.core.arrays import NO_ROWS, Indices
 from perceptron_gui.core.project import Project, blank_project
 from perceptron_gui.files.project_file import Saved
 from perceptron_gui.files.tables import ReadOptions, Source
 from perceptron_gui.state.notices import Notices
-
-NOTHING: Indices = np.empty(0, np.intp)
 
 _UNDO_BYTES = 300_000_000
 _FEWEST_UNDOS = 10
@@ -45,7 +43,7 @@ class Document(QObject):
         super().__init__(parent)
         self.project = blank_project()
         self.origin = Origin()
-        self.selection = NOTHING
+        self.selection = NO_ROWS
         self.current_class = 0
         self.undo_stack = QUndoStack(self)
         self._notices = notices
@@ -64,7 +62,7 @@ class Document(QObject):
         size = max(saved.project.data.points.nbytes, 10_000)
         self.undo_stack.setUndoLimit(max(_FEWEST_UNDOS, _UNDO_BYTES // size))
         self.project, self.origin = saved.project, origin
-        self.selection, self.current_class = NOTHING, 0
+        self.selection, self.current_class = NO_ROWS, 0
         if unsaved:
             self.undo_stack.resetClean()
         self.opened.emit(saved)
@@ -112,7 +110,7 @@ class Document(QObject):
     def _show(self, project: Project) -> None:
         before, self.project = self.project, project
         if len(project.data) != len(before.data) or project.test_file is not before.test_file:
-            self.selection = NOTHING
+            self.selection = NO_ROWS
         slots = [style.slot for style in project.styles]
         slot = before.styles[self.current_class].slot
         self.current_class = slots.index(slot) if slot in slots else 0

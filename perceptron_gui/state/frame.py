@@ -60,10 +60,3 @@ class Frame:
         if step is None or step.point is None:
             return None
         return int(self.project.split.train_rows[step.point])
-
-    def exported(self) -> Model:
-        if self.snapshot is None:
-            return self.model
-        project = self.project
-        gaps = int(np.count_nonzero(~project.split.shown.complete_rows()[: len(project.data)]))
-        return self.snapshot.exported(project.skipped_rows + gaps)

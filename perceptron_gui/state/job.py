@@ -15,12 +15,14 @@ class Job(QObject):
     """One task at a time: starting another cancels the one before, whose result never arrives.
 
     An `InputError` goes to `failed`. Any other exception is a fault, and is raised here.
+    A result is kept back for as long as `held` is true.
     """
 
     changed = Signal()
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, held: Callable[[], bool] = bool) -> None:
         super().__init__(parent)
+        self._held = held
         self.title = ""
         self._task: Task[Any] | None = None
         self._waiting: Callable[[Progress], Any] | None = None
@@ -71,7 +73,7 @@ class Job(QObject):
 
     def _poll(self) -> None:
         task = self._task
-        if task is None or not task.finished():
+        if task is None or not task.finished() or self._held():
             self.changed.emit()
             return
         self._task = None if self._waiting is None else Task(self._waiting)

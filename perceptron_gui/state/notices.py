@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Signal
 
@@ -21,8 +21,14 @@ class Notice:
 class Notices(QObject):
     posted = Signal(Notice)
 
-    def say(self, text: str, *offers: tuple[str, Callable[[], None]]) -> None:
-        self.posted.emit(Notice(text, offers=offers))
+    standing = Notice("")
+    """A question that goes with every note until it is answered."""
+
+    def say(self, text: str) -> None:
+        self.posted.emit(replace(self.standing, text=f"{text} {self.standing.text}".strip()))
+
+    def report(self, error: InputError) -> None:
+        self.complain(str(error))
 
     def complain(self, text: str, *offers: tuple[str, Callable[[], None]]) -> None:
         self.posted.emit(Notice(text, is_problem=True, offers=offers))
@@ -33,4 +39,4 @@ class Notices(QObject):
         try:
             yield
         except InputError as error:
-            self.complain(str(error))
+            self.report(error)

@@ -2,11 +2,12 @@
 
 import math
 import time
-from collections.abc import Callable
 from dataclasses import replace
 
+import numpy as np
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.errors import InputError
 from perceptron_gui.core.inputs import any_two_classes
 from perceptron_gui.core.limits import MAX_EPOCHS
@@ -21,6 +22,7 @@ from perceptron_gui.state.frame import Frame
 SPEEDS = (0.5, 1, 2, 4, 8, 15, 30, 60, 150, 500, 2_000, 10_000, 100_000, 1_000_000, math.inf)
 """Steps a second."""
 
+_FAULT = "Training stopped on an error. Press Home to start again."
 _FRAME_MILLISECONDS = 15
 _PATIENCE_SECONDS = 0.015
 """How long a gesture waits for the worker, so that small runs answer within the same frame."""
@@ -49,7 +51,6 @@ class Playback(QObject):
         self._goal: int | None = None
         self._going_on = False
         self._steps_owed = self._last_tick = 0.0
-        self._when_settled: list[Callable[[], None]] = []
         self._timer = QTimer(self, interval=_FRAME_MILLISECONDS)
         self._timer.setTimerType(Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
@@ -68,7 +69,7 @@ class Playback(QObject):
     @property
     def running(self) -> bool:
         """Whether Pause has anything to stop."""
-        return self.playing or (self.busy and self._goal == END)
+        return self.playing or self.destination > self.frame.step
 
     @property
     def at_limit(self) -> bool:
@@ -76,11 +77,14 @@ class Playback(QObject):
         return bool(snapshot and snapshot.step and snapshot.finished and not snapshot.converged)
 
     @property
+    def destination(self) -> int:
+        """The step that a seek is on its way to, or else the one on screen."""
+        return self._goal if self.busy and self._goal is not None else self.frame.step
+
+    @property
     def position(self) -> int:
-        """The step on screen, or the one that a seek is on its way to."""
-        if self.busy and self._goal is not None and self._goal != END:
-            return self._goal
-        return self.frame.step
+        """The destination, but for the end of the run, which has no number until it is reached."""
+        return self.frame.step if self.destination == END else self.destination
 
     def toggle(self) -> None:
         if self.running:
@@ -147,11 +151,6 @@ class Playback(QObject):
         if on:
             self.to_end()
 
-    def when_settled(self, action: Callable[[], None]) -> None:
-        """Do `action` once the cursor has arrived where it was last sent."""
-        self._when_settled.append(action)
-        self._collect()
-
     def close(self) -> None:
         self._timer.stop()
         self._worker.close()
@@ -164,12 +163,13 @@ class Playback(QObject):
         self._collect(_PATIENCE_SECONDS)
 
     def _raise_limit(self) -> None:
-        self._going_on = True
+        untouched, self._going_on = not self._document.unsaved, True
         self._document.change_settings(epochs=min(2 * self.frame.run.settings.epochs, MAX_EPOCHS))
         self._going_on = False
+        if untouched:  # Watching for longer is not work to save.
+            self._document.undo_stack.setClean()
 
     def _open(self, saved: Saved) -> None:
-        self._when_settled.clear()
         self.playing, self.carried = False, saved.carried
         # Slow enough to follow, yet an epoch takes seconds.
         self.speed = next(speed for speed in SPEEDS[2:] if speed >= len(saved.project.data) / 7)
@@ -177,21 +177,19 @@ class Playback(QObject):
 
     def _follow_edit(self) -> None:
         before, after = self.frame.project, self._document.project
-        goal = END if self.running and not self.playing else self.position
-        if _training_terms(before) != _training_terms(after) and not self._going_on:
+        goal = self.frame.step if self.playing else self.destination
+        if _restarts(before, after) and not self._going_on:
             self.playing, self.carried = False, None
             # Live fit would whisk away weights that were just typed or dragged.
-            by_hand = after.settings.init != before.settings.init
+            old, new = before.settings, after.settings
+            by_hand = not isinstance(new.init, str) and (new.init != old.init or new == old)
             self._start(END if self.live_fit and not by_hand else 0)
-        elif (
-            after.data.points is not before.data.points
-            or after.data.labels is not before.data.labels
-        ):
-            if self.frame.snapshot and self.frame.snapshot.updates:
+        elif not _same_points(before.split.train, after.split.train):
+            if self.frame.updates:
                 self.carried = tuple(self.frame.model.matrix.ravel().tolist())
             self._start(END if self.live_fit or goal == END else 0)
         else:
-            same_history = after.test_file is before.test_file
+            same_history = _same_points(before.split.test, after.split.test)
             self._start(goal, continues=self.frame.run if same_history else None)
 
     def _start(self, step: int, continues: Run | None = None) -> None:
@@ -224,7 +222,7 @@ class Playback(QObject):
         if isinstance(news, Exception):
             self.playing = False
             self.frame = Frame(
-                project, run, problem=str(news) if isinstance(news, InputError) else ""
+                project, run, problem=str(news) if isinstance(news, InputError) else _FAULT
             )
         elif news is not None:
             self.playing = self.playing and not news.finished
@@ -236,13 +234,21 @@ class Playback(QObject):
         if is_new or news is not None:
             self.frame_changed.emit()
         self.state_changed.emit()
-        while self._when_settled and not self.busy:
-            self._when_settled.pop(0)()
         if isinstance(news, Exception) and not isinstance(news, InputError):
             raise news
 
 
-def _training_terms(project: Project) -> object:
-    """What restarts the run when it changes."""
-    classes = [style.slot for style in project.styles]
-    return project.settings, project.used, classes, project.test_share
+def _restarts(before: Project, after: Project) -> bool:
+    """Settings count by identity: setting the same starting weights again goes back to them."""
+    return (
+        before.settings is not after.settings
+        or before.weight_meaning != after.weight_meaning
+        or before.test_share != after.test_share
+    )
+
+
+def _same_points(first: Dataset | None, second: Dataset | None) -> bool:
+    if first is None or second is None:
+        return first is second
+    pairs = (first.labels, second.labels), (first.points, second.points)
+    return all(old is new or np.array_equal(old, new) for old, new in pairs)

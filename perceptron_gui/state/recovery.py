@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
@@ -22,6 +23,9 @@ class Copy:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.written = (
+            datetime.fromtimestamp(path.stat().st_mtime) if path.exists() else datetime.now()
+        )
         self._lock = QLockFile(str(path.with_suffix(".lock")))
         self._lock.setStaleLockTime(0)  # Only the death of its process makes a lock stale.
 
@@ -75,13 +79,15 @@ class Recovery(QObject):
         """Claim the newest copy whose window has died, and remember it as `offered`."""
         self.offered = None
         with suppress(OSError):
-            paths = sorted(self._folder.glob(f"*{SUFFIX}"), key=lambda path: -path.stat().st_mtime)
-            self.offered = next((copy for copy in map(Copy, paths) if copy.claim()), None)
+            copies = map(Copy, self._folder.glob(f"*{SUFFIX}"))
+            newest_first = sorted(copies, key=lambda copy: copy.written, reverse=True)
+            self.offered = next((copy for copy in newest_first if copy.claim()), None)
         return self.offered
 
     def adopt(self, copy: Copy) -> None:
         """Go on writing to a copy that has just been restored, so the work is never without one."""
-        self._drop_own_copy()
+        self.job.close(patience=30)
+        self._copy.discard()
         self._copy, self.offered = copy, None
 
     def close(self, keep_work: bool = False) -> None:
@@ -96,10 +102,6 @@ class Recovery(QObject):
             self._copy.release()
         else:
             self._copy.discard()
-
-    def _drop_own_copy(self) -> None:
-        self.job.close(patience=30)
-        self._copy.discard()
 
     def _copy_in_place(self) -> Path:
         with suppress(OSError):

@@ -39,9 +39,9 @@ def unless(condition: Callable[[], object], reason: str) -> Callable[[], str]:
 
 
 class Actions(QObject):
-    def __init__(self, window: QWidget, look: Look) -> None:
+    def __init__(self, window: QWidget, look: Look, before_each: Callable[[], None]) -> None:
         super().__init__(window)
-        self._window, self._look = window, look
+        self._window, self._look, self._before_each = window, look, before_each
         self._actions: dict[str, tuple[Command, QAction]] = {}
         self._obstacles: dict[str, str] = {}
         look.changed.connect(self._paint_icons)
@@ -85,6 +85,7 @@ class Actions(QObject):
         return action
 
     def _run(self, command: Command) -> None:
+        self._before_each()
         command.run()
         self.refresh()
 

@@ -1,7 +1,7 @@
 """Sharing the plain keys between the run and the widget that has the keyboard."""
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -13,30 +13,48 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+_FIELDS = (QLineEdit, QAbstractSpinBox)
 _Key = Qt.Key
 _MOVING = {_Key.Key_Left, _Key.Key_Right, _Key.Key_Home, _Key.Key_End}
 _LEAVING = {_Key.Key_Return, _Key.Key_Enter, _Key.Key_Escape}
 
 
 class Keyboard(QObject):
-    """A focused widget keeps the keys it needs. Enter or Escape hands them back to the plane."""
+    """A focused widget keeps the keys it needs, until Enter, Escape or a click elsewhere.
+
+    Losing the keyboard is what makes a field take up its typed value.
+    """
 
     escaped = Signal()
     """Escape was pressed while the plane had the keys already."""
 
     def __init__(self, window: QWidget, plane: QWidget) -> None:
         super().__init__(window)
-        self._plane = plane
+        self._window, self._plane = window, plane
         window.installEventFilter(self)
 
+    def finish_typing(self) -> None:
+        if isinstance(self._window.focusWidget(), _FIELDS):
+            self._plane.setFocus()
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if not (isinstance(event, QKeyEvent) and isinstance(watched, QWidget)):
-            return False
-        focus = watched.focusWidget()
+        if event.type() == QEvent.Type.Show and watched is self._window:
+            self._window.windowHandle().installEventFilter(self)  # It sees every click first.
+        if event.type() == QEvent.Type.MouseButtonPress and isinstance(event, QMouseEvent):
+            self._leave_unless_at(event.globalPosition())
+        return watched is self._window and isinstance(event, QKeyEvent) and self._takes(event)
+
+    def _leave_unless_at(self, click: QPointF) -> None:
+        focus = self._window.focusWidget()
+        if focus is not None and not focus.rect().contains(focus.mapFromGlobal(click.toPoint())):
+            self._plane.setFocus()
+
+    def _takes(self, event: QKeyEvent) -> bool:
+        focus = self._window.focusWidget()
         if event.type() == QEvent.Type.ShortcutOverride and _needs(focus, event):
             event.accept()
             return True
-        leaves = event.key() == _Key.Key_Escape or isinstance(focus, QLineEdit | QAbstractSpinBox)
+        leaves = event.key() == _Key.Key_Escape or isinstance(focus, _FIELDS)
         if event.type() == QEvent.Type.KeyPress and event.key() in _LEAVING and leaves:
             if focus is self._plane:
                 self.escaped.emit()

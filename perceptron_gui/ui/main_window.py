@@ -6,14 +6,15 @@ from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
+from perceptron_gui.core.arrays import NO_ROWS
 from perceptron_gui.core.errors import InputError
 from perceptron_gui.core.numbers import parse_number
 from perceptron_gui.files.examples import EXAMPLES
 from perceptron_gui.plots.live_plane import LivePlane
-from perceptron_gui.state.document import NOTHING
 from perceptron_gui.state.job import Job
 from perceptron_gui.state.notices import Notice
 from perceptron_gui.state.options import Tool
+from perceptron_gui.state.recovery import Recovery
 from perceptron_gui.state.session import Session
 from perceptron_gui.ui.actions import Actions
 from perceptron_gui.ui.dialogs.asking import ask_text
@@ -26,10 +27,9 @@ from perceptron_gui.ui.panels.banner import Banner
 from perceptron_gui.ui.panels.classes import ClassBar
 from perceptron_gui.ui.panels.transport import Transport
 from perceptron_gui.ui.preferences import Preferences
+from perceptron_gui.ui.restoring import Restorer
 from perceptron_gui.ui.widgets import action_button, column, holder, literal, row, tip
 from perceptron_gui.ui.workspace import PRESENTATION_SCALE, Workspace
-
-_EXPORT_PATIENCE_SECONDS = 30
 
 
 class MainWindow(QMainWindow):
@@ -38,16 +38,25 @@ class MainWindow(QMainWindow):
     def __init__(self, folder: Path) -> None:
         super().__init__()
         self.presenting = False
-        self._interrupted = False
+        self._interrupted = self._closing_after_export = False
         self.preferences = preferences = Preferences(self, folder)
         self.look = Look(self, preferences.text("theme"))
         self.session = session = Session(self)
         self.plane = LivePlane(self, session)
         self.opener = Opener(self, session, preferences, lambda: self.plane.saved_view)
+        self.recovery = Recovery(
+            self,
+            preferences.recovery_folder,
+            session.document,
+            session.notices,
+            self.opener.current,
+        )
+        self.restorer = Restorer(self.opener, self.recovery, session.notices)
         self.exporter = Exporter(self, session, preferences, lambda: self.plane.saved_view)
         self.classes = ClassBar(session.document, self.look)
         self.banner = Banner(session, self.opener.job, self.exporter.job)
-        self.commands = Actions(self, self.look)
+        self.keyboard = Keyboard(self, self.plane)
+        self.commands = Actions(self, self.look, self.keyboard.finish_typing)
         self.recent_menu = QMenu("Open &Recent", self, toolTipsVisible=True)
         self.recent_menu.aboutToShow.connect(self._list_recent_files)
         examples = self._add_menus()
@@ -60,7 +69,6 @@ class MainWindow(QMainWindow):
         layout.setContentsMargins(8, 2, 8, 6)
         layout.setStretch(1, 1)
         self.setCentralWidget(holder(layout))
-        Keyboard(self, self.plane).escaped.connect(self._escape)
         self._connect()
 
         self.setWindowIcon(app_icon())
@@ -69,8 +77,8 @@ class MainWindow(QMainWindow):
         self.restoreGeometry(preferences.state("layout/window"))
         self.workspace.restore_layout(preferences)
         self.plane.setFocus()
+        self.restorer.offer()
         self.opener.open_example(EXAMPLES["blobs"])
-        self.opener.offer_recovery()
         self.commands.refresh()
 
     def present(self, on: bool) -> None:
@@ -96,15 +104,16 @@ class MainWindow(QMainWindow):
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not (self._interrupted or self.opener.may_discard()):
+        self.keyboard.finish_typing()
+        self._closing_after_export = self.exporter.job.busy and not self._interrupted
+        if self._closing_after_export or not (self._interrupted or self.opener.may_discard()):
             event.ignore()
             return
         self.present(False)
         self.preferences.put("theme", self.look.choice)
         self.preferences.put("layout/window", self.saveGeometry())
         self.workspace.remember_layout(self.preferences)
-        self.opener.recovery.close(keep_work=self._interrupted)
-        self.exporter.job.close(_EXPORT_PATIENCE_SECONDS)
+        self.recovery.close(keep_work=self._interrupted)
         self.session.playback.close()
         self.session.document.undo_stack.blockSignals(True)  # It signals even as it is destroyed.
         for job in self.findChildren(Job):
@@ -162,6 +171,13 @@ class MainWindow(QMainWindow):
             self.exporter.job.changed,
         ):
             signal.connect(self.commands.refresh)
+        self.keyboard.escaped.connect(self._escape)
+        # Queued, since one stage of an export ends just before the next begins.
+        self.exporter.job.changed.connect(
+            self._close_if_waiting, Qt.ConnectionType.QueuedConnection
+        )
+        session.playback.frame_changed.connect(self.recovery.follow_cursor)
+        session.notices.posted.connect(self.commands.refresh)
         document.changed.connect(self._show_title)
         document.undo_stack.cleanChanged.connect(self._show_title)
         document.opened.connect(lambda: self.plane.setFocus())
@@ -169,13 +185,19 @@ class MainWindow(QMainWindow):
         self.plane.menu_wanted.connect(self._offer_selection_menu)
         self.classes.menu_wanted.connect(self._offer_class_menu)
 
+    def _close_if_waiting(self) -> None:
+        if self._closing_after_export and not self.exporter.job.busy:
+            self._closing_after_export = False
+            if not self.banner.notice.is_problem:
+                self.close()
+
     def _show_title(self) -> None:
         document = self.session.document
         self.setWindowTitle(f"{document.origin.name}[*] - Perceptron GUI")
         self.setWindowModified(document.unsaved)
 
     def _escape(self) -> None:
-        self.session.document.select(NOTHING)
+        self.session.document.select(NO_ROWS)
         if self.presenting:
             self.present(False)
 

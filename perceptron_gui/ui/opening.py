@@ -29,7 +29,6 @@ from perceptron_gui.files.tables import (
 )
 from perceptron_gui.state.document import Origin
 from perceptron_gui.state.job import Job
-from perceptron_gui.state.recovery import Copy, Recovery
 from perceptron_gui.state.session import Session
 from perceptron_gui.ui.dialogs import asking
 from perceptron_gui.ui.dialogs.generating import GeneratingDialog
@@ -46,17 +45,11 @@ class Opener(QObject):
         self, window: QWidget, session: Session, preferences: Preferences, view: Callable[[], View]
     ) -> None:
         super().__init__(window)
-        self.job = Job(self)
+        # A dialog is about the document that was open when it appeared.
+        self.job = Job(self, held=lambda: QApplication.activeModalWidget() is not None)
         self._window, self._preferences, self._view = window, preferences, view
-        self._document, self._playback, self._notices = (
-            session.document,
-            session.playback,
-            session.notices,
-        )
-        self.recovery = Recovery(
-            self, preferences.recovery_folder, self._document, self._notices, self.current
-        )
-        self._playback.frame_changed.connect(self.recovery.follow_cursor)
+        self._document, self._playback = session.document, session.playback
+        self._notices = session.notices
 
     def current(self) -> Saved:
         playback = self._playback
@@ -64,10 +57,10 @@ class Opener(QObject):
 
     def new(self) -> None:
         note = "Click to add points of class A, right-click for class B. Then press Space."
-        self._replace(Saved(blank_project()), Origin(), note)
+        self.replace(Saved(blank_project()), Origin(), note)
 
     def open_example(self, example: Example) -> None:
-        self._replace(Saved(example.project()), Origin(example.title), example.note)
+        self.replace(Saved(example.project()), Origin(example.title), example.note)
 
     def generate(self) -> None:
         dialog = GeneratingDialog(self._window)
@@ -75,14 +68,14 @@ class Opener(QObject):
             generator, recipe = dialog.generator, dialog.recipe()
             self.job.start(
                 lambda _: Saved(new_project(recipe(), generator.settings)),
-                lambda saved: self._replace(saved, Origin(generator.title), generator.note),
-                self._complain,
+                lambda saved: self.replace(saved, Origin(generator.title), generator.note),
+                self._notices.report,
                 "Generating",
             )
 
     def choose_and_open(self) -> None:
         if not self.job.busy:  # The reader takes a second to import; choosing a file takes longer.
-            self.job.start(lambda _: import_module("pandas"), lambda _: None, self._complain)
+            self.job.start(lambda _: import_module("pandas"), lambda _: None, self._notices.report)
         if path := asking.file_to_open(
             self._window, self._preferences, "Open points, a project or a model"
         ):
@@ -92,12 +85,17 @@ class Opener(QObject):
         title = f"Reading {path.name}"
         if path.suffix.lower() == project_file.SUFFIX:
             opened = partial(
-                self._replace, origin=Origin(path.stem, path=path), note=f"Opened {path.name}."
+                self.replace, origin=Origin(path.stem, path=path), note=f"Opened {path.name}."
             )
-            self.job.start(lambda _: project_file.read_project(path), opened, self._complain, title)
+            self.job.start(
+                lambda _: project_file.read_project(path), opened, self._notices.report, title
+            )
         elif path.suffix.lower() == ".json":
             self.job.start(
-                lambda _: read_model(path), partial(self._load_model, path), self._complain, title
+                lambda _: read_model(path),
+                partial(self._load_model, path),
+                self._notices.report,
+                title,
             )
         else:
             self._read_table(path, _IN_THE_WINDOW, Settings())
@@ -121,7 +119,10 @@ class Opener(QObject):
 
     def choose_test_file(self) -> None:
         if path := asking.file_to_open(self._window, self._preferences, "Open test points"):
-            self._read_test_file(path, _IN_THE_WINDOW)
+            own = self._document.origin.options or _IN_THE_WINDOW
+            self._read_test_file(
+                path, replace(_IN_THE_WINDOW, classes=own.classes, keep_case=own.keep_case)
+            )
 
     def save(self) -> bool:
         path = self._document.origin.path
@@ -147,33 +148,6 @@ class Opener(QObject):
         choice = asking.ask_to_save(self._window, self._document.origin.name)
         return self.save() if choice == asking.Button.Save else choice == asking.Button.Discard
 
-    def offer_recovery(self) -> None:
-        if copy := self.recovery.find_abandoned():
-            self._notices.say(
-                "A window closed without saving its work.",
-                ("Restore", partial(self.restore, copy)),
-                ("Discard", partial(self._discard, copy)),
-            )
-
-    def restore(self, copy: Copy) -> None:
-        def restored(saved: Saved) -> None:
-            if self._replace(
-                saved, Origin("Recovered work"), "Your work is back. Save it to keep it.", True
-            ):
-                self.recovery.adopt(copy)
-
-        def failed(error: InputError) -> None:
-            self._notices.complain(str(error), ("Discard", partial(self._discard, copy)))
-
-        self.job.start(
-            lambda _: project_file.read_project(copy.path), restored, failed, "Restoring"
-        )
-
-    def _discard(self, copy: Copy) -> None:
-        copy.discard()
-        self._notices.say("The unsaved work is discarded.")
-        self.offer_recovery()
-
     def _write(self, path: Path) -> bool:
         with self._notices.reporting():
             project_file.save_project(path, self.current())
@@ -183,7 +157,7 @@ class Opener(QObject):
             return True
         return False
 
-    def _replace(self, saved: Saved, origin: Origin, note: str, unsaved: bool = False) -> bool:
+    def replace(self, saved: Saved, origin: Origin, note: str, unsaved: bool = False) -> bool:
         self.job.cancel()
         if not self.may_discard():
             return False
@@ -206,7 +180,7 @@ class Opener(QObject):
             if len(project.data.features) > 2:
                 notes.append("It opens on the two features that separate the classes best.")
             origin = Origin(name, source=source, options=options)
-            self._replace(
+            self.replace(
                 Saved(project), origin, " ".join(notes), unsaved=isinstance(source, Pasted)
             )
 
@@ -258,6 +232,3 @@ class Opener(QObject):
     def _load_model(self, path: Path, model: Model) -> None:
         if self._document.edit("Load Model", lambda project: edits.load_model(project, model)):
             self._notices.say(f"These are the weights of {path.name}. Training goes on from them.")
-
-    def _complain(self, error: InputError) -> None:
-        self._notices.complain(str(error))

@@ -132,7 +132,7 @@ def test_classes_features_and_duplicates_are_chosen():
 def test_preview_shows_the_choices_in_spite_of_a_typo():
     text = (CSV.replace("80.5", "8O.5") + BODY * 100 + "1,2,cow").replace(",", ";")
     seen = preview(Pasted(text), ReadOptions(classes=("cat",)))
-    assert (seen.delimited, seen.separator, seen.decimal, seen.header) == (True, ";", ".", True)
+    assert (seen.separator, seen.decimal, seen.header) == (";", ".", True)
     assert (seen.label, seen.features) == ("class", ("height", "weight"))
     assert seen.classes == ("cat", "cow", "dog")
     assert (len(seen.rows), seen.rows[3]) == (50, ("1.9", "8O.5", "dog"))

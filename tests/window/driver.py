@@ -27,6 +27,11 @@ def wait_until(condition):
     wake.stop()
 
 
+def in_widget(chart, place):
+    """Where a place in the data's units lies in a chart."""
+    return (chart.view.point(*place) - chart.to_canvas(QPointF())) * chart.magnification
+
+
 def our_threads():
     return [thread for thread in threading.enumerate() if thread.name.startswith("perceptron")]
 
@@ -150,7 +155,7 @@ class User:
 
     def pixel(self, place, chart=None):
         chart = chart or self.plane
-        return chart.mapTo(self.window, chart.from_data(*place).toPoint())
+        return chart.mapTo(self.window, in_widget(chart, place).toPoint())
 
     def click(self, place, button=LEFT, chart=None):
         self._stroke([self.pixel(place, chart)], button)
@@ -167,7 +172,7 @@ class User:
         QTest.mouseMove(self.window.windowHandle(), self.pixel(place), 1)
 
     def scroll(self, place, notches):
-        at = self.plane.from_data(*place)
+        at = in_widget(self.plane, place)
         event = QWheelEvent(
             at,
             QPointF(self.plane.mapToGlobal(at)),

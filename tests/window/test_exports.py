@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from perceptron_gui import load_model, train
 from perceptron_gui.cli import main
-from tests.window.driver import accepting
+from tests.window.driver import accepting, naming, wait_until
 
 AND = "x1,x2,class\n0,0,-1\n0,1,-1\n1,0,-1\n1,1,1\n"
 
@@ -93,3 +93,47 @@ def test_saved_points_stay_text_in_a_spreadsheet_and_read_back_unchanged(
     user.open(tmp_path / "saved.csv")
     assert (user.data.features, user.data.classes) == (before.features, before.classes)
     assert np.array_equal(user.data.points, before.points)
+
+
+def test_an_export_just_after_end_has_the_final_weights_whatever_follows(user, tmp_path):
+    user.example("xor")
+    user.type_in(user.panes.training.counts["epochs"], "500000")
+    user.will_answer(naming(tmp_path / "m.json"))
+    user.press("End", "Ctrl+E", "Home", wait=False)
+    user.settle()
+    assert load_model(tmp_path / "m.json").training.steps == 2_000_000
+
+
+def test_closing_waits_for_an_export(gate, tmp_path):
+    gate.will_answer(accepting, naming(tmp_path / "run.gif"))
+    gate.window.commands["export-animation"].trigger()
+    gate.window.close()
+    wait_until(lambda: not gate.is_open())
+    assert (tmp_path / "run.gif").exists()
+
+
+def test_weights_cannot_replace_the_file_that_the_points_came_from(user, table_file):
+    user.open(path := table_file(AND))
+
+    def name_it_and_confirm(dialog):
+        dialog.setOption(dialog.Option.DontConfirmOverwrite)
+        naming(path)(dialog)
+
+    user.will_answer(name_it_and_confirm)
+    user.press("Ctrl+E")
+    assert "file being read" in user.message
+    assert path.read_text() == AND
+
+
+def test_a_loaded_model_survives_reloading_and_reordering_but_not_a_new_split(gate, tmp_path):
+    gate.press("Home", "Right")
+    gate.export(tmp_path / "m.json")
+    for _ in range(2):
+        gate.press("End")
+        gate.open(tmp_path / "m.json")
+        assert gate.weights.tolist() == [[-0.2, 0, 0]]
+    gate.command("positive-class")
+    assert gate.weights.tolist() == [[0.2, 0, 0]]
+    gate.command("hold-out")
+    assert not gate.weights.any()
+    assert "zeros" in gate.message

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from perceptron_gui.engine.timeline import Timeline
 from perceptron_gui.ui.app import report_faults
-from tests.window.driver import accepting, cancelling, wait_until
+from tests.window.driver import accepting, cancelling, in_widget, wait_until
 
 NAMES = ("<b>x", "=1+1", "a<5")
 
@@ -54,7 +54,7 @@ def test_regions_are_tinted_on_either_side_of_a_vertical_boundary(user):
     assert user.weights.tolist() == [[0, -0.2, 0]]
     image = user.plane.grab().toImage()
     left, right = (
-        QColor(image.pixel(user.plane.from_data(x, 0.8).toPoint())) for x in (-0.03, 0.03)
+        QColor(image.pixel(in_widget(user.plane, (x, 0.8)).toPoint())) for x in (-0.03, 0.03)
     )
     assert left.red() > left.blue() + 15  # Orange, the positive class.
     assert right.blue() > right.red() + 15
@@ -167,6 +167,7 @@ def test_a_fault_in_the_worker_shows_details_and_keeps_the_work(user, monkeypatc
     dialog = user.window.findChild(QDialog)
     assert "ZeroDivisionError" in dialog.findChild(QPlainTextEdit).toPlainText()
     dialog.close()
-    user.press("End")
+    assert "error" in user.status
+    user.press("Home", "End")
     assert len(user.data) == 21
     assert user.frame.snapshot.finished

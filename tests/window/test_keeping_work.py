@@ -2,10 +2,11 @@
 
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.files.project_file import read_project
 from perceptron_gui.ui.dialogs.asking import Button
-from tests.window.driver import accepting, cancelling, clicking, naming, wait_until
+from tests.window.driver import accepting, cancelling, clicking, naming, our_threads, wait_until
 
 TWO_READINGS = "a,b,colour,shape\n1,2,red,round\n3,4,blue,round\n5,7,red,flat\n6,9,blue,flat\n"
 
@@ -135,3 +136,29 @@ def test_theme_and_layout_are_remembered(user, launch):
     later = launch()
     assert later.plane.theme.paper == "#13171e"
     assert later.panes.training.more.isChecked()
+
+
+def test_each_abandoned_copy_is_offered_in_turn_even_after_opening_a_file(launch, table_file):
+    crashed = [launch(), launch()]
+    for user in crashed:
+        user.settle()
+        user.click((0, 0.9))
+    for user in crashed:
+        user.leave()
+    user = launch()
+    user.open(table_file("a,b,class\n1,2,x\n3,4,y\n"))
+    for answer in (0, 1):
+        user.click_on(user.window.banner.offers[answer])
+    assert (len(user.data), user.window.banner.offers) == (21, [])
+
+
+def test_a_file_that_arrives_behind_a_dialog_waits_for_it(user, table_file):
+    def rename_once_it_is_read(dialog):
+        wait_until(lambda: len(our_threads()) == 1)
+        QApplication.processEvents()
+        naming("cats")(dialog)
+
+    user.window.opener.open(table_file("a,b,class\n1,2,x\n3,4,y\n"))
+    user.will_answer(rename_once_it_is_read, cancelling)
+    user.command("rename-class")
+    assert user.data.classes == ("cats", "B")

@@ -166,3 +166,11 @@ def test_an_unwritable_path_gets_a_sentence(user, tmp_path):
     user.will_answer(name_then_remove_folder)
     user.press("Ctrl+E")
     assert "Cannot write" in user.message
+
+
+def test_a_typed_value_counts_when_a_button_is_clicked_without_enter(user):
+    user.example("and")
+    user.click_on(user.panes.training.rate)
+    user.press("Ctrl+A", "1")
+    user.click_on(user.window.transport.buttons["end"])
+    assert user.weights.tolist() == [[-6, 4, 2]]

@@ -151,3 +151,22 @@ def test_the_neuron_and_the_vectors_change_with_the_step(user, example):
     assert user.plane.grab().toImage() != plane
     user.press("Right")
     assert user.panes.neuron.grab().toImage() != neuron
+
+
+def test_moving_a_test_point_leaves_the_run_where_it_is(user):
+    user.command("hold-out")
+    user.press("Ctrl+L")
+    before = user.frame.step, user.weights.tobytes()
+    user.drag(user.frame.run.test.points[0], (1, -0.8))
+    assert user.frame.run.test.points[0] == pytest.approx([1, -0.8], abs=0.02)
+    assert (user.frame.step, user.weights.tobytes()) == before
+
+
+def test_cross_validation_does_not_start_from_weights_that_know_the_answers(user):
+    user.command("folds")
+    honest = user.panes.testing.folds.outcome.text()
+    user.press("End")
+    user.click_on(user.panes.training.more)
+    user.choose(user.panes.training.start, "Given")
+    user.command("folds")
+    assert user.panes.testing.folds.outcome.text().startswith(f"{honest} Each started from zeros")

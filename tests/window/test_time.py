@@ -101,6 +101,7 @@ def test_at_the_limit_play_offers_to_go_on(user):
     assert user.frame.step >= 120
     user.press("End")
     assert user.frame.snapshot.epochs_done == 60
+    assert not user.document.unsaved
 
 
 def test_an_edit_keeps_the_boundary_and_home_returns_to_the_start(user):

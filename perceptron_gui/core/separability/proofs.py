@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_gui.core.arrays import Floats, Indices
+from perceptron_gui.core.arrays import NO_ROWS, Floats, Indices
 from perceptron_gui.core.separability.constraints import Constraints
 from perceptron_gui.core.separability.solver import Solution, shortest_weights
 
@@ -16,12 +16,11 @@ MAX_UNKNOWNS = 1_100
 _ROUNDING = 2e-15
 """How far vectors may be from cancelling: the rounding of the values as they were typed."""
 _MOST_TO_PRUNE = 24
-_NO_ROWS = np.empty(0, np.intp)
 
 
 class Proof(NamedTuple):
     separable: bool | None
-    witness: Indices = _NO_ROWS
+    witness: Indices = NO_ROWS
 
 
 def decide(constraints: Constraints) -> Proof:
@@ -72,7 +71,7 @@ def clashing_rows(points: Floats, constraints: Constraints) -> Indices:
             same = np.flatnonzero((points == points[first]).all(axis=1))
             other = constraints.labels[same] != constraints.labels[same[0]]
             return same[[0, other.argmax()]]
-    return _NO_ROWS
+    return NO_ROWS
 
 
 def _overlapping_pair(constraints: Constraints) -> Proof:

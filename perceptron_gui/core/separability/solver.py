@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_gui.core.arrays import Floats, Indices
+from perceptron_gui.core.arrays import NO_ROWS, Floats, Indices
 from perceptron_gui.core.separability.constraints import Constraints
 
 _NOISE = 4e-15
@@ -57,7 +57,7 @@ class _ActiveSet:
         self._r: NDArray[Any] = np.empty((len(reach), 0))
         self._vectors = np.empty((0, len(reach)))
         self._weights = np.zeros(len(reach))
-        self._numbers, self._shares = np.empty(0, np.intp), np.empty(0)
+        self._numbers, self._shares = NO_ROWS, np.empty(0)
 
     def solution(self) -> Solution:
         return Solution(self._weights[np.argsort(self._order)], self._numbers, self._shares)

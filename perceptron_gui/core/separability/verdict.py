@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from perceptron_gui.core.arrays import Floats, Indices
+from perceptron_gui.core.arrays import NO_ROWS, Floats, Indices
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.errors import Progress, unwatched
 from perceptron_gui.core.inputs import InputSpace, require_two_classes, within_limits
@@ -44,7 +44,7 @@ class Verdict:
     """Whether the convergence theorem holds this run's updates to `mistake_bound`."""
     widest: Floats | None = None
     """The weights with the widest margin, in data units and shaped like `Model.matrix`."""
-    witness: Indices = field(default_factory=lambda: np.empty(0, np.intp))
+    witness: Indices = field(default_factory=NO_ROWS.copy)
     """Ascending rows of the data that cannot be separated even on their own."""
     remedies: tuple[Remedy, ...] = ()
 

@@ -16,7 +16,6 @@ from perceptron_gui.files.tables.wording import naming
 class Preview:
     """The choices as resolved. Those that mean nothing for the format are None."""
 
-    delimited: bool
     separator: str | None
     decimal: str | None
     encoding: str | None
@@ -48,7 +47,6 @@ def preview(
         features, _ = default_features(table, label)
     classes = None if label is None else find_classes(table.columns[label], options.keep_case)
     return Preview(
-        delimited=table.separator is not None,
         separator=table.separator,
         decimal=table.notation.decimal if table.separator or table.sheet else None,
         encoding=table.encoding,

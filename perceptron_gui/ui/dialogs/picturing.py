@@ -12,10 +12,12 @@ _SIZE = (800, 600)
 
 
 class PictureDialog(Dialog):
-    def __init__(self, parent: QWidget, title: str, scale: int) -> None:
+    def __init__(self, parent: QWidget, title: str, scale: int, largest_scale: int) -> None:
         super().__init__(parent)
         plots = {"plane": "The plane", "errors": "Errors per epoch"}
-        scales = {n: f"{n}×: {n * _SIZE[0]} × {n * _SIZE[1]} pixels" for n in (1, 2, 3, 4)}
+        scales = {
+            n: f"{n}×: {n * _SIZE[0]} × {n * _SIZE[1]} pixels" for n in range(1, largest_scale + 1)
+        }
         self.plot = Choice("What to draw", lambda _: None, plots)
         self.theme = Choice("The colours", lambda _: None, {name: name.title() for name in THEMES})
         self.scale = Choice("SVG is sharp at any size", lambda _: None, scales)

@@ -12,14 +12,10 @@ if TYPE_CHECKING:
 
 def file_menu(window: "MainWindow") -> Menu:
     opener, exporter, playback = window.opener, window.exporter, window.session.playback
-    document, recovery = window.session.document, opener.recovery
+    document, recovery = window.session.document, window.recovery
 
     def of_the_run() -> str:
         return exporter.obstacle() or playback.obstacle
-
-    def restore() -> None:
-        if recovery.offered is not None:
-            opener.restore(recovery.offered)
 
     return Menu(
         "&File",
@@ -52,7 +48,7 @@ def file_menu(window: "MainWindow") -> Menu:
                 "restore",
                 "Restore &Unsaved Work",
                 "From a window that closed without saving",
-                restore,
+                window.restorer.restore,
                 obstacle=unless(lambda: recovery.offered, "No unsaved work was left behind."),
             ),
             None,
@@ -100,7 +96,7 @@ def file_menu(window: "MainWindow") -> Menu:
                     Command(
                         "export-history",
                         "&History…",
-                        "The errors of each epoch so far as CSV",
+                        "The errors of each epoch so far (at the start, all) as CSV",
                         exporter.history,
                         obstacle=of_the_run,
                     ),

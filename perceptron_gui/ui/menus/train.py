@@ -8,6 +8,9 @@ from perceptron_gui.ui.actions import Command, Menu
 
 if TYPE_CHECKING:
     from perceptron_gui.ui.main_window import MainWindow
+    from perceptron_gui.ui.workspace import Workspace
+
+_TESTING = ("hold-out", "folds")
 
 
 def train_menu(window: "MainWindow") -> Menu:
@@ -103,6 +106,57 @@ def train_menu(window: "MainWindow") -> Menu:
                 "Ctrl+L",
                 "lightning-bolt-outline",
                 checked=lambda: playback.live_fit,
+            ),
+            _experiment_menu(window),
+        ],
+    )
+
+
+def _experiment_menu(window: "MainWindow") -> Menu:
+    session = window.session
+
+    def in_tab(name: str, title: str, hint: str, run: Callable[["Workspace"], None]) -> Command:
+        def show_and_run() -> None:
+            panes = window.workspace
+            window.present(False)
+            panes.tabs.setCurrentWidget(panes.testing if name in _TESTING else panes.compare)
+            run(panes)
+
+        return Command(name, title, hint, show_and_run, obstacle=lambda: session.playback.obstacle)
+
+    return Menu(
+        "E&xperiment",
+        [
+            in_tab(
+                "hold-out",
+                "&Hold Out Test Points",
+                "Set a share of each class aside",
+                lambda panes: panes.testing.hold_out(panes.testing.share.value()),
+            ),
+            in_tab(
+                "folds",
+                "&Cross-Validate",
+                "Test on each fold in turn",
+                lambda panes: panes.testing.folds.run.click(),
+            ),
+            None,
+            in_tab(
+                "pin",
+                "&Pin This Run",
+                "Keep it on show while you change settings",
+                lambda panes: panes.compare.pin.click(),
+            ),
+            in_tab(
+                "unpin",
+                "C&lear the Pins",
+                "Remove the pinned runs",
+                lambda panes: panes.compare.clear.click(),
+            ),
+            in_tab(
+                "seeds",
+                "Repeat over &Seeds",
+                "How many updates it takes, seed by seed",
+                lambda panes: panes.compare.seeds.run.click(),
             ),
         ],
     )

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QToolButton, QWidget
 from perceptron_gui.core import edits
 from perceptron_gui.core.limits import MAX_EPOCHS, MAX_SEED
 from perceptron_gui.core.numbers import parse_number, show
-from perceptron_gui.core.settings import PRESETS
+from perceptron_gui.core.settings import PRESETS, Settings
 from perceptron_gui.state.session import Session
 from perceptron_gui.ui.look import Look
 from perceptron_gui.ui.widgets import (
@@ -175,7 +175,7 @@ class TrainingPanel(QWidget):
 
     def _choose_rule(self, rule: str) -> None:
         # The usual rule stays "auto", so that it follows the number of classes.
-        usual = "online" if len(self._document.project.styles) == 2 else "kesler"
+        usual = Settings().for_classes(len(self._document.project.styles)).rule
         self._set("rule", "auto" if rule == usual else rule)
 
     def _choose_preset(self, name: str) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from perceptron_gui.core import edits
+from perceptron_gui.core.arrays import NO_ROWS
 from perceptron_gui.core.equation import pretty_name
 from perceptron_gui.core.numbers import parse_number, show
 from perceptron_gui.core.project import Project
@@ -113,7 +114,7 @@ class PointsTab(Tab):
             selection = self.table.selectionModel().selection()
             parts = map(selection.at, range(selection.count()))
             spans = [np.arange(part.top(), part.bottom() + 1) for part in parts]
-            rows = np.unique(np.concatenate([np.empty(0, np.intp), *spans]))
+            rows = np.unique(np.concatenate([NO_ROWS, *spans]))
             self._document.select(rows[rows < len(self.grid.project.data)])
             self._following = False
 

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QLineEdit
 from perceptron_gui.core.equation import pretty_name
 from perceptron_gui.core.errors import InputError
 from perceptron_gui.core.numbers import parse_number, show
-from perceptron_gui.core.projection import typical_point
 from perceptron_gui.plots.probe import score_lines
 from perceptron_gui.state.session import Session
 from perceptron_gui.ui.look import Look
@@ -43,7 +42,7 @@ class PredictTab(Tab):
 
     def _make_fields(self, features: tuple[str, ...]) -> None:
         self._features = features
-        means = typical_point(self.frame.run.data.points)
+        means = self.frame.project.means[list(self.frame.project.used)]
         self.fields = [QLineEdit(placeholderText=f"such as {show(mean, 3)}") for mean in means]
         for field in self.fields:
             field.textChanged.connect(self.refresh_if_shown)

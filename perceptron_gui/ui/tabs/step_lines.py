@@ -8,6 +8,7 @@ import numpy as np
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.numbers import counted, show
 from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.ties import snapped
 from perceptron_gui.engine.snapshot import Step
 
 _MOST_TERMS = 6
@@ -90,10 +91,10 @@ class _Writer:
         return [*lines, Line("Update", update), self._moved(0, "New w")]
 
     def kesler(self, scores: Floats, guess: int, truth: int) -> list[Line]:
-        ranked = dict.fromkeys([truth, guess, *np.argsort(-scores, kind="stable").tolist()])
-        shown = sorted(list(ranked)[:_MOST_SCORES])
+        shown = self.step.contenders(_MOST_SCORES)
         lines = [Line(self.classes[row], f"z = {self.score(row, scores[row])}") for row in shown]
-        tied = np.count_nonzero(np.isclose(scores, scores[guess], rtol=1e-11, atol=0)) > 1
+        sizes = np.abs(self.step.before * self.step.inputs).sum(axis=1)
+        tied = np.count_nonzero(snapped(scores - scores[guess], sizes + sizes[guess]) == 0) > 1
         why = "the first of the tied classes" if tied else "the highest score"
         lines += [Line("Guess", f"{self.classes[guess]}: {why}"), self._truth(self.classes[truth])]
         if not self.step.mistakes:

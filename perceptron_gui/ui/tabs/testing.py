@@ -58,7 +58,7 @@ class TestingTab(Tab):
         self.source.setAccessibleName("Test on")
         self.share = Count("The share of each class to hold out", 1, 90, 20, " %")
         self.share.setAccessibleName("Share to hold out")
-        self.share.valueChanged.connect(self._hold_out)
+        self.share.valueChanged.connect(self.hold_out)
         self.accuracy = label(role="heading", wrap=True)
         self.grid, self.matrix = _ConfusionGrid(self, look), table_view("Confusion matrix")
         self.matrix.setModel(self.grid)
@@ -92,7 +92,7 @@ class TestingTab(Tab):
         kind, keep = "test" if self.frame.run.test else "training", project.settings.keep
         text = f"{result.accuracy:.1%} right: {result.right:,} of {result.tested:,} {kind} points"
         text += f", by the {keep} weights" * (keep != "last")
-        text += ". There are too few to hold any out." * bool(
+        text += ". None is held out: add points, then choose again." * bool(
             project.test_share and kind == "training"
         )
         self.accuracy.setText(text if result.tested else "No points to test on yet.")
@@ -119,16 +119,20 @@ class TestingTab(Tab):
         if source == "file":
             self._choose_file.trigger()
         else:
-            self._hold_out(self.share.value() if source == "share" else 0)
+            self.hold_out(self.share.value() if source == "share" else 0)
         self.refresh()
 
-    def _hold_out(self, percent: int) -> None:
+    def hold_out(self, percent: int) -> None:
         playback, project = self.session.playback, self.frame.project
-        if percent / 100 == project.test_share and project.test_file is None:
+        if percent / 100 == project.test_share and bool(percent) == bool(project.split.test):
             return
         was_trained = bool(self.frame.step and self.frame.snapshot and self.frame.snapshot.finished)
         self.session.document.edit(
             "Choose Test Points", partial(edits.hold_out, share=percent / 100)
         )
+        if self.frame.project.settings.init != project.settings.init:
+            self.session.notices.say(
+                "The run now starts from zeros: the given weights may have seen the test points."
+            )
         if was_trained:
             playback.to_end()
