@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from perceptron_gui.core.model import Model
 from perceptron_gui.core.numbers import USABLE_DIGITS, plain, show
-from perceptron_gui.core.terms import terms
+from perceptron_gui.core.terms import term_names, terms
 
 _INDEXED = re.compile(r"([xX])_?([0-9]+)")
 _SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
@@ -36,6 +36,10 @@ def pretty_name(name: str) -> str:
     """x1 becomes x₁. Other names are the user's own, and stay."""
     indexed = _INDEXED.fullmatch(name)
     return indexed[1] + subscript(indexed[2]) if indexed else name
+
+
+def pretty_terms(model: Model) -> list[str]:
+    return term_names([pretty_name(name) for name in model.features], model.settings.lift)
 
 
 def one_line(text: str) -> str:

@@ -86,7 +86,7 @@ GENERATORS = {
     "moons": Generator("Moons", "No straight line fits between the moons.", _moons, "Noise", 0.1),
     "circles": Generator(
         "Circles",
-        "A line cannot do this. Squares and products, under More, can.",
+        "A line cannot do this. Quadratic features, under More, can.",
         _circles,
         "Noise",
         0.1,

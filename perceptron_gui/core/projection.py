@@ -9,6 +9,7 @@ from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Dataset, sample_of, typical_point
 from perceptron_gui.core.equation import pretty_name
 from perceptron_gui.core.model import Model
+from perceptron_gui.core.names import short_names
 from perceptron_gui.core.numbers import show
 from perceptron_gui.core.settings import Lift
 from perceptron_gui.core.terms import term_columns, terms
@@ -117,11 +118,12 @@ class Cloud:
         scores = np.zeros((len(gaps), 6))
         scores[:, 0] = gaps[:, 0] + gaps[:, 1:] @ self._mean
         scores[:, 1:3] = slopes @ self._covariance @ axes.T
-        if len(gaps) == 2:
-            names = "along the weights (σ)", "main direction across them (σ)"
-        else:
-            first, second, third = model.classes
-            names = f"score of {second} − {first} (σ)", f"rest of {third} − {first} (σ)"
+        names = "along the weights (σ)", "main direction across them (σ)"
+        if not slopes.any():
+            names = "main direction of the points (σ)", "second direction (σ)"
+        elif len(gaps) == 3 and slopes[1].any():
+            first, second, third = short_names(model.classes, 14)
+            names = f"from {first} towards {second} (σ)", f"across that, towards {third} (σ)"
         return DecisionPlane((x, y), scores, names)
 
     def _two_axes(self, candidates: list[Floats]) -> Floats:

@@ -40,9 +40,7 @@ class _Axis(pg.AxisItem):
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
         if self.names:
-            names = dict(
-                enumerate(name if len(name) <= 12 else f"…{name[-11:]}" for name in self.names)
-            )
+            names = dict(enumerate(self.names))
             return [names.get(round(value), "") for value in values]
         if self.whole:
             return [_short_count(value) for value in values]

@@ -60,7 +60,9 @@ class ErrorChart(Chart):
         if frame.run.test is not None:
             self.curves.append(Curve("test points wrong", theme.test, history[:, TEST_WRONG]))
         for pin, colour in zip(picture.pinned, theme.pins, strict=False):
-            self.curves.append(Curve(pin.label, colour, pin.end.history[:, WRONG]))
+            self.curves.append(
+                Curve(f"wrong after: {pin.label}", colour, pin.end.history[:, WRONG])
+            )
         self.fit()
         self.refresh()
 
@@ -88,7 +90,7 @@ class ErrorChart(Chart):
         if self._picture and (snapshot := self._picture.frame.snapshot) and snapshot.step:
             x = view.point(snapshot.step / snapshot.epoch_steps, 0).x()
             painter.setPen(pen(self.theme.ink, 1.2, opacity=0.6))
-            painter.drawLine(QPointF(x, 0), QPointF(x, view.height))
+            painter.drawLine(QPointF(x, self.legend_height()), QPointF(x, view.height))
         for curve in self.curves:
             if len(curve.counts):
                 _draw_curve(painter, view, curve)

@@ -1,5 +1,6 @@
 """The plane in the window: it follows the session and takes the mouse."""
 
+import math
 from functools import partial
 
 import numpy as np
@@ -53,6 +54,12 @@ class LivePlane(Plane):
             return weights
         share = float(self._glide.currentValue())
         return self._glide_from + share * (weights - self._glide_from)
+
+    def reveal(self, row: int) -> None:
+        """Fit the points if this one has a place, and that is out of view."""
+        x, y = (float(side[row]) for side in self.projection.places)
+        if not math.isnan(x + y) and not self.view.rect.contains(self.view.point(x, y)):
+            self.fit()
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
         view = self.view

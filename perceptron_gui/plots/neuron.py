@@ -5,7 +5,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QWidget
 
-from perceptron_gui.core.equation import pretty_name
+from perceptron_gui.core.equation import pretty_terms
+from perceptron_gui.core.names import short_names
 from perceptron_gui.core.numbers import show
 from perceptron_gui.plots.markers import Marker, class_marker, stamp_one
 from perceptron_gui.plots.strokes import draw_arrow, draw_label
@@ -22,20 +23,25 @@ class Neuron(QWidget):
 
     def __init__(self, parent: QWidget, playback: Playback) -> None:
         super().__init__(parent)
-        self.theme = LIGHT
+        self.theme, self._scale = LIGHT, 1.0
         self._playback = playback
         self.setAccessibleName("The neuron")
         self.setMinimumSize(250, 130)
         playback.frame_changed.connect(self.update)
 
-    def set_look(self, theme: Theme) -> None:
-        self.theme = theme
+    @property
+    def _box(self) -> QRectF:
+        return QRectF(0, 0, self.width() / self._scale, self.height() / self._scale)
+
+    def set_look(self, theme: Theme, magnification: float) -> None:
+        self.theme, self._scale = theme, magnification
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(self.rect(), tint(self.theme.paper))
+            painter.scale(self._scale, self._scale)
             self._draw(painter)
 
     def _draw(self, painter: QPainter) -> None:
@@ -45,11 +51,11 @@ class Neuron(QWidget):
         rows = list(range(min(len(weights), _MOST_SUMS)))
         if step and len(weights) > _MOST_SUMS:
             rows = step.contenders(_MOST_SUMS)
-        count = min(weights.shape[1], max(2, (self.height() - 44) // _ROW))
-        names = ["bias", *map(pretty_name, frame.model.term_names[: count - 1])]
+        count = min(weights.shape[1], max(2, int(self._box.height() - 24) // _ROW))
+        names = ["bias", *pretty_terms(frame.model)[: count - 1]]
 
-        width = min(self.width(), 560)
-        left = (self.width() - width) / 2
+        width = min(self._box.width(), 560)
+        left = (self._box.width() - width) / 2
         inputs = self._column(left + max(54, width * 0.2), count)
         sums = self._column(left + width * 0.58, len(rows))
         [decider], [output] = (
@@ -58,14 +64,16 @@ class Neuron(QWidget):
         )
 
         largest = np.abs(weights[rows, :count]).max() or 1.0
+        named = rows.index(step.guess) if step and step.guess in rows and len(rows) > 1 else 0
+        classes = short_names(frame.model.classes, 8)
         for row, end in zip(rows, sums, strict=True):
+            opacity = 0.85 if row == rows[named] else 0.2  # Only one class's edges are labelled.
             for weight, start in zip(weights[row], inputs, strict=False):
                 colour = theme.wrong if weight < 0 else theme.accent if weight else theme.line
-                painter.setPen(pen(colour, 1 + 3.5 * abs(weight) / largest, opacity=0.8))
+                painter.setPen(pen(colour, 1 + 3.5 * abs(weight) / largest, opacity=opacity))
                 painter.drawLine(start, end)
             painter.setPen(pen(theme.muted, 1.5))
             painter.drawLine(end, decider)
-        named = rows.index(step.guess) if step and step.guess in rows and len(rows) > 1 else 0
         for index, (name, start) in enumerate(zip(names, inputs, strict=True)):
             stamp_one(painter, Marker(0, 5, theme.paper, theme.ink, 1.5), start)
             label = f"{self._short(name, start.x() - 12)}" + (
@@ -84,7 +92,7 @@ class Neuron(QWidget):
                 draw_label(
                     painter,
                     centre + QPointF(14, 26),
-                    f"z = {show(step.scores[row], 3)}",
+                    f"z{f'({classes[row]})' * (len(rows) > 1)} = {show(step.scores[row], 3)}",
                     theme.ink,
                     theme,
                 )
@@ -93,7 +101,7 @@ class Neuron(QWidget):
         self._draw_decider(painter, decider, len(rows) > 1)
         if step and step.guess is not None:
             stamp_one(painter, class_marker(frame.project.styles[step.guess], theme, 8), output)
-            name = self._short(frame.model.classes[step.guess], width * 0.18)
+            name = classes[step.guess]
             draw_label(painter, output + QPointF(0, 24), name, theme.ink, theme)
             verdict = ("mistake", theme.wrong) if step.mistakes else ("right", theme.good)
             draw_label(painter, output - QPointF(0, 24), *verdict, theme)
@@ -104,7 +112,7 @@ class Neuron(QWidget):
         notes += [f"{len(rows)} of {len(weights)} classes"] * (len(rows) < len(weights))
         notes += ["z-scores"] * bool(step and frame.run.settings.standardize)
         painter.setPen(pen(theme.muted))
-        painter.drawText(self.rect().adjusted(8, 4, -8, -4), _Align.AlignRight, " · ".join(notes))
+        painter.drawText(self._box.adjusted(8, 4, -8, -4), _Align.AlignRight, " · ".join(notes))
 
     def _draw_decider(self, painter: QPainter, centre: QPointF, is_maximum: bool) -> None:
         painter.setPen(pen(self.theme.ink, 1.5))
@@ -118,8 +126,10 @@ class Neuron(QWidget):
             painter.drawPolyline(QPolygonF([centre + QPointF(*corner) for corner in corners]))
 
     def _column(self, x: float, count: int) -> list[QPointF]:
-        gap = min(58.0, (self.height() - 24) / count)
-        return [QPointF(x, self.height() / 2 + gap * (i - (count - 1) / 2)) for i in range(count)]
+        gap = min(58.0, (self._box.height() - 24) / count)
+        return [
+            QPointF(x, self._box.height() / 2 + gap * (i - (count - 1) / 2)) for i in range(count)
+        ]
 
     def _short(self, text: str, width: float) -> str:
         return self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(width))

@@ -1,6 +1,7 @@
 """Charts as PNG, SVG and GIF, drawn off screen."""
 
 import io
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -70,7 +71,9 @@ def svg_bytes(picture: Picture, layout: Layout) -> bytes:
         svg.setTitle(chart.accessibleName())
         svg.setDescription("Drawn by Perceptron GUI")
         _paint(chart, svg, QSize(*layout.size))
-    return bytes(buffer.data().data())
+    # The font's name may be an alias that only Qt knows, and other machines may lack it.
+    drawing = bytes(buffer.data().data())
+    return re.sub(rb'font-family="([^"]*)"', rb'font-family="\1, sans-serif"', drawing)
 
 
 def frames(picture: Picture, snapshots: Sequence[Snapshot], layout: Layout) -> Iterator[QImage]:

@@ -13,7 +13,7 @@ from perceptron_gui.core.projection import Cloud, DecisionPlane, FeaturePlane
 from perceptron_gui.core.settings import Lift
 from perceptron_gui.files.project_file import View
 from perceptron_gui.plots.chart import Chart
-from perceptron_gui.plots.markers import class_marker, ring, stamp
+from perceptron_gui.plots.markers import Marker, class_marker, ring, stamp, stamp_one
 from perceptron_gui.plots.picture import Picture
 from perceptron_gui.plots.scatter import Scatter
 from perceptron_gui.plots.strokes import Key, draw_edges, fill_rings, polygon
@@ -39,7 +39,7 @@ class Plane(Chart):
         self.picture = picture
         self.features = _feature_plane(picture.frame.project)
         self.projection: FeaturePlane | DecisionPlane = self.features
-        self._standalone = standalone
+        self.standalone = standalone
         self._cloud: Cloud | None = None
         self._scatter: Scatter | None = None
         self._keys: list[Key] = []
@@ -91,7 +91,7 @@ class Plane(Chart):
         x, y = self.projection.places
         margin = 0.45 if len(x) <= 8 else 0.14
         (left, right), (bottom, top) = span(x, margin), span(y, margin)
-        top += (top - bottom) * (0.1 if self._standalone else 0.0)  # Room for the longer legend.
+        top += (top - bottom) * (0.1 if self.standalone else 0.0)  # Room for the longer legend.
         ratio = (right - left) / (top - bottom)
         equal = 1 / _MOST_UNEQUAL <= ratio <= _MOST_UNEQUAL and len(self.features.axes) == 2
         self.set_bounds((left, right, bottom, top), equal)
@@ -126,6 +126,10 @@ class Plane(Chart):
             self._keys.append(Key("boundary out of view"))
         if not self.scatter.is_dense:
             self._draw_points(painter)
+        if not (picture.frame.project.settings.bias or picture.decision_view):
+            origin = Marker(7, 4.5, theme.ink, theme.paper, 0.5)
+            stamp_one(painter, origin, view.point(0, 0))
+            self._keys.append(Key("origin", origin))
         self._draw_current_point(painter)
         if Show.VECTORS in picture.shown and not picture.decision_view:
             self._keys += draw_update(painter, picture.frame, view, theme)
@@ -135,7 +139,7 @@ class Plane(Chart):
     def _opening_keys(self) -> list[Key]:
         frame, theme = self.picture.frame, self.theme
         keys = [Key(self.projection.caption)] if self.projection.caption else []
-        if self._standalone:
+        if self.standalone:
             classes = zip(frame.project.data.classes, frame.project.styles, strict=True)
             keys += [Key(name, class_marker(style, theme, 5)) for name, style in classes]
             if step := frame.last_step:
@@ -172,6 +176,7 @@ class Plane(Chart):
         scatter.draw(painter)
         radius = scatter.ring_radius
         if len(wrong := self._wrong_rows()):
+            scatter.bring_forward(painter, wrong)
             scatter.mark(painter, wrong, ring(theme.wrong, radius + 1.3, min(1.8, radius / 4.4)))
             self._keys.append(Key("wrong", ring(theme.wrong, 5.5, 1.8)))
         if picture.frame.run.test is not None and not scatter.is_dense:

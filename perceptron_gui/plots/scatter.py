@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from perceptron_gui.core.arrays import Floats, Indices, Mask
+from perceptron_gui.core.arrays import Floats, Indices
 from perceptron_gui.core.project import Project
 from perceptron_gui.plots.markers import Marker, class_marker, is_vector, stamp
 from perceptron_gui.plots.theme import Theme
@@ -17,6 +17,7 @@ from perceptron_gui.plots.viewport import Viewport
 Pixels = NDArray[np.uint32]
 
 MOST_MARKERS = 3000
+_MOST_BROUGHT_FORWARD = 100
 _BLOCK = 1 << 15
 _CELL = 2
 _MARGIN = 8
@@ -75,6 +76,12 @@ class Scatter:
         for marker, pixels in self._markers:
             stamp(painter, marker, pixels)
 
+    def bring_forward(self, painter: QPainter, rows: Indices) -> None:
+        """Draw a few points again, so that none hides under a point of another class."""
+        if not self.is_dense and len(rows) <= _MOST_BROUGHT_FORWARD:
+            for marker, pixels in self._markers_of(rows):
+                stamp(painter, marker, pixels)
+
     def mark(self, painter: QPainter, rows: Indices, marker: Marker) -> None:
         """Ring some points; in a density image, colour their cells by the share they hold."""
         if not len(rows):
@@ -92,10 +99,11 @@ class Scatter:
 
     @cached_property
     def _markers(self) -> list[tuple[Marker, Floats]]:
-        split, rows = self._project.split, self.visible_rows
-        is_test: Mask = np.zeros(len(split.shown), np.bool_)
-        is_test[split.test_rows] = True
-        kinds = 2 * split.shown.labels[rows].astype(np.intp) + is_test[rows]
+        return self._markers_of(self.visible_rows)
+
+    def _markers_of(self, rows: Indices) -> list[tuple[Marker, Floats]]:
+        split = self._project.split
+        kinds = 2 * split.shown.labels[rows].astype(np.intp) + np.isin(rows, split.test_rows)
         return [
             (
                 class_marker(

@@ -24,7 +24,7 @@ class Histogram(Chart):
         self.counts, self._edges, self._mean = np.zeros(0), np.zeros(1), 0.0
         self.x_axis.whole, self.y_axis.whole, self.y_axis.gap = True, True, 24
         self.name_axes(x, y)
-        self.setFixedHeight(150)
+        self.setFixedHeight(135)
 
     def show_values(self, values: Floats) -> None:
         low, high = float(values.min()), float(values.max())

@@ -115,7 +115,10 @@ class WeightSpace(Chart):
         if frame.run is not self._run:
             self._run, self._hulls = frame.run, []
             self.job.cancel()
-            if not weight_space_obstacle(frame):
+            applies = not weight_space_obstacle(frame)
+            self.x_axis.setVisible(applies)
+            self.y_axis.setVisible(applies)
+            if applies:
                 first, second = map(pretty_name, frame.model.features)
                 self.name_axes(f"weight of {first}", f"weight of {second}")
                 self.job.start(partial(_survey, frame.run), self._accept, lambda _: None)

@@ -3,6 +3,7 @@
 import math
 import time
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -28,6 +29,10 @@ _PATIENCE_SECONDS = 0.015
 """How long a gesture waits for the worker, so that small runs answer within the same frame."""
 
 
+_Place = tuple[tuple[float, ...] | None, int]
+"""The carried weights and the step."""
+
+
 def _to(step: int) -> Move:
     return lambda timeline: timeline.walk(step)
 
@@ -49,6 +54,7 @@ class Playback(QObject):
         self._document = document
         self._worker = Worker()
         self._goal: int | None = None
+        self._left_at: WeakKeyDictionary[Project, _Place] = WeakKeyDictionary()
         self._going_on = False
         self._steps_owed = self._last_tick = 0.0
         self._timer = QTimer(self, interval=_FRAME_MILLISECONDS)
@@ -178,19 +184,25 @@ class Playback(QObject):
     def _follow_edit(self) -> None:
         before, after = self.frame.project, self._document.project
         goal = self.frame.step if self.playing else self.destination
-        if _restarts(before, after) and not self._going_on:
-            self.playing, self.carried = False, None
+        self._left_at[before] = self.carried, goal
+        restarts = _restarts(before, after) and not self._going_on
+        if not restarts and _same_points(before.split.train, after.split.train):
+            same_history = _same_points(before.split.test, after.split.test)
+            self._start(goal, continues=self.frame.run if same_history else None)
+            return
+        self.playing &= not restarts
+        if after in self._left_at:  # Undo and redo bring a project's run back with it.
+            self.carried, step = self._left_at[after]
+        elif restarts:
             # Live fit would whisk away weights that were just typed or dragged.
             old, new = before.settings, after.settings
             by_hand = not isinstance(new.init, str) and (new.init != old.init or new == old)
-            self._start(END if self.live_fit and not by_hand else 0)
-        elif not _same_points(before.split.train, after.split.train):
+            self.carried, step = None, END if self.live_fit and not by_hand else 0
+        else:
             if self.frame.updates:
                 self.carried = tuple(self.frame.model.matrix.ravel().tolist())
-            self._start(END if self.live_fit or goal == END else 0)
-        else:
-            same_history = _same_points(before.split.test, after.split.test)
-            self._start(goal, continues=self.frame.run if same_history else None)
+            step = END if self.live_fit or goal == END else 0
+        self._start(step)
 
     def _start(self, step: int, continues: Run | None = None) -> None:
         project = self._document.project

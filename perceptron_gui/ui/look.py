@@ -1,6 +1,7 @@
 """One palette, style sheet and set of icons for the whole window."""
 
 from importlib.resources import files
+from pathlib import Path
 
 import qtawesome
 from PySide6.QtCore import QObject, Qt, Signal
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from perceptron_gui.plots.theme import DARK, LIGHT, THEMES, Theme, tint
 
+_DATA = files("perceptron_gui") / "data"
 _Role = QPalette.ColorRole
 
 
@@ -46,7 +48,7 @@ class Look(QObject):
 
 
 def app_icon() -> QIcon:
-    return QIcon(str(files("perceptron_gui") / "data/icon.svg"))
+    return QIcon(str(_DATA / "icon.svg"))
 
 
 def _palette(theme: Theme) -> QPalette:
@@ -70,6 +72,7 @@ def _style_sheet(theme: Theme) -> str:
     def wash(colour: str, opacity: float) -> str:
         return tint(colour, opacity).name(QColor.NameFormat.HexArgb)
 
+    tick = Path(str(_DATA / "tick.svg")).as_posix()
     return f"""
     QToolTip {{ color: {theme.ink}; background: {theme.paper}; border: 1px solid {theme.line};
         padding: 4px; }}
@@ -83,7 +86,6 @@ def _style_sheet(theme: Theme) -> str:
     QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
     QDialogButtonBox QPushButton {{ min-width: 56px; }}
     QSplitter::handle {{ background: transparent; }}
-    QToolBar {{ border: none; padding: 2px 6px; spacing: 2px; }}
     QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px; }}
     QToolButton:hover {{ background: {wash(theme.ink, 0.08)}; }}
     QToolButton:checked {{ background: {wash(theme.accent, 0.16)};
@@ -98,8 +100,18 @@ def _style_sheet(theme: Theme) -> str:
         font-weight: 600; padding: 4px 10px; }}
     QToolButton[role="primary"]:disabled {{ background: {theme.muted}; color: {theme.line}; }}
     QToolButton:focus, QPushButton:focus {{ border-color: {theme.ink}; }}
-    QCheckBox::indicator:unchecked, QListView::indicator:unchecked {{ width: 12px; height: 12px;
+    QCheckBox::indicator, QListView::indicator, QMenu::indicator {{ width: 12px; height: 12px;
         border: 1px solid {theme.muted}; border-radius: 2px; background: {theme.paper}; }}
+    QCheckBox::indicator:checked, QListView::indicator:checked, QMenu::indicator:checked {{
+        border-color: {LIGHT.accent}; image: url("{tick}"); }}
+    QCheckBox::indicator:disabled {{ border-color: {theme.line}; }}
+    QListWidget::item {{ padding: 1px 0; }}
+    QMenu {{ background: {theme.paper}; border: 1px solid {theme.line}; padding: 4px; }}
+    QMenu::item {{ padding: 4px 20px 4px 8px; border-radius: 4px; }}
+    QMenu::item:selected {{ background: {wash(theme.accent, 0.2)}; }}
+    QMenu::item:disabled {{ color: {wash(theme.muted, 0.7)}; }}
+    QMenu::separator {{ height: 1px; background: {theme.line}; margin: 4px 6px; }}
+    QFileDialog QToolButton {{ background: {LIGHT.window}; }}
     QTabWidget::pane {{ border: none; border-top: 1px solid {theme.line}; }}
     QTabBar::tab {{ background: transparent; color: {theme.muted}; padding: 6px 6px;
         border-bottom: 2px solid transparent; }}
@@ -109,7 +121,7 @@ def _style_sheet(theme: Theme) -> str:
         selection-background-color: {wash(theme.accent, 0.22)}; }}
     QHeaderView {{ background: {theme.paper}; }}
     QHeaderView::section, QTableCornerButton::section {{ background: {theme.paper};
-        color: {theme.muted}; border: none; padding: 2px 5px; }}
+        color: {theme.muted}; border: none; padding: 2px 3px; }}
     QScrollBar {{ background: transparent; }}
     QScrollBar:vertical {{ width: 10px; }}
     QScrollBar:horizontal {{ height: 10px; }}

@@ -56,7 +56,7 @@ class Opener(QObject):
         return Saved(self._document.project, self._view(), playback.position, playback.carried)
 
     def new(self) -> None:
-        note = "Click to add points of class A, right-click for class B. Then press Space."
+        note = "Click to add a point, right-click for the next class. Then press Space."
         self.replace(Saved(blank_project()), Origin(), note)
 
     def open_example(self, example: Example) -> None:

@@ -32,6 +32,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from perceptron_gui.core.names import shortened
 from perceptron_gui.state.job import Job
 
 Widget = TypeVar("Widget", bound=QWidget)
@@ -48,10 +49,6 @@ def tip(text: str) -> str:
 def literal(text: str) -> str:
     """Plain text for a button or menu, where & marks a shortcut and a tab starts one."""
     return " ".join(text.replace("&", "&&").split())
-
-
-def shortened(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[: most // 2]}…{text[-(most - 1) // 2 :]}"
 
 
 def described(widget: Widget, name: str = "", hint: str = "") -> Widget:

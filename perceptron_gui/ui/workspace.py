@@ -12,6 +12,7 @@ from perceptron_gui.plots.weight_space import WeightSpace
 from perceptron_gui.state.options import Show
 from perceptron_gui.state.session import Session
 from perceptron_gui.ui.actions import Actions
+from perceptron_gui.ui.lending import Loan
 from perceptron_gui.ui.look import Look
 from perceptron_gui.ui.panels.banner import Banner
 from perceptron_gui.ui.panels.data import DataPanel
@@ -107,23 +108,25 @@ class Workspace(QWidget):
         settings.setContentsMargins(2, 2, 4, 0)
         self._settings, self._tabs_card = scrolled(settings), _card(self.tabs)
         self._settings.setMinimumWidth(
-            self.fontMetrics().horizontalAdvance("Squares and products") + 62
+            self.fontMetrics().horizontalAdvance("Quadratic features") + 80
         )
         self._extras = {
             Show.NEURON: _card(self.neuron),
             Show.WEIGHT_SPACE: _card(self.weight_space),
         }
+        strip = row()
         for card in self._extras.values():
             card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._strip = holder(row(*self._extras.values()))
+            strip.addWidget(card, stretch=1)
+        self._strip = holder(strip)
         self._errors_title = label("Errors per epoch", "heading")
         self._errors_title.setContentsMargins(5, 4, 0, 0)
         errors = holder(column(self._errors_title, self.errors, spacing=0, margin=3), "card")
         down = Qt.Orientation.Vertical
         self._splitters = {
-            "middle": _splitter(down, (_card(plane), 360, 3), (self._strip, 200, 1)),
+            "middle": _splitter(down, (_card(plane), 335, 3), (self._strip, 225, 2)),
             "right": _splitter(
-                down, (self.weights, 150, 0), (errors, 175, 1), (self._tabs_card, 270, 2)
+                down, (self.weights, 132, 0), (errors, 175, 1), (self._tabs_card, 288, 2)
             ),
         }
         middle = column(banner, self._splitters["middle"])
@@ -135,6 +138,12 @@ class Workspace(QWidget):
             (self._splitters["right"], 400, 0),
         )
         self.setLayout(column(self._splitters["across"]))
+        self._taller_weights = Loan(self._splitters["right"], 0, 2)
+        self._wider_table = Loan(self._splitters["across"], 2, 1)
+        # Queued, so that at the first launch the splitters have their sizes by then.
+        self.weights.height_wanted.connect(self._fit_weights, Qt.ConnectionType.QueuedConnection)
+        self.table.width_wanted.connect(self._fit_table)
+        self.points.grid.typed.connect(plane.reveal)
         session.picture_changed.connect(self._follow)
         session.options.changed.connect(self._show_panes)
         look.changed.connect(self._show_panes)
@@ -151,9 +160,19 @@ class Workspace(QWidget):
         self.training.more.setChecked(preferences.text("layout/more") == "open")
 
     def remember_layout(self, preferences: Preferences) -> None:
+        self._fit_weights(0)
+        self._fit_table(0)
         for name, splitter in self._splitters.items():
             preferences.put(f"layout/{name}", splitter.saveState())
         preferences.put("layout/more", "open" if self.training.more.isChecked() else "closed")
+
+    def _fit_weights(self, height: int) -> None:
+        self._taller_weights.grow_to(min(height, self.height() // 3))
+
+    def _fit_table(self, width: int) -> None:
+        self._wider_table.grow_to(
+            min(width, self.width() * 47 // 100)
+        )  # The plane keeps the centre.
 
     def _follow(self) -> None:
         self.errors.show_picture(Picture.of(self._session))
@@ -162,9 +181,10 @@ class Workspace(QWidget):
         theme, calm, shown = self._look.theme, self._scale == 1, self._session.options.shown
         for chart in self.findChildren(Chart):
             chart.set_look(theme, self._scale if chart in (self._plane, self.errors) else 1.0)
-        self.neuron.set_look(theme)
+        self.neuron.set_look(theme, min(self._scale, 1.3))
+        self._plane.standalone = not calm
         for what, card in self._extras.items():
             card.setHidden(what not in shown)
-        self._strip.setVisible(calm and bool(shown & set(self._extras)))
+        self._strip.setVisible(bool(shown & set(self._extras)))
         for pane in (self._settings, self._banner, self.weights, self._tabs_card):
             pane.setVisible(calm)

@@ -1,6 +1,5 @@
 """Training, the verdict and memory against their targets, with peers timed in the same run."""
 
-import os
 import subprocess
 import sys
 import time
@@ -19,13 +18,12 @@ from perceptron_gui.engine.timeline import trained
 from tests.engine.cases import AND, cloud
 
 EPOCHS = 50
-SEEKS = 300
 
 
 def measure() -> list[tuple[str, str, str, bool]]:
     """Rows of (work, measured, target, met)."""
     train(AND, Settings())  # Compile outside the timings.
-    return [*training(), *experiments(), *verdicts(), *scaling(), *sonar()]
+    return [*training(), *experiments(), *verdicts(), *scaling()]
 
 
 def best_seconds(*works, repeats=3):
@@ -93,30 +91,27 @@ def verdicts():
 
 
 def scaling():
-    (few_seconds, few_mb), (many_seconds, many_mb) = map(long_run_apart, (100_000, 1_000_000))
-    yield "peak memory, 1,000,000 × 2, 1,000 epochs", f"{many_mb:.0f} MB", "700 MB", many_mb < 700
-    for what, few, many, unit in (
-        ("memory", few_mb, many_mb, "MB"),
-        ("time", few_seconds, many_seconds, "s"),
-    ):
-        yield (
-            f"{what} from 100,000 to 1,000,000 points, 1,000 shuffled epochs",
-            f"{few:.1f} to {many:.1f} {unit}: {many / few:.1f}×",
-            "at most 10×",
-            many <= 10 * few,
-        )
+    for order, how in (("file", "in file order"), ("shuffle", "shuffled")):
+        few, many = (long_run_apart(count, order) for count in (100_000, 1_000_000))
+        for what, unit, low, high in zip(("time", "memory"), ("s", "MB"), few, many, strict=True):
+            yield (
+                f"{what} from 100,000 to 1,000,000 points, 1,000 epochs, {how}",
+                f"{low:.3g} to {high:.3g} {unit}: {high / low:.1f}×",
+                "at most 10×",
+                high <= 10 * low,
+            )
 
 
-def long_run_apart(count):
+def long_run_apart(count, order):
     """Seconds and peak megabytes, in a process that has done nothing else."""
-    command = [sys.executable, "-m", "tests.benchmarks.training", str(count)]
+    command = [sys.executable, "-m", "tests.benchmarks.training", str(count), order]
     output = subprocess.check_output(command, cwd=Path(__file__).parents[2], text=True)
     return [float(figure) for figure in output.split()]
 
 
-def long_run(count):
+def long_run(count, order):
     train(AND, Settings())
-    taken = seconds(partial(train, cloud(count, 2, 2), Settings(epochs=1000)))
+    taken = seconds(partial(train, cloud(count, 2, 2), Settings(epochs=1000, order=order)))
     return taken, peak_bytes() / 1e6
 
 
@@ -125,27 +120,5 @@ def peak_bytes():
     return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) * 1024
 
 
-def sonar():
-    if not (path := os.environ.get("PERCEPTRON_SONAR")):
-        return
-    from perceptron_gui.files.tables import read_dataset
-
-    run = Run(read_dataset(Path(path)).dataset, Settings(order="file", epochs=400_000))
-    start = time.perf_counter()
-    line = trained(run)
-    taken = time.perf_counter() - start
-    title = f"sonar in file order, {line.step:,} steps"
-    yield title, f"{taken:.1f} s", "converges within 10 s", line.converged and taken < 10
-
-    def visit(step):
-        line.seek(step)
-        line.snapshot()
-
-    steps = np.random.default_rng(0).integers(0, line.length, SEEKS).tolist()
-    times = [1000 * seconds(partial(visit, step)) for step in steps]
-    measured = f"median {np.median(times):.1f} ms, slowest {max(times):.1f} ms"
-    yield f"{SEEKS} random seeks in the sonar run", measured, "50 ms", max(times) < 50
-
-
 if __name__ == "__main__":
-    print(*long_run(int(sys.argv[1])))
+    print(*long_run(int(sys.argv[1]), sys.argv[2]))

@@ -126,6 +126,7 @@ def test_homework_can_be_typed_into_the_table_by_keyboard(user):
         user.type(cell, then="Tab")
     assert user.data.points.tolist() == [[3, 3], [4, 3], [1, 1]]
     assert (user.data.classes, user.data.labels.tolist()) == (("-1", "1"), [1, 1, 0])
+    assert len(user.plane.scatter.visible_rows) == 3
     user.press("Escape", "Escape", "End")  # Out of the next cell, then out of the table.
     assert user.frame.snapshot.converged
 

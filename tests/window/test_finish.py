@@ -171,3 +171,18 @@ def test_a_fault_in_the_worker_shows_details_and_keeps_the_work(user, monkeypatc
     user.press("Home", "End")
     assert len(user.data) == 21
     assert user.frame.snapshot.finished
+
+
+def test_long_names_keep_the_part_that_tells_them_apart(user, table_file):
+    rows = [f"{n},{n % 2},Department number {n} of sales" for n in (1, 2, 3)]
+    user.open(table_file("\n".join(["a,b,class", *rows])))
+    assert user.panes.weights.grid.columns == ("1", "2", "3")
+
+
+def test_the_and_gates_table_and_all_of_xors_lifted_weights_fit(user):
+    user.example("and")
+    table = user.open_tab(user.panes.table).table
+    assert table.horizontalScrollBar().maximum() == 0
+    user.example("xor")
+    user.press("Q", "End")
+    assert user.panes.weights.table.verticalScrollBar().maximum() == 0

@@ -174,3 +174,11 @@ def test_a_typed_value_counts_when_a_button_is_clicked_without_enter(user):
     user.press("Ctrl+A", "1")
     user.click_on(user.window.transport.buttons["end"])
     assert user.weights.tolist() == [[-6, 4, 2]]
+
+
+def test_zero_one_classes_read_as_their_course_writes_them(user, table_file):
+    user.open(table_file("x1,x2,class\n0,0,0\n0,1,0\n1,0,0\n1,1,1\n"))
+    user.choose(user.panes.training.preset, "0/1 outputs")
+    user.press("Right")
+    text = " ".join(user.panes.step.text.toPlainText().split())
+    assert "η (t − y) x = 0.1·(0 − 1)·x = (−0.1, 0, 0)" in text

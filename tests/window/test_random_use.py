@@ -204,7 +204,7 @@ def check_panes(user):
         assert np.array_equal(curve.counts[: len(expected.history)], expected.history[:, column])
     if not user.playback.obstacle:
         assert f"{expected.updates:,} update" in user.status
-        assert f"{len(expected.wrong_rows):,} point" in user.status
+        assert f"· {len(expected.wrong_rows):,} point" in user.status.replace("training ", "")
     if user.playback.playing:
         return
     if panes.table.isVisible() and frame.step:

@@ -91,6 +91,7 @@ def test_a_test_file_scores_the_weights_on_screen(user, table_file):
 def test_cross_validation_plots_a_score_for_each_fold(user):
     user.example("iris")
     folds = user.open_tab(user.panes.testing).folds
+    user.choose(user.panes.testing.source, "each fold in turn (cross-validation)")
     user.click_on(folds.run)
     assert "over 50 folds" in folds.outcome.text()
     assert folds.chart.counts.sum() == 50
@@ -135,7 +136,8 @@ def test_seeds_that_do_not_converge_are_counted_apart(user):
 
 def test_weight_space_has_the_path_of_the_weights(user):
     user.example("and")
-    user.press("W", "End")
+    user.press("N", "W", "End")
+    assert min(user.panes.neuron.parentWidget().width(), user.panes.weight_space.width()) > 250
     path = user.panes.weight_space.path
     assert len(path) == 12
     assert np.array_equal(path[-1], user.weights[0])

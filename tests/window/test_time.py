@@ -146,3 +146,17 @@ def test_closing_while_training_ends_the_worker(user):
     user.press("End", wait=False)
     user.window.interrupt()
     assert not user.is_open()  # The fixture checks the threads.
+
+
+@pytest.mark.parametrize("slip", ["click", "drag the boundary"])
+def test_undo_brings_the_run_back(user, slip):
+    user.example("and")
+    user.press("End")
+    before = user.status, user.weights.tobytes()
+    if slip == "click":
+        user.click((0.5, 0.2))
+    else:
+        user.drag((1.25, 0.5), (0.3, 0.2))
+    assert user.status != before[0]
+    user.press("Ctrl+Z")
+    assert (user.status, user.weights.tobytes()) == before

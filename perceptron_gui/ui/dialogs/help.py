@@ -55,9 +55,9 @@ def show_shortcuts(parent: QWidget, commands: Sequence[Command]) -> None:
     ]
     rows = "".join(f"<tr>{''.join(cells[index::half])}</tr>" for index in range(half))
     sheet = described(QTextBrowser(), "Shortcuts")
-    sheet.setHtml(f"<table cellpadding=3 width=100%>{rows}</table>")
+    sheet.setHtml(f"<table cellpadding=2 width=100%>{rows}</table>")
     dialog = _sheet(parent, "Mouse and keys", sheet)[0]
-    dialog.resize(760, 600)
+    dialog.resize(820, 660)
     answer(dialog)
 
 

@@ -15,14 +15,14 @@ if TYPE_CHECKING:
 _TOOLS = {
     Tool.ADD: (
         "&Add Points",
-        "Click to add a point; drag to move one, the boundary or the view",
+        "Click to add a point, right-click for the next class; drag a point or the boundary",
         "A",
         "plus-circle-outline",
     ),
     Tool.BRUSH: ("&Brush", "Spray points; the right button sprays the next class", "B", "spray"),
     Tool.SELECT: (
         "&Select",
-        "Drag a box around points to move, relabel or delete them",
+        "Drag a box around points; then drag them, press L to relabel them, or Delete",
         "S",
         "selection-drag",
     ),
@@ -40,12 +40,17 @@ def edit_menu(window: "MainWindow") -> Menu:
     document, options, exporter = window.session.document, window.session.options, window.exporter
     stack = document.undo_stack
     selected = unless(lambda: len(document.editable_selection), "No points are selected.")
+
+    def use(tool: Tool, hint: str) -> None:
+        options.use(tool)
+        window.session.notices.say(f"{hint}.")
+
     tools = [
         Command(
             tool,
             title,
             hint,
-            partial(options.use, tool),
+            partial(use, tool, hint),
             keys,
             icon,
             checked=partial(options.is_using, tool),

@@ -14,12 +14,23 @@ _TESTING = ("hold-out", "folds")
 
 
 def train_menu(window: "MainWindow") -> Menu:
-    playback = window.session.playback
+    document, playback = window.session.document, window.session.playback
 
     def move(
         name: str, title: str, hint: str, run: Callable[[], None], keys: str, icon: str = ""
     ) -> Command:
         return Command(name, title, hint, run, keys, icon, lambda: playback.obstacle)
+
+    def switch(
+        name: str, title: str, hint: str, on: object, off: object, keys: str = ""
+    ) -> Command:
+        def is_on() -> bool:
+            return bool(getattr(document.project.settings, name) == on)
+
+        def flip() -> None:
+            document.change_settings(**{name: off if is_on() else on})
+
+        return Command(name, title, hint, flip, keys, checked=is_on)
 
     return Menu(
         "&Train",
@@ -107,6 +118,22 @@ def train_menu(window: "MainWindow") -> Menu:
                 "lightning-bolt-outline",
                 checked=lambda: playback.live_fit,
             ),
+            Menu(
+                "Se&ttings",
+                [
+                    switch("bias", "&Bias", "Let the boundary leave the origin", True, False),
+                    switch("standardize", "&Standardize", "Train on z-scores", True, False),
+                    switch(
+                        "lift",
+                        "&Quadratic Features",
+                        "Let the boundary curve",
+                        "quadratic",
+                        "none",
+                        "Q",
+                    ),
+                    switch("keep", "&Pocket", "Keep the best weights seen", "pocket", "last"),
+                ],
+            ),
             _experiment_menu(window),
         ],
     )
@@ -137,7 +164,7 @@ def _experiment_menu(window: "MainWindow") -> Menu:
                 "folds",
                 "&Cross-Validate",
                 "Test on each fold in turn",
-                lambda panes: panes.testing.folds.run.click(),
+                lambda panes: panes.testing.cross_validate(),
             ),
             None,
             in_tab(

@@ -3,10 +3,11 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton
 
+from perceptron_gui.core.names import shortened
 from perceptron_gui.state.job import Job
 from perceptron_gui.state.notices import Notice
 from perceptron_gui.state.session import Session
-from perceptron_gui.ui.widgets import JobBar, button, label, row, shortened, tip
+from perceptron_gui.ui.widgets import JobBar, button, label, row, tip
 
 _MOST_CHARACTERS = 420
 

@@ -8,11 +8,12 @@ from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QColorDialog, QMenu, QSizePolicy, QToolButton, QWidget
 
 from perceptron_gui.core import edits
+from perceptron_gui.core.names import short_names, shortened
 from perceptron_gui.plots.markers import class_icon
 from perceptron_gui.state.document import Document
 from perceptron_gui.ui.dialogs.asking import answer, ask_text
 from perceptron_gui.ui.look import Look
-from perceptron_gui.ui.widgets import STRETCH, control, literal, row, shortened, tip
+from perceptron_gui.ui.widgets import STRETCH, control, literal, row, tip
 
 _MOST_CHIPS = 9
 
@@ -105,7 +106,8 @@ class ClassBar(QWidget):
         project, current = self._document.project, self._document.current_class
         names, counts = project.data.classes, project.data.class_counts()
         texts = [
-            f"{shortened(name, 16)}  ({count:,})" for name, count in zip(names, counts, strict=True)
+            f"{name}  ({count:,})"
+            for name, count in zip(short_names(names, 16), counts, strict=True)
         ]
         widest = max(map(self.fontMetrics().horizontalAdvance, texts)) + 40
         self._labels = list(

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from perceptron_gui.core import edits
 from perceptron_gui.core.equation import pretty_name
+from perceptron_gui.core.names import shortened
 from perceptron_gui.core.numbers import counted
 from perceptron_gui.plots.picture import decision_view_obstacle
 from perceptron_gui.state.options import Show
@@ -22,7 +23,6 @@ from perceptron_gui.ui.widgets import (
     holder,
     label,
     row,
-    shortened,
     tip,
 )
 

@@ -95,8 +95,8 @@ class TrainingPanel(QWidget):
             ),
         }
         self.lift = check_box(
-            "Squares and products",
-            "Add quadratic features, so the boundary can curve",
+            "Quadratic features",
+            "Add squares and products, so the boundary can curve",
             lambda on: self._set("lift", "quadratic" if on else "none"),
         )
         self.more = control(QToolButton(), hint="More conventions, and the remedies")
@@ -162,7 +162,7 @@ class TrainingPanel(QWidget):
         in_force = {
             "no bias": not settings.bias,
             "standardized": settings.standardize,
-            "squares and products": settings.lift != "none",
+            "quadratic features": settings.lift != "none",
             f"{settings.keep} weights": settings.keep != "last",
             f"{self.start.value} start": settings.init != "zeros",
         }

@@ -24,13 +24,15 @@ def status_of(playback: Playback) -> str:
         return playback.obstacle
     if snapshot is None:
         return "Getting the engine ready…"
-    wrong = len(snapshot.wrong_rows)
-    tally = [counted(snapshot.updates, "update"), f"{counted(wrong, 'point')} wrong"]
+    wrong, noun = len(snapshot.wrong_rows), "training point" if snapshot.run.test else "point"
+    tally = [counted(snapshot.updates, "update"), f"{counted(wrong, noun)} wrong"]
     if (keep := snapshot.run.settings.keep) != "last":
         tally.append(f"{snapshot.kept_wrong:,} by the {keep} weights")
+    if playback.carried is not None:
+        tally.append("from the boundary before the edit (Home resets)")
     step, epochs = snapshot.last_step, counted(snapshot.epochs_done, "epoch")
     if step is None:
-        where = "At the start" if playback.carried is None else "Going on from the last boundary"
+        where = "At the start"
     elif snapshot.converged:
         where = f"Converged in {epochs}"
     elif snapshot.finished:

@@ -17,8 +17,9 @@ from PySide6.QtWidgets import (
 )
 
 from perceptron_gui.core import edits
-from perceptron_gui.core.equation import equation_lines, pretty_name
+from perceptron_gui.core.equation import equation_lines, pretty_terms
 from perceptron_gui.core.errors import InputError
+from perceptron_gui.core.names import short_names
 from perceptron_gui.core.numbers import parse_number, show
 from perceptron_gui.plots.theme import tint
 from perceptron_gui.state.frame import Frame
@@ -28,6 +29,7 @@ from perceptron_gui.ui.look import Look
 from perceptron_gui.ui.widgets import STRETCH, column, label, row, scale_font, table_view, tip
 
 _MOST_TERMS = 5
+_MOST_ROWS = 6
 _Align = Qt.AlignmentFlag
 
 
@@ -47,8 +49,10 @@ class WeightGrid(GridModel):
             model.matrix if snapshot is None or snapshot.previous is None else snapshot.previous
         )
         self.changes = model.matrix - previous
-        names = ["bias", *map(pretty_name, model.term_names)]
-        return self.reshape(model.classes if len(model.matrix) > 1 else ("weight",), names)
+        names = ["bias", *pretty_terms(model)]
+        return self.reshape(
+            short_names(model.classes, 10) if len(model.matrix) > 1 else ("weight",), names
+        )
 
     def cell(self, row: int, column: int, role: int) -> object:
         if role in (DISPLAY, EDIT):
@@ -99,23 +103,30 @@ class _WeightCell(QStyledItemDelegate):
         length = bar.width() / 2 * weight / grid.largest
         filled = QRectF(bar.center().x(), bar.top(), length, bar.height()).normalized()
         painter.fillRect(filled, tint(theme.accent, 0.8))
+        if wide:  # Drawn as a field, since it is one.
+            painter.setPen(tint(theme.line))
+            painter.drawRect(value.adjusted(0, 0, 4, -1))
         painter.setPen(tint(theme.ink))
-        painter.drawText(
-            value, flags if wide else _Align.AlignCenter, show(weight, 6 if wide else 4)
-        )
+        text = show(weight, 6 if wide else 4)
+        painter.drawText(value, flags if wide else _Align.AlignCenter, text)
         if change:
             painter.setPen(tint(theme.good if change > 0 else theme.wrong))
             arrow = "▴" if change > 0 else "▾"
-            painter.drawText(box, flags, f"{arrow} {show(abs(change), 4)}" if wide else arrow)
+            if wide:
+                painter.drawText(box, flags, f"{arrow} {show(abs(change), 4)}")
+            else:
+                beside = (box.width() + option.fontMetrics.horizontalAdvance(text)) / 2 + 3
+                painter.drawText(box.adjusted(beside, 0, 9, 0), _Align.AlignVCenter, arrow)
 
 
 class WeightsPanel(QFrame):
     typed = Signal()
+    height_wanted = Signal(int)
 
     def __init__(self, session: Session, look: Look) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self._playback = session.playback
+        self._playback, self._lines = session.playback, 0
         self.equation, self.kept = label(wrap=True), label(role="muted", wrap=True)
         self._rule = label("boundaries: where the top two w·x are equal", "muted")
         scale_font(self.equation, 1.2)
@@ -156,6 +167,15 @@ class WeightsPanel(QFrame):
         self.equation.setVisible(len(model.matrix) == 1)
         self._rule.setVisible(len(model.matrix) > 1)
         self.kept.setVisible(keep != "last")
+        lines = (
+            2
+            + min(model.matrix.shape[1], _MOST_ROWS)
+            + (keep != "last")
+            + (model.weights.size == _MOST_TERMS)
+        )
+        if lines != self._lines:
+            self._lines = lines
+            self.height_wanted.emit(lines * self.table.verticalHeader().defaultSectionSize() + 20)
         if keep != "last":
             short = len(model.matrix) == 1 and model.weights.size <= 2
             written = f": {equation_lines(frame.kept, 4)[0]}" if short else "."

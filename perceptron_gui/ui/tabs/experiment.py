@@ -63,7 +63,7 @@ class Experiment(QWidget):
         while ancestor is not None and not isinstance(ancestor, QScrollArea):
             ancestor = ancestor.parentWidget()
         if ancestor is not None:
-            ancestor.verticalScrollBar().setValue(self.outcome.y() + self.y() - 4)
+            ancestor.verticalScrollBar().setValue(self.y() + self.run.y() - 4)
 
     def _refuse(self, error: InputError) -> None:
         self._say(str(error))

@@ -4,7 +4,7 @@ import math
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
 from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
@@ -26,6 +26,8 @@ _MOST_RANGES = 1000
 
 class PointGrid(GridModel):
     """A row a point, the class last. Typing in the empty last row adds a point."""
+
+    typed = Signal(int)
 
     def __init__(self, parent: QWidget, document: Document) -> None:
         super().__init__(parent)
@@ -54,10 +56,9 @@ class PointGrid(GridModel):
         return super().flags(index) | Qt.ItemFlag.ItemIsEditable
 
     def setData(self, index: Index, value: object, role: int = EDIT) -> bool:
-        if value != self.data(index, EDIT):
-            self._document.edit(
-                "Edit Point", partial(self._typed, index.row(), index.column(), str(value))
-            )
+        row, change = index.row(), partial(self._typed, index.row(), index.column(), str(value))
+        if value != self.data(index, EDIT) and self._document.edit("Edit Point", change):
+            self.typed.emit(row)
         return True
 
     def _typed(self, row: int, column: int, text: str, project: Project) -> Project:

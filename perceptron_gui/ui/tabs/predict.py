@@ -5,12 +5,13 @@ from PySide6.QtWidgets import QLineEdit
 
 from perceptron_gui.core.equation import pretty_name
 from perceptron_gui.core.errors import InputError
+from perceptron_gui.core.names import shortened
 from perceptron_gui.core.numbers import parse_number, show
 from perceptron_gui.plots.probe import score_lines
 from perceptron_gui.state.session import Session
 from perceptron_gui.ui.look import Look
 from perceptron_gui.ui.tabs.tab import Tab
-from perceptron_gui.ui.widgets import column, form, holder, label, scale_font, scrolled, shortened
+from perceptron_gui.ui.widgets import column, form, holder, label, scale_font, scrolled
 
 
 class PredictTab(Tab):
@@ -38,7 +39,7 @@ class PredictTab(Tab):
         except InputError as error:
             scores = [str(error)]
         self.answer.setText(answer)
-        self.scores.setText(",  ".join(scores))
+        self.scores.setText(("\n" if len(scores) <= 3 else ",  ").join(scores))
 
     def _make_fields(self, features: tuple[str, ...]) -> None:
         self._features = features

@@ -4,11 +4,12 @@ import html
 
 from PySide6.QtWidgets import QFrame, QTextEdit
 
+from perceptron_gui.core.names import short_names
 from perceptron_gui.state.session import Session
 from perceptron_gui.ui.look import Look
 from perceptron_gui.ui.tabs.step_lines import Line, step_lines, units_note
 from perceptron_gui.ui.tabs.tab import Tab
-from perceptron_gui.ui.widgets import column, control, shortened
+from perceptron_gui.ui.widgets import column, control
 
 _BEFORE_ANY_STEP = (
     "Press → to take one step. Its arithmetic appears here, with the numbers filled in."
@@ -29,7 +30,9 @@ class StepTab(Tab):
         lines: list[Line] = []
         if step := frame.last_step:
             number = len(frame.run.data) if frame.current_row is None else frame.current_row + 1
-            lines = step_lines(step, number, frame.model.classes, frame.model.settings)
+            lines = step_lines(
+                step, number, short_names(frame.model.classes, 12), frame.model.settings
+            )
             note = units_note(frame.model.settings)
         scrolled_to = self.text.verticalScrollBar().value()
         rows = "".join(map(self._row, lines))
@@ -40,7 +43,7 @@ class StepTab(Tab):
     def _row(self, line: Line) -> str:
         theme, text = self.look.theme, html.escape(line.text)
         colour = {"plain": theme.ink, "right": theme.good, "wrong": theme.wrong}[line.tone]
-        name = html.escape(shortened(line.name, 15))
+        name = html.escape(line.name)
         return (
             f"<tr><td style='color: {theme.muted}; white-space: pre'>{name} </td>"
             f"<td style='color: {colour}'>{text}</td></tr>"

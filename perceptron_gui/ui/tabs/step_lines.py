@@ -12,7 +12,8 @@ from perceptron_gui.core.ties import snapped
 from perceptron_gui.engine.snapshot import Step
 
 _MOST_TERMS = 6
-_MOST_SCORES = 6
+_MOST_SCORES = 8
+_MOST_WORKED_SCORES = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,22 +32,23 @@ def step_lines(
     if step.scores is None or step.guess is None or step.truth is None:
         return writer.batch(point_number)
     rule = writer.kesler if settings.rule == "kesler" else writer.online
-    point = Line(f"Row {point_number:,}", f"x = {writer.vector(step.inputs)}")
+    point = Line(
+        f"Row {point_number:,}",
+        f"x = {writer.vector(step.inputs)}" + ", standardized" * settings.standardize,
+    )
     return [point, *rule(step.scores, step.guess, step.truth)]
 
 
 def units_note(settings: Settings) -> str:
     notes = ["The first weight is the bias, and its input is 1."] * settings.bias
-    notes += ["Here x and w are in standardized units."] * settings.standardize
+    notes += [
+        "Here w is for standardized x; above, it is in the data’s units."
+    ] * settings.standardize
     return " ".join(notes)
 
 
 def _factor(value: float) -> str:
     return f"({show(value)})" if value < 0 else show(value)
-
-
-def _signed(label: int) -> str:
-    return "+1" if label else "−1"
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,41 +73,52 @@ class _Writer:
         step, settings, score = self.step, self.settings, float(scores[0])
         sign = "z > 0" if score > 0 else "z < 0" if score < 0 else "z = 0"
         tied = score == 0 and settings.tie == "mistake"
+        # With classes 0 and 1, η t x is the rule that courses write as η (t − y) x.
+        zero_one = (self.classes, settings.update) == (
+            ("0", "1"),
+            "label",
+        ) and settings.tie != "mistake"
+        y, t = (str(label) if zero_one else ("−1", "+1")[label] for label in (guess, truth))
         guessed = (
-            f"{sign} always counts as a mistake"
+            "z = 0 always counts as a mistake"
             if tied
-            else f"{sign}, so y = {_signed(guess)}: class {self.classes[guess]}"
+            else f"{sign}, so y = {y}: class {self.classes[guess]}"
         )
         lines = [
             Line("Score", f"z = {self.score(0, score)}"),
             Line("Guess", guessed),
-            self._truth(f"t = {_signed(truth)}: class {self.classes[truth]}"),
+            self._truth("Truth", f"t = {t}: class {self.classes[truth]}"),
         ]
         if not step.mistakes:
             return [*lines, self._unchanged()]
-        target, doubled = 2 * truth - 1, settings.update == "difference"
-        rule = ("2η t x" if tied else "η (t − y) x") if doubled else "η t x"
-        factor = target * (2 if doubled else 1)
+        doubled = settings.update == "difference"
+        rule = "η t x" if not (doubled or zero_one) else "2η t x" if tied else "η (t − y) x"
+        factor = (2 * truth - 1) * (2 if doubled else 1)
+        written = f"({t} − {y})" if zero_one else _factor(factor)
         change = self.vector(settings.rate * factor * step.inputs)
-        update = f"{rule} = {show(settings.rate)}·{_factor(factor)}·x = {change}"
-        return [*lines, Line("Update", update), self._moved(0, "New w")]
+        update = f"{rule} = {show(settings.rate)}·{written}·x = {change}"
+        return [*lines, Line("Update", update), self._moved()]
 
     def kesler(self, scores: Floats, guess: int, truth: int) -> list[Line]:
-        shown = self.step.contenders(_MOST_SCORES)
-        lines = [Line(self.classes[row], f"z = {self.score(row, scores[row])}") for row in shown]
-        sizes = np.abs(self.step.before * self.step.inputs).sum(axis=1)
+        step, names = self.step, self.classes
+        shown = step.contenders(_MOST_SCORES)
+        if len(scores) <= _MOST_WORKED_SCORES:
+            lines = [Line(names[row], f"z = {self.score(row, scores[row])}") for row in shown]
+        else:
+            listed = [f"{names[row]}:\N{NO-BREAK SPACE}{show(scores[row])}" for row in shown]
+            lines = [Line("Scores", ", ".join(listed) + ", …" * (len(shown) < len(scores)))]
+        sizes = np.abs(step.before * step.inputs).sum(axis=1)
         tied = np.count_nonzero(snapped(scores - scores[guess], sizes + sizes[guess]) == 0) > 1
-        why = "the first of the tied classes" if tied else "the highest score"
-        lines += [Line("Guess", f"{self.classes[guess]}: {why}"), self._truth(self.classes[truth])]
-        if not self.step.mistakes:
+        why = "first of a tie" if tied else "highest"
+        lines.append(self._truth("Guess", f"{names[guess]} ({why}); it is {names[truth]}"))
+        if not step.mistakes:
             return [*lines, Line("Update", "none")]
-        change = self.vector(self.settings.rate * self.step.inputs)
-        update = f"{self.classes[truth]} gains and {self.classes[guess]} loses η x = {change}"
-        return [
-            *lines,
-            Line("Update", update),
-            *(self._moved(row, self.classes[row]) for row in (truth, guess)),
+        change = self.vector(self.settings.rate * step.inputs)
+        update = f"{names[truth]} gains and {names[guess]} loses η x = {change}"
+        moved = [
+            Line(names[row], f"new w = {self.vector(step.after[row])}") for row in (truth, guess)
         ]
+        return [*lines, Line("Update", update), *moved]
 
     def batch(self, points: int) -> list[Line]:
         step, settings = self.step, self.settings
@@ -120,18 +133,17 @@ class _Writer:
             *lines,
             Line("Sum", f"{name} = {self.vector(total)}"),
             Line("Update", f"η·sum / n = {show(settings.rate)}·sum / {points:,} = {change}"),
-            self._moved(0, "New w"),
+            self._moved(),
         ]
 
-    def _truth(self, text: str) -> Line:
+    def _truth(self, name: str, text: str) -> Line:
         if self.step.mistakes:
-            return Line("Truth", f"{text}, a mistake", "wrong")
-        return Line("Truth", f"{text}, right", "right")
+            return Line(name, f"{text}, a mistake", "wrong")
+        return Line(name, f"{text}, right", "right")
 
     def _unchanged(self) -> Line:
         return Line("Update", f"none: w stays {self.vector(self.step.after[0])}")
 
-    def _moved(self, row: int, name: str) -> Line:
-        return Line(
-            name, f"{self.vector(self.step.before[row])} → {self.vector(self.step.after[row])}"
-        )
+    def _moved(self) -> Line:
+        before, after = self.vector(self.step.before[0]), self.vector(self.step.after[0])
+        return Line("New w", f"{before} → {after}")

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QModelIndex
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QModelIndex, Signal
+from PySide6.QtGui import QAction, QHideEvent
 from PySide6.QtWidgets import QTableView, QWidget
 
 from perceptron_gui.core.errors import Progress
@@ -19,6 +19,7 @@ from perceptron_gui.ui.look import Look
 from perceptron_gui.ui.tabs.tab import Tab
 from perceptron_gui.ui.widgets import STRETCH, button, column, label, row, table_view
 
+_BORDERS = 32
 _PAGE_ROWS = 100
 _PAGE_CELLS = 50_000
 
@@ -71,13 +72,15 @@ class _StepGrid(GridModel):
 
 
 class TableTab(Tab):
+    width_wanted = Signal(int)
+
     def __init__(self, session: Session, look: Look, export: QAction) -> None:
         super().__init__(session, look)
         self.grid, self.table = _StepGrid(self, look), table_view("The steps of the run")
         self.table.setModel(self.grid)
         self.table.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.table.horizontalHeader().setMinimumSectionSize(30)
-        self.table.horizontalHeader().setResizeContentsPrecision(20)
+        self.table.horizontalHeader().setResizeContentsPrecision(_PAGE_ROWS // 2)
         self.table.clicked.connect(self._seek)
         self.table.activated.connect(self._seek)
         self._caption = label(role="muted")
@@ -105,6 +108,9 @@ class TableTab(Tab):
             self.earlier.setEnabled(False)
             self.later.setEnabled(False)
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.width_wanted.emit(0)
+
     def _show(self, page: Page) -> None:
         grid, frame = self.grid, self.frame
         is_new = grid.page is None
@@ -112,9 +118,16 @@ class TableTab(Tab):
         grid.reshape(page.header, page.numbers)
         if is_new and len(page.header) <= 40:
             self.table.resizeColumnsToContents()
+        width = (
+            self.table.horizontalHeader().length() + self.table.verticalHeader().sizeHint().width()
+        )
+        self.width_wanted.emit(width + _BORDERS if self.isVisible() else 0)
         if frame.step in page.numbers:
             across = self.table.horizontalScrollBar().value()
-            self.table.scrollTo(grid.index(frame.step - page.numbers.start, 0))
+            self.table.scrollTo(
+                grid.index(frame.step - page.numbers.start, 0),
+                QTableView.ScrollHint.PositionAtCenter,
+            )
             self.table.horizontalScrollBar().setValue(across)
         self._caption.setText(f"Steps {page.numbers.start:,} to {page.numbers.stop - 1:,}")
         self.earlier.setEnabled(page.numbers.start > 1)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QWidget
 from perceptron_gui.core import edits
 from perceptron_gui.core.errors import InputError
 from perceptron_gui.core.evaluation import Evaluation, evaluate
+from perceptron_gui.core.names import short_names
 from perceptron_gui.plots.small_charts import SampleChart
 from perceptron_gui.plots.theme import tint
 from perceptron_gui.state.session import Session
@@ -22,6 +23,7 @@ from perceptron_gui.ui.widgets import (
     Choice,
     Count,
     column,
+    holder,
     label,
     row,
     scrolled,
@@ -53,6 +55,7 @@ class TestingTab(Tab):
             "train": "the training points",
             "share": "points held out",
             "file": "a test file…",
+            "folds": "each fold in turn (cross-validation)",
         }
         self.source = Choice("Test points never influence training", self._choose_source, sources)
         self.source.setAccessibleName("Test on")
@@ -65,7 +68,7 @@ class TestingTab(Tab):
         self.matrix.setSelectionMode(self.matrix.SelectionMode.SingleSelection)
         self.matrix.setToolTip(tip("Click a cell to select its points"))
         self.matrix.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.matrix.horizontalHeader().setMinimumSectionSize(48)
+        self.matrix.horizontalHeader().setMinimumSectionSize(64)
         self.matrix.clicked.connect(self._select)
         self.matrix.activated.connect(self._select)
         self.samples = SampleChart(self)
@@ -73,11 +76,23 @@ class TestingTab(Tab):
         picker = row(label("Test on"), self.source, self.share)
         picker.setStretch(1, 1)
         key = label("Rows are true classes, columns predicted ones.", "muted", wrap=True)
-        parts = picker, self.accuracy, self.matrix, key, self.samples, self.folds
-        self.setLayout(column(scrolled(column(*parts, STRETCH, margin=8))))
+        self._scores = holder(column(self.accuracy, self.matrix, key, self.samples))
+        self.setLayout(
+            column(scrolled(column(picker, self._scores, self.folds, STRETCH, margin=8)))
+        )
+        self.folds.hide()
+
+    def cross_validate(self) -> None:
+        self._choose_source("folds")
+        self.folds.run.click()
 
     def refresh(self) -> None:
         frame, project = self.frame, self.frame.project
+        self._scores.setVisible(self.folds.isHidden())
+        if not self.folds.isHidden():
+            self.source.show_value("folds")
+            self.share.hide()
+            return
         self.source.show_value(
             "file" if project.test_file is not None else "share" if project.test_share else "train"
         )
@@ -97,13 +112,14 @@ class TestingTab(Tab):
         )
         self.accuracy.setText(text if result.tested else "No points to test on yet.")
         self.grid.result = result
-        self.grid.reshape(result.classes, result.classes)
+        names = short_names(result.classes, 12)
+        self.grid.reshape(names, names)
         rows = (
             min(len(result.classes), _MOST_ROWS) * self.matrix.verticalHeader().defaultSectionSize()
         )
-        bar = 12 if len(result.classes) > 5 else 2
+        bar = 12 if len(result.classes) > 4 else 2
         self.matrix.setFixedHeight(rows + self.matrix.horizontalHeader().sizeHint().height() + bar)
-        self.samples.show_classes(result.classes, result.truth, result.guesses)
+        self.samples.show_classes(names, result.truth, result.guesses)
 
     def _refuse(self, error: InputError) -> None:
         self.accuracy.setText(str(error))
@@ -116,13 +132,15 @@ class TestingTab(Tab):
             self.session.document.select(rows[np.flatnonzero(cell)])
 
     def _choose_source(self, source: str) -> None:
+        self.folds.setVisible(source == "folds")
         if source == "file":
             self._choose_file.trigger()
-        else:
+        elif source != "folds":
             self.hold_out(self.share.value() if source == "share" else 0)
         self.refresh()
 
     def hold_out(self, percent: int) -> None:
+        self.folds.hide()
         playback, project = self.session.playback, self.frame.project
         if percent / 100 == project.test_share and bool(percent) == bool(project.split.test):
             return

@@ -76,7 +76,14 @@ class WhyTab(Tab):
         if len(verdict.witness):
             rows = [f"{row + 1:,}" for row in frame.project.split.train_rows[verdict.witness]]
             listed = ", ".join(rows[:_MOST_ROWS]) + ", …" * (len(rows) > _MOST_ROWS)
-            return [f"The proof is ringed on the plane: rows {listed}."]
+            without_bias = (
+                "Without a bias the boundary must pass through the origin, and no such boundary "
+                "gets all of these right."
+            )
+            return [
+                f"The proof is ringed on the plane: rows {listed}.",
+                *[without_bias] * (not frame.run.settings.bias),
+            ]
         if verdict.margin is None or verdict.radius is None:
             return []
         lines = [f"Margin γ = {show(verdict.margin, 4)}", f"Radius R = {show(verdict.radius, 4)}"]
