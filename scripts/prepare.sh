@@ -76,5 +76,6 @@ prepare_python() {
     cmp -s "$root/pyproject.toml" "$stamp" && return 0
     echo "Installing Python packages into $venv. This takes a minute, once." >&2
     (cd "$root" && "$bin/python" -m pip install --quiet --disable-pip-version-check -e ".[$1]" >&2)
+    "$bin/python" -m compileall -q "$root/perceptron_gui" >&2 # As pip does for other installs.
     cp "$root/pyproject.toml" "$stamp"
 }

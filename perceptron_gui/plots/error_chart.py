@@ -42,6 +42,8 @@ class ErrorChart(Chart):
     def __init__(self, parent: QWidget | None, picture: Picture) -> None:
         self.curves: list[Curve] = []
         self._picture: Picture | None = None
+        self._drawn: object = None
+        self._cursor_drawn: int | None = None
         super().__init__(parent, "Errors per epoch")
         self.x_axis.whole = self.y_axis.whole = True
         self.x_axis.gap, self.y_axis.gap = 45, 24
@@ -63,8 +65,18 @@ class ErrorChart(Chart):
             self.curves.append(
                 Curve(f"wrong after: {pin.label}", colour, pin.end.history[:, WRONG])
             )
-        self.fit()
-        self.refresh()
+        # Most frames move the cursor by less than a pixel, and finish no epoch.
+        drawn = frame.run, len(history), picture.pinned
+        if drawn != self._drawn:
+            self.fit()
+        if (drawn, self._cursor_pixel()) != (self._drawn, self._cursor_drawn):
+            self._drawn, self._cursor_drawn = drawn, self._cursor_pixel()
+            self.refresh()
+
+    def _cursor_pixel(self) -> int | None:
+        if self._picture and (snapshot := self._picture.frame.snapshot) and snapshot.step:
+            return round(self.view.point(snapshot.step / snapshot.epoch_steps, 0).x())
+        return None
 
     def fit(self) -> None:
         """The ranges grow by leaps, since each change redraws the axes."""
@@ -75,6 +87,7 @@ class ErrorChart(Chart):
 
     def set_look(self, theme: Theme, magnification: float = 1.0) -> None:
         super().set_look(theme, magnification)
+        self._drawn = None
         if self._picture is not None:
             self.show_picture(self._picture)
 
@@ -87,8 +100,7 @@ class ErrorChart(Chart):
         return [Key(curve.name, pen(curve.colour, 2.2)) for curve in self.curves]
 
     def draw(self, painter: QPainter, view: Viewport) -> None:
-        if self._picture and (snapshot := self._picture.frame.snapshot) and snapshot.step:
-            x = view.point(snapshot.step / snapshot.epoch_steps, 0).x()
+        if (x := self._cursor_pixel()) is not None:
             painter.setPen(pen(self.theme.ink, 1.2, opacity=0.6))
             painter.drawLine(QPointF(x, self.legend_height()), QPointF(x, view.height))
         for curve in self.curves:

@@ -1,6 +1,7 @@
 """Colours."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPen
@@ -67,18 +68,20 @@ DARK = Theme(
 THEMES = {"light": LIGHT, "dark": DARK}
 
 
+@lru_cache(maxsize=1024)
 def tint(colour: str, opacity: float = 1.0) -> QColor:
     tinted = QColor(colour)
     tinted.setAlphaF(opacity)
     return tinted
 
 
+@lru_cache(maxsize=1024)
 def pen(
     colour: str,
     width: float = 1.0,
     style: Qt.PenStyle = Qt.PenStyle.SolidLine,
     opacity: float = 1.0,
 ) -> QPen:
-    return QPen(
-        tint(colour, opacity), width, style, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
-    )
+    # Rounding the ends of every dash is slow.
+    cap = Qt.PenCapStyle.FlatCap if style == Qt.PenStyle.DashLine else Qt.PenCapStyle.RoundCap
+    return QPen(tint(colour, opacity), width, style, cap, Qt.PenJoinStyle.RoundJoin)

@@ -42,6 +42,7 @@ class Playback(QObject):
 
     frame_changed = Signal()
     state_changed = Signal()
+    problem_changed = Signal()
 
     def __init__(self, parent: QObject, document: Document) -> None:
         super().__init__(parent)
@@ -230,7 +231,7 @@ class Playback(QObject):
 
     def _collect(self, patience: float = 0.0, is_new: bool = False) -> None:
         news, self.busy = self._worker.take(patience)
-        project, run = self.frame.project, self.frame.run
+        project, run, problem = self.frame.project, self.frame.run, self.frame.problem
         if isinstance(news, Exception):
             self.playing = False
             self.frame = Frame(
@@ -245,6 +246,8 @@ class Playback(QObject):
             self._timer.start()
         if is_new or news is not None:
             self.frame_changed.emit()
+        if problem != self.frame.problem:
+            self.problem_changed.emit()
         self.state_changed.emit()
         if isinstance(news, Exception) and not isinstance(news, InputError):
             raise news

@@ -162,7 +162,7 @@ class MainWindow(QMainWindow):
     def _connect(self) -> None:
         session, document = self.session, self.session.document
         for signal in (
-            session.playback.state_changed,
+            session.playback.problem_changed,
             session.options.changed,
             document.changed,
             document.selection_changed,

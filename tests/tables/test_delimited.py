@@ -202,3 +202,17 @@ def test_importing_the_reader_leaves_the_heavy_libraries_alone():
     heavy = "{'pandas', 'chardet', 'python_calamine'}"
     code = f"import sys, perceptron_gui.files.points_csv; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("gap", ["", "\n", '""\n'])
+def test_a_title_one_word_short_of_the_columns_is_no_header(gap):
+    data = read(f"Lab report\n{gap}1.5 2.5 1\n2.5 3.1 -1\n0.5 2.2 1\n4.5 1.1 -1\n").dataset
+    assert (data.features, data.labels.tolist()) == (("x1", "x2"), [1, 0, 1, 0])
+
+
+@pytest.mark.parametrize("ending", ["\r\n", "\n", "\r"])
+def test_blank_rows_and_comments_far_into_a_windows_file(saved, ending):
+    start = (CSV + BODY * 12_000).replace("\n", "\r\n")
+    rest = "1,2,cat\n\n,,\n# aside\n3,4,NA\n5,6,dog\n".replace("\n", ending)
+    reading = read_dataset(saved((start + rest).encode()))
+    assert (reading.dataset.points[-2:].tolist(), reading.skipped_rows) == ([[1, 2], [5, 6]], 1)

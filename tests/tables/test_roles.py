@@ -149,3 +149,10 @@ def test_repeated_headings_get_names_of_their_own():
     text = CSV.replace("weight", "height")
     second = preview(Pasted(text)).columns[1]
     assert read(text, features=(second,)).dataset.points[0].tolist() == [60.5]
+
+
+@pytest.mark.parametrize("negative", ["(1)", "1-", "-1;"])
+def test_a_dressed_up_number_does_not_become_a_class_of_text(negative):
+    rows = [f"0.{row} 1.{row} {negative if row % 2 else 1}" for row in range(6)]
+    with pytest.raises(InputError, match=r"Line 2.*marks around it"):
+        read("\n".join(rows))

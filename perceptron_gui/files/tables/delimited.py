@@ -19,13 +19,14 @@ from perceptron_gui.files.tables.cells import MISSING
 from perceptron_gui.files.tables.layout import SEPARATORS, Layout
 from perceptron_gui.files.tables.options import BLANKS, OptionNeeded
 from perceptron_gui.files.tables.table import SHOWN_ROWS, Column, Table, check_size
-from perceptron_gui.files.tables.text import Text
+from perceptron_gui.files.tables.text import Text, with_plain_line_ends
 from perceptron_gui.files.tables.wording import quoted
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_BLOCK_CHARACTERS = 1 << 21
+_BLOCK_CHARACTERS = 1 << 22
+_BLOCK_ROWS = 80_000
 _BLOCK_CELLS = 1 << 24
 _THREADS = min(4, os.cpu_count() or 1)
 
@@ -83,7 +84,9 @@ class _Splitter:
         line_parts: list[Indices] = []
         row_count = 0
         # Each column of a block has a fixed cost, so a wide table takes larger blocks.
-        size = _BLOCK_CHARACTERS * (1 + width // 200)
+        size = _BLOCK_CHARACTERS * (1 + width // 400)
+        # Past a number of rows, pandas' buffers outgrow the cache.
+        size = min(size, _BLOCK_ROWS * (1 + sum(map(len, text.head)) // len(text.head)))
         blocks = self._bounded(text.blocks(self.line - 1, size, progress))
         with ThreadPoolExecutor(_THREADS) as pool:
             for frame, block in self._frames(self._started(blocks, pool)):
@@ -120,7 +123,7 @@ class _Splitter:
         jobs: deque[_Job] = deque()
         for block in blocks:
             if any(mark in block for mark in "#%/`\x1a"):
-                block = self.layout.comment.sub("", block)
+                block = self.layout.comment.sub("", with_plain_line_ends(block))
             jobs.append((pool.submit(self._parse, block), block))
             if len(jobs) > _THREADS:
                 yield jobs.popleft()
@@ -156,7 +159,7 @@ class _Splitter:
             return columns, lines
 
         # Only a row's text tells a blank row from missing values, or a short row from a last NA.
-        texts = np.array(block.split("\n"), object)[offsets[doubtful]]
+        texts = np.array(with_plain_line_ends(block).split("\n"), object)[offsets[doubtful]]
         if layout.separator == BLANKS:  # Nothing says which value a short row lacks.
             short = doubtful[[len(text.split()) < layout.width for text in texts]]
             columns = [column.emptied(short) for column in columns]

@@ -1,5 +1,6 @@
 """The classes in a column."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
@@ -7,13 +8,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_gui.core.classes import class_order
+from perceptron_gui.core.classes import NUMBER, class_order
 from perceptron_gui.core.errors import InputError
 from perceptron_gui.files.tables.cells import is_gap, is_literal, plain_text
 from perceptron_gui.files.tables.table import Column, Table
 from perceptron_gui.files.tables.wording import listed, quoted
 
 NO_CLASS = -1
+_STRAY_SEPARATOR = re.compile(rf"(?:{NUMBER.pattern})[,;]")
+_LEDGER = re.compile(rf"\((?:{NUMBER.pattern})\)|(?:{NUMBER.pattern})-")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -67,6 +70,8 @@ def check_labels(table: Table, label: int) -> None:
             continue
         if "\n" in word:
             fault = "runs over several lines. Check its quotation marks."
+        elif _STRAY_SEPARATOR.fullmatch(word) or (column.number_count and _LEDGER.fullmatch(word)):
+            fault = "is a number with marks around it. Write it plainly, such as 1 or -1."
         elif numbered and counts[word] == 1 and not is_gap(word):
             fault = "is not a number. Correct it, or put an apostrophe before it if it is a class."
         else:

@@ -203,8 +203,8 @@ class _Shape:
             sure = next(index for index, row in enumerate(rows) if self._may_be_data(row))
         above = [self._as_header(row) for row in rows[:sure]]
         header = max(filter(None, above), key=_header_rank, default=None)
-        if header and header.length < self.length and not lines[header.line].strip():
-            header = None  # A title with a separator in it.
+        if header and header.length < self.length and self._is_title(header, rows[sure:]):
+            header = None
         if self._is_numbered_header(rows[sure]):
             header = rows[sure]
         below = 0 if header is None else sum(row.line <= header.line for row in rows)
@@ -227,6 +227,12 @@ class _Shape:
             return ["", *header.cells]
         first, *rest = header.cells
         return [first.removeprefix("#").strip() or first, *rest]
+
+    def _is_title(self, short: Row, data: list[Row]) -> bool:
+        """Whether words too few to name every column are just a title with a separator in it."""
+        if not any(row.line == short.line + 1 for row in self.rows):
+            return True
+        return self.separator == BLANKS and not self._are_row_names([row.cells[0] for row in data])
 
     def _are_row_names(self, cells: list[str]) -> bool:
         if self.separator == "," and all(map(str.isdigit, cells)):  # Or half of a 1,5.

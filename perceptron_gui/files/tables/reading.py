@@ -143,9 +143,9 @@ def _labelled(
         kept &= ~repeated
     if not kept.any():
         raise _nothing_left(table, [*features, label])
-    rows = np.flatnonzero(kept)
-    if len(rows) < len(table):
-        points, labels = points[rows], labels[rows]
+    row_numbers = np.arange(1, len(table) + 1)
+    if not kept.all():
+        points, labels, row_numbers = points[kept], labels[kept], row_numbers[kept]
 
     counts = dict(zip(classes.names, np.bincount(labels).tolist(), strict=False))
     names = class_order(name for name, count in counts.items() if count)
@@ -155,7 +155,9 @@ def _labelled(
     feature_names = tuple(table.names[index] for index in features)
     data = Dataset(points, renumbered[labels], feature_names, tuple(names))
     notes += _likely_typos(counts)
-    return Reading(data, _summary(table, data, label), tuple(notes), int(skipped.sum()), rows + 1)
+    return Reading(
+        data, _summary(table, data, label), tuple(notes), int(skipped.sum()), row_numbers
+    )
 
 
 def _points(table: Table, features: list[int]) -> Floats:

@@ -16,6 +16,10 @@ _SAMPLE_BYTES = 1 << 22
 _WAY_OUT = "Name the file's encoding with --encoding, such as utf-8 or cp1252."
 
 
+def with_plain_line_ends(block: str) -> str:
+    return io.IncrementalNewlineDecoder(None, translate=True).decode(block, final=True)
+
+
 @dataclass(frozen=True)
 class Text:
     data: bytes
@@ -34,19 +38,28 @@ class Text:
         return cls(data, "utf-8" if encoding == "ascii" else encoding)
 
     @cached_property
-    def head(self) -> list[str]:
-        """The first lines, to find the layout from. Bytes that do not decode are no error yet."""
+    def _start(self) -> tuple[str, object]:
+        """The first characters, and the line ends among them. Bad bytes are no error yet."""
+        stream = self._open(io.BytesIO(self.data), "replace")
         try:
-            start = self._open(io.BytesIO(self.data), "replace").read(_HEAD_CHARACTERS)
+            return stream.read(_HEAD_CHARACTERS), stream.newlines
         except UnicodeError as error:
             raise self._wrong_encoding() from error
+
+    @cached_property
+    def head(self) -> list[str]:
+        """The first lines, to find the layout from."""
+        start = self._start[0]
         lines = start.removeprefix("\ufeff").split("\n")
         return lines[:-1] if len(start) == _HEAD_CHARACTERS and len(lines) > 1 else lines
 
     def blocks(self, skipped_lines: int, size: int, progress: Progress) -> Iterator[str]:
-        """Whole lines, about `size` characters at a time, so that other threads get their turn."""
+        """Whole lines, about `size` characters at a time, so that other threads get their turn.
+
+        Windows line ends are left in: pandas reads them, and removing them is slow.
+        """
         raw = io.BytesIO(self.data)
-        stream = self._open(raw, "strict")
+        stream = self._open(raw, "strict", "\n" if self._start[1] == "\r\n" else None)
         try:
             for _ in islice(stream, skipped_lines):
                 pass
@@ -59,12 +72,12 @@ class Text:
     def lines(self, skipped_lines: int, progress: Progress) -> Iterator[tuple[int, str]]:
         """Each line, stripped, with its number."""
         blocks = self.blocks(skipped_lines, 1 << 16, progress)
-        lines = (line.strip() for block in blocks for line in io.StringIO(block))
+        lines = (line.strip() for block in blocks for line in io.StringIO(block, None))
         return enumerate(lines, skipped_lines + 1)
 
-    def _open(self, raw: io.BytesIO, errors: str) -> io.TextIOWrapper:
+    def _open(self, raw: io.BytesIO, errors: str, newline: str | None = None) -> io.TextIOWrapper:
         try:
-            return io.TextIOWrapper(raw, self.encoding, errors)
+            return io.TextIOWrapper(raw, self.encoding, errors, newline)
         except (LookupError, ValueError) as error:
             raise OptionNeeded(f"{quoted(self.encoding)} is not an encoding.", _WAY_OUT) from error
 
