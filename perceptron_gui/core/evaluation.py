@@ -63,19 +63,17 @@ def held_out(labels: Labels, share: float, seed: int) -> Mask:
     can_spare = neediest[(taken + 1 < counts)[neediest]]
     taken[can_spare[: int(len(labels) * share + 0.5) - taken.sum()]] += 1
 
-    order = _shuffled_by_class(labels, Stream.SPLIT, seed)
+    lots = uniform(len(labels), Stream.SPLIT, seed)
     mask = np.zeros(len(labels), np.bool_)
-    for start, count in zip(counts.cumsum() - counts, taken, strict=True):
-        mask[order[start : start + count]] = True
+    for label in np.flatnonzero(taken):
+        rows = np.flatnonzero(labels == label)
+        mask[rows[lots[rows].argpartition(taken[label])[: taken[label]]]] = True
     return mask
 
 
 def fold_numbers(labels: Labels, folds: int, seed: int, repeat: int) -> Indices:
     """Each point's fold. Dealing class after class keeps sizes and class counts within one."""
     numbers = np.empty(len(labels), np.intp)
-    numbers[_shuffled_by_class(labels, Stream.FOLDS, seed, repeat)] = np.arange(len(labels)) % folds
+    by_class = np.lexsort((uniform(len(labels), Stream.FOLDS, seed, repeat), labels))
+    numbers[by_class] = np.arange(len(labels)) % folds
     return numbers
-
-
-def _shuffled_by_class(labels: Labels, stream: Stream, *seeds: int) -> Indices:
-    return np.lexsort((uniform(len(labels), stream, *seeds), labels))

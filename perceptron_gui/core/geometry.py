@@ -5,6 +5,7 @@ A class's score on the plane is a polynomial in (x, y), given by its coefficient
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -120,13 +121,20 @@ def _curved_regions(scores: Floats, width: float, height: float) -> list[list[Fl
     """Contours interpolate between nodes a few pixels apart, well within a pixel of the conic."""
     import contourpy
 
-    x, y = (np.linspace(0, side, max(2, int(side / _CURVE_GRID))) for side in (width, height))
-    values = np.tensordot(scores, monomials(*np.meshgrid(x, y)), axes=1)
-    winners = values.argmax(axis=0)
-    second, top = np.partition(values, -2, axis=0)[-2:]
+    x, y, nodes = _grid(width, height)
+    values = np.tensordot(scores, nodes, axes=1)
+    top, second = values[0], np.full(values.shape[1:], -np.inf)
+    for own in values[1:]:
+        top, second = np.maximum(top, own), np.maximum(second, np.minimum(top, own))
+    unclaimed = np.ones(top.shape, np.bool_)
     regions: list[list[Floats]] = []
-    for label, own in enumerate(values):
-        lead = np.where(winners == label, top - second + 1e-300, own - top)
+    for own in values:
+        wins = unclaimed & (own == top)
+        unclaimed &= ~wins
+        if not wins.any():
+            regions.append([])
+            continue
+        lead = np.where(wins, top - second + 1e-300, own - top)
         contours = contourpy.contour_generator(x, y, lead, fill_type="OuterOffset")
         pieces, offsets = contours.filled(0.0, np.inf)[:2]
         regions.append(
@@ -137,6 +145,12 @@ def _curved_regions(scores: Floats, width: float, height: float) -> list[list[Fl
             ]
         )
     return regions
+
+
+@lru_cache(maxsize=2)
+def _grid(width: float, height: float) -> tuple[Floats, Floats, Floats]:
+    x, y = (np.linspace(0, side, max(2, int(side / _CURVE_GRID))) for side in (width, height))
+    return x, y, monomials(*np.meshgrid(x, y))
 
 
 def _once_each(edges: Floats, classes: int) -> Floats:

@@ -19,6 +19,7 @@ from perceptron_gui.files.project_file import Saved
 from perceptron_gui.files.tables import read_dataset
 from perceptron_gui.state.document import Origin
 from perceptron_gui.ui.app import make_application
+from perceptron_gui.ui.main_window import MainWindow
 from tests.benchmarks.training import peak_bytes
 from tests.engine.cases import cloud
 from tests.window.driver import LEFT, PLAIN, User, wait_until
@@ -29,7 +30,9 @@ PLAY_MILLISECONDS = 3000
 def measure():
     _application = make_application()
     with tempfile.TemporaryDirectory() as home:
-        user = User(Path(home))
+        os.environ["NUMBA_CACHE_DIR"] = home  # Empty, as at a first launch.
+        user, compiling = first_launch(Path(home))
+        yield compiling
         yield from memory(user)
         yield from editing(user)
         yield from sonar(user)
@@ -57,6 +60,31 @@ def measure():
             "10×",
             theirs >= 10 * ours,
         )
+
+
+def first_launch(home):
+    """Zooms the plane over and over for as long as the kernels compile."""
+    beats, heart = [], QTimer(interval=10)
+
+    def zoom():
+        for window in QApplication.topLevelWidgets():
+            if isinstance(window, MainWindow):
+                window.plane.zoom(1.1 if len(beats) % 2 else 1 / 1.1)
+        beats.append(time.perf_counter())
+
+    heart.timeout.connect(zoom)
+    heart.start()
+    user = User(home)
+    heart.stop()
+    gaps = 1000 * np.diff(beats)
+    measured = f"median {np.median(gaps):.0f} ms, longest {gaps.max():.0f} ms"
+    measured += f", for {gaps.sum() / 1000:.0f} s"
+    return user, (
+        "between frames of zooming while the kernels compile",
+        measured,
+        "median 100 ms",
+        np.median(gaps) <= 100,
+    )
 
 
 def load(user, data, **settings):

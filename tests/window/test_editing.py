@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.plots.probe import probe_text
+from perceptron_gui.ui.tabs.points import PointGrid
 from tests.window.driver import RIGHT, accepting, naming
 
 
@@ -171,3 +172,13 @@ def test_the_probe_reads_the_score_under_the_pointer(gate):
     assert gate.plane.grab().toImage() != plain
     at = gate.plane.view.point(0.5, 0.5)
     assert probe_text(gate.plane, at).splitlines() == ["Class -1", "z = −0.3", "x₁ = 0.5, x₂ = 0.5"]
+
+
+def test_selecting_many_rows_does_not_visit_each_of_them(user, table_file, monkeypatch):
+    user.open(table_file("a,b,class\n" + "1.5,2.5,x\n2.5,1.5,y\n" * 5000))
+    asked, flags = [], PointGrid.flags
+    monkeypatch.setattr(PointGrid, "flags", lambda *both: asked.append(1) or flags(*both))
+    table = user.open_tab(user.panes.points).table
+    user.press("Ctrl+A")
+    table.grab()
+    assert 0 < len(asked) < 5000

@@ -81,6 +81,8 @@ class PointsTab(Tab):
         self._shown: object = None
         self.grid, self.table = PointGrid(self, self._document), table_view("The points")
         self.table.setModel(self.grid)
+        # A header that shares the selection asks about every selected row each time it paints.
+        self.table.horizontalHeader().setSelectionModel(QItemSelectionModel(self.grid, self))
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.table.setTabKeyNavigation(True)
         self.table.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
