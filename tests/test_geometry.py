@@ -141,3 +141,9 @@ def test_the_best_pair_is_found_even_if_neither_feature_is_any_use_alone():
 def test_generated_shapes_are_separable_as_their_notes_say(name, separable):
     generator = GENERATORS[name]
     assert explain(generator.make(100, generator.amount, 0), Settings()).separable is separable
+
+
+def test_the_decision_view_of_values_that_overflow_is_empty():
+    data, model = random_case(0, 3, 2, "quadratic")
+    huge = Dataset(data.points * 1e300, data.labels, data.features, data.classes)
+    assert not np.isfinite(Cloud(huge, "quadratic").plane(model).places).any()

@@ -31,7 +31,7 @@ class Partition:
 def partition(scores: Floats, width: float, height: float) -> Partition:
     """Where in (0, 0) to (width, height) each class scores highest. Empty if all are alike."""
     gaps = scores - scores[0]
-    if not gaps.any() or not np.isfinite(gaps).all():
+    if not gaps.any():
         return Partition([[] for _ in scores], np.empty((0, 4)))
     divide = _curved_regions if gaps[:, 3:].any() else _convex_regions
     regions = divide(gaps / np.abs(gaps).max(), width, height)

@@ -18,6 +18,10 @@ _PRODUCT = [[0, 1, 2], [1, 3, 4], [2, 4, 5]]
 """Which of 1, x, y, x², xy, y² is the product of two of 1, x, y."""
 
 
+_quietly = np.errstate(all="ignore")
+"""Values that the engine is about to refuse may overflow here first, and are then not drawn."""
+
+
 def per_class(weights: Floats) -> Floats:
     """A row for each class: a two-class rule's negative class scores 0."""
     return np.vstack([np.zeros_like(weights), weights]) if len(weights) == 1 else weights
@@ -61,6 +65,7 @@ class FeaturePlane:
         point[list(self.axes)] = (x, y)[: len(self.axes)]
         return point
 
+    @_quietly
     def scores(self, weights: Floats, lift: Lift) -> Floats:
         """Each class's score as a polynomial on the plane; see `core.geometry`."""
         # A feature is a number times one of 1, x and y, and a term is a product of features.
@@ -95,6 +100,7 @@ class DecisionPlane:
 class Cloud:
     """What the decision view needs to know of the points, whatever the weights."""
 
+    @_quietly
     def __init__(self, data: Dataset, lift: Lift) -> None:
         lifted = np.column_stack([*term_columns(data.points, lift)]) if lift != "none" else None
         self._terms = data.points if lifted is None else lifted
@@ -104,10 +110,11 @@ class Cloud:
         spread = np.sqrt(typical_point(np.square(sample - self._mean)))
         self._spread = np.where(spread > 0, spread, 1.0)
         scaled = (sample - self._mean) / self._spread
-        covariance = scaled.T @ scaled / max(len(sample), 1)
+        covariance = np.nan_to_num(scaled.T @ scaled / max(len(sample), 1))
         self._covariance = covariance + 1e-9 * np.eye(len(covariance))
         self._main_directions = np.linalg.eigh(self._covariance)[1].T[::-1]
 
+    @_quietly
     def plane(self, model: Model) -> DecisionPlane:
         """For two or three classes."""
         gaps = per_class(model.matrix) - per_class(model.matrix)[0]

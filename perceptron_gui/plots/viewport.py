@@ -14,6 +14,7 @@ from perceptron_gui.files.project_file import Bounds
 Place = TypeVar("Place", float, Floats)
 
 _FAR = 1e6
+_HUGE = 1e295
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,9 +57,10 @@ class Viewport:
         return np.clip(np.column_stack(self.to_pixels(x, y)), -_FAR, _FAR)
 
     def scores(self, scores: Floats) -> Floats:
-        """Class scores on the plane, as polynomials in pixels."""
+        """Class scores on the plane, as polynomials in pixels. All 0 if they would overflow."""
         dx, dy = self.per_pixel
-        return substituted(scores, (self.left, dx), (self.top, dy))
+        in_pixels = substituted(scores, (self.left, dx), (self.top, dy))
+        return in_pixels if (np.abs(in_pixels) < _HUGE).all() else np.zeros_like(in_pixels)
 
     def rounded(self, x: float, y: float) -> tuple[float, float]:
         """With no more digits than a pixel can tell apart, so clicked points are easy to add up."""

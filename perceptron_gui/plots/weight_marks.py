@@ -19,7 +19,7 @@ _ARROW_LENGTH = 58.0
 
 def weight_arrow(scores: Floats, view: Viewport) -> tuple[QPointF, QPointF] | None:
     """Foot and tip, for a straight two-class boundary in view. `scores` are in pixels."""
-    if len(scores) != 2 or scores[:, 3:].any() or not np.isfinite(scores).all():
+    if len(scores) != 2 or scores[:, 3:].any():
         return None
     constant, per_x, per_y = (scores[1] - scores[0])[:3].tolist()
     if not (size := math.hypot(per_x, per_y)):

@@ -40,6 +40,7 @@ FILES = {
     "line.csv": "size,class\n1.5,a\n2.5,a\n5.5,b\n",
     "tiny.csv": "a,b,class\n3e-9,1e-9,b\n-2e-9,-1e-9,a\n1e-9,2e-9,b\n",
     "huge.csv": "a,b,class\n1e308,1e308,a\n-1e308,1e308,b\n1e308,-1e308,b\n",
+    "huge3.csv": "a,b,c,class\n1e308,1e308,1e308,a\n-1e308,1e308,1,b\n1e308,-1e308,2,b\n",
     "one.csv": "a,b,class\n1,2,a\n3,4,a\n",
     "typo.csv": "a,b,class\n1,2,a\n3,4,b\n5,6,a\n7,8O.5,b\n",
 }
