@@ -16,7 +16,7 @@ from perceptron_gui.core.projection import Cloud, FeaturePlane, per_class
 from perceptron_gui.core.separability import explain
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.terms import term_count
-from perceptron_gui.plots.error_chart import thinned
+from perceptron_gui.plots.envelope import Envelope
 from perceptron_gui.plots.strokes import polygon
 from perceptron_gui.plots.viewport import Viewport
 from perceptron_gui.plots.weight_space import solutions
@@ -110,11 +110,13 @@ def test_the_shaded_weights_are_those_that_classify_every_point():
     assert [bool(inside([region], *pixel)) for pixel in pixels] == solved
 
 
-@given(seeds, st.integers(1, 5000), st.integers(1, 300))
-def test_thinning_a_curve_keeps_its_peak_in_place(seed, epochs, columns):
-    counts = np.ones(epochs, np.int32)
+@given(seeds, st.lists(st.integers(1, 60_000), min_size=1, max_size=5), st.integers(1, 300))
+def test_thinning_a_growing_curve_keeps_its_peak_in_place(seed, lengths, columns):
+    counts, envelope, epochs = np.ones(60_000, np.int32), Envelope(), lengths[-1]
     counts[peak := seed % epochs] = 99
-    middles, _, highs = thinned(counts, columns)
+    for length in lengths:
+        envelope.follow(counts[:length])
+    middles, _, highs = envelope.thinned(columns)
     assert (len(middles) <= columns, highs.max()) == (True, 99)
     assert abs(middles[highs.argmax()] - (peak + 1)) <= epochs / columns
 

@@ -8,9 +8,11 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from perceptron_gui.core.arrays import Counts, Floats, Indices
+from perceptron_gui.core.arrays import Counts
 from perceptron_gui.core.run_state import MISTAKES, TEST_WRONG, WRONG
+from perceptron_gui.engine.snapshot import Run
 from perceptron_gui.plots.chart import Chart
+from perceptron_gui.plots.envelope import Envelope
 from perceptron_gui.plots.markers import Marker, stamp
 from perceptron_gui.plots.picture import Picture
 from perceptron_gui.plots.strokes import Key, draw_segments, fill_rings, polygon
@@ -26,14 +28,7 @@ class Curve:
     name: str
     colour: str
     counts: Counts
-
-
-def thinned(counts: Counts, columns: int) -> tuple[Floats, Indices, Indices]:
-    """The middle epoch, lowest count and highest count of each column, so no peak is lost."""
-    size = math.ceil(len(counts) / columns)
-    starts = np.arange(0, len(counts), size)
-    middles = (starts + 1 + np.minimum(starts + size, len(counts))) / 2
-    return middles, np.minimum.reduceat(counts, starts), np.maximum.reduceat(counts, starts)
+    envelope: Envelope
 
 
 class ErrorChart(Chart):
@@ -42,6 +37,7 @@ class ErrorChart(Chart):
     def __init__(self, parent: QWidget | None, picture: Picture) -> None:
         self.curves: list[Curve] = []
         self._picture: Picture | None = None
+        self._envelopes: dict[tuple[Run, int], Envelope] = {}
         self._drawn: object = None
         self._cursor_drawn: int | None = None
         super().__init__(parent, "Errors per epoch")
@@ -55,16 +51,21 @@ class ErrorChart(Chart):
         self._picture, theme, frame = picture, self.theme, picture.frame
         history = frame.snapshot.history if frame.snapshot else np.empty((0, 3), np.int32)
         after = f"wrong after: {picture.label}" if picture.label else "wrong after the epoch"
-        self.curves = [
-            Curve("mistakes during", theme.accent, history[:, MISTAKES]),
-            Curve(after, theme.wrong, history[:, WRONG]),
+        wanted = [
+            ("mistakes during", theme.accent, frame.run, history, MISTAKES),
+            (after, theme.wrong, frame.run, history, WRONG),
         ]
         if frame.run.test is not None:
-            self.curves.append(Curve("test points wrong", theme.test, history[:, TEST_WRONG]))
+            wanted.append(("test points wrong", theme.test, frame.run, history, TEST_WRONG))
         for pin, colour in zip(picture.pinned, theme.pins, strict=False):
-            self.curves.append(
-                Curve(f"wrong after: {pin.label}", colour, pin.end.history[:, WRONG])
+            wanted.append(
+                (f"wrong after: {pin.label}", colour, pin.end.run, pin.end.history, WRONG)
             )
+        earlier, self._envelopes, self.curves = self._envelopes, {}, []
+        for name, colour, run, table, column in wanted:
+            envelope = self._envelopes[run, column] = earlier.get((run, column)) or Envelope()
+            envelope.follow(table[:, column])
+            self.curves.append(Curve(name, colour, table[:, column], envelope))
         # Most frames move the cursor by less than a pixel, and finish no epoch.
         drawn = frame.run, len(history), picture.pinned
         if drawn != self._drawn:
@@ -81,7 +82,9 @@ class ErrorChart(Chart):
     def fit(self) -> None:
         """The ranges grow by leaps, since each change redraws the axes."""
         epochs = _leap(max(5, *(len(curve.counts) for curve in self.curves)))
-        highest = _leap(max(4, *(int(curve.counts.max(initial=0)) for curve in self.curves)))
+        highest = _leap(
+            max(4, *(int(curve.envelope.highs.max(initial=0)) for curve in self.curves))
+        )
         free = max(0.35, 1 - (self.legend_height() + 7) / self.view.height)
         self.set_bounds((0.0, epochs * 1.03, -0.06 * highest, highest / free))
 
@@ -128,7 +131,7 @@ def _draw_curve(painter: QPainter, view: Viewport, curve: Curve) -> None:
         if per_epoch >= _PIXELS_PER_DOT or len(counts) == 1:
             stamp(painter, Marker(0, 2.4, curve.colour, curve.colour, 1), pixels)
         return
-    epochs, lows, highs = thinned(counts, max(1, int(len(counts) * per_epoch / 2)))
+    epochs, lows, highs = curve.envelope.thinned(max(1, int(len(counts) * per_epoch / 2)))
     floor, ceiling = (view.pixels(epochs, side.astype(np.float64)) for side in (lows, highs))
     fill_rings(painter, [np.vstack([ceiling, floor[::-1]])], curve.colour, 0.45)
     painter.setPen(pen(curve.colour, 1 / painter.deviceTransform().m11()))  # Hairlines are fast.
