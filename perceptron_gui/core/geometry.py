@@ -122,7 +122,7 @@ def _curved_regions(scores: Floats, width: float, height: float) -> list[list[Fl
     import contourpy
 
     x, y, nodes = _grid(width, height)
-    values = np.tensordot(scores, nodes, axes=1)
+    values = np.einsum("ck,kyx->cyx", scores, nodes)
     top, second = values[0], np.full(values.shape[1:], -np.inf)
     for own in values[1:]:
         top, second = np.maximum(top, own), np.maximum(second, np.minimum(top, own))

@@ -22,6 +22,8 @@ class Picture:
     pinned: tuple[Pinned, ...] = ()
     label: str = ""
     """What sets the current run apart from the pinned ones."""
+    racing: bool = False
+    """Leaves out the marks of a single step."""
 
     @classmethod
     def of(cls, session: Session) -> Self:
@@ -33,7 +35,14 @@ class Picture:
         widest = verdict.widest if verdict and Show.WIDEST_LINE in shown else None
         label = comparison.current_label if comparison.pinned else ""
         return cls(
-            frame, shown, session.document.selection, witness, widest, comparison.pinned, label
+            frame,
+            shown,
+            session.document.selection,
+            witness,
+            widest,
+            comparison.pinned,
+            label,
+            session.playback.racing,
         )
 
     @property

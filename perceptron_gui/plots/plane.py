@@ -130,7 +130,8 @@ class Plane(Chart):
             origin = Marker(7, 4.5, theme.ink, theme.paper, 0.5)
             stamp_one(painter, origin, view.point(0, 0))
             self._keys.append(Key("origin", origin))
-        self._draw_current_point(painter)
+        if not picture.racing:
+            self._draw_current_point(painter)
         if Show.VECTORS in picture.shown and not picture.decision_view:
             self._keys += draw_update(painter, picture.frame, view, theme)
         elif arrow := weight_arrow(scores, view):
@@ -159,7 +160,7 @@ class Plane(Chart):
             if len(borders) or name != "previous":
                 self._keys.append(Key(name, stroke))
 
-        if (snapshot := frame.snapshot) and snapshot.previous is not None:
+        if (snapshot := frame.snapshot) and snapshot.previous is not None and not picture.racing:
             fresh = bool(snapshot.last_step and snapshot.last_step.mistakes)
             boundary(
                 snapshot.previous, pen(theme.ink, 1.3, _DASH, 0.55 if fresh else 0.25), "previous"
@@ -176,7 +177,8 @@ class Plane(Chart):
         scatter.draw(painter)
         radius = scatter.ring_radius
         if len(wrong := self._wrong_rows()):
-            scatter.bring_forward(painter, wrong)
+            if not picture.racing:
+                scatter.bring_forward(painter, wrong)
             scatter.mark(painter, wrong, ring(theme.wrong, radius + 1.3, min(1.8, radius / 4.4)))
             self._keys.append(Key("wrong", ring(theme.wrong, 5.5, 1.8)))
         if picture.frame.run.test is not None and not scatter.is_dense:

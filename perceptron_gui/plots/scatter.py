@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from perceptron_gui.core.arrays import Floats, Indices
+from perceptron_gui.core.arrays import Counts, Floats, Indices
 from perceptron_gui.core.project import Project
 from perceptron_gui.plots.markers import Marker, class_marker, is_vector, stamp
 from perceptron_gui.plots.theme import Theme
@@ -32,8 +32,7 @@ class Scatter:
         self._project, self.places, self.view, self.theme = project, places, view, theme
         # Single precision is ample for pixels, and halves the time a million of them take.
         self._x, self._y = x, y = np.empty((2, len(places[0])), np.float32)
-        for start in range(0, len(x), _BLOCK):
-            block = slice(start, start + _BLOCK)
+        for block in _blocks(len(x)):
             with np.errstate(over="ignore"):
                 x[block], y[block] = view.to_pixels(places[0][block], places[1][block])
         self._inside = (x > -_MARGIN) & (x < view.width + _MARGIN)
@@ -122,19 +121,23 @@ class Scatter:
         return pixels[np.unique(spots, return_index=True)[1]]
 
     @cached_property
-    def _cells(self) -> Indices:
+    def _cells(self) -> Counts:
         """Each point's cell of the image. One past the last cell holds those out of view."""
         rows, columns = self._grid
-        with np.errstate(invalid="ignore"):
-            x, y = (
-                ((side + _MARGIN) * (1 / _CELL)).astype(np.int32) for side in (self._x, self._y)
-            )
-        return np.where(self._inside, y * columns + x, rows * columns).astype(np.intp)
+        cells, nowhere = np.empty(len(self._x), np.int32), rows * columns
+        for block in _blocks(len(cells)):
+            with np.errstate(invalid="ignore"):
+                x = ((self._x[block] + _MARGIN) * (1 / _CELL)).astype(np.int32)
+                y = ((self._y[block] + _MARGIN) * (1 / _CELL)).astype(np.int32)
+            cells[block] = (y * columns + x - nowhere) * self._inside[block] + nowhere
+        return cells
 
     @cached_property
     def _class_counts(self) -> Indices:
         classes, cells = len(self._project.styles), math.prod(self._grid)
-        kinds = self._cells * classes + self._project.split.shown.labels
+        kinds, labels = np.empty(len(self._cells), np.intp), self._project.split.shown.labels
+        for block in _blocks(len(kinds)):
+            kinds[block] = self._cells[block] * classes + labels[block]
         return np.bincount(kinds, minlength=(cells + 1) * classes).reshape(-1, classes)[:-1]
 
     @cached_property
@@ -148,9 +151,11 @@ class Scatter:
         colours = [QColor(self.theme.class_colour(style)) for style in self._project.styles]
         channels = np.array([[c.blue(), c.green(), c.red(), 255] for c in colours], np.float32)
         opacity = 0.55 + 0.45 * np.log1p(crowd) / np.log1p(crowd.max(initial=1))
-        mixed = self._class_counts[taken].astype(np.float32) @ channels * (opacity / crowd)[:, None]
+        shares = self._class_counts[taken].T.astype(np.float32, order="C") * (opacity / crowd)
+        # Not a matrix product, whose threads would go on spinning through the rest of the frame.
+        mixed = np.einsum("ck,cp->kp", channels, shares).T
         image = np.zeros(len(self._crowd), np.uint32)
-        image[taken] = mixed.astype(np.uint8).view("<u4").ravel()
+        image[taken] = mixed.astype(np.uint8, order="C").view("<u4").ravel()
         return image
 
     def _draw_cells(self, painter: QPainter, cells: Pixels) -> None:
@@ -160,6 +165,11 @@ class Scatter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.drawImage(QRectF(-_MARGIN, -_MARGIN, columns * _CELL, rows * _CELL), image)
         painter.restore()
+
+
+def _blocks(count: int) -> list[slice]:
+    """Short enough for numpy's temporary arrays to stay in the cache."""
+    return [slice(start, start + _BLOCK) for start in range(0, count, _BLOCK)]
 
 
 def _shades(colour: str) -> Pixels:

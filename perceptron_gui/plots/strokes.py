@@ -89,8 +89,10 @@ def legend_layout(
     placed, x, y, height = [], _INSET, _INSET, metrics.height() + 2
     for key in keys:
         indent = _SWATCH + 2 if key.swatch else 4
-        text = metrics.elidedText(key.text, Qt.TextElideMode.ElideRight, width - indent - 16)
-        wide = indent + metrics.horizontalAdvance(text) + _GAP / 2
+        text, room, advance = key.text, width - indent - 16, metrics.horizontalAdvance(key.text)
+        if advance > room:
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
+        wide = indent + min(advance, room) + _GAP / 2
         if x > _INSET and x + wide > width:
             x, y = _INSET, y + height
         placed.append((key, text, QRectF(x, y, wide, height)))

@@ -24,6 +24,7 @@ SPEEDS = (0.5, 1, 2, 4, 8, 15, 30, 60, 150, 500, 2_000, 10_000, 100_000, 1_000_0
 """Steps a second."""
 
 _FAULT = "Training stopped on an error. Press Home to start again."
+_FASTEST_READABLE = 150
 _FRAME_MILLISECONDS = 15
 _PATIENCE_SECONDS = 0.015
 """How long a gesture waits for the worker, so that small runs answer within the same frame."""
@@ -77,6 +78,11 @@ class Playback(QObject):
     def running(self) -> bool:
         """Whether Pause has anything to stop."""
         return self.playing or self.destination > self.frame.step
+
+    @property
+    def racing(self) -> bool:
+        """Whether many steps pass in each frame, so that what belongs to one would only flicker."""
+        return self.destination == END or (self.playing and self.speed > _FASTEST_READABLE)
 
     @property
     def at_limit(self) -> bool:

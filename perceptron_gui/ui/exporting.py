@@ -84,7 +84,7 @@ class Exporter(QObject):
         layout = self._ask_layout("Export a picture", scale=2)
         if not layout or not (path := self._ask_where(layout.plot, _PICTURES)):
             return
-        picture = Picture.of(self._session)
+        picture = replace(Picture.of(self._session), racing=False)
 
         def draw(snapshot: Snapshot) -> None:
             arrived = replace(picture, frame=replace(picture.frame, snapshot=snapshot))
@@ -102,7 +102,7 @@ class Exporter(QObject):
         layout = self._ask_layout("Export the run as an animation", scale=1, largest_scale=2)
         if not layout or not (path := self._ask_where(layout.plot, _ANIMATIONS)):
             return
-        picture = Picture.of(self._session)
+        picture = replace(Picture.of(self._session), racing=False)
 
         def draw(moments: list[Snapshot]) -> None:
             self._draw_frames(pictures.frames(picture, moments, layout), len(moments), [], path)

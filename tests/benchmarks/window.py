@@ -36,11 +36,10 @@ def measure():
         yield from memory(user)
         yield from editing(user)
         yield from sonar(user)
-        frame_times = {}
         for count, limit in ((1000, 16), (100_000, 16), (1_000_000, 33)):
             load(user, cloud(count, 2, 2), epochs=10_000_000)
             paced, flat_out = (median_frame(user, speed) for speed in (2000, math.inf))
-            frame_times[count] = slower = max(paced, flat_out)
+            slower = max(paced, flat_out)
             measured = f"{paced:.1f} ms; flat out {flat_out:.1f} ms"
             yield (
                 f"a frame while playing, {count:,} points",
@@ -48,18 +47,13 @@ def measure():
                 f"{limit} ms",
                 slower <= limit,
             )
+            if count < 1_000_000:
+                theirs = mlxtend_redraw(user.data)
+                measured = f"{slower:.1f} ms against {theirs:.0f} ms: {theirs / slower:.1f}×"
+                yield "the slower of those beside mlxtend", measured, "10×", theirs >= 10 * slower
         yield from stalls(user)
         yield from at_rest(user)
         user.leave()
-    for count in (1000, 100_000):
-        theirs, ours = mlxtend_redraw(cloud(count, 2, 2)), frame_times[count]
-        measured = f"{ours:.1f} ms against {theirs:.0f} ms: {theirs / ours:.1f}×"
-        yield (
-            f"the slower frame beside mlxtend, {count:,} points",
-            measured,
-            "10×",
-            theirs >= 10 * ours,
-        )
 
 
 def first_launch(home):

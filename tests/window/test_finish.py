@@ -196,3 +196,21 @@ def test_weights_and_values_that_overflow_together_draw_nothing_and_say_why(user
     user.hover((0, 0))
     assert "too large" in user.status
     assert not user.plane.pixel_scores().any()
+
+
+def test_the_density_image_has_each_class_in_its_colour_and_wrong_points_in_red(user, table_file):
+    user.open(table_file("a,b,class\n" + "0.5,0.5,x\n1.5,1.5,y\n" * 2000 + "1.5,0.5,y\n"))
+    user.click_cell(user.panes.weights.table, 0, 0)
+    user.type("-1")
+    user.click_cell(user.panes.weights.table, 2, 0)
+    user.type("1")
+    image = user.plane.grab().toImage()
+
+    def hue_near(place):
+        x, y = in_widget(user.plane, place).toPoint().toTuple()
+        colours = [QColor(image.pixel(x + dx, y + dy)) for dx in (-1, 0, 1) for dy in (-1, 0, 1)]
+        return max(colours, key=QColor.saturation).hue()
+
+    assert user.plane.scatter.is_dense
+    hues = [hue_near(place) for place in ((0.5, 0.5), (1.5, 1.5), (1.5, 0.5))]
+    assert hues == pytest.approx([202, 41, 350], abs=8)

@@ -76,9 +76,11 @@ def test_pause_stays_on_the_step_that_was_on_screen(user):
     user.press("End", wait=False)
     wait_until(lambda: user.frame.step)
     shown = user.frame.step
+    assert "Pause" in user.panes.step.text.toPlainText()
     user.playback.pause()
     user.settle()
     assert user.frame.step == shown
+    assert "z = " in user.panes.step.text.toPlainText()
 
 
 def test_no_frame_of_an_old_run_follows_an_edit(user):

@@ -19,6 +19,7 @@ _BEFORE_ANY_STEP = (
 class StepTab(Tab):
     def __init__(self, session: Session, look: Look) -> None:
         super().__init__(session, look)
+        self._page = ""
         self.text = control(QTextEdit(readOnly=True), "This step’s arithmetic")
         self.text.setFrameShape(QFrame.Shape.NoFrame)
         self.text.setUndoRedoEnabled(False)
@@ -28,17 +29,21 @@ class StepTab(Tab):
     def refresh(self) -> None:
         frame, note = self.frame, _BEFORE_ANY_STEP
         lines: list[Line] = []
-        if step := frame.last_step:
+        if self.session.playback.racing:
+            note = "Pause, or slow down, to read a step’s arithmetic."
+        elif step := frame.last_step:
             number = len(frame.run.data) if frame.current_row is None else frame.current_row + 1
             lines = step_lines(
                 step, number, short_names(frame.model.classes, 12), frame.model.settings
             )
             note = units_note(frame.model.settings)
-        scrolled_to = self.text.verticalScrollBar().value()
         rows = "".join(map(self._row, lines))
         remark = f"<p style='color: {self.look.theme.muted}; margin: 4px'>{note}</p>"
-        self.text.setHtml(f"<table cellpadding=2>{rows}</table>{remark}" if rows else remark)
-        self.text.verticalScrollBar().setValue(scrolled_to)
+        page = f"<table cellpadding=2>{rows}</table>{remark}" if rows else remark
+        if page != self._page:
+            self._page, scrolled_to = page, self.text.verticalScrollBar().value()
+            self.text.setHtml(page)
+            self.text.verticalScrollBar().setValue(scrolled_to)
 
     def _row(self, line: Line) -> str:
         theme, text = self.look.theme, html.escape(line.text)
