@@ -1,0 +1,29 @@
+"""The claims of docs/lessons.md that no other test covers."""
+
+
+def test_the_bias_lesson(user):
+    user.example("and")
+    user.press("End")
+    user.drag((1.25, 0.5), (0.3, 0.2))
+    user.click_on(user.panes.training.more)
+    user.choose(user.panes.training.start, "Zeros")
+    user.click_on(user.panes.training.switches["bias"])
+    user.press("End")
+    assert not user.frame.snapshot.converged
+    why = user.open_tab(user.panes.why)
+    assert "bias" in why.sentence.text()
+    user.click_on(why.remedies["bias"])
+    assert user.frame.snapshot.converged
+
+
+def test_the_rate_matters_from_random_weights(user):
+    user.click_on(user.panes.training.more)
+    user.choose(user.panes.training.start, "Random")
+    user.click_on(user.open_tab(user.panes.compare).other_rate)
+    assert user.plane.picture.pinned[0].end.updates != user.frame.updates
+
+
+def test_the_pocket_improves_on_the_last_weights_for_iris(user):
+    user.example("iris")
+    user.click_on(user.open_tab(user.panes.why).remedies["pocket"])
+    assert user.frame.snapshot.kept_wrong < len(user.frame.snapshot.wrong_rows)
