@@ -125,12 +125,15 @@ class Cloud:
         scores = np.zeros((len(gaps), 6))
         scores[:, 0] = gaps[:, 0] + gaps[:, 1:] @ self._mean
         scores[:, 1:3] = slopes @ self._covariance @ axes.T
-        names = "along the weights (σ)", "main direction across them (σ)"
+        names = "along the weights (st. dev.)", "main direction across them (st. dev.)"
         if not slopes.any():
-            names = "main direction of the points (σ)", "second direction (σ)"
+            names = "main direction of the points (st. dev.)", "second direction (st. dev.)"
         elif len(gaps) == 3 and slopes[1].any():
             first, second, third = short_names(model.classes, 14)
-            names = f"from {first} towards {second} (σ)", f"across that, towards {third} (σ)"
+            names = (
+                f"from {first} towards {second} (st. dev.)",
+                f"across that, towards {third} (st. dev.)",
+            )
         return DecisionPlane((x, y), scores, names)
 
     def _two_axes(self, candidates: list[Floats]) -> Floats:

@@ -72,7 +72,7 @@ class Workspace(QWidget):
     ) -> None:
         super().__init__()
         self._session, self._look, self._plane, self._banner = session, look, plane, banner
-        self._scale = 1.0
+        self._scale, self._weights_height = 1.0, 0
         self.data = DataPanel(session, examples, actions["open"], actions["change-reading"])
         self.training = TrainingPanel(session, look)
         self.weights = WeightsPanel(session, look)
@@ -153,6 +153,8 @@ class Workspace(QWidget):
         self._scale = PRESENTATION_SCALE if on else 1.0
         scale_font(self._errors_title, self._scale)
         self._show_panes()
+        self._splitters["right"].refresh()
+        self._fit_weights(self._weights_height)
 
     def restore_layout(self, preferences: Preferences) -> None:
         for name, splitter in self._splitters.items():
@@ -167,7 +169,9 @@ class Workspace(QWidget):
         preferences.put("layout/more", "open" if self.training.more.isChecked() else "closed")
 
     def _fit_weights(self, height: int) -> None:
-        self._taller_weights.grow_to(min(height, self.height() // 3))
+        self._weights_height = height
+        if self._scale == 1:  # A presentation hides the pane, which then has no size to add to.
+            self._taller_weights.grow_to(min(height, self.window().height() * 28 // 100))
 
     def _fit_table(self, width: int) -> None:
         self._wider_table.grow_to(

@@ -214,3 +214,10 @@ def test_the_density_image_has_each_class_in_its_colour_and_wrong_points_in_red(
     assert user.plane.scatter.is_dense
     hues = [hue_near(place) for place in ((0.5, 0.5), (1.5, 1.5), (1.5, 0.5))]
     assert hues == pytest.approx([202, 41, 350], abs=8)
+
+
+def test_a_change_made_while_presenting_leaves_the_same_layout_as_otherwise(user):
+    user.press("Q")
+    heights = user.panes.weights.height(), user.panes.tabs.height()
+    user.press("Q", "F5", "Q", "F5")
+    assert (user.panes.weights.height(), user.panes.tabs.height()) == pytest.approx(heights, abs=3)
