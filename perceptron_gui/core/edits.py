@@ -76,7 +76,7 @@ def rename_class(project: Project, label: int, typed: str) -> Project:
         return project
     # Whoever names the classes −1 and 1 expects 1 to be the positive one.
     order = [classes.index(name) for name in class_order(classes)]
-    return project if order == sorted(order) else _with_class_order(project, order)
+    return _with_class_order(project, order)
 
 
 def relabel_by_name(project: Project, row: int, typed: str) -> Project:

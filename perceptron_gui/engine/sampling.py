@@ -5,7 +5,7 @@ import numpy as np
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.errors import Progress, unwatched
 from perceptron_gui.engine.snapshot import Run, Snapshot
-from perceptron_gui.engine.timeline import END, Timeline
+from perceptron_gui.engine.timeline import Timeline
 
 
 def key_steps(timeline: Timeline, last_step: int, most: int, progress: Progress) -> list[int]:
@@ -46,6 +46,6 @@ def weight_path(run: Run, most_updates: int, progress: Progress = unwatched) -> 
 
 
 def _next_update(timeline: Timeline, progress: Progress) -> int:
-    for _ in timeline.walk(END, timeline.updates + 1):
+    for _ in timeline.walk_to_next_mistake():
         progress(timeline.step / timeline.length)
     return timeline.step

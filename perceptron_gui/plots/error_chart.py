@@ -36,7 +36,7 @@ class ErrorChart(Chart):
 
     def __init__(self, parent: QWidget | None, picture: Picture) -> None:
         self.curves: list[Curve] = []
-        self._picture: Picture | None = None
+        self._picture = picture
         self._envelopes: dict[tuple[Run, int], Envelope] = {}
         self._drawn: object = None
         self._cursor_drawn: int | None = None
@@ -75,7 +75,7 @@ class ErrorChart(Chart):
             self.refresh()
 
     def _cursor_pixel(self) -> int | None:
-        if self._picture and (snapshot := self._picture.frame.snapshot) and snapshot.step:
+        if (snapshot := self._picture.frame.snapshot) and snapshot.step:
             return round(self.view.point(snapshot.step / snapshot.epoch_steps, 0).x())
         return None
 
@@ -91,8 +91,7 @@ class ErrorChart(Chart):
     def set_look(self, theme: Theme, magnification: float = 1.0) -> None:
         super().set_look(theme, magnification)
         self._drawn = None
-        if self._picture is not None:
-            self.show_picture(self._picture)
+        self.show_picture(self._picture)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
@@ -111,7 +110,7 @@ class ErrorChart(Chart):
                 _draw_curve(painter, view, curve)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self._picture and (snapshot := self._picture.frame.snapshot):
+        if snapshot := self._picture.frame.snapshot:
             epoch, _ = self.view.to_data(self.to_canvas(event.position()).x(), 0)
             self.step_chosen.emit(
                 min(max(round(epoch), 0), len(snapshot.history)) * snapshot.epoch_steps

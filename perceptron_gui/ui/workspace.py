@@ -146,12 +146,14 @@ class Workspace(QWidget):
         self.points.grid.typed.connect(plane.reveal)
         session.picture_changed.connect(self._follow)
         session.options.changed.connect(self._show_panes)
-        look.changed.connect(self._show_panes)
+        look.changed.connect(self._style_charts)
+        self._style_charts()
         self._show_panes()
 
     def present(self, on: bool) -> None:
         self._scale = PRESENTATION_SCALE if on else 1.0
         scale_font(self._errors_title, self._scale)
+        self._style_charts()
         self._show_panes()
         self._splitters["right"].refresh()
         self._fit_weights(self._weights_height)
@@ -174,19 +176,21 @@ class Workspace(QWidget):
             self._taller_weights.grow_to(min(height, self.window().height() * 28 // 100))
 
     def _fit_table(self, width: int) -> None:
-        self._wider_table.grow_to(
-            min(width, self.width() * 47 // 100)
-        )  # The plane keeps the centre.
+        # The plane keeps the centre.
+        self._wider_table.grow_to(min(width, self.width() * 47 // 100))
 
     def _follow(self) -> None:
         self.errors.show_picture(Picture.of(self._session))
 
-    def _show_panes(self) -> None:
-        theme, calm, shown = self._look.theme, self._scale == 1, self._session.options.shown
+    def _style_charts(self) -> None:
+        theme = self._look.theme
         for chart in self.findChildren(Chart):
             chart.set_look(theme, self._scale if chart in (self._plane, self.errors) else 1.0)
         self.neuron.set_look(theme, min(self._scale, 1.3))
-        self._plane.standalone = not calm
+        self._plane.standalone = self._scale != 1
+
+    def _show_panes(self) -> None:
+        calm, shown = self._scale == 1, self._session.options.shown
         for what, card in self._extras.items():
             card.setHidden(what not in shown)
         self._strip.setVisible(bool(shown & set(self._extras)))

@@ -163,7 +163,8 @@ class WeightsPanel(QFrame):
         model, keep = frame.model, frame.project.settings.keep
         if self.grid.show(frame):
             self.table.horizontalHeader().setVisible(len(model.matrix) > 1)
-        self.equation.setText(_equation(frame))
+        if len(model.matrix) == 1:
+            self.equation.setText(_equation(frame))
         self.equation.setVisible(len(model.matrix) == 1)
         self._rule.setVisible(len(model.matrix) > 1)
         self.kept.setVisible(keep != "last")
