@@ -5,14 +5,13 @@ import tempfile
 from pathlib import Path
 
 from perceptron_gui.editing.project import new_project
+from perceptron_gui.editing.scene import Show, View
 from perceptron_gui.engine.run import Run
 from perceptron_gui.engine.timeline import Timeline
-from perceptron_gui.files.project_file import View
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.plots.images import Layout, picture_image
 from perceptron_gui.plots.picture import Picture
 from perceptron_gui.state.frame import Frame
-from perceptron_gui.state.options import Show
 from perceptron_gui.ui.app import make_application
 from tests.exports.samples import dataset
 from tests.window.driver import User, wait_until

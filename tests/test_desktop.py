@@ -28,7 +28,9 @@ def draw_four_points(program):
 
 
 def recovered_points(home):
-    return [len(read_project(path).project.data) for path in home.glob("*/recovery/*.perceptron")]
+    return [
+        len(read_project(path).scene.project.data) for path in home.glob("*/recovery/*.perceptron")
+    ]
 
 
 def test_from_clicks_to_an_exported_model(display, tmp_path):

@@ -16,10 +16,11 @@ from PySide6.QtCore import QObject
 
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.editing import edits
+from perceptron_gui.editing.scene import Lecture, Scene, View
 from perceptron_gui.engine.run import Run
 from perceptron_gui.engine.timeline import Timeline
 from perceptron_gui.files.examples import EXAMPLES
-from perceptron_gui.files.project_file import Saved, View, read_project, save_project
+from perceptron_gui.files.project_file import read_project, save_project
 from perceptron_gui.state.document import Document, Origin
 from perceptron_gui.state.notices import Notices
 
@@ -77,14 +78,14 @@ def folder(tmp_path_factory):
 def test_any_edits_save_whole_and_undo_to_the_original(qapp, folder, seeds):
     owner = QObject()
     document = Document(owner, Notices(owner))
-    document.open(Saved(EXAMPLES["iris"].project()), Origin())
+    document.open(Lecture.of(EXAMPLES["iris"].project()), Origin())
     original = contents(document.project)
     for seed in seeds:
         document.edit("Edit", partial(random_edit, seed))
 
     edited, view = contents(document.project), View((0.1, 0.7, -3.0, 9.0), False, True)
-    save_project(folder / "p.perceptron", Saved(document.project, view, 77))
-    reopened = read_project(folder / "p.perceptron")
+    save_project(folder / "p.perceptron", Lecture((Scene(document.project, view, 77),)))
+    reopened = read_project(folder / "p.perceptron").scene
     assert (contents(reopened.project), reopened.view, reopened.step) == (edited, view, 77)
 
     document.undo_stack.setIndex(0)
@@ -94,7 +95,7 @@ def test_any_edits_save_whole_and_undo_to_the_original(qapp, folder, seeds):
 
 
 def test_a_version_1_project_opens_whole():
-    saved = read_project(VERSION_1)
+    saved = read_project(VERSION_1).scene
     project = saved.project
     assert project.data.points.tolist() == [[0, 0], [0, 1], [1, 0], [1, 1], [2, 2]]
     assert (project.data.classes, project.styles[1].colour) == (("no", "yes"), "#12ab34")
@@ -113,7 +114,7 @@ def test_a_failed_write_leaves_the_old_file_whole(tmp_path, monkeypatch):
     path.write_bytes(VERSION_1.read_bytes())
     monkeypatch.setattr(os, "fsync", full_disk)
     with pytest.raises(InputError, match="No space left"):
-        save_project(path, Saved(EXAMPLES["iris"].project()))
+        save_project(path, Lecture.of(EXAMPLES["iris"].project()))
     assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], VERSION_1.read_bytes())
 
 
@@ -143,11 +144,11 @@ def test_damaged_bytes_give_the_same_project_or_a_clear_error(folder, start, los
         whole[:start] + noise + whole[start + lost :]
     )
     try:
-        project = read_project(path).project
+        project = read_project(path).scene.project
     except InputError as error:
         assert "damaged" in str(error)
     else:
-        assert contents(project) == contents(read_project(VERSION_1).project)
+        assert contents(project) == contents(read_project(VERSION_1).scene.project)
 
 
 scalars = st.none() | st.booleans() | st.integers(-2, 4) | st.floats() | st.text(max_size=2)
@@ -173,7 +174,7 @@ fields = [
 )
 def test_any_field_gives_a_usable_project_or_a_clear_error(folder, key, value):
     try:
-        project = read_project(with_field(folder, key, value)).project
+        project = read_project(with_field(folder, key, value)).scene.project
     except InputError as error:
         assert "damaged" in str(error)
     else:

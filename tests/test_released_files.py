@@ -18,7 +18,7 @@ PROJECTS = sorted(Path(__file__).parent.glob("released/*/*.perceptron"))
 
 @pytest.mark.parametrize("path", PROJECTS, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_a_released_project_replays_to_the_bits_that_its_release_exported(path):
-    saved, expected = read_project(path), read_model(path.with_suffix(".json"))
+    saved, expected = read_project(path).scene, read_model(path.with_suffix(".json"))
     project = saved.project
     timeline = Timeline(Run.of(project, saved.carried))
     timeline.seek(saved.step)

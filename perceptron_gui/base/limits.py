@@ -12,3 +12,7 @@ MAX_EPOCHS = 10_000_000
 MAX_COUNTED_POINTS = 10_000
 """With more, the updates that each point causes are not kept."""
 MAX_SEED = 2**31 - 1
+MAX_PINS = 3
+MAX_SCENES = 200
+MAX_CAPTION = 500
+"""Characters. More would not be read from the back of a room."""

@@ -12,7 +12,7 @@ from perceptron_gui.base.errors import InputError
 from perceptron_gui.cli.console import print_json, watching
 from perceptron_gui.cli.options import add_data_options, read_options_of
 from perceptron_gui.cli.parser import Parser, comma_list
-from perceptron_gui.cli.work import is_project, read_saved, report_reading
+from perceptron_gui.cli.work import is_project, read_scene, report_reading
 from perceptron_gui.data.words import columns_of, encoded
 from perceptron_gui.engine.run import Run
 from perceptron_gui.engine.timeline import Timeline
@@ -75,10 +75,10 @@ def run(options: Namespace, parser: Parser) -> None:
 
 
 def _saved_weights(path: Path) -> Model:
-    saved = read_project(path)
-    timeline = Timeline(Run.of(saved.project, saved.carried))
+    scene = read_project(path).scene
+    timeline = Timeline(Run.of(scene.project, scene.carried))
     with watching("Training") as progress:
-        timeline.seek(saved.step, progress)
+        timeline.seek(scene.step, progress)
     report_reading(path, [f"These are the weights at step {timeline.step:,}, where it was saved."])
     return replace(timeline.model(), words=timeline.run.data.words)
 
@@ -86,7 +86,7 @@ def _saved_weights(path: Path) -> Model:
 def _read_points(options: Namespace, model: Model) -> Floats:
     features = model.features
     if is_project(options.file):
-        data = read_saved(options.file, options).project.data
+        data = read_scene(options.file, options).project.data
         if lacking := [name for name in features if name not in data.features]:
             raise InputError(f"{options.file.name} has no feature {listed(lacking)}.")
         return data.points[:, [data.features.index(name) for name in features]]

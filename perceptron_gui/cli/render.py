@@ -52,7 +52,7 @@ def run(options: Namespace, parser: Parser) -> None:
 
     with watching("Drawing") as progress:
         render_file(
-            work.saved,
+            work.scene,
             work.run,
             options.out,
             plot=options.plot,

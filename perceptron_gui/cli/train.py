@@ -66,7 +66,7 @@ def run(options: Namespace, parser: Parser) -> None:
     if snapshot.divergence:
         raise diverged(snapshot.divergence)
     model = snapshot.exported(project.rows_left_out, project.test_share)
-    if 0 < (step := work.saved.step) < snapshot.step:
+    if 0 < (step := work.scene.step) < snapshot.step:
         note(f"The project was saved at step {step:,}. For those weights, add --stop-after {step}.")
     for path in options.out:
         export_model(model, path)

@@ -17,12 +17,13 @@ from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.editing import edits
 from perceptron_gui.editing.edits import Effect
 from perceptron_gui.editing.project import Project, new_project
+from perceptron_gui.editing.scene import Scene
 from perceptron_gui.engine.run import Run
 from perceptron_gui.engine.snapshot import Snapshot
 from perceptron_gui.engine.timeline import trained
 from perceptron_gui.files.atomic import atomic_write, require_another_file
 from perceptron_gui.files.exports import checked_suffix
-from perceptron_gui.files.project_file import SUFFIX, Saved, read_project
+from perceptron_gui.files.project_file import SUFFIX, read_project
 from perceptron_gui.files.tables import (
     FILE_NAMES,
     Reading,
@@ -55,16 +56,16 @@ def check_outputs(options: Namespace, outputs: Sequence[tuple[Path, Collection[s
 class Work:
     """What a FILE and the options come to. `rows` numbers the project's rows as the file does."""
 
-    saved: Saved
+    scene: Scene
     rows: Indices
 
     @property
     def project(self) -> Project:
-        return self.saved.project
+        return self.scene.project
 
     @property
     def run(self) -> Run:
-        run = Run.of(self.project, self.saved.carried)
+        run = Run.of(self.project, self.scene.carried)
         return replace(run, rows=self.rows[self.project.split.train_rows])
 
 
@@ -76,9 +77,9 @@ def read_work(options: Namespace) -> Work:
     if getattr(options, "test_labels", None) and options.test is None:
         raise InputError("--test-labels goes with --test. Give both.")
     if is_project(options.file):
-        saved = read_saved(options.file, options)
-        rows = np.arange(1, len(saved.project.data) + 1)
-        settings = settings_of(options, saved.project.settings)
+        scene = read_scene(options.file, options)
+        rows = np.arange(1, len(scene.project.data) + 1)
+        settings = settings_of(options, scene.project.settings)
     else:
         with watching("Reading") as progress:
             how = replace(read_options_of(options), bias=settings.bias)
@@ -87,24 +88,24 @@ def read_work(options: Namespace) -> Work:
             require_two_classes(reading.dataset)
         report_reading(options.file, [reading.summary, *reading.notes])
         settings = _with_bias_input(settings, reading, options)
-        saved = Saved(new_project(reading.dataset, settings, reading.skipped_rows))
+        scene = Scene(new_project(reading.dataset, settings, reading.skipped_rows))
         rows = reading.row_numbers
-    classes = len(saved.project.styles)
+    classes = len(scene.project.styles)
     rule = settings.for_classes(classes).rule
     for name in typed_options(options):
         if not settings.has(name, classes):
             note(f"The {rule} rule has no use for {flag(name)}, so that changes nothing.")
         elif name == "bias_input" and not settings.bias:
             note("The bias is off, so --bias-input changes nothing.")
-    edit = edits.change_settings(saved.project, **asdict(settings))
+    edit = edits.change_settings(scene.project, **asdict(settings))
     if edit.note:
         raise InputError("The project's starting weights do not fit these options. Give --init.")
     if options.test_share is not None:
         edit = edit.then(edits.hold_out, options.test_share)
         if edit.note:
             note(edit.note)
-    carried = saved.carried if edit.effect is Effect.KEEP_PLACE and options.init is None else None
-    return Work(replace(saved, project=edit.project, carried=carried), rows)
+    carried = scene.carried if edit.effect is Effect.KEEP_PLACE and options.init is None else None
+    return Work(replace(scene, project=edit.project, carried=carried), rows)
 
 
 def _with_bias_input(settings: Settings, reading: Reading, options: Namespace) -> Settings:
@@ -147,13 +148,13 @@ def is_project(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
 
 
-def read_saved(path: Path, options: Namespace) -> Saved:
+def read_scene(path: Path, options: Namespace) -> Scene:
     automatic = asdict(ReadOptions())
     for name, value in asdict(read_options_of(options)).items():
         if value != automatic[name]:
             flag = name.replace("_", "-")
             raise InputError(f"--{flag} says how to read a table, and {path.name} is a project.")
-    return read_project(path)
+    return read_project(path).scene
 
 
 def report_reading(path: Path, notes: Sequence[str]) -> None:

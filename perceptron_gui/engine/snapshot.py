@@ -37,6 +37,8 @@ class Snapshot:
     previous: Model | None
     """The weights before the latest update."""
     last_step: Step | None
+    upcoming: Step | None
+    """The next step, if it was looked ahead to and it visits a point."""
     wrong_rows: Indices
     kept_wrong: int
     alpha: Indices | None

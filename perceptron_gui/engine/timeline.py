@@ -74,6 +74,7 @@ class Timeline:
         self._checkpoints = Checkpoints(self._state, self._budget // 2)
         self._history = History.of(recipes.epoch_limit(settings), rule.has_loss)
         self._frontier = self._furthest_shown = 0
+        self._upcoming: Step | None = None
         self._ends_at: int | None = None if len(data) else 0
 
     @property
@@ -138,6 +139,13 @@ class Timeline:
         next(self.walk(END), None)
         self._state = here
 
+    def look_ahead(self) -> None:
+        """Work out the next step without taking it, for the snapshot."""
+        here = self._state.copy()
+        self.seek(self.step + 1)
+        step, self._state = self.last_step(), here
+        self._upcoming = step if step and step.visit else None
+
     def can_extend_to(self, run: Run) -> bool:
         """Whether `run` differs only by its names and symbols, or by a higher epoch limit."""
         old, new = self.run.settings, run.settings
@@ -171,7 +179,7 @@ class Timeline:
 
     def snapshot(self) -> Snapshot:
         self._furthest_shown = max(self._furthest_shown, self.step)
-        state = self._state
+        state, upcoming = self._state, self._upcoming
         model = kept = self.moving_model()
         wrong_rows = self._wrong_rows(state.weights)
         kept_wrong = len(wrong_rows)
@@ -192,6 +200,7 @@ class Timeline:
             kept=kept,
             previous=self._learner.model(state.previous) if self.updates else None,
             last_step=self.last_step(),
+            upcoming=upcoming if upcoming and upcoming.number == self.step + 1 else None,
             wrong_rows=wrong_rows,
             kept_wrong=kept_wrong,
             alpha=state.counts.copy() if len(state.counts) else None,

@@ -4,7 +4,9 @@ import json
 import math
 import re
 import zipfile
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -18,47 +20,57 @@ from perceptron_gui.data.generators import Generation
 from perceptron_gui.data.terms import term_count
 from perceptron_gui.data.words import words_document, words_from
 from perceptron_gui.editing.project import ClassStyle, Project
+from perceptron_gui.editing.scene import Companion, Lecture, Scene, Show, Side, Staging, View
 from perceptron_gui.files.atomic import atomic_write
 from perceptron_gui.learning.inputs import given_layers, without_ignored_bias
 from perceptron_gui.learning.settings import Settings
 
 SUFFIX = ".perceptron"
 FORMAT = "perceptron-gui/project"
-VERSION = 2
+VERSION = 3
 
 _MOST_BYTES = 2 * 8 * limits.MAX_CELLS + 100_000_000
-
-Bounds = tuple[float, float, float, float]
-"""Left, right, bottom, top."""
-
-
-@dataclass(frozen=True, slots=True)
-class View:
-    """Without `bounds`, the view fits the points."""
-
-    bounds: Bounds | None = None
-    equal_scales: bool = True
-    decision: bool = True
+_ARRAYS = {
+    "points": np.float64,
+    "labels": np.uint8,
+    "held_out": np.bool_,
+    "test_points": np.float64,
+    "test_labels": np.uint8,
+}
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Saved:
-    """A project and where the user was in it.
+def save_project(path: Path, lecture: Lecture) -> None:
+    members: dict[int, tuple[str, NDArray[Any]]] = {}
 
-    `carried` are the weights that the run began from after an edit, in place of the settings'.
-    """
+    def member(name: str, array: NDArray[Any]) -> str:
+        """Scenes with the same points share them."""
+        return members.setdefault(id(array), (f"{name}-{len(members) + 1}.npy", array))[0]
 
-    project: Project
-    view: View = View()
-    step: int = 0
-    carried: tuple[float, ...] | None = None
+    scenes = [_scene_document(scene, member) for scene in lecture.scenes]
+    document = {"format": FORMAT, "version": VERSION, "current": lecture.current, "scenes": scenes}
+    text = json.dumps(document, indent=1)
+    if len(text) + sum(array.nbytes + 256 for _, array in members.values()) > _MOST_BYTES:
+        raise InputError(
+            f"Nothing was saved: the scenes' points take over {_MOST_BYTES / 1e9:.1f} GB together. "
+            "Remove a scene."
+        )
+    with atomic_write(path) as stream, zipfile.ZipFile(stream, "w") as archive:
+        archive.writestr("project.json", text)
+        for name, array in members.values():
+            with archive.open(name, "w", force_zip64=True) as target:
+                np.save(target, array, allow_pickle=False)
 
 
-def save_project(path: Path, saved: Saved) -> None:
-    project = saved.project
-    document = {
-        "format": FORMAT,
-        "version": VERSION,
+def _scene_document(scene: Scene, member: Callable[[str, NDArray[Any]], str]) -> dict[str, Any]:
+    project, test = scene.project, scene.project.test_file
+    arrays: dict[str, NDArray[Any]] = {"points": project.data.points, "labels": project.data.labels}
+    if project.held_out is not None:
+        arrays["held_out"] = project.held_out
+    if test is not None:
+        arrays |= {"test_points": test.points, "test_labels": test.labels}
+    return {
+        "caption": scene.caption,
+        "arrays": {name: member(name, array) for name, array in arrays.items()},
         "features": project.data.features,
         "classes": project.data.classes,
         "words": words_document(project.data.words),
@@ -70,23 +82,19 @@ def save_project(path: Path, saved: Saved) -> None:
         "test_share": project.test_share,
         "skipped_rows": project.skipped_rows,
         "generation": None if project.generation is None else asdict(project.generation),
-        "view": asdict(saved.view),
-        "step": saved.step,
-        "carried": saved.carried,
+        "view": asdict(scene.view),
+        "step": scene.step,
+        "carried": scene.carried,
+        "staging": scene.staging and _staging_document(scene.staging),
     }
-    arrays: dict[str, NDArray[Any]] = {"points": project.data.points, "labels": project.data.labels}
-    if project.held_out is not None:
-        arrays["held_out"] = project.held_out
-    if (test := project.test_file) is not None:
-        arrays |= {"test_points": test.points, "test_labels": test.labels}
-    with atomic_write(path) as stream, zipfile.ZipFile(stream, "w") as archive:
-        archive.writestr("project.json", json.dumps(document, indent=1))
-        for name, array in arrays.items():
-            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
-                np.save(member, array, allow_pickle=False)
 
 
-def read_project(path: Path) -> Saved:
+def _staging_document(staging: Staging) -> dict[str, Any]:
+    speed = "inf" if staging.speed == math.inf else staging.speed  # JSON has no such number.
+    return asdict(staging) | {"shown": sorted(staging.shown), "speed": speed}
+
+
+def read_project(path: Path) -> Lecture:
     try:
         stream = path.open("rb")
     except OSError as error:
@@ -97,7 +105,7 @@ def read_project(path: Path) -> Saved:
             document = json.loads(archive.read("project.json"))
             _require(document["format"] == FORMAT and document["version"] >= 1)
             if document["version"] <= VERSION:
-                return _saved(document, archive)
+                return _lecture(document, archive)
     # zipfile, zlib, json and numpy each fail on damaged bytes in several ways of their own.
     except Exception as error:
         raise InputError(
@@ -106,15 +114,26 @@ def read_project(path: Path) -> Saved:
     raise InputError(f"{path.name} was saved by a newer Perceptron GUI. Update to open it.")
 
 
-def _saved(document: dict[str, Any], archive: zipfile.ZipFile) -> Saved:
-    def array(name: str, kind: type) -> Any:
-        if f"{name}.npy" not in archive.namelist():
-            return None
-        with archive.open(f"{name}.npy") as member:
-            values = np.lib.format.read_array(member, allow_pickle=False)
-            _require(not member.read(1))  # Reading to the end checks the checksum.
-        return values.astype(kind, casting="equiv", copy=False)
+def _lecture(document: dict[str, Any], archive: zipfile.ZipFile) -> Lecture:
+    version, read = document["version"], cache(partial(_array, archive))
+    if version < 3:  # The document was the one scene.
+        arrays = {name: f"{name}.npy" for name in _ARRAYS if f"{name}.npy" in archive.namelist()}
+        only = document | {"arrays": arrays, "caption": "", "staging": None}
+        document = {"scenes": [only], "current": 0}
+    scenes, current = document["scenes"], document["current"]
+    _require(_is_count(current) and current < len(scenes) <= limits.MAX_SCENES)
+    return Lecture(tuple(_scene(fields, read, version) for fields in scenes), current)
 
+
+def _array(archive: zipfile.ZipFile, name: str, kind: type) -> Any:
+    with archive.open(name) as member:
+        values = np.lib.format.read_array(member, allow_pickle=False)
+        _require(not member.read(1))  # Reading to the end checks the checksum.
+    return values.astype(kind, casting="equiv", copy=False)
+
+
+def _scene(document: dict[str, Any], read: Callable[[str, type], Any], version: int) -> Scene:
+    arrays = {name: read(member, _ARRAYS[name]) for name, member in document["arrays"].items()}
     features = _names(document["features"], limits.MAX_FEATURES)
     names = (
         features,
@@ -122,26 +141,25 @@ def _saved(document: dict[str, Any], archive: zipfile.ZipFile) -> Saved:
         words_from(document.get("words", {}), features),
         _image(document.get("image"), len(features)),
     )
-    test_points = array("test_points", np.float64)
     project = Project(
-        data=Dataset(array("points", np.float64), array("labels", np.uint8), *names),
+        data=Dataset(arrays["points"], arrays["labels"], *names),
         styles=tuple(ClassStyle(**style) for style in document["styles"]),
         used=tuple(document["used"]),
         axes=tuple(document["axes"]),
         settings=Settings(**document["settings"]),
         test_share=float(document["test_share"]),
-        held_out=array("held_out", np.bool_),
+        held_out=arrays.get("held_out"),
         test_file=(
-            None
-            if test_points is None
-            else Dataset(test_points, array("test_labels", np.uint8), *names)
+            Dataset(arrays["test_points"], arrays["test_labels"], *names)
+            if "test_points" in arrays
+            else None
         ),
         skipped_rows=document["skipped_rows"],
     )
     if (fields := document.get("generation")) is not None:
         project = replace(project, generated=(_generation(fields, project.data), project.data))
-    carried = document["carried"]
-    if document["version"] == 1:
+    carried, caption = document["carried"], document["caption"]
+    if version == 1:
         # It could hold a typed bias while the bias was off, and ran without it.
         shapes = project.layer_shapes
         project = replace(project, settings=without_ignored_bias(project.settings, shapes))
@@ -150,7 +168,21 @@ def _saved(document: dict[str, Any], archive: zipfile.ZipFile) -> Saved:
         carried = tuple(map(float, carried))
         _check_weights(project, replace(project.settings, init=carried))
     _require(_is_count(document["step"]))
-    return Saved(project, _view(document["view"]), document["step"], carried)
+    _require(isinstance(caption, str) and len(caption) <= limits.MAX_CAPTION)
+    staging = None if document["staging"] is None else _staging(document["staging"])
+    return Scene(project, _view(document["view"]), document["step"], carried, staging, caption)
+
+
+def _staging(fields: dict[str, Any]) -> Staging:
+    speed = None if fields["speed"] is None else float(fields["speed"])
+    _require((speed is None or speed > 0) and len(fields["pins"]) <= limits.MAX_PINS)
+    return Staging(
+        shown=frozenset(map(Show, fields["shown"])) - {Show.DECISION_VIEW},
+        companion=None if fields["companion"] is None else Companion(fields["companion"]),
+        side=Side(fields["side"]),
+        pins=tuple(Settings(**pin) for pin in fields["pins"]),
+        speed=speed,
+    )
 
 
 def _generation(fields: dict[str, Any], data: Dataset) -> Generation:

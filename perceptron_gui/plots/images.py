@@ -14,9 +14,9 @@ from PySide6.QtGui import QImage, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
 
 from perceptron_gui.base.errors import InputError, Progress
+from perceptron_gui.editing.scene import View
 from perceptron_gui.engine.snapshot import Snapshot
 from perceptron_gui.files.atomic import atomic_write
-from perceptron_gui.files.project_file import View
 from perceptron_gui.plots.charts.error_chart import ErrorChart
 from perceptron_gui.plots.paint.theme import LIGHT, Theme, tint
 from perceptron_gui.plots.picture import Picture

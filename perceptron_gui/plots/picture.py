@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from perceptron_gui.base.arrays import NO_ROWS, Floats, Indices
+from perceptron_gui.editing.scene import Show, Side
 from perceptron_gui.learning.models.model import Model
 from perceptron_gui.state.comparison import Pinned
 from perceptron_gui.state.frame import Frame, counts_obstacle
-from perceptron_gui.state.options import Show
 from perceptron_gui.state.session import Session
 
 
@@ -35,7 +35,7 @@ class Picture:
         frame, shown = session.playback.frame, session.options.shown
         verdict, comparison = session.analysis.verdict, session.comparison
         witness = NO_ROWS
-        if verdict and Show.WITNESS in shown:
+        if verdict and session.options.side == Side.WHY:
             witness = frame.project.split.train_rows[verdict.witness]
         widest = verdict.widest if verdict and Show.WIDEST_LINE in shown else None
         label = comparison.current_label if comparison.pinned else ""

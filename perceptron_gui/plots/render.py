@@ -8,20 +8,19 @@ from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.base.errors import Progress, unwatched
 from perceptron_gui.data.classes import require_two_classes
+from perceptron_gui.editing.scene import Scene, Show
 from perceptron_gui.engine.run import Run
 from perceptron_gui.engine.sampling import snapshots
 from perceptron_gui.engine.timeline import END, Timeline
-from perceptron_gui.files.project_file import Saved
 from perceptron_gui.plots import images
 from perceptron_gui.plots.paint.theme import THEMES
 from perceptron_gui.plots.picture import Picture
 from perceptron_gui.plots.plane.sizing import is_sized_unasked
 from perceptron_gui.state.frame import Frame
-from perceptron_gui.state.options import Show
 
 
 def render_file(
-    saved: Saved,
+    scene: Scene,
     run: Run,
     path: Path,
     *,
@@ -40,7 +39,7 @@ def render_file(
             ["render"] if sys.platform == "win32" else ["render", "-platform", "offscreen"]
         )
     last_step = END if step is None else step
-    layout = images.Layout(plot, size, scale, THEMES[theme], saved.view)
+    layout = images.Layout(plot, size, scale, THEMES[theme], scene.view)
     suffix = path.suffix.lower()
     if suffix == ".gif":
         layout.pixels(suffix)
@@ -49,8 +48,8 @@ def render_file(
         timeline = Timeline(run)
         timeline.seek(last_step, progress)
         moments = [timeline.snapshot()]
-    frame = Frame(saved.project, run, moments[-1])
-    wanted = {Show.DECISION_VIEW: saved.view.decision, Show.COUNTS: is_sized_unasked(frame.model)}
+    frame = Frame(scene.project, run, moments[-1])
+    wanted = {Show.DECISION_VIEW: scene.view.decision, Show.COUNTS: is_sized_unasked(frame.model)}
     picture = Picture(frame, frozenset(what for what, on in wanted.items() if on))
     if suffix == ".gif":
         images.write_gif(path, list(images.frames(picture, moments, layout)), progress)

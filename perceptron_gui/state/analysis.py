@@ -8,7 +8,7 @@ from perceptron_gui.analysis.separability import Verdict, explain
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.engine.run import Run
 from perceptron_gui.state.job import Job
-from perceptron_gui.state.options import Options, Show
+from perceptron_gui.state.options import Options
 from perceptron_gui.state.playback import Playback
 
 
@@ -39,7 +39,7 @@ class Analysis(QObject):
             self._run, self._verdict, self.problem = None, None, ""
             self.job.cancel()
             self.changed.emit()
-        if self._options.shown & {Show.WITNESS, Show.WIDEST_LINE}:
+        if self._options.wants_verdict:
             self._run = run
             self.job.start(partial(explain, run.data, run.settings), self._accept, self._refuse)
 

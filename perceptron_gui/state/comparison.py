@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from perceptron_gui.base.errors import InputError, Progress
+from perceptron_gui.base.limits import MAX_PINS
 from perceptron_gui.engine.run import Run
 from perceptron_gui.engine.snapshot import Snapshot
 from perceptron_gui.engine.timeline import trained
@@ -13,8 +14,6 @@ from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.learning.settings import OPTIONS, Settings, described
 from perceptron_gui.state.job import Job
 from perceptron_gui.state.playback import Playback
-
-MOST_PINS = 3
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -48,7 +47,7 @@ class Comparison(QObject):
     def pin(self) -> None:
         settings = self._playback.frame.model.settings
         others = [pin for pin in self.pins if replace(pin, notation=settings.notation) != settings]
-        self.pins = [*others, settings][-MOST_PINS:]
+        self.pins = [*others, settings][-MAX_PINS:]
         self._retrain()
 
     def pin_only(self, *pins: Settings) -> None:

@@ -1,20 +1,22 @@
-"""The open project, its undo history and what is selected in it."""
+"""The open scenes, their undo history and what is selected in the one on screen."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
+from PySide6.QtGui import QUndoGroup, QUndoStack
 
 from perceptron_gui.base.arrays import NO_ROWS, Indices
 from perceptron_gui.editing import edits
 from perceptron_gui.editing.edits import Change, Effect
 from perceptron_gui.editing.project import Project, blank_project
-from perceptron_gui.files.project_file import Saved
+from perceptron_gui.editing.scene import Lecture, Scene
 from perceptron_gui.state.notices import Notices
 from perceptron_gui.state.origin import Origin
+from perceptron_gui.state.undo import Swap
 
 _UNDO_BYTES = 300_000_000
 _FEWEST_UNDOS = 10
@@ -28,59 +30,103 @@ class Cursor:
     carried: tuple[float, ...] | None = None
 
 
-class Document(QObject):
-    """`selection` holds rows of `project.split.shown`, so it can include a test file's points."""
+_Moment = tuple[Project, Effect | Cursor]
 
-    opened = Signal(Saved)
+
+class Document(QObject):
+    """`project` is that of the scene on screen, whose entry in `lecture` is as it last arrived.
+
+    A scene keeps whatever is done to it, unless a prepared lecture is being presented.
+    `selection` holds rows of `project.split.shown`, so it can include a test file's points.
+    """
+
+    opened = Signal(Scene)
+    """Another scene is on screen, of this file or a new one."""
     edited = Signal(object)
     """With the edit's `Effect` or, after undo and redo, the `Cursor` to go back to."""
     changed = Signal()
-    """Follows both `opened` and `edited`, and a change of origin."""
+    """Follows both `opened` and `edited`, and a change of origin or of the list of scenes."""
     selection_changed = Signal()
     class_chosen = Signal()
 
     def __init__(self, parent: QObject, notices: Notices) -> None:
         super().__init__(parent)
         self.project = blank_project()
+        self.lecture = self._kept = Lecture.of(self.project)
         self.origin = Origin()
         self.selection = NO_ROWS
         self.current_class = 0
-        self.undo_stack = QUndoStack(self)
+        self.presenting = False
+        self.history = QUndoGroup(self)
+        self.undo_stack, self._scratch = QUndoStack(self.history), QUndoStack(self.history)
+        self.history.setActiveStack(self.undo_stack)
         self.cursor: Callable[[], Cursor] = Cursor
+        self.on_screen: Callable[[], Scene] = lambda: Scene(self.project)
         self._notices = notices
-        self._example: Project | None = None
+        self._is_example = False
 
     @property
     def unsaved(self) -> bool:
-        return not (self.undo_stack.isClean() or self._is_still_the_example())
+        if self.undo_stack.isClean():
+            return self._is_restaged()
+        return not (self._is_example and self._is_still_the_example())
 
     @property
     def editable_selection(self) -> Indices:
         return self.selection[self.selection < len(self.project.data)]
 
-    def open(self, saved: Saved, origin: Origin, unsaved: bool = False) -> None:
-        self.undo_stack.clear()
+    @property
+    def _only_playing(self) -> bool:
+        return self.presenting and self.lecture.is_prepared
+
+    def current(self) -> Lecture:
+        """What is to be saved."""
+        return self.lecture if self._only_playing else self.lecture.with_scene(self.on_screen())
+
+    def open(self, lecture: Lecture, origin: Origin, unsaved: bool = False) -> None:
         # Each undo keeps a copy of the points, so very large sets keep fewer.
-        size = max(saved.project.data.points.nbytes, 10_000)
-        self.undo_stack.setUndoLimit(max(_FEWEST_UNDOS, _UNDO_BYTES // size))
-        self.project, self.origin = saved.project, origin
-        self.selection, self.current_class = NO_ROWS, 0
-        self._example = None if unsaved else saved.project
+        size = max(10_000, *(scene.project.data.points.nbytes for scene in lecture.scenes))
+        for stack in (self.undo_stack, self._scratch):
+            stack.clear()
+            stack.setUndoLimit(max(_FEWEST_UNDOS, _UNDO_BYTES // size))
+        self.origin, self._kept = origin, lecture
+        self._is_example = not (unsaved or origin.path or origin.source)
         if unsaved:
             self.undo_stack.resetClean()
-        self.opened.emit(saved)
-        self.changed.emit()
+        self._show(lecture)
 
-    def mark_saved(self, path: Path) -> None:
-        self.origin = self.origin.saved_at(path)
+    def mark_saved(self, path: Path, lecture: Lecture) -> None:
+        self.origin, self._kept, self._is_example = self.origin.saved_at(path), lecture, False
         self.undo_stack.setClean()
         self.changed.emit()
+
+    def go_to(self, index: int) -> None:
+        self._show(self.current().at(index))
+
+    def rearrange(self, title: str, change: Callable[[Lecture], Lecture]) -> None:
+        """Make an undoable change to the list of scenes."""
+        with self._notices.reporting():
+            self.undo_stack.push(Swap(title, self._swap_lecture, change(self.current())))
+
+    def add_scene(self, scene: Scene | None = None) -> None:
+        """After the current one; by default, a copy of what is on screen."""
+        added = replace(scene or self.on_screen(), caption="")
+        self.rearrange("Add Scene", lambda lecture: lecture.with_next(added))
+
+    def present(self, on: bool) -> Scene | None:
+        """At the end, gives the scene as it was played with, if that has edits worth keeping."""
+        played, lecture = self.on_screen(), self.current()
+        edited = self._only_playing and not self._scratch.isClean()
+        self.presenting = on
+        self._arrive(lecture)
+        return played if edited else None
 
     def edit(self, title: str, change: Change, gesture: object = None) -> bool:
         """Make an undoable change, or say why not. Changes with one `gesture` undo as one."""
         with self._notices.reporting():
-            edit = change(self.project)
-            self.undo_stack.push(_Undoable(self._swap, title, (edit.project, edit.effect), gesture))
+            edit, swap = change(self.project), partial(self._swap, self.lecture.current)
+            moment: _Moment = edit.project, edit.effect
+            self.history.activeStack().push(Swap(title, swap, moment, gesture))
             if edit.note:
                 self._notices.say(edit.note)
             return True
@@ -89,7 +135,7 @@ class Document(QObject):
     def watch_longer(self, **limits: object) -> None:
         """Raise a limit of the run. That is no work to undo or to save, and it leaves redo."""
         edit = edits.change_settings(self.project, **limits)
-        self._swap((edit.project, edit.effect))
+        self._swap(self.lecture.current, (edit.project, edit.effect))
 
     def change_settings(self, **changes: object) -> None:
         current = self.project.settings
@@ -114,22 +160,44 @@ class Document(QObject):
         if len(rows := self.editable_selection):
             self.edit("Change Class", lambda project: edits.relabel(project, rows, label))
 
+    def _is_restaged(self) -> bool:
+        """In a lecture, the step and the toggles are part of the work."""
+        if not (self.origin.path and self.lecture.is_prepared):
+            return False
+        return not all(map(Scene.looks_like, self._kept.scenes, self.current().scenes))
+
     def _is_still_the_example(self) -> bool:
         """Trying out settings on points that the program made leaves nothing to lose."""
-        example, project = self._example, self.project
-        return (
-            example is not None
-            and not (self.origin.path or self.origin.source)
-            and (project.data, project.styles) == (example.data, example.styles)
-            and project.test_file is None
-            and (
-                project.settings.init == example.settings.init
-                or not project.settings.has_given_start
-            )
-        )
+        before, now = self._kept.scenes, self.current().scenes
+        return len(before) == len(now) and all(map(_has_only_other_settings, before, now))
 
-    def _swap(self, moment: "_Moment") -> "_Moment":
-        """Go to another moment, and return the one that is left."""
+    def _show(self, lecture: Lecture) -> None:
+        self._take(lecture)
+        self.project, self.selection, self.current_class = lecture.scene.project, NO_ROWS, 0
+        self.opened.emit(lecture.scene)
+        self.changed.emit()
+
+    def _arrive(self, lecture: Lecture) -> None:
+        """Show it, without disturbing a run that is on screen already."""
+        if lecture.scene.project is self.project and lecture.scene.looks_like(self.on_screen()):
+            self._take(lecture)
+            self.changed.emit()
+        else:
+            self._show(lecture)
+
+    def _take(self, lecture: Lecture) -> None:
+        self.lecture = lecture
+        self._scratch.clear()
+        self.history.setActiveStack(self._scratch if self._only_playing else self.undo_stack)
+
+    def _swap_lecture(self, lecture: Lecture) -> Lecture:
+        before = self.current()
+        self._arrive(lecture)
+        return before
+
+    def _swap(self, scene: int, moment: _Moment) -> _Moment:
+        if scene != self.lecture.current:
+            self.go_to(scene)
         before, cursor, (project, run) = self.project, self.cursor(), moment
         self.project = project
         if len(project.data) != len(before.data) or project.test_file is not before.test_file:
@@ -142,26 +210,11 @@ class Document(QObject):
         return before, cursor
 
 
-_Moment = tuple[Project, Effect | Cursor]
-
-
-class _Undoable(QUndoCommand):
-    """Holds the moment on the other side of an edit, so undo and redo are the same swap."""
-
-    def __init__(
-        self, swap: Callable[[_Moment], _Moment], title: str, other: _Moment, gesture: object
-    ) -> None:
-        super().__init__(title)
-        self._swap, self._other, self._gesture = swap, other, gesture
-
-    def redo(self) -> None:
-        self._other = self._swap(self._other)
-
-    def undo(self) -> None:
-        self.redo()
-
-    def id(self) -> int:
-        return -1 if self._gesture is None else 1
-
-    def mergeWith(self, other: QUndoCommand) -> bool:
-        return isinstance(other, _Undoable) and other._gesture is self._gesture
+def _has_only_other_settings(before: Scene, now: Scene) -> bool:
+    example, project = before.project, now.project
+    return (
+        (project.data, project.styles, now.caption)
+        == (example.data, example.styles, before.caption)
+        and project.test_file is None
+        and (project.settings.init == example.settings.init or not project.settings.has_given_start)
+    )

@@ -1,6 +1,7 @@
 """What every pane shows at one moment."""
 
 from dataclasses import dataclass
+from enum import IntEnum, auto
 from functools import cached_property
 
 import numpy as np
@@ -14,6 +15,14 @@ from perceptron_gui.learning.models.model import Model
 from perceptron_gui.learning.step import Step, Visit
 
 
+class Beat(IntEnum):
+    """How far a step has been told, while the weights are still those before it."""
+
+    PICK = auto()
+    SCORE = auto()
+    VERDICT = auto()
+
+
 @dataclass(frozen=True, eq=False)
 class Frame:
     """A project, its run, and the cursor's snapshot of that very run.
@@ -25,6 +34,8 @@ class Frame:
     run: Run
     snapshot: Snapshot | None = None
     problem: str = ""
+    beat: Beat | None = None
+    """Of `snapshot.upcoming`."""
 
     @cached_property
     def model(self) -> Model:
@@ -52,12 +63,19 @@ class Frame:
 
     @property
     def last_step(self) -> Step | None:
-        return None if self.snapshot is None else self.snapshot.last_step
+        """The step that has just been taken. There is none while the next is being told."""
+        return None if self.snapshot is None or self.beat else self.snapshot.last_step
+
+    @property
+    def told_step(self) -> Step | None:
+        """The step that is under way, or else the last."""
+        return self.snapshot.upcoming if self.snapshot and self.beat else self.last_step
 
     @property
     def current_row(self) -> int | None:
-        """The project's row that the last step visited."""
-        return None if self.visit is None else int(self.project.split.train_rows[self.visit.point])
+        """The project's row that the told step visits."""
+        visit = self.told_step and self.told_step.visit
+        return int(self.project.split.train_rows[visit.point]) if visit else None
 
     @cached_property
     def counts(self) -> Indices:
@@ -75,7 +93,7 @@ class Frame:
     def ends_the_list(self) -> bool:
         """Whether a typed order has just had its first pass, as it has after each picked point."""
         order = self.run.settings.order
-        return isinstance(order, tuple) and self.step == len(order)
+        return isinstance(order, tuple) and self.step == len(order) and not self.beat
 
     @property
     def rests_on_a_step(self) -> bool:

@@ -1,8 +1,11 @@
-"""How the user has chosen to look at things. None of it is undoable."""
+"""How the user has chosen to look at things. A scene keeps it, but none of it is undoable."""
 
+from dataclasses import replace
 from enum import StrEnum, auto
 
 from PySide6.QtCore import QObject, Signal
+
+from perceptron_gui.editing.scene import Companion, Show, Side, Staging
 
 
 class Tool(StrEnum):
@@ -14,24 +17,6 @@ class Tool(StrEnum):
     PICK = auto()
 
 
-class Show(StrEnum):
-    DECISION_VIEW = auto()
-    VECTORS = auto()
-    WIDEST_LINE = auto()
-    COUNTS = auto()
-    WITNESS = auto()
-
-
-class Companion(StrEnum):
-    """The pictures that can sit beside the plane, one at a time."""
-
-    NEURON = auto()
-    WEIGHT_SPACE = auto()
-    HIDDEN_SPACE = auto()
-    SPACE_3D = auto()
-    PICTURES = auto()
-
-
 class Options(QObject):
     changed = Signal()
 
@@ -40,6 +25,37 @@ class Options(QObject):
         self.tool = Tool.ADD
         self.shown: frozenset[Show] = frozenset()
         self.companion: Companion | None = None
+        self.side = Side.STEP
+        self._brought = Staging()
+
+    @property
+    def wants_verdict(self) -> bool:
+        drawn = Show.WIDEST_LINE in self.shown or self.companion == Companion.PROOF
+        return drawn or self.side == Side.WHY
+
+    def stage(self, staging: Staging | None, decision_view: bool) -> None:
+        """For a scene that has just come. What the last one brought leaves with it."""
+        brought, self._brought = self._brought, staging or Staging()
+        if staging is None:
+            # The markers' sizes come and go with the kernel.
+            self.shown -= brought.shown - {Show.COUNTS}
+            self.companion = None if self.companion == brought.companion else self.companion
+            self.side = Side.STEP if self.side == brought.side else self.side
+        else:
+            self.shown, self.companion, self.side = staging.shown, staging.companion, staging.side
+        self.shown -= {Show.DECISION_VIEW}
+        self.shown |= {Show.DECISION_VIEW} if decision_view else set()
+        self.changed.emit()
+
+    def bring(self, companion: Companion) -> None:
+        """For as long as the open points stay."""
+        self._brought = replace(self._brought, companion=companion)
+        self.open_companion(companion)
+
+    def put_beside(self, side: Side) -> None:
+        if side != self.side:
+            self.side = side
+            self.changed.emit()
 
     def use(self, tool: Tool) -> None:
         self.tool = tool

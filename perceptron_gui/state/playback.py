@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -12,15 +12,15 @@ from perceptron_gui.base.limits import MAX_EPOCHS
 from perceptron_gui.editing import edits
 from perceptron_gui.editing.edits import Edit, Effect
 from perceptron_gui.editing.project import Project
+from perceptron_gui.editing.scene import Scene
 from perceptron_gui.engine.run import Run
 from perceptron_gui.engine.timeline import END, Timeline
 from perceptron_gui.engine.visits import visited_rows
 from perceptron_gui.engine.worker import Move, Worker
-from perceptron_gui.files.project_file import Saved
 from perceptron_gui.learning.models.model import Outcome
 from perceptron_gui.learning.rules.rule import Ending
 from perceptron_gui.state.document import Cursor, Document
-from perceptron_gui.state.frame import Frame
+from perceptron_gui.state.frame import Beat, Frame
 
 SPEEDS = (0.5, 1, 2, 4, 8, 15, 30, 60, 150, 500, 2_000, 10_000, 100_000, 1_000_000, math.inf)
 """Steps a second."""
@@ -49,8 +49,13 @@ def _speed_for(project: Project) -> float:
     return next(speed for speed in SPEEDS[2:] if speed >= wanted)
 
 
-def _to(step: int) -> Move:
-    return lambda timeline: timeline.walk(step)
+def _to(step: int, looking_ahead: bool = False) -> Move:
+    def move(timeline: Timeline) -> Iterator[None]:
+        yield from timeline.walk(step)
+        if looking_ahead:
+            timeline.look_ahead()
+
+    return move
 
 
 class Playback(QObject):
@@ -66,7 +71,9 @@ class Playback(QObject):
         self.playing = False
         self.busy = False
         self.live_fit = False
-        self.speed: float = SPEEDS[3]
+        self.chosen_speed: float | None = None
+        self.beat: Beat | None = None
+        """That of the next step, which the frame has once the worker has looked ahead."""
         self.carried: tuple[float, ...] | None = None
         self.picked_from: Run | None = None
         """The run whose steps this one repeats, if it was made by picking a point."""
@@ -81,6 +88,10 @@ class Playback(QObject):
         document.cursor = self._cursor
         document.opened.connect(self._open)
         document.edited.connect(self._follow_edit)
+
+    @property
+    def speed(self) -> float:
+        return self.chosen_speed or _speed_for(self.frame.project)
 
     @property
     def obstacle(self) -> str:
@@ -131,16 +142,18 @@ class Playback(QObject):
             self._raise_limit()
         elif self.frame.snapshot and self.frame.snapshot.finished:
             self.seek(0)
-        self.playing, self._steps_owed, self._last_tick = True, 1.0, time.perf_counter()
+        self.playing, self.beat = True, None
+        self._steps_owed, self._last_tick = 1.0, time.perf_counter()
         self._tick()
 
     def pause(self) -> None:
         """Stop on the step that is on screen, even if the worker has got further."""
         self.seek(self.frame.step)
 
-    def seek(self, step: int) -> None:
-        self.playing, self._goal = False, step
-        self._worker.go(self.frame.run, _to(step))
+    def seek(self, step: int, beat: Beat | None = None) -> None:
+        """With a `beat`, the step after that is under way."""
+        self.playing, self._goal, self.beat = False, step, beat
+        self._worker.go(self.frame.run, _to(step, looking_ahead=beat is not None))
         self._collect(_PATIENCE_SECONDS)
 
     def to_end(self) -> None:
@@ -180,7 +193,7 @@ class Playback(QObject):
         self._document.edit("Pick Point", partial(self._picked, row))
 
     def set_speed(self, speed: float) -> None:
-        was_flat_out, self.speed = self.playing and self.speed == math.inf, speed
+        was_flat_out, self.chosen_speed = self.playing and self.speed == math.inf, speed
         if was_flat_out:
             self.pause()
             self.play()
@@ -201,7 +214,7 @@ class Playback(QObject):
     def _move(self, move: Move) -> None:
         if self.running:
             self.pause()
-        self._goal = None
+        self._goal = self.beat = None
         self._worker.then(move)
         self._collect(_PATIENCE_SECONDS)
 
@@ -216,17 +229,18 @@ class Playback(QObject):
     def _raise_limit(self) -> None:
         self._document.watch_longer(epochs=min(2 * self.frame.run.settings.epochs, MAX_EPOCHS))
 
-    def _open(self, saved: Saved) -> None:
-        self.playing, self.carried = False, saved.carried
-        self.speed = _speed_for(saved.project)
-        self._start(saved.step)
+    def _open(self, scene: Scene) -> None:
+        self.playing, self.carried = False, scene.carried
+        wanted = scene.staging.speed if scene.staging else None
+        self.chosen_speed = wanted and next(speed for speed in SPEEDS if speed >= wanted)
+        self._start(scene.step)
 
     def _cursor(self) -> Cursor:
         return Cursor(self.frame.step if self.playing else self.destination, self.carried)
 
     def _follow_edit(self, effect: Effect | Cursor) -> None:
         if _takes_small_steps(self._document.project) != _takes_small_steps(self.frame.project):
-            self.speed = _speed_for(self._document.project)
+            self.chosen_speed = None
         if isinstance(effect, Cursor):
             self.playing, self.carried = False, effect.carried
             self._start(effect.step, continues=True)
@@ -254,7 +268,7 @@ class Playback(QObject):
         return END if step == END else 0
 
     def _start(self, step: int, continues: bool = False, picked_from: Run | None = None) -> None:
-        project, self.picked_from = self._document.project, picked_from
+        project, self.picked_from, self.beat = self._document.project, picked_from, None
         self.frame, self._goal = Frame(project, Run.of(project, self.carried)), step
         self._worker.go(self.frame.run, _to(step), continues)
         self._collect(_PATIENCE_SECONDS, is_new=True)
@@ -281,7 +295,9 @@ class Playback(QObject):
             )
         elif news is not None:
             self.playing = self.playing and not news.finished
-            self.frame = Frame(project, run, news)
+            if self.beat and not self.busy and news.upcoming is None:
+                self.beat = None
+            self.frame = Frame(project, run, news, beat=None if self.busy else self.beat)
         if not (self.playing or self.busy):
             self._timer.stop()
         elif not self._timer.isActive():

@@ -1,7 +1,6 @@
 """Keeping unsaved work safe from a crash."""
 
 import uuid
-from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -9,8 +8,9 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from perceptron_gui.base.errors import InputError
+from perceptron_gui.editing.scene import Lecture
 from perceptron_gui.files.atomic import atomic_write
-from perceptron_gui.files.project_file import SUFFIX, Saved, save_project
+from perceptron_gui.files.project_file import SUFFIX, save_project
 from perceptron_gui.state.document import Document
 from perceptron_gui.state.job import Job
 from perceptron_gui.state.notices import Notices
@@ -44,12 +44,12 @@ class Copy:
             return parse_origin(self._origin_path.read_bytes())
         return None
 
-    def write(self, saved: Saved, origin: Origin) -> None:
+    def write(self, lecture: Lecture, origin: Origin) -> None:
         content = origin_json(origin)
         # A crash between the two writes must not leave one project under another's name.
         if self.origin() != parse_origin(content):
             self._forget_origin()
-        save_project(self.path, saved)
+        save_project(self.path, lecture)
         if origin != Origin() and not self._origin_path.exists():
             with atomic_write(self._origin_path) as stream:
                 stream.write(content)
@@ -71,19 +71,11 @@ class Copy:
 class Recovery(QObject):
     """Writes a copy of unsaved work shortly after each change, and removes it once it is saved."""
 
-    def __init__(
-        self,
-        parent: QObject,
-        folder: Path,
-        document: Document,
-        notices: Notices,
-        current: Callable[[], Saved],
-    ) -> None:
+    def __init__(self, parent: QObject, folder: Path, document: Document, notices: Notices) -> None:
         super().__init__(parent)
         self.job = Job(self)
         self.offered: Copy | None = None
         self._folder, self._document, self._notices = folder, document, notices
-        self._current = current
         self._copy = Copy(folder / f"{uuid.uuid4().hex}{SUFFIX}")
         self._warned = False
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MILLISECONDS)
@@ -125,7 +117,7 @@ class Recovery(QObject):
             self.offered.release()
         if keep_work and self._document.unsaved:
             with suppress(InputError):
-                self._copy_in_place().write(self._current(), self._document.origin)
+                self._copy_in_place().write(self._document.current(), self._document.origin)
             self._copy.release()
         else:
             self._copy.discard()
@@ -140,8 +132,8 @@ class Recovery(QObject):
         if self.job.busy:
             self._timer.start()
         elif self._document.unsaved:
-            copy, saved, origin = self._copy_in_place(), self._current(), self._document.origin
-            self.job.start(lambda _: copy.write(saved, origin), lambda _: None, self._warn)
+            copy, work = self._copy_in_place(), (self._document.current(), self._document.origin)
+            self.job.start(lambda _: copy.write(*work), lambda _: None, self._warn)
         else:
             self._copy.discard()
 

@@ -1,13 +1,16 @@
 """The state of one window, wired together."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QObject, Signal
 
-from perceptron_gui.files.project_file import Saved
+from perceptron_gui.editing.scene import Scene, Show, Staging, View
 from perceptron_gui.state.analysis import Analysis
+from perceptron_gui.state.beats import Beats
 from perceptron_gui.state.comparison import Comparison
 from perceptron_gui.state.document import Document
 from perceptron_gui.state.notices import Notices
-from perceptron_gui.state.options import Options, Show
+from perceptron_gui.state.options import Options
 from perceptron_gui.state.playback import Playback
 
 
@@ -23,8 +26,12 @@ class Session(QObject):
         self.options = Options(self)
         self.document = Document(self, self.notices)
         self.playback = Playback(self, self.document)
+        self.beats = Beats(self.playback, self.options)
         self.analysis = Analysis(self, self.playback, self.options)
         self.comparison = Comparison(self, self.playback)
+        self.view: Callable[[], View] = View
+        """The plane's, once there is one."""
+        self.document.on_screen = self._on_screen
         self.document.opened.connect(self._begin)
         # Connected last, so that the verdict and the pins have already followed the frame.
         for signal in (
@@ -36,6 +43,18 @@ class Session(QObject):
         ):
             signal.connect(self.picture_changed)
 
-    def _begin(self, saved: Saved) -> None:
-        self.comparison.clear()
-        self.options.show(Show.DECISION_VIEW, saved.view.decision)
+    def _begin(self, scene: Scene) -> None:
+        self.comparison.pin_only(*(scene.staging.pins if scene.staging else ()))
+        self.options.stage(scene.staging, scene.view.decision)
+
+    def _on_screen(self) -> Scene:
+        document, options, playback = self.document, self.options, self.playback
+        staging = Staging(
+            shown=options.shown - {Show.DECISION_VIEW},
+            companion=options.companion,
+            side=options.side,
+            pins=tuple(self.comparison.pins),
+            speed=playback.chosen_speed,
+        )
+        place = playback.position, playback.carried
+        return Scene(document.project, self.view(), *place, staging, document.lecture.scene.caption)

@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol
 
 from PySide6.QtWidgets import QWidget
 
+from perceptron_gui.editing.scene import Companion
 from perceptron_gui.learning.models.network import Network
 from perceptron_gui.plots.charts.hidden_space import HiddenSpace
 from perceptron_gui.plots.charts.neuron import Neuron
@@ -13,7 +14,6 @@ from perceptron_gui.plots.charts.space_3d import Space3D
 from perceptron_gui.plots.charts.weight_space import WeightSpace
 from perceptron_gui.plots.paint.theme import Theme
 from perceptron_gui.state.frame import Frame
-from perceptron_gui.state.options import Companion
 from perceptron_gui.state.session import Session
 
 

@@ -46,17 +46,13 @@ class MainWindow(QMainWindow):
         self.look = Look(self, preferences.text("theme"))
         self.session = session = Session(self)
         self.plane = LivePlane(self, session)
-        self.saver = Saver(self, session, preferences, lambda: self.plane.saved_view)
+        self.saver = Saver(self, session, preferences)
         self.opener = Opener(self, session, preferences, self.saver)
         self.recovery = Recovery(
-            self,
-            preferences.recovery_folder,
-            session.document,
-            session.notices,
-            self.saver.current,
+            self, preferences.recovery_folder, session.document, session.notices
         )
         self.restorer = Restorer(self.opener, self.recovery, session.notices)
-        self.exporter = Exporter(self, session, preferences, lambda: self.plane.saved_view)
+        self.exporter = Exporter(self, session, preferences)
         self.classes = ClassBar(session.document, self.look)
         self.banner = Banner(session, self.opener.job, self.exporter.job)
         self.keyboard = Keyboard(self, self.plane)
@@ -119,7 +115,9 @@ class MainWindow(QMainWindow):
         self.workspace.remember_layout(self.preferences)
         self.recovery.close(keep_work=self._interrupted)
         self.session.playback.close()
-        self.session.document.undo_stack.blockSignals(True)  # It signals even as it is destroyed.
+        history = self.session.document.history
+        for part in (history, *history.stacks()):
+            part.blockSignals(True)  # They signal even as they are destroyed.
         for job in self.findChildren(Job):
             job.close()
 
@@ -191,7 +189,7 @@ class MainWindow(QMainWindow):
             document.changed,
             document.selection_changed,
             document.class_chosen,
-            document.undo_stack.indexChanged,
+            document.history.indexChanged,
             self.exporter.job.changed,
         ):
             signal.connect(self.commands.refresh)

@@ -7,11 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QSplitter, QTabWidget, QWidget
 
+from perceptron_gui.editing import scene
+from perceptron_gui.editing.scene import Companion
 from perceptron_gui.plots.charts.error_chart import ErrorChart
 from perceptron_gui.plots.paint.chart import Chart
 from perceptron_gui.plots.picture import Picture
 from perceptron_gui.plots.plane.live_plane import LivePlane
-from perceptron_gui.state.options import Companion
 from perceptron_gui.state.session import Session
 from perceptron_gui.ui.menus.context import Experiment
 from perceptron_gui.ui.panels.banner import Banner
@@ -145,6 +146,7 @@ class Workspace(QWidget):
         self.weights.height_wanted.connect(self._fit_weights, Qt.ConnectionType.QueuedConnection)
         self.table.width_wanted.connect(self._fit_table)
         self.points.grid.typed.connect(plane.reveal)
+        self.tabs.currentChanged.connect(self._follow_tab)
         session.picture_changed.connect(self._follow)
         session.options.changed.connect(self._show_panes)
         self._side.resized.connect(self._show_panes)
@@ -194,6 +196,13 @@ class Workspace(QWidget):
     def _fit_table(self, width: int) -> None:
         # The plane keeps the centre.
         self._wider_table.grow_to(min(width, self.width() * 47 // 100))
+
+    def _follow_tab(self) -> None:
+        options = self._session.options
+        if self.tabs.currentWidget() is self.why:
+            options.put_beside(scene.Side.WHY)
+        elif options.side == scene.Side.WHY:
+            options.put_beside(scene.Side.STEP)
 
     def _follow(self) -> None:
         if not self._errors_card.isHidden():

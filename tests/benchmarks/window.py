@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.editing import edits
 from perceptron_gui.editing.project import new_project
-from perceptron_gui.files.project_file import Saved
+from perceptron_gui.editing.scene import Lecture
 from perceptron_gui.files.tables import read_dataset
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.state.document import Origin
@@ -90,7 +90,9 @@ def first_launch(home):
 
 def load(user, data, **settings):
     project = edits.use_features(new_project(data), range(len(data.features))).project
-    user.document.open(Saved(replace(project, settings=settings_for(None, **settings))), Origin())
+    user.document.open(
+        Lecture.of(replace(project, settings=settings_for(None, **settings))), Origin()
+    )
     user.settle()
 
 

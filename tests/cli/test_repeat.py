@@ -13,7 +13,8 @@ from perceptron_gui import InputError, repeat, train
 from perceptron_gui.data.generators import Generation
 from perceptron_gui.editing import edits
 from perceptron_gui.editing.project import generated_project
-from perceptron_gui.files.project_file import Saved, save_project
+from perceptron_gui.editing.scene import Lecture, Scene
+from perceptron_gui.files.project_file import save_project
 from perceptron_gui.learning.presets import settings_for
 from tests.engine.cases import cloud
 
@@ -28,9 +29,11 @@ def _files(_folder_of_files):
     OWN.to_csv("own.csv", index=False)
     OTHER.to_csv("other.csv", index=False)
     project = generated_project(Generation("line", 10, 0, 0), settings_for("caltech"))
-    save_project(Path("line.perceptron"), Saved(project))
-    save_project(Path("carried.perceptron"), Saved(project, carried=(5.0, 1.0, 1.0)))
-    save_project(Path("edited.perceptron"), Saved(edits.set_values(project, [0], [0], 5).project))
+    save_project(Path("line.perceptron"), Lecture.of(project))
+    save_project(Path("carried.perceptron"), Lecture((Scene(project, carried=(5.0, 1.0, 1.0)),)))
+    save_project(
+        Path("edited.perceptron"), Lecture.of(edits.set_values(project, [0], [0], 5).project)
+    )
 
 
 def test_the_means_are_those_of_training_seed_by_seed(cli):
@@ -77,7 +80,7 @@ def test_runs_begin_at_the_projects_start(cli):
 def test_a_generation_that_cannot_be_is_damage(cli, change):
     with zipfile.ZipFile("line.perceptron") as good, zipfile.ZipFile("x.perceptron", "w") as bad:
         document = json.loads(good.read("project.json"))
-        document["generation"] |= change
+        document["scenes"][0]["generation"] |= change
         for name in good.namelist():
             bad.writestr(name, json.dumps(document) if name == "project.json" else good.read(name))
     assert "damaged" in cli("repeat x.perceptron --new-points").err

@@ -1,8 +1,8 @@
 """Opens points with settings, for tests of how a run is drawn."""
 
 from perceptron_gui.editing.project import new_project
+from perceptron_gui.editing.scene import Lecture
 from perceptron_gui.files.examples import EXAMPLES
-from perceptron_gui.files.project_file import Saved
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.state.origin import Origin
 
@@ -13,6 +13,6 @@ XOR = EXAMPLES["xor"].data()
 
 
 def load(user, data, *keys, **options):
-    user.document.open(Saved(new_project(data, Settings(**options))), Origin())
+    user.document.open(Lecture.of(new_project(data, Settings(**options))), Origin())
     user.settle()
     user.press(*keys)

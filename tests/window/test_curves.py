@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor, QImage
 
 from perceptron_gui.data.generators import GENERATORS
 from perceptron_gui.editing.project import new_project
+from perceptron_gui.editing.scene import Lecture
 from perceptron_gui.engine.run import Run
-from perceptron_gui.files.project_file import Saved
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.plots.render import render_file
 from perceptron_gui.state.document import Origin
@@ -22,7 +22,7 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
 def saved(data=MOONS, **options):
-    return Saved(new_project(data, settings_for(None, **options)))
+    return Lecture.of(new_project(data, settings_for(None, **options)))
 
 
 def load(user, data=MOONS, **options):
@@ -156,7 +156,7 @@ def test_huge_weights_draw_without_nan(user, options):
 
 @pytest.mark.parametrize("rule", ["logistic", "kernel", "network"])
 def test_pictures_of_every_kind_are_made_and_the_svg_is_small(qtbot, tmp_path, rule):
-    project = saved(rule=rule, epochs=20)
+    project = saved(rule=rule, epochs=20).scene
     for suffix in ("png", "svg", "gif"):
         step = 3 if suffix == "gif" else None
         render_file(project, Run.of(project.project), tmp_path / f"plane.{suffix}", step=step)

@@ -57,7 +57,7 @@ def test_saving_on_the_way_out_leaves_no_recovery_copy(user, tmp_path):
     wait_until(lambda: copies(tmp_path))
     user.will_answer(clicking(Button.Save), naming(tmp_path / "kept"))
     user.press("Ctrl+Q")
-    assert len(read_project(tmp_path / "kept.perceptron").project.data) == 21
+    assert len(read_project(tmp_path / "kept.perceptron").scene.project.data) == 21
     assert not copies(tmp_path)
 
 

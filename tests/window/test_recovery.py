@@ -60,7 +60,7 @@ def test_a_copy_with_no_readable_origin_still_restores(folder, launch, beside):
     user = launch()
     user.click_on(user.window.banner.offers[0])
     assert user.document.origin == Origin("Recovered work")
-    assert len(user.data) == len(read_project(RELEASED).project.data)
+    assert len(user.data) == len(read_project(RELEASED).scene.project.data)
 
 
 def test_restored_work_knows_its_tables_and_how_they_were_read(launch, table_file, tmp_path):

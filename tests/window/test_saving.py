@@ -15,7 +15,7 @@ SAVE, REPLACE = clicking(Button.Save), clicking(Button.Discard)
 
 
 def points_in(path):
-    return len(read_project(path).project.data)
+    return len(read_project(path).scene.project.data)
 
 
 def entering(dialog):

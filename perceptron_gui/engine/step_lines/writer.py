@@ -17,6 +17,7 @@ class Line:
     text: str
     tone: Literal["plain", "right", "wrong"] = "plain"
     only_weights: bool = False
+    is_verdict: bool = False
 
 
 def factor(value: float) -> str:
@@ -83,8 +84,8 @@ class Writer:
 
     def verdict(self, name: str, text: str) -> Line:
         if self.step.mistakes:
-            return Line(name, f"{text}, a mistake", "wrong")
-        return Line(name, f"{text}, right", "right")
+            return Line(name, f"{text}, a mistake", "wrong", is_verdict=True)
+        return Line(name, f"{text}, right", "right", is_verdict=True)
 
     def loss(self, visit: Visit) -> list[Line]:
         return [] if visit.loss is None else [Line("Loss", f"{show(visit.loss)} on this point")]

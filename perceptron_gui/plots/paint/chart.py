@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from perceptron_gui.files.project_file import Bounds
+from perceptron_gui.editing.scene import Bounds
 from perceptron_gui.plots.paint.strokes import Key, draw_legend, legend_layout
 from perceptron_gui.plots.paint.theme import LIGHT, Theme, pen
 from perceptron_gui.plots.paint.viewport import Viewport, round_number

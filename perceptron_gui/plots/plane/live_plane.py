@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.arrays import NO_ROWS
 from perceptron_gui.editing import edits
-from perceptron_gui.files.project_file import Saved
+from perceptron_gui.editing.scene import Scene
 from perceptron_gui.geometry.blend import alike, blend
 from perceptron_gui.learning.models.model import Model
 from perceptron_gui.plots.paint.markers import ring, stamp_one
@@ -51,6 +51,7 @@ class LivePlane(Plane):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
         self.setMinimumSize(280, 200)
+        session.view = lambda: self.saved_view
         session.picture_changed.connect(self._follow)
         session.document.opened.connect(self._open)
 
@@ -133,9 +134,9 @@ class LivePlane(Plane):
         if self._gesture is None:
             self.zoom(1.0015 ** event.angleDelta().y(), self.to_canvas(event.position()))
 
-    def _open(self, saved: Saved) -> None:
+    def _open(self, scene: Scene) -> None:
         self._gesture = None
-        self.restore(saved.view)
+        self.restore(scene.view)
 
     def _follow(self) -> None:
         self._sizing.follow(self._session.playback.frame.model)

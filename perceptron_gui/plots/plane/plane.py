@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.arrays import NO_ROWS, Floats
 from perceptron_gui.editing.project import Project
-from perceptron_gui.files.project_file import Bounds, View
+from perceptron_gui.editing.scene import Bounds, Show, View
 from perceptron_gui.geometry.blend import alike
 from perceptron_gui.geometry.projection import Cloud, DecisionPlane, FeaturePlane
 from perceptron_gui.geometry.regions import Partition
@@ -49,7 +49,6 @@ from perceptron_gui.plots.plane.weight_marks import (
     update_of,
     weight_arrow,
 )
-from perceptron_gui.state.options import Show
 from perceptron_gui.text.numbers import show
 
 _MOST_UNEQUAL = 4.0
@@ -83,6 +82,7 @@ class Plane(Chart):
         self._traces = Traces()
         self._keys: list[Key] = []
         self._fitted: Bounds | None = None
+        self._restored: tuple[View, object] | None = None
         self.show_picture(picture)
         self.fit()
 
@@ -103,8 +103,17 @@ class Plane(Chart):
 
     @property
     def saved_view(self) -> View:
+        """A restored view is given back as it was, until it or the points are moved."""
+        if self._restored and self._restored[1] == self._framing:
+            return self._restored[0]
         bounds = None if self._keeps_points_in_view else self.wanted_bounds
         return View(bounds, self.equal_scales, self.picture.decision_view)
+
+    @property
+    def _framing(self) -> object:
+        project, deciding = self.picture.frame.project, Show.DECISION_VIEW in self.picture.shown
+        bounds = None if self._keeps_points_in_view else self.wanted_bounds
+        return bounds, project.data, project.axes, deciding
 
     @property
     def _keeps_points_in_view(self) -> bool:
@@ -151,6 +160,7 @@ class Plane(Chart):
             self.fit()
         else:
             self.set_bounds(view.bounds, view.equal_scales)
+        self._restored = view, self._framing
 
     def fit(self) -> None:
         x, y = self.projection.places

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from perceptron_gui.files.project_file import View
+from perceptron_gui.editing.scene import View
 from perceptron_gui.plots.images import Layout
 from perceptron_gui.plots.paint.theme import THEMES
 from perceptron_gui.ui.dialogs.prompts import Dialog

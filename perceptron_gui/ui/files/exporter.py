@@ -16,7 +16,6 @@ from perceptron_gui.engine.timeline import END, Timeline
 from perceptron_gui.files import exports
 from perceptron_gui.files.atomic import require_another_file
 from perceptron_gui.files.points_csv import save_points
-from perceptron_gui.files.project_file import View
 from perceptron_gui.learning.models.model import Model
 from perceptron_gui.plots import images
 from perceptron_gui.plots.picture import Picture
@@ -39,13 +38,11 @@ class Exporter(QObject):
     If the cursor is still on its way somewhere, as just after End, the export goes there too.
     """
 
-    def __init__(
-        self, window: QWidget, session: Session, preferences: Preferences, view: Callable[[], View]
-    ) -> None:
+    def __init__(self, window: QWidget, session: Session, preferences: Preferences) -> None:
         super().__init__(window)
         self.job = Job(self)
         self._window, self._session, self._preferences = window, session, preferences
-        self._playback, self._notices, self._view = session.playback, session.notices, view
+        self._playback, self._notices = session.playback, session.notices
 
     def obstacle(self) -> str:
         return "Another export is under way." if self.job.busy else ""
@@ -122,7 +119,7 @@ class Exporter(QObject):
         self.job.start(work, draw, self._notices.report, "Training")
 
     def copy_picture(self, plot: images.PlotName) -> None:
-        layout = images.Layout(plot, scale=2, view=self._view())
+        layout = images.Layout(plot, scale=2, view=self._session.view())
         QApplication.clipboard().setImage(images.picture_image(Picture.of(self._session), layout))
         self._notices.say("The picture is on the clipboard.")
 
@@ -151,7 +148,7 @@ class Exporter(QObject):
     def _ask_layout(self, title: str, scale: int, largest_scale: int = 4) -> images.Layout | None:
         self._hold_still()
         dialog = PictureDialog(self._window, title, scale, largest_scale)
-        return dialog.chosen(self._view()) if prompts.answer(dialog) else None
+        return dialog.chosen(self._session.view()) if prompts.answer(dialog) else None
 
     def _ask_where(self, what: str, formats: Mapping[str, str]) -> Path | None:
         self._hold_still()

@@ -13,10 +13,10 @@ from perceptron_gui.base.errors import InputError, Progress
 from perceptron_gui.data.generators import Generation
 from perceptron_gui.editing import edits
 from perceptron_gui.editing.project import Project, blank_project, generated_project, new_project
+from perceptron_gui.editing.scene import Companion, Lecture
 from perceptron_gui.files import project_file
 from perceptron_gui.files.examples import Example
 from perceptron_gui.files.model_file import is_model_file, read_model
-from perceptron_gui.files.project_file import Saved
 from perceptron_gui.files.tables import (
     OptionNeeded,
     Pasted,
@@ -30,7 +30,6 @@ from perceptron_gui.learning.models.model import Model
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.state.job import Job
-from perceptron_gui.state.options import Companion
 from perceptron_gui.state.origin import Origin, digest_of
 from perceptron_gui.state.session import Session
 from perceptron_gui.ui.dialogs import prompts
@@ -55,16 +54,15 @@ class Opener(QObject):
         self._document, self._notices = session.document, session.notices
         self._options = session.options
         self._last_generation: Generation | None = None
-        self._brought: Companion | None = None
 
     def new(self) -> None:
         note = "Click to add a point, right-click for the next class. Then press Space."
-        self.replace(Saved(blank_project()), Origin(), note)
+        self.replace(Lecture.of(blank_project()), Origin(), note)
 
     def open_example(self, example: Example) -> None:
-        opened = self.replace(Saved(example.project()), Origin(example.title), example.note)
+        opened = self.replace(Lecture.of(example.project()), Origin(example.title), example.note)
         if opened and example.companion:
-            self._bring(Companion(example.companion))
+            self._options.bring(Companion(example.companion))
 
     def generate(self) -> None:
         dialog = GenerateDialog(self._window, self._last_generation)
@@ -74,8 +72,8 @@ class Opener(QObject):
             # An exercise goes on with other points, but not with another book.
             settings = settings_for(course, Settings(epochs=generator.epochs))
             self.job.start(
-                lambda _: Saved(generated_project(generation, settings)),
-                lambda saved: self.replace(saved, Origin(generator.title), generator.note),
+                lambda _: Lecture.of(generated_project(generation, settings)),
+                lambda lecture: self.replace(lecture, Origin(generator.title), generator.note),
                 self._notices.report,
                 "Generating",
             )
@@ -131,28 +129,21 @@ class Opener(QObject):
                 path, replace(_IN_THE_WINDOW, classes=own.classes, keep_case=own.keep_case)
             )
 
-    def replace(self, saved: Saved, origin: Origin, note: str, unsaved: bool = False) -> bool:
+    def replace(self, lecture: Lecture, origin: Origin, note: str, unsaved: bool = False) -> bool:
         self.job.cancel()
         if not self._saver.may_discard():
             return False
-        self._show(saved, origin, note, unsaved)
+        self._show(lecture, origin, note, unsaved)
         return True
 
-    def _show(self, saved: Saved, origin: Origin, note: str, unsaved: bool = False) -> None:
-        if self._options.companion == self._brought:  # It leaves with the example that brought it.
-            self._options.open_companion(None)
-        self._brought = None
-        self._document.open(saved, origin, unsaved)
-        if saved.project.data.image:
-            self._bring(Companion.PICTURES)
+    def _show(self, lecture: Lecture, origin: Origin, note: str, unsaved: bool = False) -> None:
+        self._document.open(lecture, origin, unsaved)
+        if lecture.scene.project.data.image and lecture.scene.staging is None:
+            self._options.bring(Companion.PICTURES)
         self._notices.say(note)
         whole = not (origin.options and origin.options.other_files)
         if isinstance(path := origin.path or (whole and origin.source), Path):
             self._preferences.add_recent(path)
-
-    def _bring(self, companion: Companion) -> None:
-        self._brought = companion
-        self._options.open_companion(companion)
 
     def _open_together(self, paths: list[Path]) -> None:
         if any(path.suffix.lower() == project_file.SUFFIX for path in paths):
@@ -161,12 +152,12 @@ class Opener(QObject):
             options = replace(_IN_THE_WINDOW, more_files=tuple(paths[1:]))
             self._read_table(paths[0], options, Settings())
 
-    def _open_project(self, path: Path, digest: str, saved: Saved) -> None:
+    def _open_project(self, path: Path, digest: str, lecture: Lecture) -> None:
         before = self._document.origin
         if not self._saver.may_discard():
             return
         if self._document.origin is before:
-            self._show(saved, Origin(path.stem, path, digest=digest), f"Opened {path.name}.")
+            self._show(lecture, Origin(path.stem, path, digest=digest), f"Opened {path.name}.")
         else:  # The work has just been saved, perhaps to this very file.
             self.open(path)
 
@@ -185,7 +176,7 @@ class Opener(QObject):
             reading, project = result
             note = " ".join([reading.summary, *reading.notes])
             origin = Origin(name, source=source, options=options)
-            self.replace(Saved(project), origin, note, unsaved=isinstance(source, Pasted))
+            self.replace(Lecture.of(project), origin, note, unsaved=isinstance(source, Pasted))
 
         again = partial(self._read_table, settings=settings)
         self.job.start(

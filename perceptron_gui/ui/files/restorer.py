@@ -2,7 +2,8 @@
 
 from PySide6.QtCore import QObject
 
-from perceptron_gui.files.project_file import Saved, read_project
+from perceptron_gui.editing.scene import Lecture
+from perceptron_gui.files.project_file import read_project
 from perceptron_gui.state.notices import Notice, Notices
 from perceptron_gui.state.origin import Origin
 from perceptron_gui.state.recovery import Recovery
@@ -28,9 +29,9 @@ class Restorer(QObject):
         if (copy := self._recovery.offered) is None:
             return
 
-        def restored(saved: Saved) -> None:
+        def restored(lecture: Lecture) -> None:
             origin = copy.origin() or Origin("Recovered work")
-            if self._opener.replace(saved, origin, "", unsaved=True):
+            if self._opener.replace(lecture, origin, "", unsaved=True):
                 self._recovery.adopt(copy)
                 self.offer()
                 self._notices.say("Your work is back. Save it to keep it.")

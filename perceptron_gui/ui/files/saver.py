@@ -1,6 +1,5 @@
 """Saving the project, without ever replacing what the user has not seen."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QObject
@@ -8,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.files.atomic import require_another_file, same_file
-from perceptron_gui.files.project_file import SUFFIX, Saved, View, save_project
+from perceptron_gui.files.project_file import SUFFIX, save_project
 from perceptron_gui.state.session import Session
 from perceptron_gui.ui.dialogs import prompts
 from perceptron_gui.ui.preferences import Preferences
@@ -17,17 +16,10 @@ from perceptron_gui.ui.preferences import Preferences
 class Saver(QObject):
     """Each way of saving returns whether the work is now on disk."""
 
-    def __init__(
-        self, window: QWidget, session: Session, preferences: Preferences, view: Callable[[], View]
-    ) -> None:
+    def __init__(self, window: QWidget, session: Session, preferences: Preferences) -> None:
         super().__init__(window)
-        self._window, self._preferences, self._view = window, preferences, view
-        self._document, self._playback = session.document, session.playback
-        self._notices = session.notices
-
-    def current(self) -> Saved:
-        playback = self._playback
-        return Saved(self._document.project, self._view(), playback.position, playback.carried)
+        self._window, self._preferences = window, preferences
+        self._document, self._notices = session.document, session.notices
 
     def save(self) -> bool:
         path = self._document.origin.path
@@ -75,8 +67,8 @@ class Saver(QObject):
             if choice == prompts.Button.Cancel:
                 return False
         with self._notices.reporting():
-            save_project(path, self.current())
-            self._document.mark_saved(path)
+            save_project(path, lecture := self._document.current())
+            self._document.mark_saved(path, lecture)
             self._preferences.add_recent(path)
             self._notices.say(f"Saved {path}.")
             return True

@@ -40,7 +40,7 @@ def edit_menu(context: Context) -> Menu:
         context.session.options,
         context.exporter,
     )
-    stack = document.undo_stack
+    stack = document.history
     selected = unless(lambda: len(document.editable_selection), "No points are selected.")
 
     def use(tool: Tool, hint: str) -> None:

@@ -9,6 +9,7 @@ from perceptron_gui.ui.parts.actions import Command, Menu
 
 def train_menu(context: Context) -> Menu:
     document, playback = context.session.document, context.session.playback
+    beats = context.session.beats
 
     def move(
         name: str, title: str, hint: str, run: Callable[[], None], keys: str, icon: str = ""
@@ -41,7 +42,7 @@ def train_menu(context: Context) -> Menu:
                 "next-step",
                 "Next &Step",
                 "One step on",
-                partial(playback.step_by, 1),
+                beats.forward,
                 "Right",
                 "chevron-right",
             ),
@@ -69,7 +70,7 @@ def train_menu(context: Context) -> Menu:
                 "previous-step",
                 "Previous Step",
                 "One step back",
-                partial(playback.step_by, -1),
+                beats.back,
                 "Left",
                 "chevron-left",
             ),

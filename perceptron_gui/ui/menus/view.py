@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
+from perceptron_gui.editing.scene import Companion, Show
 from perceptron_gui.plots.picture import decision_view_obstacle
 from perceptron_gui.state.frame import counts_obstacle
-from perceptron_gui.state.options import Companion, Show
 from perceptron_gui.ui.companions import COMPANIONS
 from perceptron_gui.ui.menus.context import Context
 from perceptron_gui.ui.parts.actions import Command, Menu

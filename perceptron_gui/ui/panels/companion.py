@@ -6,8 +6,8 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QTabBar, QToolButton, QWidget
 
+from perceptron_gui.editing.scene import Companion
 from perceptron_gui.learning.models.network import Network
-from perceptron_gui.state.options import Companion
 from perceptron_gui.state.session import Session
 from perceptron_gui.ui.companions import COMPANIONS
 from perceptron_gui.ui.parts.look import Look

@@ -4,10 +4,11 @@ import html
 
 from PySide6.QtWidgets import QFrame, QTextEdit
 
-from perceptron_gui.engine.step_lines import Line, step_lines, units_note
+from perceptron_gui.engine.step_lines import Line
 from perceptron_gui.plots.charts.tile_strip import TileStrip
 from perceptron_gui.plots.charts.weight_tiles import step_tiles
 from perceptron_gui.plots.paint.tiles import Tile
+from perceptron_gui.state.arithmetic import arithmetic_of
 from perceptron_gui.state.session import Session
 from perceptron_gui.ui.parts.look import Look
 from perceptron_gui.ui.parts.widgets import column, control
@@ -31,16 +32,19 @@ class StepTab(Tab):
 
     def refresh(self) -> None:
         frame, note = self.frame, _BEFORE_ANY_STEP
-        lines: list[Line] = []
+        lines: tuple[Line, ...] = ()
         tiles: list[Tile] = []
         if self.session.playback.racing:
             note = "Pause, or slow down, to read a step’s arithmetic."
-        elif step := frame.last_step:
-            if (pixels := frame.project.pixels) and not frame.diverged:
+        elif frame.told_step:
+            if (
+                (step := frame.last_step)
+                and (pixels := frame.project.pixels)
+                and not frame.diverged
+            ):
                 tiles = step_tiles(frame, step, pixels)
-            pictured = any(tile.signed for tile in tiles)
-            lines = step_lines(step, frame.run, pictured)
-            note = "" if pictured else units_note(frame.model.settings)
+            told = arithmetic_of(frame, pictured=any(tile.signed for tile in tiles))
+            lines, note = told.lines, told.note
         self.strip.show_tiles(tiles, self.look.theme)
         rows = "".join(map(self._row, lines))
         remark = f"<p style='color: {self.look.theme.muted}; margin: 4px'>{note}</p>"

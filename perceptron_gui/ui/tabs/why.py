@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from perceptron_gui.analysis.separability import (
@@ -12,8 +11,8 @@ from perceptron_gui.analysis.separability import (
     Verdict,
 )
 from perceptron_gui.editing.edits import shift_points
+from perceptron_gui.editing.scene import Show
 from perceptron_gui.engine.advice import Offer, advice_on, network_for
-from perceptron_gui.state.options import Show
 from perceptron_gui.state.session import Session
 from perceptron_gui.text.numbers import counted, show
 from perceptron_gui.ui.parts.look import Look
@@ -122,13 +121,6 @@ class WhyTab(Tab):
         self.setLayout(column(scrolled(content)))
         session.analysis.changed.connect(self.refresh_if_shown)
         session.options.changed.connect(self.refresh_if_shown)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self.session.options.show(Show.WITNESS, True)
-        super().showEvent(event)
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self.session.options.show(Show.WITNESS, False)
 
     def refresh(self) -> None:
         analysis, verdict = self.session.analysis, self.session.analysis.verdict

@@ -1,0 +1,133 @@
+"""A project as it is shown at one moment, and a list of such moments."""
+
+from dataclasses import dataclass, field, replace
+from enum import StrEnum, auto
+from typing import Self
+
+from perceptron_gui.base.errors import InputError
+from perceptron_gui.base.limits import MAX_SCENES
+from perceptron_gui.editing.project import Project
+from perceptron_gui.learning.settings import Settings
+
+Bounds = tuple[float, float, float, float]
+"""Left, right, bottom, top."""
+
+
+class Show(StrEnum):
+    """Project files hold these names, as they do those of `Companion` and `Side`."""
+
+    DECISION_VIEW = auto()
+    VECTORS = auto()
+    WIDEST_LINE = auto()
+    COUNTS = auto()
+    FAN = auto()
+    BEATS = auto()
+
+
+class Companion(StrEnum):
+    """The pictures that can sit beside the plane, one at a time."""
+
+    NEURON = auto()
+    WEIGHT_SPACE = auto()
+    HIDDEN_SPACE = auto()
+    SPACE_3D = auto()
+    PROOF = auto()
+    PICTURES = auto()
+
+
+class Side(StrEnum):
+    """What a presentation has beside the plane while no companion is there."""
+
+    STEP = auto()
+    WHY = auto()
+    ERRORS = auto()
+    NONE = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """Without `bounds`, the view fits the points."""
+
+    bounds: Bounds | None = None
+    equal_scales: bool = True
+    decision: bool = True
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Staging:
+    """What is on show besides the points and their boundary."""
+
+    shown: frozenset[Show] = frozenset()
+    """Never the decision view, which is part of the `View`."""
+    companion: Companion | None = None
+    side: Side = Side.STEP
+    pins: tuple[Settings, ...] = ()
+    speed: float | None = None
+    """Steps a second. None suits it to the points."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Scene:
+    """`carried` are the weights that the run began from after an edit, in place of the settings'.
+
+    Without a `staging`, the user's own toggles stay as they are.
+    """
+
+    project: Project
+    view: View = field(default_factory=View)
+    step: int = 0
+    carried: tuple[float, ...] | None = None
+    staging: Staging | None = None
+    caption: str = ""
+
+    def looks_like(self, other: "Scene") -> bool:
+        """In all but the project and the caption, whose changes are edits."""
+        own = self.view, self.step, self.carried, self.staging
+        return own == (other.view, other.step, other.carried, other.staging)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Lecture:
+    """What a project file holds. Everyday work is a lecture of one scene."""
+
+    scenes: tuple[Scene, ...]
+    current: int = 0
+
+    @classmethod
+    def of(cls, project: Project) -> Self:
+        return cls((Scene(project),))
+
+    @property
+    def scene(self) -> Scene:
+        return self.scenes[self.current]
+
+    @property
+    def is_prepared(self) -> bool:
+        """Whether it was made to be presented."""
+        return len(self.scenes) > 1 or bool(self.scene.caption)
+
+    def at(self, index: int) -> Self:
+        return replace(self, current=min(max(index, 0), len(self.scenes) - 1))
+
+    def with_scene(self, scene: Scene) -> Self:
+        """In place of the current one."""
+        return self._spliced(self.current, self.current + 1, scene)
+
+    def with_caption(self, caption: str) -> Self:
+        return self.with_scene(replace(self.scene, caption=caption))
+
+    def with_next(self, scene: Scene) -> Self:
+        if len(self.scenes) >= MAX_SCENES:
+            raise InputError(f"A project holds up to {MAX_SCENES} scenes. Start another one.")
+        after = self.current + 1
+        return self._spliced(after, after, scene).at(after)
+
+    def without_scene(self) -> Self:
+        return self._spliced(self.current, self.current + 1).at(self.current)
+
+    def moved(self, places: int) -> Self:
+        target = self.at(self.current + places).current
+        return self.without_scene()._spliced(target, target, self.scene).at(target)
+
+    def _spliced(self, start: int, stop: int, *scenes: Scene) -> Self:
+        return replace(self, scenes=(*self.scenes[:start], *scenes, *self.scenes[stop:]))

@@ -1,0 +1,34 @@
+"""Undo as a swap of two moments."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from PySide6.QtGui import QUndoCommand
+
+Moment = TypeVar("Moment")
+
+
+class Swap(QUndoCommand):
+    """Holds the moment on the other side of an edit, so undo and redo are the same.
+
+    `swap` goes to a moment, and returns the one that it left. Swaps with one `gesture` merge.
+    """
+
+    def __init__(
+        self, title: str, swap: Callable[[Moment], Moment], other: Moment, gesture: object = None
+    ) -> None:
+        super().__init__(title)
+        self._swap: Callable[[Any], Any] = swap
+        self._other, self._gesture = other, gesture
+
+    def redo(self) -> None:
+        self._other = self._swap(self._other)
+
+    def undo(self) -> None:
+        self.redo()
+
+    def id(self) -> int:
+        return -1 if self._gesture is None else 1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        return isinstance(other, Swap) and other._gesture is self._gesture
