@@ -14,11 +14,11 @@ class Arithmetic:
     note: str = ""
 
 
-def arithmetic_of(frame: Frame, pictured: bool = False) -> Arithmetic:
+def arithmetic_of(frame: Frame, pictured: bool = False, digits: int = 6) -> Arithmetic:
     """`pictured` leaves out the lists of numbers that pictures beside the lines show."""
     if (step := frame.told_step) is None:
         return Arithmetic()
-    lines = step_lines(step, frame.run, pictured)
+    lines = step_lines(step, frame.run, pictured, digits)
     if frame.beat:
         verdict = next(place for place, line in enumerate(lines) if line.is_verdict)
         told = {Beat.PICK: int(not pictured), Beat.SCORE: verdict, Beat.VERDICT: verdict + 1}

@@ -27,6 +27,9 @@ class Notices(QObject):
     def say(self, text: str) -> None:
         self.posted.emit(replace(self.standing, text=f"{text} {self.standing.text}".strip()))
 
+    def offer(self, text: str, *offers: tuple[str, Callable[[], None]]) -> None:
+        self.posted.emit(Notice(text, offers=offers))
+
     def report(self, error: InputError) -> None:
         self.complain(str(error))
 

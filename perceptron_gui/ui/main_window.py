@@ -1,23 +1,24 @@
 """The window: it makes the parts, and joins them to each other and to the desktop."""
 
+from functools import cached_property, partial
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtCore import QEvent, QPoint, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QToolButton, QWidget
 
 from perceptron_gui.base.arrays import NO_ROWS
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.files.examples import EXAMPLES
 from perceptron_gui.plots.plane.live_plane import LivePlane
 from perceptron_gui.state.job import Job
-from perceptron_gui.state.notices import Notice
 from perceptron_gui.state.options import Tool
 from perceptron_gui.state.recovery import Recovery
 from perceptron_gui.state.session import Session
 from perceptron_gui.text.numbers import parse_number
 from perceptron_gui.ui.dialogs import help
-from perceptron_gui.ui.dialogs.prompts import ask_text
+from perceptron_gui.ui.dialogs.caption import CaptionDialog
+from perceptron_gui.ui.dialogs.prompts import answer, ask_text
 from perceptron_gui.ui.files.exporter import Exporter
 from perceptron_gui.ui.files.opener import Opener
 from perceptron_gui.ui.files.restorer import Restorer
@@ -26,13 +27,25 @@ from perceptron_gui.ui.menus import MENUS
 from perceptron_gui.ui.menus.context import Context, Experiment
 from perceptron_gui.ui.panels.banner import Banner
 from perceptron_gui.ui.panels.classes import ClassBar
+from perceptron_gui.ui.panels.scenes import Pager
 from perceptron_gui.ui.panels.transport import Transport
 from perceptron_gui.ui.parts.actions import Actions
 from perceptron_gui.ui.parts.keyboard import Keyboard
 from perceptron_gui.ui.parts.look import Look, app_icon
-from perceptron_gui.ui.parts.widgets import action_button, column, holder, literal, row, tip
+from perceptron_gui.ui.parts.widgets import (
+    action_button,
+    column,
+    control,
+    holder,
+    literal,
+    row,
+    tip,
+)
 from perceptron_gui.ui.preferences import Preferences
-from perceptron_gui.ui.workspace import PRESENTATION_SCALE, Workspace
+from perceptron_gui.ui.stage import Stage
+from perceptron_gui.ui.workspace import Workspace
+
+_ROOM_FOR_FRAME = QSize(16, 48)
 
 
 class MainWindow(QMainWindow):
@@ -40,7 +53,6 @@ class MainWindow(QMainWindow):
 
     def __init__(self, folder: Path) -> None:
         super().__init__()
-        self.presenting = False
         self._interrupted = self._closing_after_export = False
         self.preferences = preferences = Preferences(self, folder)
         self.look = Look(self, preferences.text("theme"))
@@ -59,13 +71,11 @@ class MainWindow(QMainWindow):
         self.commands = Actions(self, self.look, self.keyboard.finish_typing)
         self.recent_menu = QMenu("Open &Recent", self, toolTipsVisible=True)
         self.recent_menu.aboutToShow.connect(self._list_recent_files)
-        examples = self._add_menus()
-        self.workspace = Workspace(
-            session, self.look, self.commands, self.plane, self.banner, examples
-        )
-        self.transport = Transport(session.playback, self.commands, self.look)
+        self._add_menus()
+        self.workspace = Workspace(session, self.look, self.commands, self.plane, self.banner)
+        self.transport = Transport(session.playback, self.commands, self.look, self._make_remote())
         self._toolbar = self._make_toolbar()
-        layout = column(self._toolbar, self.workspace, self.transport)
+        self._layout = layout = column(self._toolbar, self.workspace, self.transport)
         layout.setContentsMargins(8, 2, 8, 6)
         layout.setStretch(1, 1)
         self.setCentralWidget(holder(layout))
@@ -73,7 +83,7 @@ class MainWindow(QMainWindow):
 
         self.setWindowIcon(app_icon())
         self.setAcceptDrops(True)
-        self.resize(QSize(1280, 720).boundedTo(self.screen().availableSize()))
+        self.resize(QSize(1280, 720).boundedTo(self.screen().availableSize() - _ROOM_FOR_FRAME))
         self.restoreGeometry(preferences.state("layout/window"))
         self.workspace.restore_layout(preferences)
         self.plane.setFocus()
@@ -81,13 +91,40 @@ class MainWindow(QMainWindow):
         self.opener.open_example(EXAMPLES["blobs"])
         self.commands.refresh()
 
+    @cached_property
+    def stage(self) -> Stage:
+        """Made on first use, which keeps the launch quick."""
+        borrowed = self.plane, self.workspace.companion, self.banner, self.transport
+        stage = Stage(self.session, self.look, *borrowed)
+        self._layout.insertWidget(2, stage, 1)
+        return stage
+
     def present(self, on: bool) -> None:
-        self.presenting = on
-        self._toolbar.setVisible(not on)
-        self.workspace.present(on)
-        self.transport.magnify(PRESENTATION_SCALE if on else 1.0)
+        document, full = self.session.document, Qt.WindowState.WindowFullScreen
+        if on == document.presenting:
+            return
+        played = document.present(on)
+        for bar in (self.menuBar(), self._toolbar):
+            bar.setVisible(not on)
+        if on:
+            self.workspace.hide()
+            self.stage.enter()
+        else:
+            self.stage.leave()
+            self.workspace.take_back()
+        self.plane.standalone = on
+        self.setWindowState(self.windowState() | full if on else self.windowState() & ~full)
         self.plane.setFocus()
         self.commands.refresh()
+        if played:
+            keep = "Keep them as a new scene", partial(document.add_scene, played)
+            self.session.notices.offer("The scene is back as it was before your changes.", keep)
+
+    def write_caption(self) -> None:
+        document = self.session.document
+        dialog = CaptionDialog(self, document.lecture.scene.caption)
+        if answer(dialog) and (caption := dialog.caption) != document.lecture.scene.caption:
+            document.rearrange("Write Caption", lambda lecture: lecture.with_caption(caption))
 
     def go_to_step(self) -> None:
         playback = self.session.playback
@@ -121,6 +158,10 @@ class MainWindow(QMainWindow):
         for job in self.findChildren(Job):
             job.close()
 
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.WindowStateChange and not self.isFullScreen():
+            self.present(False)  # The desktop has its own ways out of full screen.
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
             event.acceptProposedAction()
@@ -129,7 +170,7 @@ class MainWindow(QMainWindow):
         files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
         self.opener.open(*map(Path, files))
 
-    def _add_menus(self) -> QMenu:
+    def _add_menus(self) -> None:
         context = Context(
             session=self.session,
             look=self.look,
@@ -143,20 +184,36 @@ class MainWindow(QMainWindow):
             recent_menu=self.recent_menu,
             experiment=self._experiment,
             go_to_step=self.go_to_step,
-            is_presenting=lambda: self.presenting,
+            write_caption=self.write_caption,
             present=self.present,
             show_shortcuts=lambda: help.show_shortcuts(self, self.commands.commands()),
             show_about=lambda: help.show_about(self),
             quit=self.close,
         )
-        built = {name: self.commands.build(make(context)) for name, make in MENUS.items()}
-        for menu in built.values():
-            self.menuBar().addMenu(menu)
-        return built["examples"]
+        for make in MENUS:
+            self.menuBar().addMenu(self.commands.build(make(context)))
 
     def _experiment(self, name: Experiment) -> None:
-        self.present(False)
+        if name not in ("pin", "unpin"):  # The others answer in a tab.
+            self.present(False)
         self.workspace.experiment(name)
+
+    def _make_remote(self) -> QWidget:
+        """What a presentation has in place of the menu bar and the scene bar."""
+        menus = control(QToolButton(), "Menus", "Every command, without leaving the presentation")
+        menus.setMenu(QMenu(menus))
+        menus.menu().addActions(self.menuBar().actions())
+        menus.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        leave = control(QToolButton(), "Leave", "Leave the presentation (Escape)")
+        leave.clicked.connect(partial(self.present, False))
+
+        def paint() -> None:
+            menus.setIcon(self.look.icon("menu"))
+            leave.setIcon(self.look.icon("fullscreen-exit"))
+
+        paint()
+        self.look.changed.connect(paint)
+        return holder(row(Pager(self.session.document, self.commands), menus, leave, spacing=4))
 
     def _make_toolbar(self) -> QWidget:
         def buttons(*names: str, text: bool = False) -> list[QWidget]:
@@ -200,10 +257,9 @@ class MainWindow(QMainWindow):
         )
         session.playback.frame_changed.connect(self.recovery.follow_cursor)
         session.notices.posted.connect(self.commands.refresh)
-        document.changed.connect(self._show_title)
-        document.undo_stack.cleanChanged.connect(self._show_title)
+        for signal in (document.changed, document.undo_stack.cleanChanged, session.picture_changed):
+            signal.connect(self._show_title)
         document.opened.connect(lambda: self.plane.setFocus())
-        session.notices.posted.connect(self._leave_presentation_for)
         self.plane.menu_wanted.connect(self._offer_selection_menu)
         self.classes.menu_wanted.connect(self._offer_class_menu)
 
@@ -220,12 +276,7 @@ class MainWindow(QMainWindow):
 
     def _escape(self) -> None:
         self.session.document.select(NO_ROWS)
-        if self.presenting:
-            self.present(False)
-
-    def _leave_presentation_for(self, notice: Notice) -> None:
-        if notice.is_problem and self.presenting:
-            self.present(False)
+        self.present(False)
 
     def _list_recent_files(self) -> None:
         self.recent_menu.clear()

@@ -36,10 +36,20 @@ def our_threads():
     return [thread for thread in threading.enumerate() if thread.name.startswith("perceptron")]
 
 
+class Panes:
+    """Each pane, tab and companion of the everyday window, by its name."""
+
+    def __init__(self, window):
+        workspace = window.workspace
+        companions = {str(name): pane for name, pane in workspace.companion.panes.items()}
+        self.__dict__ |= vars(workspace.tabs) | vars(workspace) | companions
+        self.errors = workspace.errors.chart
+
+
 class User:
     def __init__(self, folder, size=(1280, 720)):
         self.window = window = MainWindow(folder)
-        self.session, self.panes, self.plane = window.session, window.workspace, window.plane
+        self.session, self.panes, self.plane = window.session, Panes(window), window.plane
         self.document, self.playback = self.session.document, self.session.playback
         self._expected = []
         self._watch = QTimer(interval=1)
@@ -149,8 +159,10 @@ class User:
         self.click_on(table.viewport(), table.visualRect(index).center())
 
     def open_tab(self, tab):
-        bar = self.panes.tabs.tabBar()
-        self.click_on(bar, bar.tabRect(self.panes.tabs.indexOf(tab)).center())
+        tabs = self.panes.tabs
+        self.click_on(tabs.tabBar(), tabs.tabBar().tabRect(tabs.indexOf(tab.parent())).center())
+        if not tab.isVisible():
+            self.click_on(tabs.second)
         return tab
 
     def pixel(self, place, chart=None):
@@ -198,10 +210,20 @@ class User:
         self.will_answer(*answers, naming(path))
         self.command(command)
 
-    def example(self, name):
+    def example(self, name, kind="example"):
         if self.document.unsaved:
             self.will_answer(clicking(Button.Discard))
-        self.command(f"example-{name}")
+        self.command(f"{kind}-{name}")
+
+    def lesson(self, name):
+        self.example(name, "lesson")
+
+    def present(self, size):
+        """F5, on a screen of this size."""
+        self.press("F5")
+        self.window.resize(*size)
+        self.settle()
+        return self.window.stage
 
     def _answer_dialog(self):
         dialog = QApplication.activeModalWidget()

@@ -28,12 +28,13 @@ def test_one_square_companion_sits_beside_a_larger_plane(launch, size, presentin
     user = launch(size=size)
     panel = user.panes.companion
     assert not panel.isVisible()
-    user.press(*["F5"] * presenting)
+    if presenting:
+        user.present(size)
     for name, entry in COMPANIONS.items():
         user.press(entry.key)
         assert in_sight(user) == [name]
         assert user.window.size().toTuple() == size
-        assert 0.85 < panel.width() / panel.height() < 1.15
+        assert (0.58 if presenting else 0.85) < panel.width() / panel.height() < 1.15
         assert panel.height() > (430 if presenting else 370)
         assert area(user.plane) > 1.2 * area(panel)
         assert panel.switch.width() >= panel.switch.sizeHint().width()

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 
 from perceptron_gui.engine.timeline import Timeline
 from perceptron_gui.ui.app import report_faults
+from perceptron_gui.ui.tabs.tab import Tab
 from tests.window.driver import accepting, cancelling, in_widget, wait_until
 
 NAMES = ("<b>x", "=1+1", "a<5")
@@ -26,7 +27,7 @@ def as_read(markup):
 
 
 def tabs(user):
-    return [user.panes.tabs.widget(index) for index in range(user.panes.tabs.count())]
+    return user.panes.tabs.findChildren(Tab)
 
 
 def test_names_that_look_like_markup_stay_text(user, table_file):
@@ -78,7 +79,7 @@ def test_the_window_fits_a_small_screen_with_the_plane_at_its_centre(launch, siz
     user = launch(size=size)
     user.example("iris")
     for tab in tabs(user):
-        user.panes.tabs.setCurrentWidget(tab)
+        user.panes.tabs.open(tab)
         user.settle()
         assert user.window.size().toTuple() == size
     assert user.plane.isAncestorOf(user.window.childAt(QPoint(size[0] // 2, size[1] // 2)))
@@ -126,16 +127,6 @@ def test_the_shortcuts_sheet_lists_the_keys(user):
     )
     user.press("F1")
     assert "Ctrl+E" in sheets[0]
-
-
-def test_presentation_leaves_the_plane_errors_and_transport_and_still_takes_clicks(user):
-    user.press("F5")
-    assert not (user.panes.tabs.isVisible() or user.panes.training.isVisible())
-    assert user.plane.isVisible() and user.panes.errors.isVisible()
-    user.click((0, 0.9))
-    assert user.data.points[-1] == pytest.approx([0, 0.9], abs=0.02)
-    user.press("Escape")
-    assert user.panes.tabs.isVisible()
 
 
 def test_at_rest_no_timer_runs_and_nothing_repaints(user):

@@ -15,12 +15,15 @@ from perceptron_gui.analysis.evaluation import evaluate
 from perceptron_gui.engine.run import Run
 from perceptron_gui.engine.timeline import Timeline
 from perceptron_gui.files.examples import EXAMPLES
+from perceptron_gui.files.lessons import LESSONS
 from perceptron_gui.files.model_file import read_model
 from perceptron_gui.learning.models.parts import numbers_of
 from perceptron_gui.text.numbers import show
 from perceptron_gui.ui.companions import COMPANIONS
 from perceptron_gui.ui.dialogs.prompts import Button
 from perceptron_gui.ui.panels.fields import Typed
+from perceptron_gui.ui.panels.weight_table import headline
+from perceptron_gui.ui.tabs.tab import Tab
 from tests.window.driver import LEFT, RIGHT, clicking, naming, our_threads, wait_until
 
 ACTIONS = int(os.environ.get("PERCEPTRON_ACTIONS", "120"))
@@ -38,6 +41,7 @@ MOVES = [
     "[",
 ]
 KEYS = [*"AAAABSEPK123LDVMNWHTFC", "Ctrl+Z", "Ctrl+Z", "Ctrl+Shift+Z", "Del", "Ctrl+L", "Ctrl+A"]
+SCENE_COMMANDS = ["add-scene", "add-scene", "remove-scene", "scene-earlier", "scene-later"]
 TYPED = ["0", "1", "3", "-1", "1/2", "2,1,2", "1e300", "x"]
 FILES = {
     "gaps.csv": "a,b,c,class\n1,2,3,x\n2,,1,y\n5,1,,x\n4,4,4,y\n0,3,1,z\n",
@@ -78,6 +82,9 @@ class Monkey:
             self.pick: 5,
             self.experiment: 3,
             self.zoom: 1,
+            self.scene: 3,
+            self.turn: 6,
+            self.present: 2,
             self.close_while_training: 0.5,
         }
         self.chance.choices(list(odds), list(odds.values()))[0]()
@@ -168,8 +175,27 @@ class Monkey:
         self.user.press("A", wait=False)
 
     def tab(self):
-        tabs = self.user.panes.tabs
-        self.user.open_tab(tabs.widget(self.chance.randrange(tabs.count())))
+        self.user.open_tab(self.chance.choice(self.user.panes.tabs.findChildren(Tab)))
+
+    def scene(self):
+        name = self.chance.choice(SCENE_COMMANDS)
+        if self.user.window.commands[name].isEnabled():
+            self.user.command(name)
+
+    def present(self):
+        user, before = self.user, self.user.document.current()
+        user.present(self.chance.choice([(1024, 768), (1920, 1080)]))
+        for _ in range(self.chance.randint(1, 8)):
+            self.chance.choice([self.move, self.key, self.click, self.drag, self.turn])()
+            user.settle()
+            check_panes(user)
+        if before.is_prepared:
+            for was, now in zip(before.scenes, user.document.current().scenes, strict=True):
+                assert was.project is now.project and was.staging == now.staging
+        user.press("F5")
+
+    def turn(self):
+        self.user.press(self.chance.choice(["PgUp", "PgDown", "Shift+S", "Shift+B"]), wait=False)
 
     def experiment(self):
         user = self.user
@@ -190,7 +216,10 @@ class Monkey:
             self.user.command(name)
 
     def load(self):
-        user, name = self.user, self.chance.choice([*EXAMPLES, *EXAMPLES, *FILES, "new"])
+        user, name = self.user, self.chance.choice([*EXAMPLES, *EXAMPLES, *LESSONS, *FILES, "new"])
+        if name in LESSONS and name not in EXAMPLES:
+            user.lesson(name)
+            return
         if name in EXAMPLES:
             user.example(name)
             return
@@ -253,6 +282,8 @@ def check_panes(user):
         assert np.array_equal(curve.counts[: expected.history.epochs], expected.history[column])
     if (chart := panes.hidden_space.chart).isVisible():
         assert chart.rows[chart.wrong].tolist() == sorted(expected.wrong_rows)
+    if user.document.presenting:
+        assert user.window.stage.equation.text() == headline(frame)
     if not user.playback.obstacle:
         assert f"{expected.updates:,} update" in user.status
         assert f"· {len(expected.wrong_rows):,} point" in user.status.replace("training ", "")
@@ -273,6 +304,7 @@ def check_panes(user):
 @pytest.mark.parametrize("seed", [1, 2])
 def test_random_use_keeps_every_pane_true(launch, tmp_path, seed):
     monkey = Monkey(launch, tmp_path, seed)
+    monkey.user.press("F5", "F5")
     widgets = len(QApplication.allWidgets())
     for _ in range(ACTIONS):
         monkey.act()

@@ -16,17 +16,18 @@ __all__ = ["Line", "step_lines", "units_note"]
 _WRITERS: dict[type, type[Writer]] = {HiddenStep: NetworkWriter, Similarities: KernelWriter}
 
 
-def step_lines(step: Step, run: Run, pictured: bool = False) -> list[Line]:
+def step_lines(step: Step, run: Run, pictured: bool = False, digits: int = 6) -> list[Line]:
     """If `pictured`, without the long lists of numbers that pictures show better."""
-    return [line for line in _lines(step, run, pictured) if not (pictured and line.only_weights)]
+    lines = _lines(step, run, pictured, digits)
+    return [line for line in lines if not (pictured and line.only_weights)]
 
 
-def _lines(step: Step, run: Run, pictured: bool) -> list[Line]:
+def _lines(step: Step, run: Run, pictured: bool, digits: int) -> list[Line]:
     settings = run.settings.for_classes(len(run.data.classes))
     names = short_names(run.data.classes, 12)
     if len(step.after) > 1:  # "2 gains" would read as a number.
         names = tuple(f"Class {name}" if NUMBER.fullmatch(name) else name for name in names)
-    parts = step, Wording(settings, run.data.classes), names, run.row_numbers, pictured
+    parts = step, Wording(settings, run.data.classes), names, run.row_numbers, pictured, digits
     if step.sums is not None:
         return LinearWriter(*parts).batch(step.sums, len(run.data))
     if (visit := step.visit) is None:

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from perceptron_gui.engine.step_lines.writer import MOST_TERMS, Line, Writer, factor, listed
+from perceptron_gui.engine.step_lines.writer import MOST_TERMS, Line, Writer, listed
 from perceptron_gui.learning.step import Similarities, Visit
-from perceptron_gui.text.numbers import show
 
 _MOST_CLASSES = 4
 _UNBROKEN = "\N{NO-BREAK SPACE}"
@@ -22,7 +21,7 @@ class KernelWriter(Writer):
         shown = np.sort((-sizes).argsort(kind="stable")[:MOST_TERMS]).tolist()
         rows = self.row_numbers[alike.points]
         values = [
-            f"row {rows[j]:,}: {show(alike.values[j])}".replace(" ", _UNBROKEN) for j in shown
+            f"row {rows[j]:,}: {self.show(alike.values[j])}".replace(" ", _UNBROKEN) for j in shown
         ]
         lines = [Line("K", listed(values, len(alike.points)) or "no point has been a mistake yet")]
         if len(visit.scores) == 1:
@@ -43,14 +42,14 @@ class KernelWriter(Writer):
         symbols, counts = self.wording.symbols, self.step.before[row, alike.points]
         similar = "({} + 1)" if self.wording.settings.bias else "{}"
         terms = [
-            f"{show(abs(counts[j]))}·({'+1' if counts[j] > 0 else '−1'})·"
-            + similar.format(factor(alike.values[j]))
+            f"{self.show(abs(counts[j]))}·({'+1' if counts[j] > 0 else '−1'})·"
+            + similar.format(self.factor(alike.values[j]))
             for j in shown
             if counts[j]
         ]
         formula = f"{symbols.score} = Σ {symbols.count} {symbols.truth} {similar.format('K')}"
         numbers = listed(terms, int(np.count_nonzero(counts)), " + ")
-        return " = ".join(filter(None, (formula, numbers, show(visit.scores[row]))))
+        return " = ".join(filter(None, (formula, numbers, self.show(visit.scores[row]))))
 
     def _update(self, visit: Visit) -> str:
         before, after = (
@@ -58,7 +57,7 @@ class KernelWriter(Writer):
         )
         moves = [
             (f"{self.classes[row]} " if len(after) > 1 else "")
-            + f"{show(before[row])} → {show(after[row])}"
+            + f"{self.show(before[row])} → {self.show(after[row])}"
             for row in np.flatnonzero(visit.gains).tolist()
         ]
         if not moves:

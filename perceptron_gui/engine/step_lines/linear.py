@@ -3,9 +3,9 @@
 from typing import Literal
 
 from perceptron_gui.base.arrays import Floats
-from perceptron_gui.engine.step_lines.writer import Line, Writer, factor, listed
+from perceptron_gui.engine.step_lines.writer import Line, Writer, listed
 from perceptron_gui.learning.step import Visit
-from perceptron_gui.text.numbers import counted, show
+from perceptron_gui.text.numbers import counted
 
 _MOST_SCORES = 8
 _MOST_WORKED = 4
@@ -31,29 +31,29 @@ class LinearWriter(Writer):
                 Line("Output", f"{self._output(visit, 0)}, the chance of class {self.classes[1]}")
             )
         lines += [self.truth(visit), *self.loss(visit)]
-        return [*lines, *self._update(f"({t} − {factor(value)})", undecided=False)]
+        return [*lines, *self._update(f"({t} − {self.factor(value)})", undecided=False)]
 
     def _output(self, visit: Visit, row: int) -> str:
-        return f"{self.wording.symbols.written('σ(z)')} = {show(visit.values[row])}"
+        return f"{self.wording.symbols.written('σ(z)')} = {self.show(visit.values[row])}"
 
     def _score(self, visit: Visit, row: int) -> str:
         total = self.weighed(self.step.before[row], visit.inputs)
         if threshold := self.wording.settings.threshold:
-            total += f" − {factor(threshold)}"
-        return f"{self.wording.symbols.score} = {total} = {show(visit.scores[row])}"
+            total += f" − {self.factor(threshold)}"
+        return f"{self.wording.symbols.score} = {total} = {self.show(visit.scores[row])}"
 
     def _update(self, gain: str, undecided: bool) -> list[Line]:
         if not self.step.updated:
             return [self.unchanged()]
         factors = [gain, self.wording.symbols.inputs]
         if self.wording.writes_rate:
-            factors.insert(0, show(self.wording.settings.rate))
+            factors.insert(0, self.show(self.wording.settings.rate))
         update = f"{self.wording.update(undecided)} = {'·'.join(factors)}"
         return [Line("Update", self.spelt(update, self.step.change[0])), self._moved()]
 
     def _one_neuron(self, visit: Visit) -> list[Line]:
         wording, [output], [target] = self.wording, visit.outputs, visit.targets
-        gain = factor(float(visit.gains[0]))
+        gain = self.factor(float(visit.gains[0]))
         if wording.zero_one:
             gain = f"({wording.answer(target)} − {wording.answer(output)})"
         lines = [Line("Score", self._score(visit, 0)), self.guess(visit), self.truth(visit)]
@@ -63,7 +63,9 @@ class LinearWriter(Writer):
         names, competing = self.classes, self.wording.settings.named_rule.compares_classes
         shown = visit.contenders(_MOST_PICTURED if self.pictured else _MOST_SCORES)
         if len(visit.scores) > (_MOST_PICTURED if self.pictured else _MOST_WORKED):
-            scores = [f"{names[row]}:\N{NO-BREAK SPACE}{show(visit.scores[row])}" for row in shown]
+            scores = [
+                f"{names[row]}:\N{NO-BREAK SPACE}{self.show(visit.scores[row])}" for row in shown
+            ]
             lines = [Line("Scores", listed(scores, len(visit.scores)))]
         elif competing:
             lines = [Line(names[row], self._score(visit, row)) for row in shown]
@@ -91,7 +93,10 @@ class LinearWriter(Writer):
             return [*lines, self.unchanged()]
         formula = numbers = "sum"
         if wording.writes_rate:
-            formula, numbers = f"{wording.symbols.rate}·sum", f"{show(wording.settings.rate)}·sum"
+            formula, numbers = (
+                f"{wording.symbols.rate}·sum",
+                f"{self.show(wording.settings.rate)}·sum",
+            )
         if wording.settings.combine == "mean":
             formula, numbers = f"{formula} / n", f"{numbers} / {points:,}"
         update = formula if formula == numbers else f"{formula} = {numbers}"
@@ -131,14 +136,14 @@ class LinearWriter(Writer):
         unit = symbols.written("η x" if self.wording.writes_rate else "x")
         sizes = {abs(float(visit.gains[row])) for row in moved}
         if len(sizes) > 1:
-            shares = [f"{self.classes[row]} {show(visit.gains[row])}" for row in moved]
+            shares = [f"{self.classes[row]} {self.show(visit.gains[row])}" for row in moved]
             return [Line("Update", f"each gains {unit} times: {', '.join(shares)}")]
         [size], parts = sizes, []
         for sign, verb in ((1, "gain"), (-1, "lose")):
             names = [self.classes[row] for row in moved if sign * visit.gains[row] > 0]
             if count := int((sign * visit.gains > 0).sum()):
                 parts.append(f"{listed(names, count)} {verb}{'s' if count == 1 else ''}")
-        times = "" if size == 1 else f"{show(size)} "
+        times = "" if size == 1 else f"{self.show(size)} "
         update = f"{' and '.join(parts)} {times}{unit}"
         return [Line("Update", self.spelt(update, rate * size * visit.inputs))]
 

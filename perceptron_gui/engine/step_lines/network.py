@@ -3,10 +3,9 @@
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats
-from perceptron_gui.engine.step_lines.writer import MOST_TERMS, Line, Writer, factor, listed
+from perceptron_gui.engine.step_lines.writer import MOST_TERMS, Line, Writer, listed
 from perceptron_gui.learning.step import HiddenStep, Visit
 from perceptron_gui.text.markup import subscript
-from perceptron_gui.text.numbers import show
 
 _MOST_UNITS = 8
 _MOST_OUTPUTS = 4
@@ -44,12 +43,12 @@ class NetworkWriter(Writer):
     def _unit(self, visit: Visit, hidden: HiddenStep, unit: int) -> Line:
         function = _FUNCTIONS[self.wording.settings.activation]
         total = self.weighed(hidden.before[unit], visit.inputs)
-        value = f"{function}({show(hidden.sums[unit])}) = {show(hidden.values[unit])}"
+        value = f"{function}({self.show(hidden.sums[unit])}) = {self.show(hidden.values[unit])}"
         return Line(_unit_name(unit), f"{function}({total}) = {value}")
 
     def _output(self, visit: Visit, hidden: HiddenStep, row: int) -> Line:
         total = self.products(self.step.before[row], np.append(visit.inputs[0], hidden.values))
-        score, value = show(visit.scores[row]), show(visit.values[row])
+        score, value = self.show(visit.scores[row]), self.show(visit.values[row])
         if len(visit.scores) > 1 and self.wording.settings.loss != "squared":
             text = f"{self.wording.symbols.score} = {total} = {score}; softmax gives {value}"
         else:
@@ -65,20 +64,23 @@ class NetworkWriter(Writer):
             "({t} − {o})·{o}·(1 − {o})" if self.wording.settings.loss == "squared" else "{t} − {o}"
         )
         formula = shape.format(t=self.wording.symbols.truth, o="o")
-        numbers = shape.format(t=max(visit.targets[row], 0), o=show(visit.values[row]))
+        numbers = shape.format(t=max(visit.targets[row], 0), o=self.show(visit.values[row]))
         return Line(
-            f"δ {self._name(visit, row)}", f"{formula} = {numbers} = {show(visit.gains[row])}"
+            f"δ {self._name(visit, row)}", f"{formula} = {numbers} = {self.show(visit.gains[row])}"
         )
 
     def _unit_delta(self, visit: Visit, hidden: HiddenStep, unit: int) -> Line:
         slope, name = _SLOPES[self.wording.settings.activation], _unit_name(unit)
         pairs = list(zip(self.step.before[:, 1 + unit], visit.gains, strict=True))
-        terms = [f"{factor(weight)}·{factor(delta)}" for weight, delta in pairs[:MOST_TERMS]]
+        terms = [
+            f"{self.factor(weight)}·{self.factor(delta)}" for weight, delta in pairs[:MOST_TERMS]
+        ]
         w, blame = self.wording.symbols.weights, listed(terms, len(pairs), " + ")
         formula, blame = (f"{w} δ", blame) if len(pairs) == 1 else (f"Σ {w} δ", f"({blame})")
-        numbers = f"{slope.format(factor(hidden.values[unit]))}·{blame}"
+        numbers = f"{slope.format(self.factor(hidden.values[unit]))}·{blame}"
         return Line(
-            f"δ {name}", f"{slope.format(name)}·{formula} = {numbers} = {show(hidden.deltas[unit])}"
+            f"δ {name}",
+            f"{slope.format(name)}·{formula} = {numbers} = {self.show(hidden.deltas[unit])}",
         )
 
     def _move(self, name: str, inputs: str, change: Floats, after: Floats) -> Line:

@@ -20,10 +20,6 @@ class Line:
     is_verdict: bool = False
 
 
-def factor(value: float) -> str:
-    return f"({show(value)})" if value < 0 else show(value)
-
-
 def listed(items: list[str], count: int, between: str = ", ") -> str:
     """`items` are the first of `count`."""
     return between.join(items + (["…"] if len(items) < count else []))
@@ -37,6 +33,13 @@ class Writer:
     row_numbers: Indices
     pictured: bool = False
     """Pictures beside the lines show the point and the weights, so these go by name."""
+    digits: int = 6
+
+    def show(self, value: float) -> str:
+        return show(value, self.digits)
+
+    def factor(self, value: float) -> str:
+        return f"({self.show(value)})" if value < 0 else self.show(value)
 
     def lines(self, visit: Visit) -> list[Line]:
         raise NotImplementedError
@@ -50,11 +53,13 @@ class Writer:
     def bracketed(self, values: list[float]) -> str:
         # A short vector moves to the next line whole.
         between = ",\N{NO-BREAK SPACE}" if len(values) <= 3 else ", "
-        return f"({listed([*map(show, values[:MOST_TERMS])], len(values), between)})"
+        return f"({listed([*map(self.show, values[:MOST_TERMS])], len(values), between)})"
 
     def products(self, weights: Floats, inputs: Floats) -> str:
         pairs = list(zip(self._arranged(weights), self._arranged(inputs), strict=True))
-        terms = [f"{factor(weight)}·{factor(value)}" for weight, value in pairs[:MOST_TERMS]]
+        terms = [
+            f"{self.factor(weight)}·{self.factor(value)}" for weight, value in pairs[:MOST_TERMS]
+        ]
         return listed(terms, len(pairs), " + ")
 
     def weighed(self, weights: Floats, inputs: Floats) -> str:
@@ -69,9 +74,9 @@ class Writer:
         """Of one neuron with a step function."""
         symbols, margin = self.wording.symbols, self.wording.settings.margin
         z, [score], [output] = symbols.score, visit.scores, visit.outputs
-        side = f"{z} > {show(margin)}" if score > 0 else f"{z} < {show(-margin)}"
+        side = f"{z} > {self.show(margin)}" if score > 0 else f"{z} < {self.show(-margin)}"
         if abs(score) <= margin:
-            side = f"{show(-margin)} ≤ {z} ≤ {show(margin)}" if margin else f"{z} = 0"
+            side = f"{self.show(-margin)} ≤ {z} ≤ {self.show(margin)}" if margin else f"{z} = 0"
         meaning = f"class {self.classes[visit.guess]}" if output else "neither class"
         return Line(
             "Guess", f"{side}, so {symbols.guess} = {self.wording.answer(output)}: {meaning}"
@@ -88,7 +93,9 @@ class Writer:
         return Line(name, f"{text}, right", "right", is_verdict=True)
 
     def loss(self, visit: Visit) -> list[Line]:
-        return [] if visit.loss is None else [Line("Loss", f"{show(visit.loss)} on this point")]
+        return (
+            [] if visit.loss is None else [Line("Loss", f"{self.show(visit.loss)} on this point")]
+        )
 
     def _arranged(self, values: Floats) -> list[float]:
         return self.wording.symbols.arranged(values.tolist(), self.wording.settings.bias)

@@ -16,8 +16,12 @@ class TileStrip(QWidget):
         self.tiles: list[Tile] = []
         self._theme = LIGHT
         self.setAccessibleName(name)
-        self.setFixedHeight(_HEIGHT + self.fontMetrics().height() + 6)
+        self.magnify(1.0)
         self.hide()
+
+    def magnify(self, factor: float) -> None:
+        self._factor = factor
+        self.setFixedHeight(round(factor * (_HEIGHT + self.fontMetrics().height() + 6)))
 
     def show_tiles(self, tiles: list[Tile], theme: Theme) -> None:
         self.tiles, self._theme = tiles, theme
@@ -26,8 +30,9 @@ class TileStrip(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         # Cells for the most there can be, so that the picture keeps still from step to step.
-        cell = min(self.width() / max(len(self.tiles), 5), _WIDEST_CELL)
+        cell = min(self.width() / self._factor / max(len(self.tiles), 5), _WIDEST_CELL)
         with QPainter(self) as painter:
+            painter.scale(self._factor, self._factor)
             for index, tile in enumerate(self.tiles):
                 rows, columns = tile.levels.shape
                 side = min(_HEIGHT / rows, (cell - 6) / columns)

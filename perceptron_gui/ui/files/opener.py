@@ -16,6 +16,7 @@ from perceptron_gui.editing.project import Project, blank_project, generated_pro
 from perceptron_gui.editing.scene import Companion, Lecture
 from perceptron_gui.files import project_file
 from perceptron_gui.files.examples import Example
+from perceptron_gui.files.lessons import Lesson
 from perceptron_gui.files.model_file import is_model_file, read_model
 from perceptron_gui.files.tables import (
     OptionNeeded,
@@ -63,6 +64,9 @@ class Opener(QObject):
         opened = self.replace(Lecture.of(example.project()), Origin(example.title), example.note)
         if opened and example.companion:
             self._options.bring(Companion(example.companion))
+
+    def open_lesson(self, lesson: Lesson) -> None:
+        self.replace(lesson.lecture(), Origin(lesson.title), "")
 
     def generate(self) -> None:
         dialog = GenerateDialog(self._window, self._last_generation)

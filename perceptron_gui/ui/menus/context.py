@@ -34,7 +34,7 @@ class Context:
     experiment: Callable[[Experiment], None]
     """Shows its tab, and runs it."""
     go_to_step: Callable[[], None]
-    is_presenting: Callable[[], bool]
+    write_caption: Callable[[], None]
     present: Callable[[bool], None]
     show_shortcuts: Callable[[], None]
     show_about: Callable[[], None]

@@ -103,14 +103,6 @@ def view_menu(context: Context) -> Menu:
                     theme("dark", "Light on dark"),
                 ],
             ),
-            Command(
-                "present",
-                "&Presentation",
-                "Large text and thick lines; beside the plane, only the errors or a companion",
-                lambda: context.present(not context.is_presenting()),
-                "F5",
-                checked=context.is_presenting,
-            ),
         ],
     )
 

@@ -19,7 +19,7 @@ _PRESSES = QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick
 
 
 class Banner(QFrame):
-    """Always there and two lines tall, so that a message does not move the plane."""
+    """Two lines tall and, outside a lecture, always there, so a message does not move the plane."""
 
     def __init__(self, session: Session, *jobs: Job) -> None:
         super().__init__()
@@ -40,11 +40,19 @@ class Banner(QFrame):
         self.setLayout(self._row)
         self.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 10)
         session.notices.posted.connect(self._show)
+        self._document, self._notices = session.document, session.notices
         session.document.edited.connect(self._move_on)
+        session.document.opened.connect(self._begin)
+        session.document.changed.connect(self._make_room)
         self._playback, self._diverged = session.playback, False
         session.playback.frame_changed.connect(self._watch_the_run)
         for job in jobs:
             job.changed.connect(self._make_room)
+
+    def _begin(self) -> None:
+        """What was said of one scene is not true of the next."""
+        self._show(self._notices.standing)
+        self._watch_the_run()
 
     def _move_on(self) -> None:
         """A complaint lasts until the next edit that works."""
@@ -81,11 +89,17 @@ class Banner(QFrame):
         self.setProperty("role", "problem" if notice.is_problem else "note")
         self.style().polish(self)
         self.update()
+        self._make_room()
 
     def _make_room(self) -> None:
         idle = not any(job.busy and job.title for job in self._jobs)
         for widget in (self._text, *self.offers):
             widget.setVisible(idle)
+        document, notice = self._document, self.notice
+        if document.presenting:
+            self.setVisible(not idle or notice.is_problem)
+        else:
+            self.setVisible(not idle or bool(notice.text) or not document.lecture.is_prepared)
 
 
 class _SingleClicks(QObject):

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.data.pixels import Shape, likely_shapes
 from perceptron_gui.editing import edits
@@ -30,14 +30,10 @@ _MOST_ROWS = 4
 
 
 class DataPanel(QWidget):
-    def __init__(
-        self, session: Session, examples: QMenu, open_file: QAction, change: QAction
-    ) -> None:
+    def __init__(self, session: Session, change: QAction) -> None:
         super().__init__()
         self._session, self._document = session, session.document
         self._summary = label(role="muted", wrap=True)
-        choose = button("Examples", "Ready-made points to learn from", lambda: None)
-        choose.setMenu(examples)
         self.change = button("Change…", "Change how the table is read", change.trigger)
         self.axes = [
             Choice(f"The feature along the {way} axis", partial(self._show_axis, axis))
@@ -62,14 +58,10 @@ class DataPanel(QWidget):
                 self.pair_or_all,
             )
         )
-        buttons = row(
-            choose, button("Open…", "Open points, a project or a model", open_file.trigger)
-        )
         self.setLayout(
             column(
                 row(label("Data", "heading"), STRETCH, self.change),
                 self._summary,
-                buttons,
                 self._image_row,
                 self._picker,
             )

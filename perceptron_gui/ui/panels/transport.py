@@ -3,7 +3,7 @@
 import math
 
 from PySide6.QtCore import QSignalBlocker, QSize
-from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QLabel, QSizePolicy, QToolButton, QWidget
 
 from perceptron_gui.state.playback import SPEEDS, Playback
 from perceptron_gui.text.numbers import counted
@@ -15,6 +15,7 @@ _BUTTONS = (
     *("reset", "previous-epoch", "previous-mistake", "previous-step", "play"),
     *("next-step", "next-mistake", "next-epoch", "end"),
 )
+_SPARE_BUTTONS = "previous-epoch", "previous-mistake", "next-epoch"
 _MOST_NOTCHES = 2**30
 
 
@@ -33,7 +34,7 @@ def status_of(playback: Playback) -> str:
         tally.append(f"{snapshot.kept_wrong:,} by the {keep} weights")
     if playback.carried is not None:
         tally.append("from the boundary before the edit (Home resets)")
-    if (step := snapshot.last_step) is None:
+    if (step := playback.frame.told_step) is None:
         where = "At the start"
     elif playback.frame.ends_the_list:
         where = f"Step {step.number:,}, the last of the listed rows"
@@ -47,8 +48,11 @@ def status_of(playback: Playback) -> str:
 
 
 class Transport(QWidget):
-    def __init__(self, playback: Playback, actions: Actions, look: Look) -> None:
+    def __init__(
+        self, playback: Playback, actions: Actions, look: Look, for_presenting: QWidget
+    ) -> None:
         super().__init__()
+        self._for_presenting = for_presenting
         self._playback, self._look = playback, look
         self._play_action, self._play_face = actions["play"], ""
         self._steps_a_notch = 1
@@ -73,6 +77,7 @@ class Transport(QWidget):
             self.slider,
             self.speed,
             self._speed_text,
+            for_presenting,
             spacing=16,
         )
         self.setLayout(column(controls, self.status, spacing=3))
@@ -80,11 +85,14 @@ class Transport(QWidget):
         playback.state_changed.connect(self._refresh)
         look.changed.connect(self._repaint_play)
 
-    def magnify(self, factor: float) -> None:
-        scale_font(self.status, 1.15 * factor)
-        for widget in (self._speed_text, self.buttons["play"]):
-            scale_font(widget, factor)
-        for button in self.buttons.values():
+    def magnify(self, factor: float, slim: bool = False) -> None:
+        """A slim one is a single row, with fewer buttons and those for presenting."""
+        for widget in (self.status, *(self.buttons[name] for name in _SPARE_BUTTONS)):
+            widget.setVisible(not slim)
+        self._for_presenting.setVisible(slim)
+        for widget in (*self.findChildren(QLabel), self.buttons["play"]):
+            scale_font(widget, 1.15 if widget is self.status else factor)
+        for button in self.findChildren(QToolButton):
             button.setIconSize(QSize(22, 22) * factor)
         self.buttons["play"].setFixedWidth(round(88 * factor))
         self._speed_text.setFixedWidth(

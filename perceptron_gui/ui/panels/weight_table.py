@@ -11,6 +11,7 @@ from perceptron_gui.learning.models.kernel import Kernel
 from perceptron_gui.learning.models.linear import Linear
 from perceptron_gui.learning.models.model import Model
 from perceptron_gui.learning.models.network import Network
+from perceptron_gui.learning.step import Step
 from perceptron_gui.state.frame import Frame
 from perceptron_gui.text.markup import subscript
 from perceptron_gui.text.names import short_names, shortened
@@ -19,6 +20,7 @@ from perceptron_gui.text.numbers import counted, show
 BLANK = -1
 MOST_TERMS = 5
 _MOST_POINTS = 20
+_MOST_EQUATIONS = 3
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -40,8 +42,9 @@ class WeightTable:
 def weight_table(frame: Frame) -> WeightTable:
     model, snapshot = frame.model, frame.snapshot
     if isinstance(model, Kernel):
-        return _kernel_table(model, snapshot)
-    previous = model if snapshot is None or snapshot.previous is None else snapshot.previous
+        return _kernel_table(model, snapshot, frame.last_step)
+    moved = frame.last_step is not None and frame.last_step.updated
+    previous = (snapshot.previous if snapshot and moved else None) or model
     values, earlier = model.start, previous.start
     assert values is not None and earlier is not None
     if isinstance(model, Network):
@@ -59,6 +62,21 @@ def weight_table(frame: Frame) -> WeightTable:
         heading=_equation(model) if model.outputs == 1 else "",
         remark=f"the highest {symbols.written('w·x')} wins" if model.outputs > 1 else "",
     )
+
+
+def headline(frame: Frame) -> str:
+    """The model in large type: its equations if they are few and short, or else what it is."""
+    model = frame.model
+    if isinstance(model, Linear) and 1 < model.outputs <= _MOST_EQUATIONS:
+        is_short = model.weights.shape[1] <= 2
+    else:
+        is_short = (
+            isinstance(model, Network) and model.hidden.shape == (2, 3) and model.outputs == 1
+        )
+    if is_short:
+        return "\n".join(equation_lines(model, 3))
+    table = weight_table(frame)
+    return table.heading or table.remark[:1].upper() + table.remark[1:]
 
 
 def _network_table(model: Network, values: Floats, changes: Floats) -> WeightTable:
@@ -86,7 +104,7 @@ def _network_table(model: Network, values: Floats, changes: Floats) -> WeightTab
     )
 
 
-def _kernel_table(model: Kernel, snapshot: Snapshot | None) -> WeightTable:
+def _kernel_table(model: Kernel, snapshot: Snapshot | None, step: Step | None) -> WeightTable:
     count = len(model.points)
     largest = np.sort((-np.abs(model.weights).sum(axis=0)).argsort(kind="stable")[:_MOST_POINTS])
     weights = model.weights[:, largest]
@@ -95,8 +113,8 @@ def _kernel_table(model: Kernel, snapshot: Snapshot | None) -> WeightTable:
     if snapshot is not None and snapshot.alpha is not None:
         remembered = np.flatnonzero(snapshot.alpha)[largest]
         rows = [f"row {number:,}" for number in snapshot.run.row_numbers[remembered].tolist()]
-        if snapshot.last_step is not None:
-            changes = snapshot.last_step.change[:, remembered]
+        if step is not None:
+            changes = step.change[:, remembered]
     bias = (
         f" {'−' if model.bias[0] < 0 else '+'} {show(abs(model.bias[0]))}" if model.bias[0] else ""
     )

@@ -91,11 +91,12 @@ def _style_sheet(theme: Theme) -> str:
     QToolButton:checked {{ background: {wash(theme.accent, 0.16)};
         border-color: {wash(theme.accent, 0.6)}; }}
     QToolButton[role="quiet"]:checked {{ background: transparent; border-color: transparent; }}
+    QToolButton[role="outlined"] {{ border-color: {theme.line}; margin: 1px 2px 4px 0;
+        padding: 1px 4px; }}
     QToolButton::menu-indicator {{ image: none; }}
     QPushButton {{ background: {theme.paper}; border: 1px solid {theme.line}; border-radius: 5px;
         padding: 4px 10px; }}
     QPushButton:hover, QPushButton:default {{ border-color: {theme.accent}; }}
-    QPushButton::menu-indicator {{ subcontrol-position: right center; right: 5px; }}
     QToolButton[role="primary"] {{ background: {theme.accent}; color: {theme.paper};
         font-weight: 600; padding: 4px 10px; }}
     QToolButton[role="primary"]:disabled {{ background: {theme.muted}; color: {theme.line}; }}

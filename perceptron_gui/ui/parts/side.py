@@ -15,6 +15,9 @@ class Side(QWidget):
         self._column, self._rest = column(square, rest), rest
         self.setLayout(self._column)
 
+    def put_on_top(self, square: QWidget) -> None:
+        self._column.insertWidget(0, square)
+
     def spare_height(self, kept: int) -> int:
         """Make the top pane as square as leaves `kept` pixels; return what is over."""
         room = self.height() - self._column.spacing()

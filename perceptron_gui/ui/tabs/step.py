@@ -2,14 +2,16 @@
 
 import html
 
+from PySide6.QtGui import QResizeEvent, QTextOption
 from PySide6.QtWidgets import QFrame, QTextEdit
 
-from perceptron_gui.engine.step_lines import Line
+from perceptron_gui.learning.models.network import Network
 from perceptron_gui.plots.charts.tile_strip import TileStrip
 from perceptron_gui.plots.charts.weight_tiles import step_tiles
 from perceptron_gui.plots.paint.tiles import Tile
-from perceptron_gui.state.arithmetic import arithmetic_of
+from perceptron_gui.state.arithmetic import Arithmetic, arithmetic_of
 from perceptron_gui.state.session import Session
+from perceptron_gui.ui.parts.fitted import shrink_to_fit
 from perceptron_gui.ui.parts.look import Look
 from perceptron_gui.ui.parts.widgets import column, control
 from perceptron_gui.ui.tabs.tab import Tab
@@ -20,46 +22,71 @@ _BEFORE_ANY_STEP = (
 
 
 class StepTab(Tab):
-    def __init__(self, session: Session, look: Look) -> None:
+    """If `presented`, it is tall and narrow, and read from afar."""
+
+    def __init__(self, session: Session, look: Look, presented: bool = False) -> None:
         super().__init__(session, look)
-        self._page = ""
+        self._presented = presented
+        self._page, self._largest, self._factor = "", 1.0, 1.0
         self.text = control(QTextEdit(readOnly=True), "This step’s arithmetic")
         self.text.setFrameShape(QFrame.Shape.NoFrame)
         self.text.setUndoRedoEnabled(False)
         self.text.viewport().setAcceptDrops(False)
+        if presented:  # A number is never split; the text shrinks instead.
+            self.text.setWordWrapMode(QTextOption.WrapMode.WordWrap)
         self.strip = TileStrip("This step’s picture and weights")
         self.setLayout(column(self.strip, self.text, spacing=0, margin=2))
 
+    def magnify(self, factor: float) -> None:
+        """A long step shrinks the text, which then stays so, lest it change at every step."""
+        self._largest = self._factor = factor
+        self.strip.magnify(factor)
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.magnify(self._largest)
+
     def refresh(self) -> None:
-        frame, note = self.frame, _BEFORE_ANY_STEP
-        lines: tuple[Line, ...] = ()
+        frame, told = self.frame, Arithmetic(note=_BEFORE_ANY_STEP)
         tiles: list[Tile] = []
         if self.session.playback.racing:
-            note = "Pause, or slow down, to read a step’s arithmetic."
+            told = Arithmetic(note="Pause, or slow down, to read a step’s arithmetic.")
         elif frame.told_step:
-            if (
-                (step := frame.last_step)
-                and (pixels := frame.project.pixels)
-                and not frame.diverged
-            ):
+            step, pixels = frame.last_step, frame.project.pixels
+            if step and pixels and not frame.diverged:
                 tiles = step_tiles(frame, step, pixels)
-            told = arithmetic_of(frame, pictured=any(tile.signed for tile in tiles))
-            lines, note = told.lines, told.note
+            pictured = any(tile.signed for tile in tiles)
+            told = arithmetic_of(frame, pictured, digits=4 if self._presented else 6)
         self.strip.show_tiles(tiles, self.look.theme)
-        rows = "".join(map(self._row, lines))
-        remark = f"<p style='color: {self.look.theme.muted}; margin: 4px'>{note}</p>"
-        remark = remark if note else ""
-        page = f"<table cellpadding=2>{rows}</table>{remark}" if rows else remark
-        if page != self._page:
+        if (page := self._html(told)) != self._page:
             self._page, scrolled_to = page, self.text.verticalScrollBar().value()
             self.text.setHtml(page)
             self.text.verticalScrollBar().setValue(scrolled_to)
+            self._fit()
 
-    def _row(self, line: Line) -> str:
-        theme, text = self.look.theme, html.escape(line.text)
-        colour = {"plain": theme.ink, "right": theme.good, "wrong": theme.wrong}[line.tone]
-        name = html.escape(line.name)
-        return (
-            f"<tr><td style='color: {theme.muted}; white-space: pre'>{name} </td>"
-            f"<td style='color: {colour}'>{text}</td></tr>"
-        )
+    def _fit(self) -> None:
+        def fits() -> bool:
+            page, room = self.text.document().size(), self.text.viewport().size()
+            return page.height() <= room.height() and page.width() <= room.width()
+
+        if self._presented and self.isVisible():
+            self._factor = shrink_to_fit(self.text, self._factor, fits)
+
+    def _html(self, told: Arithmetic) -> str:
+        theme, rows = self.look.theme, []
+        # A network's many short names would each take a line.
+        stacked = self._presented and not isinstance(self.frame.model, Network)
+        for line in told.lines:
+            colour = {"plain": theme.ink, "right": theme.good, "wrong": theme.wrong}[line.tone]
+            name, text = html.escape(line.name), html.escape(line.text)
+            name_style = "font-size: small; padding-top: 8px" if stacked else "white-space: pre"
+            rows.append(
+                f"<tr><td style='color: {theme.muted}; {name_style}'>{name} </td>"
+                + ("</tr><tr>" if stacked else "")
+                + f"<td style='color: {colour}'>{text}</td></tr>"
+            )
+        page = f"<table cellpadding={0 if stacked else 2}>{''.join(rows)}</table>" if rows else ""
+        if not told.note:
+            return page
+        place = "margin-top: 16px; font-size: small" if stacked and rows else "margin: 4px"
+        return f"{page}<p style='color: {theme.muted}; {place}'>{html.escape(told.note)}</p>"

@@ -1,0 +1,156 @@
+"""The Lessons menu: the built-in ones, and making and giving one's own."""
+
+from functools import partial
+
+from perceptron_gui.editing.scene import Lecture, Show, Side
+from perceptron_gui.files.lessons import LESSONS
+from perceptron_gui.ui.menus.context import Context
+from perceptron_gui.ui.parts.actions import Command, Menu, unless
+
+_SIDES = {
+    Side.STEP: ("The Step’s &Arithmetic", "The numbers of each step"),
+    Side.WHY: ("&Why", "Whether the run can converge, and the proof"),
+    Side.ERRORS: ("The &Errors", "The errors of each epoch"),
+    Side.NONE: ("&Nothing", "The plane alone"),
+}
+
+
+def lessons_menu(context: Context) -> Menu:
+    options = context.session.options
+    return Menu(
+        "&Lessons",
+        [
+            *(
+                Command(
+                    f"lesson-{name}",
+                    f"&{number}  {lesson.title}",
+                    lesson.summary,
+                    partial(context.opener.open_lesson, lesson),
+                )
+                for number, (name, lesson) in enumerate(LESSONS.items(), 1)
+            ),
+            None,
+            _scene_menu(context),
+            _side_menu(context),
+            Command(
+                "beats",
+                "&Beats",
+                "→ tells each step in parts: pick, score, verdict and update",
+                lambda: options.show(Show.BEATS, Show.BEATS not in options.shown),
+                "Shift+B",
+                checked=lambda: Show.BEATS in options.shown,
+            ),
+            Command(
+                "present",
+                "&Presentation",
+                "Full screen, with large text. Escape leaves it",
+                lambda: context.present(not context.session.document.presenting),
+                "F5",
+                "presentation-play",
+                checked=lambda: context.session.document.presenting,
+            ),
+        ],
+    )
+
+
+def _side_menu(context: Context) -> Menu:
+    options = context.session.options
+
+    def choose(side: Side) -> None:
+        options.open_companion(None)
+        options.put_beside(side)
+
+    def is_chosen(side: Side) -> bool:
+        return options.side == side and options.companion is None
+
+    def take_turns() -> None:
+        sides = list(Side)
+        choose(sides[(sides.index(options.side) + (not options.companion)) % len(sides)])
+
+    return Menu(
+        "Beside the Presented P&lane",
+        [
+            *(
+                Command(
+                    f"side-{side}", *words, partial(choose, side), checked=partial(is_chosen, side)
+                )
+                for side, words in _SIDES.items()
+            ),
+            None,
+            Command("side", "The Next of &These", "Each in turn", take_turns, "Shift+S"),
+        ],
+    )
+
+
+def _scene_menu(context: Context) -> Menu:
+    document, beats = context.session.document, context.session.beats
+
+    def is_alone() -> bool:
+        return len(document.lecture.scenes) == 1
+
+    def has_neighbour(way: int) -> bool:
+        return 0 <= document.lecture.current + way < len(document.lecture.scenes)
+
+    def turn(way: int) -> None:
+        if not is_alone():
+            document.go_to(document.lecture.current + way)
+        elif way > 0:  # These keys are all that a clicker has.
+            beats.forward()
+        else:
+            beats.back()
+
+    def turning(name: str, way: int, keys: str, icon: str, edge: str) -> Command:
+        hint = f"The {name} scene; with only one, the {name} step"
+        obstacle = unless(lambda: is_alone() or has_neighbour(way), f"This is the {edge} scene.")
+        return Command(
+            f"{name}-scene",
+            f"&{name.title()} Scene",
+            hint,
+            partial(turn, way),
+            keys,
+            icon,
+            obstacle,
+        )
+
+    def moving(name: str, way: int, edge: str) -> Command:
+        return Command(
+            f"scene-{name}",
+            f"Move It &{name.title()}",
+            f"Change places with the scene {'after' if way > 0 else 'before'} it",
+            partial(document.rearrange, "Move Scene", lambda lecture: lecture.moved(way)),
+            obstacle=unless(partial(has_neighbour, way), f"This is the {edge} scene."),
+        )
+
+    return Menu(
+        "&Scenes",
+        [
+            turning("next", 1, "PgDown", "arrow-right", "last"),
+            turning("previous", -1, "PgUp", "arrow-left", "first"),
+            None,
+            Command(
+                "add-scene",
+                "&Add a Scene",
+                "Go on to a new scene, which starts as a copy of what is on screen",
+                document.add_scene,
+                "Ctrl+M",
+                "plus-box-outline",
+            ),
+            Command(
+                "caption",
+                "Write Its &Caption…",
+                "What the scene says to its audience",
+                context.write_caption,
+                "F2",
+                "pencil-outline",
+            ),
+            moving("earlier", -1, "first"),
+            moving("later", 1, "last"),
+            Command(
+                "remove-scene",
+                "&Remove It",
+                "Remove this scene",
+                partial(document.rearrange, "Remove Scene", Lecture.without_scene),
+                obstacle=unless(lambda: not is_alone(), "This is the only scene."),
+            ),
+        ],
+    )

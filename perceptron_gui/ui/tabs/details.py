@@ -1,0 +1,85 @@
+"""The five tabs. Two of them have a second page, behind a button in the corner."""
+
+from PySide6.QtWidgets import QStackedWidget, QTabWidget, QToolButton, QWidget
+
+from perceptron_gui.editing.scene import Side
+from perceptron_gui.state.session import Session
+from perceptron_gui.ui.parts.actions import Actions
+from perceptron_gui.ui.parts.look import Look
+from perceptron_gui.ui.parts.widgets import control, described
+from perceptron_gui.ui.tabs.compare import CompareTab
+from perceptron_gui.ui.tabs.points import PointsTab
+from perceptron_gui.ui.tabs.predict import PredictTab
+from perceptron_gui.ui.tabs.step import StepTab
+from perceptron_gui.ui.tabs.table import TableTab
+from perceptron_gui.ui.tabs.testing import TestingTab
+from perceptron_gui.ui.tabs.why import WhyTab
+
+
+class Details(QTabWidget):
+    def __init__(self, session: Session, look: Look, actions: Actions) -> None:
+        super().__init__()
+        self._options = session.options
+        self.step, self.table = (
+            StepTab(session, look),
+            TableTab(session, look, actions["export-steps"]),
+        )
+        self.points, self.why = PointsTab(session, look), WhyTab(session, look)
+        self.testing = TestingTab(session, look, actions["test-file"])
+        self.predict, self.compare = PredictTab(session, look), CompareTab(session, look)
+        self.second = control(QToolButton())
+        self.second.setCheckable(True)
+        self.second.setProperty("role", "outlined")
+        self._seconds = {
+            self.table: ("Table", "A row for each step of the run"),
+            self.predict: ("Predict", "The class of an item that you type or draw"),
+        }
+        for title, pages in {
+            "Step": (self.step, self.table),
+            "Points": (self.points,),
+            "Why": (self.why,),
+            "Test": (self.testing, self.predict),
+            "Compare": (self.compare,),
+        }.items():
+            stack = QStackedWidget()
+            for page in pages:
+                stack.addWidget(page)
+            self.addTab(stack, title)
+        control(self, "Details")
+        control(self.tabBar(), "Details")
+        self.setCornerWidget(self.second)
+        self.second.clicked.connect(lambda on: self._stack.setCurrentIndex(int(on)))
+        self.currentChanged.connect(self._follow_tab)
+        session.options.changed.connect(self._follow_side)
+        self._follow_tab()
+
+    @property
+    def _stack(self) -> QStackedWidget:
+        stack = self.currentWidget()
+        assert isinstance(stack, QStackedWidget)
+        return stack
+
+    def open(self, page: QWidget) -> None:
+        stack = page.parent()
+        assert isinstance(stack, QStackedWidget)
+        stack.setCurrentWidget(page)
+        self.setCurrentWidget(stack)
+        self._follow_tab()
+
+    def _follow_tab(self) -> None:
+        stack = self._stack
+        self.second.setVisible(stack.count() > 1)
+        for page, (title, hint) in self._seconds.items():
+            if page.parent() is stack:
+                described(self.second, title, hint).setText(title)
+        self.second.setChecked(stack.currentIndex() > 0)
+        if self.why.parent() is stack:
+            self._options.put_beside(Side.WHY)
+        elif self._options.side == Side.WHY:
+            self._options.put_beside(Side.STEP)
+
+    def _follow_side(self) -> None:
+        """Why is open here just when it is beside a presentation, since it marks the plane."""
+        wanted = self._options.side == Side.WHY
+        if wanted != (self.why.parent() is self._stack):
+            self.open(self.why if wanted else self.step)

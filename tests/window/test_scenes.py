@@ -1,0 +1,260 @@
+"""Preparing a lecture, saving it, and presenting it."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from perceptron_gui.base.limits import MAX_CAPTION
+from perceptron_gui.editing.scene import Show, Side
+from perceptron_gui.files.project_file import read_project
+from tests.test_projects import VERSION_1
+from tests.window.driver import Button, accepting, cancelling, clicking, naming
+
+CAPTIONS = ["The <b>start</b> & more", "Why not?", ""]
+
+
+def writing(caption):
+    def answer(dialog):
+        dialog.field.setPlainText(caption)
+        accepting(dialog)
+
+    return answer
+
+
+def caption(user, text):
+    user.will_answer(writing(text))
+    user.press("F2")
+
+
+def on_screen(user):
+    picture, options = user.plane.picture, user.session.options
+    return {
+        "points": user.data.points.tolist(),
+        "settings": user.document.project.settings,
+        "step": user.frame.step,
+        "weights": user.weights.tolist(),
+        "bounds": pytest.approx(user.plane.wanted_bounds),
+        "shown": (picture.shown - {Show.DECISION_VIEW}, picture.decision_view),
+        "witness": picture.witness.tolist(),
+        "pins": [(pin.label, pin.end.updates) for pin in picture.pinned],
+        "beside": (options.companion, options.side),
+        "speed": user.playback.speed,
+        "caption": user.document.lecture.scene.caption,
+    }
+
+
+@pytest.fixture
+def prepared(user, tmp_path):
+    """Three scenes, as they were on screen. The window has them saved, and is at the last."""
+    user.example("and")
+    user.press("V", "Shift+B", "Shift+Right", "Shift+Right", "N", "]")
+    caption(user, CAPTIONS[0])
+    scenes = [on_screen(user)]
+    user.press("Ctrl+M", "V", "N")
+    user.click((0.2, 1.2))
+    user.click((1.3, 1.3))
+    user.open_tab(user.panes.why)
+    user.scroll((0.5, 0.5), -2)
+    user.press("Right")
+    user.press("Ctrl+Right")
+    caption(user, CAPTIONS[1])
+    scenes.append(on_screen(user))
+    user.press("Ctrl+M", "Home", "Q")
+    user.command("pin")
+    user.type_in(user.panes.training.fields["rate"], "1")
+    user.press("End", "M")
+    user.command("side-errors")
+    scenes.append(on_screen(user))
+    assert scenes[1]["witness"] and scenes[2]["pins"] and scenes[0]["step"] == 4
+    user.will_answer(naming(tmp_path / "lecture.perceptron"))
+    user.press("Ctrl+S")
+    return scenes
+
+
+def test_three_scenes_reopen_each_as_prepared(prepared, launch, tmp_path):
+    user = launch(tmp_path / "elsewhere")
+    user.press("W", "C")
+    user.open(tmp_path / "lecture.perceptron")
+    for scene in reversed(prepared):
+        assert on_screen(user) == scene
+        assert user.panes.why.isVisible() == (scene["beside"][1] == Side.WHY)
+        user.press("PgUp")
+    assert user.panes.scenes.caption.text() == CAPTIONS[0]
+    assert user.panes.scenes.caption.textFormat() == Qt.TextFormat.PlainText
+    assert user.panes.scenes.pager.place.text() == "Scene 1 of 3"
+    assert not user.document.unsaved
+
+
+def test_playing_while_presenting_changes_no_scene_and_asks_nothing(user, prepared, tmp_path):
+    user.press("PgUp", "F5", "End", "V", "Q", "T")
+    user.click((0.5, 0.2))
+    user.click((0.6, 0.8))
+    user.press("Ctrl+Z")
+    assert len(user.data) == len(prepared[1]["points"]) + 1
+    user.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")  # No further than the scene as prepared.
+    assert user.data.points.tolist() == prepared[1]["points"]
+    user.click((0.5, 0.2))
+    assert not user.document.unsaved
+    user.press("Ctrl+S", "PgDown")
+    assert on_screen(user) == prepared[2]
+    user.press("PgUp")
+    assert on_screen(user) == prepared[1]
+    saved = read_project(tmp_path / "lecture.perceptron").scenes[1]
+    assert saved.project.data.points.tolist() == prepared[1]["points"]
+    user.click((0.5, 0.2))
+    user.press("Ctrl+Q")
+    assert not user.is_open()
+
+
+def test_edits_made_while_presenting_can_be_kept_as_a_scene(user, prepared):
+    user.press("PgUp", "F5")
+    user.click((0.5, 0.2))
+    user.press("Escape")
+    assert on_screen(user) == prepared[1]
+    user.click_on(user.window.banner.offers[0])
+    assert user.panes.scenes.pager.place.text() == "Scene 3 of 4" and user.document.unsaved
+    assert user.data.points[-1] == pytest.approx([0.5, 0.2], abs=0.02)
+
+
+def test_everyday_work_keeps_what_is_drawn_while_presenting(user):
+    user.press("F5")
+    user.click((0, 0.9))
+    user.press("Escape")
+    assert len(user.data) == 21 and user.document.unsaved
+
+
+def test_another_step_or_toggle_in_a_saved_lecture_is_unsaved_work(user, prepared):
+    user.press("PgUp", "PgUp", "Left", "Left", "Left", "Left", "PgDown")
+    assert user.window.isWindowModified()
+    user.press("Ctrl+S", "V")
+    user.will_answer(clicking(Button.Cancel))
+    user.press("Ctrl+Q")
+    user.press("V")
+    assert user.is_open() and not user.window.isWindowModified()
+
+
+def test_undo_goes_back_to_the_scene_of_each_edit(user, prepared):
+    def captions():
+        return [scene.caption for scene in user.document.lecture.scenes]
+
+    user.press("PgUp", "PgUp")
+    user.click((0.5, 0.2))
+    user.command("scene-later")
+    assert captions() == [CAPTIONS[1], CAPTIONS[0], ""]
+    user.press("PgUp")
+    user.command("remove-scene")
+    assert captions() == [CAPTIONS[0], ""] and len(user.data) == 5
+    user.press("Ctrl+Z", "Ctrl+Z", "PgDown", "PgDown", "Ctrl+Z")
+    assert captions() == CAPTIONS and on_screen(user) == prepared[0]
+    user.press("PgDown", "Ctrl+Y", "Ctrl+Y", "Ctrl+Y")
+    assert captions() == [CAPTIONS[0], ""] and len(user.data) == 5
+
+
+def test_an_older_project_is_one_scene_and_a_clicker_steps_through_it(user):
+    user.open(VERSION_1)
+    step = user.frame.step
+    assert len(user.document.lecture.scenes) == 1 and not user.panes.scenes.isVisible()
+    user.press("F5", "PgUp", "PgUp", "PgDown")
+    assert user.frame.step == step - 1
+
+
+def test_what_a_lesson_put_on_show_leaves_with_it(user):
+    before = user.session.options.shown
+    user.lesson("convergence")
+    user.press("PgDown", "Q")
+    user.command("example-and")  # Without a question.
+    assert (user.session.options.shown, user.session.options.companion) == (before, None)
+    assert not user.panes.scenes.isVisible() and user.window.banner.isVisible()
+
+
+def test_a_new_caption_makes_a_lesson_work_to_save(user):
+    user.lesson("bias")
+    caption(user, "Mine")
+    assert user.document.unsaved
+
+
+def test_too_long_a_caption_is_refused_and_not_cut(user):
+    def answer(dialog):
+        dialog.field.setPlainText("w " * MAX_CAPTION)
+        assert not dialog.ok.isEnabled() and len(dialog.caption) > MAX_CAPTION
+        cancelling(dialog)
+
+    user.will_answer(answer)
+    user.press("F2")
+    assert not user.document.lecture.is_prepared
+
+
+def test_a_presentation_is_full_screen_with_the_equation_and_one_side_pane(user):
+    user.example("xor")
+    user.open_tab(user.panes.why)
+    user.press("Shift+Right", "Shift+Right")
+    equation, stage = user.panes.weights.equation.text(), user.present((1024, 768))
+    assert not (user.window.menuBar().isVisible() or user.panes.training.isVisible())
+    assert stage.equation.text() == equation and "x₂" in equation
+    assert len(user.plane.picture.witness) == 4  # The proof stays.
+    seen = []
+    for _ in Side:
+        seen += [[pane for pane in (stage.why, stage.errors, stage.step) if pane.isVisible()]]
+        user.press("Shift+S")
+    assert seen == [[stage.why], [stage.errors], [], [stage.step]]
+    user.press("N")
+    assert user.panes.neuron.isVisible() and not stage.why.isVisible()
+    user.press("Escape")
+    assert user.panes.neuron.isVisible() and user.panes.why.isVisible()
+    assert user.plane.magnification == 1
+
+
+def test_leaving_full_screen_gives_the_window_back(user):
+    user.press("F5")
+    assert user.window.isFullScreen()
+    user.press("Escape")
+    assert not user.window.isFullScreen() and user.window.size().toTuple() == (1280, 720)
+    user.press("F5")
+    user.window.showNormal()  # As the desktop's own button does.
+    user.settle()
+    assert user.panes.training.isVisible()
+
+
+def test_a_problem_is_shown_and_mended_without_leaving(user):
+    user.example("valley")
+    user.type_in(user.panes.training.fields["rate"], "1")
+    user.present((1024, 768))
+    assert not user.window.banner.isVisible()
+    user.press("End")
+    user.click_on(user.window.banner.offers[0])
+    assert user.status.startswith("Finished") and user.document.presenting
+    assert not user.window.banner.isVisible()
+
+
+def test_the_menus_can_be_reached_while_presenting(user):
+    user.present((1024, 768))
+    [menus] = [w for w in QApplication.allWidgets() if w.accessibleName() == "Menus"]
+    titles = [action.text() for action in menus.menu().actions()]
+    assert menus.isVisible() and "&Lessons" in titles
+    [leave] = [w for w in QApplication.allWidgets() if w.accessibleName() == "Leave"]
+    QTest.mouseClick(leave, Qt.MouseButton.LeftButton)
+    assert not user.document.presenting
+
+
+def test_play_keeps_pace_with_the_points_until_a_speed_is_chosen(user):
+    user.press("Ctrl+N", "B")
+    slow = user.playback.speed
+    while len(user.data) < 300:
+        user.drag((0.1, 0.1), (0.9, 0.9))
+    assert slow == 2 and len(user.data) / user.playback.speed <= 7
+    user.press("[")
+    chosen = user.playback.speed
+    user.press("Ctrl+A", "Del")
+    assert user.playback.speed == chosen
+
+
+@pytest.mark.parametrize("first", ["three", "blobs"])
+def test_names_under_weights_are_whole_after_other_points(user, first, table_file):
+    user.example(first)
+    if first == "three":
+        user.example("iris")
+    else:
+        user.open(table_file("sepal length,sepal width,c\n1,2,A\n3,4,B\n"))
+    header = user.panes.weights.table.verticalHeader()
+    assert header.width() > header.fontMetrics().horizontalAdvance("sepal length")
