@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
@@ -31,43 +32,29 @@ from perceptron_gui.text.names import listed
 from perceptron_gui.text.numbers import counted
 
 
-@dataclass(eq=False)
-class _Stacked(Table):
-    files: list[Path] = field(default_factory=list)
-    sizes: list[int] = field(default_factory=list)
-
-    def place(self, row: int, column: int) -> str:
-        file = self.files[int(np.searchsorted(np.cumsum(self.sizes), row, side="right"))]
-        return f"{super().place(row, column)} of {file.name}"
-
-
 def gather(
-    source: Source,
-    options: ReadOptions,
-    progress: Progress,
-    *,
-    known: Sequence[WordColumn] = (),
-    lenient: bool = False,
+    source: Source, options: ReadOptions, progress: Progress, known: Sequence[WordColumn] = ()
 ) -> tuple[Table, ReadOptions]:
     """The table, and what is left for the options to say. Outside classes are a last column."""
     if not options.more_files:
-        table = _load(source, options, progress, known, lenient)
+        table = _load(source, options, progress, known)
     elif isinstance(source, Path):
         files, parts = [source, *options.more_files], list[Table]()
         for file in files:
             with naming(file):
-                parts.append(
-                    _load(file, options, _share(progress, len(parts), files), known, lenient)
+                part = _load(
+                    file, options, lambda s: progress((len(parts) + s) / len(files)), known
                 )
-            check_size(sum(map(len, parts)), len(parts[-1].columns))
-        table = stacked = _stacked(files, parts)
+            parts.append(part)
+            check_size(sum(map(len, parts)), len(part.columns))
+        table = _stacked(files, parts)
         # Each file counts its rows anew.
         if options.features is None and all(0 in row_number_columns(part) for part in parts):
             options = replace(options, ignore=(*options.ignore, table.names[0]))
             table.notes.append(f"Not used as features (row numbers): {listed(table.names[:1])}.")
-        if options.labels is None and _is_a_class_a_file(stacked, options, lenient):
+        if options.labels is None and _is_a_class_a_file(table, options):
             table.notes.append("Each file is a class, named after it.")
-            return _with_classes(table, _file_classes(stacked), FILE_NAMES, options)
+            return _with_classes(table, _file_classes(table), FILE_NAMES, options)
     else:
         raise InputError("They cannot be read together with files. Save them as a file first.")
     if options.labels is None:
@@ -77,21 +64,13 @@ def gather(
     return _with_classes(table, column, options.labels.name, options)
 
 
-def _share(progress: Progress, done: int, files: list[Path]) -> Progress:
-    return lambda share: progress((done + share) / len(files))
-
-
 def _load(
-    source: Source,
-    options: ReadOptions,
-    progress: Progress,
-    known: Sequence[WordColumn],
-    lenient: bool,
+    source: Source, options: ReadOptions, progress: Progress, known: Sequence[WordColumn]
 ) -> Table:
     """With no numbers to stand out from, a first row is no header if its words come again."""
     headless = replace(options, header=False)
     try:
-        table = load_table(source, options, progress, lenient=lenient)
+        table = load_table(source, options, progress)
     except InputError:
         if known and options.header is None:  # One item of words looks like a header alone.
             return load_table(source, headless, progress)
@@ -103,11 +82,11 @@ def _load(
             for heading, column in zip(table.headings, table.columns, strict=True)
         )
         if 2 * again >= len(table.columns) and not any(map(says_class, table.headings)):
-            return load_table(source, headless, progress, lenient=lenient)
+            return load_table(source, headless, progress)
     return table
 
 
-def _stacked(files: list[Path], parts: list[Table]) -> _Stacked:
+def _stacked(files: list[Path], parts: list[Table]) -> Table:
     if len({file.resolve() for file in files}) < len(files):
         raise InputError("A file is given twice. Give each once.")
     mentioned = list(dict.fromkeys(name for part in parts for name in part.names))
@@ -125,28 +104,23 @@ def _stacked(files: list[Path], parts: list[Table]) -> _Stacked:
                 f"{file.name} has the columns {listed([part.names[i] for i in own])}, and not "
                 f"{listed([model.names[i] for i in wanted])}. Give files with the same columns."
             )
-        pieces.append(dict(zip(wanted, (part.columns[i or 0] for i in order), strict=True)))
-    blanks = [Column(np.full(len(part), np.nan)) for part in parts]
-    sizes = [len(part) for part in parts]
-    table = _Stacked(
-        **{f.name: getattr(model, f.name) for f in fields(Table)}, files=files, sizes=sizes
+        found = {i: part.columns[place or 0] for i, place in zip(wanted, order, strict=True)}
+        blank = Column.of_numbers(np.full(len(part), np.nan))
+        pieces.append([found.get(index, blank) for index in range(len(model.columns))])
+    return replace(
+        model,
+        columns=[Column.joined(own) for own in zip(*pieces, strict=True)],
+        lines=np.concatenate([part.lines for part in parts]),
+        files=dict(zip(files, accumulate(map(len, parts)), strict=True)),
+        notes=[f"{f.name}: {n}" for f, p in zip(files, parts, strict=True) for n in p.notes],
     )
-    table.columns = [
-        Column.joined(
-            [piece.get(index, blank) for piece, blank in zip(pieces, blanks, strict=True)]
-        )
-        for index in range(len(model.columns))
-    ]
-    table.lines = np.concatenate([part.lines for part in parts])
-    table.notes = [f"{f.name}: {n}" for f, p in zip(files, parts, strict=True) for n in p.notes]
-    return table
 
 
 def _filled(table: Table) -> list[int]:
     return [i for i, column in enumerate(table.columns) if table.headings[i] or not column.is_empty]
 
 
-def _is_a_class_a_file(table: _Stacked, options: ReadOptions, lenient: bool) -> bool:
+def _is_a_class_a_file(table: Table, options: ReadOptions) -> bool:
     if options.label is not None:
         return name_key(options.label) == name_key(unique_names([*table.headings, FILE_NAMES])[-1])
     if table.declared_label is not None:
@@ -162,12 +136,16 @@ def _is_a_class_a_file(table: _Stacked, options: ReadOptions, lenient: bool) -> 
         return True
     index = likely[-1][-1]
     column = table.columns[index]
-    a_value_a_file = all(
-        np.ptp(part) == 0 for part in np.split(column.numbers, np.cumsum(table.sizes)[:-1])
-    )
+    parts = np.split(column.numbers, list(table.files.values())[:-1])
+    a_value_a_file = all(len(part) and np.ptp(part) == 0 for part in parts)
     measured = any(other.number_count and not class_count(other) for other in table.columns)
     coded = column.is_text or np.isin(column.numbers, (-1, 0, 1)).all()
-    if lenient or a_value_a_file or (measured and coded) or hints_at_class(table.headings[index]):
+    if (
+        options.lenient
+        or a_value_a_file
+        or (measured and coded)
+        or hints_at_class(table.headings[index])
+    ):
         return False
     raise OptionNeeded(
         "Each file may be a class, or the class column may be "
@@ -176,12 +154,12 @@ def _is_a_class_a_file(table: _Stacked, options: ReadOptions, lenient: bool) -> 
     )
 
 
-def _file_classes(table: _Stacked) -> Column:
+def _file_classes(table: Table) -> Column:
     """Named by as little of the paths as tells them apart."""
     files = [file.absolute() for file in table.files]
     ways = [f.stem for f in files], [f.name for f in files], [f.parent.name for f in files]
     names = next((way for way in ways if len(set(way)) == len(files)), list(map(str, files)))
-    which = np.repeat(np.arange(len(files)), table.sizes)
+    which = np.searchsorted(list(table.files.values()), np.arange(len(table)), side="right")
     return Column.of_text([f"'{name}" for name in names], which, POINT)
 
 

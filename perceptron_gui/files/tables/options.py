@@ -49,6 +49,8 @@ class ReadOptions:
     keep_case: bool = False
     keep_incomplete: bool = False
     """Keep rows that miss a feature's value, with NaN in its place."""
+    lenient: bool = False
+    """For a preview: ask nothing, and make do with the first rows if the rest cannot be read."""
 
     @property
     def other_files(self) -> tuple[Path, ...]:

@@ -14,7 +14,6 @@ from perceptron_gui.files.tables.options import OptionNeeded
 from perceptron_gui.files.tables.table import Column, Table, too_many_features
 from perceptron_gui.text.names import quoted
 
-_CELLS_AT_ONCE = 1 << 18
 _FEW_VALUES = 10
 
 Origins = Mapping[str, tuple[int, WordColumn | None]]
@@ -65,12 +64,9 @@ def points_of(table: Table, origins: Origins) -> Floats:
             _fill_words(points, places, table, index, words)
         elif (faults := np.isinf(column.numbers) | column.text_rows).any():
             raise _not_a_number(table, int(faults.argmax()), index)
-    numbers = [(places[name], index) for name, (index, words) in origins.items() if not words]
-    # A few rows at a time stay in the cache, however many columns there are.
-    step = _CELLS_AT_ONCE // max(1, len(origins))
-    for rows in (slice(start, start + step) for start in range(0, len(table), step)):
-        for place, index in numbers:
-            points[rows, place] = table.columns[index].numbers[rows]
+    for place, (index, words) in enumerate(origins.values()):
+        if words is None:
+            points[:, place] = table.columns[index].numbers
     return points
 
 
@@ -106,7 +102,7 @@ def _too_many_words(table: Table, index: int) -> OptionNeeded:
 
 def _not_a_number(table: Table, row: int, index: int) -> InputError:
     column, place = table.columns[index], table.place(row, index)
-    if column.codes is None or not column.text_rows[row]:
+    if not column.text_rows[row]:
         return InputError(
             f'{place}: "{column.numbers[row]}" is not a finite number. '
             "Correct it, or empty the cell to leave the row out."

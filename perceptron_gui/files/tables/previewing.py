@@ -89,7 +89,7 @@ def preview(
 ) -> Preview:
     """Works in spite of typos and open choices. Columns that do not exist count as not chosen."""
     with naming(source, options.more_files):
-        table, options = gather(source, options, progress, lenient=True)
+        table, options = gather(source, replace(options, lenient=True), progress)
     ignored = chosen_if_there(table, options.ignore)
     features = [i for i in chosen_if_there(table, options.features or ()) if i not in ignored]
     label: list[int] = []

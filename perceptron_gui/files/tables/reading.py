@@ -93,7 +93,7 @@ def read_test_set(
 ) -> Reading:
     """Points with the features and classes of `like`, in its order."""
     with naming(source, options.more_files):
-        table, options = gather(source, options, progress, known=like.words)
+        table, options = gather(source, options, progress, like.words)
         table = with_unmentioned(table, like.features)
         label = match_label(table, like, options)
         origins = match_features(table, like.features, like.words, options, label)
@@ -124,7 +124,7 @@ def read_items(
 ) -> Items:
     """Points to classify, with a column for each of `features`."""
     with naming(source):
-        table, options = gather(source, options, progress, known=words)
+        table, options = gather(source, options, progress, words)
         table = with_unmentioned(table, features)
         label = [] if options.label is None else chosen_label(table, options.label)
         origins = match_features(table, features, words, options, label)

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
+from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -22,8 +24,7 @@ from perceptron_gui.files.tables.cells import (
     name_key,
 )
 from perceptron_gui.files.tables.names import unique_names
-from perceptron_gui.files.tables.options import OptionNeeded
-from perceptron_gui.text.names import listed, quoted
+from perceptron_gui.text.names import quoted
 
 MAX_COLUMNS = MAX_FEATURES + 100
 SHOWN_ROWS = 50
@@ -55,7 +56,7 @@ class Spellings:
     """A column's cells as text: a row holds `texts[which[row]]`, or nothing where that is -1."""
 
     texts: list[str]
-    which: Indices | Counts
+    which: Indices
     counts: Counter[str]
 
 
@@ -64,63 +65,54 @@ class Column:
     """Each cell is a number, a word or missing.
 
     `numbers` is NaN where a cell is no number. `codes` index `words`, which may repeat; they are
-    NO_WORD for other cells, and None in a column without words.
+    NO_WORD for other cells.
     """
 
     numbers: Floats
-    codes: Counts | None = None
+    codes: Counts
     words: Sequence[str] = ()
+
+    @classmethod
+    def of_numbers(cls, numbers: Floats) -> Self:
+        return cls(numbers, np.broadcast_to(np.int32(NO_WORD), len(numbers)))
 
     @classmethod
     def of_text(cls, cells: Iterable[str], which: Indices, notation: Notation) -> Self:
         """The column whose rows hold `cells[which]`; -1 picks a missing value."""
-        numbers: list[float] = []
-        codes: list[int] = []
-        words: list[str] = []
-        for cell in (*cells, ""):
-            text = cell.strip().strip("\0")
-            number = None if text[:1].isalpha() else notation.number(text)
-            numbers.append(np.nan if number is None else number)
-            is_word = number is None and text not in MISSING
-            codes.append(len(words) if is_word else NO_WORD)
-            if is_word:
-                words.append(text)
-        found = np.array(codes, np.int32)[which] if words else None
-        return cls(np.array(numbers)[which], found, words)
+        texts = [cell.strip().strip("\0") for cell in cells]
+        numbers = [None if text[:1].isalpha() else notation.number(text) for text in texts]
+        is_word = [
+            n is None and text not in MISSING for n, text in zip(numbers, texts, strict=True)
+        ]
+        codes = np.where(is_word, np.cumsum(is_word) - 1, NO_WORD).astype(np.int32)
+        return cls(np.array(numbers, np.float64), codes, list(compress(texts, is_word))).taken(
+            which
+        )
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
         numbers = np.concatenate([part.numbers for part in parts])
         if not any(part.words for part in parts):
-            return cls(numbers)
-        codes = np.full(len(numbers), NO_WORD, np.int32)
+            return cls.of_numbers(numbers)
+        codes: list[Counts] = []
         words: list[str] = []
-        start = 0
         for part in parts:
-            stop = start + len(part.numbers)
-            if part.codes is not None:
-                np.add(part.codes, len(words), out=codes[start:stop], where=part.codes != NO_WORD)
-                words += part.words
-            start = stop
-        return cls(numbers, codes, words)
+            codes.append(np.where(part.codes == NO_WORD, NO_WORD, part.codes + len(words)))
+            words += part.words
+        return cls(numbers, np.concatenate(codes), words)
 
-    def with_rows(self, rows: Mask) -> Self:
-        codes = None if self.codes is None else self.codes[rows]
-        return type(self)(self.numbers[rows], codes, self.words)
-
-    def emptied(self, rows: Indices) -> Self:
-        emptied = self.with_rows(np.ones(len(self.numbers), np.bool_))
-        emptied.numbers[rows] = np.nan
-        if emptied.codes is not None:
-            emptied.codes[rows] = NO_WORD
-        return emptied
+    def taken(self, rows: Indices) -> Self:
+        """-1 picks a missing value."""
+        numbers = np.append(self.numbers, np.nan)[rows]
+        if not self.words:
+            return self.of_numbers(numbers)
+        return type(self)(numbers, np.append(self.codes, np.int32(NO_WORD))[rows], self.words)
 
     def missing(self) -> Mask:
-        gaps = np.isnan(self.numbers)
-        return gaps if self.codes is None else gaps & (self.codes == NO_WORD)
+        return np.asarray(np.isnan(self.numbers) & (self.codes == NO_WORD))
 
     def rows_with(self, chosen_words: Iterable[bool]) -> Mask:
-        if self.codes is None:
+        if not self.words:
             return np.zeros(len(self.numbers), np.bool_)
         return np.array([*chosen_words, False])[self.codes]
 
@@ -129,16 +121,11 @@ class Column:
         """None if there are far too many for classes."""
         import pandas as pd
 
-        texts = list(self.words)
-        which: Indices | Counts | None = self.codes
-        if self.number_count or which is None:
-            codes, values = pd.factorize(self.numbers)
-            if len(values) > _MAX_SPELLINGS:
-                return None
-            which = codes if which is None else np.where(codes < 0, which, codes + len(texts))
-            texts += map(class_name, values.tolist())
-        if len(set(texts)) > _MAX_SPELLINGS:
+        codes, values = pd.factorize(self.numbers)
+        if len(values) + len(set(self.words)) > _MAX_SPELLINGS:
             return None
+        texts = [*self.words, *map(class_name, values.tolist())]
+        which = np.where(codes < 0, self.codes, codes + len(self.words))
         counts: Counter[str] = Counter()
         for text, count in zip(texts, np.bincount(which + 1)[1:].tolist(), strict=False):
             counts[text] += count
@@ -194,6 +181,8 @@ class Table:
     """Whether a feature that the file never mentions is zero."""
     line_name: str = "Line"
     """What `lines` count: "Row" in a format that has no lines."""
+    files: dict[Path, int] = field(default_factory=dict)
+    """If there are several: the row before which each ends."""
     notes: list[str] = field(default_factory=list)
 
     def __len__(self) -> int:
@@ -211,20 +200,9 @@ class Table:
             return self.names.index(name)
         return self._keys.get(name_key(name))
 
-    def find(self, typed: str, flag: str) -> int:
-        """The column that the user gave for `flag`, by name or by number from 1."""
-        found = self.named(typed)
-        if found is None:
-            found = {str(index + 1): index for index in range(len(self.names))}.get(typed.strip())
-        if found is None:
-            raise OptionNeeded(
-                f"There is no column {quoted(typed)}. The columns are {listed(self.names, 40)}.",
-                f"Give {flag} a name, or a number from 1 to {len(self.names)}.",
-            )
-        return found
-
     def place(self, row: int, column: int) -> str:
-        return f"{self.line_name} {self.lines[row]}, column {quoted(self.names[column])}"
+        file = next((f" of {path.name}" for path, end in self.files.items() if row < end), "")
+        return f"{self.line_name} {self.lines[row]}, column {quoted(self.names[column])}{file}"
 
     @cached_property
     def _keys(self) -> dict[str, int]:

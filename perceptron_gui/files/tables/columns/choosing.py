@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from perceptron_gui.files.tables.options import OptionNeeded
 from perceptron_gui.files.tables.table import Table
+from perceptron_gui.text.names import listed, quoted
 
 
 def chosen(table: Table, typed: Iterable[str], flag: str) -> list[int]:
@@ -38,13 +39,17 @@ def ranges_of(indices: Sequence[int], between: str = ",") -> str:
 
 def _span(table: Table, item: str, flag: str) -> range:
     """A name wins over a number, and over a range that is spelled like it."""
-    for dash in re.finditer("[-–]", item) if table.named(item) is None else ():
-        ends = item[: dash.start()].strip(), item[dash.end() :].strip()
+    numbers = {str(index + 1): index for index in range(len(table.columns))}
+    ranges = (
+        (item[: d.start()].strip(), item[d.end() :].strip()) for d in re.finditer("[-–]", item)
+    )
+    for ends in ((item, item), *ranges):
         first, last = map(table.named, ends)
         if first is None or last is None:
-            numbers = {str(index + 1): index for index in range(len(table.columns))}
-            first, last = map(numbers.get, ends)
+            first, last = (numbers.get(end.strip()) for end in ends)
         if first is not None and last is not None:
             return range(first, last + 1) if first <= last else range(first, last - 1, -1)
-    index = table.find(item, flag)
-    return range(index, index + 1)
+    raise OptionNeeded(
+        f"There is no column {quoted(item)}. The columns are {listed(table.names, 40)}.",
+        f"Give {flag} a name, or a number from 1 to {len(table.names)}.",
+    )

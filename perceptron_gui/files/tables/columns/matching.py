@@ -84,7 +84,7 @@ def with_unmentioned(table: Table, features: Sequence[str]) -> Table:
     lacking = [
         name for name in features if _NUMBERED.fullmatch(name) and name not in table.headings
     ]
-    zeros = [Column(np.zeros(len(table)))] * len(lacking)
+    zeros = [Column.of_numbers(np.zeros(len(table)))] * len(lacking)
     return table.with_columns(zeros, lacking)
 
 

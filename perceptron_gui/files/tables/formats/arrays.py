@@ -2,7 +2,8 @@
 
 import math
 import re
-from typing import Any, Protocol
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,8 @@ from perceptron_gui.files.tables.table import SHOWN_ROWS, Column, Table, check_s
 from perceptron_gui.text.names import listed, quoted
 
 Shapes = dict[str, tuple[int, ...]]
+Arrays = tuple[Shapes, Callable[[str], NDArray[Any]]]
+"""A file's shapes, from its headers so that what is too large is never loaded, and its loader."""
 
 _PART = r"(?:train(?:ing)?|test|val(?:id)?|data)"
 _CLASSES = re.compile(
@@ -25,24 +28,20 @@ _CLASSES = re.compile(
 )
 
 
-class ArrayFile(Protocol):
-    kind: str
-
-    def shapes(self) -> Shapes:
-        """From the headers alone, so that what is too large is never loaded."""
-
-    def load(self, name: str) -> NDArray[Any]: ...
-
-
 def read_arrays(
-    file: ArrayFile, options: ReadOptions, progress: Progress, *, lenient: bool
+    kind: str,
+    unpack: Callable[[bytes], Arrays],
+    data: bytes,
+    options: ReadOptions,
+    progress: Progress,
 ) -> Table:
-    with any_fault_as(f"This {file.kind} file is damaged or cut short. Save it again."):
-        shapes = {name: shape for name, shape in file.shapes().items() if math.prod(shape) > 1}
+    with any_fault_as(f"This {kind} file is damaged or cut short. Save it again."):
+        shapes, load = unpack(data)
+        shapes = {name: shape for name, shape in shapes.items() if math.prod(shape) > 1}
         if len(shapes) > MAX_ARRAYS:
             raise InputError(f"It has more than {MAX_ARRAYS} arrays, the limit. Save fewer.")
         offers = _offers(shapes)
-        names = _chosen(shapes, offers, options.sheet, lenient)
+        names = _chosen(shapes, offers, options.sheet, options.lenient)
         rows = _row_count([shapes[name] for name in names])
         if rows is None:
             raise OptionNeeded(f"{listed(names)} differ in length.", "Change --sheet.")
@@ -50,7 +49,7 @@ def read_arrays(
         cells: list[NDArray[Any]] = []
         headings: list[str] = []
         for number, name in enumerate(names, 1):
-            array = file.load(name)
+            array = load(name)
             fields = array.dtype.names
             matrix = (array if len(array) == rows else array.T).reshape(rows, -1)
             found = [array[field] for field in fields] if fields else list(matrix.T)
@@ -65,7 +64,7 @@ def read_arrays(
     choice = "+".join(names)
     first_rows = zip(*(column[:SHOWN_ROWS].astype(str).tolist() for column in cells), strict=True)
     table = Table(
-        kind=f"{file.kind} {quoted(choice)}" if choice else f"{file.kind} array",
+        kind=f"{kind} {quoted(choice)}" if choice else f"{kind} array",
         columns=columns,
         headings=headings if header else [""] * len(columns),
         lines=np.arange(rows - len(cells[0]), rows) + 1,
@@ -140,7 +139,7 @@ def _headings(name: str, count: int, before: int, is_class: bool) -> list[str]:
 
 def _column(cells: NDArray[Any]) -> Column:
     if cells.ndim == 1 and cells.dtype.kind in "biuf":
-        return Column(cells.astype(np.float64))
+        return Column.of_numbers(cells.astype(np.float64))
     if cells.ndim == 1 and cells.dtype.kind in "SU":
         distinct, which = np.unique(cells, return_inverse=True)
         texts = (

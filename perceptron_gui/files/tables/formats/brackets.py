@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 
-from perceptron_gui.base.arrays import Indices
 from perceptron_gui.base.errors import InputError, Progress
 from perceptron_gui.files.tables.cells import unquoted
-from perceptron_gui.files.tables.formats.layout import COMMENT
-from perceptron_gui.files.tables.formats.text import Text
-from perceptron_gui.files.tables.table import check_size
+from perceptron_gui.files.tables.formats.delimited import read_delimited
+from perceptron_gui.files.tables.formats.text import COMMENT, Text
+from perceptron_gui.files.tables.options import ReadOptions
+from perceptron_gui.files.tables.table import Table, check_size
 from perceptron_gui.text.names import quoted
 from perceptron_gui.text.numbers import NUMBER, counted
 
@@ -33,14 +34,12 @@ _CELL = re.compile(
 
 def has_brackets(text: Text) -> bool:
     lines = _first_lines(text)
-    return bool(_LIST.match("\n".join(lines))) or 2 * len(list(filter(_ROW.match, lines))) > len(
-        lines
-    )
+    rows = list(filter(_ROW.match, lines))
+    return bool(_LIST.match("\n".join(lines))) or 2 * len(rows) > len(lines)
 
 
-def without_brackets(text: Text, progress: Progress) -> tuple[Text, Indices]:
-    """Comma-separated text, and the line of the file from which each of its lines comes."""
-    origins: list[int] = []
+def read_brackets(text: Text, options: ReadOptions, progress: Progress) -> Table:
+    origins: list[int] = []  # The line of the file from which each line of the CSV comes.
 
     def checked() -> Iterator[tuple[int, list[str]]]:
         width = 0
@@ -59,7 +58,11 @@ def without_brackets(text: Text, progress: Progress) -> tuple[Text, Indices]:
             origins.extend([line] * max(1, line - len(origins)))
             yield line, cells
 
-    return Text.of_rows(checked()), np.array(origins, np.intp)
+    table = read_delimited(
+        Text.of_rows(checked()), replace(options, separator=","), lambda _: progress(1)
+    )
+    lines = np.array(origins, np.intp)[table.lines - 1]
+    return replace(table, kind="Rows in brackets", separator=None, lines=lines)
 
 
 def _cells(row: str) -> list[str]:

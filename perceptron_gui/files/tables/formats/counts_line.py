@@ -4,18 +4,18 @@ from dataclasses import replace
 from statistics import mode
 
 from perceptron_gui.base.errors import unwatched
-from perceptron_gui.files.tables.formats.layout import COMMENT, Layout, Row
-from perceptron_gui.files.tables.formats.text import Text
+from perceptron_gui.files.tables.formats.layout import Layout, Row
+from perceptron_gui.files.tables.formats.text import COMMENT, Text
 from perceptron_gui.files.tables.options import OptionNeeded
 
 
-def without_counts(layout: Layout, text: Text, *, lenient: bool) -> tuple[Layout, list[str]]:
-    """The layout from the first point on, and a note if that is not the first row."""
+def without_counts(layout: Layout, text: Text, *, lenient: bool) -> Layout:
+    """The layout from the first point on, with a note if that is not the first row."""
     first, *below = layout.rows
     numbers = [layout.notation.number(cell) for cell in first.cells[: first.length]]
     values = [number for number in numbers if number is not None and number >= 0]
     if len(below) < 2 or len(values) < len(numbers):
-        return layout, []
+        return layout
     verdict = _is_counts(first.line, values, below, layout, text)
     if verdict is None and not lenient:
         raise OptionNeeded(
@@ -23,9 +23,9 @@ def without_counts(layout: Layout, text: Text, *, lenient: bool) -> tuple[Layout
             f"Skip it with --skip-lines {first.line}, or keep it with --no-header.",
         )
     if not verdict:
-        return layout, []
+        return layout
     note = f"Skipped line {first.line}, which holds counts or settings and not a point."
-    return replace(layout, rows=below), [note]
+    return replace(layout, rows=below, notes=(*layout.notes, note))
 
 
 def _is_counts(

@@ -19,13 +19,14 @@ from perceptron_gui.files.tables.cells import (
     is_number,
 )
 from perceptron_gui.files.tables.formats.refusals import no_rows
+from perceptron_gui.files.tables.formats.text import COMMENT
 from perceptron_gui.files.tables.names import hints_at_class, says_class
 from perceptron_gui.files.tables.options import BLANKS, OptionNeeded, ReadOptions
 from perceptron_gui.files.tables.table import check_size
 from perceptron_gui.text.names import quoted
+from perceptron_gui.text.numbers import counted
 
 SEPARATORS = {",": "commas", "\t": "tabs", ";": "semicolons", "|": "bars", BLANKS: "blanks"}
-COMMENT = re.compile(r"^ *(?:(?:#+|%+|//)(?: .*)?|(?:##|%%|```).*|\x1a)$", re.MULTILINE)
 
 _SAMPLE_LINES = 2_000
 _SAMPLE_ROWS = 200
@@ -64,8 +65,12 @@ class Layout:
     width: int
     rows: list[Row]
     """The first rows of data; never none."""
-    skipped_lines: tuple[int, ...] = ()
-    """Titles and the like, above the data."""
+    notes: tuple[str, ...] = ()
+
+    @cached_property
+    def fields(self) -> int:
+        """One more than any row seen, to catch a cell too many and to allow a last separator."""
+        return max(self.width, *(len(row.cells) for row in self.rows)) + 1
 
     @property
     def is_ragged(self) -> bool:
@@ -96,9 +101,11 @@ def find_layout(lines: Sequence[str], options: ReadOptions) -> Layout:
     _check_numbers(data[0])
     headings = None if header is None else shape.headings(header, data)
     width = len(headings) if headings else _commonest(len(row.cells) for row in data)
-    skipped = tuple(row.line for row in rows[:start] if not header or row.line != header.line)
+    notes: tuple[str, ...] = ()
+    if above := [row.line for row in rows[:start] if not header or row.line != header.line]:
+        notes = (f"Skipped {counted(len(above), 'line')} above the data, from line {above[0]}.",)
     notation = _notation(data, separator, options.decimal)
-    return Layout(separator, notation, headings, width, data, skipped)
+    return Layout(separator, notation, headings, width, data, notes)
 
 
 def each_row(lines: Iterable[str], separator: str) -> Iterator[Row]:

@@ -54,7 +54,7 @@ def read_libsvm(text: Text, progress: Progress) -> Table:
     return Table(
         kind="LIBSVM",
         columns=[
-            *map(Column, matrix[lowest:]),
+            *map(Column.of_numbers, matrix[lowest:]),
             Column.of_text(classes, np.array(which, np.intp), POINT),
         ],
         headings=[*(f"x{index}" for index in range(lowest, highest + 1)), "class"],

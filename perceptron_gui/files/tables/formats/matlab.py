@@ -3,13 +3,13 @@
 import io
 import zlib
 from collections.abc import Iterator
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.files.tables.formats.arrays import Shapes
+from perceptron_gui.files.tables.formats.arrays import Arrays
 from perceptron_gui.files.tables.formats.refusals import check_unpacked
 from perceptron_gui.text.names import quoted
 
@@ -25,73 +25,61 @@ def is_mat(data: bytes) -> bool:
     )
 
 
-class MatFile:
-    kind = "MATLAB"
+def mat_arrays(data: bytes) -> Arrays:
+    from scipy.io import loadmat, whosmat
+    from scipy.sparse import csc_array
 
-    def __init__(self, data: bytes) -> None:
-        if 2 in data[124:126]:
-            raise InputError(
-                "This is a MATLAB v7.3 file, which is HDF5 and cannot be read. "
-                "Save it again with save('points.mat', '-v7')."
-            )
-        self.data = data
-        self.stream: Any = io.BytesIO(data)  # The stubs of scipy know only paths.
-        self.types: dict[str, str] = {}
+    if 2 in data[124:126]:
+        raise InputError(
+            "This is a MATLAB v7.3 file, which is HDF5 and cannot be read. "
+            "Save it again with save('points.mat', '-v7')."
+        )
+    stream: Any = io.BytesIO(data)  # The stubs of scipy know only paths.
+    listing = [entry for entry in whosmat(stream) if entry[0][:2] != "__"]
+    kinds = {name: kind for name, _, kind in listing}
 
-    def shapes(self) -> Shapes:
-        from scipy.io import whosmat
-
-        listing = [entry for entry in whosmat(self.stream) if entry[0][:2] != "__"]
-        self.types = {name: kind for name, _, kind in listing}
-        shapes = {name: tuple(map(int, shape)) for name, shape, _ in listing}
-        # Which side of a stack of matrices counts the points is anyone's guess.
-        return {name: shape for name, shape in shapes.items() if len(shape) < 3}
-
-    def load(self, name: str) -> NDArray[Any]:
-        from scipy.io import loadmat
-        from scipy.sparse import csc_array
-
+    def load(name: str) -> NDArray[Any]:
         # Their headers do not say how large or deep their contents are.
-        if (kind := self.types[name]) in ("cell", "struct", "object", "opaque", "function"):
+        if kinds[name] in ("cell", "struct", "object", "opaque", "function"):
             raise InputError(
-                f"{quoted(name)} is a {kind} array. Save it as a matrix of numbers, "
+                f"{quoted(name)} is a {kinds[name]} array. Save it as a matrix of numbers, "
                 "as with cell2mat, or grp2idx for classes."
             )
-        self._check_parts()
-        array: Any = loadmat(self.stream, variable_names=[name], spmatrix=False)[name]
+        _check_parts(data)
+        array: Any = loadmat(stream, variable_names=[name], spmatrix=False)[name]
         if isinstance(array, csc_array):
             array.check_format()
             return np.asarray(array.toarray())
         return np.asarray(array)
 
-    def _check_parts(self) -> None:
-        """scipy unpacks without a limit, and crashes on damage that no checksum has caught."""
-        total = 0
-        for kind, start, end in self._parts(_HEADER_BYTES, len(self.data)):
-            if kind == _MATRIX:
-                self._check_matrix(start, end)
-                continue
+    # Which side of a stack of matrices counts the points is anyone's guess.
+    return {name: tuple(map(int, shape)) for name, shape, _ in listing if len(shape) < 3}, load
+
+
+def _check_parts(data: bytes) -> None:
+    """scipy unpacks without a limit, and crashes on damage that no checksum has caught."""
+    total = 0
+    for kind, start, end in _parts(data, _HEADER_BYTES, len(data)):
+        if kind != _MATRIX:
             stream = zlib.decompressobj()
             for at in range(start, end, _PIECE_BYTES):
-                total += len(stream.decompress(self.data[at : min(at + _PIECE_BYTES, end)]))
+                total += len(stream.decompress(data[at : min(at + _PIECE_BYTES, end)]))
                 check_unpacked(total)
-
-    def _check_matrix(self, start: int, end: int) -> None:
-        flags = self._word(start + 8)
-        if flags & 0xFF in _PLAIN_CLASSES:
-            kinds = [kind for kind, _, _ in self._parts(start + 16, end)]
+        elif (flags := _word(data, start + 8)) & 0xFF in _PLAIN_CLASSES:
+            kinds = [kind for kind, _, _ in _parts(data, start + 16, end)]
             needed = 3 + 2 * (flags & 0xFF == _SPARSE) + bool(flags & _COMPLEX)
             if len(kinds) != needed or not _PLAIN_TYPES.issuperset(kinds):
                 raise ValueError("The parts of a matrix do not fit its flags.")
 
-    def _parts(self, start: int, end: int) -> Iterator[tuple[int, int, int]]:
-        """The type, start and end of each. A small part lies inside its tag of 8 bytes."""
-        while start + 8 <= end:
-            kind = self._word(start)
-            size = 0 if kind >> 16 else self._word(start + 4)
-            yield kind & 0xFFFF, start + 8, min(start + 8 + size, end)
-            start += 8 + size + (0 if kind == _COMPRESSED else -size % 8)
 
-    def _word(self, at: int) -> int:
-        order: Literal["little", "big"] = "little" if self.data[126:128] == b"IM" else "big"
-        return int.from_bytes(self.data[at : at + 4], order)
+def _parts(data: bytes, start: int, end: int) -> Iterator[tuple[int, int, int]]:
+    """The type, start and end of each. A small part lies inside its tag of 8 bytes."""
+    while start + 8 <= end:
+        kind = _word(data, start)
+        size = 0 if kind >> 16 else _word(data, start + 4)
+        yield kind & 0xFFFF, start + 8, min(start + 8 + size, end)
+        start += 8 + size + (0 if kind == _COMPRESSED else -size % 8)
+
+
+def _word(data: bytes, at: int) -> int:
+    return int.from_bytes(data[at : at + 4], "little" if data[126:128] == b"IM" else "big")

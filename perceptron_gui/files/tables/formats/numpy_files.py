@@ -3,13 +3,13 @@
 import io
 import math
 import zipfile
-from typing import IO, Any
+from typing import IO
 
+import numpy as np
 from numpy.lib import format as npy
-from numpy.typing import NDArray
 
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.files.tables.formats.arrays import Shapes
+from perceptron_gui.files.tables.formats.arrays import Arrays
 from perceptron_gui.files.tables.formats.refusals import check_unpacked
 from perceptron_gui.files.tables.table import check_size
 
@@ -21,41 +21,27 @@ def is_numpy(data: bytes) -> bool:
     return data.startswith(npy.MAGIC_PREFIX) or (zipped and b"project.json" not in data[-1000:])
 
 
-class NumpyFile:
+def numpy_arrays(data: bytes) -> Arrays:
     """The one array of an .npy file has the name ""."""
+    if data.startswith(npy.MAGIC_PREFIX):
+        return {"": _shape(io.BytesIO(data))}, lambda _: np.load(
+            io.BytesIO(data), allow_pickle=False
+        )
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    check_unpacked(sum(member.file_size for member in archive.infolist()))
+    shapes = {n[:-4]: _shape(archive.open(n)) for n in archive.namelist() if n.endswith(".npy")}
+    return shapes, lambda name: npy.read_array(archive.open(f"{name}.npy"), allow_pickle=False)
 
-    kind = "NumPy"
 
-    def __init__(self, data: bytes) -> None:
-        self.data = data
-        self.archive: zipfile.ZipFile | None = None
-
-    def shapes(self) -> Shapes:
-        names = [""]
-        if not self.data.startswith(npy.MAGIC_PREFIX):
-            self.archive = zipfile.ZipFile(io.BytesIO(self.data))
-            check_unpacked(sum(member.file_size for member in self.archive.infolist()))
-            names = [name[:-4] for name in self.archive.namelist() if name.endswith(".npy")]
-        return {name: self._shape(name) for name in names}
-
-    def load(self, name: str) -> NDArray[Any]:
-        with self._open(name) as stream:
-            array: NDArray[Any] = npy.read_array(stream, allow_pickle=False)
-        return array
-
-    def _shape(self, name: str) -> tuple[int, ...]:
-        with self._open(name) as stream:
-            is_first_version = npy.read_magic(stream) == (1, 0)
-            read = npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
-            shape, _, dtype = read(stream)
-        if dtype.hasobject:
-            raise InputError(
-                "It holds pickled Python objects, which could run code and are never opened. "
-                "Save arrays of numbers or text, as with astype(float)."
-            )
-        check_size(0, len(dtype.names or ()))
-        check_unpacked(math.prod(shape) * dtype.itemsize)
-        return shape
-
-    def _open(self, name: str) -> IO[bytes]:
-        return self.archive.open(f"{name}.npy") if self.archive else io.BytesIO(self.data)
+def _shape(stream: IO[bytes]) -> tuple[int, ...]:
+    is_first_version = npy.read_magic(stream) == (1, 0)
+    read = npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
+    shape, _, dtype = read(stream)
+    if dtype.hasobject:
+        raise InputError(
+            "It holds pickled Python objects, which could run code and are never opened. "
+            "Save arrays of numbers or text, as with astype(float)."
+        )
+    check_size(0, len(dtype.names or ()))
+    check_unpacked(math.prod(shape) * dtype.itemsize)
+    return shape

@@ -3,14 +3,14 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from perceptron_gui.base.errors import InputError, Progress
 from perceptron_gui.base.limits import MAX_SHEET_CELLS
 from perceptron_gui.files.tables.formats.delimited import read_rows
-from perceptron_gui.files.tables.formats.layout import COMMENT
 from perceptron_gui.files.tables.formats.refusals import not_a_table
-from perceptron_gui.files.tables.formats.text import Text
+from perceptron_gui.files.tables.formats.text import COMMENT, Text
 from perceptron_gui.files.tables.table import Table, check_size
 
 _START = re.compile(r"""\s*(\[\s*)?\{\s*(\}|("[^"\n]*"|'[^'\n]*')\s*:)""")
@@ -48,9 +48,7 @@ def read_records(text: Text, progress: Progress) -> Table:
             "Correct it."
         ) from error
     cells = ([row.get(name, "NA") for name in names] for row in rows)
-    table = read_rows("JSON", list(names), enumerate(cells, 1))
-    table.line_name = "Row"
-    return table
+    return replace(read_rows("JSON", list(names), enumerate(cells, 1)), line_name="Row")
 
 
 def _documents(whole: str) -> Iterator[Any]:

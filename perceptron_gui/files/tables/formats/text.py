@@ -2,7 +2,9 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -13,17 +15,17 @@ from perceptron_gui.files.tables.formats.refusals import check_unpacked, not_a_t
 from perceptron_gui.files.tables.options import OptionNeeded
 from perceptron_gui.text.names import quoted
 
+COMMENT = re.compile(r"^ *(?:(?:#+|%+|//)(?: .*)?|(?:##|%%|```).*|\x1a)$", re.MULTILINE)
+
 _HEAD_CHARACTERS = 1 << 19
 _SAMPLE_BYTES = 1 << 22
 _WAY_OUT = "Name the file's encoding with --encoding, such as utf-8 or cp1252."
 
 
-def with_plain_line_ends(block: str) -> str:
-    return io.IncrementalNewlineDecoder(None, translate=True).decode(block, final=True)
-
-
 @dataclass(frozen=True)
 class Text:
+    """Decoded a piece at a time, so that a gigabyte is not held twice."""
+
     data: bytes
     encoding: str = "utf-8"
 
@@ -57,7 +59,7 @@ class Text:
         return cls(text.getvalue().encode(errors="replace"))
 
     def whole(self, skipped_lines: int = 0) -> str:
-        return with_plain_line_ends("".join(self.blocks(skipped_lines, 1 << 22, unwatched)))
+        return "".join(self.blocks(skipped_lines, 10_000, unwatched))
 
     def without_first(self, count: int) -> Self:
         """The first lines are left blank, so that the others keep their numbers."""
@@ -70,48 +72,32 @@ class Text:
         return type(self)(b"\n" * count + rest.encode(errors="replace"))
 
     @cached_property
-    def _start(self) -> tuple[str, object]:
-        """The first characters, and the line ends among them. Bad bytes are no error yet."""
-        stream = self._open(io.BytesIO(self.data), "replace")
-        try:
-            return stream.read(_HEAD_CHARACTERS), stream.newlines
-        except UnicodeError as error:
-            raise self._wrong_encoding() from error
-
-    @cached_property
     def head(self) -> list[str]:
-        """The first lines, to find the layout from."""
-        start = self._start[0]
+        """The first lines, to find the layout from. Bad bytes are no error yet."""
+        with self._opened(io.BytesIO(self.data), "replace") as stream:
+            start = stream.read(_HEAD_CHARACTERS)
         lines = start.removeprefix("\ufeff").split("\n")
         return lines[:-1] if len(start) == _HEAD_CHARACTERS and len(lines) > 1 else lines
 
     def blocks(self, skipped_lines: int, size: int, progress: Progress) -> Iterator[str]:
-        """Whole lines, about `size` characters at a time, so that other threads get their turn.
-
-        Windows line ends are left in: pandas reads them, and removing them is slow.
-        """
-        raw = io.BytesIO(self.data)
-        stream = self._open(raw, "strict", "\n" if self._start[1] == "\r\n" else None)
-        try:
-            for _ in islice(stream, skipped_lines):
-                pass
-            while block := stream.read(size) + stream.readline():
+        """`size` lines at a time, so that other threads get their turn."""
+        with self._opened(raw := io.BytesIO(self.data), "strict") as stream:
+            lines = islice(stream, skipped_lines, None)
+            while block := "".join(islice(lines, size)):
                 yield block.removeprefix("\ufeff")
                 progress(raw.tell() / len(self.data))
-        except UnicodeError as error:
-            raise self._wrong_encoding() from error
 
     def lines(self, skipped_lines: int, progress: Progress) -> Iterator[tuple[int, str]]:
         """Each line, stripped, with its number."""
-        blocks = self.blocks(skipped_lines, 1 << 16, progress)
-        lines = (line.strip() for block in blocks for line in io.StringIO(block, None))
-        return enumerate(lines, skipped_lines + 1)
+        blocks = map(io.StringIO, self.blocks(skipped_lines, 200, progress))
+        return enumerate((line.strip() for block in blocks for line in block), skipped_lines + 1)
 
-    def _open(self, raw: io.BytesIO, errors: str, newline: str | None = None) -> io.TextIOWrapper:
+    @contextmanager
+    def _opened(self, raw: io.BytesIO, errors: str) -> Iterator[io.TextIOWrapper]:
         try:
-            return io.TextIOWrapper(raw, self.encoding, errors, newline)
+            yield io.TextIOWrapper(raw, self.encoding, errors)
+        except UnicodeError as error:
+            cause = f"The text is not in the encoding {self.encoding}."
+            raise OptionNeeded(cause, _WAY_OUT) from error
         except (LookupError, ValueError) as error:
             raise OptionNeeded(f"{quoted(self.encoding)} is not an encoding.", _WAY_OUT) from error
-
-    def _wrong_encoding(self) -> OptionNeeded:
-        return OptionNeeded(f"The text is not in the encoding {self.encoding}.", _WAY_OUT)

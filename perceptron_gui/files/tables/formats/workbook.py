@@ -1,19 +1,20 @@
-"""A sheet of an xlsx, xls or ods workbook as comma-separated text, one line a row."""
+"""A sheet of an xlsx, xls or ods workbook, read as comma-separated text with one line a row."""
 
 import io
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING
 
 from perceptron_gui.base.errors import Progress
 from perceptron_gui.files.tables.cells import is_number, name_key
+from perceptron_gui.files.tables.formats.delimited import read_delimited
 from perceptron_gui.files.tables.formats.refusals import any_fault_as
 from perceptron_gui.files.tables.formats.text import Text
 from perceptron_gui.files.tables.formats.workbook_survey import Merge, survey
-from perceptron_gui.files.tables.options import OptionNeeded
-from perceptron_gui.files.tables.table import check_size
+from perceptron_gui.files.tables.options import OptionNeeded, ReadOptions
+from perceptron_gui.files.tables.table import Table, check_size
 from perceptron_gui.text.names import listed, quoted
 
 if TYPE_CHECKING:
@@ -25,29 +26,27 @@ _DAMAGED = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Sheet:
-    text: Text
-    name: str
-    all_names: tuple[str, ...]
-
-
 def is_workbook(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
-def read_sheet(data: bytes, wanted: str | None, progress: Progress) -> Sheet:
+def read_sheet(data: bytes, options: ReadOptions, progress: Progress) -> Table:
     from python_calamine import CalamineWorkbook
 
     with any_fault_as(_DAMAGED):
-        ods_merges = survey(data, lambda share: progress(0.7 * share))
+        ods_merges = survey(data, lambda share: progress(0.6 * share))
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             names = tuple(book.sheet_names)
-            sheet = _pick(book, wanted)
+            sheet = _pick(book, options.sheet)
         check_size(sheet.height, sheet.width)
         merges = sheet.merged_cell_ranges or ods_merges.get(sheet.name, [])
-        rows = _rows(sheet, merges, lambda share: progress(0.7 + 0.3 * share))
-        return Sheet(Text.of_rows(enumerate(rows, 1)), sheet.name, names)
+        rows = _rows(sheet, merges, lambda share: progress(0.6 + 0.3 * share))
+        text = Text.of_rows(enumerate(rows, 1)).without_first(options.skip_lines)
+    table = read_delimited(text, replace(options, separator=","), lambda s: progress(0.9 + 0.1 * s))
+    if options.sheet is None and (others := [name for name in names if name != sheet.name]):
+        table.notes.append(f"Read sheet {quoted(sheet.name)}, not {listed(others)}.")
+    kind = f"Sheet {quoted(sheet.name)}"
+    return replace(table, kind=kind, separator=None, sheets=names, sheet=sheet.name)
 
 
 def _rows(
