@@ -59,11 +59,29 @@ def test_skipped_lines_keep_their_numbers():
 
 
 @pytest.mark.parametrize(
-    "text", [f"1/2,3/4,a\n{BODY}", f"1/2,60,cat\n{BODY}", "1/2,3/4,a\n1/4,1/2,b\n3/4,1/8,a\n"]
+    ("text", "first"),
+    [
+        (f"1/2,3/4,a\n{BODY}", (0.5, 0.75, "a")),
+        (f"−1/2,60,cat\n{BODY}", (-0.5, 60, "cat")),
+        ("1/2,3/4,a\n1/4,1/2,b\n3/4,1/8,a\n", (0.5, 0.75, "a")),
+        ("1/2,3/4,a\n1,1/2,b\n2,1/8,a\n", (0.5, 0.75, "a")),
+    ],
 )
-def test_fractions_are_no_header(text):
-    with pytest.raises(InputError, match=r'Line 1.*"1/2"'):
+def test_fractions_are_numbers_and_no_header(text, first):
+    reading = read(text)
+    assert (rows_of(reading.dataset)[0], "fractions" in reading.summary) == (first, True)
+
+
+@pytest.mark.parametrize("text", ["1/2,a\n1/3,b\n1/4,a", "½,¾,a\n¼,½,b", f"1/0,60,cat\n{BODY}"])
+def test_fractions_in_doubt_are_refused(text):
+    with pytest.raises(InputError, match=r'Line 1.*"(1/[02]|½)"'):
         read(text)
+
+
+def test_dates_and_scores_are_no_fractions():
+    data = read("day,mass,class\n1/2,.5,1\n1/3,.6,1/2\n1/4,.7,0\n1/5,.8,1/2").dataset
+    assert (data.features, set(data.classes)) == (("mass",), {"0", "1/2", "1"})
+    assert "1/2" in read("class,mass\n1,.5\n1/2,.6\n0,.7\n1/2,.8").dataset.classes
 
 
 @pytest.mark.parametrize(

@@ -52,6 +52,12 @@ def test_one_row_of_one_hot_targets_can_be_tested_and_predicted(header):
     assert items(ONE_HOT, like) == like.points.tolist()
 
 
+@pytest.mark.parametrize("units", ["-,-,-,-,-", "cm,-,-,-,-", "cm,kg,,,"])
+def test_a_row_of_units_does_not_hide_one_hot_targets(units):
+    data = read(f"a,b,p,q,r\n{units}\n{ONE_HOT}").dataset
+    assert rows_of(data) == [(0.5, 1.5, "p"), (0.6, 2.5, "q"), (0.7, 3.5, "r"), (0.8, 4.5, "q")]
+
+
 def test_a_faulty_row_of_one_hot_targets_is_named():
     with pytest.raises(InputError, match=r"Line 13.*one high value"):
         read(ONE_HOT * 3 + ".1,.2,1,1,0")

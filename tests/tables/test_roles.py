@@ -62,6 +62,9 @@ def test_choices_that_do_not_fit_ask_for_an_option(text, options, message):
         ("PetId", 40, 6, True),
         ("day", 1, 10, True),
         ("day", 1, 9, False),
+        ("Year", 1990, 12, False),
+        ("age (years)", 1, 12, False),
+        ("student", 1001, 12, True),
         ("NO", 0.5, 12, False),
     ],
 )

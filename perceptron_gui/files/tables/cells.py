@@ -18,6 +18,7 @@ _GROUPED = {
 _TWO_READINGS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _AMOUNT = re.compile(r"[+-]?[$€£¥]?\s?[+-]?[0-9]+(?:[.,][0-9]+)?\s?(?:[%$€£°]|\s[A-Za-z]{1,3})?")
 _FRACTION = re.compile(r"[-+−]?(?:(?:[0-9]+ )?[0-9]{1,3} ?/ ?[0-9]{1,4}|[0-9]*[¼-¾⅐-⅞])")
+_RATIO = re.compile(r"([-+]?(?:0|[1-9][0-9]{0,2})) ?/ ?([1-9][0-9]{0,3})")
 _IN_APOSTROPHES = re.compile(r"'[^']*'")
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|[nrt]|(.))")
 
@@ -28,6 +29,7 @@ class Notation:
 
     decimal: str = "."
     stated: bool = False
+    fractions: bool = False
 
     def number(self, cell: str) -> float | None:
         text = cell.replace("−", "-")
@@ -36,6 +38,8 @@ class Notation:
             return float(plain)
         if _GROUPED[self.decimal].fullmatch(text) and (self.stated or not has_two_readings(text)):
             return float(re.sub(r"[^0-9.-]", "", plain))
+        if self.fractions and (parts := _RATIO.fullmatch(text)):
+            return int(parts[1]) / int(parts[2])
         return None
 
 

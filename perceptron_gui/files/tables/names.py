@@ -11,6 +11,9 @@ _CLASS = frozenset(
 )
 _OFTEN_CLASS = _CLASS | {"species", "variety", "category", "outcome", "diagnosis", "survived"}
 _OUTPUT = frozenset({"y", "output", "out", "result", "desired", "expected"})
+_QUANTITIES = frozenset(
+    {"year", "years", "yr", "jahr", "année", "año", "ano", "anno", "год", "年份", "age", "hours"}
+)
 _GATES = frozenset({"and", "or", "xor", "nand", "nor", "xnor"})
 _ROW_NUMBER = re.compile(
     r"index|idx|n[or]|row( ?(n[or]|num|number|names?))?|obs|unnamed \d+|s[lr]? no|serial no"
@@ -29,6 +32,11 @@ def hints_at_class(heading: str) -> bool:
 
 def names_a_gate(heading: str) -> bool:
     return " ".join(_words(heading)) in _GATES
+
+
+def names_a_quantity(heading: str) -> bool:
+    """One that may well go up in ones, as row numbers do."""
+    return not _QUANTITIES.isdisjoint(_words(heading))
 
 
 def says_id(heading: str) -> bool:

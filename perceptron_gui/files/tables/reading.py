@@ -263,6 +263,8 @@ def _summary(table: Table, data: Dataset, label: list[int]) -> str:
     how = [table.kind]
     if table.notation.decimal == ",":
         how.append("decimal commas")
+    if table.notation.fractions:
+        how.append("fractions")
     if table.encoding not in (None, "utf-8", "utf-8-sig"):
         how.append(f"encoding {table.encoding}")
     if not table.header:

@@ -29,7 +29,7 @@ def one_hot_run(table: Table, order: Iterable[int]) -> list[int]:
             break
         run.append(index)
         highs += high
-        known &= ~column.missing()
+        known &= _has_value(column)
         if not known.any() or np.mean(highs[known] > 1) > 1 - _NEARLY_ALL:
             break
         share = float(np.mean(highs[known] == 1))
@@ -63,7 +63,7 @@ def class_column(table: Table, group: Sequence[int]) -> Column:
             )
         which[high] = place
         highs += high
-        known &= ~table.columns[index].missing()
+        known &= _has_value(table.columns[index])
     if (faults := (highs > 1) | (known & (highs == 0))).any():
         row = int(faults.argmax())
         raise OptionNeeded(
@@ -74,6 +74,11 @@ def class_column(table: Table, group: Sequence[int]) -> Column:
     if not any(table.headings[index] for index in group):
         names = [str(place + 1) for place in range(len(group))]
     return Column.of_text([name if is_number(name) else f"'{name}" for name in names], which, POINT)
+
+
+def _has_value(column: Column) -> Mask:
+    """A dash, as in a row of units, is a missing value here and not a low one."""
+    return np.asarray(~np.isnan(column.numbers) | column.text_rows)
 
 
 def _high_rows(column: Column) -> Mask | None:

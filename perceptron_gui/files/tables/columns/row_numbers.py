@@ -4,7 +4,7 @@ import numpy as np
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.files.tables.cells import is_literal
-from perceptron_gui.files.tables.names import hints_at_row_number, says_id
+from perceptron_gui.files.tables.names import hints_at_row_number, names_a_quantity, says_id
 from perceptron_gui.files.tables.table import Column, Table
 
 COUNTING_ROWS = 10
@@ -26,7 +26,7 @@ def row_number_columns(table: Table) -> list[int]:
     def numbers_rows(index: int, column: Column, heading: str) -> bool:
         if table.sparse or is_literal(heading):
             return False
-        if index == first and counts_rows(column.numbers):
+        if index == first and counts_rows(column.numbers) and not names_a_quantity(heading):
             return True
         if says_id(heading):
             return column.is_whole

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _BLOCK_ROWS = 50_000
-_BLOCK_CELLS = 1 << 21
+_BLOCK_CELLS = 1 << 22
 """Short lines are padded to the full width, so a wide table takes fewer at a time."""
 _RAGGED = "its lines do not split into like rows of values"
 
@@ -85,14 +85,15 @@ def _read(text: Text, layout: Layout, progress: Progress) -> tuple[list[Column],
     size = min(_BLOCK_ROWS, _BLOCK_CELLS // layout.fields)
     rest = map(_uncommented, text.blocks(line - 1, size, progress))
     for block in rest:
-        if (frame := _parse(block, layout)) is None:  # It may have been cut inside quotes.
-            block += next(rest, "")
-            if (frame := _parse(block, layout)) is None:
-                raise _fault(block, line, layout)
-        columns, starts = _split(frame, block, line, layout)
-        for part, column in zip(parts, columns, strict=True):
-            part.append(column)
-        lines.append(starts)
+        if not block.isspace():
+            if (frame := _parse(block, layout)) is None:  # It may have been cut inside quotes.
+                block += next(rest, "")
+                if (frame := _parse(block, layout)) is None:
+                    raise _fault(block, line, layout)
+            columns, starts = _split(frame, block, line, layout)
+            for part, column in zip(parts, columns, strict=True):
+                part.append(column)
+            lines.append(starts)
         line += block.count("\n")
         # Blank lines take time too.
         check_size(max(sum(map(len, lines)), line // 3), layout.width)

@@ -4,8 +4,9 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import filterfalse
 
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.files.tables.cells import (
@@ -98,13 +99,13 @@ def find_layout(lines: Sequence[str], options: ReadOptions) -> Layout:
     data = rows[start:]
     if not data:
         raise no_rows()
-    _check_numbers(data[0])
     headings = None if header is None else shape.headings(header, data)
+    notation = _with_fractions(_notation(data, separator, options.decimal), data, headings or [])
+    _check_numbers(data[0], notation)
     width = len(headings) if headings else _commonest(len(row.cells) for row in data)
     notes: tuple[str, ...] = ()
     if above := [row.line for row in rows[:start] if not header or row.line != header.line]:
         notes = (f"Skipped {counted(len(above), 'line')} above the data, from line {above[0]}.",)
-    notation = _notation(data, separator, options.decimal)
     return Layout(separator, notation, headings, width, data, notes)
 
 
@@ -135,13 +136,29 @@ def split(lines: Sequence[str], separator: str) -> list[Row]:
     return rows
 
 
-def _check_numbers(first: Row) -> None:
+def _with_fractions(notation: Notation, rows: list[Row], headings: list[str]) -> Notation:
+    """1/2 may be a date or a score, unless its column has plain numbers or no feature has."""
+    wider = replace(notation, fractions=True)
+    features = zip(*(row.cells[: row.length - 1] for row in rows if row.length > 1), strict=False)
+    classes = {i for i, heading in enumerate(headings) if hints_at_class(heading)}
+    columns = [set(filterfalse(is_gap, c)) for i, c in enumerate(features) if i not in classes]
+    # For each column of nothing but numbers and fractions, which of the two it has.
+    kinds = [
+        {is_fraction(cell) for cell in cells}
+        for cells in columns
+        if all(wider.number(cell) is not None for cell in cells)
+    ]
+    only_fractions = kinds.count({True}) == len(columns) > 1
+    return wider if only_fractions or {True, False} in kinds else notation
+
+
+def _check_numbers(first: Row, notation: Notation) -> None:
     """Refuse numbers that would pass for words. Beside plain numbers, fractions may be dates."""
     opened = {cell[0] for cell in first.cells if is_number(cell[1:])}
     closed = {cell[-1] for cell in first.cells if is_number(cell[:-1])}
     if ("[" in opened and "]" in closed) or ("(" in opened and ")" in closed):
         raise InputError(f"Line {first.line} has brackets inside its cells. Remove the brackets.")
-    fractions = list(filter(is_fraction, first.cells[:-1]))
+    fractions = [c for c in first.cells[:-1] if is_fraction(c) and notation.number(c) is None]
     if len(fractions) == len(first.cells) - 1 > 0:
         raise InputError(
             f"Line {first.line}: {quoted(fractions[0])} is a fraction. "
