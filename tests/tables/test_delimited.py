@@ -174,9 +174,9 @@ def test_an_absent_file_is_named(tmp_path):
         read_dataset(tmp_path / "absent.csv")
 
 
-@pytest.mark.parametrize("size", range(2, 7))
+@pytest.mark.parametrize("size", range(40, 70, 6))
 def test_blocks_may_end_anywhere(monkeypatch, size):
-    monkeypatch.setattr(delimited, "_BLOCK_ROWS", size)
+    monkeypatch.setattr(delimited, "_BLOCK_CHARACTERS", size)
     text = SPELLINGS["remarks"] + "\n" + BODY * 10
     assert rows_of(read(text).dataset) == ROWS * 11
     for last, message in [("1,x,cat", "Line 70, "), ("1,2,cat,a,b,c,d", "Line 70 has more")]:
@@ -185,7 +185,7 @@ def test_blocks_may_end_anywhere(monkeypatch, size):
 
 
 def test_progress_rises_and_cancels(monkeypatch):
-    monkeypatch.setattr(delimited, "_BLOCK_ROWS", 700)
+    monkeypatch.setattr(delimited, "_BLOCK_CHARACTERS", 10_000)
     source, shares = Pasted(CSV + BODY * 1000), []
     read_dataset(source, progress=shares.append)
     assert len(shares) > 5

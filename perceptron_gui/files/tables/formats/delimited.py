@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -29,9 +30,8 @@ from perceptron_gui.text.numbers import counted
 if TYPE_CHECKING:
     import pandas as pd
 
-_BLOCK_ROWS = 50_000
-_BLOCK_CELLS = 1 << 22
-"""Short lines are padded to the full width, so a wide table takes fewer at a time."""
+_BLOCK_CHARACTERS = 1 << 21
+_BLOCK_CELLS = 1 << 24
 _RAGGED = "its lines do not split into like rows of values"
 
 
@@ -82,26 +82,39 @@ def _read(text: Text, layout: Layout, progress: Progress) -> tuple[list[Column],
     parts: list[list[Column]] = [[] for _ in range(layout.width)]
     lines: list[Indices] = []
     line = layout.rows[0].line
-    size = min(_BLOCK_ROWS, _BLOCK_CELLS // layout.fields)
-    rest = map(_uncommented, text.blocks(line - 1, size, progress))
+    rest = _blocks(text, layout, progress)
     for block in rest:
-        if not block.isspace():
+        if block.isspace():
+            line += block.count("\n")
+        else:
             if (frame := _parse(block, layout)) is None:  # It may have been cut inside quotes.
                 block += next(rest, "")
                 if (frame := _parse(block, layout)) is None:
                     raise _fault(block, line, layout)
-            columns, starts = _split(frame, block, line, layout)
+            offsets = _offsets(frame, block)
+            columns, starts = _split(frame, block, line, offsets[:-1], layout)
             for part, column in zip(parts, columns, strict=True):
                 part.append(column)
             lines.append(starts)
-        line += block.count("\n")
+            line += int(offsets[-1])
         # Blank lines take time too.
         check_size(max(sum(map(len, lines)), line // 3), layout.width)
     return [Column.joined(parts.pop(0)) for _ in range(layout.width)], np.concatenate(lines)
 
 
-def _uncommented(block: str) -> str:
-    return COMMENT.sub("", block) if any(mark in block for mark in "#%/`\x1a") else block
+def _blocks(text: Text, layout: Layout, progress: Progress) -> Iterator[str]:
+    # Each column of a block has a fixed cost, so a wide table takes larger blocks.
+    size = _BLOCK_CHARACTERS * (1 + layout.width // 200)
+    most = _BLOCK_CELLS // layout.fields  # Short lines are padded to the full width.
+    for block in text.blocks(layout.rows[0].line - 1, size, progress):
+        if any(mark in block for mark in "#%/`\x1a"):
+            block = COMMENT.sub("", block)
+        if size <= most or block.count("\n") <= most:
+            yield block
+            continue
+        lines = io.StringIO(block)
+        while piece := "".join(islice(lines, most)):
+            yield piece
 
 
 def _parse(block: str, layout: Layout) -> "pd.DataFrame | None":
@@ -135,13 +148,18 @@ def _word_types(layout: Layout) -> Iterator[tuple[int, str]]:
             yield column, "category" if plain else "object"
 
 
-def _split(
-    frame: "pd.DataFrame", block: str, line: int, layout: Layout
-) -> tuple[list[Column], Indices]:
-    offsets = np.arange(len(frame))
+def _offsets(frame: "pd.DataFrame", block: str) -> Indices:
+    """How many lines of the block lie above each row, and above its end."""
+    offsets = np.arange(len(frame) + 1)
     if '"' in block and block.count("\n", 0, -1) >= len(frame):
         for _, cells in frame.select_dtypes(exclude="number").items():
-            offsets[1:] += np.cumsum([str(cell).count("\n") for cell in cells])[:-1]
+            offsets[1:] += np.cumsum([str(cell).count("\n") for cell in cells])
+    return offsets
+
+
+def _split(
+    frame: "pd.DataFrame", block: str, line: int, offsets: Indices, layout: Layout
+) -> tuple[list[Column], Indices]:
     columns = [_column(cells, layout) for _, cells in frame.items()]
     for spare in columns[layout.width :]:
         if not (absent := spare.missing()).all():

@@ -59,7 +59,7 @@ class Text:
         return cls(text.getvalue().encode(errors="replace"))
 
     def whole(self, skipped_lines: int = 0) -> str:
-        return "".join(self.blocks(skipped_lines, 10_000, unwatched))
+        return "".join(self.blocks(skipped_lines, 1 << 22, unwatched))
 
     def without_first(self, count: int) -> Self:
         """The first lines are left blank, so that the others keep their numbers."""
@@ -80,16 +80,17 @@ class Text:
         return lines[:-1] if len(start) == _HEAD_CHARACTERS and len(lines) > 1 else lines
 
     def blocks(self, skipped_lines: int, size: int, progress: Progress) -> Iterator[str]:
-        """`size` lines at a time, so that other threads get their turn."""
+        """Whole lines, about `size` characters at a time, so that other threads get their turn."""
         with self._opened(raw := io.BytesIO(self.data), "strict") as stream:
-            lines = islice(stream, skipped_lines, None)
-            while block := "".join(islice(lines, size)):
+            for _ in islice(stream, skipped_lines):
+                pass
+            while block := stream.read(size) + stream.readline():
                 yield block.removeprefix("\ufeff")
                 progress(raw.tell() / len(self.data))
 
     def lines(self, skipped_lines: int, progress: Progress) -> Iterator[tuple[int, str]]:
         """Each line, stripped, with its number."""
-        blocks = map(io.StringIO, self.blocks(skipped_lines, 200, progress))
+        blocks = map(io.StringIO, self.blocks(skipped_lines, 1 << 16, progress))
         return enumerate((line.strip() for block in blocks for line in block), skipped_lines + 1)
 
     @contextmanager
