@@ -84,7 +84,7 @@ def _read(text: Text, layout: Layout, progress: Progress) -> tuple[list[Column],
     line = layout.rows[0].line
     rest = _blocks(text, layout, progress)
     for block in rest:
-        if block.isspace():
+        if lines and block.isspace():
             line += block.count("\n")
         else:
             if (frame := _parse(block, layout)) is None:  # It may have been cut inside quotes.
