@@ -106,14 +106,15 @@ class MainWindow(QMainWindow):
         played = document.present(on)
         for bar in (self.menuBar(), self._toolbar):
             bar.setVisible(not on)
-        if on:
+        if on:  # In this order, the everyday panes never have the whole screen's size.
             self.workspace.hide()
+            self.setWindowState(self.windowState() | full)
             self.stage.enter()
         else:
             self.stage.leave()
+            self.setWindowState(self.windowState() & ~full)
             self.workspace.take_back()
         self.plane.standalone = on
-        self.setWindowState(self.windowState() | full if on else self.windowState() & ~full)
         self.plane.setFocus()
         self.commands.refresh()
         if played:

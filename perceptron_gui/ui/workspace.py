@@ -60,6 +60,8 @@ class Workspace(QWidget):
         self.errors.setProperty("role", "card")
         self.companion = CompanionPanel(session, look)
         self.tabs = Details(session, look, actions)
+        for pane in (self.errors, self.tabs):  # So that the window fits 1920 × 1080 at 200%.
+            pane.setMinimumHeight(90)
 
         settings = column(self.training, self.data, STRETCH, spacing=14)
         settings.setContentsMargins(2, 2, 4, 0)

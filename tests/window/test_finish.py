@@ -74,7 +74,7 @@ def test_a_large_set_is_an_image_until_zoomed_in(user):
     assert len(user.plane.scatter.visible_rows)
 
 
-@pytest.mark.parametrize("size", [(1280, 720), (960, 540)])
+@pytest.mark.parametrize("size", [(1280, 720), (944, 460)])
 def test_the_window_fits_a_small_screen_with_the_plane_at_its_centre(launch, size):
     user = launch(size=size)
     user.example("iris")

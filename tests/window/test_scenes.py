@@ -34,7 +34,7 @@ def on_screen(user):
         "settings": user.document.project.settings,
         "step": user.frame.step,
         "weights": user.weights.tolist(),
-        "bounds": pytest.approx(user.plane.wanted_bounds),
+        "bounds": [round(edge, 9) for edge in user.plane.wanted_bounds],
         "shown": (picture.shown - {Show.DECISION_VIEW}, picture.decision_view),
         "witness": picture.witness.tolist(),
         "pins": [(pin.label, pin.end.updates) for pin in picture.pinned],
