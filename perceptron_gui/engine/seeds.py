@@ -1,7 +1,7 @@
 """One run repeated over many seeds."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,13 +14,16 @@ from perceptron_gui.data.classes import require_two_classes
 from perceptron_gui.editing.project import Project
 from perceptron_gui.engine.run import Run
 from perceptron_gui.engine.timeline import END, Timeline
-from perceptron_gui.learning.models.model import Outcome
+from perceptron_gui.learning.models.model import Model, Outcome
 from perceptron_gui.learning.options import whole_number
 from perceptron_gui.text.numbers import counted, plain, show
 
 MAX_SEEDS = 10_000
 USUAL_SEEDS = 200
 FRESH_TEST_POINTS = 1000
+
+_STRAIGHT_FAN, _CURVED_FAN = 30, 10
+"""Seeds. Curves take longer to train and to trace, and tangle sooner."""
 
 _RANDOM_ORDERS = "shuffle", "shuffle-once", "random-mistake"
 _ENDINGS = {
@@ -91,15 +94,37 @@ class SeedRuns:
         return " ".join(self.sentences())
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Fan:
+    """What several seeds end with, and a few words on them."""
+
+    models: tuple[Model, ...]
+    caption: str
+
+
+def fan_of(run: Run, progress: Progress = unwatched) -> Fan:
+    """The first of the runs that `repeat_run` makes."""
+    straight = (
+        run.settings.rule_for(len(run.data.classes)).is_linear and run.settings.lift == "none"
+    )
+    count = (_STRAIGHT_FAN if straight else _CURVED_FAN) if _is_random(run) else 1
+    ends = _trained(run, count, lambda _: run, progress, keeping=True)
+    models = tuple(end.model() for _, end in ends if end.outcome is not Outcome.DIVERGED)
+    if not models:
+        return Fan((), "No fan: every seed diverges")
+    caption = f"final boundaries of {count} seeds" if count > 1 else "every seed gives the same run"
+    lost = count - len(models)
+    return Fan(models, f"{caption} ({lost} diverged)" if lost else caption)
+
+
 def checked_seeds(count: object) -> int:
     return whole_number("number of seeds", count, 1, MAX_SEEDS)
 
 
 def repeat_run(run: Run, count: int, progress: Progress = unwatched) -> SeedRuns:
     """Train with `count` seeds from the run's own up, on the same training and test points."""
-    count, settings = checked_seeds(count), run.settings
-    random_order = settings.order in _RANDOM_ORDERS and settings.has("order", len(run.data.classes))
-    if random_order or settings.init == "random":
+    count = checked_seeds(count)
+    if _is_random(run):
         return _over_seeds(run, count, lambda _: run, progress)
     once = _over_seeds(run, 1, lambda _: run, progress)
     errors = None if once.test_errors is None else once.test_errors.repeat(count)
@@ -131,20 +156,33 @@ def new_points_sentence(project: Project) -> str:
     )
 
 
-def _over_seeds(
-    first: Run, count: int, run_for: Callable[[int], Run], progress: Progress
-) -> SeedRuns:
+def _is_random(run: Run) -> bool:
+    settings = run.settings
+    random_order = settings.order in _RANDOM_ORDERS and settings.has("order", len(run.data.classes))
+    return random_order or settings.init == "random"
+
+
+def _trained(
+    first: Run, count: int, run_for: Callable[[int], Run], progress: Progress, keeping: bool = False
+) -> Iterator[tuple[Run, Timeline]]:
     require_two_classes(first.data)
-    updates, errors, safe_rates, outcomes = [], [], [], Counter[str]()
     for done in range(count):
         seed = (first.settings.seed + done) % (MAX_SEED + 1)
         run = run_for(seed)
-        # A pocket is slow, and matters only to a test. So is the test's curve, which nobody sees.
-        keep = "last" if run.test is None else run.settings.keep
+        # A pocket is slow, so it is kept only if it is used. Nobody sees the test's curve.
+        keep = run.settings.keep if keeping or run.test is not None else "last"
         settings = replace(run.settings, seed=seed, keep=keep)
         timeline = Timeline(replace(run, settings=settings, test=None))
         for _ in timeline.walk(END):
             progress((done + timeline.step / timeline.length) / count)
+        yield run, timeline
+
+
+def _over_seeds(
+    first: Run, count: int, run_for: Callable[[int], Run], progress: Progress
+) -> SeedRuns:
+    updates, errors, safe_rates, outcomes = [], [], [], Counter[str]()
+    for run, timeline in _trained(first, count, run_for, progress):
         updates.append(timeline.updates)
         outcomes[str(timeline.outcome)] += 1
         if timeline.outcome is Outcome.DIVERGED and (divergence := timeline.snapshot().divergence):

@@ -9,6 +9,7 @@ from perceptron_gui.state.analysis import Analysis
 from perceptron_gui.state.beats import Beats
 from perceptron_gui.state.comparison import Comparison
 from perceptron_gui.state.document import Document
+from perceptron_gui.state.fan import Fanning
 from perceptron_gui.state.notices import Notices
 from perceptron_gui.state.options import Options
 from perceptron_gui.state.playback import Playback
@@ -29,6 +30,7 @@ class Session(QObject):
         self.beats = Beats(self.playback, self.options)
         self.analysis = Analysis(self, self.playback, self.options)
         self.comparison = Comparison(self, self.playback)
+        self.fanning = Fanning(self, self.playback, self.options)
         self.view: Callable[[], View] = View
         """The plane's, once there is one."""
         self.document.on_screen = self._on_screen
@@ -40,6 +42,7 @@ class Session(QObject):
             self.document.selection_changed,
             self.analysis.changed,
             self.comparison.changed,
+            self.fanning.changed,
         ):
             signal.connect(self.picture_changed)
 
