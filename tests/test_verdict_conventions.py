@@ -238,7 +238,7 @@ def test_one_point_takes_one_update(bias_input):
 @pytest.mark.parametrize(
     ("points", "labels", "words"),
     [
-        (XOR.points, XOR.labels, "The diagonal between two points of class c0 crosses"),
+        (XOR.points, XOR.labels, "These two diagonals cross, so no straight line can keep the"),
         ([[0, 0], [1, 1], [3, 3]], [0, 1, 0], "A point of class c1 lies between two points of"),
         ([[0, 0], [4, 0], [0, 4], [1, 1]], [1, 1, 1, 0], "A point of class c0 lies inside a tri"),
         (

@@ -26,6 +26,8 @@ class Generator:
     largest_amount: float = 5.0
     classes: int = 2
     epochs: int = 100
+    target: Callable[[Chance], tuple[Floats, Floats]] | None = None
+    """A point of the line that sets the classes, and its normal: the first thing `shape` draws."""
 
     def make(
         self,
@@ -69,6 +71,13 @@ class Generation:
     def points(self) -> Dataset:
         return self.generator.make(self.size, self.amount, self.seed, self.classes)
 
+    def target(self) -> Floats | None:
+        """The constant and the weights of the line that labelled `points`, if one did."""
+        if self.generator.target is None:
+            return None
+        start, normal = self.generator.target(np.random.default_rng(self.seed))
+        return np.array([-start @ normal, *normal])
+
     def redrawn(self, seed: int, spare: int) -> Dataset:
         """As many points again, for this `seed`, and then `spare` more from the same target."""
         return self.generator.make(self.size, self.amount, (self.seed, seed), self.classes, spare)
@@ -100,12 +109,16 @@ def _margin(chance: Chance, labels: Indices, gap: float) -> Floats:
     return np.column_stack([across, along]) @ _on_circle(np.array([1.0, 1.0 + np.pi / 2]))
 
 
+def _random_line(chance: Chance) -> tuple[Floats, Floats]:
+    start, end = chance.uniform(-1, 1, (2, 2))
+    return start, np.array([start[1] - end[1], end[0] - start[0]]) / np.hypot(*(end - start))
+
+
 def _target_line(
     chance: Chance, dealt: Indices, gap: float, decimals: int
 ) -> tuple[Floats, Indices]:
     """Uniform points of [−1, 1]², labelled by the line through two more."""
-    start, end = chance.uniform(-1, 1, (2, 2))
-    normal = np.array([start[1] - end[1], end[0] - start[0]]) / np.hypot(*(end - start))
+    start, normal = _random_line(chance)
     points = np.empty((0, 2))
     while lacking := len(dealt) - len(points):
         # Rounding comes first, or it could carry a labelled point across the line.
@@ -166,12 +179,13 @@ GENERATORS = {
     ),
     "line": Generator(
         "Random target line",
-        "A hidden line sets the classes. For Caltech’s first homework, choose the course Caltech, "
+        "A random line sets the classes. For Caltech’s first homework, choose the course Caltech, "
         "then Repeat over seeds in the Compare tab, with new points.",
         _target_line,
         "Gap",
         0.0,
         largest_amount=1.0,
         epochs=1000,
+        target=_random_line,
     ),
 }

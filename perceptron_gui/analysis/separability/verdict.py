@@ -12,6 +12,7 @@ from perceptron_gui.analysis.separability.figures import measure
 from perceptron_gui.analysis.separability.finding import Finding, find
 from perceptron_gui.analysis.separability.guarantees import Doubt, bound_applies, doubt_about
 from perceptron_gui.analysis.separability.proofs import MAX_UNKNOWNS, clashing_rows
+from perceptron_gui.analysis.separability.ruler import Ruler, ruler_of
 from perceptron_gui.analysis.separability.slowness import slowness_of
 from perceptron_gui.base.arrays import NO_ROWS, Floats, Indices
 from perceptron_gui.base.errors import Progress, unwatched
@@ -57,6 +58,10 @@ class Verdict:
     """Whether `margin` is the least of several neurons', and `mistake_bound` the sum of theirs."""
     widest: Floats | None = None
     """The scores with the widest margin, like `Linear.matrix`."""
+    ruler: Ruler | None = None
+    """The margin and radius that can be measured on the plane, if any can."""
+    by_ruler: str = ""
+    """How those compare with `margin` and `radius`, or why there are none."""
     witness: Indices = field(default_factory=NO_ROWS.copy)
     """Ascending rows of the data that cannot be separated even on their own."""
     lone_class: int | None = None
@@ -148,9 +153,12 @@ def _separable(case: Case) -> Verdict:
             remedies.append("standardize")
     else:
         sentence = wording.converges(case, figures.mistake_bound if applies else None)
+    ruler = None if figures.margin is None else ruler_of(case)
     return Verdict(
         separable=True,
         sentence=sentence,
+        ruler=ruler,
+        by_ruler=wording.by_ruler(case, figures, ruler),
         margin=figures.margin,
         radius=figures.radius,
         mistake_bound=figures.mistake_bound,

@@ -5,8 +5,10 @@ import math
 import numpy as np
 
 from perceptron_gui.analysis.separability.case import Case
+from perceptron_gui.analysis.separability.figures import Figures
 from perceptron_gui.analysis.separability.finding import Finding
 from perceptron_gui.analysis.separability.guarantees import Doubt
+from perceptron_gui.analysis.separability.ruler import Ruler, ruler_obstacle
 from perceptron_gui.analysis.separability.slowness import Slowness
 from perceptron_gui.base.arrays import Indices
 from perceptron_gui.data.shifting import shifts_in_words
@@ -37,7 +39,7 @@ _DOUBTS = {
 _SHAPES = {
     (1, 2): "A point of {} lies between two points of {}",
     (1, 3): "A point of {} lies inside a triangle of points of {}",
-    (2, 2): "The diagonal between two points of {} crosses the one between two points of {}",
+    (2, 2): "These two diagonals cross",
     (2, 3): "The path between two points of {} goes through a triangle of points of {}",
 }
 
@@ -56,6 +58,33 @@ def converges(case: Case, bound: float | None) -> str:
         updates = counted(most, "update") if most < 1e9 else f"about {bound:.2g} updates"
         ending = f"after at most {updates}"
     return f"{_separable(case)}, so the perceptron converges {ending}."
+
+
+def length_text(length: float) -> str:
+    return show(length, 3 if length < 1 else 4)
+
+
+def by_ruler(case: Case, figures: Figures, ruler: Ruler | None) -> str:
+    if figures.margin is None:
+        return ""
+    if ruler is None:
+        reason = ruler_obstacle(case) or "no one line is the widest on the plane"
+        return f"No band or radius is drawn, as {reason}."
+    settings, reasons = case.settings, []
+    if settings.standardize:
+        reasons.append("are measured after standardizing")
+    if settings.bias:
+        extra = f"the bias input, {show(settings.bias_input)},"
+        reasons.append(f"count {extra} as one more coordinate of every point")
+    elif case.fixed_threshold:
+        reasons.append("give every point one more coordinate, 1, for the threshold")
+    if not reasons:
+        return "With no bias, a ruler on the plane gives the same two numbers."
+    return (
+        f"A ruler on the plane gives a margin of {length_text(ruler.margin)} and a radius of "
+        f"{length_text(ruler.radius)}. γ and R are {length_text(figures.margin)} and "
+        f"{length_text(figures.radius)} because they {', and '.join(reasons)}."
+    )
 
 
 def doubtful(case: Case, doubt: Doubt) -> str:
