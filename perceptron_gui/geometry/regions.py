@@ -87,16 +87,37 @@ def sides(score: Floats, width: float, height: float, level: float = 0.0) -> Par
     return partition(np.array([[level, 0, 0, 0, 0, 0], score]), width, height)
 
 
-def uphill_marks(score: Floats, edges: Floats, spacing: float) -> tuple[Floats, Floats]:
-    """Places about `spacing` apart along some edges, and the way that the score rises at each."""
-    lengths = np.hypot(*(edges[:, 2:] - edges[:, :2]).T)
+def places_along(edges: Floats, count: int) -> Floats:
+    """Evenly spaced along some edges."""
+    lengths = _lengths(edges)
     if not (total := lengths.sum()):
-        return np.empty((0, 2)), np.empty((0, 2))
-    count, ends = max(1, round(total / spacing)), lengths.cumsum()
-    along = (np.arange(count) + 0.5) * total / count
+        return np.empty((0, 2))
+    along, ends = (np.arange(count) + 0.5) * total / count, lengths.cumsum()
     on = np.searchsorted(ends, along)
     back = (ends[on] - along) / lengths[on]
-    places = edges[on, 2:] + back[:, None] * (edges[on, :2] - edges[on, 2:])
+    return np.asarray(edges[on, 2:] + back[:, None] * (edges[on, :2] - edges[on, 2:]))
+
+
+def runs_along(edges: Floats, others: Floats, reach: float) -> bool:
+    """Whether a third or more of some edges' length lies within `reach` of the `others`."""
+    places = places_along(edges, 9)
+    if not (len(places) and len(others)):
+        return False
+    offsets, ways = places[:, None] - others[:, :2], others[:, 2:] - others[:, :2]
+    shares = (offsets * ways).sum(axis=2) / np.maximum(np.square(ways).sum(axis=1), 1e-12)
+    gaps = np.linalg.norm(offsets - shares.clip(0, 1)[..., None] * ways, axis=2).min(axis=1)
+    return bool(3 * (gaps < reach).sum() >= len(places))
+
+
+def _lengths(edges: Floats) -> Floats:
+    return np.asarray(np.hypot(*(edges[:, 2:] - edges[:, :2]).T))
+
+
+def uphill_marks(score: Floats, edges: Floats, spacing: float) -> tuple[Floats, Floats]:
+    """Places about `spacing` apart along some edges, and the way that the score rises at each."""
+    places = places_along(edges, max(1, round(_lengths(edges).sum() / spacing)))
+    if not len(places):
+        return places, places
     _, x, y, xx, xy, yy = score / np.abs(score).max()
     slopes = (x, y) + places @ np.array([[2 * xx, xy], [xy, 2 * yy]])
     sizes = np.hypot(*slopes.T)

@@ -1,10 +1,12 @@
 """All that a chart of the run is drawn from."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
+from perceptron_gui.analysis.separability import Ruler, Verdict
 from perceptron_gui.base.arrays import NO_ROWS, Floats, Indices
 from perceptron_gui.editing.scene import Show, Side
+from perceptron_gui.engine.seeds import Fan
 from perceptron_gui.learning.models.model import Model
 from perceptron_gui.state.comparison import Pinned
 from perceptron_gui.state.frame import Frame, counts_obstacle
@@ -29,6 +31,13 @@ class Picture:
     """Leaves out the marks of a single step."""
     playing: bool = False
     """One frame follows another, in the window or in a GIF."""
+    ruler: Ruler | None = None
+    """The band and the radius. `widest` is then the middle of the band."""
+    no_band: str = ""
+    """Why there are none, although they were asked for."""
+    fan: Fan | None = None
+    pending: bool = False
+    """Some of this is being worked out anew, and will be back."""
 
     @classmethod
     def of(cls, session: Session) -> Self:
@@ -37,20 +46,32 @@ class Picture:
         witness = NO_ROWS
         if verdict and session.options.side == Side.WHY:
             witness = frame.project.split.train_rows[verdict.witness]
-        widest = verdict.widest if verdict and Show.WIDEST_LINE in shown else None
         label = comparison.current_label if comparison.pinned else ""
-        return cls(
+        jobs = session.analysis.job, comparison.job, session.fanning.job
+        picture = cls(
             frame,
             shown,
             session.document.selection,
             witness,
             verdict.lone_class if verdict else None,
-            widest,
-            comparison.pinned,
-            label,
-            session.playback.racing,
-            session.playback.playing,
+            pinned=comparison.pinned,
+            label=label,
+            racing=session.playback.racing,
+            playing=session.playback.playing,
+            fan=session.fanning.fan,
+            pending=any(job.busy for job in jobs),
         )
+        return picture.with_margin(verdict) if verdict and Show.WIDEST_LINE in shown else picture
+
+    def with_margin(self, verdict: Verdict) -> Self:
+        if ruler := verdict.ruler:
+            return replace(self, widest=ruler.line[None], ruler=ruler)
+        no_band = "No band: γ is not a distance on this plane"
+        if verdict.separable is False:
+            no_band = "No margin: the classes cannot be separated"
+        elif verdict.widest is None:
+            no_band = "No widest margin is known for this run"
+        return replace(self, widest=verdict.widest, no_band=no_band)
 
     @property
     def decision_view(self) -> bool:

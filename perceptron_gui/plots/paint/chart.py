@@ -7,11 +7,12 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtGui import QFont, QFontMetricsF, QImage, QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from perceptron_gui.editing.scene import Bounds
-from perceptron_gui.plots.paint.strokes import Key, draw_legend, legend_layout
+from perceptron_gui.plots.paint.legend_strip import LegendStrip
+from perceptron_gui.plots.paint.strokes import Key, draw_legend
 from perceptron_gui.plots.paint.theme import LIGHT, Theme, pen
 from perceptron_gui.plots.paint.viewport import Viewport, round_number
 from perceptron_gui.text.numbers import show
@@ -74,6 +75,7 @@ class Chart(pg.GraphicsLayoutWidget):
     """pyqtgraph keeps the ranges and the axes; one pass of `draw` paints all within them.
 
     `magnification` enlarges all that is drawn, so subclasses keep to one set of sizes.
+    The legend has a strip above, which shrinks only when the ranges, size or subject change.
     """
 
     def __init__(self, parent: QWidget | None, name: str) -> None:
@@ -81,7 +83,12 @@ class Chart(pg.GraphicsLayoutWidget):
         self.theme = LIGHT
         self.magnification = 1.0
         self._names = ("", "")
-        self._canvas = _Canvas(self._paint)
+        self._canvas = _Canvas(self._paint_canvas)
+        self.strip = LegendStrip(self.ci, self._paint_legend)
+        self._subject: object = object()
+        self._framed: object = None
+        self._roomed: list[Key] = []
+        self.scene().sigPrepareForPaint.connect(self._fit_strip)
         self.x_axis, self.y_axis = _Axis("bottom"), _Axis("left")
         self.ci.addItem(self.y_axis, 0, 0)
         self.ci.addItem(self._canvas, 0, 1)
@@ -102,6 +109,14 @@ class Chart(pg.GraphicsLayoutWidget):
 
     def legend(self) -> list[Key]:
         return []
+
+    def legend_room(self) -> list[Key]:
+        """The keys to keep room for, so that the canvas stays still as they come and go."""
+        return self.legend()
+
+    def legend_subject(self) -> object:
+        """When this changes, so may all the keys."""
+        return None
 
     @property
     def view(self) -> Viewport:
@@ -146,14 +161,15 @@ class Chart(pg.GraphicsLayoutWidget):
 
     def refresh(self, *_: object) -> None:
         self._canvas.update()
+        self.strip.update()
 
     def to_canvas(self, position: QPointF) -> QPointF:
         """From the widget's pixels to those that `draw` uses."""
         return QPointF(position - self._canvas.scenePos()) / self.magnification
 
     def legend_height(self) -> float:
-        placed = legend_layout(QFontMetricsF(self.font()), self.legend(), self.view.width)
-        return placed[-1][2].bottom() if placed else 0.0
+        """Of the canvas, which is none: the legend has its own strip."""
+        return 0.0
 
     # pyqtgraph's own mouse handling would pan, zoom and open menus.
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -210,7 +226,32 @@ class Chart(pg.GraphicsLayoutWidget):
             painter.drawLine(QPointF(0, y), QPointF(view.width, y))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.draw(painter, view)
-        draw_legend(painter, self.legend(), view.width, self.theme)
+
+    def _paint_legend(self, painter: QPainter) -> None:
+        draw_legend(painter, self.strip.fitting(self.legend()), self.strip.room, self.theme)
+
+    def _fit_strip(self) -> None:
+        """Just before each painting, on screen or off."""
+        subject = self.legend_subject()
+        if subject != self._subject:
+            self._subject, self._framed = subject, None
+            # Some keys are known only by drawing, and an export is painted just once.
+            nowhere = QImage(1, 1, QImage.Format.Format_RGB32)
+            with QPainter(nowhere) as painter:
+                self._paint(painter)
+        framed = self.wanted_bounds, self.size(), self.magnification, self.font()
+        anew, self._framed = framed != self._framed, framed
+        keys, before = self.legend_room(), self._roomed
+        if anew or keys != before:
+            self._roomed = list(keys)
+            self.strip.setFont(self.font())
+            if self.strip.make_room(keys, self.magnification, may_shrink=anew):
+                self.ci.layout.activate()
+
+    def _paint_canvas(self, painter: QPainter) -> None:
+        self._paint(painter)
+        if self.legend_room() != self._roomed:
+            self.refresh()
 
 
 def _short_count(value: float) -> str:

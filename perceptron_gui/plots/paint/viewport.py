@@ -68,6 +68,11 @@ class Viewport:
         return round_to(x, dx), round_to(y, dy)
 
 
+def is_drawable(low: float, high: float) -> bool:
+    """Beyond this range of an axis, floats could not tell pixels apart, or would overflow."""
+    return max(1e-10 * min(abs(low), abs(high)), 1e-150) < high - low < 1e152
+
+
 def round_to(value: float, resolution: float) -> float:
     return round(float(value), -math.floor(math.log10(2.5 * abs(resolution)))) + 0.0
 

@@ -1,4 +1,4 @@
-"""The boundaries besides the moving one: the previous, the pinned, the widest and the kept."""
+"""The boundaries besides the moving one, such as the previous, the pinned and the kept."""
 
 from itertools import cycle
 
@@ -7,14 +7,19 @@ from PySide6.QtGui import QPainter
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.geometry.projection import FeaturePlane
+from perceptron_gui.geometry.regions import runs_along
 from perceptron_gui.learning.models.model import Model
 from perceptron_gui.plots.paint.strokes import Key, draw_edges
 from perceptron_gui.plots.paint.theme import Theme, pen
 from perceptron_gui.plots.paint.viewport import Viewport
 from perceptron_gui.plots.plane.marks import Boundary
 from perceptron_gui.plots.plane.surface import surface_of
+from perceptron_gui.state.comparison import weights_text
 
 _DASH, _DOT = Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
+_HIDDEN_WITHIN = 2.5
+_HALO = 6.0
+_MOST_WEIGHTS = 6
 
 
 class Traces:
@@ -34,19 +39,40 @@ class Traces:
 
 
 def draw_boundaries(
-    painter: QPainter, traced: list[tuple[Boundary, Floats]], theme: Theme
-) -> list[Key]:
-    keys, pin_colours = [], cycle(theme.pins)
+    painter: QPainter, traced: list[tuple[Boundary, Floats]], moving: Floats, theme: Theme
+) -> list[tuple[Boundary, Key]]:
+    """One that the `moving` boundary or another would hide gets a halo, which shows around it."""
+    keys: dict[object, tuple[Boundary, Key]] = {}
+    pin_colours, is_fanned = cycle(theme.pins), sum(line.kind == "fan" for line, _ in traced) > 1
     strokes = {
         "previous": pen(theme.ink, 1.3, _DASH, 0.55),
-        "stale": pen(theme.ink, 1.3, _DASH, 0.25),
+        "fan": pen(theme.test, 2),
+        "target": pen(theme.muted, 2, Qt.PenStyle.DashDotLine),
         "widest": pen(theme.good, 2.2, _DOT),
         "kept": pen(theme.accent, 2.4, _DASH),
     }
-    for boundary, edges in traced:
-        stroke = pen(next(pin_colours), 2) if boundary.kind == "pin" else strokes[boundary.kind]
-        draw_edges(painter, edges, stroke)
-        key = Key(boundary.name, stroke)
-        if (len(edges) or boundary.name != "previous") and key not in keys:
-            keys.append(key)
-    return keys
+    for place, (boundary, edges) in enumerate(traced):
+        kind = boundary.kind
+        stroke = pen(next(pin_colours), 2) if kind == "pin" else strokes[kind]
+        one_of_many = kind == "fan" and is_fanned
+        if kind != "previous" and not one_of_many:
+            above = [moving, *(later for _, later in traced[place + 1 :])]
+            if depth := sum(runs_along(edges, others, _HIDDEN_WITHIN) for others in above):
+                halo = pen(stroke.color().name(), 2.2 + _HALO * depth, opacity=0.55)
+                draw_edges(painter, edges, halo)
+        draw_edges(painter, edges, pen(theme.test, 1, opacity=0.5) if one_of_many else stroke)
+        group = boundary if kind == "pin" else kind
+        if group not in keys and (len(edges) or kind != "previous"):
+            text = boundary.name
+            keys[group] = (
+                boundary,
+                Key(
+                    with_weights(text, boundary.model) if kind in ("pin", "kept") else text, stroke
+                ),
+            )
+    return list(keys.values())
+
+
+def with_weights(name: str, model: Model) -> str:
+    weights = weights_text(model, _MOST_WEIGHTS, 3)
+    return f"{name}: {weights}" if weights else name

@@ -17,7 +17,6 @@ from perceptron_gui.text.markup import subscript
 
 _ROOM = 20.0
 """From the middle of a name to the frame, to a point or to another name."""
-_LEGEND_HEIGHT = 42.0
 _SPOTS = np.linspace(0, 1, 49)[:, None]
 
 
@@ -56,10 +55,10 @@ def draw_hidden_names(painter: QPainter, lines: list[HiddenLine], theme: Theme) 
 
 
 def _clear_spot(ends: Floats, view: Viewport, taken: Floats) -> Floats | None:
-    # From the lower right, away from the legend, so that a name stays put as its line wavers.
+    # From the lower right, so that a name stays put as its line wavers.
     start, end = sorted(ends.reshape(2, 2), key=lambda corner: -corner @ (0.6, 1.0))
     spots = start + _SPOTS * (end - start)
-    lowest = _ROOM * 0.7, _LEGEND_HEIGHT + _ROOM / 2
+    lowest = _ROOM * 0.7
     highest = np.array([view.width, view.height]) - _ROOM * 0.7
     for spot in spots[((spots > lowest) & (spots < highest)).all(axis=1)]:
         if not (

@@ -15,7 +15,7 @@ from perceptron_gui.geometry.blend import alike, blend
 from perceptron_gui.learning.models.model import Model
 from perceptron_gui.plots.paint.markers import ring, stamp_one
 from perceptron_gui.plots.paint.tiles import Tile
-from perceptron_gui.plots.paint.viewport import Viewport
+from perceptron_gui.plots.paint.viewport import Viewport, is_drawable
 from perceptron_gui.plots.picture import Picture
 from perceptron_gui.plots.plane import tools
 from perceptron_gui.plots.plane.peek import draw_peek, tile_at
@@ -35,6 +35,7 @@ _Cursor = Qt.CursorShape
 class LivePlane(Plane):
     menu_wanted = Signal(QPoint)
     """For the selection, at a place on the screen."""
+    ranges_wanted = Signal()
 
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, Picture.of(session))
@@ -84,9 +85,7 @@ class LivePlane(Plane):
         x, y = view.to_data(about.x(), about.y())
         left, right = (x + (edge - x) / factor for edge in (view.left, view.right))
         bottom, top = (y + (edge - y) / factor for edge in (view.bottom, view.top))
-        # Stop where floats could no longer tell pixels apart, or would overflow.
-        spans = (right - left, abs(x)), (top - bottom, abs(y))
-        if all(max(1e-10 * size, 1e-150) < span < 1e152 for span, size in spans):
+        if is_drawable(left, right) and is_drawable(bottom, top):
             self.set_bounds((left, right, bottom, top), self.equal_scales)
 
     def draw(self, painter: QPainter, view: Viewport) -> None:
@@ -106,6 +105,15 @@ class LivePlane(Plane):
         if self._gesture is None and self.view.rect.contains(at):
             self._dragged = False
             self._gesture = self._gesture_for(event, at)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        on_axis = any(
+            axis.geometry().contains(event.position()) for axis in (self.x_axis, self.y_axis)
+        )
+        if on_axis and self.x_axis.ticked and event.button() == Qt.MouseButton.LeftButton:
+            self.ranges_wanted.emit()
+        else:
+            super().mouseDoubleClickEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         at = self.to_canvas(event.position())

@@ -1,16 +1,19 @@
 """What the plane lays over its points and regions, as plain data."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
 
 from perceptron_gui.base.arrays import NO_ROWS, Floats, Indices
 from perceptron_gui.base.errors import InputError
+from perceptron_gui.data.generators import Generation
 from perceptron_gui.editing.scene import Show
 from perceptron_gui.learning.models.linear import Linear
 from perceptron_gui.learning.models.model import Model
 from perceptron_gui.learning.models.network import Network
+from perceptron_gui.learning.settings import Settings
 from perceptron_gui.plots.picture import Picture, has_neuron_a_class
 from perceptron_gui.state.frame import Frame
 
@@ -19,9 +22,9 @@ _MOST_NEURON_LINES = 10
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Boundary:
-    """One besides that of the moving weights. The previous one is `stale` after a right guess."""
+    """One besides that of the moving weights."""
 
-    kind: Literal["previous", "stale", "pin", "widest", "kept"]
+    kind: Literal["previous", "fan", "target", "pin", "widest", "kept"]
     name: str
     model: Model
 
@@ -57,11 +60,7 @@ def marks_of(picture: Picture, marker_rows: Indices, model: Model) -> Marks:
     """
     frame, boundaries = picture.frame, _boundaries(picture)
     lines = []
-    if (
-        isinstance(model, Linear)
-        and has_neuron_a_class(model)
-        and model.outputs <= _MOST_NEURON_LINES
-    ):
+    if isinstance(model, Linear) and has_neuron_lines(model):
         lines = [NeuronLine(label, own) for label, own in enumerate(model.matrix) if own[1:].any()]
     return Marks(
         wrong_rows=_wrong_rows(frame, marker_rows),
@@ -72,6 +71,11 @@ def marks_of(picture: Picture, marker_rows: Indices, model: Model) -> Marks:
         left_out=_left_out(picture, boundaries),
         through_origin=_through_origin(picture),
     )
+
+
+def has_neuron_lines(model: Model) -> bool:
+    few = model.outputs <= _MOST_NEURON_LINES
+    return isinstance(model, Linear) and has_neuron_a_class(model) and few
 
 
 def has_slopes(model: Model) -> bool:
@@ -126,28 +130,37 @@ def _wrong_rows(frame: Frame, marker_rows: Indices) -> Indices:
 
 def _previous(picture: Picture) -> list[Boundary]:
     frame, snapshot = picture.frame, picture.frame.snapshot
-    if snapshot is None or snapshot.previous is None or picture.racing:
+    if not (snapshot and snapshot.previous and frame.last_step and frame.last_step.updated):
         return []
     # Down a slope every step moves a little, so in play a dashed twin would only shimmer.
     stepping = not picture.playing and (frame.rests_on_a_step or snapshot.divergence)
-    if frame.model.settings.named_rule.has_loss and not stepping:
+    if picture.racing or (frame.model.settings.named_rule.has_loss and not stepping):
         return []
-    if snapshot.last_step and snapshot.last_step.updated:
-        return [Boundary("previous", "previous", snapshot.previous)]
-    # An old curve lies in loops among the points, where it would pass for part of the answer.
-    straight = isinstance(frame.model, Linear)
-    return [Boundary("stale", "previous", snapshot.previous)] if straight else []
+    return [Boundary("previous", "previous", snapshot.previous)]
+
+
+@lru_cache(maxsize=2)
+def _target(generation: Generation) -> tuple[Boundary, ...]:
+    if (weights := generation.target()) is None:
+        return ()
+    line = Linear(("x1", "x2"), ("A", "B"), Settings(), weights[None])
+    return (Boundary("target", "target line", line),)
 
 
 def _boundaries(picture: Picture) -> tuple[Boundary, ...]:
     frame, found = picture.frame, _previous(picture)
     model, keep = frame.model, frame.project.settings.keep
+    if fan := picture.fan:
+        found += [Boundary("fan", fan.caption, end) for end in fan.models]
+    if frame.project.generation and len(frame.project.used) == len(frame.project.data.features):
+        found += _target(frame.project.generation)
     for pin in picture.pinned:
         found.append(Boundary("pin", pin.label, pin.end.kept))
     if picture.widest is not None:
         own = picture.widest[:, None] if has_neuron_a_class(frame.model) else [picture.widest]
         lines = (Linear(model.features, model.classes, model.settings, each) for each in own)
-        found += [Boundary("widest", "widest margin", line) for line in lines]
+        name = "widest margin" if picture.ruler else "boundary with margin γ"
+        found += [Boundary("widest", name, line) for line in lines]
     if keep != "last":
         found.append(Boundary("kept", keep, frame.kept))
     return tuple(found)

@@ -19,6 +19,7 @@ from perceptron_gui.plots.paint.strokes import Key, draw_edges, fill_rings
 from perceptron_gui.plots.paint.theme import pen
 from perceptron_gui.plots.paint.viewport import Viewport, span
 from perceptron_gui.plots.picture import Picture
+from perceptron_gui.plots.plane.beat_marks import callout_of, draw_callout
 from perceptron_gui.plots.plane.boundary_marks import Traces, draw_boundaries
 from perceptron_gui.plots.plane.hidden_lines import (
     HiddenLine,
@@ -26,6 +27,9 @@ from perceptron_gui.plots.plane.hidden_lines import (
     draw_hidden_names,
     hidden_lines,
 )
+from perceptron_gui.plots.plane.keys import Keys
+from perceptron_gui.plots.plane.labels import Labels
+from perceptron_gui.plots.plane.margin_marks import draw_lengths, draw_margin
 from perceptron_gui.plots.plane.marks import Marks, NeuronLine, has_slopes, marks_of
 from perceptron_gui.plots.plane.neuron_marks import draw_band, draw_neuron_line
 from perceptron_gui.plots.plane.point_marks import (
@@ -44,9 +48,9 @@ from perceptron_gui.plots.plane.shading import (
 )
 from perceptron_gui.plots.plane.surface import Polynomials, Surface, surface_of
 from perceptron_gui.plots.plane.weight_marks import (
-    draw_update,
+    draw_origin_axes,
+    draw_vectors,
     draw_weight_arrow,
-    update_of,
     weight_arrow,
 )
 from perceptron_gui.text.numbers import show
@@ -69,18 +73,21 @@ def _about_zero(values: Floats) -> tuple[float, float]:
 
 
 class Plane(Chart):
-    """Draws a `Picture`. `standalone` adds the classes and the step, which a window shows apart."""
+    """Draws a `Picture`. The legend may add what a window shows apart.
+
+    That is the classes while `standalone`, and the step while `names_step`, as in an export.
+    """
 
     def __init__(self, parent: QWidget | None, picture: Picture, standalone: bool = False) -> None:
         super().__init__(parent, "The plane")
         self.picture = picture
         self.features = _feature_plane(picture.frame.project)
         self.projection: FeaturePlane | DecisionPlane | Wheel = self.features
-        self.standalone = standalone
+        self.standalone = self.names_step = standalone
         self._cloud: Cloud | None = None
         self._scatter: Scatter | None = None
         self._traces = Traces()
-        self._keys: list[Key] = []
+        self._keys = Keys()
         self._fitted: Bounds | None = None
         self._restored: tuple[View, object] | None = None
         self.show_picture(picture)
@@ -166,7 +173,7 @@ class Plane(Chart):
         x, y = self.projection.places
         if isinstance(self.projection, Wheel):
             classes = self.picture.frame.project.data.classes
-            self.set_bounds(wheel_bounds(classes, self._lists_classes), equal_scales=True)
+            self.set_bounds(wheel_bounds(classes), equal_scales=True)
         elif isinstance(self.projection, DecisionPlane):
             self.set_bounds((*_about_zero(x), *_about_zero(y)))
         else:
@@ -181,7 +188,6 @@ class Plane(Chart):
     def _fit_features(self, x: Floats, y: Floats) -> None:
         margin = 0.45 if len(x) <= 8 else 0.14
         (left, right), (bottom, top) = span(x, margin), span(y, margin)
-        top += (top - bottom) * (0.1 if self.standalone else 0.0)  # Room for the longer legend.
         ratio = (right - left) / (top - bottom)
         equal = 1 / _MOST_UNEQUAL <= ratio <= _MOST_UNEQUAL and len(self.features.axes) == 2
         self.set_bounds((left, right, bottom, top), equal)
@@ -220,66 +226,101 @@ class Plane(Chart):
         return scatter.pixels(NO_ROWS if scatter.is_dense else scatter.visible_rows)
 
     def legend(self) -> list[Key]:
-        return self._keys
+        return self._keys.shown
+
+    def legend_room(self) -> list[Key]:
+        return self._keys.room
+
+    def legend_subject(self) -> object:
+        picture, project = self.picture, self.picture.frame.project
+        if picture.pending and self._keys.room:
+            return self._subject
+        points = project.data.classes, project.used, project.axes, project.generation
+        laid_over = [pin.label for pin in picture.pinned], picture.no_band, len(picture.witness)
+        return points, project.settings, picture.shown, laid_over, self.standalone, self.names_step
 
     def draw(self, painter: QPainter, view: Viewport) -> None:
         picture, theme, marks, scatter = self.picture, self.theme, self.marks, self.scatter
-        self._keys = self._opening_keys()
+        frame, ruler = picture.frame, picture.ruler
+        self._keys = keys = Keys(self._opening_keys())
         surface, hidden = self.surface(), self.hidden_lines()
         parts, on_wheel = surface.divided(), isinstance(self.projection, Wheel)
-        colours = [theme.class_colour(style) for style in picture.frame.project.styles]
+        colours = [theme.class_colour(style) for style in frame.project.styles]
         self._draw_regions(painter, surface, parts, colours)
+        if marks.through_origin or ruler or self._shows_vectors:
+            draw_origin_axes(painter, view, theme)
         if marks.band:
             self._draw_band(painter, surface, marks.band)
+        if ruler:
+            draw_margin(painter, ruler, self.features, view, theme)
         if on_wheel:
             draw_edges(painter, parts.borders, pen(theme.muted, 1))
-            draw_rim(painter, view, picture.frame.project.data.classes, colours, theme)
+            draw_rim(painter, view, frame.project.data.classes, colours, theme)
         else:
             draw_witness_hulls(painter, scatter, picture)
         if scatter.is_dense:
-            self._keys += draw_points(painter, scatter, picture, marks.wrong_rows)
+            keys.lasting += draw_points(painter, scatter, picture, marks.wrong_rows)
         if hidden:
-            self._keys.append(draw_hidden_lines(painter, hidden, theme))
+            keys.lasting.append(draw_hidden_lines(painter, hidden, theme))
         if not picture.decision_view:
             traced = self._traces.of(marks.boundaries, self.features, view)
-            self._keys += draw_boundaries(painter, traced, theme)
+            keys.add_boundaries(draw_boundaries(painter, traced, parts.borders, theme))
         if marks.neuron_lines:
             self._draw_neuron_lines(painter, view, marks.neuron_lines)
         if not on_wheel:
             draw_edges(painter, parts.borders, pen(theme.ink, 2.2))
-        if any(parts.regions) and not len(parts.borders) and has_slopes(picture.frame.model):
-            self._keys.append(Key("boundary out of view"))
+        if any(parts.regions) and not len(parts.borders) and has_slopes(frame.model):
+            keys.passing.append(Key("boundary out of view"))
         draw_hidden_names(painter, hidden, theme)
         if not scatter.is_dense:
-            self._keys += draw_points(painter, scatter, picture, marks.wrong_rows)
+            keys.lasting += draw_points(painter, scatter, picture, marks.wrong_rows)
         if marks.through_origin:
             origin = Marker(7, 4.5, theme.ink, theme.paper, 0.5)
             stamp_one(painter, origin, view.point(0, 0))
-            self._keys.append(Key("origin", origin))
-        if marks.current_row is not None:
-            self._keys.append(draw_current_point(painter, scatter, marks.current_row))
-        if isinstance(picture.frame.model, Linear):
-            self._draw_weights(painter, view)
-        if marks.left_out:
-            self._keys.append(Key(marks.left_out))
+            keys.lasting.append(Key("origin", origin))
+        self._annotate(Labels(painter, scatter, self._markers(), marks.current_row), marks, parts)
+        no_fan = picture.fan.caption if picture.fan and not picture.fan.models else ""
+        keys.lasting += [Key(text) for text in (marks.left_out, picture.no_band, no_fan) if text]
+        keys.add_step(picture, marks, theme, self.names_step)
+
+    @property
+    def _shows_vectors(self) -> bool:
+        wanted = Show.VECTORS in self.picture.shown and not self.picture.decision_view
+        return wanted and isinstance(self.picture.frame.model, Linear)
 
     def _draw_regions(
         self, painter: QPainter, surface: Surface, parts: Partition, colours: list[str]
     ) -> None:
+        model = self.picture.frame.model
         if shading := self.shading(surface):
             draw_shading(painter, surface.view, shading, colours)
-            self._keys.append(shading_key(self.picture.frame.model, colours, self.theme))
+            self._keys.lasting.append(shading_key(model, colours, self.theme))
             return
+        if is_shaded(model) and model.is_blank:
+            self._keys.expected.append(shading_key(model, colours, self.theme))
         for colour, rings in zip(colours, parts.regions, strict=True):
             fill_rings(painter, rings, colour, 0.13)
 
-    def _draw_weights(self, painter: QPainter, view: Viewport) -> None:
-        picture, theme = self.picture, self.theme
-        letter = picture.frame.project.settings.symbols.weights
-        if Show.VECTORS in picture.shown and not picture.decision_view:
-            self._keys += draw_update(painter, update_of(picture.frame), view, theme, letter)
-        elif arrow := weight_arrow(self.pixel_scores(), view):
-            draw_weight_arrow(painter, *arrow, theme, letter, self._markers())
+    def _annotate(self, labels: Labels, marks: Marks, parts: Partition) -> None:
+        """Arrows and words, over all else."""
+        picture, keys, frame = self.picture, self._keys, self.picture.frame
+        if ruler := picture.ruler:
+            rows = frame.project.split.train_rows
+            keys.lasting += draw_lengths(labels, ruler, self.features, self.scatter, rows)
+        if self._shows_vectors:
+            lasting, passing = draw_vectors(labels, frame)
+            keys.lasting += lasting
+            keys.passing += passing
+        elif isinstance(frame.model, Linear) and (
+            arrow := weight_arrow(self.pixel_scores(), labels.view)
+        ):
+            draw_weight_arrow(labels, *arrow, frame.project.settings.symbols.weights)
+        if marks.current_row is not None:
+            callout = callout_of(picture)
+            colour = callout.colour(self.theme) if callout else self.theme.ink
+            draw_current_point(labels.painter, self.scatter, marks.current_row, colour)
+            if callout:
+                draw_callout(labels, callout, parts.borders)
 
     def _opening_keys(self) -> list[Key]:
         frame, theme = self.picture.frame, self.theme
@@ -287,17 +328,13 @@ class Plane(Chart):
         if self._lists_classes:
             classes = zip(frame.project.data.classes, frame.project.styles, strict=True)
             keys += [Key(name, class_marker(style, theme, 5)) for name, style in classes]
-        if self.standalone and (step := frame.last_step):
-            keys.append(Key(f"epoch {step.epoch:,}, step {step.number:,}"))
-        if self.picture.label:
-            keys.append(Key(self.picture.label, pen(theme.ink, 2.2)))
         return keys
 
     def _draw_band(self, painter: QPainter, surface: Surface, margin: float) -> None:
         theme, z = self.theme, self.picture.frame.project.settings.symbols.score
         draw_band(painter, surface, margin, theme.muted)
         text = f"undecided: {show(-margin, 3)} ≤ {z} ≤ {show(margin, 3)}"
-        self._keys.append(Key(text, Marker(1, 5, theme.line, theme.line, 1)))
+        self._keys.lasting.append(Key(text, Marker(1, 5, theme.line, theme.line, 1)))
 
     def _draw_neuron_lines(
         self, painter: QPainter, view: Viewport, lines: tuple[NeuronLine, ...]
@@ -307,5 +344,3 @@ class Plane(Chart):
             _, score = view.scores(self.features.scores(line.weights[None], project.settings.lift))
             colour = self.theme.class_colour(project.styles[line.label])
             draw_neuron_line(painter, view, score, colour)
-        z = project.settings.symbols.score
-        self._keys.append(Key(f"coloured line: a neuron’s {z} = 0, arrows to {z} > 0"))

@@ -19,7 +19,6 @@ def draw_points(painter: QPainter, scatter: Scatter, picture: Picture, wrong: In
         if not picture.racing:
             scatter.bring_forward(painter, wrong)
         scatter.mark(painter, wrong, ring(theme.wrong, radius + 1.3, min(1.8, radius / 4.4)))
-        keys.append(Key("wrong", ring(theme.wrong, 5.5, 1.8)))
     if picture.frame.project.split.test is not None and not scatter.is_dense:
         keys.append(Key("hollow: test point"))
     if scatter.counts is not None and scatter.is_dense:
@@ -35,10 +34,12 @@ def draw_points(painter: QPainter, scatter: Scatter, picture: Picture, wrong: In
     return keys
 
 
-def draw_current_point(painter: QPainter, scatter: Scatter, row: int) -> Key:
-    ink = scatter.theme.ink
-    scatter.ring(painter, np.array([row]), ring(ink, scatter.ring_radius + 5.5, 2.6))
-    return Key("current point", ring(ink, 5.5, 2.4))
+def draw_current_point(painter: QPainter, scatter: Scatter, row: int, colour: str) -> None:
+    """A coloured ring is edged in ink, to stand out among the red rings of wrong points."""
+    rows, radius, ink = np.array([row]), scatter.ring_radius + 5.5, scatter.theme.ink
+    if colour != ink:
+        scatter.ring(painter, rows, ring(ink, radius + 2.2, 1.6))
+    scatter.ring(painter, rows, ring(colour, radius, 2.6 if colour == ink else 3.4))
 
 
 def draw_witness_hulls(painter: QPainter, scatter: Scatter, picture: Picture) -> None:

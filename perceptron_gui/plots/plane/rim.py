@@ -22,15 +22,12 @@ _MOST_LETTERS = 12
 _ARC_CORNERS = 24
 
 
-def wheel_bounds(classes: tuple[str, ...], lists_classes: bool) -> Bounds:
-    """With room for the names, and above them for the legend, which may list the classes."""
+def wheel_bounds(classes: tuple[str, ...]) -> Bounds:
+    """With room for the names."""
     letters = max(map(len, short_names(classes, _MOST_LETTERS)))
     across = _RIM + 0.08 + 0.045 * letters
     down = across if len(classes) > _MOST_LEVEL_NAMES else _RIM + 0.12
-    legend = 0.2
-    if lists_classes:
-        legend += 0.0016 * len(classes) * (letters + 5)
-    return -across, across, -down, down + legend
+    return -across, across, -down, down
 
 
 def draw_rim(

@@ -2,21 +2,27 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
 from perceptron_gui.base.arrays import Floats
+from perceptron_gui.engine.reach import weights_reached
+from perceptron_gui.engine.run import Run
 from perceptron_gui.plots.paint.markers import Marker, stamp_one
-from perceptron_gui.plots.paint.strokes import Key, draw_arrow, draw_label
+from perceptron_gui.plots.paint.strokes import Key, draw_arrow
 from perceptron_gui.plots.paint.theme import Theme, pen
-from perceptron_gui.plots.paint.viewport import Viewport, round_number
+from perceptron_gui.plots.paint.viewport import Viewport
+from perceptron_gui.plots.plane.labels import Labels
 from perceptron_gui.state.frame import Frame
 from perceptron_gui.text.numbers import show
 
-_LETTER_ROOM = 16.0
 _ARROW_LENGTH = 58.0
+_ROUND_STRETCHES = 1, 1.5, 2, 3, 4, 5, 6, 8
+_LEAST_SHARE, _MOST_SHARE = 0.25, 0.6
+"""Of the plane's shorter side, for the longest vector of a run."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -35,7 +41,7 @@ class Update:
     origin: Floats
     vectors: tuple[Vector, ...]
     point: Floats | None
-    """The one that was added."""
+    """The one that the step visits."""
     owner: str | None
     """The class whose weights these are, where each has its own."""
 
@@ -52,20 +58,26 @@ def weight_arrow(scores: Floats, view: Viewport) -> tuple[QPointF, QPointF] | No
     return (foot, foot + normal * _ARROW_LENGTH) if view.rect.contains(foot) else None
 
 
-def draw_weight_arrow(
-    painter: QPainter, foot: QPointF, tip: QPointF, theme: Theme, letter: str, markers: Floats
-) -> None:
-    """The letter goes past the tip, or beside it where it would hide one of the `markers`."""
-    draw_arrow(painter, foot, tip, pen(theme.ink, 2))
-    stamp_one(painter, Marker(0, 2.5, theme.ink, theme.ink, 1), foot)
+def draw_weight_arrow(labels: Labels, foot: QPointF, tip: QPointF, letter: str) -> None:
+    """The letter goes past the tip, or beside it where it would hide a point."""
+    ink = labels.theme.ink
+    draw_arrow(labels.painter, foot, tip, pen(ink, 2))
+    stamp_one(labels.painter, Marker(0, 2.5, ink, ink, 1), foot)
     x, y = ((tip - foot) * 0.2).x(), ((tip - foot) * 0.2).y()
-    spots = np.array([[x, y], [-y, x], [y, -x]]) * [[1], [1.3], [1.3]] + (tip.x(), tip.y())
-    room = np.abs(spots[:, None] - markers).max(axis=2).min(axis=1, initial=_LETTER_ROOM)
-    draw_label(painter, QPointF(*spots[room.argmax()]), letter, theme.ink, theme)
+    spots = np.array([[x, y], [-y, x], [y, -x]]) * [[1], [1.3], [1.3]]
+    labels.put(letter, ink, np.vstack([spots, 2.5 * spots]) + tip.toTuple())
+
+
+def draw_origin_axes(painter: QPainter, view: Viewport, theme: Theme) -> None:
+    origin = view.point(0, 0)
+    painter.setPen(pen(theme.muted, 1, opacity=0.6))
+    painter.drawLine(QPointF(0, origin.y()), QPointF(view.width, origin.y()))
+    painter.drawLine(QPointF(origin.x(), 0), QPointF(origin.x(), view.height))
 
 
 def update_of(frame: Frame) -> Update | None:
-    snapshot, step, axes = frame.snapshot, frame.last_step, list(frame.project.shown_axes)
+    """While a step is being told, the weights are still those before it."""
+    snapshot, step, axes = frame.snapshot, frame.told_step, list(frame.project.shown_axes)
     if snapshot is None or step is None or len(axes) < 2:
         return None
     visit, symbols = step.visit, frame.model.settings.symbols
@@ -73,65 +85,100 @@ def update_of(frame: Frame) -> Update | None:
     if not step.change[row].any():
         row = int(np.abs(step.change).sum(axis=1).argmax()) if step.updated else row
     owner = frame.run.data.classes[row] if len(step.after) > 1 else None
-    zero = np.zeros(2)
-    origin, unit = zero, np.ones(2)
-    if frame.run.settings.standardize:
-        origin, unit = snapshot.space.centre[axes], snapshot.space.scale[axes]
+    zero, (origin, unit) = np.zeros(2), _origin_and_unit(frame)
     old, new = (weights[row, 1:][axes] * unit for weights in (step.before, step.after))
-    if not step.updated:
-        return Update(origin, (Vector(symbols.weights, zero, new),), None, owner)
-    change, point = f"{frame.model.settings.combine} of the updates", None
+    point = frame.run.data.points[visit.point, axes] if visit and frame.rests_on_a_step else None
+    w = symbols.weights
+    if frame.beat or not step.updated:
+        return Update(origin, (Vector(w, zero, old),), point, owner)
+    change = f"{frame.model.settings.combine} of the updates"
     if visit:
         change = f"{show(frame.model.settings.rate * visit.gains[row], 3)}·{symbols.inputs}"
-        point = frame.run.data.points[visit.point, axes]
-    w = symbols.weights
     vectors = Vector(f"new {w}", zero, new), Vector(f"old {w}", zero, old), Vector(change, old, new)
     return Update(origin, vectors, point, owner)
 
 
-def draw_update(
-    painter: QPainter, update: Update | None, view: Viewport, theme: Theme, letter: str
-) -> list[Key]:
-    if update is None:
-        return [Key("Step to a mistake to see its update as vectors")]
-    start = view.point(*update.origin)
-    keys = []
+def vector_scale(frame: Frame, view: Viewport) -> tuple[QPointF, float]:
+    """Where vectors start, and how many times longer they are drawn: the same all through a run."""
+    origin, unit = _origin_and_unit(frame)
+    start = view.point(*origin)
     if not view.rect.adjusted(20, 20, -20, -20).contains(start):
-        start, keys = view.rect.center(), [Key("Origin out of view: vectors start mid-plane")]
-    ends = np.array([(vector.tail, vector.tip) for vector in update.vectors]) / view.per_pixel
-    longest = float(np.hypot(*ends.T).max())
-    room = min(view.width, view.height) * 0.4
-    stretch = (
-        1.0 if not longest or room / 2.5 <= longest <= room else round_number(room / 2.5 / longest)
+        start = view.rect.center()
+    with np.errstate(all="ignore"):
+        tips = _reached(frame.run)[:, list(frame.project.shown_axes)] * unit * unit / view.per_pixel
+        longest, side = np.hypot(*tips.T).max(), min(view.width, view.height)
+        room = np.where(tips > 0, view.rect.bottomRight().toTuple(), 0) - start.toTuple()
+        inside = ((np.abs(room) - 8) / np.abs(tips)).min()
+        most = float(np.clip(inside, _LEAST_SHARE * side / longest, _MOST_SHARE * side / longest))
+    if not 1e-300 < most < 1e300 or 1 <= most < 2:
+        return start, 1.0
+    power = 10.0 ** math.floor(math.log10(most))
+    return start, power * max(
+        (step for step in _ROUND_STRETCHES if step * power <= most), default=1
     )
-    if stretch != 1:
-        keys.append(Key(f"Vectors drawn × {show(stretch)}"))
-    if update.owner is not None:
-        keys.append(Key(f"{letter} of {update.owner}"))
-    if update.point is not None:
-        painter.setPen(pen(theme.wrong, 1, opacity=0.4))
-        painter.drawLine(view.point(*update.origin), view.point(*update.point))
 
+
+def draw_vectors(labels: Labels, frame: Frame) -> tuple[list[Key], list[Key]]:
+    """Gives the keys of the whole run, and those of this step."""
+    painter, view, theme = labels.painter, labels.view, labels.theme
+    if len(frame.project.axes) < 2:
+        return [Key("Vectors need two features")], []
+    if frame.snapshot is None:
+        return [], []
+    (start, stretch), symbols = vector_scale(frame, view), frame.model.settings.symbols
+    origin = view.point(*_origin_and_unit(frame)[0])
+    scaled = Key(f"Vectors drawn × {show(stretch)}, but not {symbols.inputs}")
+    keys = [] if stretch == 1 else [scaled]
+    if start != origin:
+        keys.append(Key("Origin out of view: vectors start mid-plane"))
+    if (update := update_of(frame)) is None:
+        return keys, [Key("Step to see an update")]
+
+    ends = np.array([(vector.tail, vector.tip) for vector in update.vectors]) / view.per_pixel
+    ends = np.clip(ends * stretch, -1e6, 1e6)
     colours = theme.accent, theme.muted, theme.wrong
     arrows = [
         (start + QPointF(*tail), start + QPointF(*tip), colour, vector.name)
-        for vector, (tail, tip), colour in zip(
-            update.vectors, ends * stretch, colours, strict=False
-        )
+        for vector, (tail, tip), colour in zip(update.vectors, ends, colours, strict=False)
     ]
-    middle = start + QPointF(*ends.mean(axis=(0, 1)) * stretch)
+    if update.point is not None:
+        tip = view.point(*update.point)
+        draw_arrow(
+            painter, origin, _short_of(origin, tip, labels.current_reach - 3), pen(theme.ink, 1.2)
+        )
     for tail, tip, colour, _ in arrows:
         draw_arrow(painter, tail, tip, pen(colour, 2.4))
+    labels.keep_off(ends.reshape(-1, 4) + np.tile(start.toTuple(), 2))
+    middle = start + QPointF(*ends.mean(axis=(0, 1)))
     for index, (tail, tip, colour, name) in enumerate(arrows):
-        if (tip - tail).manhattanLength() > 1:
-            draw_label(painter, _beside(tail, tip, middle, index), name, colour, theme)
-    return keys
+        labels.beside(tail, tip, name, colour, _outer_side(tail, tip, middle, index))
+    if update.point is not None and view.rect.contains(tip := view.point(*update.point)):
+        # Near its tip, since the other vectors crowd its tail.
+        labels.beside((origin + tip) / 2, tip, symbols.inputs, theme.ink)
+    return keys, [] if update.owner is None else [Key(f"{symbols.weights} of {update.owner}")]
 
 
-def _beside(tail: QPointF, tip: QPointF, middle: QPointF, index: int) -> QPointF:
+@lru_cache(maxsize=1)
+def _reached(run: Run) -> Floats:
+    return weights_reached(run)
+
+
+def _origin_and_unit(frame: Frame) -> tuple[Floats, Floats]:
+    """Of the inputs, in the units of the features on the axes."""
+    if frame.snapshot is None or not frame.run.settings.standardize:
+        return np.zeros(2), np.ones(2)
+    axes, space = list(frame.project.shown_axes), frame.snapshot.space
+    return space.centre[axes], space.scale[axes]
+
+
+def _short_of(tail: QPointF, tip: QPointF, gap: float) -> QPointF:
+    length = math.hypot(*(tip - tail).toTuple())
+    return tail + (tip - tail) * (1 - gap / max(length, gap))
+
+
+def _outer_side(tail: QPointF, tip: QPointF, middle: QPointF, index: int) -> float:
     """Outside the triangle; in a flat one, on alternate sides."""
-    along, centre = tip - tail, (tail + tip) / 2
-    normal = QPointF(-along.y(), along.x()) / math.hypot(along.x(), along.y())
-    outward = QPointF.dotProduct(normal, centre - middle)
-    side = math.copysign(1, outward) if abs(outward) > 0.5 else (-1) ** (index > 0)
-    return centre + QPointF(normal.x() * 30, normal.y() * 14) * side
+    along = tip - tail
+    outward = QPointF.dotProduct(QPointF(-along.y(), along.x()), (tail + tip) / 2 - middle)
+    flat = abs(outward) <= 0.5 * math.hypot(along.x(), along.y())
+    return (-1) ** (index > 0) if flat else math.copysign(1, outward)

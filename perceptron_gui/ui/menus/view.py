@@ -7,6 +7,7 @@ from perceptron_gui.editing.scene import Companion, Show
 from perceptron_gui.plots.picture import decision_view_obstacle
 from perceptron_gui.state.frame import counts_obstacle
 from perceptron_gui.ui.companions import COMPANIONS
+from perceptron_gui.ui.dialogs.axis_ranges import ask_axis_ranges
 from perceptron_gui.ui.menus.context import Context
 from perceptron_gui.ui.parts.actions import Command, Menu
 
@@ -18,6 +19,8 @@ def view_menu(context: Context) -> Menu:
         context.plane,
         context.look,
     )
+
+    plane.ranges_wanted.connect(partial(ask_axis_ranges, plane))
 
     def toggle(
         what: Show, title: str, hint: str, keys: str = "", obstacle: Callable[[], str] = str
@@ -65,6 +68,13 @@ def view_menu(context: Context) -> Menu:
             ),
             Command("zoom-in", "Zoom &In", "Zoom in", partial(plane.zoom, 1.4), "Ctrl++; Ctrl+="),
             Command("zoom-out", "Zoom &Out", "Zoom out", partial(plane.zoom, 1 / 1.4), "Ctrl+-"),
+            Command(
+                "axis-ranges",
+                "&Axis Ranges…",
+                "Type where each axis starts and ends; or double-click an axis",
+                partial(ask_axis_ranges, plane),
+                obstacle=lambda: "" if plane.x_axis.ticked else "The wheel has no axes.",
+            ),
             None,
             toggle(
                 Show.DECISION_VIEW,
@@ -81,10 +91,11 @@ def view_menu(context: Context) -> Menu:
             ),
             toggle(
                 Show.WIDEST_LINE,
-                "Widest-&Margin Line",
-                "The boundary with the most room, where there is one",
+                "&Margin and Radius",
+                "The widest band between the classes, and the circle that holds every point",
                 "M",
             ),
+            toggle(Show.FAN, "Fan of S&eeds", "The final boundaries of many seeds"),
             toggle(
                 Show.COUNTS,
                 "&Size by Mistakes",

@@ -10,6 +10,7 @@ from perceptron_gui.editing import edits
 from perceptron_gui.engine.snapshot import Snapshot
 from perceptron_gui.learning.divergence import safe_rate
 from perceptron_gui.learning.models.linear_learner import LinearLearner
+from perceptron_gui.state.comparison import weights_text
 from perceptron_gui.state.session import Session
 from perceptron_gui.text.numbers import counted
 from perceptron_gui.ui.parts.look import Look
@@ -26,6 +27,7 @@ from perceptron_gui.ui.parts.widgets import (
 from perceptron_gui.ui.tabs.seeds import Seeds
 from perceptron_gui.ui.tabs.tab import Tab
 
+_MOST_WEIGHTS = 30
 _HINT = "Pin this run, then change a setting: both boundaries and error curves stay on show."
 _OTHER_RULES = {
     "batch": ("Against batch", "the batch perceptron, which updates once an epoch"),
@@ -122,7 +124,9 @@ class CompareTab(Tab):
 
 def _line(name: str, run: Snapshot, colour: str) -> str:
     ending = run.ending[0].lower() + run.ending[1:]
+    weights = weights_text(run.kept, _MOST_WEIGHTS, 6)
     return (
         f"<b style='color: {colour}'>{html.escape(name)}</b>: {ending}, "
         f"{counted(run.updates, 'update')}, {run.kept_wrong:,} wrong"
+        + (f"<br>{html.escape(weights)}" if weights else "")
     )

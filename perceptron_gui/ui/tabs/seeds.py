@@ -1,9 +1,12 @@
 """One run repeated over many seeds."""
 
+from functools import partial
+
 import numpy as np
 
 from perceptron_gui.base.errors import Progress
 from perceptron_gui.editing.project import Project
+from perceptron_gui.editing.scene import Show
 from perceptron_gui.engine import seeds
 from perceptron_gui.engine.run import Run
 from perceptron_gui.plots.charts.small_charts import Histogram
@@ -24,9 +27,22 @@ class Seeds(Experiment):
             "Each run generates its own points, and is tested on more from the same target",
             lambda _: self._discard(),
         )
+        self._options = session.options
+        self.fan = check_box(
+            "Draw a fan of final boundaries",
+            "Of the first seeds, on the points that are on the plane",
+            partial(self._options.show, Show.FAN),
+        )
         self._rows.insertWidget(2, self.new_points)
+        self._rows.insertWidget(3, self.fan)
+        self._options.changed.connect(self._tick_fan)
         self._document.changed.connect(self._offer_new_points)
         self._offer_new_points()
+
+    def start(self) -> None:
+        super().start()
+        if not (self.new_points.isChecked() and self._document.project.generation):
+            self._options.show(Show.FAN, True)
 
     def work(self) -> Work:
         count, new_points = self.seeds.value(), self.new_points.isChecked()
@@ -46,6 +62,9 @@ class Seeds(Experiment):
             return " ".join(sentences), updates
 
         return repeat
+
+    def _tick_fan(self) -> None:
+        self.fan.setChecked(Show.FAN in self._options.shown)
 
     def _offer_new_points(self) -> None:
         self.new_points.setVisible(self._document.project.generation is not None)

@@ -22,14 +22,14 @@ from perceptron_gui.ui.parts.widgets import (
     check_box,
     column,
     label,
-    row,
     scale_font,
     scrolled,
 )
+from perceptron_gui.ui.parts.wrapping_row import WrappingRow
 from perceptron_gui.ui.tabs.tab import Tab
 
 _MOST_ROWS = 12
-_CURVED: tuple[Remedy, ...] = "quadratic", "kernel", "hidden"
+_LEADING = 1.15
 _REMEDIES: dict[Remedy, tuple[str, str, dict[str, object]]] = {
     "standardize": ("Standardize", "Train on z-scores", {"standardize": True}),
     "bias": ("Turn on the bias", "Let the boundary leave the origin", {"bias": True}),
@@ -60,7 +60,8 @@ class Offers(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.buttons: list[QPushButton] = []
-        self._session, self._row = session, row(STRETCH)
+        self._session, self._row = session, WrappingRow()
+        self.magnification = 1.0
         self._offers: tuple[Offer, ...] = ()
         self.setLayout(self._row)
 
@@ -80,15 +81,16 @@ class Offers(QWidget):
             )
             for offer in offers
         ]
-        for place, new in enumerate(self.buttons):
-            self._row.insertWidget(place, new)
+        for new in self.buttons:
+            self._row.addWidget(new)
+            scale_font(new, self.magnification)
 
 
 class WhyTab(Tab):
     def __init__(self, session: Session, look: Look) -> None:
         super().__init__(session, look)
         self.sentence, self.figures = label(wrap=True), label(wrap=True)
-        scale_font(self.sentence, 1.15)
+        self.by_ruler = label(wrap=True)
         self.remedies = {
             "shift": button("Shift the points", "Move their values near 0", self._shift),
             **{
@@ -98,22 +100,19 @@ class WhyTab(Tab):
         }
         self.remedies["hidden"] = button("Hidden layer", "Train a small network", self._add_layer)
         self.advice, self.offers = label(wrap=True), Offers(session)
-        scale_font(self.advice, 1.15)
         self.widest = check_box(
-            "Draw the widest-margin line",
-            "The boundary of the weights that reach the margin γ",
+            "Draw the margin",
+            "The widest band between the classes, its support points and the radius",
             partial(session.options.show, Show.WIDEST_LINE),
         )
-        flat = [offer for remedy, offer in self.remedies.items() if remedy not in _CURVED]
-        curved = [self.remedies[remedy] for remedy in _CURVED]
-        remedies = column(row(*flat, STRETCH), row(*curved, STRETCH))
         content = column(
             self.advice,
             self.offers,
             self.sentence,
-            remedies,
+            WrappingRow(*self.remedies.values()),
             self.figures,
             self.widest,
+            self.by_ruler,
             STRETCH,
             spacing=8,
             margin=8,
@@ -121,6 +120,18 @@ class WhyTab(Tab):
         self.setLayout(column(scrolled(content)))
         session.analysis.changed.connect(self.refresh_if_shown)
         session.options.changed.connect(self.refresh_if_shown)
+        self.magnify(1.0)
+
+    def magnify(self, factor: float) -> None:
+        """Scale all the text and buttons, as for a projector."""
+        self.offers.magnification = factor
+        buttons = *self.remedies.values(), *self.offers.buttons
+        for widget in (self.figures, self.by_ruler, self.widest, *buttons):
+            scale_font(widget, factor)
+        for widget in (self.sentence, self.advice):
+            scale_font(widget, factor * _LEADING)
+        side = round(12 * factor)
+        self.widest.setStyleSheet(f"::indicator {{ width: {side}px; height: {side}px; }}")
 
     def refresh(self) -> None:
         analysis, verdict = self.session.analysis, self.session.analysis.verdict
@@ -132,6 +143,7 @@ class WhyTab(Tab):
         self.advice.setVisible(advice is not None)
         self.offers.show_offers(advice.offers if advice else ())
         self.figures.setText("\n".join(self._figures(verdict)) if verdict else "")
+        self.by_ruler.setText(verdict.by_ruler if verdict else "")
         for remedy, offer in self.remedies.items():
             offer.setVisible(verdict is not None and remedy in verdict.remedies)
         self.widest.setVisible(verdict is not None and verdict.widest is not None)

@@ -1,0 +1,60 @@
+"""The strip above a chart that holds its legend."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtWidgets import QGraphicsWidget
+
+from perceptron_gui.plots.paint.strokes import Key, legend_layout
+
+_USUAL_SHARE, _LARGEST_SHARE = 0.2, 0.4
+"""Of the chart's height. Magnified text shrinks to keep to the first."""
+
+
+class LegendStrip(QGraphicsWidget):
+    def __init__(self, chart: QGraphicsWidget, draw: Callable[[QPainter], None]) -> None:
+        super().__init__(chart)
+        self.magnification = 1.0
+        self._chart, self._draw = chart, draw
+        self.setZValue(1)  # Some keys are known only once the canvas has been painted.
+        self.resize(0, 0)
+
+    @property
+    def room(self) -> float:
+        """The width, in the pixels that keys are laid out in."""
+        return self._chart.size().width() / self.magnification
+
+    def make_room(self, keys: Sequence[Key], magnification: float, may_shrink: bool) -> bool:
+        """Whether the strip had to change."""
+        size, scale = self._chart.size(), magnification if may_shrink else self.magnification
+        while scale > 1 and self._height_of(keys, scale) > _USUAL_SHARE * size.height():
+            scale = max(1.0, scale * 0.93)
+        height = round(min(self._height_of(keys, scale), _LARGEST_SHARE * size.height()))
+        height = height if may_shrink else max(height, round(self.size().height()))
+        if (scale, size.width(), height) == (self.magnification, *self.size().toTuple()):
+            return False
+        self.magnification = scale
+        self.resize(size.width(), height)
+        # pyqtgraph's method of this name sets the margins of the layout within these.
+        QGraphicsWidget.setContentsMargins(self._chart, 0, height, 0, 0)
+        return True
+
+    def fitting(self, keys: Sequence[Key]) -> Sequence[Key]:
+        placed = legend_layout(QFontMetricsF(self.font()), keys, self.room)
+        lowest = (self.size().height() + 1) / self.magnification
+        return [key for key, _, box in placed if box.bottom() <= lowest]
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        painter.save()
+        try:
+            painter.scale(self.magnification, self.magnification)
+            painter.setFont(self.font())
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._draw(painter)
+        finally:
+            painter.restore()
+
+    def _height_of(self, keys: Sequence[Key], scale: float) -> float:
+        width = self._chart.size().width() / scale
+        placed = legend_layout(QFontMetricsF(self.font()), keys, width)
+        return placed[-1][2].bottom() * scale if placed else 0.0
