@@ -141,4 +141,5 @@ def test_a_histogram_starts_at_0_and_keeps_its_mean_out_of_the_legend(qtbot, val
     foot = in_widget(chart, (below, 0.5)).toPoint() - QPoint(2, 0)
     assert is_near(image.pixelColor(foot), chart.theme.paper)
     top = in_widget(chart, (np.mean(values), chart.view.top)).toPoint()
-    assert is_near(image.pixelColor(top + QPoint(0, 2)), chart.theme.paper)
+    between = range(round(chart.strip.geometry().bottom()), top.y())
+    assert {image.pixelColor(top.x(), y).name() for y in between} == {chart.theme.paper}
