@@ -71,6 +71,8 @@ class Picture:
             no_band = "No margin: the classes cannot be separated"
         elif verdict.widest is None:
             no_band = "No widest margin is known for this run"
+        elif self.decision_view:
+            no_band = ""  # The legend says already that its boundary is only on a slice.
         return replace(self, widest=verdict.widest, no_band=no_band)
 
     @property

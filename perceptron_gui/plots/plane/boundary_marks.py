@@ -55,8 +55,8 @@ def draw_boundaries(
         kind = boundary.kind
         stroke = pen(next(pin_colours), 2) if kind == "pin" else strokes[kind]
         one_of_many = kind == "fan" and is_fanned
-        if kind != "previous" and not one_of_many:
-            above = [moving, *(later for _, later in traced[place + 1 :])]
+        if kind not in ("previous", "widest") and not one_of_many:
+            above = [moving, *(own for line, own in traced[place + 1 :] if line.kind != "widest")]
             if depth := sum(runs_along(edges, others, _HIDDEN_WITHIN) for others in above):
                 halo = pen(stroke.color().name(), 2.2 + _HALO * depth, opacity=0.55)
                 draw_edges(painter, edges, halo)

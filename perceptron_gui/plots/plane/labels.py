@@ -42,8 +42,9 @@ class Labels:
         # Of a very long line, only the part near its tip may be in view.
         back = along * min(1, min(self.view.width, self.view.height) / 1.5 / length)
         feet = start + along - np.outer(1 - np.array(_ALONG), back)
-        past = self.around(start + along, half, 8)
-        self.put(text, colour, np.vstack([feet + aside, feet - aside, past]))
+        # For a short line in a crowd.
+        nearby = [self.around(start + along, half, 8), self.around(feet[0], half, 22)]
+        self.put(text, colour, np.vstack([feet + aside, feet - aside, *nearby]))
 
     def put(self, text: str, colour: str, spots: Floats) -> None:
         if (chosen := self.clearest(spots, self.half(text))) is not None:
@@ -59,7 +60,7 @@ class Labels:
         return np.asarray(at + _AROUND * (half + away / np.hypot(*_AROUND.T)[:, None]))
 
     def clearest(self, spots: Floats, half: Floats) -> Floats | None:
-        """Take the first of the best spots."""
+        """Take the best of the spots, which are in order of preference."""
         within = np.clip(spots, half + 1, (self.view.width, self.view.height) - half - 1)
 
         def covered(places: Floats, reach: Floats | float) -> Floats:
@@ -68,8 +69,8 @@ class Labels:
 
         costs = 3 * covered(self._markers, self._marker_reach)
         costs += 20 * covered(self._taken[:, :2], self._taken[:, 2:])
-        costs += np.abs(within - spots).sum(axis=1) / 10
-        costs += np.minimum(covered(self._on_lines, 1.0), 2)
+        costs += np.abs(within - spots).sum(axis=1) / 10 + np.arange(len(spots)) / 8
+        costs += np.minimum(covered(self._on_lines, 1.0), 5)
         for point in self.current:
             gaps = np.maximum(np.abs(within - point) - half, 0)
             costs[np.hypot(*gaps.T) < self.current_reach - 1] = np.inf

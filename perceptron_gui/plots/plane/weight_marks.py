@@ -150,7 +150,8 @@ def draw_vectors(labels: Labels, frame: Frame) -> tuple[list[Key], list[Key]]:
         draw_arrow(painter, tail, tip, pen(colour, 2.4))
     labels.keep_off(ends.reshape(-1, 4) + np.tile(start.toTuple(), 2))
     middle = start + QPointF(*ends.mean(axis=(0, 1)))
-    for index, (tail, tip, colour, name) in enumerate(arrows):
+    # What was added is the shortest, and has the least choice of place.
+    for index, (tail, tip, colour, name) in reversed(list(enumerate(arrows))):
         labels.beside(tail, tip, name, colour, _outer_side(tail, tip, middle, index))
     if update.point is not None and view.rect.contains(tip := view.point(*update.point)):
         # Near its tip, since the other vectors crowd its tail.

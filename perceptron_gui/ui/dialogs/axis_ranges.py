@@ -12,7 +12,7 @@ from perceptron_gui.ui.dialogs.prompts import Dialog, answer
 from perceptron_gui.ui.parts.widgets import check_box, column, described, label
 
 _HINT = "Type numbers such as -2, 0.5 or 1/3."
-_EQUAL = "With equal scales, one axis may show more than you type."
+_EQUAL = "One axis may then show more than you type."
 
 
 class AxisRangesDialog(Dialog):
