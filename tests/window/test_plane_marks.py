@@ -160,12 +160,13 @@ def said_at_the_point(user):
     return [text for _, text, bold, _ in written if bold]
 
 
-def test_each_beat_is_told_beside_the_point(user):
+def test_each_beat_is_told_beside_the_point(user, table_file):
+    user.open(table_file("u,v,class\n3,3,A\n0.5,0.2,B\n2,2,A\n"))
+    user.choose(user.panes.training.fields["order"], "As in the file")
     user.session.options.show(Show.BEATS, True)
     user.press("V")
-    user.click((2.9, 2.2))  # Far among the other class, where one update is not enough.
     told = set()
-    for _ in range(21):
+    for _ in range(6):
         before = user.weights[0]
         user.press("Right")
         assert said_at_the_point(user) == []
