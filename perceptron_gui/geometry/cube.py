@@ -35,8 +35,11 @@ class Camera:
     tilt: float = math.radians(14)
 
     @classmethod
-    def along(cls, borders: list[Border]) -> "Camera":
-        """The view that looks most nearly along the borders, and is otherwise the most usual."""
+    def along(cls, borders: list[Border], gap: float = math.inf) -> "Camera":
+        """The view that looks most nearly along the borders, and is otherwise the most usual.
+
+        With points a `gap` from the borders, it is flat enough to show them beside the borders.
+        """
         usual = cls()
         turns, tilts = np.meshgrid(np.radians(np.arange(-60, 300, 3)), np.radians(range(6, 46, 2)))
         # Straight along an axis, that axis could not be seen.
@@ -44,7 +47,7 @@ class Camera:
         cost += 0.02 * np.abs(turns - usual.turn) + 0.15 * np.abs(tilts - usual.tilt)
         eyes = np.stack(_towards_eye(turns, tilts), axis=-1)
         for border in borders:
-            cost += np.abs(np.abs(eyes @ border.normal) - _GLANCING) / len(borders)
+            cost += np.abs(np.abs(eyes @ border.normal) - _glancing(gap)) / len(borders)
         return cls(float(turns.flat[cost.argmin()]), float(tilts.flat[cost.argmin()]))
 
     @property
@@ -52,8 +55,8 @@ class Camera:
         """The direction from the cube to the eye."""
         return np.array(_towards_eye(np.array(self.turn), np.array(self.tilt)))
 
-    def looks_along(self, borders: list[Border]) -> bool:
-        return all(abs(self.eye @ border.normal) < 1.5 * _GLANCING for border in borders)
+    def looks_along(self, borders: list[Border], gap: float = math.inf) -> bool:
+        return all(abs(self.eye @ border.normal) < 1.5 * _glancing(gap) for border in borders)
 
     def turned(self, turn: float, tilt: float) -> Self:
         return type(self)(self.turn + turn, min(max(self.tilt + tilt, -_STEEPEST), _STEEPEST))
@@ -100,6 +103,11 @@ def within_height(segments: Floats) -> Floats:
     heights, along = kept[:, :, 2], kept[:, 1:] - kept[:, :1]
     shares = (heights.clip(-1, 1) - heights) / np.where(along[:, :, 2] == 0, 1, along[:, :, 2])
     return np.asarray(kept + shares[:, :, None] * along)
+
+
+def _glancing(gap: float) -> float:
+    """The cube is under 4 deep, so a border seen at this slant covers less than the gap."""
+    return min(max(gap / 4, 0.02), _GLANCING)
 
 
 def _towards_eye(turn: Floats, tilt: Floats) -> tuple[Floats, Floats, Floats]:
