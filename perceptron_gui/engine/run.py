@@ -39,6 +39,11 @@ class Run:
             None if split.train is split.shown else split.train_rows + 1,
         )
 
+    @property
+    def bare(self) -> Self:
+        """With the same steps, sooner: neither a pocket nor test points change them."""
+        return replace(self, settings=self.settings.without(["keep"]), test=None)
+
     @cached_property
     def row_numbers(self) -> Indices:
         return np.arange(1, len(self.data) + 1) if self.rows is None else self.rows

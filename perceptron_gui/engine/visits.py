@@ -1,7 +1,5 @@
 """The rows that a run has visited, as a typed order that repeats its steps."""
 
-from dataclasses import replace
-
 from perceptron_gui.engine.run import Run
 from perceptron_gui.engine.timeline import Timeline
 
@@ -10,8 +8,7 @@ def visited_rows(run: Run, steps: int) -> list[int]:
     """Counted from 1. A step that looked for a mistake and found none has no row."""
     if not steps or not run.settings.has("order", len(run.data.classes)):
         return []
-    # Neither a pocket nor test points change the steps, and both take time.
-    timeline = Timeline(replace(run, settings=run.settings.without(["keep"]), test=None))
+    timeline = Timeline(run.bare)
     rows = []
     while timeline.step < min(steps, timeline.length):
         timeline.seek(timeline.step + 1)
