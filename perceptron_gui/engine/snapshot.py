@@ -41,6 +41,10 @@ class Snapshot:
     """The next step, if it was looked ahead to and it visits a point."""
     wrong_rows: Indices
     kept_wrong: int
+    epoch_mistakes: int
+    """So far in an epoch that is under way."""
+    pocket_records: Indices
+    """Rows of a step and the pocket's wrong points from then on, as far as the cursor has been."""
     alpha: Indices | None
     """The updates that each point has caused, starting counts included, where w is their sum."""
     history: History

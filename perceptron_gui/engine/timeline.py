@@ -55,7 +55,8 @@ class Timeline:
         self.epoch_steps = recipe.epoch_steps
 
         rows, width = weights.shape
-        self._scratch = Scratch(recipes.first_order(settings, run.row_numbers), NO_ROWS)
+        pocketed = np.zeros(len(data) + 1 if recipe.pocket else 0, np.intp)
+        self._scratch = Scratch(recipes.first_order(settings, run.row_numbers), NO_ROWS, pocketed)
         self._state = State(
             weights=weights,
             previous=weights.copy(),
@@ -68,6 +69,7 @@ class Timeline:
         self._advance, self._find_wrong = recipes.compiled_for(settings)
         if recipe.pocket:
             self._state.tally["pocket_wrong"] = len(self._wrong_rows(weights))
+            pocketed[self._tally("pocket_wrong")] = 1
         self._budget = max(
             1, _WORK_PER_CHUNK // (learner.work_per_point(weights) + _WORK_PER_POINT)
         )
@@ -203,6 +205,8 @@ class Timeline:
             upcoming=upcoming if upcoming and upcoming.number == self.step + 1 else None,
             wrong_rows=wrong_rows,
             kept_wrong=kept_wrong,
+            epoch_mistakes=self._tally("mistakes") if self.step % self.epoch_steps else 0,
+            pocket_records=self._pocket_records(),
             alpha=state.counts.copy() if len(state.counts) else None,
             history=self._history.first(self._furthest_shown // self.epoch_steps),
         )
@@ -236,6 +240,11 @@ class Timeline:
             return True
         worst_at_start = self._recipe.ceiling / DIVERGING_GAIN
         return bool(losses[-1] > 1000 * self._learner.outputs * worst_at_start**2)
+
+    def _pocket_records(self) -> Indices:
+        wrong = np.flatnonzero(self._scratch.pocketed)[::-1]
+        steps = self._scratch.pocketed[wrong] - 1
+        return np.column_stack([steps, wrong])[steps <= self._furthest_shown]
 
     def _kept_weights(self) -> Floats:
         return KEEPERS[self.settings.keep].weights(self._state)

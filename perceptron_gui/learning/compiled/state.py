@@ -127,6 +127,8 @@ class Scratch(NamedTuple):
 
     order: Counts
     no_list: Indices
+    pocketed: Indices
+    """For each count of wrong points, the step at which the pocket got there, plus 1; or 0."""
 
 
 class History(NamedTuple):

@@ -12,4 +12,5 @@ def offer_to_pocket(state: State, points: Points, recipe: Recipe, scratch: Scrat
     wrong = find_wrong(state.weights, points, recipe, tally.pocket_wrong, scratch.no_list)
     if wrong < tally.pocket_wrong:
         tally.pocket_wrong = wrong
+        scratch.pocketed[wrong] = tally.step + 1
         copy(state.weights, state.kept)
