@@ -6,10 +6,12 @@ from typing import NamedTuple, Protocol
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.editing.scene import Companion
+from perceptron_gui.engine.convergence import rule_obstacle
 from perceptron_gui.learning.models.network import Network
 from perceptron_gui.plots.charts.hidden_space import HiddenSpace
 from perceptron_gui.plots.charts.neuron import Neuron
 from perceptron_gui.plots.charts.pictures import Pictures
+from perceptron_gui.plots.charts.proof import ProofPane
 from perceptron_gui.plots.charts.space_3d import Space3D
 from perceptron_gui.plots.charts.weight_space import WeightSpace
 from perceptron_gui.plots.paint.theme import Theme
@@ -19,6 +21,9 @@ from perceptron_gui.state.session import Session
 
 class Pane(Protocol):
     """A widget that follows the session while it is in sight."""
+
+    shows_hints: bool
+    """Whether it says what to click, scroll or choose. An export does not."""
 
     def set_look(self, theme: Theme, magnification: float, /) -> None: ...
 
@@ -54,6 +59,13 @@ COMPANIONS = {
         "The points and a flat plane through them",
         Space3D,
         lambda frame: len(frame.project.used) <= 3,
+    ),
+    Companion.PROOF: Entry(
+        "Pr&oof",
+        "O",
+        "Why the updates must stop: the convergence proof, as the run goes",
+        ProofPane,
+        lambda frame: not rule_obstacle(frame.run),
     ),
     Companion.PICTURES: Entry(
         "Pict&ures",

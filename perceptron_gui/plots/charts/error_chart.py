@@ -15,10 +15,17 @@ from perceptron_gui.engine.run import Run
 from perceptron_gui.learning.compiled.state import History
 from perceptron_gui.plots.charts.envelope import Envelope
 from perceptron_gui.plots.charts.loss_scale import LossScale
-from perceptron_gui.plots.paint.chart import Chart
-from perceptron_gui.plots.paint.markers import Marker, stamp
-from perceptron_gui.plots.paint.strokes import Key, draw_segments, fill_rings, polygon
-from perceptron_gui.plots.paint.theme import Theme, pen
+from perceptron_gui.plots.charts.panes import FittingChart
+from perceptron_gui.plots.paint.markers import Marker, ring, stamp, stamp_one
+from perceptron_gui.plots.paint.strokes import (
+    Key,
+    draw_label,
+    draw_segments,
+    fill_rings,
+    polygon,
+    text_size,
+)
+from perceptron_gui.plots.paint.theme import Theme, pen, tint
 from perceptron_gui.plots.paint.viewport import Viewport
 from perceptron_gui.plots.picture import Picture
 
@@ -33,6 +40,11 @@ class Curve:
     colour: str
     counts: Counts
     envelope: Envelope
+    halo: float = 0.0
+    """A pinned curve is a pale band this wide, so that it shows around any that lies on it."""
+
+    def stroke(self, width: float) -> QPen:
+        return pen(self.colour, self.halo, opacity=0.45) if self.halo else pen(self.colour, width)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -42,7 +54,8 @@ class LossCurve:
     envelope: Envelope
 
 
-class ErrorChart(Chart):
+class ErrorChart(FittingChart):
+    least_height = 130
     step_chosen = Signal(object)
 
     def __init__(self, parent: QWidget | None, picture: Picture) -> None:
@@ -56,7 +69,7 @@ class ErrorChart(Chart):
         self._picture = picture
         self._envelopes: dict[tuple[Run, str], Envelope] = {}
         self._drawn: object = None
-        self._cursor_drawn: int | None = None
+        self._cursor_drawn: object = None
         super().__init__(parent, "Errors per epoch")
         self.x_axis.whole = self.y_axis.whole = True
         self.x_axis.gap, self.y_axis.gap = 45, 24
@@ -79,25 +92,46 @@ class ErrorChart(Chart):
         ]
         if frame.run.test is not None:
             wanted.append(("test points wrong", theme.test, frame.run, "test_wrong", history))
+        own = len(wanted)
         for pin, colour in zip(picture.pinned, theme.pins, strict=False):
             wanted.append((pin.label, colour, pin.end.run, "wrong", pin.end.history))
         earlier, self._envelopes, self.curves = self._envelopes, {}, []
-        for name, colour, run, column, table in wanted:
+        for pin_index, (name, colour, run, column, table) in enumerate(wanted, -own):
             envelope = self._envelopes[run, column] = earlier.get((run, column)) or Envelope()
             envelope.follow(counts := getattr(table, column))
-            self.curves.append(Curve(name, colour, counts, envelope))
+            halo = 0 if pin_index < 0 else 6 + 3 * pin_index
+            self.curves.append(Curve(name, colour, counts, envelope, halo))
         self.loss_curves = []
         for run, losses, stroke in self._wanted_losses(history):
             envelope = self._envelopes[run, "losses"] = earlier.get((run, "losses")) or Envelope()
             envelope.follow(losses)
             self.loss_curves.append(LossCurve(stroke, losses, envelope))
         # Most frames move the cursor by less than a pixel, and finish no epoch.
-        drawn = frame.run, history.epochs, picture.pinned, frame.diverged
+        drawn = frame.run, history.epochs, picture.pinned, frame.diverged, self._extent()
         if drawn != self._drawn:
             self.fit()
-        if (drawn, self._cursor_pixel()) != (self._drawn, self._cursor_drawn):
-            self._drawn, self._cursor_drawn = drawn, self._cursor_pixel()
+        cursor = self._cursor_pixel(), self.mistakes_so_far, len(self.pocket_stairs)
+        if (drawn, cursor) != (self._drawn, self._cursor_drawn):
+            self._drawn, self._cursor_drawn = drawn, cursor
             self.refresh()
+
+    @property
+    def mistakes_so_far(self) -> int | None:
+        """In an epoch that is under way, unless the number would only flicker."""
+        snapshot = self._picture.frame.snapshot
+        if snapshot and snapshot.step % snapshot.epoch_steps and not self._picture.racing:
+            return snapshot.epoch_mistakes
+        return None
+
+    @property
+    def pocket_stairs(self) -> Floats:
+        """The corners of the pocket's best so far, in epochs and wrong points."""
+        snapshot = self._picture.frame.snapshot
+        if snapshot is None or not len(records := snapshot.pocket_records):
+            return np.empty((0, 2))
+        end = max(snapshot.step, snapshot.history.epochs * snapshot.epoch_steps, records[-1, 0])
+        epochs = np.append(records[:, 0], end).repeat(2)[1:-1] / snapshot.epoch_steps
+        return np.column_stack([epochs, records[:, 1].repeat(2)])
 
     def _wanted_losses(self, history: History) -> list[tuple[Run, Floats, QPen]]:
         run = self._picture.frame.run
@@ -122,12 +156,18 @@ class ErrorChart(Chart):
             return round(self.view.point(snapshot.step / snapshot.epoch_steps, 0).x())
         return None
 
-    def fit(self) -> None:
-        """The ranges grow by leaps, since each change redraws the axes."""
-        epochs = _leap(max(5, *(len(curve.counts) for curve in self.curves)))
-        highest = _leap(
-            max(4, *(int(curve.envelope.highs.max(initial=0)) for curve in self.curves))
+    def _extent(self) -> tuple[float, float]:
+        """The epochs and counts to show. They grow by leaps, since each change redraws the axes."""
+        snapshot = self._picture.frame.snapshot
+        begun = math.ceil(snapshot.step / snapshot.epoch_steps) if snapshot else 0
+        counts = [self.pocket_stairs[:, 1], *(curve.envelope.highs for curve in self.curves)]
+        return (
+            _leap(max(5, begun, *(len(curve.counts) for curve in self.curves))),
+            _leap(max(4, self.mistakes_so_far or 0, *(int(c.max(initial=0)) for c in counts))),
         )
+
+    def fit(self) -> None:
+        epochs, highest = self._extent()
         envelopes = [curve.envelope for curve in self.loss_curves]
         extremes = np.concatenate([[], *(e.lows for e in envelopes), *(e.highs for e in envelopes)])
         self._highest, self.loss_scale = (
@@ -175,7 +215,9 @@ class ErrorChart(Chart):
             self.fit()
 
     def legend(self) -> list[Key]:
-        keys = [Key(curve.name, pen(curve.colour, 2.2)) for curve in self.curves]
+        keys = [Key(curve.name, curve.stroke(2.2)) for curve in self.curves]
+        if len(self.pocket_stairs):
+            keys.append(Key("pocket’s best", pen(self.theme.good, 2.2)))
         if self.loss_curves:
             keys.append(Key("loss", self.loss_curves[0].stroke))
         if len(self.loss_curves) > 1:
@@ -186,12 +228,16 @@ class ErrorChart(Chart):
         if (x := self._cursor_pixel()) is not None:
             painter.setPen(pen(self.theme.ink, 1.2, opacity=0.6))
             painter.drawLine(QPointF(x, self.legend_height()), QPointF(x, view.height))
-        for curve in self.curves:
+        for curve in sorted(self.curves, key=lambda curve: -curve.halo):
             if len(curve.counts):
                 _draw_curve(painter, view, curve)
-        for loss in reversed(self.loss_curves):
+        stairs = view.pixels(*self.pocket_stairs.T)
+        draw_segments(painter, np.hstack([stairs[:-1], stairs[1:]]), pen(self.theme.good, 2.2))
+        for loss in self.loss_curves:  # Pinned ones last, as the current one shows between dashes.
             if len(loss.losses):
                 _draw_loss(painter, view, loss, self._loss_heights)
+        if (count := self.mistakes_so_far) is not None and not self.remark:
+            self._draw_count(painter, view, count)
         if self.remark:
             top = self.legend_height()
             painter.setPen(pen(self.theme.ink))
@@ -200,6 +246,18 @@ class ErrorChart(Chart):
                 Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap,
                 self.remark,
             )
+
+    def _draw_count(self, painter: QPainter, view: Viewport, count: int) -> None:
+        """A bar that grows with the epoch, until its corner is the next dot of the curve."""
+        theme, snapshot, text = self.theme, self._picture.frame.snapshot, f"{count:,} so far"
+        assert snapshot is not None
+        corner = view.point(snapshot.step / snapshot.epoch_steps, count)
+        bar = QRectF(view.point(snapshot.epochs_done, 0), corner).normalized()
+        painter.fillRect(bar, tint(theme.accent, 0.2))
+        aside = text_size(painter, text).width() / 2 + 6
+        side = aside if corner.x() + 2 * aside < view.width else -aside
+        draw_label(painter, corner + QPointF(side, -3), text, theme.accent, theme)
+        stamp_one(painter, Marker(0, 3.4, theme.paper, theme.accent, 1.8), corner)
 
     def _loss_heights(self, losses: Floats) -> Floats:
         """On the scale of the counts."""
@@ -222,9 +280,14 @@ def _draw_curve(painter: QPainter, view: Viewport, curve: Curve) -> None:
     if per_epoch >= _PIXELS_PER_PLAIN_EPOCH:
         pixels = view.pixels(np.arange(1.0, len(counts) + 1), counts.astype(np.float64))
         width = 2 if per_epoch >= _PIXELS_PER_DOT else 1
-        draw_segments(painter, np.hstack([pixels[:-1], pixels[1:]]), pen(curve.colour, width))
+        draw_segments(painter, np.hstack([pixels[:-1], pixels[1:]]), curve.stroke(width))
         if per_epoch >= _PIXELS_PER_DOT or len(counts) == 1:
-            stamp(painter, Marker(0, 2.4, curve.colour, curve.colour, 1), pixels)
+            dot = Marker(0, 2.4, curve.colour, curve.colour, 1)
+            stamp(
+                painter,
+                ring(curve.colour, 1.5 + curve.halo / 2, 1.2) if curve.halo else dot,
+                pixels,
+            )
         return
     epochs, lows, highs = _thinned(curve.envelope, view)
     floor, ceiling = (view.pixels(epochs, side) for side in (lows, highs))
@@ -232,6 +295,8 @@ def _draw_curve(painter: QPainter, view: Viewport, curve: Curve) -> None:
     painter.setPen(pen(curve.colour, 1 / painter.deviceTransform().m11()))  # Hairlines are fast.
     for side in (floor, ceiling):
         painter.drawPolyline(polygon(side))
+    if curve.halo:
+        draw_segments(painter, np.hstack([ceiling[:-1], ceiling[1:]]), curve.stroke(1))
 
 
 def _draw_loss(
@@ -259,7 +324,7 @@ def _thinned(envelope: Envelope, view: Viewport) -> tuple[Floats, Floats, Floats
 
 
 def _dashed(colour: str) -> QPen:
-    return pen(colour, 1.6, Qt.PenStyle.DashLine)
+    return pen(colour, 2, Qt.PenStyle.DashLine)
 
 
 def _loss_measure(run: Run) -> object:

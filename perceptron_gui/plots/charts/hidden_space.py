@@ -2,8 +2,8 @@
 
 import numpy as np
 from PySide6.QtCore import QEasingCurve, QRectF, Qt, QVariantAnimation
-from PySide6.QtGui import QFont, QHideEvent, QPainter, QShowEvent
-from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
+from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
+from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.arrays import NO_ROWS, Floats
 from perceptron_gui.geometry.blend import blend
@@ -12,10 +12,11 @@ from perceptron_gui.geometry.sample import sample_rows
 from perceptron_gui.learning.models.network import Network
 from perceptron_gui.plots.charts.crowding import label_boxes, side_by_side
 from perceptron_gui.plots.charts.hidden_view import HiddenView, hidden_view
+from perceptron_gui.plots.charts.panes import Captioned, told_visit
 from perceptron_gui.plots.paint.chart import Chart
 from perceptron_gui.plots.paint.markers import Marker, class_marker, ring, stamp
 from perceptron_gui.plots.paint.strokes import draw_edges, draw_segments, fill_rings, text_size
-from perceptron_gui.plots.paint.theme import Theme, pen
+from perceptron_gui.plots.paint.theme import pen
 from perceptron_gui.plots.paint.viewport import Viewport
 from perceptron_gui.state.frame import Frame
 from perceptron_gui.state.session import Session
@@ -25,17 +26,15 @@ _MOST_POINTS = 2000
 _MOST_NAMED = 10
 _GLIDE_MILLISECONDS = 220
 _FASTEST_GLIDING_SPEED = 4
-_HOW_TO_GET_HERE = (
-    "To see the points as a network’s output neuron sees them, "
-    "set Rule to “Hidden layer”, best with 2 hidden units."
-)
+_NO_NETWORK = "Only a network has a hidden space: the points as its output neuron sees them."
+_HOW_TO_GET_HERE = " To see it, set Rule to “Hidden layer”, best with 2 hidden units."
 
 
 class HiddenChart(Chart):
     """Rows are those of the run's data. `wrong` and `current` point into `rows`."""
 
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, "Hidden space")
+    def __init__(self) -> None:
+        super().__init__(None, "Hidden space")
         self.seen: HiddenView | None = None
         self.rows = self.wrong = self.current = NO_ROWS
         self.names: list[str] = []
@@ -44,9 +43,8 @@ class HiddenChart(Chart):
     def show_network(self, frame: Frame, model: Network, racing: bool) -> None:
         """`model` may be on its way to the frame's."""
         data, snapshot, self._frame = frame.run.data, frame.snapshot, frame
-        visited = (
-            [frame.visit.point] if frame.visit and frame.rests_on_a_step and not racing else []
-        )
+        visit = told_visit(frame)
+        visited = [visit.point] if visit and frame.rests_on_a_step and not racing else []
         sample = sample_rows(len(data), _MOST_POINTS)
         self.rows = rows = np.union1d(sample, np.array(visited, np.intp))
         self.current = np.searchsorted(rows, visited)
@@ -118,38 +116,19 @@ class HiddenChart(Chart):
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, name)
 
 
-class HiddenSpace(QWidget):
-    """The chart over a sentence that says what it shows."""
-
-    def __init__(self, parent: QWidget, session: Session) -> None:
-        super().__init__(parent)
+class HiddenSpace(Captioned):
+    def __init__(self, parent: QWidget | None, session: Session) -> None:
+        self.chart = HiddenChart()
+        super().__init__(parent, self.chart)
         self._playback = session.playback
         self._frame: Frame | None = None
         self._glide_from: Network | None = None
         self._drawn: Network | None = None
-        self.chart = HiddenChart(self)
-        self.caption = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
-        self.caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.caption.setProperty("role", "muted")
-        self.caption.setContentsMargins(6, 0, 6, 2)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self.chart, 1)
-        layout.addWidget(self.caption)
         self.glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self.glide.setDuration(_GLIDE_MILLISECONDS)
         self.glide.setEasingCurve(QEasingCurve.Type.OutCubic)
         self.glide.valueChanged.connect(self._show_share)
         session.playback.frame_changed.connect(self._follow)
-
-    def set_look(self, theme: Theme, magnification: float) -> None:
-        self.chart.set_look(theme, magnification)
-        font = QFont(self.font())
-        font.setPointSizeF(font.pointSizeF() * magnification)
-        self.caption.setFont(font)
-        # Two lines, so that the chart keeps still while the sentence changes.
-        self.caption.setMinimumHeight(2 * self.caption.fontMetrics().lineSpacing() + 4)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()
@@ -166,7 +145,7 @@ class HiddenSpace(QWidget):
         self.glide.stop()
         self.chart.setVisible(isinstance(frame.model, Network) and not frame.problem)
         if self.chart.isHidden():
-            self.caption.setText(frame.problem or _HOW_TO_GET_HERE)
+            self.caption.setText(frame.problem or _NO_NETWORK + _HOW_TO_GET_HERE * self.shows_hints)
             self._drawn = None
             return
         slow = not playback.running or playback.speed <= _FASTEST_GLIDING_SPEED

@@ -11,17 +11,19 @@ from PySide6.QtGui import QFontMetricsF, QImage, QPainter
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.learning.models.network import Network
 from perceptron_gui.plots.charts.network_flow import Unit, network_flow, plane_places
+from perceptron_gui.plots.charts.panes import has_told
 from perceptron_gui.plots.charts.wiring import (
     above_remarks,
     draw_input,
     draw_remarks,
+    draw_verdict,
     spaced,
     weight_pen,
 )
 from perceptron_gui.plots.paint.markers import class_marker, ring, stamp
 from perceptron_gui.plots.paint.strokes import Key, draw_label, draw_legend
 from perceptron_gui.plots.paint.theme import Theme, pen, tint
-from perceptron_gui.state.frame import Frame
+from perceptron_gui.state.frame import Beat, Frame
 from perceptron_gui.text.markup import subscript
 from perceptron_gui.text.names import short_names, shortened
 from perceptron_gui.text.numbers import show
@@ -85,7 +87,8 @@ class NetworkDiagram:
         keys = [Key("weight > 0", pen(theme.accent, 3)), Key("< 0", pen(theme.wrong, 3))]
         if visit:
             row = self._frame.run.row_numbers[visit.point]
-            keys.append(Key(f"row {row:,}, before update", ring(theme.ink, 4, 1.5)))
+            when = "" if self._frame.beat else ", before update"
+            keys.append(Key(f"row {row:,}{when}", ring(theme.ink, 4, 1.5)))
         return keys
 
     def _caption(self) -> str:
@@ -117,7 +120,7 @@ class NetworkDiagram:
             painter.setPen(weight_pen(weight, largest, self._theme, 0.85 if few else 0.55))
             painter.drawLine(start, end)
         if labelled and few:
-            along = 0.5 if len(units) == 1 else 0.68  # The edges to two units cross halfway.
+            along = 0.42 if len(units) == 1 else 0.66  # The edges to two units cross halfway.
             for start, end, weight in edges:
                 at = start + (end - start) * along
                 draw_label(painter, at, show(weight, 3), self._theme.ink, self._theme)
@@ -151,14 +154,12 @@ class NetworkDiagram:
             title = f"bias {show(unit.weights[0], 3)}" if roomy else "output"
         self._draw_around(painter, square, title, numbers)
         self._draw_map(painter, square, _blend(unit.response, low, high, theme))
-        if visit and model.outputs == 1:
+        if visit and model.outputs == 1 and has_told(self._frame, Beat.SCORE):
             line = QFontMetricsF(painter.font()).lineSpacing()
-            verdict = (
-                ("right", theme.good) if visit.guess == visit.truth else ("mistake", theme.wrong)
-            )
             at = QPointF(square.center().x(), square.bottom() + 3 * line + 2)
             draw_label(painter, at, f"class {shortened(classes[visit.guess], 7)}", theme.ink, theme)
-            draw_label(painter, at + QPointF(0, line + 2), *verdict, theme)
+            if has_told(self._frame, Beat.VERDICT):
+                draw_verdict(painter, at + QPointF(0, line + 2), visit.guess != visit.truth, theme)
 
     def _draw_around(self, painter: QPainter, square: QRectF, over: str, under: str) -> None:
         theme, x, line = (
@@ -199,9 +200,10 @@ def _squares(x: float, box: QRectF, count: int, gap: float, large: bool) -> list
 
 
 def _numbers(name: str, unit: Unit) -> str:
-    if unit.value is None or unit.delta is None:
+    if unit.value is None:
         return name
-    return f"{name} = {_brief(unit.value)}\nδ = {_brief(unit.delta)}"
+    value = f"{name} = {_brief(unit.value)}"
+    return value if unit.delta is None else f"{value}\nδ = {_brief(unit.delta)}"
 
 
 def _brief(value: float) -> str:

@@ -9,8 +9,9 @@ from perceptron_gui.data.dataset import sample_of
 from perceptron_gui.learning.models.network import Network, activated
 from perceptron_gui.learning.step import HiddenStep, Visit
 from perceptron_gui.plots.charts.neuron_flow import shown_outputs
+from perceptron_gui.plots.charts.panes import has_told, told_visit
 from perceptron_gui.plots.paint.viewport import Viewport, span
-from perceptron_gui.state.frame import Frame
+from perceptron_gui.state.frame import Beat, Frame
 
 _NODES = 32
 _MOST_INPUTS = 6
@@ -46,11 +47,15 @@ def network_flow(frame: Frame, model: Network, room: int, racing: bool) -> Netwo
     """With `room` for so many hidden units. While `racing`, a step's numbers would only flicker."""
     view = _around_points(frame)
     hidden_maps, output_maps = _responses(frame, model, view)
-    step, visit, axes = frame.last_step, None if racing else frame.visit, frame.project.shown_axes
+    step, axes = frame.told_step, frame.project.shown_axes
+    visit = None if racing else told_visit(frame)
     if step and visit and isinstance(work := visit.workings, HiddenStep):
         inputs = visit.inputs[1:].tolist()
-        hidden = _units(work.before, hidden_maps, work.values, work.deltas)
-        outputs = _units(step.before, output_maps, model.outputs_of(visit.scores), visit.gains)
+        scored, moved = has_told(frame, Beat.SCORE), frame.beat is None and step.updated
+        values = (work.values, model.outputs_of(visit.scores)) if scored else (None, None)
+        deltas = (work.deltas, visit.gains) if moved else (None, None)
+        hidden = _units(work.before, hidden_maps, values[0], deltas[0])
+        outputs = _units(step.before, output_maps, values[1], deltas[1])
     else:
         inputs = [None] * len(model.features)
         hidden, outputs = _units(model.hidden, hidden_maps), _units(model.output, output_maps)

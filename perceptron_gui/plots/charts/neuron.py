@@ -13,10 +13,12 @@ from perceptron_gui.learning.wording import Wording
 from perceptron_gui.plots.charts.network_diagram import NetworkDiagram
 from perceptron_gui.plots.charts.network_flow import NetworkFlow
 from perceptron_gui.plots.charts.neuron_flow import Flow, flow_of
+from perceptron_gui.plots.charts.panes import fitting_scale
 from perceptron_gui.plots.charts.wiring import (
     above_remarks,
     draw_input,
     draw_remarks,
+    draw_verdict,
     spaced,
     weight_pen,
 )
@@ -27,7 +29,7 @@ from perceptron_gui.state.session import Session
 from perceptron_gui.text.names import short_names
 from perceptron_gui.text.numbers import show
 
-_ROW = 34
+_ROW, _WIDEST_ROW = 34, 104
 _ACROSS = np.linspace(-1, 1, 21)
 _CURVES = {
     "step": np.array([[-1, -1], [0, -1], [0, 1], [1, 1]], np.float64),
@@ -40,9 +42,11 @@ _CURVE_PIXELS = np.array([11.0, -8.0])
 
 
 class Neuron(QWidget):
+    shows_hints = True
+
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent)
-        self.theme, self._scale, self._racing = LIGHT, 1.0, False
+        self.theme, self._magnification, self._racing = LIGHT, 1.0, False
         self._playback = session.playback
         self.setAccessibleName("The neuron")
         session.playback.frame_changed.connect(self.update)
@@ -54,11 +58,15 @@ class Neuron(QWidget):
         return diagram.flow if diagram else self._neuron_flow()
 
     @property
+    def _scale(self) -> float:
+        return fitting_scale(self, self._magnification)
+
+    @property
     def _box(self) -> QRectF:
         return QRectF(0, 0, self.width() / self._scale, self.height() / self._scale)
 
     def set_look(self, theme: Theme, magnification: float) -> None:
-        self.theme, self._scale = theme, magnification
+        self.theme, self._magnification = theme, magnification
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -90,8 +98,8 @@ class Neuron(QWidget):
     def _draw(self, painter: QPainter, flow: Flow) -> None:
         remarks = " · ".join(flow.remarks)
         box = above_remarks(painter, self._box, remarks)
-        inputs = spaced(self._across(0.22), box, len(flow.names), 84)
-        sums = spaced(self._across(0.53), box, len(flow.rows), 84)
+        inputs = spaced(self._across(0.22), box, len(flow.names), _WIDEST_ROW)
+        sums = spaced(self._across(0.53), box, len(flow.rows), _WIDEST_ROW)
         self._draw_inputs(painter, flow, dict(zip(flow.names, inputs, strict=True)), sums)
         if self._playback.frame.model.settings.named_rule.compares_classes:
             self._draw_winner(painter, flow, sums)
@@ -114,10 +122,16 @@ class Neuron(QWidget):
             for column, start in inputs.items():
                 painter.setPen(weight_pen(weights[row, column], largest, theme, opacity))
                 painter.drawLine(start, end)
+        roomy = self._box.height() > 2 * _ROW * len(inputs)
+        after = flow.after if roomy and not self._racing else None
         for column, start in inputs.items():
             draw_input(painter, start, flow.names[column], values.get(column), theme)
-            weight = f"× {show(weights[rows[named], column], 3)}"
-            draw_label(painter, start + (sums[named] - start) * 0.33, weight, theme.ink, theme)
+            at, weight = start + (sums[named] - start) * 0.36, weights[rows[named], column]
+            draw_label(painter, at, f"× {show(weight, 3)}", theme.ink, theme)
+            if after is not None and (new := after[rows[named], column]) != weight:
+                mark, colour = ("▲", theme.good) if new > weight else ("▼", theme.wrong)
+                below = at + QPointF(0, painter.fontMetrics().height() + 2)
+                draw_label(painter, below, f"{mark} to {show(new, 3)}", colour, theme)
 
     def _draw_sums(self, painter: QPainter, flow: Flow, sums: list[QPointF]) -> None:
         frame, theme = self._playback.frame, self.theme
@@ -131,7 +145,11 @@ class Neuron(QWidget):
             draw_label(painter, centre, "Σ", theme.ink, theme)
             if flow.sums is not None:
                 text = f"{score} = {show(flow.sums[row], 3)}"
-                draw_label(painter, centre + QPointF(22, 28), text, theme.ink, theme)
+                # The line from the first of several runs down, so its score goes above.
+                over = len(sums) > 1 and centre is sums[0] and centre.y() > 40
+                draw_label(
+                    painter, centre + QPointF(22, -28 if over else 28), text, theme.ink, theme
+                )
 
     def _draw_winner(self, painter: QPainter, flow: Flow, sums: list[QPointF]) -> None:
         decider, theme = QPointF(self._across(0.72), (sums[0].y() + sums[-1].y()) / 2), self.theme
@@ -159,6 +177,8 @@ class Neuron(QWidget):
             if flow.activations is not None:
                 name = "σ" if model.has_probabilities else "out"
                 text = f"{name} = {show(flow.activations[row], 3)}"
+            colour = theme.ink
+        if flow.targets:
             colour = theme.good if flow.outputs[row] == flow.targets[row] else theme.wrong
         half = text_size(painter, text).width() / 2
         output.setX(min(output.x(), self._box.width() - half))
@@ -173,8 +193,8 @@ class Neuron(QWidget):
         theme, classes = self.theme, short_names(self._playback.frame.model.classes, 8)
         name = "neither" if guess is None else f"class {classes[guess]}"
         draw_label(painter, at + QPointF(0, 24), name, theme.ink, theme)
-        verdict = ("mistake", theme.wrong) if flow.mistake else ("right", theme.good)
-        draw_label(painter, at - QPointF(0, 24), *verdict, theme)
+        if flow.targets:
+            draw_verdict(painter, at - QPointF(0, 24), flow.mistake, theme)
 
     def _draw_activation(self, painter: QPainter, centre: QPointF, score: float | None) -> None:
         """Its curve; on a smooth one, a dot for where the score falls."""

@@ -10,8 +10,9 @@ from perceptron_gui.learning.models.kernel import Kernel
 from perceptron_gui.learning.models.linear import Linear
 from perceptron_gui.learning.models.model import Model
 from perceptron_gui.learning.step import Similarities, Visit
+from perceptron_gui.plots.charts.panes import has_told, told_visit
 from perceptron_gui.plots.picture import has_neuron_a_class
-from perceptron_gui.state.frame import Frame
+from perceptron_gui.state.frame import Beat, Frame
 from perceptron_gui.text.numbers import counted, show
 
 _MOST_SUMS = 3
@@ -20,7 +21,7 @@ _MOST_REMEMBERED = 6
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Flow:
-    """Without a current point, there are only weights."""
+    """Without a current point, there are only weights. The rest comes beat by beat."""
 
     weights: Floats
     """Those that made the guess, so that the numbers add up to its score. The bias is first."""
@@ -30,6 +31,8 @@ class Flow:
     """The rows of `weights` and `sums` that there is room for."""
     remarks: tuple[str, ...]
     inputs: Floats | None = None
+    after: Floats | None = None
+    """The weights that an update has just made."""
     sums: Floats | None = None
     activations: Floats | None = None
     """What the identity or the sigmoid makes of each sum."""
@@ -38,6 +41,7 @@ class Flow:
     outputs: tuple[int, ...] = ()
     """Each neuron's own answer: ±1, or 0 where it is undecided."""
     targets: tuple[int, ...] = ()
+    """Empty until the verdict."""
 
 
 def shown_outputs(model: Model, visit: Visit | None) -> tuple[int, ...]:
@@ -55,33 +59,35 @@ def flow_of(frame: Frame, model: Linear | Kernel, room: int) -> Flow:
         else _linear_flow(frame, model, room)
     )
     flow = replace(flow, remarks=(*flow.remarks, *_remarks(model, flow)))
-    if (step := frame.last_step) is None or (visit := step.visit) is None:
+    step, visit = frame.told_step, told_visit(frame)
+    if not (step and visit and has_told(frame, Beat.SCORE)):
         return flow
+    if has_told(frame, Beat.VERDICT):
+        flow = replace(flow, mistake=bool(step.mistakes), targets=tuple(visit.targets))
     steps = model.settings.named_rule.activation == "step"
     return replace(
         flow,
         sums=visit.scores,
         activations=None if steps else model.outputs_of(visit.scores),
         guess=visit.guess,
-        mistake=bool(step.mistakes),
         outputs=visit.outputs,
-        targets=tuple(visit.targets),
     )
 
 
 def _linear_flow(frame: Frame, model: Linear, room: int) -> Flow:
     weights, inputs = model.learnt, None
-    if (step := frame.last_step) and step.visit:
+    if (step := frame.told_step) and step.visit:
         weights, inputs = step.before, step.visit.inputs
     names = _named(model, pretty_terms(model), room)
     count = model.weights.shape[1] + model.settings.bias
     remarks = (f"{len(names)} of {count} inputs",) if len(names) < count else ()
-    return Flow(weights, names, shown_outputs(model, frame.visit), remarks, inputs)
+    after = step.after if step and step.visit and step.updated and not frame.beat else None
+    return Flow(weights, names, shown_outputs(model, told_visit(frame)), remarks, inputs, after)
 
 
 def _kernel_flow(frame: Frame, model: Kernel, room: int) -> Flow:
     """The inputs are the similarities to the remembered points, the most influential first."""
-    step, rows, bias = frame.last_step, shown_outputs(model, frame.visit), model.settings.bias
+    step, rows, bias = frame.told_step, shown_outputs(model, told_visit(frame)), model.settings.bias
     if step and step.visit and isinstance(similar := step.visit.workings, Similarities):
         points, weights, values = similar.points, step.before[:, similar.points], similar.values
     else:

@@ -8,16 +8,20 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.data.pixels import Pixels
+from perceptron_gui.plots.charts.panes import fitting_scale, has_told, told_visit
 from perceptron_gui.plots.charts.weight_tiles import templates
 from perceptron_gui.plots.paint.theme import LIGHT, Theme, pen, tint
 from perceptron_gui.plots.paint.tiles import Tile, draw_tile, tile_boxes, weight_colours
+from perceptron_gui.state.frame import Beat
 from perceptron_gui.state.session import Session
 from perceptron_gui.text.names import short_names
 
 _NO_PIXELS = (
-    "These features are not the pixels of a picture. If they could be, the Data panel offers "
-    "a size for it. Or try the examples Letters and Digits."
+    "These features are not the pixels of a picture.",
+    " If they could be, the Data panel offers a size for it."
+    " Or try the examples Letters and Digits.",
 )
+_DIVERGED = "The run has diverged.", " Go back, or lower the rate."
 _MARGIN, _THUMBNAIL, _GALLERY_ROWS, _GALLERY_SHARE = 6, 46, 2, 0.36
 
 
@@ -32,17 +36,23 @@ class Page:
 
 
 class Pictures(QWidget):
+    shows_hints = True
+
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent)
-        self.theme, self._scale, self._session = LIGHT, 1.0, session
+        self.theme, self._magnification, self._session = LIGHT, 1.0, session
         self.page, self._skipped = Page(), 0
         self.setAccessibleName("The weights as pictures, and the wrong points")
         self.setMouseTracking(True)
         session.picture_changed.connect(self.update)
         session.playback.state_changed.connect(self.update)
 
+    @property
+    def _scale(self) -> float:
+        return fitting_scale(self, self._magnification)
+
     def set_look(self, theme: Theme, magnification: float) -> None:
-        self.theme, self._scale = theme, magnification
+        self.theme, self._magnification = theme, magnification
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -50,13 +60,13 @@ class Pictures(QWidget):
         room = QRectF(0, 0, self.width() / self._scale, self.height() / self._scale)
         room.adjust(_MARGIN, _MARGIN, -_MARGIN, 0)
         pixels = frame.project.pixels
-        excuse = "The run has diverged. Go back, or lower the rate." if frame.diverged else ""
+        excuse, hint = _NO_PIXELS if pixels is None else _DIVERGED if frame.diverged else ("", "")
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), tint(theme.paper))
             painter.scale(self._scale, self._scale)
             painter.setPen(pen(theme.muted))
             if pixels is None or excuse or frame.problem:
-                text = _NO_PIXELS if pixels is None else excuse or frame.problem
+                text = excuse + hint * self.shows_hints or frame.problem
                 self.page = Page([(text, room)])
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(room.adjusted(20, 0, -20, 0), flags, text)
@@ -72,8 +82,11 @@ class Pictures(QWidget):
                     draw_tile(painter, tile, box, theme, pitch)
             painter.setPen(pen(theme.accent, 3))
             for row, (_, box) in zip(page.rows, page.gallery, strict=True):
-                if row in self._session.document.selection:
+                if self.shows_hints and row in self._session.document.selection:
                     painter.drawRect(box)
+            if frame.beat and page.gallery:
+                painter.setPen(pen(theme.ink, 2.4))
+                painter.drawRoundedRect(page.gallery[0][1].adjusted(-1, -1, 1, 0), 3, 3)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if (row := self._row_under(event)) is not None:
@@ -109,11 +122,16 @@ class Pictures(QWidget):
         names = short_names(data.classes, 6)
         pitch = max(_THUMBNAIL, 2 * max(map(self.fontMetrics().horizontalAdvance, names)) + 26)
         places = _GALLERY_ROWS * max(int(room.width() // pitch), 1)
-        first = self._skipped = max(min(self._skipped, len(wrong) - places), 0)
-        shown = wrong[first : first + places]
+        # While its step is told, the picked picture leads the gallery, whether it is wrong or not.
+        picked = [visit.point] if frame.beat and (visit := told_visit(frame)) else []
+        free = places - len(picked)
+        first = self._skipped = max(min(self._skipped, len(wrong) - free), 0)
+        shown = wrong[first : first + free]
         heading = f"{len(wrong):,} wrong: true → guessed" if len(wrong) else "No picture is wrong."
         if len(shown) < len(wrong):
-            heading += f" ({first + 1:,}–{first + len(shown):,}; scroll for more)"
+            more = "; scroll for more" if self.shows_hints else " shown"
+            heading += f" ({first + 1:,}–{first + len(shown):,}{more})"
+        shown = np.array([*picked, *shown], np.intp)
         page.headings.append((heading, QRectF(room.left(), split, room.width(), line)))
         below = QRectF(room.left(), split + line + 2, room.width(), room.height() * _GALLERY_SHARE)
         boxes = _gallery_boxes(places, pixels, below, line)
@@ -121,6 +139,8 @@ class Pictures(QWidget):
             shown, frame.model.guesses(data.points[shown]), boxes, strict=False
         ):
             caption = f"{names[data.labels[point]]}→{names[guess]}"
+            if picked and not page.gallery and not has_told(frame, Beat.SCORE):
+                caption = f"{names[data.labels[point]]}→?"
             page.gallery.append((Tile(pixels.inked(data.points[point]), caption), box))
         page.rows = frame.project.split.train_rows[shown].tolist()
         return page

@@ -11,11 +11,13 @@ from perceptron_gui.geometry.cube import Border, borders_of, within_height
 from perceptron_gui.geometry.sample import sample_rows
 from perceptron_gui.learning.models.linear import Linear
 from perceptron_gui.learning.models.model import Model
+from perceptron_gui.plots.charts.panes import told_visit
 from perceptron_gui.plots.paint.viewport import span
 from perceptron_gui.state.frame import Frame
 
 MOST_POINTS = 1000
 _MOST_CLASSES = 8
+_MOST_SEEN_SINGLY = 16
 _MARGIN = 0.1
 _MESH_LINES, _PIECES_PER_CELL = 9, 3
 
@@ -46,7 +48,7 @@ class Scene:
     labels: Labels
     wrong: Mask
     current: int | None
-    """Which of the places the last step visited."""
+    """Which of the places the told step visits."""
     scores: Floats
     """A row a class, or a single row of zeros where no border is drawn."""
     mesh: Floats = field(default_factory=lambda: np.empty((0, 2, 3)))
@@ -56,6 +58,14 @@ class Scene:
     @cached_property
     def borders(self) -> list[Border]:
         return borders_of(self.scores)
+
+    @property
+    def gap(self) -> float:
+        """From a lone border to the nearest of a few points that it separates; else infinite."""
+        if len(self.borders) != 1 or self.wrong.any() or len(self.rows) > _MOST_SEEN_SINGLY:
+            return np.inf
+        [border] = self.borders
+        return float(np.abs((self.places - border.corners[0]) @ border.normal).min())
 
     def likely_borders(self) -> list[Border]:
         """Where learning is heading, by least squares, to choose a view before it gets there."""
@@ -81,9 +91,9 @@ def scene_of(frame: Frame, marks_the_step: bool = True) -> Scene:
     data, model, snapshot = frame.run.data, frame.model, frame.snapshot
     rows, low, high = _layout(data)
     current = None
-    if marks_the_step and frame.rests_on_a_step and frame.visit:
-        rows = np.union1d(rows, [frame.visit.point])
-        current = int(np.searchsorted(rows, frame.visit.point))
+    if marks_the_step and frame.rests_on_a_step and (visit := told_visit(frame)):
+        rows = np.union1d(rows, [visit.point])
+        current = int(np.searchsorted(rows, visit.point))
     wrong = np.zeros(len(data), np.bool_)
     if snapshot and (frame.step or not model.is_blank):
         wrong[snapshot.wrong_rows] = True

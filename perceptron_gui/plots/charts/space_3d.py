@@ -1,5 +1,6 @@
 """The 3-D companion: points in a box that is turned by dragging, and the plane between them."""
 
+import math
 from contextlib import suppress
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.geometry.cube import Camera
+from perceptron_gui.plots.charts.panes import fitting_scale
 from perceptron_gui.plots.charts.scene_3d import Scene, scene_obstacle, scene_of
 from perceptron_gui.plots.charts.stage_3d import Stage
 from perceptron_gui.plots.paint.strokes import Key, draw_legend, legend_layout
@@ -19,14 +21,16 @@ _TOO_LARGE = "These values are too large to draw in 3-D."
 
 
 class Space3D(QWidget):
-    """Until it is turned by hand, it chooses a view for new axes and again at the end of a run.
+    """Until it is turned by hand, it chooses a view for new axes and again once a run settles.
 
     Following every update instead would make the points jump about.
     """
 
+    shows_hints = True
+
     def __init__(self, parent: QWidget | None, session: Session) -> None:
         super().__init__(parent)
-        self.theme, self._scale = LIGHT, 1.0
+        self.theme, self._magnification = LIGHT, 1.0
         self.camera = Camera()
         self.scene: Scene | None = None
         """As last painted."""
@@ -48,7 +52,7 @@ class Space3D(QWidget):
         return "" if self.scene else scene_obstacle(self._playback.frame) or _TOO_LARGE
 
     def set_look(self, theme: Theme, magnification: float = 1.0) -> None:
-        self.theme, self._scale = theme, magnification
+        self.theme, self._magnification = theme, magnification
         self.update()
 
     def stage(self, scene: Scene) -> Stage:
@@ -91,9 +95,15 @@ class Space3D(QWidget):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if self.scene:
-            self.camera = Camera.along(self.scene.borders or self.scene.likely_borders())
+            self.camera = Camera.along(
+                self.scene.borders or self.scene.likely_borders(), self.scene.gap
+            )
             self._turned_by_hand = False
             self.update()
+
+    @property
+    def _scale(self) -> float:
+        return fitting_scale(self, self._magnification)
 
     @property
     def _room(self) -> QRectF:
@@ -116,9 +126,9 @@ class Space3D(QWidget):
             return
         if scene.box.names != self._aimed_for:
             self.camera, self._aimed_for = Camera.along(scene.likely_borders()), scene.box.names
-        finished = frame.snapshot and frame.snapshot.finished
-        if finished and not self.camera.looks_along(scene.borders):
-            self.camera = Camera.along(scene.borders)
+        settled = (frame.snapshot and frame.snapshot.finished) or math.isfinite(scene.gap)
+        if settled and not self.camera.looks_along(scene.borders, scene.gap):
+            self.camera = Camera.along(scene.borders, scene.gap)
 
 
 def _keys(scene: Scene) -> list[Key]:

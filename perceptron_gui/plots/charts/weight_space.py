@@ -18,10 +18,10 @@ from perceptron_gui.geometry.regions import clip, convex_hull, rectangle
 from perceptron_gui.learning.models.kernel import Kernel
 from perceptron_gui.learning.models.linear import Linear
 from perceptron_gui.plots.charts.descent import Descent, DescentMoment
-from perceptron_gui.plots.paint.chart import Chart
+from perceptron_gui.plots.charts.panes import FittingChart, told_visit
 from perceptron_gui.plots.paint.markers import Marker, stamp_one
 from perceptron_gui.plots.paint.strokes import Key, draw_segments, fill_rings
-from perceptron_gui.plots.paint.theme import pen
+from perceptron_gui.plots.paint.theme import Theme, pen
 from perceptron_gui.plots.paint.viewport import Viewport, span
 from perceptron_gui.state.frame import Frame
 from perceptron_gui.state.job import Job
@@ -57,7 +57,7 @@ def solutions(hulls: list[Floats], bias: float, view: Viewport, margin: float = 
     return np.array(region).reshape(-1, 2)
 
 
-class WeightSpace(Chart):
+class WeightSpace(FittingChart):
     def __init__(self, parent: QWidget, playback: Playback) -> None:
         self._in_sight: Floats | None = None
         super().__init__(parent, "Weight space")
@@ -77,6 +77,10 @@ class WeightSpace(Chart):
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
+        self._frame_equally()
+
+    def set_look(self, theme: Theme, magnification: float = 1.0) -> None:
+        super().set_look(theme, magnification)
         self._frame_equally()
 
     @property
@@ -132,7 +136,7 @@ class WeightSpace(Chart):
     def _draw_constraints(
         self, painter: QPainter, view: Viewport, frame: Frame, bias: float
     ) -> None:
-        data, visit, margin = frame.run.data, frame.visit, frame.model.settings.margin
+        data, visit, margin = frame.run.data, told_visit(frame), frame.model.settings.margin
         # A point stops causing updates once its score is past the margin, on its own side.
         biases = [bias - target * margin for target in (-1, 1)]
         colours = [self.theme.class_colour(style) for style in frame.project.styles]

@@ -4,6 +4,7 @@ from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
 from perceptron_gui.plots.paint.markers import Marker, stamp_one
+from perceptron_gui.plots.paint.strokes import draw_label
 from perceptron_gui.plots.paint.theme import Theme, pen
 from perceptron_gui.text.numbers import show
 
@@ -35,6 +36,11 @@ def draw_input(
     painter.setPen(pen(theme.ink))
     box = QRectF(0, at.y() - 30, at.x() - 10, 60)
     painter.drawText(box, _Align.AlignRight | _Align.AlignVCenter, text)
+
+
+def draw_verdict(painter: QPainter, at: QPointF, mistake: bool, theme: Theme) -> None:
+    verdict = ("mistake", theme.wrong) if mistake else ("right", theme.good)
+    draw_label(painter, at, *verdict, theme)
 
 
 def above_remarks(painter: QPainter, box: QRectF, text: str) -> QRectF:
