@@ -106,8 +106,8 @@ def within_height(segments: Floats) -> Floats:
 
 
 def _glancing(gap: float) -> float:
-    """The cube is under 4 deep, so a border seen at this slant covers less than the gap."""
-    return min(max(gap / 4, 0.02), _GLANCING)
+    """The cube is under 4 deep, so a border seen at this slant covers less than half the gap."""
+    return min(max(gap / 8, 0.02), _GLANCING)
 
 
 def _towards_eye(turn: Floats, tilt: Floats) -> tuple[Floats, Floats, Floats]:

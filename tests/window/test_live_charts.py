@@ -131,6 +131,6 @@ def test_lifted_xor_is_seen_with_no_point_behind_the_plane(user, order):
     stage, [border] = pane.stage(pane.scene), pane.scene.borders
     plane = polygon(stage.pixels(border.corners))
     for pixel in stage.pixels(pane.scene.places):
-        for nudge in (-4, 0, 4):
+        for nudge in (-12, 0, 12):
             at = QPointF(pixel[0], pixel[1] + nudge)
             assert not plane.containsPoint(at, Qt.FillRule.OddEvenFill)

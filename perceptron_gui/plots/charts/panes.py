@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QResizeEvent
-from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget
 
 from perceptron_gui.learning.step import Visit
 from perceptron_gui.plots.paint.chart import Chart
@@ -62,6 +62,7 @@ class Captioned(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         for chart in charts:  # The last is the main one.
+            chart.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             layout.addWidget(chart, 5 if chart is charts[-1] else 3)
         layout.addWidget(self.caption)
 

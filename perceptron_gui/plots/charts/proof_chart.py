@@ -137,7 +137,9 @@ class RunChart(BoundsChart):
         colours = theme.wrong, theme.accent
         # The tips differ in size, as they meet where w points the way of w*.
         for path, colour, radius in zip(paths, colours, (5.5, 4), strict=True):
-            draw_segments(painter, np.hstack([path[:-1], path[1:]]), pen(colour, 2))
+            # Most of a long path lies within a pixel of the place before.
+            apart = path[np.diff(path.round(), axis=0, append=np.inf).any(axis=1)]
+            draw_segments(painter, np.hstack([apart[:-1], apart[1:]]), pen(colour, 2))
             if 1 / view.per_pixel[0] >= _PIXELS_PER_DOT:
                 stamp(painter, Marker(0, 2, colour, colour, 1), path)
             stamp(painter, Marker(0, radius, colour, theme.paper, 1), path[-1:])
