@@ -21,7 +21,15 @@ from perceptron_gui.ui.tabs.why import WhyTab
 
 _SMALLEST_SCREEN = 1024, 768
 """The sizes below are for this one, and grow with a larger."""
-_CAPTION, _EQUATION, _EQUATIONS, _TEXT, _CHARTS, _CONTROLS = 1.7, 2.2, 1.4, 1.9, 1.4, 1.15
+_CAPTION, _EQUATION, _EQUATIONS, _TEXT, _WHY, _CHARTS, _CONTROLS = (
+    1.7,
+    2.2,
+    1.4,
+    1.9,
+    1.5,
+    1.4,
+    1.15,
+)
 _NOTE_MILLISECONDS = 5000
 
 
@@ -131,6 +139,7 @@ class Stage(QWidget):
         self._companion.magnify(scaled(_CHARTS))
         self.errors.magnify(scaled(_CHARTS))
         self.step.magnify(scaled(_TEXT))
+        self.why.magnify(scaled(_WHY))
         self._transport.magnify(scaled(_CONTROLS), slim=True)
         scale_font(self._banner, scaled(_CHARTS))
 

@@ -175,16 +175,12 @@ class ErrorChart(FittingChart):
             LossScale.around(extremes, self._picture.frame.diverged),
         )
         self._label_loss_axis()
-        self.set_bounds((0.0, epochs * 1.03, -0.06 * highest, highest / self._free_share()))
+        self.set_bounds((0.0, epochs * 1.03, -0.06 * highest, 1.08 * highest))
         self.loss_axis.setRange(self.view.bottom, self.view.top)
-
-    def _free_share(self) -> float:
-        """Of the height, below the legend."""
-        return max(0.35, 1 - (self.legend_height() + 7) / self.view.height)
 
     def _label_loss_axis(self) -> None:
         axis, font, theme = self.loss_axis, self._axis_font(), self.theme
-        gaps = min(self._free_share() * self.view.height / _PIXELS_PER_LOSS_TICK, 8)
+        gaps = min(self.view.height / _PIXELS_PER_LOSS_TICK, 8)
         ticks = [(share * self._highest, text) for share, text in self.loss_scale.ticks(gaps)]
         name = "loss (log)" if self.loss_scale.logarithmic else "loss"
         labelled = bool(self.loss_curves), name, ticks, theme, font
@@ -227,7 +223,7 @@ class ErrorChart(FittingChart):
     def draw(self, painter: QPainter, view: Viewport) -> None:
         if (x := self._cursor_pixel()) is not None:
             painter.setPen(pen(self.theme.ink, 1.2, opacity=0.6))
-            painter.drawLine(QPointF(x, self.legend_height()), QPointF(x, view.height))
+            painter.drawLine(QPointF(x, 0), QPointF(x, view.height))
         for curve in sorted(self.curves, key=lambda curve: -curve.halo):
             if len(curve.counts):
                 _draw_curve(painter, view, curve)
@@ -239,10 +235,9 @@ class ErrorChart(FittingChart):
         if (count := self.mistakes_so_far) is not None and not self.remark:
             self._draw_count(painter, view, count)
         if self.remark:
-            top = self.legend_height()
             painter.setPen(pen(self.theme.ink))
             painter.drawText(
-                QRectF(view.width / 5, top, view.width * 3 / 4, view.height - top),
+                QRectF(view.width / 5, 0, view.width * 3 / 4, view.height),
                 Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap,
                 self.remark,
             )

@@ -37,7 +37,7 @@ class Histogram(Chart):
         self._mean = float(values.mean())
         margin = max(width, (8 * width - (high - low)) / 2)
         left = max(edges[0] - margin, -width / 4)
-        self.set_bounds((left, edges[-1] + margin, 0.0, float(self.counts.max()) * 1.4))
+        self.set_bounds((left, edges[-1] + margin, 0.0, float(self.counts.max()) * 1.1))
         self.refresh()
 
     def legend(self) -> list[Key]:
@@ -49,7 +49,7 @@ class Histogram(Chart):
             painter.fillRect(bar.adjusted(0.5, 0, -0.5, 0), tint(self.theme.accent, 0.75))
         x = view.point(self._mean, 0).x()
         painter.setPen(pen(self.theme.ink, 1.5, Qt.PenStyle.DashLine))
-        painter.drawLine(QPointF(x, self.legend_height() + 2), QPointF(x, view.height))
+        painter.drawLine(QPointF(x, 0), QPointF(x, view.height))
 
 
 class SampleChart(Chart):
@@ -66,7 +66,7 @@ class SampleChart(Chart):
     def show_classes(self, classes: tuple[str, ...], truth: Labels, guesses: Labels) -> None:
         self._truth, self._guesses = truth, guesses
         self.y_axis.names = classes
-        self.set_bounds((0.0, len(truth) + 1.0, -0.5, (len(classes) - 1) * 1.3 + 0.6))
+        self.set_bounds((0.0, len(truth) + 1.0, -0.5, len(classes) - 0.5))
         self.size_axes()
         self.refresh()
 

@@ -208,14 +208,11 @@ class WeightSpace(FittingChart):
         self._frame_equally()
 
     def _frame_equally(self) -> None:
-        """Show all that should be in sight, below the legend."""
         if self._in_sight is None:
             return
         view, (low, high) = self.view, self._in_sight
-        rows = 3 if self.descent else 2
-        legend = min(rows * (self.fontMetrics().height() + 2), view.height / 3)
-        per_pixel = float(((high - low) / (view.width, view.height - legend)).max())
-        left, bottom = (low + high - per_pixel * np.array([view.width, view.height - legend])) / 2
+        per_pixel = float(((high - low) / (view.width, view.height)).max())
+        left, bottom = (low + high - per_pixel * np.array([view.width, view.height])) / 2
         right, top = left + per_pixel * view.width, bottom + per_pixel * view.height
         self.set_bounds((left, right, bottom, top), equal_scales=True)
 

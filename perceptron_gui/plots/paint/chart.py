@@ -167,10 +167,6 @@ class Chart(pg.GraphicsLayoutWidget):
         """From the widget's pixels to those that `draw` uses."""
         return QPointF(position - self._canvas.scenePos()) / self.magnification
 
-    def legend_height(self) -> float:
-        """Of the canvas, which is none: the legend has its own strip."""
-        return 0.0
-
     # pyqtgraph's own mouse handling would pan, zoom and open menus.
     def mousePressEvent(self, event: QMouseEvent) -> None:
         event.ignore()
