@@ -52,8 +52,7 @@ class Stage(QWidget):
         self._laid_out_for: object = None
         self.caption, self.equation = FittedLabel("Caption"), FittedLabel("Equation")
         self.status = FittedLabel("Status", "muted")
-        for line in (self.equation, self.status):
-            line.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.equation.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.step, self.why = StepTab(session, look, presented=True), WhyTab(session, look)
         self.errors = ErrorsPanel(session, look)
         self._panes = {Side.STEP: self.step, Side.WHY: self.why, Side.ERRORS: self.errors}
@@ -62,14 +61,14 @@ class Stage(QWidget):
             self._stack.addWidget(pane)
         self._card = holder(column(self._stack, margin=6), "card")
         self.side = holder(column(self._card))
-        self._middle = column(self.equation, self.status, spacing=0, margin=6)
+        self._middle = column(self.equation, spacing=0, margin=6)
         panes = holder(self._middle, "card"), self.side
         for part in panes:  # Their shares of the screen are fixed, whatever they hold.
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._across = row(*panes, spacing=8)
         self._across.setStretch(0, 58)
         self._across.setStretch(1, 42)
-        self._down = column(self.caption, self._across, spacing=8)
+        self._down = column(self.caption, self._across, self.status, spacing=6)
         self._down.setStretch(1, 1)
         self._down.setContentsMargins(2, 8, 2, 0)
         self.setLayout(self._down)

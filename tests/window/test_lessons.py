@@ -1,60 +1,225 @@
-"""The claims of docs/lessons.md that no other test covers."""
+"""Every lesson, given in presentation with a clicker's keys, doing what each caption says.
+
+Each scene has its caption's numbers below, in order, as read off the window at that moment.
+"""
+
+import math
+import re
 
 import numpy as np
+import pytest
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtWidgets import QLabel
+
+from perceptron_gui.files.lessons import LESSONS
+from perceptron_gui.state.arithmetic import is_still_wrong
+from tests.window.driver import naming, wait_until
+
+NUMBER = re.compile(r"(?<![\w.])[−+]?\d+(?:,\d{3})*(?:\.\d+)?", re.ASCII)
+PRESSES = {"": 1, " three times": 3, " four times": 4}
 
 
-def test_the_bias_lesson(user):
-    user.example("and")
-    user.press("End")
-    user.drag((1.25, 0.5), (0.3, 0.2))
-    user.click_on(user.panes.training.more)
-    user.choose(user.panes.training.start, "Zeros")
-    user.click_on(user.panes.training.fields["bias"])
-    user.press("End")
-    assert not user.frame.snapshot.converged
-    why = user.open_tab(user.panes.why)
-    assert "bias" in why.sentence.text()
-    user.click_on(why.remedies["bias"])
-    assert user.frame.snapshot.converged
+class Seen:
+    """What is on screen, and `before`, what was there as the scene began."""
+
+    def __init__(self, user):
+        frame, picture, self.user = user.frame, user.plane.picture, user
+        self.end, self.data, self.settings = frame.snapshot, user.data, frame.project.settings
+        self.step, self.picture, self.model = frame.last_step, picture, frame.model
+        self.updates, self.epochs = frame.updates, self.end.epochs_done
+        self.verdict, self.split = user.session.analysis.verdict, frame.project.split
+        self.wrong = len(user.plane.marks.wrong_rows)
+        self.pin = picture.pinned[0].end if picture.pinned else None
+        self.history = self.end.history.first(self.epochs)
+
+    @property
+    def w(self):
+        return self.model.matrix[0]
+
+    @property
+    def score(self):
+        return self.step.visit.scores[0]
+
+    @property
+    def clearance(self):
+        """How far the line keeps from every point. One through a point looks like a failure."""
+        scores = (self.data.points @ self.w[1:] + self.w[0]) * (2.0 * self.data.labels - 1)
+        return scores.min() / np.hypot(*self.w[1:])
 
 
-def test_the_rate_matters_from_random_weights(user):
-    user.click_on(user.panes.training.more)
-    user.choose(user.panes.training.start, "Random")
-    user.click_on(user.open_tab(user.panes.compare).other_rate)
-    assert user.plane.picture.pinned[0].end.updates != user.frame.updates
+def only(value, *truths):
+    """A caption's numbers, once its words are found true too."""
+    assert all(truths), truths
+    return value
 
 
-def test_the_sepals_alone_do_worse_and_the_pocket_improves_on_their_last_weights(user):
-    user.example("iris")
-    user.press("End")
-    few = len(user.plane.marks.wrong_rows)
-    user.click_on(user.panes.data.pair_or_all)
-    user.press("End")
-    assert 0 < 5 * few < len(user.plane.marks.wrong_rows)
-    user.click_on(user.open_tab(user.panes.why).remedies["pocket"])
-    assert user.frame.snapshot.kept_wrong < len(user.frame.snapshot.wrong_rows)
+def ratio(larger, smaller):
+    [factor] = set(np.round(larger[smaller != 0] / smaller[smaller != 0], 9))
+    return factor
 
 
-def test_only_adaline_minds_the_outlier(user):
-    user.example("outlier")
-    user.click_on(user.open_tab(user.panes.compare).three_rules)
-    wrong = {pin.label: len(pin.end.wrong_rows) for pin in user.plane.picture.pinned}
-    assert wrong["Perceptron"] == len(user.frame.snapshot.wrong_rows) == 0 < wrong["Adaline"]
+def turns(s):
+    """The signs of the first moves of w₁."""
+    path = []
+    for step in range(6):
+        s.user.playback.seek(step)
+        s.user.settle()
+        path.append(s.user.weights[0, 1])
+    return np.sign(np.diff(path)).tolist()
 
 
-def test_the_valley_zigzags_then_diverges_and_standardizing_rounds_it(user):
-    user.example("valley")
-    across = []
-    for _ in range(5):
-        user.press("Right")
-        across.append(user.weights[0, 1])
-    assert np.sign(np.diff(across)).tolist() == [-1, 1, -1, 1]
-    user.type_in(user.panes.training.fields["rate"], "0.1")
-    user.press("End")
-    assert user.status.startswith("Diverged")
-    assert user.open_tab(user.panes.predict).answer.text() == "The run has diverged"
-    user.click_on(user.window.banner.offers[1])
-    inputs = np.column_stack([np.ones(len(user.data)), user.data.points])
-    lowest = np.linalg.lstsq(inputs, 2.0 * user.data.labels - 1)[0]
-    assert np.allclose(user.weights[0], lowest, atol=0.005)
+def off_the_lowest(s):
+    inputs = np.column_stack([np.ones(len(s.data)), s.data.points])
+    lowest = np.linalg.lstsq(inputs, 2.0 * s.data.labels - 1)[0]
+    return np.linalg.norm(s.w - lowest) / np.linalg.norm(lowest)
+
+
+def missed(s):
+    return int((s.model.guesses(s.split.test.points) != s.split.test.labels).sum())
+
+
+def falls(losses):
+    return (np.diff(losses) < 0).mean() > 0.7 and losses[-1] < losses[0] / 2
+
+
+NUMBERS = {
+    "first-update": [
+        lambda s: [0, s.wrong, len(s.data)],
+        lambda s: only([s.score], s.step.visit.truth == 1, not s.step.updated),
+        lambda s: only([s.score], s.step.updated, s.wrong < s.before.wrong, not s.still_wrong),
+        lambda s: only(s.step.visit.inputs[1:], (s.step.change[0] == s.step.visit.inputs).all()),
+        lambda s: only([ratio(s.before.w, s.first.w)], s.still_wrong),
+        lambda s: only([s.updates, len(s.data)], s.end.converged, s.clearance > 1),
+    ],
+    "bias": [
+        lambda s: only([s.wrong], s.w[0] == 0),
+        lambda s: only([s.w[0]], s.wrong == 0, (s.w[1:] == s.first.w[1:]).all()),
+        lambda s: only([s.step.visit.inputs[0], s.before.w[0], s.w[0]], s.step.mistakes),
+        lambda s: only([s.epochs], s.history.mistakes.all(), s.w.any()),
+        lambda s: only([], "bias" in s.verdict.remedies, len(s.picture.witness)),
+        lambda s: only([s.updates, s.w[0]], s.clearance > 1),
+    ],
+    "rate": [
+        lambda s: only([s.settings.rate, s.updates], s.end.converged),
+        lambda s: only([s.updates, ratio(s.w, s.pin.model.matrix[0])], s.pin.updates == s.updates),
+        lambda s: only(
+            [s.settings.rate, s.updates, s.pin.run.settings.rate, s.pin.updates], s.end.converged
+        ),
+        lambda s: only([s.updates, s.pin.updates], s.end.converged, s.clearance > 0.1),
+        lambda s: only([], s.picture.fan, s.end.converged),
+    ],
+    "convergence": [
+        lambda s: [np.linalg.norm(s.verdict.widest), s.verdict.margin, s.verdict.radius],
+        lambda s: only([], s.updates == 1),
+        lambda s: only([s.verdict.mistake_bound, s.updates], s.end.converged),
+        lambda s: only([s.verdict.margin, s.verdict.mistake_bound, s.updates], s.end.converged),
+        lambda s: only([], s.end.converged, s.clearance > 0.5),
+        lambda s: [
+            s.verdict.ruler.margin,
+            s.verdict.ruler.radius,
+            s.verdict.margin,
+            s.verdict.radius,
+        ],
+    ],
+    "pocket": [
+        lambda s: only([s.epochs, s.wrong, len(s.data)], s.history.mistakes.all()),
+        lambda s: only([], len(s.picture.witness)),
+        lambda s: only([], (s.w == s.first.w).all(), s.end.kept_wrong <= s.history.wrong.min()),
+        lambda s: only([s.wrong, s.end.kept_wrong], s.end.finished),
+        lambda s: [s.end.kept_wrong],
+    ],
+    "xor": [
+        lambda s: [1 + np.flatnonzero(s.history.mistakes < 4).max() + 1, s.history.mistakes[-1]],
+        lambda s: only([], len(s.picture.witness) == 4),
+        lambda s: only([s.updates], s.end.converged),
+        lambda s: only([], s.end.converged),
+        lambda s: only([s.updates], s.wrong == 0),
+        lambda s: only([len(s.model.hidden)], s.wrong == 0 < s.before.wrong),
+        lambda s: only([], s.step.visit.workings.deltas.all()),
+        lambda s: only([], s.step.visit.workings.change.all()),
+    ],
+    "adaline": [
+        lambda s: only([1, -1], not s.step.mistakes, s.step.updated),
+        lambda s: only([], falls(s.history.losses), s.wrong == 0),
+        lambda s: only([s.settings.rate], off_the_lowest(s) < 0.05, turns(s) == [1, -1, 1, -1, 1]),
+        lambda s: only([s.settings.rate, s.epochs], off_the_lowest(s) > 0.5, min(turns(s)) > 0),
+        lambda s: only([], off_the_lowest(s) < 0.01),
+        lambda s: only([], s.wrong == 1, s.pin.kept_wrong == 0, s.end.finished),
+        lambda s: only([], falls(s.history.losses), s.wrong == 0),
+    ],
+    "classes": [
+        lambda s: only([len(s.data.classes)], s.step.visit.guess == s.step.visit.scores.argmax()),
+        lambda s: only([], sorted(s.step.visit.gains) == [-1, 0, 1]),
+        lambda s: only([s.updates], s.end.converged),
+        lambda s: only([s.updates], s.end.converged),
+        lambda s: only([*s.data.points.shape, s.wrong], s.data.labels[s.end.wrong_rows].all()),
+    ],
+    "digits": [
+        lambda s: only([*s.data.image, len(s.data.features)], s.step.mistakes),
+        lambda s: only([s.updates], s.end.converged),
+        lambda s: [*s.data.points.shape, 4.0, s.model.outputs],  # The licence's version.
+        lambda s: [len(s.split.test), missed(s), 100 - 100 * missed(s) / len(s.split.test)],
+    ],
+}
+
+
+def do_as_told(user, caption):
+    if told := re.search(r"[Pp]ress\s→( \w+ times)?", caption):
+        user.press(*["Right"] * PRESSES[told[1] or ""])
+    if re.search(r"[Pp]ress\sSpace", caption):
+        user.press("Space")
+        speed, start = user.playback.speed, user.frame.step
+        user.playback.set_speed(math.inf)  # The test need not watch.
+        wait_until(lambda: not user.playback.running)
+        user.settle()
+        assert 2 < (user.frame.step - start) / speed < 20, "seconds, for an audience"
+
+
+def check_nothing_is_clipped(stage, size):
+    assert stage.window().size().toTuple() == size
+    for text in (each for each in stage.findChildren(QLabel) if each.isVisible() and each.text()):
+        flags = Qt.TextFlag.TextWordWrap if text.wordWrap() else 0
+        needed = text.fontMetrics().boundingRect(QRect(0, 0, text.width(), 0), flags, text.text())
+        assert needed.height() <= text.height() and needed.width() <= text.width(), text.text()
+    if stage.step.isVisible():
+        assert not stage.step.text.verticalScrollBar().maximum()
+        assert not stage.step.text.horizontalScrollBar().maximum()
+    assert stage.caption.font().pointSizeF() > 1.6 * stage.font().pointSizeF() * size[1] / 768
+
+
+@pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)], ids=str)
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_lesson_shows_what_its_captions_say(user, name, size):
+    user.lesson(name)
+    stage, first = user.present(size), None
+    assert len(NUMBERS[name]) == len(user.document.lecture.scenes)
+    for numbers in NUMBERS[name]:
+        caption, before = stage.caption.text(), Seen(user)
+        assert before.end.step == user.document.lecture.scene.step
+        do_as_told(user, caption)
+        seen = Seen(user)
+        first = first or seen
+        seen.before, seen.first, seen.still_wrong = before, first, is_still_wrong(user.frame)
+        check_nothing_is_clipped(stage, size)
+        for text, value in zip(NUMBER.findall(caption), numbers(seen), strict=True):
+            decimals = len(text.partition(".")[2])
+            stated = float(text.replace("−", "-").replace(",", ""))
+            assert stated == round(float(value), decimals), caption
+        user.press("PgDown")
+    assert user.document.presenting and not user.document.unsaved
+    assert not user.window.banner.notice.is_problem
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_saved_copy_of_a_lesson_is_the_same_lesson(user, name, tmp_path):
+    user.lesson(name)
+    user.will_answer(naming(tmp_path / "mine.perceptron"))
+    user.press("Ctrl+S")
+    user.open(tmp_path / "mine.perceptron")
+    for scene in LESSONS[name].scenes():
+        shown = user.document.on_screen()
+        assert shown.looks_like(scene) and shown.caption == scene.caption
+        assert shown.project.settings == scene.project.settings
+        assert np.array_equal(shown.project.data.points, scene.project.data.points)
+        user.press("PgDown")
+    assert not user.document.unsaved

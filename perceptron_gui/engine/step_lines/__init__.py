@@ -49,7 +49,7 @@ def units_note(settings: Settings) -> str:
         bias = f"the bias {symbols.bias}".strip()
         notes.append(
             f"The {'last' if symbols.bias_last else 'first'} weight is {bias}, "
-            f"and its input is {show(settings.bias_input)}."
+            f"and its input is\N{NO-BREAK SPACE}{show(settings.bias_input)}."
         )
     if settings.standardize:
         notes.append(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from perceptron_gui.editing import edits
 from perceptron_gui.editing.scene import Companion, Scene, Show, Side
 from perceptron_gui.files.examples import EXAMPLES
-from perceptron_gui.files.lessons.staging import scene, using
+from perceptron_gui.files.lessons.staging import on_paper, scene, using
 
 
 def xor() -> Iterator[Scene]:
@@ -40,7 +40,7 @@ def xor() -> Iterator[Scene]:
         step=44,
     )
     yield scene(
-        using(gate, rule="kernel"),
+        using(gate, rule="kernel", gamma=1.0),
         "Second way: a kernel. Remember each mistake, and score a point by how near it is to "
         "those. Press → four times: 4 mistakes, and it is done.",
         Side.STEP,
@@ -71,8 +71,13 @@ def xor() -> Iterator[Scene]:
 
 
 def adaline() -> Iterator[Scene]:
-    valley, outlier = EXAMPLES["valley"].project(), EXAMPLES["outlier"].project()
-    by_point = using(EXAMPLES["blobs"].project(), rule="adaline", rate=0.02, epochs=12)
+    valley = EXAMPLES["valley"].project()
+    left = [(-2, 1), (-1, -1), (-2, -2), (-1, 2), (-3, 0), (-2, -1)]
+    right = [(1, 2), (1, 0), (2, -2), (2, 1), (1, -1), (13, 7)]
+    outlier = on_paper(
+        [row for a, b in zip(left, right, strict=True) for row in ((*a, -1), (*b, 1))]
+    )
+    by_point = using(EXAMPLES["blobs"].project(), rule="adaline", rate=0.03, epochs=15)
     yield scene(
         by_point,
         "Adaline wants each score to be +1 or −1, not just on the right side. Press → four times. "
@@ -90,8 +95,8 @@ def adaline() -> Iterator[Scene]:
     )
     yield scene(
         valley,
-        "Over the weights, the loss is a bowl, and each step goes straight downhill. Press Space. "
-        "This bowl is a narrow valley, so a rate of 0.04 zigzags across it.",
+        "Even where classes overlap, the loss is a bowl with a lowest point, and each step goes "
+        "downhill. Press Space. This bowl is a narrow valley, so a rate of 0.04 zigzags across it.",
         Companion.WEIGHT_SPACE,
         speed=4,
     )
@@ -110,12 +115,12 @@ def adaline() -> Iterator[Scene]:
         speed=8,
     )
     yield scene(
-        outlier,
+        using(outlier, rule="batch-adaline", rate=0.04, epochs=200),
         "Squares have a flaw. The far point is on the right side, but its score is too large for "
-        "Adaline, which gives up 3 other points for it. The perceptron gets none wrong.",
+        "Adaline, which turns its line and gives up another point. The perceptron gets none wrong.",
         Side.NONE,
-        step=2100,
-        pins=[using(outlier, rule="online")],
+        step=200,
+        pins=[using(outlier, rule="online", rate=0.04, epochs=200)],
     )
     yield scene(
         using(outlier, rule="logistic", rate=0.1, epochs=20),
@@ -158,9 +163,9 @@ def classes() -> Iterator[Scene]:
         speed=30,
     )
     yield scene(
-        using(iris, keep="pocket", epochs=20),
+        using(iris, epochs=20),
         "Fisher’s 150 irises have 4 features, so they are placed here by their scores. Press "
-        "Space. Setosa splits off at once. The others overlap, and the pocket gets 2 wrong.",
+        "Space. Setosa splits off at once. The others overlap, so some stay wrong: 8 at the end.",
         Side.ERRORS,
         speed=500,
     )
@@ -168,7 +173,7 @@ def classes() -> Iterator[Scene]:
 
 def digits() -> Iterator[Scene]:
     letters = EXAMPLES["letters"].project()
-    handwritten = EXAMPLES["digits"].project()
+    handwritten = using(EXAMPLES["digits"].project(), keep="last")
     yield scene(
         letters,
         "A picture of 7 by 5 pixels is a point with 35 features, so weights are a picture too. "
@@ -177,8 +182,8 @@ def digits() -> Iterator[Scene]:
     )
     yield scene(
         letters,
-        "Press Space. After 14 updates, each letter’s weights are a template: "
-        "for the pixels that it has, and against those of its rivals.",
+        "Press Space. After 14 updates, each letter’s weights show what sets it apart from its "
+        "rivals: ink on a blue pixel counts for it, and ink on an orange one against it.",
         Companion.PICTURES,
         speed=8,
     )
@@ -191,8 +196,8 @@ def digits() -> Iterator[Scene]:
     )
     yield scene(
         edits.hold_out(handwritten, 0.2).project,
-        "The real test is digits that it has never seen. With 359 held out, the averaged weights "
-        "get 16 of those wrong: 96% right, by nothing more than adding and subtracting pictures.",
+        "The real test is digits that it has never seen. With 359 held out, it gets 22 of those "
+        "wrong: 94% right, by nothing more than adding and subtracting pictures.",
         Side.ERRORS,
         step=7190,
     )

@@ -14,7 +14,7 @@ from perceptron_gui.learning.settings import Settings
 def first_update() -> Iterator[Scene]:
     rows = [(2, 1, 1), (1, 3, 1), (-1, 2, 1), (-1, -3, -1), (1, -3, -1), (2, -2, -1)]
     points = on_paper([*rows, (3, 2, 1), (3, -3, -1)], init=(0, 3, -2))
-    show = partial(scene, bounds=(-4.5, 5.5, -4, 4))
+    show = partial(scene, bounds=(-4, 6, -4.5, 4.5))
     yield show(
         points,
         "A perceptron gives each point a score, and guesses its class by the sign. The score is 0 "
@@ -43,6 +43,7 @@ def first_update() -> Iterator[Scene]:
         Side.STEP,
         Show.VECTORS,
         step=2,
+        bounds=(-6.5, 6.5, -6.5, 6.5),
     )
     yield show(
         using(points, init=(0, 15, -10)),
@@ -63,10 +64,10 @@ def first_update() -> Iterator[Scene]:
 
 def bias() -> Iterator[Scene]:
     points = on_paper([(2, 1, -1), (4, 4, 1), (1, 2, -1), (5, 3, 1), (1, 1, -1), (3, 5, 1)])
-    unbiased = using(points, bias=False, epochs=8)
+    unbiased = using(points, bias=False, init=(0, -2, 3), rate=0.25, epochs=8)
     show = partial(scene, bounds=(-1.5, 6.5, -1.5, 6))
     yield show(
-        using(points, init=(0, 1, 1)),
+        using(points, init=(0, 1, 1), bias=False),
         "This line has the right slope, but it passes through the origin. "
         "Every point is on its positive side, so 3 are wrong.",
         Side.NONE,
@@ -78,9 +79,9 @@ def bias() -> Iterator[Scene]:
         Side.NONE,
     )
     yield show(
-        points,
-        "The bias is learnt like any weight. Its input is always 1. "
-        "Press → for one step: on this mistake, the bias becomes −1.",
+        using(points, init=(-2, 1, 1), rate=0.25),
+        "The bias is learnt like any weight, on an input that is always 1. "
+        "Press → for one step: on this mistake, the bias goes from −2 to −2.25.",
         Companion.NEURON,
     )
     yield show(
@@ -95,7 +96,6 @@ def bias() -> Iterator[Scene]:
         "More epochs would not help. Seen from the origin, one class lies behind the other, "
         "so no line through the origin can pass between them.",
         Side.WHY,
-        step=48,
     )
     yield show(
         points,
@@ -133,11 +133,11 @@ def rate_and_order() -> Iterator[Scene]:
         pins=[using(random, rate=0.01)],
     )
     yield scene(
-        using(blobs, seed=3),
-        "The order always matters. Shuffled another way, the same points take 8 updates "
+        using(blobs, seed=8),
+        "The order always matters. Shuffled another way, the same points take 6 updates "
         "in place of 11, and end on another line.",
         Side.ERRORS,
-        step=80,
+        step=60,
         pins=[blobs],
     )
     yield scene(
@@ -170,20 +170,18 @@ def convergence() -> Iterator[Scene]:
         "Press → for an update. Each one moves w at least γ along w*, so w·w* climbs in a straight "
         "line or faster. Yet it adds at most R² to ‖w‖², so ‖w‖ grows ever more slowly.",
         Companion.PROOF,
-        Show.WIDEST_LINE,
     )
     yield show(
         wide,
         "But w·w* can never pass ‖w‖. So the updates must end before the two limits cross, "
         "at (R/γ)² = 25. Press Space: this run needs only 5.",
         Companion.PROOF,
-        Show.WIDEST_LINE,
         speed=4,
     )
     yield show(
         narrow,
         "Four points have moved closer, and the margin is now 0.2. The bound rises to 625. "
-        "Press Space: a narrow gap takes longer to find, here 26 updates.",
+        "Press Space: a narrow gap takes longer to find, here 12 updates.",
         Companion.PROOF,
         Show.WIDEST_LINE,
         speed=15,
@@ -194,6 +192,13 @@ def convergence() -> Iterator[Scene]:
         "wider margin is a wider wedge. Press Space, and watch w walk into it.",
         Companion.WEIGHT_SPACE,
         speed=4,
+    )
+    yield scene(
+        EXAMPLES["and"].project(),
+        "With a bias, its input is one more coordinate, and the proof measures there. For AND, a "
+        "ruler finds a margin of 0.354 and a radius of 1.414; the proof uses 0.243 and 1.732.",
+        Side.WHY,
+        Show.WIDEST_LINE,
     )
 
 
@@ -212,7 +217,6 @@ def pocket() -> Iterator[Scene]:
         "No line gets them all right, so there is always another mistake, "
         "and each mistake moves the line, however good it was.",
         Side.WHY,
-        step=800,
     )
     yield scene(
         pocketed,

@@ -43,4 +43,11 @@ def scene(
         pins=tuple(pin.settings.for_classes(classes) for pin in pins),
         speed=speed,
     )
-    return Scene(project, View(bounds), step, None, staging, caption)
+    return Scene(
+        project,
+        View(bounds),
+        step,
+        None,
+        staging,
+        caption.replace("Press ", "Press\N{NO-BREAK SPACE}"),
+    )

@@ -160,7 +160,9 @@ class ErrorChart(FittingChart):
         """The epochs and counts to show. They grow by leaps, since each change redraws the axes."""
         snapshot = self._picture.frame.snapshot
         begun = math.ceil(snapshot.step / snapshot.epoch_steps) if snapshot else 0
-        counts = [self.pocket_stairs[:, 1], *(curve.envelope.highs for curve in self.curves)]
+        # The pocket starts with about every point wrong, which would flatten all that follows.
+        best = self.pocket_stairs[-1:, 1]
+        counts = [best, *(curve.envelope.highs for curve in self.curves)]
         return (
             _leap(max(5, begun, *(len(curve.counts) for curve in self.curves))),
             _leap(max(4, self.mistakes_so_far or 0, *(int(c.max(initial=0)) for c in counts))),

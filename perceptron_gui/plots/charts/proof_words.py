@@ -60,7 +60,7 @@ class ProofWords:
             parts.append(f"{self._step} = {show(proof.step_size, 3)}")
         if settings.standardize:
             parts.append("standardized")
-        return " · ".join(part.replace(" = ", "\N{NBSP}=\N{NBSP}") for part in parts)
+        return ",  ".join(part.replace(" = ", "\N{NBSP}=\N{NBSP}") for part in parts)
 
     @property
     def _target(self) -> str:
