@@ -207,6 +207,13 @@ class Playback(QObject):
         if on:
             self.to_end()
 
+    def hold(self, frame: Frame, playing: bool = False) -> None:
+        """Show a frame that was trained elsewhere. The worker ends, so this is for exports."""
+        self.close()
+        self.frame, self.playing, self.busy = frame, playing, False
+        self.frame_changed.emit()
+        self.state_changed.emit()
+
     def close(self) -> None:
         self._timer.stop()
         self._worker.close()

@@ -51,6 +51,10 @@ class Space3D(QWidget):
         self.theme, self._scale = theme, magnification
         self.update()
 
+    def turn_to(self, camera: Camera) -> None:
+        self.camera, self._turned_by_hand = camera, True
+        self.update()
+
     def stage(self, scene: Scene) -> Stage:
         room = self._room
         if placed := legend_layout(QFontMetricsF(self.font()), _keys(scene), room.width()):
@@ -81,9 +85,8 @@ class Space3D(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._grip is not None:
             moved = (event.position() - self._grip) * (_RADIANS_PER_PIXEL / self._scale)
-            self.camera = self.camera.turned(-moved.x(), moved.y())
-            self._grip, self._turned_by_hand = event.position(), True
-            self.update()
+            self._grip = event.position()
+            self.turn_to(self.camera.turned(-moved.x(), moved.y()))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._grip = None

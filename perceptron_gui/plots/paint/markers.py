@@ -52,7 +52,7 @@ def ring(colour: str, radius: float, width: float) -> Marker:
 
 
 def is_vector(painter: QPainter) -> bool:
-    return painter.paintEngine().type() == QPaintEngine.Type.SVG
+    return painter.paintEngine().type() in (QPaintEngine.Type.SVG, QPaintEngine.Type.Pdf)
 
 
 def stamp(painter: QPainter, marker: Marker, pixels: Floats) -> None:
