@@ -5,14 +5,13 @@ import tempfile
 from pathlib import Path
 
 from perceptron_gui.editing.project import new_project
-from perceptron_gui.editing.scene import Show, View
+from perceptron_gui.editing.scene import Scene, Show, Staging, View
 from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.timeline import Timeline
 from perceptron_gui.learning.settings import Settings
-from perceptron_gui.plots.images import Layout, picture_image
-from perceptron_gui.plots.picture import Picture
-from perceptron_gui.state.frame import Frame
 from perceptron_gui.ui.app import make_application
+from perceptron_gui.ui.takeaway.script import finish
+from perceptron_gui.ui.takeaway.stills import Layout, still_image
+from perceptron_gui.ui.takeaway.studio import Subject
 from tests.exports.samples import dataset
 from tests.window.driver import User, wait_until
 
@@ -21,12 +20,10 @@ def one_update():
     """The example that opens docs/learning.md."""
     data = dataset([[-1, 2], [3, 3], [-3, -1], [1, -2]], [1, 1, 0, 0], classes=("−1", "+1"))
     settings = Settings(order="file", update="label", rate=1, bias=False, init=(3, 0))
-    run = Run.of(project := new_project(data, settings))
-    line = Timeline(run)
-    line.seek(1)
-    picture = Picture(Frame(project, run, line.snapshot()), frozenset([Show.VECTORS]))
+    project = new_project(data, settings)
     view = View((-4.5, 4.5, -3.2, 4.8), equal_scales=True)
-    return picture_image(picture, Layout(size=(580, 520), view=view))
+    scene = Scene(project, view, staging=Staging(shown=frozenset([Show.VECTORS])))
+    return finish(still_image(None, Subject(scene, Run.of(project)), 1, Layout(size=(580, 520))))
 
 
 def main(folder):

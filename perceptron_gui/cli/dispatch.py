@@ -15,7 +15,7 @@ COMMANDS = {
     "evaluate": "test on points that training has not seen",
     "repeat": "train once for each of many seeds, and give the means",
     "explain": "say whether the classes can be separated, and why",
-    "render": "draw the plane or the errors as PNG, SVG or an animated GIF",
+    "render": "draw a run as PNG, SVG, PDF, an animated GIF or a web page",
 }
 """Each is a module of this package, with `add_arguments` and `run`."""
 

@@ -32,6 +32,8 @@ def add_run_options(parser: Parser) -> None:
 
 
 def add_data_options(parser: Parser, *, labelled: bool) -> None:
+    scene = "which of a project's scenes, from 1 (default: the one it was saved on)"
+    parser.add_argument("--scene", type=typed(_scene_number), metavar="N", help=scene)
     title = "data (columns go by name, by number from 1, or by range: 3-32)"
     add = parser.add_argument_group(title).add_argument
     add("--label", metavar="COLUMN", help="the class column, or the one-hot columns")
@@ -70,6 +72,12 @@ def _image(text: str) -> tuple[int, int]:
     if shape is None:
         raise InputError(f"{text} is not rows x columns. Type them as in 9x7.")
     return int(shape[1]), int(shape[2])
+
+
+def _scene_number(text: str) -> int:
+    if not re.fullmatch("[1-9][0-9]{0,8}", text.strip()):
+        raise InputError(f"{text} is not a scene's number. Type a whole number from 1.")
+    return int(text)
 
 
 def _line_count(text: str) -> int:

@@ -12,7 +12,13 @@ from perceptron_gui.base.errors import InputError
 from perceptron_gui.cli.console import print_json, watching
 from perceptron_gui.cli.options import add_data_options, read_options_of
 from perceptron_gui.cli.parser import Parser, comma_list
-from perceptron_gui.cli.work import is_project, read_scene, report_reading
+from perceptron_gui.cli.work import (
+    chosen_scene,
+    is_project,
+    read_lecture,
+    report_reading,
+    require_project_for_scene,
+)
 from perceptron_gui.data.words import columns_of, encoded
 from perceptron_gui.engine.run import Run
 from perceptron_gui.engine.timeline import Timeline
@@ -45,8 +51,11 @@ def add_arguments(parser: Parser) -> None:
 def run(options: Namespace, parser: Parser) -> None:
     if (options.file is None) == (options.item is None):
         parser.error("Give either a FILE or --item.")
+    require_project_for_scene(options, options.model, options.file)
     model = (
-        _saved_weights(options.model) if is_project(options.model) else read_model(options.model)
+        _saved_weights(options.model, options)
+        if is_project(options.model)
+        else read_model(options.model)
     )
     if options.item:
         points = np.array([_item(cells, model) for cells in options.item])
@@ -74,8 +83,8 @@ def run(options: Namespace, parser: Parser) -> None:
         print("\n".join(map(str, row_by_row(guesses, ""))))
 
 
-def _saved_weights(path: Path) -> Model:
-    scene = read_project(path).scene
+def _saved_weights(path: Path, options: Namespace) -> Model:
+    scene = chosen_scene(read_project(path), path, options)
     timeline = Timeline(Run.of(scene.project, scene.carried))
     with watching("Training") as progress:
         timeline.seek(scene.step, progress)
@@ -86,7 +95,8 @@ def _saved_weights(path: Path) -> Model:
 def _read_points(options: Namespace, model: Model) -> Floats:
     features = model.features
     if is_project(options.file):
-        data = read_scene(options.file, options).project.data
+        lecture = read_lecture(options.file, options)
+        data = chosen_scene(lecture, options.file, options).project.data
         if lacking := [name for name in features if name not in data.features]:
             raise InputError(f"{options.file.name} has no feature {listed(lacking)}.")
         return data.points[:, [data.features.index(name) for name in features]]

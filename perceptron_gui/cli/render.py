@@ -2,32 +2,38 @@
 
 import re
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.cli.console import note, print_json, watching
 from perceptron_gui.cli.options import add_run_options
 from perceptron_gui.cli.parser import Parser, typed
-from perceptron_gui.cli.work import check_outputs, read_work
+from perceptron_gui.cli.work import Work, check_outputs, read_every_scene, read_work
+from perceptron_gui.data.classes import require_two_classes
+from perceptron_gui.engine.timeline import END
+from perceptron_gui.plots.paint.theme import THEMES
 from perceptron_gui.text.numbers import parse_number
+from perceptron_gui.ui.takeaway.film import FASTEST, SLOWEST, USUAL_SPEED, write_film
+from perceptron_gui.ui.takeaway.page import write_web_page
+from perceptron_gui.ui.takeaway.script import Script, finish
+from perceptron_gui.ui.takeaway.stills import SHAPES, Layout, write_still
+from perceptron_gui.ui.takeaway.studio import PLOTS, Subject, plots_for, start_without_a_display
 
-_FORMATS = (".png", ".svg", ".gif")
+_FORMATS = (".png", ".svg", ".gif", ".pdf", ".html")
+_UNUSED = {".html": ("size", "scale", "speed"), ".gif": ()}
 
 
 def add_arguments(parser: Parser) -> None:
     add = parser.add_argument
     add("--out", type=Path, required=True, metavar="FILE", help=" ".join(_FORMATS))
-    for name, choices in {"plot": ("plane", "errors"), "theme": ("light", "dark")}.items():
-        default = choices[0]
-        add(
-            f"--{name}",
-            type=str.lower,
-            choices=choices,
-            default=default,
-            help=f"default: {default}",
-        )
-    add("--size", type=typed(_size), default=(800, 600), metavar="WxH", help="default: 800x600")
-    add("--scale", type=typed(parse_number), default=1.0, help="pixels for each unit of --size")
+    plots = f"{', '.join(PLOTS)} (default: plane)"
+    add("--plot", type=str.lower, choices=PLOTS, metavar="PANE", help=plots)
+    add("--theme", type=str.lower, choices=THEMES, help="default: light; for .html, the reader's")
+    add("--size", type=typed(_size), metavar="WxH", help="or 4:3 or 16:9 (default: 800x600)")
+    add("--scale", type=typed(parse_number), help="pixels for each unit of --size")
+    speed = f"a GIF's updates a second (default: {USUAL_SPEED:g})"
+    add("--speed", type=typed(parse_number), metavar="N", help=speed)
     add("--step", type=int, metavar="N", help="the step to show; 0 is the start (default: the end)")
     add("--json", action="store_true", help="print the name of the file as JSON")
     add_run_options(parser)
@@ -35,33 +41,60 @@ def add_arguments(parser: Parser) -> None:
 
 
 def _size(text: str) -> tuple[int, int]:
+    if text in SHAPES:
+        return SHAPES[text]
     sides = re.fullmatch(r"\s*([1-9][0-9]*)\s*[xX×,]\s*([1-9][0-9]*)\s*", text)
     if not sides:
-        raise InputError(f'"{text}" is not a size. Type a width and a height, such as 800x600.')
+        raise InputError(f'"{text}" is not a size. Type 4:3, 16:9, or pixels such as 800x600.')
     return int(sides[1]), int(sides[2])
 
 
 def run(options: Namespace, parser: Parser) -> None:
-    if options.scale <= 0:
+    if options.scale is not None and options.scale <= 0:
         parser.error("--scale must be above 0.")
     if options.step is not None and options.step < 0:
         parser.error("--step must be 0 or more.")
+    if options.speed is not None and not SLOWEST <= options.speed <= FASTEST:
+        parser.error(f"--speed must be from {SLOWEST:g} to {FASTEST:g} updates a second.")
     check_outputs(options, [(options.out, _FORMATS)])
-    work = read_work(options)
-    from perceptron_gui.plots.render import render_file
-
+    suffix = options.out.suffix.lower()
+    for name in _UNUSED.get(suffix, ("speed",)):
+        if getattr(options, name) is not None:
+            note(f"A {suffix} file has no use for --{name}, so that changes nothing.")
+    script = _page(options) if suffix == ".html" else _picture(options, suffix)
+    start_without_a_display()
     with watching("Drawing") as progress:
-        render_file(
-            work.scene,
-            work.run,
-            options.out,
-            plot=options.plot,
-            theme=options.theme,
-            size=options.size,
-            scale=options.scale,
-            step=options.step,
-            progress=progress,
-        )
+        finish(script, progress)
     note(f"Wrote {options.out}")
     if options.json:
         print_json({"out": str(options.out)})
+
+
+def _picture(options: Namespace, suffix: str) -> Script[None]:
+    work = read_work(options)
+    require_two_classes(work.run.data)
+    subject, theme = _subject(work, options), THEMES[options.theme or "light"]
+    size, scale = options.size or SHAPES["4:3"], options.scale or 1.0
+    layout, step = Layout(options.plot or "plane", size, scale, theme), options.step
+    if suffix == ".gif":
+        speed = options.speed or USUAL_SPEED
+        return write_film(None, subject, END if step is None else step, layout, speed, options.out)
+    if step is None:
+        step = work.scene.step if work.is_prepared else END
+    return write_still(None, subject, step, layout, options.out)
+
+
+def _page(options: Namespace) -> Script[None]:
+    subjects = [_subject(work, options) for work in read_every_scene(options)]
+    title = options.file.stem
+    return write_web_page(None, title, subjects, options.out, options.theme, options.plot)
+
+
+def _subject(work: Work, options: Namespace) -> Subject:
+    scene = work.scene if options.step is None else replace(work.scene, step=options.step)
+    subject = Subject(scene, work.run)
+    if options.plot and options.plot not in (plots := plots_for(subject.frame())):
+        raise InputError(
+            f"This run has no {options.plot} plot. Give --plot one of: {', '.join(plots)}."
+        )
+    return subject

@@ -17,7 +17,7 @@ from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.editing import edits
 from perceptron_gui.editing.edits import Effect
 from perceptron_gui.editing.project import Project, new_project
-from perceptron_gui.editing.scene import Scene
+from perceptron_gui.editing.scene import Lecture, Scene
 from perceptron_gui.engine.run import Run
 from perceptron_gui.engine.snapshot import Snapshot
 from perceptron_gui.engine.timeline import trained
@@ -34,7 +34,7 @@ from perceptron_gui.files.tables import (
 from perceptron_gui.files.tables.wording import naming
 from perceptron_gui.learning.divergence import Divergence
 from perceptron_gui.learning.settings import Settings, flag
-from perceptron_gui.text.numbers import plain
+from perceptron_gui.text.numbers import counted, plain
 
 
 def check_outputs(options: Namespace, outputs: Sequence[tuple[Path, Collection[str]]]) -> None:
@@ -58,6 +58,8 @@ class Work:
 
     scene: Scene
     rows: Indices
+    is_prepared: bool = False
+    """Whether the scene is part of a lecture."""
 
     @property
     def project(self) -> Project:
@@ -71,25 +73,45 @@ class Work:
 
 def read_work(options: Namespace) -> Work:
     """Read a table or a project. Options change a project as they would in the window."""
+    [work] = _read(options, every_scene=False)
+    return work
+
+
+def read_every_scene(options: Namespace) -> list[Work]:
+    """The same for all of a project's scenes, unless --scene names one."""
+    return _read(options, every_scene=options.scene is None)
+
+
+def _read(options: Namespace, every_scene: bool) -> list[Work]:
     settings = settings_of(options, Settings())  # Refused, if at all, before a long read.
     if options.more_files and any(map(is_project, [options.file, *options.more_files])):
         raise InputError("A project cannot be read together with other files. Give it alone.")
     if getattr(options, "test_labels", None) and options.test is None:
         raise InputError("--test-labels goes with --test. Give both.")
+    require_project_for_scene(options, options.file)
     if is_project(options.file):
-        scene = read_scene(options.file, options)
-        rows = np.arange(1, len(scene.project.data) + 1)
-        settings = settings_of(options, scene.project.settings)
-    else:
-        with watching("Reading") as progress:
-            how = replace(read_options_of(options), bias=settings.bias)
-            reading = read_dataset(options.file, how, progress)
-        with naming(options.file, options.more_files):
-            require_two_classes(reading.dataset)
-        report_reading(options.file, [reading.summary, *reading.notes])
-        settings = _with_bias_input(settings, reading, options)
-        scene = Scene(new_project(reading.dataset, settings, reading.skipped_rows))
-        rows = reading.row_numbers
+        lecture = read_lecture(options.file, options)
+        scenes = lecture.scenes if every_scene else [chosen_scene(lecture, options.file, options)]
+        return [
+            Work(
+                _changed(scene, settings_of(options, scene.project.settings), options),
+                np.arange(1, len(scene.project.data) + 1),
+                lecture.is_prepared,
+            )
+            for scene in scenes
+        ]
+    with watching("Reading") as progress:
+        how = replace(read_options_of(options), bias=settings.bias)
+        reading = read_dataset(options.file, how, progress)
+    with naming(options.file, options.more_files):
+        require_two_classes(reading.dataset)
+    report_reading(options.file, [reading.summary, *reading.notes])
+    settings = _with_bias_input(settings, reading, options)
+    scene = Scene(new_project(reading.dataset, settings, reading.skipped_rows))
+    return [Work(_changed(scene, settings, options), reading.row_numbers)]
+
+
+def _changed(scene: Scene, settings: Settings, options: Namespace) -> Scene:
     classes = len(scene.project.styles)
     rule = settings.for_classes(classes).rule
     for name in typed_options(options):
@@ -105,7 +127,7 @@ def read_work(options: Namespace) -> Work:
         if edit.note:
             note(edit.note)
     carried = scene.carried if edit.effect is Effect.KEEP_PLACE and options.init is None else None
-    return Work(replace(scene, project=edit.project, carried=carried), rows)
+    return replace(scene, project=edit.project, carried=carried)
 
 
 def _with_bias_input(settings: Settings, reading: Reading, options: Namespace) -> Settings:
@@ -148,13 +170,31 @@ def is_project(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
 
 
-def read_scene(path: Path, options: Namespace) -> Scene:
+def require_project_for_scene(options: Namespace, *paths: Path | None) -> None:
+    if options.scene is not None and not any(map(is_project, filter(None, paths))):
+        raise InputError(f"Only a {SUFFIX} project has scenes. Leave out --scene.")
+
+
+def chosen_scene(lecture: Lecture, path: Path, options: Namespace) -> Scene:
+    """That of --scene, or else the one that was on screen when the project was saved."""
+    count, number = len(lecture.scenes), options.scene or lecture.current + 1
+    if number > count:
+        raise InputError(
+            f"{path.name} has {counted(count, 'scene')}, so there is no scene {number}."
+        )
+    if count > 1:
+        others = "" if options.scene else " For another, add --scene N."
+        report_reading(path, [f"Using scene {number} of {count}.{others}"])
+    return lecture.at(number - 1).scene
+
+
+def read_lecture(path: Path, options: Namespace) -> Lecture:
     automatic = asdict(ReadOptions())
     for name, value in asdict(read_options_of(options)).items():
         if value != automatic[name]:
             flag = name.replace("_", "-")
             raise InputError(f"--{flag} says how to read a table, and {path.name} is a project.")
-    return read_project(path).scene
+    return read_project(path)
 
 
 def report_reading(path: Path, notes: Sequence[str]) -> None:

@@ -1,12 +1,14 @@
 """Selected moments of a whole run, for pictures of it."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats, Indices
 from perceptron_gui.base.errors import Progress, unwatched
 from perceptron_gui.engine.run import Run
 from perceptron_gui.engine.snapshot import Snapshot
-from perceptron_gui.engine.timeline import Timeline
+from perceptron_gui.engine.timeline import END, Timeline
 from perceptron_gui.learning.models.linear import Linear
 
 _STEPS_IN_FULL = 1000
@@ -27,11 +29,33 @@ def key_steps(timeline: Timeline, last_step: int, most: int, progress: Progress)
     return sorted({0, end, *(_next_update(timeline, progress) for _ in range(updates))})
 
 
+def snapshot_at(run: Run, step: int, progress: Progress = unwatched) -> Snapshot:
+    timeline = Timeline(run)
+    timeline.seek(step, progress)
+    return timeline.snapshot()
+
+
 def snapshots(
     run: Run, last_step: int, most: int, progress: Progress = unwatched
 ) -> list[Snapshot]:
     """Snapshots of the key steps, each with only the history up to its own step."""
     steps = key_steps(Timeline(run), last_step, most, lambda share: progress(share / 2))
+    return _taken_at(run, steps, progress)
+
+
+def snapshots_about(run: Run, step: int, most: int, progress: Progress) -> list[Snapshot]:
+    """Every step of a short run. Of a long one, the key steps, `step` and the next few."""
+    timeline = Timeline(run)
+    timeline.seek(END, lambda share: progress(share / 2))
+    if (end := timeline.step) < most:
+        return _taken_at(run, range(end + 1), progress)
+    near = range(step, min(step + max(most // 5, 1), end))
+    others = key_steps(timeline, end, most - len(near), lambda _: progress(0.5))
+    return _taken_at(run, sorted({*near, *others}), progress)
+
+
+def _taken_at(run: Run, steps: Sequence[int], progress: Progress) -> list[Snapshot]:
+    """The second half of the work."""
     timeline, taken = Timeline(run), []
     for step in steps:
         timeline.seek(step, lambda _: progress(0.5 + timeline.step / max(steps[-1], 1) / 2))

@@ -5,7 +5,6 @@ from unittest.mock import patch
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QColor, QPainter
 
-from perceptron_gui.plots import images
 from tests.window.driver import in_widget
 
 # Li Hang, Statistical Learning Methods, examples 2.1 and 2.2.
@@ -97,7 +96,7 @@ def words_in(widget):
 
 
 def words_in_picture(user):
-    return _painted_words(lambda: images.picture_image(user.plane.picture, images.Layout()))
+    return _painted_words(lambda: user.command("copy-plane"))
 
 
 def _painted_words(paint):

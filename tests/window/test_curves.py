@@ -7,12 +7,12 @@ import pytest
 from PySide6.QtCore import QVariantAnimation
 from PySide6.QtGui import QColor, QImage
 
+from perceptron_gui.cli import main
 from perceptron_gui.data.generators import GENERATORS
 from perceptron_gui.editing.project import new_project
 from perceptron_gui.editing.scene import Lecture
-from perceptron_gui.engine.run import Run
+from perceptron_gui.files.project_file import save_project
 from perceptron_gui.learning.presets import settings_for
-from perceptron_gui.plots.render import render_file
 from perceptron_gui.state.document import Origin
 from tests.window.driver import in_widget, wait_until
 
@@ -156,10 +156,10 @@ def test_huge_weights_draw_without_nan(user, options):
 
 @pytest.mark.parametrize("rule", ["logistic", "kernel", "network"])
 def test_pictures_of_every_kind_are_made_and_the_svg_is_small(qtbot, tmp_path, rule):
-    project = saved(rule=rule, epochs=20).scene
+    save_project(project := tmp_path / "moons.perceptron", saved(rule=rule, epochs=20))
     for suffix in ("png", "svg", "gif"):
-        step = 3 if suffix == "gif" else None
-        render_file(project, Run.of(project.project), tmp_path / f"plane.{suffix}", step=step)
+        step = ["--step", "3"] if suffix == "gif" else []
+        assert main(["render", str(project), "--out", f"{tmp_path}/plane.{suffix}", *step]) == 0
     assert not QImage(str(tmp_path / "plane.png")).isNull()
     drawing = (tmp_path / "plane.svg").read_text("utf-8")
     assert len(drawing) < 150_000

@@ -67,7 +67,8 @@ def test_pictures_are_png_at_a_scale_vector_svg_and_gif(gate, tmp_path):
     gate.export(tmp_path / "run.gif", "export-animation", accepting)
     with Image.open(tmp_path / "plane.png") as picture, Image.open(tmp_path / "run.gif") as film:
         assert picture.size == (1600, 1200)
-        assert film.n_frames == 13  # The start, eleven updates and the end.
+        # The start, eleven updates and the end. All but the first update glide, in five frames.
+        assert film.n_frames == 13 + 10 * 5
     tags = {
         element.tag.split("}")[1] for element in ElementTree.parse(tmp_path / "plane.svg").iter()
     }

@@ -3,11 +3,10 @@ import pytest
 from PySide6.QtCore import QPoint
 
 from perceptron_gui.data.generators import Generation
-from perceptron_gui.plots import images
 from perceptron_gui.plots.charts.small_charts import Histogram
-from perceptron_gui.plots.picture import Picture
 from tests.exports.samples import AND
 from tests.window.driver import in_widget
+from tests.window.exporting import exported
 from tests.window.homework import colour_at, is_near, legend, words_in
 from tests.window.showing import LENGTHS, XOR, load
 
@@ -16,7 +15,7 @@ def squared_error(data, weights):
     return np.mean((2.0 * data.labels - 1 - weights[0] - data.points @ weights[1:]) ** 2)
 
 
-def test_the_loss_is_drawn_at_the_height_that_its_own_axis_gives(user):
+def test_the_loss_is_drawn_at_the_height_that_its_own_axis_gives(user, tmp_path):
     load(user, LENGTHS, "End", rule="batch-adaline", rate=0.03, epochs=10)
     chart = user.panes.errors
     heights, texts = zip(*chart.loss_axis._tickLevels[0], strict=True)
@@ -26,7 +25,7 @@ def test_the_loss_is_drawn_at_the_height_that_its_own_axis_gives(user):
     user.press("End")
     assert is_near(colour_at(chart, (5, height)), chart.theme.ink)
     assert chart.loss_axis.range == [chart.view.bottom, chart.view.top]
-    svg = images.svg_bytes(Picture.of(user.session), images.Layout("errors"))
+    svg = exported(user, tmp_path / "errors.svg", plot="Errors per epoch").read_bytes()
     assert svg.count(b">loss") == 2  # In the legend, and on its axis.
 
 

@@ -1,30 +1,78 @@
-"""Choosing what a picture shows, and how large."""
+"""Choosing what a picture shows, and how large, beside a preview."""
 
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from perceptron_gui.editing.scene import View
-from perceptron_gui.plots.images import Layout
+from perceptron_gui.plots.paint.chart import Chart
 from perceptron_gui.plots.paint.theme import THEMES
 from perceptron_gui.ui.dialogs.prompts import Dialog
-from perceptron_gui.ui.parts.widgets import Choice, form
+from perceptron_gui.ui.parts.widgets import STRETCH, Choice, column, described, form, label, row
+from perceptron_gui.ui.takeaway.film import USUAL_SPEED
+from perceptron_gui.ui.takeaway.script import Runner, Script
+from perceptron_gui.ui.takeaway.stills import SHAPES, Layout
 
-_SIZE = (800, 600)
+_PREVIEW = QSize(480, 360)
+_SPEEDS = {
+    1.0: "Slow: 1 update a second",
+    USUAL_SPEED: f"Medium: {USUAL_SPEED:g} a second",
+    8.0: "Fast: 8 a second",
+}
 
 
 class PictureDialog(Dialog):
-    def __init__(self, parent: QWidget, title: str, scale: int, largest_scale: int) -> None:
+    def __init__(
+        self,
+        parent: QWidget,
+        plots: Mapping[str | Chart, str],
+        draw: Callable[[Layout], Script[QImage]],
+        animated: bool = False,
+    ) -> None:
         super().__init__(parent)
-        plots = {"plane": "The plane", "errors": "Errors per epoch"}
-        scales = {
-            n: f"{n}×: {n * _SIZE[0]} × {n * _SIZE[1]} pixels" for n in range(1, largest_scale + 1)
-        }
-        self.plot = Choice("What to draw", lambda _: None, plots)
-        self.theme = Choice("The colours", lambda _: None, {name: name.title() for name in THEMES})
-        self.scale = Choice("SVG is sharp at any size", lambda _: None, scales)
+        self._draw, self._job, self._scales = draw, Runner(self), range(1, 3 if animated else 5)
+        themes = {name: name.title() for name in THEMES}
+        self.plot = Choice("What to draw", self._refresh, plots)
+        self.shape = Choice("That of your slides", self._refresh, {name: name for name in SHAPES})
+        self.theme = Choice("The colours", self._refresh, themes)
+        self.scale = Choice("For PNG and GIF. SVG and PDF are sharp at any size", lambda _: None)
         self.scale.setMinimumContentsLength(20)
-        self.scale.show_value(scale)
-        fields = form(("Plot", self.plot), ("Theme", self.theme), ("Scale", self.scale))
-        self.lay_out(title, fields, "Export…")
+        self.speed = Choice("How fast it plays", lambda _: None, _SPEEDS)
+        self.speed.show_value(USUAL_SPEED)
+        self.preview = described(label("Drawing…", "muted", wrap=True), "Preview")
+        self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.preview.setFixedSize(_PREVIEW)
+        fields = form(
+            ("Plot", self.plot),
+            ("Shape", self.shape),
+            ("Theme", self.theme),
+            ("Size", self.scale),
+            *([("Speed", self.speed)] if animated else []),
+        )
+        title = "Export the run as an animation" if animated else "Export a picture"
+        self.lay_out(title, row(column(fields, STRETCH), self.preview, spacing=14), "Export…")
+        self.finished.connect(lambda _: self._job.close())
+        self._offer_scales(1 if animated else 2)
+        self._refresh()
 
-    def chosen(self, view: View) -> Layout:
-        return Layout(self.plot.value, _SIZE, self.scale.value, THEMES[self.theme.value], view)
+    def chosen(self) -> Layout:
+        size, theme = SHAPES[self.shape.value], THEMES[self.theme.value]
+        return Layout(self.plot.value, size, self.scale.value, theme)
+
+    def _offer_scales(self, scale: int) -> None:
+        width, height = SHAPES[self.shape.value]
+        self.scale.offer({n: f"{n * width} × {n * height} pixels" for n in self._scales})
+        self.scale.show_value(scale)
+
+    def _refresh(self, _: object = None) -> None:
+        self._offer_scales(self.scale.value)
+        layout = self.chosen()
+        fitting = _PREVIEW.width() / layout.size[0] * self.devicePixelRatioF()
+        drawing = self._draw(replace(layout, scale=fitting))
+        self._job.run(drawing, self._show, lambda error: self.preview.setText(str(error)))
+
+    def _show(self, image: QImage) -> None:
+        image.setDevicePixelRatio(self.devicePixelRatioF())
+        self.preview.setPixmap(QPixmap.fromImage(image))

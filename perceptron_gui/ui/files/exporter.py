@@ -1,6 +1,6 @@
 """Taking what is on screen out of the window."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,25 +10,31 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
 from perceptron_gui.base.errors import Progress
-from perceptron_gui.engine.sampling import snapshots
+from perceptron_gui.engine.run import Run
+from perceptron_gui.engine.sampling import snapshot_at
 from perceptron_gui.engine.snapshot import Snapshot
-from perceptron_gui.engine.timeline import END, Timeline
+from perceptron_gui.engine.timeline import END
 from perceptron_gui.files import exports
 from perceptron_gui.files.atomic import require_another_file
 from perceptron_gui.files.points_csv import save_points
+from perceptron_gui.geometry.cube import Camera
 from perceptron_gui.learning.models.model import Model
-from perceptron_gui.plots import images
-from perceptron_gui.plots.picture import Picture
+from perceptron_gui.plots.charts.small_charts import Histogram, SampleChart
+from perceptron_gui.plots.charts.space_3d import Space3D
+from perceptron_gui.plots.paint.chart import Chart
+from perceptron_gui.plots.plane.live_plane import LivePlane
 from perceptron_gui.state.frame import Frame
-from perceptron_gui.state.job import Job
 from perceptron_gui.state.session import Session
 from perceptron_gui.text.numbers import counted
 from perceptron_gui.ui.dialogs import prompts
 from perceptron_gui.ui.dialogs.picture_options import PictureDialog
 from perceptron_gui.ui.preferences import Preferences
+from perceptron_gui.ui.takeaway import page, stills
+from perceptron_gui.ui.takeaway.film import write_film
+from perceptron_gui.ui.takeaway.script import Runner, Script
+from perceptron_gui.ui.takeaway.studio import PLOTS, Subject, plot_name, plots_for
 
 _CSV = {".csv": "CSV table"}
-_PICTURES = {".png": "PNG image", ".svg": "SVG drawing"}
 _ANIMATIONS = {".gif": "Animated GIF"}
 
 
@@ -40,7 +46,7 @@ class Exporter(QObject):
 
     def __init__(self, window: QWidget, session: Session, preferences: Preferences) -> None:
         super().__init__(window)
-        self.job = Job(self)
+        self.job = Runner(self)
         self._window, self._session, self._preferences = window, session, preferences
         self._playback, self._notices = session.playback, session.notices
 
@@ -89,39 +95,43 @@ class Exporter(QObject):
             self._write(path, partial(save_points, path, self._playback.frame.project.data))
 
     def picture(self) -> None:
-        layout = self._ask_layout("Export a picture", scale=2)
-        if not layout or not (path := self._ask_where(layout.plot, _PICTURES)):
-            return
-        picture = replace(Picture.of(self._session), racing=False)
-
-        def draw(snapshot: Snapshot) -> None:
-            arrived = replace(picture, frame=replace(picture.frame, snapshot=snapshot))
-            if path.suffix.lower() == ".svg":
-                content = images.svg_bytes(arrived, layout)
-                self._write(path, lambda _: images.write_bytes(path, content))
-            else:
-                image = images.picture_image(arrived, layout)
-                self._write(path, lambda _: images.write_bytes(path, images.png_bytes(image)))
-
-        work = partial(_snapshot, picture.frame, self._playback.destination)
-        self.job.start(work, draw, self._notices.report, "Training")
+        if dialog := self._ask_layout(animated=False):
+            layout = dialog.chosen()
+            name = layout.plot if isinstance(layout.plot, str) else "chart"
+            if path := self._ask_where(name, stills.FORMATS):
+                subject, moment = self._subject(), self._moment()
+                self._draw(path, stills.write_still(self._window, subject, moment, layout, path))
 
     def animation(self) -> None:
-        layout = self._ask_layout("Export the run as an animation", scale=1, largest_scale=2)
-        if not layout or not (path := self._ask_where(layout.plot, _ANIMATIONS)):
-            return
-        picture = replace(Picture.of(self._session), racing=False)
+        if dialog := self._ask_layout(animated=True):
+            layout, speed = dialog.chosen(), dialog.speed.value
+            if path := self._ask_where(str(layout.plot), _ANIMATIONS):
+                self._draw(
+                    path, write_film(self._window, self._subject(), END, layout, speed, path)
+                )
 
-        def draw(moments: list[Snapshot]) -> None:
-            self._draw_frames(images.frames(picture, moments, layout), len(moments), [], path)
+    def web_page(self) -> None:
+        document = self._session.document
+        if path := self._ask_where("page", page.FORMATS):
+            lecture, title = document.current(), Path(document.origin.name).stem
+            subjects = [Subject(s, Run.of(s.project, s.carried)) for s in lecture.scenes]
+            subjects[lecture.current] = replace(subjects[lecture.current], camera=self._camera())
+            # Everyday work has chosen no side pane, and the window has the errors there.
+            side = None if lecture.is_prepared or self._session.options.companion else "errors"
+            self._draw(path, page.write_web_page(self._window, title, subjects, path, side=side))
 
-        work = partial(snapshots, picture.frame.run, END, images.MOST_GIF_FRAMES)
-        self.job.start(work, draw, self._notices.report, "Training")
+    def copy_picture(self, plot: str) -> None:
+        def done(image: QImage) -> None:
+            QApplication.clipboard().setImage(image)
+            self._notices.say("The picture is on the clipboard.")
 
-    def copy_picture(self, plot: images.PlotName) -> None:
-        layout = images.Layout(plot, scale=2, view=self._session.view())
-        QApplication.clipboard().setImage(images.picture_image(Picture.of(self._session), layout))
-        self._notices.say("The picture is on the clipboard.")
+        layout = stills.Layout(plot, scale=2)
+        drawing = stills.still_image(self._window, self._subject(), self._playback.frame, layout)
+        self.job.run(drawing, done, self._notices.report)
+
+    def copy_companion(self) -> None:
+        if companion := self._session.options.companion:
+            self.copy_picture(plot_name(companion))
 
     def copy_equation(self, written: Callable[[Model], str]) -> None:
         frame = self._playback.frame
@@ -131,24 +141,32 @@ class Exporter(QObject):
             QApplication.clipboard().setText(written(frame.kept))
             self._notices.say("The equation is on the clipboard.")
 
-    def _draw_frames(
-        self, frames: Iterator[QImage], count: int, drawn: list[QImage], path: Path
-    ) -> None:
-        """Only this thread may draw. A turn of the job between frames gives progress and Cancel."""
-        if (image := next(frames, None)) is None:
-            self._write(path, partial(images.write_gif, path, drawn))
-            return
-        self.job.start(
-            lambda progress: progress(len(drawn) / count),
-            lambda _: self._draw_frames(frames, count, [*drawn, image], path),
-            self._notices.report,
-            "Drawing the animation",
-        )
+    def _subject(self) -> Subject:
+        """With all of the plane that is in sight, unless that follows the moving points."""
+        scene, plane = self._session.document.on_screen(), self._window.findChild(LivePlane)
+        if plane and not (scene.view.bounds is None and plane.picture.decision_view):
+            view = replace(scene.view, bounds=plane.view.bounds, equal_scales=plane.equal_scales)
+            scene = replace(scene, view=view)
+        return Subject(scene, self._playback.frame.run, self._camera())
 
-    def _ask_layout(self, title: str, scale: int, largest_scale: int = 4) -> images.Layout | None:
+    def _camera(self) -> Camera | None:
+        panes = self._window.findChildren(Space3D)
+        return next((pane.camera for pane in panes if pane.isVisible()), None)
+
+    def _moment(self) -> Frame | int:
+        frame, step = self._playback.frame, self._playback.destination
+        return frame if frame.snapshot and frame.step == step else step
+
+    def _ask_layout(self, animated: bool) -> PictureDialog | None:
         self._hold_still()
-        dialog = PictureDialog(self._window, title, scale, largest_scale)
-        return dialog.chosen(self._session.view()) if prompts.answer(dialog) else None
+        frame = self._playback.frame
+        plots: dict[str | Chart, str] = {name: PLOTS[name] for name in plots_for(frame)}
+        for chart in () if animated else self._window.findChildren(Chart):
+            if isinstance(chart, Histogram | SampleChart) and chart.isVisible():
+                plots[chart] = chart.accessibleName()
+        preview = partial(stills.still_image, self._window, self._subject(), frame)
+        dialog = PictureDialog(self._window, plots, preview, animated)
+        return dialog if prompts.answer(dialog) else None
 
     def _ask_where(self, what: str, formats: Mapping[str, str]) -> Path | None:
         self._hold_still()
@@ -169,19 +187,23 @@ class Exporter(QObject):
 
     def _write(self, path: Path, work: Callable[[Progress], str | None]) -> None:
         """`work` may return a warning about what the file holds."""
+        self.job.start(
+            work, partial(self._tell, path), self._notices.report, f"Writing {path.name}"
+        )
 
-        def done(warning: str | None) -> None:
-            self._notices.say(f"Exported {path}. {warning or ''}".strip())
+    def _draw(self, path: Path, script: Script[None]) -> None:
+        self.job.run(
+            script, partial(self._tell, path), self._notices.report, f"Drawing {path.name}"
+        )
 
-        self.job.start(work, done, self._notices.report, f"Writing {path.name}")
+    def _tell(self, path: Path, warning: str | None) -> None:
+        self._notices.say(f"Exported {path}. {warning or ''}".strip())
 
 
 def _snapshot(frame: Frame, step: int, progress: Progress) -> Snapshot:
     if frame.snapshot is not None and frame.step == min(step, frame.snapshot.length):
         return frame.snapshot
-    timeline = Timeline(frame.run)
-    timeline.seek(step, progress)
-    return timeline.snapshot()
+    return snapshot_at(frame.run, step, progress)
 
 
 def _early_weights(snapshot: Snapshot) -> str:

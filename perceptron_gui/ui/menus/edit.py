@@ -59,6 +59,9 @@ def edit_menu(context: Context) -> Menu:
         )
         for tool, (title, hint, keys, icon) in _TOOLS.items()
     ]
+    accompanied = unless(
+        lambda: context.session.options.companion, "Open a companion from the View menu first."
+    )
     return Menu(
         "&Edit",
         [
@@ -102,12 +105,21 @@ def edit_menu(context: Context) -> Menu:
                         "For a slide",
                         partial(exporter.copy_picture, "plane"),
                         "Ctrl+Shift+C",
+                        obstacle=exporter.obstacle,
                     ),
                     Command(
                         "copy-errors",
                         "Picture of the &Errors",
                         "For a slide",
                         partial(exporter.copy_picture, "errors"),
+                        obstacle=exporter.obstacle,
+                    ),
+                    Command(
+                        "copy-companion",
+                        "Picture of the &Companion",
+                        "The pane beside the plane, for a slide",
+                        exporter.copy_companion,
+                        obstacle=lambda: exporter.obstacle() or accompanied(),
                     ),
                 ],
             ),

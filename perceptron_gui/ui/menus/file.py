@@ -104,7 +104,7 @@ def file_menu(context: Context) -> Menu:
                     Command(
                         "export-picture",
                         "P&icture…",
-                        "The plane or the errors as PNG or SVG",
+                        "Any pane as PNG, SVG or PDF",
                         exporter.picture,
                         obstacle=exporter.obstacle,
                     ),
@@ -113,6 +113,13 @@ def file_menu(context: Context) -> Menu:
                         "&Animation…",
                         "The whole run as a GIF",
                         exporter.animation,
+                        obstacle=of_the_run,
+                    ),
+                    Command(
+                        "export-page",
+                        "&Web Page…",
+                        "The run, or every scene, as one file to step through on a phone",
+                        exporter.web_page,
                         obstacle=of_the_run,
                     ),
                 ],

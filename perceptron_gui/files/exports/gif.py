@@ -1,0 +1,78 @@
+"""Frames as a GIF with one palette, so that no colour changes from one to the next."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from perceptron_gui.base.errors import Progress
+from perceptron_gui.files.atomic import atomic_write
+
+Pixels = NDArray[np.uint32]
+"""Colours as 0xRRGGBB."""
+
+_UNCHANGED = 255
+"""The one index that is no colour: it lets the frame before show through."""
+_MOST_FLAT = 140
+_MOST_CANDIDATES = 20_000
+
+
+def _channels(colours: Pixels) -> NDArray[np.float64]:
+    return np.asarray(colours[:, None] >> np.array([16, 8, 0]) & 255, np.float64)
+
+
+class Palette:
+    """The `exact` colours, then the commonest in the samples, then whichever are furthest off."""
+
+    def __init__(self, exact: Sequence[str], samples: Sequence[Pixels]) -> None:
+        found, counts = np.unique(np.concatenate(samples), return_counts=True)
+        commonest = np.argsort(-counts, kind="stable")[:_MOST_CANDIDATES]
+        found, weights = found[commonest], np.sqrt(counts[commonest])
+        wanted = [*(int(colour[-6:], 16) for colour in exact), *found[:_MOST_FLAT].tolist()]
+        chosen, candidates = list(dict.fromkeys(wanted))[:_UNCHANGED], _channels(found)
+        self.colours = _channels(np.array(chosen, np.uint32))
+        gaps = self._gaps(found).min(axis=1)
+        while len(self.colours) < _UNCHANGED and gaps.any():
+            furthest = candidates[(gaps * weights).argmax()]
+            self.colours = np.vstack([self.colours, furthest])
+            gaps = np.minimum(gaps, ((candidates - furthest) ** 2).sum(axis=1))
+        self._nearest = np.full(1 << 24, _UNCHANGED, np.uint8)
+
+    def indexed(self, pixels: Pixels) -> NDArray[np.uint8]:
+        """Pillow's own search is approximate, and would turn white paper grey."""
+        new = np.unique(pixels[self._nearest[pixels] == _UNCHANGED])
+        self._nearest[new] = self._gaps(new).argmin(axis=1)
+        return self._nearest[pixels]
+
+    def _gaps(self, colours: Pixels) -> NDArray[np.float64]:
+        """The squared distance from each to each of the palette's."""
+        own, others = self.colours, _channels(colours)
+        return np.asarray((others**2).sum(1)[:, None] - 2 * others @ own.T + (own**2).sum(1))
+
+
+def write_gif(
+    path: Path,
+    stills: Sequence[NDArray[np.uint8]],
+    milliseconds: Sequence[int],
+    palette: Palette,
+    progress: Progress,
+) -> None:
+    from PIL import GifImagePlugin, Image
+
+    table = palette.colours.astype(np.uint8).tobytes().ljust(3 * 256, b"\0")
+    # Image.save would work out what has changed in RGB, and take several times as long.
+    with atomic_write(path) as stream:
+        for place, (still, duration) in enumerate(zip(stills, milliseconds, strict=True)):
+            progress(place / len(stills))
+            changed = np.where(still == stills[place - 1], np.uint8(_UNCHANGED), still)
+            patch = Image.fromarray(changed if place else still)
+            patch.putpalette(table)
+            if not place:
+                header, _ = GifImagePlugin.getheader(patch, info={"loop": 0, "optimize": False})
+                stream.writelines(header)
+            blocks = GifImagePlugin.getdata(
+                patch, duration=duration, disposal=1, transparency=_UNCHANGED if place else None
+            )
+            stream.writelines(blocks)
+        stream.write(b";")

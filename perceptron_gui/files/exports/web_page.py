@@ -1,0 +1,71 @@
+"""Steps that are drawn already, packed with their viewer into one HTML file."""
+
+import base64
+import hashlib
+import html
+import json
+import re
+from collections.abc import Mapping, Sequence
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+
+from perceptron_gui.files.atomic import atomic_write
+
+_EMPTY_GROUP = re.compile(r"<g [^>]*> ?</g> ?")
+_SEAM = re.compile(r"(?=<g )|(?<=\" >)")
+
+
+class Pieces:
+    """Each text once, by number. Two steps' drawings have most of their pieces in common."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[str, int] = {}
+        self.size = 0
+
+    @property
+    def texts(self) -> list[str]:
+        return list(self._numbers)
+
+    def number(self, text: str) -> int:
+        if text not in self._numbers:
+            self._numbers[text] = len(self._numbers)
+            self.size += len(text)
+        return self._numbers[text]
+
+    def of_drawing(self, svg: str) -> list[int]:
+        """Qt opens a group at each change of pen, whether or not anything is drawn with it."""
+        lean = _EMPTY_GROUP.sub("", re.sub(r"\s*\n\s*", " ", svg))
+        return [self.number(piece) for piece in _SEAM.split(lean) if piece]
+
+
+def write_page(
+    path: Path,
+    title: str,
+    scenes: Sequence[object],
+    pieces: Pieces,
+    themes: Mapping[str, object],
+) -> None:
+    """resources/page/page.js says what `scenes` and `themes` hold."""
+    folder = files("perceptron_gui") / "resources" / "page"
+    page, style, script = (
+        (folder / f"page.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
+    )
+    lesson = {"scenes": scenes, "pieces": pieces.texts, "themes": themes}
+    # Only "</script" and "<!--" mean anything inside a script element.
+    data = json.dumps(lesson, ensure_ascii=False, separators=(",", ":"))
+    data = re.sub("<(?=/s|!)", r"\\u003c", data, flags=re.IGNORECASE)
+    text = Template(page).substitute(
+        title=html.escape(title),
+        style=style,
+        style_digest=_digest(style),
+        script=script,
+        script_digest=_digest(script),
+        data=data,
+    )
+    with atomic_write(path) as stream:
+        stream.write(text.encode(errors="replace"))
+
+
+def _digest(text: str) -> str:
+    return f"sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}"

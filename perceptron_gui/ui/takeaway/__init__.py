@@ -1,0 +1,1 @@
+"""Pictures, GIFs and web pages, for the window and for `render` alike."""

@@ -1,0 +1,169 @@
+"""A run or a lesson as a web page: its steps are drawn here, and only shown there."""
+
+import base64
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from perceptron_gui.base.errors import InputError, Progress
+from perceptron_gui.editing.scene import Side, Staging
+from perceptron_gui.engine.advice import advice_on
+from perceptron_gui.engine.sampling import snapshots_about
+from perceptron_gui.files.exports.web_page import Pieces, write_page
+from perceptron_gui.plots import images
+from perceptron_gui.plots.paint.theme import LIGHT, THEMES
+from perceptron_gui.state.arithmetic import arithmetic_of
+from perceptron_gui.state.frame import Frame
+from perceptron_gui.state.session import Session
+from perceptron_gui.ui.panels.transport import status_of
+from perceptron_gui.ui.panels.weight_table import weight_table
+from perceptron_gui.ui.takeaway.script import Script, background
+from perceptron_gui.ui.takeaway.studio import PLOTS, Studio, Subject, plot_name, studio_for
+
+FORMATS = {".html": "Web page"}
+
+_PLANE_SIZE, _SIDE_SIZE = (520, 440), (460, 340)
+"""Small, so that the text in them can be read on a phone."""
+_STEPS_IN_ALL, _MOST_STEPS, _FEWEST_STEPS = 360, 200, 12
+_BYTES_IN_ALL = 3_600_000
+_MOST_VECTOR_BYTES, _MOST_VECTOR_POINTS = 30_000, 1000
+_PHOTO_SCALE, _PHOTO_QUALITY = 1.5, 70
+_DRAWN = 0.97
+
+_Picture = list[int] | dict[str, int]
+"""The pieces of an SVG, which the page recolours, or an image for each theme."""
+
+
+def write_web_page(
+    owner: QWidget | None,
+    title: str,
+    subjects: Sequence[Subject],
+    path: Path,
+    theme: str | None = None,
+    side: str | None = None,
+) -> Script[None]:
+    """Without a `theme` it follows the reader's. `side` is a plot in place of each scene's own."""
+    pieces, scenes, count = Pieces(), [], len(subjects)
+    most = min(max(_STEPS_IN_ALL // count, _FEWEST_STEPS), _MOST_STEPS)
+    for place, subject in enumerate(subjects):
+        start, trained, end = (_DRAWN * (place + part) / count for part in (0, 0.2, 1))
+        frames = yield from background(partial(_frames, subject, most), start, trained)
+        with studio_for(owner, subject, frames[-1]) as studio:
+            sheet = _Sheet(studio, pieces, side or _side_plot(subject))
+            if cost := (yield from sheet.try_out(frames, trained)):
+                affordable = max(_BYTES_IN_ALL // count // cost, _FEWEST_STEPS)
+                if affordable < len(frames):
+                    sampling = partial(_frames, subject, affordable)
+                    frames = yield from background(sampling, trained, trained)
+            steps = []
+            for frame, share in zip(frames, np.linspace(trained, end, len(frames)), strict=True):
+                yield from studio.show_frame(frame, float(share))
+                steps.append(sheet.step())
+        scenes.append(
+            {
+                "caption": subject.scene.caption,
+                "titles": [PLOTS[plot] for plot in sheet.panes],
+                "opening": sum(frame.step < subject.scene.step for frame in frames[:-1]),
+                "steps": steps,
+            }
+        )
+    themes = {
+        name: {**asdict(colours), "drawn": images.colours_of(colours)}
+        for name, colours in THEMES.items()
+    }
+    looks = {**themes, "fixed": theme}
+    yield from background(lambda _: write_page(path, title, scenes, pieces, looks), _DRAWN)
+
+
+def _frames(subject: Subject, most: int, progress: Progress) -> list[Frame]:
+    """A scene that cannot train says why, as it does in the window."""
+    try:
+        moments = snapshots_about(subject.run, subject.scene.step, most, progress)
+    except InputError as error:
+        return [Frame(subject.scene.project, subject.run, problem=str(error))]
+    return list(map(subject.frame, moments))
+
+
+def _side_plot(subject: Subject) -> str | None:
+    staging = subject.scene.staging or Staging(side=Side.ERRORS)
+    if staging.companion:
+        return plot_name(staging.companion)
+    return "errors" if staging.side == Side.ERRORS else None
+
+
+class _Sheet:
+    """Takes down what a studio shows."""
+
+    def __init__(self, studio: Studio, pieces: Pieces, side: str | None) -> None:
+        self._studio, self._pieces = studio, pieces
+        self.panes = {"plane": studio.add("plane", _PLANE_SIZE, LIGHT)}
+        if side and side not in self.panes:
+            self.panes[side] = studio.add(side, _SIDE_SIZE, LIGHT)
+        self._photographed: set[QWidget] = set()
+
+    def try_out(self, frames: Sequence[Frame], share: float) -> Script[int]:
+        """Choose between SVG and images for each pane, and give the bytes that a step then adds.
+
+        SVG is the smaller until many points move. An image inside it could not be recoloured.
+        """
+        trials, costs = {pane: Pieces() for pane in self.panes.values()}, {}
+        if len(frames[0].project.split.shown) > _MOST_VECTOR_POINTS:
+            self._photographed.add(self.panes["plane"])
+        for frame in (frames[-1], frames[len(frames) // 3]):
+            yield from self._studio.show_frame(frame, share)
+            for pane, trial in trials.items():
+                before = trial.size
+                if pane not in self._photographed:
+                    trial.of_drawing(drawing := images.svg_of(pane, LIGHT))
+                    if "<image" in drawing:
+                        self._photographed.add(pane)
+                costs[pane] = trial.size - before
+        for pane, cost in costs.items():
+            if cost > _MOST_VECTOR_BYTES or pane in self._photographed:
+                self._photographed.add(pane)
+                costs[pane] = len(THEMES) * len(_photo(pane, "light"))
+        return sum(costs.values())
+
+    def step(self) -> dict[str, object]:
+        session, number = self._studio.session, self._pieces.number
+        frame = session.playback.frame
+        table, arithmetic = weight_table(frame), arithmetic_of(frame)
+        return {
+            "number": frame.step,
+            "pictures": self._pictures(),
+            "equation": table.heading or table.remark[:1].upper() + table.remark[1:],
+            "status": status_of(session.playback),
+            "lines": [(line.name, line.text, line.tone) for line in arithmetic.lines],
+            "note": number(arithmetic.note),
+            "why": number(_why(session)),
+        }
+
+    def _pictures(self) -> list[_Picture]:
+        photos: dict[QWidget, dict[str, int]] = {pane: {} for pane in self._photographed}
+        for name in ("dark", "light") if photos else ():
+            self._studio.colour(THEMES[name])
+            for pane, by_theme in photos.items():
+                by_theme[name] = self._pieces.number(_photo(pane, name))
+        return [
+            photos.get(pane) or self._pieces.of_drawing(images.svg_of(pane, LIGHT))
+            for pane in self.panes.values()
+        ]
+
+
+def _photo(pane: QWidget, theme: str) -> str:
+    image = images.image_of(pane, THEMES[theme], pane.size() * _PHOTO_SCALE)
+    content = images.encoded(image, "WEBP", _PHOTO_QUALITY)
+    return f"data:image/webp;base64,{base64.b64encode(content).decode()}"
+
+
+def _why(session: Session) -> str:
+    if session.options.side != Side.WHY:
+        return ""
+    snapshot, verdict = session.playback.frame.snapshot, session.analysis.verdict
+    advice = advice_on(snapshot) if snapshot else None
+    sentence = verdict.sentence if verdict else session.analysis.problem
+    return f"{advice.sentence}\n{sentence}" if advice else sentence
