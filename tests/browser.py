@@ -14,10 +14,8 @@ _FLAGS = (
     *("--disable-background-networking", "--disable-component-update"),
     *("--host-resolver-rules=MAP * ~NOTFOUND", "--remote-debugging-pipe"),
 )
-_KEY_CODES = {
-    **{" ": 32, "PageUp": 33, "PageDown": 34, "End": 35, "Home": 36},
-    **{"ArrowLeft": 37, "ArrowRight": 39},
-}
+_KEY_CODES = {" ": 32, "PageUp": 33, "PageDown": 34, "End": 35, "Home": 36}
+_KEY_CODES |= {"ArrowLeft": 37, "ArrowRight": 39}
 
 
 class Browser:
@@ -101,7 +99,9 @@ class Browser:
     def screenshot(self, name=None):
         """Of the screen or one element. A picture that cannot be read fails it."""
         self.value("new Promise(requestAnimationFrame)")
-        self.value("Promise.all([...document.images].filter(i => !i.hidden).map(i => i.decode()))")
+        shown = "[...document.images].filter((image) => !image.hidden)"
+        self.wait_until(f"{shown}.every((image) => image.complete)")
+        assert self.value(f"{shown}.every((image) => image.naturalWidth)")
         content = base64.b64decode(self.call("Page.captureScreenshot")["data"])
         image = Image.open(io.BytesIO(content)).convert("RGB")
         if name is None:

@@ -12,6 +12,7 @@ from perceptron_gui.engine.timeline import END, Timeline
 from perceptron_gui.learning.models.linear import Linear
 
 _STEPS_IN_FULL = 1000
+_MOST_SAMPLED = 60
 _MOST_VISITS = 30_000_000
 """A descent is followed through this many points' updates, which takes about a second."""
 
@@ -49,7 +50,8 @@ def snapshots_about(run: Run, step: int, most: int, progress: Progress) -> list[
     timeline.seek(END, lambda share: progress(share / 2))
     if (end := timeline.step) < most:
         return _taken_at(run, range(end + 1), progress)
-    near = range(step, min(step + max(most // 5, 1), end))
+    most = min(most, _MOST_SAMPLED)
+    near = range(step, min(step + most // 5, end))
     others = key_steps(timeline, end, most - len(near), lambda _: progress(0.5))
     return _taken_at(run, sorted({*near, *others}), progress)
 

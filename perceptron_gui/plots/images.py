@@ -69,7 +69,10 @@ def _paint(pane: QWidget, theme: Theme, device: QPaintDevice, size: QSize) -> No
     for chart in (pane, *pane.findChildren(Chart)):
         if isinstance(chart, Chart):
             chart.ci.layout.activate()  # On screen, the event loop would have seen to this.
+            chart.setCacheMode(Chart.CacheModeFlag.CacheNone)  # Or its paper would be a bitmap.
+            chart.viewport().setAutoFillBackground(False)
     with QPainter(device) as painter:
         painter.fillRect(0, 0, size.width(), size.height(), tint(theme.paper))
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         painter.scale(size.width() / pane.width(), size.height() / pane.height())
-        pane.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
+        QWidget.render(pane, painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)

@@ -14,8 +14,10 @@ Pixels = NDArray[np.uint32]
 
 _UNCHANGED = 255
 """The one index that is no colour: it lets the frame before show through."""
-_MOST_FLAT = 140
-_MOST_CANDIDATES = 20_000
+_FLAT_SHARE = 0.01
+"""A colour that covers this much of a sample is a region's."""
+_UNSEEN_GAP = 30
+"""Finer shades would only make the file larger."""
 
 
 def _channels(colours: Pixels) -> NDArray[np.float64]:
@@ -23,18 +25,18 @@ def _channels(colours: Pixels) -> NDArray[np.float64]:
 
 
 class Palette:
-    """The `exact` colours, then the commonest in the samples, then whichever are furthest off."""
+    """The `exact` colours, then those of regions, then whichever are furthest from all these."""
 
     def __init__(self, exact: Sequence[str], samples: Sequence[Pixels]) -> None:
-        found, counts = np.unique(np.concatenate(samples), return_counts=True)
-        commonest = np.argsort(-counts, kind="stable")[:_MOST_CANDIDATES]
-        found, weights = found[commonest], np.sqrt(counts[commonest])
-        wanted = [*(int(colour[-6:], 16) for colour in exact), *found[:_MOST_FLAT].tolist()]
-        chosen, candidates = list(dict.fromkeys(wanted))[:_UNCHANGED], _channels(found)
+        tallies = [np.unique(sample, return_counts=True) for sample in samples]
+        flat = [found[counts > _FLAT_SHARE * counts.sum()] for found, counts in tallies]
+        wanted = [*(int(colour[-6:], 16) for colour in exact), *np.concatenate(flat).tolist()]
+        chosen = list(dict.fromkeys(wanted))[:_UNCHANGED]
         self.colours = _channels(np.array(chosen, np.uint32))
-        gaps = self._gaps(found).min(axis=1)
-        while len(self.colours) < _UNCHANGED and gaps.any():
-            furthest = candidates[(gaps * weights).argmax()]
+        found = np.unique(np.concatenate([found for found, _ in tallies]))
+        candidates, gaps = _channels(found), self._gaps(found).min(axis=1)
+        while len(self.colours) < _UNCHANGED and gaps.max() > _UNSEEN_GAP:
+            furthest = candidates[gaps.argmax()]
             self.colours = np.vstack([self.colours, furthest])
             gaps = np.minimum(gaps, ((candidates - furthest) ** 2).sum(axis=1))
         self._nearest = np.full(1 << 24, _UNCHANGED, np.uint8)
@@ -66,7 +68,7 @@ def write_gif(
         for place, (still, duration) in enumerate(zip(stills, milliseconds, strict=True)):
             progress(place / len(stills))
             changed = np.where(still == stills[place - 1], np.uint8(_UNCHANGED), still)
-            patch = Image.fromarray(changed if place else still)
+            patch = Image.fromarray(min(changed, still, key=_runs) if place else still)
             patch.putpalette(table)
             if not place:
                 header, _ = GifImagePlugin.getheader(patch, info={"loop": 0, "optimize": False})
@@ -76,3 +78,8 @@ def write_gif(
             )
             stream.writelines(blocks)
         stream.write(b";")
+
+
+def _runs(still: NDArray[np.uint8]) -> int:
+    """The fewer, the better it packs. Where shading moves, the whole frame beats its changes."""
+    return int(np.count_nonzero(still[:, 1:] != still[:, :-1]))

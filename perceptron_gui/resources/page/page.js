@@ -65,7 +65,7 @@ function showScene(wanted) {
   const [shown, all] = [lastPlace(), steps[lastPlace()].number].map(counted);
   part("caption").textContent = caption;
   part("scenes").hidden = scenes.length === 1;
-  part("scene").textContent = `Scene ${scene + 1} of ${scenes.length}`;
+  part("scene").textContent = `${scene + 1} of ${scenes.length}`;
   part("previous-scene").disabled = scene === 0;
   part("next-scene").disabled = scene === scenes.length - 1;
   part("sampled").textContent = shown === all ? "" : `(a sample: ${shown} of the ${all} steps)`;

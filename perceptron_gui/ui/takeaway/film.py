@@ -22,7 +22,8 @@ from perceptron_gui.ui.takeaway.studio import Subject, studio_for
 USUAL_SPEED, SLOWEST, FASTEST = 3.0, 0.1, 25.0
 """Updates a second."""
 
-_MOST_MOMENTS, _MOST_FRAMES, _MOST_PIXELS = 60, 180, 250_000_000
+_MOST_MOMENTS, _MOST_FRAMES, _MOST_SHADED_FRAMES = 60, 240, 120
+_MOST_PIXELS = 250_000_000
 _MOST_TWEENS, _PALETTE_SAMPLES = 5, 5
 _TWEEN_MILLISECONDS, _HOLD_MILLISECONDS = 40, 2000
 _GLIDING_PLOTS = "plane", "hidden-space"
@@ -42,7 +43,9 @@ def write_film(
     size, theme = layout.pixels(".gif"), layout.theme
     sampling = partial(snapshots, subject.run, last_step, _MOST_MOMENTS)
     moments = yield from background(sampling, end=_TRAINED)
-    frames = min(_MOST_FRAMES, _MOST_PIXELS // (size.width() * size.height()))
+    # Down a slope all the shading changes, so each frame takes several times the bytes.
+    most = _MOST_SHADED_FRAMES if moments[0].model.settings.named_rule.has_loss else _MOST_FRAMES
+    frames = min(most, _MOST_PIXELS // (size.width() * size.height()))
     reel = _reel(moments, speed, frames if layout.plot in _GLIDING_PLOTS else 0)
     with studio_for(owner, subject, subject.frame(moments[-1])) as studio:
         pane = studio.add(layout.plot, layout.size, theme)

@@ -28,10 +28,10 @@ FORMATS = {".html": "Web page"}
 
 _PLANE_SIZE, _SIDE_SIZE = (520, 440), (460, 340)
 """Small, so that the text in them can be read on a phone."""
-_STEPS_IN_ALL, _MOST_STEPS, _FEWEST_STEPS = 360, 200, 12
-_BYTES_IN_ALL = 3_600_000
-_MOST_VECTOR_BYTES, _MOST_VECTOR_POINTS = 30_000, 1000
-_PHOTO_SCALE, _PHOTO_QUALITY = 1.5, 70
+_STEPS_IN_ALL, _MOST_STEPS, _FEWEST_STEPS = 780, 200, 12
+_BYTES_IN_ALL = 3_000_000
+_MOST_VECTOR_BYTES, _MOST_VECTOR_POINTS = 50_000, 1000
+_PHOTO_SCALE, _PHOTO_QUALITY = 1.4, 60
 _DRAWN = 0.97
 
 _Picture = list[int] | dict[str, int]
@@ -55,14 +55,18 @@ def write_web_page(
         with studio_for(owner, subject, frames[-1]) as studio:
             sheet = _Sheet(studio, pieces, side or _side_plot(subject))
             if cost := (yield from sheet.try_out(frames, trained)):
-                affordable = max(_BYTES_IN_ALL // count // cost, _FEWEST_STEPS)
+                affordable = max(
+                    (_BYTES_IN_ALL - pieces.size) // (count - place) // cost, _FEWEST_STEPS
+                )
                 if affordable < len(frames):
                     sampling = partial(_frames, subject, affordable)
                     frames = yield from background(sampling, trained, trained)
             steps = []
             for frame, share in zip(frames, np.linspace(trained, end, len(frames)), strict=True):
                 yield from studio.show_frame(frame, float(share))
-                steps.append(sheet.step())
+                steps.append(
+                    sheet.texts() | {"pictures": (yield from sheet.pictures(float(share)))}
+                )
         scenes.append(
             {
                 "caption": subject.scene.caption,
@@ -108,7 +112,8 @@ class _Sheet:
     def try_out(self, frames: Sequence[Frame], share: float) -> Script[int]:
         """Choose between SVG and images for each pane, and give the bytes that a step then adds.
 
-        SVG is the smaller until many points move. An image inside it could not be recoloured.
+        SVG is the smaller until many points move. A bitmap inside it cannot be recoloured, which
+        only the plane’s can bear, as they are washes.
         """
         trials, costs = {pane: Pieces() for pane in self.panes.values()}, {}
         if len(frames[0].project.split.shown) > _MOST_VECTOR_POINTS:
@@ -119,22 +124,21 @@ class _Sheet:
                 before = trial.size
                 if pane not in self._photographed:
                     trial.of_drawing(drawing := images.svg_of(pane, LIGHT))
-                    if "<image" in drawing:
+                    if "<image" in drawing and pane is not self.panes["plane"]:
                         self._photographed.add(pane)
                 costs[pane] = trial.size - before
         for pane, cost in costs.items():
             if cost > _MOST_VECTOR_BYTES or pane in self._photographed:
                 self._photographed.add(pane)
-                costs[pane] = len(THEMES) * len(_photo(pane, "light"))
+                costs[pane] = len(THEMES) * len((yield from _photo(pane, "light", share)))
         return sum(costs.values())
 
-    def step(self) -> dict[str, object]:
+    def texts(self) -> dict[str, object]:
         session, number = self._studio.session, self._pieces.number
         frame = session.playback.frame
         table, arithmetic = weight_table(frame), arithmetic_of(frame)
         return {
             "number": frame.step,
-            "pictures": self._pictures(),
             "equation": table.heading or table.remark[:1].upper() + table.remark[1:],
             "status": status_of(session.playback),
             "lines": [(line.name, line.text, line.tone) for line in arithmetic.lines],
@@ -142,21 +146,23 @@ class _Sheet:
             "why": number(_why(session)),
         }
 
-    def _pictures(self) -> list[_Picture]:
+    def pictures(self, share: float) -> Script[list[_Picture]]:
         photos: dict[QWidget, dict[str, int]] = {pane: {} for pane in self._photographed}
         for name in ("dark", "light") if photos else ():
             self._studio.colour(THEMES[name])
             for pane, by_theme in photos.items():
-                by_theme[name] = self._pieces.number(_photo(pane, name))
+                by_theme[name] = self._pieces.number((yield from _photo(pane, name, share)))
         return [
             photos.get(pane) or self._pieces.of_drawing(images.svg_of(pane, LIGHT))
             for pane in self.panes.values()
         ]
 
 
-def _photo(pane: QWidget, theme: str) -> str:
+def _photo(pane: QWidget, theme: str, share: float) -> Script[str]:
     image = images.image_of(pane, THEMES[theme], pane.size() * _PHOTO_SCALE)
-    content = images.encoded(image, "WEBP", _PHOTO_QUALITY)
+    content = yield from background(
+        lambda _: images.encoded(image, "WEBP", _PHOTO_QUALITY), share, share
+    )
     return f"data:image/webp;base64,{base64.b64encode(content).decode()}"
 
 

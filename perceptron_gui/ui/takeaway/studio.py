@@ -75,7 +75,7 @@ class Studio(QWidget):
     """Toggles, pins and the verdict come from the scene; the frames are handed to `show_frame`."""
 
     def __init__(self, owner: QWidget | None, subject: Subject, frame: Frame) -> None:
-        super().__init__(owner, Qt.WindowType.Tool)
+        super().__init__(owner, Qt.WindowType.Window)
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self._subject = subject

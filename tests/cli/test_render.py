@@ -1,0 +1,99 @@
+"""What `render` writes, opened by other programs."""
+
+import subprocess
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image, ImageColor, ImageSequence
+
+from perceptron_gui.editing.scene import Lecture, Scene, Show, Staging
+from perceptron_gui.files.examples import EXAMPLES
+from perceptron_gui.files.project_file import save_project
+from perceptron_gui.plots.paint.theme import THEMES
+from perceptron_gui.ui.takeaway.studio import PLOTS
+
+pytestmark = pytest.mark.usefixtures("qapp")
+
+EXAMPLE_FOR = {"hidden-space": "xor-hidden", "pictures": "letters"}
+
+
+def output(*command):
+    return subprocess.run(command, capture_output=True, check=True, encoding="utf-8").stdout
+
+
+def pixels(image):
+    return np.asarray(image.convert("RGB"), int)
+
+
+def read(name):
+    with Image.open(name) as image:
+        return pixels(image)
+
+
+def reel(name):
+    with Image.open(name) as film:
+        return [(pixels(frame), frame.info["duration"]) for frame in ImageSequence.Iterator(film)]
+
+
+@pytest.mark.parametrize("plot", PLOTS)
+def test_the_pdf_of_each_pane_is_vector_and_looks_like_its_png(cli, plot):
+    save_project(
+        Path("a.perceptron"), Lecture.of(EXAMPLES[EXAMPLE_FOR.get(plot, "blobs")].project())
+    )
+    for name in ("a.pdf", "a.png"):
+        line = f"render a.perceptron --plot {plot} --size 16:9 --theme dark --out {name}"
+        assert cli(line).status == 0
+    assert "720 x 405 pts" in output("pdfinfo", "a.pdf")
+    assert output("pdftotext", "a.pdf", "-").strip()
+    assert (len(output("pdfimages", "-list", "a.pdf").splitlines()) > 2) == (plot == "pictures")
+    output("pdftoppm", "-r", "96", "-png", "-singlefile", "a.pdf", "page")
+    page, picture = (read(name).reshape(45, 12, 80, 12, 3) for name in ("page.png", "a.png"))
+    gaps = np.abs(page.mean(axis=(1, 3)) - picture.mean(axis=(1, 3)))
+    assert gaps.mean() < np.abs(picture - ImageColor.getrgb(THEMES["dark"].paper)).mean() / 3
+
+
+def test_a_pane_that_the_run_lacks_is_refused(cli):
+    result = cli("render and.csv --plot hidden-space --out a.png")
+    assert "no hidden-space plot" in result.err and "weight-space" in result.err
+    assert not Path("a.png").exists()
+
+
+def test_a_scene_is_drawn_at_its_step_with_its_pins_and_toggles(cli):
+    project = EXAMPLES["blobs"].project()
+    pin = replace(project.settings.for_classes(2), seed=5)
+    staging = Staging(shown=frozenset([Show.WIDEST_LINE]), pins=(pin,))
+    save_project(Path("a.perceptron"), Lecture((Scene(project, step=7, staging=staging),) * 2))
+    assert cli("render a.perceptron --out a.svg").status == 0
+    drawing = Path("a.svg").read_text("utf-8")
+    assert all(words in drawing for words in ("step 7<", "seed 5", "widest"))
+
+
+@pytest.mark.parametrize("theme", THEMES)
+def test_a_gif_glides_and_keeps_its_colours(cli, theme):
+    run = f"render and.csv --order file --init=-0.5,1,0.3 --rate 0.1 --theme {theme}"
+    cli(f"{run} --out a.gif --speed 2")
+    frames = reel("a.gif")
+    for frame, step in ((frames[0][0], 0), (frames[-1][0], 999)):
+        cli(f"{run} --out a.png --step {step}")
+        still = read("a.png")
+        assert np.abs(frame - still).max() < 40
+        for colour in (THEMES[theme].paper, *THEMES[theme].classes[:2]):
+            exact = (still == ImageColor.getrgb(colour)).all(axis=2)
+            assert exact.any() and (frame[exact] == still[exact]).all()
+    # During the first update, the first class's region grows a little at every frame.
+    region = frames[0][0][520, 120]
+    areas = [(frame == region).all(axis=2).sum() for frame, _ in frames[1:7]]
+    assert (np.diff(areas) > 0).all()
+    assert sum(duration for _, duration in frames[1:7]) == 500
+
+
+def test_a_faster_gif_is_shorter(cli):
+    for speed in (1, 25):
+        cli(f"render and.csv --order file --size 300x200 --speed {speed} --out {speed}.gif")
+    # The start and eleven updates, before the end is held for two seconds.
+    lengths = [sum(duration for _, duration in reel(name)) for name in ("1.gif", "25.gif")]
+    assert lengths == [12 * 1000 + 2000, 12 * 40 + 2000]
+    assert cli("render and.csv --speed 0 --out a.gif").status == 2
+    assert "no use for --speed" in cli("render and.csv --speed 2 --out a.png").err
