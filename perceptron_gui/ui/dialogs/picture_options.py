@@ -17,7 +17,7 @@ from perceptron_gui.ui.takeaway.stills import SHAPES, Layout
 
 _PREVIEW = QSize(480, 360)
 _SPEEDS = {
-    1.0: "Slow: 1 update a second",
+    1.0: "Slow: 1 a second",
     USUAL_SPEED: f"Medium: {USUAL_SPEED:g} a second",
     8.0: "Fast: 8 a second",
 }
@@ -38,10 +38,11 @@ class PictureDialog(Dialog):
         self.shape = Choice("That of your slides", self._refresh, {name: name for name in SHAPES})
         self.theme = Choice("The colours", self._refresh, themes)
         self.scale = Choice("For PNG and GIF. SVG and PDF are sharp at any size", lambda _: None)
-        self.scale.setMinimumContentsLength(20)
-        self.speed = Choice("How fast it plays", lambda _: None, _SPEEDS)
+        self.scale.setMinimumContentsLength(16)
+        self.speed = Choice("How many updates it shows each second", lambda _: None, _SPEEDS)
         self.speed.show_value(USUAL_SPEED)
-        self.preview = described(label("Drawing…", "muted", wrap=True), "Preview")
+        self.preview = described(label("Drawing…", "muted"), "Preview")
+        self.preview.setWordWrap(True)
         self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.preview.setFixedSize(_PREVIEW)
         fields = form(
@@ -49,10 +50,11 @@ class PictureDialog(Dialog):
             ("Shape", self.shape),
             ("Theme", self.theme),
             ("Size", self.scale),
-            *([("Speed", self.speed)] if animated else []),
+            ("Speed", self.speed),
         )
         title = "Export the run as an animation" if animated else "Export a picture"
         self.lay_out(title, row(column(fields, STRETCH), self.preview, spacing=14), "Export…")
+        fields.setRowVisible(self.speed, animated)
         self.finished.connect(lambda _: self._job.close())
         self._offer_scales(1 if animated else 2)
         self._refresh()

@@ -113,7 +113,7 @@ class Exporter(QObject):
     def web_page(self) -> None:
         document = self._session.document
         if path := self._ask_where("page", page.FORMATS):
-            lecture, title = document.current(), Path(document.origin.name).stem
+            lecture, title = document.current(), document.origin.name
             subjects = [Subject(s, Run.of(s.project, s.carried)) for s in lecture.scenes]
             subjects[lecture.current] = replace(subjects[lecture.current], camera=self._camera())
             # Everyday work has chosen no side pane, and the window has the errors there.
