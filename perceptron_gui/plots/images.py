@@ -6,7 +6,7 @@ from dataclasses import astuple
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPoint, QRectF, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QRegion
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from perceptron_gui.plots.paint.chart import Chart
 from perceptron_gui.plots.paint.theme import Theme, tint
@@ -66,9 +66,12 @@ def pdf_of(pane: QWidget, theme: Theme) -> bytes:
 
 
 def _paint(pane: QWidget, theme: Theme, device: QPaintDevice, size: QSize) -> None:
+    # On screen, the event loop would have seen to the layouts.
+    for layout in pane.findChildren(QLayout):
+        layout.activate()
     for chart in (pane, *pane.findChildren(Chart)):
         if isinstance(chart, Chart):
-            chart.ci.layout.activate()  # On screen, the event loop would have seen to this.
+            chart.ci.layout.activate()
             chart.setCacheMode(Chart.CacheModeFlag.CacheNone)  # Or its paper would be a bitmap.
             chart.viewport().setAutoFillBackground(False)
     with QPainter(device) as painter:

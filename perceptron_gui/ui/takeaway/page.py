@@ -32,6 +32,7 @@ _STEPS_IN_ALL, _MOST_STEPS, _FEWEST_STEPS = 780, 200, 12
 _BYTES_IN_ALL = 3_000_000
 _MOST_VECTOR_BYTES, _MOST_VECTOR_POINTS = 50_000, 1000
 _PHOTO_SCALE, _PHOTO_QUALITY = 1.4, 60
+_TRIAL_STEPS = 6
 _DRAWN = 0.97
 
 _Picture = list[int] | dict[str, int]
@@ -115,23 +116,26 @@ class _Sheet:
         SVG is the smaller until many points move. A bitmap inside it cannot be recoloured, which
         only the plane’s can bear, as they are washes.
         """
-        trials, costs = {pane: Pieces() for pane in self.panes.values()}, {}
+        plane, trials = self.panes["plane"], {pane: Pieces() for pane in self.panes.values()}
+        sizes: dict[QWidget, list[int]] = {pane: [] for pane in trials}
         if len(frames[0].project.split.shown) > _MOST_VECTOR_POINTS:
-            self._photographed.add(self.panes["plane"])
-        for frame in (frames[-1], frames[len(frames) // 3]):
+            self._photographed.add(plane)
+        # The end frames the panes for the whole run, and the first steps change the most.
+        for frame in (frames[-1], *frames[:_TRIAL_STEPS]):
             yield from self._studio.show_frame(frame, share)
-            for pane, trial in trials.items():
-                before = trial.size
-                if pane not in self._photographed:
-                    trial.of_drawing(drawing := images.svg_of(pane, LIGHT))
-                    if "<image" in drawing and pane is not self.panes["plane"]:
-                        self._photographed.add(pane)
-                costs[pane] = trial.size - before
-        for pane, cost in costs.items():
-            if cost > _MOST_VECTOR_BYTES or pane in self._photographed:
-                self._photographed.add(pane)
-                costs[pane] = len(THEMES) * len((yield from _photo(pane, "light", share)))
-        return sum(costs.values())
+            for pane in trials.keys() - self._photographed:
+                trials[pane].of_drawing(drawing := images.svg_of(pane, LIGHT))
+                sizes[pane].append(trials[pane].size)
+                is_heavy = np.diff(sizes[pane]).max(initial=0) > _MOST_VECTOR_BYTES
+                if is_heavy or ("<image" in drawing and pane is not plane):
+                    self._photographed.add(pane)
+        cost = 0
+        for pane in trials:
+            if pane in self._photographed:
+                cost += len(THEMES) * len((yield from _photo(pane, "light", share)))
+            else:
+                cost += int(np.diff(sizes[pane]).mean())
+        return cost
 
     def texts(self) -> dict[str, object]:
         session, number = self._studio.session, self._pieces.number
