@@ -4,14 +4,16 @@ import csv
 from dataclasses import replace
 
 import pytest
-from PIL import ImageColor
+from PIL import Image, ImageColor
 
 from perceptron_gui.cli import main
 from perceptron_gui.editing.scene import Companion, Lecture, Scene, Side, Staging
 from perceptron_gui.files.examples import EXAMPLES
 from perceptron_gui.files.project_file import save_project
 from perceptron_gui.plots.paint.theme import THEMES
+from perceptron_gui.ui.takeaway.studio import PLOTS
 from tests.browser import Browser
+from tests.exports.panes import is_alike, project_for
 
 MARKUP = "</script><img src=x onerror=\"document.title='run'\"> <!-- & $data 'é'"
 BUTTONS = "start", "back", "play", "forward", "end", "previous-scene", "next-scene"
@@ -165,3 +167,14 @@ def test_users_text_stays_text(reader, lesson, tmp_path):
 def test_a_lesson_shares_what_repeats(lesson):
     assert lesson.stat().st_size < 3_500_000
     assert lesson.read_text("utf-8").count("no straight line") < 4
+
+
+@pytest.mark.parametrize("plot", PLOTS)
+def test_a_browser_draws_the_svg_of_each_pane_like_its_png(qapp, reader, tmp_path, plot):
+    project = project_for(plot, tmp_path)
+    for name in ("a.svg", "a.png"):
+        options = ["--plot", plot, "--size", "16:9", "--out", str(tmp_path / name)]
+        assert main(["render", str(project), *options]) == 0
+    reader.open(tmp_path / "a.svg", (960, 540))
+    with Image.open(tmp_path / "a.png") as picture:
+        assert is_alike(reader.screenshot(), picture)

@@ -6,7 +6,7 @@ from dataclasses import astuple
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPoint, QRectF, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QRegion
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.plots.paint.chart import Chart
 from perceptron_gui.plots.paint.theme import Theme, tint
@@ -66,16 +66,28 @@ def pdf_of(pane: QWidget, theme: Theme) -> bytes:
 
 
 def _paint(pane: QWidget, theme: Theme, device: QPaintDevice, size: QSize) -> None:
-    # On screen, the event loop would have seen to the layouts.
-    for layout in pane.findChildren(QLayout):
-        layout.activate()
-    for chart in (pane, *pane.findChildren(Chart)):
-        if isinstance(chart, Chart):
-            chart.ci.layout.activate()
-            chart.setCacheMode(Chart.CacheModeFlag.CacheNone)  # Or its paper would be a bitmap.
-            chart.viewport().setAutoFillBackground(False)
     with QPainter(device) as painter:
         painter.fillRect(0, 0, size.width(), size.height(), tint(theme.paper))
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         painter.scale(size.width() / pane.width(), size.height() / pane.height())
-        QWidget.render(pane, painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
+        _paint_widget(pane, painter)
+
+
+def _paint_widget(widget: QWidget, painter: QPainter) -> None:
+    """Part by part, since Qt's own way misplaces a child's clipping in SVG.
+
+    Layouts are activated here, as the event loop would do on screen.
+    """
+    if isinstance(widget, Chart):
+        widget.ci.layout.activate()
+        widget.scene().prepareForPaint()
+        widget.scene().render(painter, QRectF(widget.rect()), QRectF(widget.rect()))
+        return
+    if layout := widget.layout():
+        layout.activate()
+    widget.render(painter, QPoint(), QRegion(), QWidget.RenderFlag(0))
+    for child in widget.children():
+        if isinstance(child, QWidget) and child.isVisible():
+            painter.translate(child.pos())
+            _paint_widget(child, painter)
+            painter.translate(-child.pos())

@@ -13,10 +13,9 @@ from perceptron_gui.files.examples import EXAMPLES
 from perceptron_gui.files.project_file import save_project
 from perceptron_gui.plots.paint.theme import THEMES
 from perceptron_gui.ui.takeaway.studio import PLOTS
+from tests.exports.panes import is_alike, project_for
 
 pytestmark = pytest.mark.usefixtures("qapp")
-
-EXAMPLE_FOR = {"hidden-space": "xor-hidden", "pictures": "letters"}
 
 
 def output(*command):
@@ -39,9 +38,7 @@ def reel(name):
 
 @pytest.mark.parametrize("plot", PLOTS)
 def test_the_pdf_of_each_pane_is_vector_and_looks_like_its_png(cli, plot):
-    save_project(
-        Path("a.perceptron"), Lecture.of(EXAMPLES[EXAMPLE_FOR.get(plot, "blobs")].project())
-    )
+    project_for(plot, Path())
     for name in ("a.pdf", "a.png"):
         line = f"render a.perceptron --plot {plot} --size 16:9 --theme dark --out {name}"
         assert cli(line).status == 0
@@ -49,9 +46,8 @@ def test_the_pdf_of_each_pane_is_vector_and_looks_like_its_png(cli, plot):
     assert output("pdftotext", "a.pdf", "-").strip()
     assert (len(output("pdfimages", "-list", "a.pdf").splitlines()) > 2) == (plot == "pictures")
     output("pdftoppm", "-r", "96", "-png", "-singlefile", "a.pdf", "page")
-    page, picture = (read(name).reshape(45, 12, 80, 12, 3) for name in ("page.png", "a.png"))
-    gaps = np.abs(page.mean(axis=(1, 3)) - picture.mean(axis=(1, 3)))
-    assert gaps.mean() < np.abs(picture - ImageColor.getrgb(THEMES["dark"].paper)).mean() / 3
+    with Image.open("page.png") as page, Image.open("a.png") as picture:
+        assert is_alike(page, picture)
 
 
 def test_a_pane_that_the_run_lacks_is_refused(cli):
