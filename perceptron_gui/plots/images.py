@@ -6,12 +6,13 @@ from dataclasses import astuple
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPoint, QRectF, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QRegion
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from perceptron_gui.plots.paint.chart import Chart
 from perceptron_gui.plots.paint.theme import Theme, tint
 
 _MAKER = "Perceptron GUI"
+_WITH_CHILDREN = QWidget.RenderFlag.DrawChildren
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -36,6 +37,19 @@ def encoded(image: QImage, kind: str = "PNG", quality: int = -1) -> bytes:
 
 
 def svg_of(pane: QWidget, theme: Theme) -> str:
+    """Qt clips a child as if it lay in its parent's corner, so each is drawn apart and moved."""
+    if isinstance(pane, Chart):
+        return _svg_of_one(pane, theme, _WITH_CHILDREN)
+    drawing = _svg_of_one(pane, theme, QWidget.RenderFlag(0)).rpartition("</svg>")[0]
+    for number, child in enumerate(pane.children()):
+        if isinstance(child, QWidget) and child.isVisible():
+            body = svg_of(child, theme).partition("</desc>")[2].rpartition("</svg>")[0]
+            body = re.sub(r'( id="|="url\(#)', rf"\1part{number}-", body)
+            drawing += f'<g transform="translate({child.x()} {child.y()})">{body}</g>\n'
+    return drawing + "</svg>\n"
+
+
+def _svg_of_one(pane: QWidget, theme: Theme, parts: QWidget.RenderFlag) -> str:
     # pyqtgraph's own SVG exporter fails on PySide6 6.12.
     buffer, svg = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     svg.setOutputDevice(buffer)
@@ -44,7 +58,7 @@ def svg_of(pane: QWidget, theme: Theme) -> str:
     svg.setViewBox(QRectF(pane.rect()))
     svg.setTitle(pane.accessibleName())
     svg.setDescription(f"Drawn by {_MAKER}")
-    _paint(pane, theme, svg, pane.size())
+    _paint(pane, theme, svg, pane.size(), parts)
     drawing = _NOT_XML.sub(" ", bytes(buffer.data().data()).decode())
     # The font's name may be an alias that only Qt knows, and other machines may lack it.
     return re.sub(r'font-family="([^"]*)"', r'font-family="\1, sans-serif"', drawing)
@@ -65,29 +79,23 @@ def pdf_of(pane: QWidget, theme: Theme) -> bytes:
     return bytes(buffer.data().data())
 
 
-def _paint(pane: QWidget, theme: Theme, device: QPaintDevice, size: QSize) -> None:
+def _paint(
+    pane: QWidget,
+    theme: Theme,
+    device: QPaintDevice,
+    size: QSize,
+    parts: QWidget.RenderFlag = _WITH_CHILDREN,
+) -> None:
+    # On screen, the event loop would have seen to the layouts.
+    for layout in pane.findChildren(QLayout):
+        layout.activate()
+    for chart in (pane, *pane.findChildren(Chart)):
+        if isinstance(chart, Chart):
+            chart.ci.layout.activate()
+            chart.setCacheMode(Chart.CacheModeFlag.CacheNone)  # Or its paper would be a bitmap.
+            chart.viewport().setAutoFillBackground(False)
     with QPainter(device) as painter:
         painter.fillRect(0, 0, size.width(), size.height(), tint(theme.paper))
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         painter.scale(size.width() / pane.width(), size.height() / pane.height())
-        _paint_widget(pane, painter)
-
-
-def _paint_widget(widget: QWidget, painter: QPainter) -> None:
-    """Part by part, since Qt's own way misplaces a child's clipping in SVG.
-
-    Layouts are activated here, as the event loop would do on screen.
-    """
-    if isinstance(widget, Chart):
-        widget.ci.layout.activate()
-        widget.scene().prepareForPaint()
-        widget.scene().render(painter, QRectF(widget.rect()), QRectF(widget.rect()))
-        return
-    if layout := widget.layout():
-        layout.activate()
-    widget.render(painter, QPoint(), QRegion(), QWidget.RenderFlag(0))
-    for child in widget.children():
-        if isinstance(child, QWidget) and child.isVisible():
-            painter.translate(child.pos())
-            _paint_widget(child, painter)
-            painter.translate(-child.pos())
+        QWidget.render(pane, painter, QPoint(), QRegion(), parts)
