@@ -11,7 +11,7 @@ from scipy.spatial import ConvexHull
 
 from perceptron_gui.analysis.separability import explain
 from perceptron_gui.data.dataset import Dataset
-from perceptron_gui.data.generators import GENERATORS
+from perceptron_gui.data.generators import GENERATORS, Generation
 from perceptron_gui.data.terms import term_count
 from perceptron_gui.geometry.projection import Cloud, FeaturePlane, per_class
 from perceptron_gui.geometry.regions import convex_hull, monomials, partition
@@ -133,7 +133,11 @@ def test_the_convex_hull_is_scipys(seed, count):
 
 
 def test_the_shaded_weights_are_those_that_classify_every_point():
-    data, view, bias = GENERATORS["blobs"].make(30, 0.3, 1), Viewport(-1, 3, -1, 3, 200, 200), -1.0
+    data, view, bias = (
+        Generation("blobs", 30, 0.3, 1).points(),
+        Viewport(-1, 3, -1, 3, 200, 200),
+        -1.0,
+    )
     region = solutions(
         [convex_hull(data.points[data.labels == label]) for label in (0, 1)], bias, view
     )
@@ -170,7 +174,12 @@ def test_thinning_a_growing_curve_keeps_its_peak_in_place(seed, lengths, columns
 )
 def test_generated_shapes_are_separable_as_their_notes_say(name, separable):
     generator = GENERATORS[name]
-    assert explain(generator.make(100, generator.amount, 0), Settings()).separable is separable
+    assert (
+        explain(
+            Generation(name, 100, generator.amount, 0, generator.classes).points(), Settings()
+        ).separable
+        is separable
+    )
 
 
 def test_the_decision_view_of_values_that_overflow_is_empty():

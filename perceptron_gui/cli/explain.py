@@ -10,6 +10,7 @@ from perceptron_gui.analysis.separability import (
     Verdict,
     explain,
 )
+from perceptron_gui.base.errors import InputError
 from perceptron_gui.cli.console import print_json, watching
 from perceptron_gui.cli.options import add_run_options
 from perceptron_gui.cli.parser import Parser
@@ -19,6 +20,8 @@ from perceptron_gui.engine.run import Run
 from perceptron_gui.learning.settings import flag
 from perceptron_gui.text.numbers import plain
 
+_MOST_UNASKED = 30_000
+"""Values times classes."""
 _ADVICE: dict[Remedy, str] = {
     "shift": "Try changing the file: {shifts}.",
     "standardize": "Try --standardize, to train on z-scores.",
@@ -74,6 +77,18 @@ def run(options: Namespace, parser: Parser) -> None:
         print(f"These rows of data cannot be separated even alone: {', '.join(map(str, rows))}")
     for remedy in verdict.remedies:
         print(_advice(remedy, verdict, job))
+
+
+def why_not_converged(job: Run) -> list[str]:
+    """The verdict and its remedies, if they are quick to find."""
+    if job.data.points.size * len(job.data.classes) > _MOST_UNASKED:
+        return ["To find out why, give the same file and options to perceptron-gui explain."]
+    try:
+        verdict = explain(job.data, job.settings)
+    except InputError as error:
+        return [str(error)]
+    lines = [verdict.sentence, *(_advice(remedy, verdict, job) for remedy in verdict.remedies)]
+    return lines if verdict.remedies or not verdict.separable else [*lines, "Try more --epochs."]
 
 
 def _advice(remedy: Remedy, verdict: Verdict, job: Run) -> str:

@@ -4,6 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from perceptron_gui.cli.console import note, watching
+from perceptron_gui.cli.explain import why_not_converged
 from perceptron_gui.cli.options import add_run_options
 from perceptron_gui.cli.parser import Parser
 from perceptron_gui.cli.work import check_outputs, diverged, read_work, train_to_end
@@ -20,6 +21,7 @@ from perceptron_gui.files.exports import (
 )
 from perceptron_gui.files.model_file import document_text, model_document
 from perceptron_gui.learning.models.equation import equation_latex, equation_text, too_long
+from perceptron_gui.learning.models.model import Outcome
 from perceptron_gui.text.numbers import counted, plain
 
 _EQUATIONS = {"text": equation_text, "latex": equation_latex}
@@ -78,6 +80,9 @@ def run(options: Namespace, parser: Parser) -> None:
         print(_EQUATIONS[options.equation](model))
     else:
         print(_summary(snapshot))
+    if snapshot.outcome is Outcome.LIMIT:
+        tell = note if options.json or options.equation else print
+        tell("\n".join(why_not_converged(job)))
 
 
 def _summary(snapshot: Snapshot) -> str:

@@ -1,5 +1,6 @@
 """Made-up points of a chosen size, shape and seed."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from string import ascii_uppercase
@@ -12,8 +13,29 @@ from perceptron_gui.base.errors import InputError
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.text.numbers import show
 
-Shape = Callable[[Chance, Indices, float, int], tuple[Floats, Indices]]
-"""Points and their labels, given evenly dealt labels, the noise or gap, and the decimals."""
+_MOST_BY_HAND = 200
+"""Up to this many points have few digits and, if they are whole, places of their own."""
+_DRAWS_A_PLACE = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    """Where points may lie: at so many decimals, once the shape is enlarged by `scale`."""
+
+    decimals: int
+    scale: int = 1
+
+    @property
+    def slack(self) -> float:
+        """How far rounding to whole numbers can move a point of the shape."""
+        return 0.0 if self.decimals else 0.71 / self.scale
+
+    def rounded(self, points: Floats) -> Floats:
+        return np.asarray((points * self.scale).round(self.decimals))
+
+
+Shape = Callable[[Chance, Indices, float, Grid], tuple[Floats, Indices]]
+"""Points on the grid and their labels, given evenly dealt labels and the noise or gap."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,25 +48,10 @@ class Generator:
     largest_amount: float = 5.0
     classes: int = 2
     epochs: int = 100
+    enlargement: int = 3
+    """For whole numbers, so that a few points reach about 5 from the origin."""
     target: Callable[[Chance], tuple[Floats, Floats]] | None = None
     """A point of the line that sets the classes, and its normal: the first thing `shape` draws."""
-
-    def make(
-        self,
-        size: int,
-        amount: float,
-        seed: int | tuple[int, int],
-        classes: int | None = None,
-        spare: int = 0,
-    ) -> Dataset:
-        """`spare` more points follow, from the same source."""
-        classes = classes or self.classes
-        # Few digits keep small examples easy to check by hand.
-        decimals = 2 if size <= 200 else 4
-        dealt = np.arange(size + spare) % classes
-        points, labels = self.shape(np.random.default_rng(seed), dealt, amount, decimals)
-        names = (*ascii_uppercase[:classes],)
-        return Dataset(points + 0.0, labels.astype(np.uint8), ("x1", "x2"), names)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +63,7 @@ class Generation:
     amount: float
     seed: int
     classes: int = 2
+    whole: bool = False
 
     def __post_init__(self) -> None:
         name, largest = self.generator.amount_name.lower(), self.generator.largest_amount
@@ -68,25 +76,46 @@ class Generation:
     def generator(self) -> Generator:
         return GENERATORS[self.shape]
 
+    @property
+    def _grid(self) -> Grid:
+        if self.whole:
+            return Grid(0, round(self.generator.enlargement * max(1, math.sqrt(self.size / 20))))
+        return Grid(2 if self.size <= _MOST_BY_HAND else 4)
+
     def points(self) -> Dataset:
-        return self.generator.make(self.size, self.amount, self.seed, self.classes)
+        return self._drawn(self.seed)
 
     def target(self) -> Floats | None:
         """The constant and the weights of the line that labelled `points`, if one did."""
         if self.generator.target is None:
             return None
         start, normal = self.generator.target(np.random.default_rng(self.seed))
-        return np.array([-start @ normal, *normal])
+        return np.array([-start @ normal * self._grid.scale, *normal])
 
     def redrawn(self, seed: int, spare: int) -> Dataset:
         """As many points again, for this `seed`, and then `spare` more from the same target."""
-        return self.generator.make(self.size, self.amount, (self.seed, seed), self.classes, spare)
+        return self._drawn((self.seed, seed), spare)
+
+    def _drawn(self, seed: int | tuple[int, int], spare: int = 0) -> Dataset:
+        apart = self.whole and self.size <= _MOST_BY_HAND
+        draws = self.size * (_DRAWS_A_PLACE if apart else 1)
+        dealt, chance = np.arange(draws + spare) % self.classes, np.random.default_rng(seed)
+        points, labels = self.generator.shape(chance, dealt, self.amount, self._grid)
+        if apart:
+            repeats = np.ones(draws, np.bool_)
+            repeats[np.unique(points[:draws] + 0.0, axis=0, return_index=True)[1]] = False
+            rows = np.append(
+                repeats.argsort(kind="stable")[: self.size], np.arange(draws, len(points))
+            )
+            points, labels = points[rows], labels[rows]
+        names = (*ascii_uppercase[: self.classes],)
+        return Dataset(points + 0.0, labels.astype(np.uint8), ("x1", "x2"), names)
 
 
 def _by_label(place: Callable[[Chance, Indices, float], Floats]) -> Shape:
     """The shape that places one point for each label dealt."""
-    return lambda chance, labels, amount, decimals: (
-        place(chance, labels, amount).round(decimals),
+    return lambda chance, labels, amount, grid: (
+        grid.rounded(place(chance, labels, amount)),
         labels,
     )
 
@@ -102,11 +131,11 @@ def _blobs(chance: Chance, labels: Indices, noise: float) -> Floats:
     return np.asarray(centres + np.array([0.8, 0.6]) + chance.normal(0, noise, centres.shape))
 
 
-@_by_label
-def _margin(chance: Chance, labels: Indices, gap: float) -> Floats:
-    across = (2 * labels - 1) * (gap / 2 + chance.uniform(0, 1.2, len(labels))) + 0.7
+def _margin(chance: Chance, labels: Indices, gap: float, grid: Grid) -> tuple[Floats, Indices]:
+    across = (2 * labels - 1) * (gap / 2 + grid.slack + chance.uniform(0, 1.2, len(labels))) + 0.7
     along = chance.uniform(-1.6, 1.6, len(labels))
-    return np.column_stack([across, along]) @ _on_circle(np.array([1.0, 1.0 + np.pi / 2]))
+    turn = _on_circle(np.array([1.0, 1.0 + np.pi / 2]))
+    return grid.rounded(np.column_stack([across, along]) @ turn), labels
 
 
 def _random_line(chance: Chance) -> tuple[Floats, Floats]:
@@ -114,15 +143,14 @@ def _random_line(chance: Chance) -> tuple[Floats, Floats]:
     return start, np.array([start[1] - end[1], end[0] - start[0]]) / np.hypot(*(end - start))
 
 
-def _target_line(
-    chance: Chance, dealt: Indices, gap: float, decimals: int
-) -> tuple[Floats, Indices]:
+def _target_line(chance: Chance, dealt: Indices, gap: float, grid: Grid) -> tuple[Floats, Indices]:
     """Uniform points of [−1, 1]², labelled by the line through two more."""
     start, normal = _random_line(chance)
+    start, gap = start * grid.scale, gap * grid.scale
     points = np.empty((0, 2))
     while lacking := len(dealt) - len(points):
         # Rounding comes first, or it could carry a labelled point across the line.
-        drawn = chance.uniform(-1, 1, (lacking, 2)).round(decimals)
+        drawn = grid.rounded(chance.uniform(-1, 1, (lacking, 2)))
         points = np.concatenate([points, drawn[np.abs((drawn - start) @ normal) >= gap / 2]])
     return points, ((points - start) @ normal > 0).astype(np.intp)
 
@@ -159,7 +187,9 @@ GENERATORS = {
     "overlap": Generator(
         "Overlap", "The clouds overlap, so the boundary never settles.", _blobs, "Noise", 0.9
     ),
-    "moons": Generator("Moons", "No straight line fits between the moons.", _moons, "Noise", 0.1),
+    "moons": Generator(
+        "Moons", "No straight line fits between the moons.", _moons, "Noise", 0.1, enlargement=5
+    ),
     "circles": Generator(
         "Circles",
         "A line cannot do this. Quadratic features, under More, can.",
@@ -173,6 +203,7 @@ GENERATORS = {
         _spiral,
         "Noise",
         0.04,
+        enlargement=7,
     ),
     "classes": Generator(
         "Several classes", "Each class has weights of its own.", _blobs, "Noise", 0.35, classes=4
@@ -185,6 +216,7 @@ GENERATORS = {
         "Gap",
         0.0,
         largest_amount=1.0,
+        enlargement=5,
         epochs=1000,
         target=_random_line,
     ),

@@ -22,6 +22,7 @@ class Show(StrEnum):
     COUNTS = auto()
     FAN = auto()
     BEATS = auto()
+    SNAP = auto()
 
 
 class Companion(StrEnum):

@@ -169,18 +169,19 @@ def _scene(document: dict[str, Any], read: Callable[[str, type], Any], version: 
         _check_weights(project, replace(project.settings, init=carried))
     _require(_is_count(document["step"]))
     _require(isinstance(caption, str) and len(caption) <= limits.MAX_CAPTION)
-    staging = None if document["staging"] is None else _staging(document["staging"])
+    fields = document["staging"]
+    staging = None if fields is None else _staging(fields, len(project.styles))
     return Scene(project, _view(document["view"]), document["step"], carried, staging, caption)
 
 
-def _staging(fields: dict[str, Any]) -> Staging:
+def _staging(fields: dict[str, Any], classes: int) -> Staging:
     speed = None if fields["speed"] is None else float(fields["speed"])
     _require((speed is None or speed > 0) and len(fields["pins"]) <= limits.MAX_PINS)
     return Staging(
         shown=frozenset(map(Show, fields["shown"])) - {Show.DECISION_VIEW},
         companion=None if fields["companion"] is None else Companion(fields["companion"]),
         side=Side(fields["side"]),
-        pins=tuple(Settings(**pin) for pin in fields["pins"]),
+        pins=tuple(Settings(**pin).for_classes(classes) for pin in fields["pins"]),
         speed=speed,
     )
 
@@ -188,6 +189,7 @@ def _staging(fields: dict[str, Any]) -> Staging:
 def _generation(fields: dict[str, Any], data: Dataset) -> Generation:
     generation = Generation(**fields)
     _require(all(map(_is_count, (generation.size, generation.seed, generation.classes))))
+    _require(isinstance(generation.whole, bool))
     _require(data.points.shape == (generation.size, 2) and generation.classes == len(data.classes))
     return generation
 

@@ -110,7 +110,6 @@ class Workspace(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._show_panes()
-        self._fit_weights(self._weights_height)
 
     def experiment(self, name: Experiment) -> None:
         testing, compare = self.tabs.testing, self.tabs.compare

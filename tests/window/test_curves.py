@@ -8,7 +8,7 @@ from PySide6.QtCore import QVariantAnimation
 from PySide6.QtGui import QColor, QImage
 
 from perceptron_gui.cli import main
-from perceptron_gui.data.generators import GENERATORS
+from perceptron_gui.data.generators import Generation
 from perceptron_gui.editing.project import new_project
 from perceptron_gui.editing.scene import Lecture
 from perceptron_gui.files.project_file import save_project
@@ -16,7 +16,7 @@ from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.state.document import Origin
 from tests.window.driver import in_widget, wait_until
 
-MOONS = GENERATORS["moons"].make(60, 0.1, 1)
+MOONS = Generation("moons", 60, 0.1, 1).points()
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -143,7 +143,7 @@ def test_a_kernels_previous_curve_shows_only_on_the_step_that_moved_it(user):
     ids=str,
 )
 def test_huge_weights_draw_without_nan(user, options):
-    three = GENERATORS["classes"].make(60, 0.5, 1, 3)
+    three = Generation("classes", 60, 0.5, 1, 3).points()
     load(user, replace(three, points=three.points * 1e3), rate=1e3, **options)
     user.press("End", "P")
     assert np.abs(user.frame.model.scores(user.data.points)).max() > 1e6

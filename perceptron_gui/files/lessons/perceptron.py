@@ -134,7 +134,7 @@ def rate_and_order() -> Iterator[Scene]:
     )
     yield scene(
         using(blobs, seed=8),
-        "The order always matters. Shuffled another way, the same points take 6 updates "
+        "The order matters too. Shuffled another way, the same points take 6 updates "
         "in place of 11, and end on another line.",
         Side.ERRORS,
         step=60,

@@ -159,6 +159,11 @@ class Chart(pg.GraphicsLayoutWidget):
             self.size_axes()
             self.refresh()
 
+    def grid_spacing(self) -> tuple[float, float]:
+        view, scale = self.view, self.magnification
+        across = self.x_axis.ticks(view.left, view.right, view.width * scale)[1]
+        return across, self.y_axis.ticks(view.bottom, view.top, view.height * scale)[1]
+
     def refresh(self, *_: object) -> None:
         self._canvas.update()
         self.strip.update()

@@ -223,7 +223,7 @@ class LivePlane(Plane):
         if self.picture.decision_view:
             self._session.notices.say("To add points, leave the decision view: press D.")
             return
-        points = tools.points_at(self, [at])
+        points = tools.point_at(self, at)
         self._session.document.edit("Add Point", lambda p: edits.add_points(p, points, label))
 
     def _pick(self, row: int | None) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter
 
 from perceptron_gui.base.arrays import NO_ROWS, Floats, Indices
 from perceptron_gui.editing import edits
+from perceptron_gui.editing.scene import Show
 from perceptron_gui.geometry.regions import monomials
 from perceptron_gui.learning.models.linear import Linear, learnt_of
 from perceptron_gui.plots.paint.theme import pen, tint
@@ -67,7 +68,9 @@ class MovePoints(Gesture):
         dx, dy = view.per_pixel
         moved = np.array(view.rounded(shift.x() * dx, shift.y() * dy))[: len(self._axes)]
         places = self._from + moved
-        if len(places) == 1:
+        if Show.SNAP in self.plane.picture.shown:
+            places = _snapped(self.plane, places)
+        elif len(places) == 1:
             places[0] = [round_to(*pair) for pair in zip(places[0], (dx, dy), strict=False)]
         self.edit("Move Points", lambda p: edits.set_values(p, self._rows, self._axes, places))
 
@@ -186,6 +189,23 @@ def points_at(plane: Plane, pixels: list[QPointF]) -> Floats:
     places = [view.rounded(*view.to_data(pixel.x(), pixel.y())) for pixel in pixels]
     points[:, list(project.axes)] = np.array(places)[:, : len(project.axes)]
     return points
+
+
+def point_at(plane: Plane, at: QPointF) -> Floats:
+    """As `points_at`, for a click, which may snap."""
+    point, axes = points_at(plane, [at]), list(plane.picture.frame.project.axes)
+    if Show.SNAP in plane.picture.shown:
+        point[:, axes] = _snapped(plane, point[:, axes])
+    return point
+
+
+def _snapped(plane: Plane, places: Floats) -> Floats:
+    """Lines 2 or 5 apart would leave out most of an exercise's whole numbers."""
+    steps = [1.0 if 1 < step <= 5 else step for step in plane.grid_spacing()][: places.shape[1]]
+    columns = zip(places.T, steps, strict=True)
+    return np.array(
+        [[round_to(round(v / step) * step, step / 100) for v in c] for c, step in columns]
+    ).T
 
 
 def row_at(plane: Plane, at: QPointF) -> int | None:

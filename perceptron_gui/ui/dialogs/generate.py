@@ -1,19 +1,41 @@
 """Choosing a generated example."""
 
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.base.limits import MAX_ROWS, MAX_SEED
 from perceptron_gui.data.generators import GENERATORS, Generation
+from perceptron_gui.editing.project import Project, blank_project, generated_project
+from perceptron_gui.engine.run import Run
+from perceptron_gui.learning.settings import Settings
+from perceptron_gui.plots.paint.theme import Theme
+from perceptron_gui.plots.picture import Picture
+from perceptron_gui.plots.plane.plane import Plane
+from perceptron_gui.state.frame import Frame
 from perceptron_gui.text.numbers import parse_number, show
 from perceptron_gui.ui.dialogs.prompts import Dialog
-from perceptron_gui.ui.parts.widgets import Choice, Count, column, described, form, label
+from perceptron_gui.ui.parts.widgets import (
+    STRETCH,
+    Choice,
+    Count,
+    check_box,
+    column,
+    described,
+    form,
+    label,
+    row,
+)
+
+_MOST_PREVIEWED = 2000
 
 
 class GenerateDialog(Dialog):
     """Opens on the `last` choices, so that trying another size or seed is one change."""
 
-    def __init__(self, parent: QWidget, last: Generation | None) -> None:
+    def __init__(self, parent: QWidget, last: Generation | None, theme: Theme) -> None:
         super().__init__(parent)
         titles = {name: generator.title for name, generator in GENERATORS.items()}
         self.shape = Choice("The shape of the points", lambda _: self._describe(), titles)
@@ -21,27 +43,40 @@ class GenerateDialog(Dialog):
         self.classes = Count("How many classes", 3, 26, 4)
         self.amount = described(QLineEdit(), hint="A number such as 0.25 or 1/4")
         self.seed = Count("The same seed gives the same points", 0, MAX_SEED)
+        self.whole = check_box(
+            "Whole numbers", "Larger, and on the grid, for working by hand", lambda _: self._check()
+        )
+        self.preview = Plane(self, _picture(blank_project()))
+        self.preview.set_look(theme)
+        self.preview.setAccessibleName("Preview")
+        self.preview.setMinimumSize(340, 300)
         self.note = label(role="muted", wrap=True)
-        self.note.setMinimumSize(340, 4 * self.fontMetrics().lineSpacing())
+        self.note.setMinimumSize(250, 6 * self.fontMetrics().lineSpacing())
         self._form = form(
             ("Shape", self.shape),
             ("Points", self.points),
             ("Classes", self.classes),
             ("Noise or gap", self.amount),
             ("Seed", self.seed),
+            ("", self.whole),
         )
-        self.lay_out("Generate points", column(self._form, self.note), "Generate")
-        self.amount.textChanged.connect(self._check)
+        self.note.setAlignment(Qt.AlignmentFlag.AlignTop)
+        content = row(column(self._form, self.note, STRETCH), self.preview, spacing=14)
+        content.setStretch(1, 1)
+        self.lay_out("Generate points", content, "Generate")
+        for field in (self.amount, self.points, self.classes, self.seed):
+            field.textChanged.connect(self._check)
+        for count in (self.points, self.classes, self.seed):
+            count.setKeyboardTracking(True)
         self._describe()
         if last is not None:
             self._show(last)
 
     def generation(self) -> Generation:
-        for field in (self.points, self.classes, self.seed):
-            field.interpretText()
         shape, amount = self.shape.value, parse_number(self.amount.text())
         classes = self.classes.value() if GENERATORS[shape].classes > 2 else 2
-        return Generation(shape, self.points.value(), amount, self.seed.value(), classes)
+        size, seed = self.points.value(), self.seed.value()
+        return Generation(shape, size, amount, seed, classes, self.whole.isChecked())
 
     def _show(self, generation: Generation) -> None:
         self.shape.show_value(generation.shape)
@@ -49,8 +84,10 @@ class GenerateDialog(Dialog):
         self.points.setValue(generation.size)
         self.amount.setText(show(generation.amount, 15))
         self.seed.setValue(generation.seed)
+        self.whole.setChecked(generation.whole)
         if generation.classes > 2:
             self.classes.setValue(generation.classes)
+        self._check()
 
     def _describe(self) -> None:
         generator = GENERATORS[self.shape.value]
@@ -62,8 +99,20 @@ class GenerateDialog(Dialog):
 
     def _check(self) -> None:
         try:
-            note, valid = self.generation().generator.note, True
+            generation = self.generation()
         except InputError as error:
-            note, valid = str(error), False
+            self.note.setText(str(error))
+            self.ok.setEnabled(False)
+            return
+        note = generation.generator.note
+        if generation.size > _MOST_PREVIEWED:
+            note += f" The preview has {_MOST_PREVIEWED:,} points."
+            generation = replace(generation, size=_MOST_PREVIEWED)
         self.note.setText(note)
-        self.ok.setEnabled(valid)
+        self.ok.setEnabled(True)
+        self.preview.show_picture(_picture(generated_project(generation, Settings())))
+        self.preview.fit()
+
+
+def _picture(project: Project) -> Picture:
+    return Picture(Frame(project, Run.of(project)))

@@ -30,6 +30,7 @@ from perceptron_gui.files.tables import (
 from perceptron_gui.learning.models.model import Model
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.learning.settings import Settings
+from perceptron_gui.plots.paint.theme import Theme
 from perceptron_gui.state.job import Job
 from perceptron_gui.state.origin import Origin, digest_of
 from perceptron_gui.state.session import Session
@@ -68,8 +69,8 @@ class Opener(QObject):
     def open_lesson(self, lesson: Lesson) -> None:
         self.replace(lesson.lecture(), Origin(lesson.title), "")
 
-    def generate(self) -> None:
-        dialog = GenerateDialog(self._window, self._last_generation)
+    def generate(self, theme: Theme) -> None:
+        dialog = GenerateDialog(self._window, self._last_generation, theme)
         if prompts.answer(dialog):
             self._last_generation = generation = dialog.generation()
             generator, course = generation.generator, self._document.project.settings.notation

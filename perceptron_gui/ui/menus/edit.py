@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from perceptron_gui.editing.scene import Show
 from perceptron_gui.learning.models.equation import equation_latex, equation_text
 from perceptron_gui.state.options import Tool
 from perceptron_gui.ui.menus.context import Context
@@ -155,6 +156,14 @@ def edit_menu(context: Context) -> Menu:
                 obstacle=selected,
             ),
             None,
+            Command(
+                "snap",
+                "Snap to the &Grid",
+                "Clicked and dragged points land on the grid, or on whole numbers within it",
+                lambda: options.show(Show.SNAP, Show.SNAP not in options.shown),
+                "G",
+                checked=lambda: Show.SNAP in options.shown,
+            ),
             Menu("&Tool", tools),
             _class_menu(context),
         ],

@@ -148,7 +148,7 @@ def examples_menu(context: Context) -> Menu:
                 "generate",
                 "&Generate…",
                 "Blobs, moons, circles and more, of any size",
-                context.opener.generate,
+                lambda: context.opener.generate(context.look.theme),
             ),
         ],
     )

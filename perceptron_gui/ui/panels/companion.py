@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, QSize
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QTabBar, QToolButton, QWidget
 
@@ -67,6 +67,7 @@ class CompanionPanel(QFrame):
     def _style(self) -> None:
         scale = max(1.0, min(self._scale, min(self.width(), self.height()) / _LEAST_SIDE))
         self.closer.setIcon(self._look.icon("close"))
+        self.closer.setIconSize(QSize(16, 16) * scale)
         scale_font(self.switch, scale)
         for pane in self.panes.values():
             pane.set_look(self._look.theme, scale)
