@@ -159,7 +159,7 @@ EXAMPLES = {
     ),
     "digits": Example(
         "Digits",
-        "Press Space and watch ten templates form, then draw a digit under Predict. "
+        "Press Space and watch ten templates form, then draw a digit under Test ▸ Predict. "
         "Data: E. Alpaydin and C. Kaynak, UCI, CC BY 4.0.",
         lambda: _table("digits.csv", (8, 8)),
         Settings(keep="averaged", epochs=5),

@@ -51,6 +51,8 @@ class Workspace(QWidget):
         super().__init__()
         self._session, self._look, self._plane, self._banner = session, look, plane, banner
         self._weights_height = 0
+        self._heights: list[int] = []
+        """Of the right-hand panes, before a companion took their room."""
         self.data = DataPanel(session, actions["change-reading"])
         self.training = TrainingPanel(session, look)
         self.scenes = SceneBar(session.document, actions)
@@ -105,8 +107,8 @@ class Workspace(QWidget):
         self._side.put_on_top(self.companion)
         self.companion.magnify(1.0)
         self._style_charts()
+        self._show_panes()  # While it still has its size, and not the whole screen's.
         self.show()
-        self._show_panes()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._show_panes()
@@ -139,7 +141,7 @@ class Workspace(QWidget):
     def _fit_weights(self, height: int) -> None:
         self._weights_height = height
         if not self.weights.isHidden():  # Otherwise it has no size to add to.
-            self._taller_weights.grow_to(min(height, self.window().height() * 28 // 100))
+            self._taller_weights.grow_to(min(height, self.height() * 34 // 100))
 
     def _fit_table(self, width: int) -> None:
         # The plane keeps the centre.
@@ -156,13 +158,17 @@ class Workspace(QWidget):
             return
         accompanied = self._session.options.companion is not None
         spare = self._side.spare_height(_LEAST_TABS) if accompanied else math.inf
+        weights = spare >= _LEAST_ERRORS + _LEAST_WEIGHTS
+        if not (weights or self.weights.isHidden()):
+            self._taller_weights.grow_to(0)
+            self._heights = self._splitters["right"].sizes()
         self.errors.setVisible(spare >= _LEAST_ERRORS)
-        if (weights := spare >= _LEAST_ERRORS + _LEAST_WEIGHTS) == self.weights.isHidden():
+        if weights == self.weights.isHidden():
             self._show_weights(weights)
 
     def _show_weights(self, on: bool) -> None:
-        if not on:
-            self._taller_weights.grow_to(0)
         self.weights.setVisible(on)
         self._side.settle()
+        if on:
+            self._splitters["right"].setSizes(self._heights)
         self._fit_weights(self._weights_height)

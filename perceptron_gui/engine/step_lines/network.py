@@ -34,7 +34,7 @@ class NetworkWriter(Writer):
             *(self._move(_unit_name(j), inputs, hidden.change[j], hidden.after[j]) for j in units),
         ]
         if len(units) < len(hidden.values) or len(outputs) < len(visit.scores):
-            lines.append(Line("", "The Table tab has every unit and output."))
+            lines.append(Line("", "The table has every unit and output."))
         return lines
 
     def _name(self, visit: Visit, row: int) -> str:
