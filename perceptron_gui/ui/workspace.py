@@ -4,8 +4,7 @@ import math
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.plots.paint.chart import Chart
 from perceptron_gui.plots.plane.live_plane import LivePlane
@@ -19,9 +18,9 @@ from perceptron_gui.ui.panels.scenes import SceneBar
 from perceptron_gui.ui.panels.training import TrainingPanel
 from perceptron_gui.ui.panels.weights import WeightsPanel
 from perceptron_gui.ui.parts.actions import Actions
+from perceptron_gui.ui.parts.lending_splitter import LendingSplitter
 from perceptron_gui.ui.parts.look import Look
 from perceptron_gui.ui.parts.side import Side
-from perceptron_gui.ui.parts.splitter_loan import Loan
 from perceptron_gui.ui.parts.widgets import (
     STRETCH,
     column,
@@ -34,16 +33,6 @@ from perceptron_gui.ui.tabs.details import Details
 _LEAST_TABS, _LEAST_ERRORS, _LEAST_WEIGHTS = 200, 170, 190
 
 
-def _splitter(way: Qt.Orientation, *panes: tuple[QWidget, int, int]) -> QSplitter:
-    """Each pane with its first size and its share of any extra room."""
-    splitter = QSplitter(way, handleWidth=6, childrenCollapsible=False)
-    for index, (widget, _, stretch) in enumerate(panes):
-        splitter.addWidget(widget)
-        splitter.setStretchFactor(index, stretch)
-    splitter.setSizes([size for _, size, _ in panes])
-    return splitter
-
-
 class Workspace(QWidget):
     def __init__(
         self, session: Session, look: Look, actions: Actions, plane: LivePlane, banner: Banner
@@ -51,8 +40,6 @@ class Workspace(QWidget):
         super().__init__()
         self._session, self._look, self._plane, self._banner = session, look, plane, banner
         self._weights_height = 0
-        self._heights: list[int] = []
-        """Of the right-hand panes, before a companion took their room."""
         self.data = DataPanel(session, actions["change-reading"])
         self.training = TrainingPanel(session, look)
         self.scenes = SceneBar(session.document, actions)
@@ -69,27 +56,27 @@ class Workspace(QWidget):
         settings.setContentsMargins(2, 2, 4, 0)
         left = scrolled(settings)
         left.setMinimumWidth(self.fontMetrics().horizontalAdvance("Quadratic features") + 80)
-        self._splitters = {
-            "right": _splitter(
-                Qt.Orientation.Vertical,
-                (self.weights, 132, 0),
-                (self.errors, 175, 1),
-                (holder(column(self.tabs, margin=3), "card"), 288, 2),
-            )
-        }
-        self._side = Side(self.companion, self._splitters["right"])
+        self._right = LendingSplitter(
+            Qt.Orientation.Vertical,
+            (self.weights, 132, 0),
+            (self.errors, 175, 1),
+            (holder(column(self.tabs, margin=3), "card"), 288, 2),
+            borrower=0,
+            lender=2,
+        )
+        self._side = Side(self.companion, self._right)
         self._card = column(plane, margin=3)
         self._middle = column(self.scenes, banner, holder(self._card, "card"))
         self._middle.setStretch(2, 1)
-        self._splitters["across"] = _splitter(
+        self._across = LendingSplitter(
             Qt.Orientation.Horizontal,
             (left, 200, 0),
             (holder(self._middle), 650, 1),
             (self._side, 400, 0),
+            borrower=2,
+            lender=1,
         )
-        self.setLayout(column(self._splitters["across"]))
-        self._taller_weights = Loan(self._splitters["right"], 0, 2)
-        self._wider_table = Loan(self._splitters["across"], 2, 1)
+        self.setLayout(column(self._across))
         # Queued, so that at the first launch the splitters have their sizes by then.
         self.weights.height_wanted.connect(self._fit_weights, Qt.ConnectionType.QueuedConnection)
         self.tabs.table.width_wanted.connect(self._fit_table)
@@ -107,10 +94,7 @@ class Workspace(QWidget):
         self._side.put_on_top(self.companion)
         self.companion.magnify(1.0)
         self._style_charts()
-        self._show_panes()  # While it still has its size, and not the whole screen's.
         self.show()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
         self._show_panes()
 
     def experiment(self, name: Experiment) -> None:
@@ -127,25 +111,24 @@ class Workspace(QWidget):
         run()
 
     def restore_layout(self, preferences: Preferences) -> None:
-        for name, splitter in self._splitters.items():
-            splitter.restoreState(preferences.state(f"layout/{name}"))
+        self._right.restore(preferences.text("layout/heights"))
+        self._across.restore(preferences.text("layout/widths"))
         self.training.more.setChecked(preferences.text("layout/more") == "open")
 
     def remember_layout(self, preferences: Preferences) -> None:
-        self._fit_weights(0)
-        self._fit_table(0)
-        for name, splitter in self._splitters.items():
-            preferences.put(f"layout/{name}", splitter.saveState())
+        preferences.put("layout/heights", " ".join(map(str, self._right.own)))
+        preferences.put("layout/widths", " ".join(map(str, self._across.own)))
         preferences.put("layout/more", "open" if self.training.more.isChecked() else "closed")
 
     def _fit_weights(self, height: int) -> None:
         self._weights_height = height
-        if not self.weights.isHidden():  # Otherwise it has no size to add to.
-            self._taller_weights.grow_to(min(height, self.height() * 34 // 100))
+        self._right.grow_to(
+            0 if self.weights.isHidden() else min(height, self.height() * 34 // 100)
+        )
 
     def _fit_table(self, width: int) -> None:
         # The plane keeps the centre.
-        self._wider_table.grow_to(min(width, self.width() * 47 // 100))
+        self._across.grow_to(min(width, self.width() * 47 // 100))
 
     def _style_charts(self) -> None:
         for chart in self.findChildren(Chart):
@@ -158,17 +141,7 @@ class Workspace(QWidget):
             return
         accompanied = self._session.options.companion is not None
         spare = self._side.spare_height(_LEAST_TABS) if accompanied else math.inf
-        weights = spare >= _LEAST_ERRORS + _LEAST_WEIGHTS
-        if not (weights or self.weights.isHidden()):
-            self._taller_weights.grow_to(0)
-            self._heights = self._splitters["right"].sizes()
         self.errors.setVisible(spare >= _LEAST_ERRORS)
-        if weights == self.weights.isHidden():
-            self._show_weights(weights)
-
-    def _show_weights(self, on: bool) -> None:
-        self.weights.setVisible(on)
+        self.weights.setVisible(spare >= _LEAST_ERRORS + _LEAST_WEIGHTS)
         self._side.settle()
-        if on:
-            self._splitters["right"].setSizes(self._heights)
         self._fit_weights(self._weights_height)

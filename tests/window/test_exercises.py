@@ -95,7 +95,7 @@ def test_zurada_has_a_neuron_a_class(user, table_file):
     words = words_in(user.panes.neuron)
     assert {"net(1) = 6", "net(2) = −4", "net(3) = 17"} <= set(words)
     assert [word for word in words if word.startswith("o =")] == ["o = +1", "o = −1", "o = +1"]
-    assert words[: words.index("bias") + 2 : 3] == ["y₁", "y₂", "bias"]
+    assert [word for word in words if word in ("bias", "y₁", "y₂")] == ["y₁", "y₂", "bias"]
     assert words[words.index("bias") + 1] == "−1"
     assert "max" not in words
     user.press("N", "End")

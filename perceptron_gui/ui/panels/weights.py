@@ -176,7 +176,7 @@ class WeightsPanel(QFrame):
         self._refresh()
 
     def _refresh(self) -> None:
-        if self.isHidden():
+        if not self.isVisible():
             return
         frame = self._playback.frame
         if self.grid.show(frame):
