@@ -57,7 +57,7 @@ def test_work_comes_back_after_a_kill(display, tmp_path):
         program.focus("Two blobs")
         program.press("alt+f", "u")
         program.focus("Recovered work")
-        program.click(560, 560)
+        program.click(560, 500)
         program.wait_until(lambda: recovered_points(tmp_path) == [5])
 
 

@@ -14,9 +14,12 @@ from perceptron_gui.api.arrays import labelled_points, points_to_test
 from perceptron_gui.api.perceptron import Perceptron
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.data.dataset import Dataset
+from perceptron_gui.editing.edits import hold_out
+from perceptron_gui.editing.project import Project, new_project
 from perceptron_gui.engine.run import Run
 from perceptron_gui.engine.seeds import USUAL_SEEDS, SeedRuns, repeat_run
 from perceptron_gui.engine.timeline import trained
+from perceptron_gui.learning.inputs import given_layers
 from perceptron_gui.learning.options import Number
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.learning.settings import DEFAULTS, Settings
@@ -85,13 +88,36 @@ def repeat(
     return repeat_run(run, seeds)
 
 
-def _warn_of_unused(typed: Iterable[str], settings: Settings, data: Dataset) -> None:
+def project_of(
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    features: Sequence[str] | None = None,
+    all_classes: Sequence[object] | None = None,
+    positive: object = None,
+    preset: str | None = None,
+    test_share: float | Fraction | str = 0.0,
+    **options: Any,
+) -> Project:
+    """The project whose run is the one that `train` would make, or its refusal."""
+    settings = settings_for(preset, **options)
+    data, _ = labelled_points(X, y, features, all_classes, positive)
+    # The caller may go on to change its array.
+    project = new_project(replace(data, points=data.points.copy()), settings)
+    _warn_of_unused(options, settings, project.data, depth=4)
+    given_layers(settings.for_classes(len(project.styles)), project.layer_shapes)
+    return hold_out(project, _SHARE.checked(test_share) or 0.0).project
+
+
+def _warn_of_unused(
+    typed: Iterable[str], settings: Settings, data: Dataset, depth: int = 3
+) -> None:
     """A model file lists some options that its rule lacks, so their defaults pass in silence."""
     classes = len(data.classes)
     rule = settings.for_classes(classes).rule
     for name in typed:
         if not settings.has(name, classes) and getattr(settings, name) != DEFAULTS[name]:
-            warnings.warn(f"The {rule} rule has no use for {name}.", stacklevel=3)
+            warnings.warn(f"The {rule} rule has no use for {name}.", stacklevel=depth)
 
 
 def _split_run(data: Dataset, settings: Settings, share: float) -> Run:

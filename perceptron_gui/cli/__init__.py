@@ -1,13 +1,17 @@
 """The subcommands; anything else starts the window."""
 
+import errno
 import os
 import signal
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 INTERRUPTED = 130
 PIPE_CLOSED = 141
 TERMINATED = 143
+
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -22,10 +26,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return run(list(arguments))
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
+    except OSError as error:
+        if error.errno not in _CLOSED_PIPE:
+            raise
         # Otherwise Python flushes into the closed pipe on its way out, and complains.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
+
+
+def window() -> int:
+    """For a shortcut. On Windows it has no console, and so no streams."""
+    with Path(os.devnull).open("w") as nowhere:
+        sys.stdout, sys.stderr = sys.stdout or nowhere, sys.stderr or nowhere
+        return main()
 
 
 def _quit_if_interrupted(ignored: "sys.UnraisableHookArgs") -> None:

@@ -1,6 +1,7 @@
 """From the words typed to the window or a subcommand."""
 
 import io
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -23,7 +24,9 @@ COMMANDS = {
 def run(words: list[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows would give a pipe or a file a code page that lacks most of the world's names.
+            given = stream.isatty() or "PYTHONIOENCODING" in os.environ
+            stream.reconfigure(encoding=None if given else "utf-8", errors="backslashreplace")
     try:
         if not words or words[0] not in COMMANDS:
             return _open_window(words)

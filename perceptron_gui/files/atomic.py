@@ -38,6 +38,19 @@ def abandon_writes() -> None:
 
 
 @contextmanager
+def _unless_held_open(path: Path) -> Iterator[None]:
+    """Windows refuses to change a file that Excel, say, has open."""
+    try:
+        yield
+    except PermissionError as error:
+        if os.name != "nt":
+            raise
+        raise InputError(
+            f"Cannot write {path}: another program has it open. Close it there, then try again."
+        ) from error
+
+
+@contextmanager
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
     """Yield a stream whose bytes replace `path` only if the block ends without an error.
 
@@ -49,6 +62,9 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
         # Renaming would get past a read-only file's protection, or replace a device.
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
             raise OSError("it is read-only or not a file")
+        if target.exists():
+            with _unless_held_open(path):  # Found out now, rather than after long work.
+                target.open("r+b").close()
         with _may_start:
             stream = _drafts[draft] = draft.open("xb")
         with stream:
@@ -58,7 +74,8 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
             stream.flush()
             os.fsync(stream.fileno())
         commit()
-        draft.replace(target)
+        with _unless_held_open(path):
+            draft.replace(target)
     except OSError as error:
         cause = error.strerror or error
         raise InputError(f"Cannot write {path}: {cause}. Choose another name or folder.") from error

@@ -8,4 +8,11 @@ from PySide6.QtCore import QObject
 
 def collect_on_this_thread(owner: QObject) -> None:
     gc.freeze()  # What exists by now lives on, and need not be walked through again.
-    owner.setProperty("collector", GarbageCollector(interval=1.0))
+    collect_while_it_lives(owner)
+
+
+def collect_while_it_lives(owner: QObject) -> None:
+    """From a timer. Automatic collection stays off afterwards."""
+    collector = GarbageCollector(interval=1.0)
+    collector.timer.setParent(owner)
+    owner.setProperty("collector", collector)

@@ -6,41 +6,51 @@ import socket
 import sys
 import threading
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QSocketNotifier, QStandardPaths
+from PySide6.QtCore import QEvent, QSocketNotifier, QStandardPaths, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication, QDialog
 
+from perceptron_gui.base.errors import InputError
 from perceptron_gui.files.atomic import abandon_writes
 from perceptron_gui.plots.garbage import collect_on_this_thread
 from perceptron_gui.ui.dialogs.help import fault_dialog
 from perceptron_gui.ui.main_window import MainWindow
 
-_SWITCH_SECONDS = 2e-4
+NAME = "perceptron-gui"
+SWITCH_SECONDS = 2e-4
 """How soon a thread in Python code, such as numba's compiler, must hand the GIL to the window."""
 _SMALL_FILE_SECONDS = 1.5
 
 
+class Application(QApplication):
+    file_opened = Signal(Path)
+    """macOS sends a double-clicked file as an event, and not as an argument."""
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.file_opened.emit(Path(event.file()))
+            return True
+        return super().event(event)
+
+
 def run_window(path: Path | None) -> int:
-    if sys.platform == "linux" and not any(
-        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
-    ):
-        print(
-            "There is no display to open the window on. See perceptron-gui --help.", file=sys.stderr
-        )
-        return 1
+    require_display()
     app = make_application()
-    folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)
-    window = MainWindow(Path(folder))
+    window = MainWindow(own_folder())
     report_faults(window)
-    _wakeup = _close_on_signals(window)
-    if path is not None:
-        # A small file is there when the window is, so the first key already acts on it.
-        window.opener.open(path)
-        window.opener.job.wait(_SMALL_FILE_SECONDS)
-    window.show()
-    code = app.exec()
+    app.file_opened.connect(window.opener.open)
+    with closing_on_signals(window, signal.SIGINT, signal.SIGTERM):
+        if path is not None:
+            # A small file is there when the window is, so the first key already acts on it.
+            window.opener.open(path)
+            window.opener.job.wait(_SMALL_FILE_SECONDS)
+        window.show()
+        code = app.exec()
     if threading.active_count() > 1:
         # A thread is still at work, and Python's shutdown could crash under it.
         abandon_writes()
@@ -49,13 +59,37 @@ def run_window(path: Path | None) -> int:
     return code
 
 
-def make_application() -> QApplication:
-    app = QApplication(["perceptron-gui"])
-    app.setApplicationName("perceptron-gui")
+def require_display() -> None:
+    """Without one, Qt would abort the process."""
+    names = "DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"
+    if sys.platform == "linux" and not any(map(os.environ.get, names)):
+        raise InputError("There is no display to open the window on. See perceptron-gui --help.")
+
+
+def bare_application() -> Application:
+    app = Application([NAME])
+    app.setApplicationName(NAME)
     app.setStyle("Fusion")
-    collect_on_this_thread(app)
-    sys.setswitchinterval(_SWITCH_SECONDS)
     return app
+
+
+def make_application() -> Application:
+    """For a process that is all ours."""
+    app = bare_application()
+    collect_on_this_thread(app)
+    sys.setswitchinterval(SWITCH_SECONDS)
+    return app
+
+
+def own_folder() -> Path:
+    """The same in another program's application, after which Qt would name it."""
+    host = QApplication.applicationName(), QApplication.organizationName()
+    QApplication.setApplicationName(NAME)
+    QApplication.setOrganizationName("")
+    folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)
+    QApplication.setApplicationName(host[0])
+    QApplication.setOrganizationName(host[1])
+    return Path(folder)
 
 
 def report_faults(window: MainWindow) -> None:
@@ -71,18 +105,32 @@ def report_faults(window: MainWindow) -> None:
     sys.excepthook = report
 
 
-def _close_on_signals(window: MainWindow) -> tuple[socket.socket, socket.socket]:
-    """Python runs a signal's handler only when it next runs, so the signal must wake Qt's loop."""
+@contextmanager
+def closing_on_signals(window: MainWindow, *numbers: int) -> Iterator[list[int]]:
+    """Yields a list of those that came.
+
+    Python runs a signal's handler only when it next runs, so the signal must wake Qt's loop.
+    """
+    came: list[int] = []
     sender, receiver = socket.socketpair()
     sender.setblocking(False)
-    signal.set_wakeup_fd(sender.fileno())
 
     def close() -> None:
-        receiver.recv(1)
-        window.interrupt()
-        QApplication.exit(0)
+        if (number := receiver.recv(1)[0]) in numbers:
+            came.append(number)
+            for dialog in window.findChildren(QDialog):
+                dialog.reject()
+            window.interrupt()
 
-    QSocketNotifier(receiver.fileno(), QSocketNotifier.Type.Read, window).activated.connect(close)
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: None)
-    return sender, receiver
+    notifier = QSocketNotifier(receiver.fileno(), QSocketNotifier.Type.Read)
+    notifier.activated.connect(close)
+    wakeup = signal.set_wakeup_fd(sender.fileno())
+    handlers = {number: signal.signal(number, lambda *_: None) for number in numbers}
+    with sender, receiver:
+        try:
+            yield came
+        finally:
+            notifier.setEnabled(False)
+            signal.set_wakeup_fd(wakeup)
+            for number, handler in handlers.items():
+                signal.signal(number, handler)

@@ -4,7 +4,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QPoint, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolButton, QWidget
 
 from perceptron_gui.base.arrays import NO_ROWS
@@ -70,6 +70,7 @@ class MainWindow(QMainWindow):
         self.keyboard = Keyboard(self, self.plane)
         self.commands = Actions(self, self.look, self.keyboard.finish_typing)
         self.recent_menu = QMenu("Open &Recent", self, toolTipsVisible=True)
+        self.recent_menu.menuAction().setMenuRole(QAction.MenuRole.NoRole)
         self.recent_menu.aboutToShow.connect(self._list_recent_files)
         self._add_menus()
         self.workspace = Workspace(session, self.look, self.commands, self.plane, self.banner)

@@ -60,7 +60,30 @@ def test_text_survives_an_ascii_console(cli):
     assert printed.strip() == rb"\u732b"
 
 
-@posix_only
+def test_piped_text_is_utf_8_whatever_the_locale(cli):
+    cli("train pets.csv --out m.json")
+    legacy = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    words = ["predict", "m.json", "--item", "1,1"]
+    assert (
+        subprocess.check_output([*PROGRAM, *words], env=os.environ | legacy).strip()
+        == "猫".encode()
+    )
+
+
+@pytest.mark.skipif(os.name != "nt", reason="only Windows keeps an open file from being replaced")
+def test_a_file_that_another_program_has_open_is_to_be_closed_there(cli):
+    Path("w.csv").write_text("mine")
+    with Path("w.csv").open():
+        assert "Close it there" in cli("train and.csv --out w.csv").err
+    assert Path("w.csv").read_text() == "mine" and not list(Path().glob("*.part"))
+
+
+def test_the_entry_for_shortcuts_needs_no_streams():
+    source = "import sys; sys.stdout = sys.stderr = None; from perceptron_gui.cli import window"
+    done = python(f"{source}; sys.exit(window())", "train", "and.csv", "--out", "m.json")
+    assert done.returncode == 0 and Path("m.json").exists()
+
+
 def test_a_closed_pipe_is_quiet(cli):
     cli("train and.csv --out m.json")
     reader, writer = os.pipe()

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEasingCurve, QEvent, QPoint, QPointF, Qt, QVariantAnimation, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.arrays import NO_ROWS
@@ -139,8 +139,22 @@ class LivePlane(Plane):
         self.refresh()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if self._gesture is None:
+        if self._gesture is not None:
+            return
+        # Only fingers on a trackpad have a beginning and an end.
+        if event.phase() != Qt.ScrollPhase.NoScrollPhase and not event.modifiers():
+            pan = tools.Pan(self, self._session.document, QPointF())
+            pan.drag(QPointF(event.pixelDelta()) / self.magnification)
+        else:
             self.zoom(1.0015 ** event.angleDelta().y(), self.to_canvas(event.position()))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        pinch = Qt.NativeGestureType.ZoomNativeGesture
+        if not isinstance(event, QNativeGestureEvent) or event.gestureType() != pinch:
+            return bool(super().viewportEvent(event))
+        if self._gesture is None:
+            self.zoom(max(1 + event.value(), 0.1), self.to_canvas(event.position()))
+        return True
 
     def _open(self, scene: Scene) -> None:
         self._gesture = None

@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import (
     QApplication,
@@ -28,8 +28,8 @@ _MOUSE = (
     ("Drag a point", "Move it"),
     ("Drag the line", "Slide the boundary"),
     ("Drag the arrow", "Turn the boundary"),
-    ("Drag elsewhere", "Pan"),
-    ("Wheel", "Zoom"),
+    ("Drag elsewhere", "Pan; so do two fingers"),
+    ("Wheel or pinch", "Zoom"),
     ("1 … 9", "Choose the class"),
     ("Escape", "Give the keys back to the plane"),
 )
@@ -41,7 +41,7 @@ def show_shortcuts(parent: QWidget, commands: Sequence[Command]) -> None:
         *_MOUSE,
         *(
             (
-                QKeySequence.listFromString(c.keys)[0].toString(native),
+                " or ".join(key.toString(native) for key in QKeySequence.listFromString(c.keys)),
                 c.title.replace("&", "").rstrip("…"),
             )
             for c in commands
@@ -57,7 +57,7 @@ def show_shortcuts(parent: QWidget, commands: Sequence[Command]) -> None:
     sheet = described(QTextBrowser(), "Shortcuts")
     sheet.setHtml(f"<table cellpadding=2 width=100%>{rows}</table>")
     dialog = _sheet(parent, "Mouse and keys", sheet)[0]
-    dialog.resize(820, 660)
+    dialog.resize(QSize(900, 760).boundedTo(parent.size() * 0.95))
     answer(dialog)
 
 

@@ -45,7 +45,7 @@ def lessons_menu(context: Context) -> Menu:
                 "&Presentation",
                 "Full screen, with large text. Escape leaves it",
                 lambda: context.present(not context.session.document.presenting),
-                "F5",
+                "F5; Ctrl+Shift+P",
                 "presentation-play",
                 checked=lambda: context.session.document.presenting,
             ),
@@ -124,8 +124,8 @@ def _scene_menu(context: Context) -> Menu:
     return Menu(
         "&Scenes",
         [
-            turning("next", 1, "PgDown", "arrow-right", "last"),
-            turning("previous", -1, "PgUp", "arrow-left", "first"),
+            turning("next", 1, "PgDown; Down", "arrow-right", "last"),
+            turning("previous", -1, "PgUp; Up", "arrow-left", "first"),
             None,
             Command(
                 "add-scene",
@@ -140,7 +140,7 @@ def _scene_menu(context: Context) -> Menu:
                 "Write Its &Caption…",
                 "What the scene says to its audience",
                 context.write_caption,
-                "F2",
+                "F2; Ctrl+T",
                 "pencil-outline",
             ),
             moving("earlier", -1, "first"),

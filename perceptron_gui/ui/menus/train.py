@@ -63,7 +63,12 @@ def train_menu(context: Context) -> Menu:
                 "chevron-double-right",
             ),
             move(
-                "end", "Train to the &End", "Train to the end", playback.to_end, "End", "page-last"
+                "end",
+                "Train to the &End",
+                "Train to the end",
+                playback.to_end,
+                "End; Ctrl+Down",
+                "page-last",
             ),
             None,
             move(
@@ -95,7 +100,7 @@ def train_menu(context: Context) -> Menu:
                 "&Back to the Start",
                 "Back to the starting weights",
                 playback.reset,
-                "Home",
+                "Home; Ctrl+Up",
                 "page-first",
             ),
             move(

@@ -127,7 +127,7 @@ def help_menu(context: Context) -> Menu:
                 "&Mouse and Keys",
                 "All the shortcuts on one sheet",
                 context.show_shortcuts,
-                "F1",
+                "F1; Ctrl+/",
             ),
             Command("about", "&About", "Version and credits", context.show_about),
         ],

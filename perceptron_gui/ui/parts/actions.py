@@ -10,6 +10,10 @@ from PySide6.QtWidgets import QMenu, QWidget
 from perceptron_gui.ui.parts.look import Look
 from perceptron_gui.ui.parts.widgets import tip
 
+_Role = QAction.MenuRole
+_ROLES = {"quit": _Role.QuitRole, "about": _Role.AboutRole}
+"""Without a role, macOS would guess one from a title such as Settings, and move the entry."""
+
 
 @dataclass(frozen=True, slots=True)
 class Command:
@@ -54,6 +58,7 @@ class Actions(QObject):
 
     def build(self, menu: Menu) -> QMenu:
         built = QMenu(menu.title, self._window, toolTipsVisible=True)
+        built.menuAction().setMenuRole(_Role.NoRole)
         for entry in menu.entries:
             if entry is None:
                 built.addSeparator()
@@ -76,6 +81,7 @@ class Actions(QObject):
     def _add(self, command: Command) -> QAction:
         action = QAction(command.title, self, checkable=command.checked is not None)
         action.setShortcuts(QKeySequence.listFromString(command.keys) if command.keys else [])
+        action.setMenuRole(_ROLES.get(command.name, _Role.NoRole))
         action.setIconVisibleInMenu(False)
         if command.icon:
             action.setIcon(self._look.icon(command.icon))

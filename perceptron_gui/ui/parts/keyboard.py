@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 _FIELDS = (QLineEdit, QAbstractSpinBox)
 _Key = Qt.Key
 _MOVING = {_Key.Key_Left, _Key.Key_Right, _Key.Key_Home, _Key.Key_End}
-_PAGING = {_Key.Key_PageUp, _Key.Key_PageDown}
+_PAGING = {_Key.Key_PageUp, _Key.Key_PageDown, _Key.Key_Up, _Key.Key_Down}
 _LEAVING = {_Key.Key_Return, _Key.Key_Enter, _Key.Key_Escape}
 
 
@@ -52,7 +52,8 @@ class Keyboard(QObject):
 
     def _takes(self, event: QKeyEvent) -> bool:
         focus = self._window.focusWidget()
-        if event.type() == QEvent.Type.ShortcutOverride and _needs(focus, event):
+        paging = event.key() in _PAGING and focus not in (None, self._plane)
+        if event.type() == QEvent.Type.ShortcutOverride and (paging or _needs(focus, event)):
             event.accept()
             return True
         leaves = event.key() == _Key.Key_Escape or isinstance(focus, _FIELDS)
@@ -70,7 +71,7 @@ def _needs(widget: QWidget | None, event: QKeyEvent) -> bool:
             event.text().isprintable()
             and not event.modifiers() & Qt.KeyboardModifier.ControlModifier
         )
-        return key in _MOVING | _PAGING or (typing and bool(event.text()))
+        return key in _MOVING or (typing and bool(event.text()))
     if isinstance(widget, QAbstractSlider | QTabBar):
         return key in _MOVING
     return isinstance(widget, QAbstractButton | QComboBox) and key == _Key.Key_Space
