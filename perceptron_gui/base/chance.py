@@ -13,6 +13,7 @@ class Stream(IntEnum):
     WEIGHTS = 1
     SPLIT = 2
     FOLDS = 3
+    EXERCISES = 4
 
 
 def uniform(count: int, stream: Stream, *seeds: int) -> Floats:

@@ -15,10 +15,16 @@ from perceptron_gui.learning.settings import DEFAULTS, OPTIONS, Settings, flag
 from perceptron_gui.text.numbers import parse_number
 
 
-def add_run_options(parser: Parser) -> None:
+def add_run_options(parser: Parser, *, needs_file: bool = True) -> None:
     """All that a subcommand needs to read points and train on them."""
     parser.usage = "%(prog)s FILE... [options]"
-    parser.add_argument("file", type=Path, metavar="FILE", help="a table of points, or a project")
+    parser.add_argument(
+        "file",
+        type=Path,
+        nargs=None if needs_file else "?",
+        metavar="FILE",
+        help="a table of points, or a project",
+    )
     parser.add_argument(
         "more_files",
         type=Path,
