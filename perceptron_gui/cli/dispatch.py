@@ -16,6 +16,7 @@ COMMANDS = {
     "repeat": "train once for each of many seeds, and give the means",
     "explain": "say whether the classes can be separated, and why",
     "render": "draw the plane or the errors as PNG, SVG or an animated GIF",
+    "worksheet": "make exercises to work by hand, and their answer keys, as PDFs",
 }
 """Each is a module of this package, with `add_arguments` and `run`."""
 

@@ -23,6 +23,7 @@ from perceptron_gui.ui.files.exporter import Exporter
 from perceptron_gui.ui.files.opener import Opener
 from perceptron_gui.ui.files.restorer import Restorer
 from perceptron_gui.ui.files.saver import Saver
+from perceptron_gui.ui.files.worksheets import WorksheetExporter
 from perceptron_gui.ui.menus import MENUS
 from perceptron_gui.ui.menus.context import Context, Experiment
 from perceptron_gui.ui.panels.banner import Banner
@@ -180,6 +181,7 @@ class MainWindow(QMainWindow):
             opener=self.opener,
             saver=self.saver,
             exporter=self.exporter,
+            worksheets=WorksheetExporter(self, self.session, self.preferences, self.exporter.job),
             recovery=self.recovery,
             restorer=self.restorer,
             recent_menu=self.recent_menu,

@@ -1,6 +1,7 @@
 """A run as a table with a row a step, computed on demand."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from perceptron_gui.engine.run import Run
 from perceptron_gui.engine.step_table.columns import Cell, StepTable
@@ -11,7 +12,27 @@ from perceptron_gui.learning.models.learner import Learner
 from perceptron_gui.learning.models.network_learner import NetworkLearner
 from perceptron_gui.learning.step import Step
 
-__all__ = ["Cell", "StepTable", "steps", "table_for"]
+__all__ = ["MISTAKE", "Cell", "Row", "StepTable", "rows", "steps", "table_for"]
+
+MISTAKE = "✗"
+
+
+class Row(NamedTuple):
+    number: int
+    cells: list[Cell]
+    mistaken: bool
+
+    @property
+    def label(self) -> str:
+        return f"{MISTAKE} {self.number}" if self.mistaken else str(self.number)
+
+
+def rows(table: StepTable, timeline: Timeline, first: int, last: int) -> Iterator[Row]:
+    """Like `steps`, but from row 0, the start, if `first` is 0."""
+    if first == 0:
+        yield from (Row(0, table.start_row(step), False) for step in steps(timeline, 1, 1))
+    for step in steps(timeline, first, last):
+        yield Row(step.number, table.row(step), bool(step.mistakes))
 
 
 def steps(timeline: Timeline, first: int, last: int) -> Iterator[Step]:

@@ -9,6 +9,7 @@ from perceptron_gui.data.terms import term_names
 from perceptron_gui.engine.run import Run
 from perceptron_gui.learning.notation import Item
 from perceptron_gui.learning.recipes import gain_multiple
+from perceptron_gui.learning.statement import Statement, statement
 from perceptron_gui.learning.step import Step, Visit
 from perceptron_gui.learning.wording import Wording
 
@@ -24,7 +25,8 @@ class StepTable:
         self._wording, self._symbols = Wording(settings, self._classes), settings.symbols
         self._rule, symbols = settings.named_rule, settings.symbols
         self._one_neuron = settings.weight_rows(len(self._classes)) == 1
-        self._inputs = term_names([*map(symbols.feature, run.data.features)], settings.lift)
+        self._terms = term_names([*map(symbols.feature, run.data.features)], settings.lift)
+        self._inputs = self._terms
         self._units = ""
         if settings.standardize:
             kind = "z-score" if settings.bias else "scaled value"
@@ -35,7 +37,7 @@ class StepTable:
             self._score, self._guess, self._truth = symbols.score, symbols.guess, symbols.truth
         # An undecided guess is 0, which must not be taken for a class of that name.
         clash = self._wording.may_be_undecided and "0" in self._classes
-        self._names_classes = symbols.is_standard and not clash
+        self._prefers_names = symbols.is_standard and not clash
         self._shows_error = bool(symbols.error and self._wording.zero_one)
 
     @cached_property
@@ -52,6 +54,35 @@ class StepTable:
             *self._learnt_names(),
         ]
 
+    @property
+    def statement(self) -> Statement:
+        return statement(self._wording, self._terms)
+
+    @property
+    def first_learnt(self) -> int:
+        """The column where the step's answers end, and what it learnt begins."""
+        return len(self.header) - len(self._learnt_names())
+
+    @property
+    def names_classes(self) -> bool:
+        """Otherwise the truth is a number."""
+        return (self._prefers_names and self._rule.activation == "step") or not self._one_neuron
+
+    @property
+    def truth_name(self) -> str:
+        return self._truth
+
+    def truth(self, label: int) -> Cell:
+        """A class as the table writes it."""
+        if self.names_classes:
+            return self._classes[label]
+        return float(self._wording.level(2 * label - 1))
+
+    def start_row(self, first: Step) -> list[Cell]:
+        """Row 0, with the weights that the `first` step found."""
+        weights = self._start(first)
+        return [0, *[""] * (len(self.header) - len(weights) - 1), *weights]
+
     def row(self, step: Step) -> list[Cell]:
         learnt, visit = self._learnt(step), step.visit
         if step.sums is not None:
@@ -62,8 +93,13 @@ class StepTable:
         point = int(self._run.row_numbers[visit.point])
         return [step.epoch, point, *numbers(visit.inputs[1:]), *self._answers(visit), *learnt]
 
+    def _start(self, first: Step) -> list[Cell]:
+        return [*self._cells(first.before)]
+
     @property
     def _gain(self) -> str:
+        if self._wording.zero_one and self._rule.activation == "step":
+            return self._symbols.error or self._symbols.written("(t − y)")
         return self._symbols.written(self._rule.update.removeprefix("η ").removesuffix(" x"))
 
     def _answer_names(self) -> list[str]:
@@ -78,16 +114,15 @@ class StepTable:
 
     def _answers(self, visit: Visit) -> list[Cell]:
         scores, guess = numbers(visit.scores), self._classes[visit.guess]
-        truth: Cell = self._classes[visit.truth]
+        truth = self.truth(visit.truth)
         outputs, targets = (
             [float(self._wording.level(value)) for value in values]
             for values in (visit.outputs, visit.targets)
         )
         if self._rule.compares_classes:
             return [*scores, guess, truth]
-        if self._rule.activation == "step" and self._one_neuron and self._names_classes:
+        if self._rule.activation == "step" and self._one_neuron and self._prefers_names:
             return [*scores, guess if visit.outputs[0] else 0.0, truth]
-        truth = targets[0] if self._one_neuron else truth
         if self._rule.activation != "step":
             values = numbers(visit.values) if self._wording.zero_one else []
             return [

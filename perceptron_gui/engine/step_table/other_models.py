@@ -20,6 +20,9 @@ class KernelTable(StepTable):
         rows = map(subscript, self._run.row_numbers.tolist()) if self._has_all else [""]
         return self._for_each_neuron([self._symbols.count + row for row in rows])
 
+    def _start(self, first: Step) -> list[Cell]:
+        return [*numbers(np.abs(first.before))] if self._has_all else []
+
     def _learnt(self, step: Step) -> list[Cell]:
         if self._has_all:
             return [*numbers(np.abs(step.after))]
@@ -62,6 +65,9 @@ class NetworkTable(StepTable):
             ),
             *(f"{weight} of {output}" for output in self._output_names for weight in second),
         ]
+
+    def _start(self, first: Step) -> list[Cell]:
+        return [*self._cells(_hidden(first.visit).before), *self._cells(first.before)]
 
     def _learnt(self, step: Step) -> list[Cell]:
         return [*self._cells(_hidden(step.visit).after), *self._cells(step.after)]

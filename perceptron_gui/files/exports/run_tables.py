@@ -9,13 +9,15 @@ from pathlib import Path
 from perceptron_gui.base.arrays import Counts, Floats
 from perceptron_gui.base.errors import InputError, Progress, unwatched
 from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.step_table import Cell, steps, table_for
+from perceptron_gui.engine.step_table import MISTAKE, Cell, Row, rows, table_for
 from perceptron_gui.engine.timeline import Timeline
 from perceptron_gui.files.atomic import atomic_write
 from perceptron_gui.files.exports.formats import HISTORY_FORMATS, TABLE_FORMATS, checked_suffix
+from perceptron_gui.files.exports.latex_table import latex_table
 from perceptron_gui.files.spreadsheet import write_csv
 from perceptron_gui.learning.compiled.state import History
-from perceptron_gui.text.markup import latex_number, latex_text, one_line
+from perceptron_gui.learning.statement import Statement
+from perceptron_gui.text.markup import one_line
 from perceptron_gui.text.numbers import USABLE_DIGITS, plain, show
 
 MAX_STEP_ROWS = 100_000
@@ -30,10 +32,14 @@ def export_steps(
     path: Path,
     progress: Progress = unwatched,
 ) -> None:
-    """Write steps 1 to `last_step`, or to the end of a run that is shorter."""
+    """Write the start and the steps up to `last_step`, or to the end of a run that is shorter."""
     suffix = checked_suffix(path, TABLE_FORMATS)
     # Test points and kept weights change no step, and only cost time.
-    timeline = Timeline(replace(run, settings=replace(run.settings, keep="last"), test=None))
+    # Row 0 is read off step 1, even if the run stops before that.
+    settings = run.settings.without(["keep", "stop_after"])
+    timeline = Timeline(replace(run, settings=settings, test=None))
+    if run.settings.stop_after is not None:
+        last_step = min(last_step, run.settings.stop_after)
     table = table_for(run)
     header = table.header
     limit = min(MAX_STEP_ROWS, MAX_STEP_CELLS // len(header))
@@ -45,15 +51,22 @@ def export_steps(
             "run has more. Use fewer epochs or points, or export the history instead."
         )
 
-    def rows() -> Rows:
-        for step in steps(timeline, 1, count):
-            progress(step.number / count)
-            yield table.row(step)
+    def watched() -> Iterator[Row]:
+        for row in rows(table, timeline, 0, count):
+            progress(row.number / max(count, 1))
+            yield row
 
+    # The table has the moving weights, whichever are kept.
+    stated = {topic: text for topic, text in table.statement.items() if topic != "Keep"}
     if suffix == ".csv":
-        write_csv(path, chain([header], ([_csv_cell(cell) for cell in row] for row in rows())))
+        write_csv(path, _csv(stated, header, watched()))
         return
-    lines = _markdown(header, rows()) if suffix == ".md" else _latex(header, rows())
+    stated["Rows"] = f"Row 0 is the start, and {MISTAKE} marks a step with a mistake."
+    header, labelled = ["step", *header], ([row.label, *row.cells] for row in watched())
+    if suffix == ".md":
+        lines = _markdown(stated, header, labelled)
+    else:
+        lines = latex_table(stated, header, labelled, 1 + table.first_learnt)
     with atomic_write(path) as stream:
         stream.writelines(f"{line}\n".encode() for line in lines)
 
@@ -71,45 +84,37 @@ def export_history(
     if len(history.losses):
         columns["loss after the epoch"] = history.losses
 
-    def rows() -> Rows:
+    def epochs() -> Rows:
         for epoch in range(history.epochs):
             progress(epoch / history.epochs)
             yield [epoch + 1, *(series[epoch].item() for series in columns.values())]
 
-    write_csv(path, chain([["epoch", *columns]], rows()))
+    write_csv(path, chain([["epoch", *columns]], epochs()))
 
 
-def _csv_cell(cell: Cell) -> Cell:
-    return plain(cell, USABLE_DIGITS) if isinstance(cell, float) else cell
+def _csv(stated: Statement, header: list[str], body: Iterable[Row]) -> Rows:
+    """The statement is a cell of row 0, so that the file is still one plain table."""
+    yield [*header, "step", "mistake", "conventions"]
+    text = " ".join(f"{topic}: {text}" for topic, text in stated.items())
+    for number, cells, mistaken in body:
+        written = (
+            plain(cell, USABLE_DIGITS) if isinstance(cell, float) else cell for cell in cells
+        )
+        yield [*written, number, int(mistaken), "" if number else text]
 
 
-def _markdown(header: list[str], rows: Rows) -> Iterator[str]:
+def _markdown(stated: Statement, header: list[str], body: Rows) -> Iterator[str]:
+    yield from (f"- **{topic}.** {_markdown_text(text)}" for topic, text in stated.items())
+    yield ""
     yield _markdown_row(header)
     yield "|" + " ---: |" * len(header)
-    yield from map(_markdown_row, rows)
+    yield from map(_markdown_row, body)
 
 
 def _markdown_row(row: Iterable[Cell]) -> str:
-    cells = (
-        show(cell)
-        if isinstance(cell, float)
-        else re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", one_line(str(cell)))
-        for cell in row
-    )
+    cells = (show(cell) if isinstance(cell, float) else _markdown_text(str(cell)) for cell in row)
     return f"| {' | '.join(cells)} |"
 
 
-def _latex(header: list[str], rows: Rows) -> Iterator[str]:
-    yield r"% Needs \usepackage{longtable}"
-    yield rf"\begin{{longtable}}{{{'r' * len(header)}}}"
-    yield _latex_row(header) + r" \hline \endhead"
-    yield from map(_latex_row, rows)
-    yield r"\end{longtable}"
-
-
-def _latex_row(row: Iterable[Cell]) -> str:
-    cells = (
-        f"${latex_number(cell)}$" if isinstance(cell, float) else latex_text(str(cell))
-        for cell in row
-    )
-    return " & ".join(cells) + r" \\"
+def _markdown_text(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", one_line(text))

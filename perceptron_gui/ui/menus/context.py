@@ -13,6 +13,7 @@ from perceptron_gui.ui.files.exporter import Exporter
 from perceptron_gui.ui.files.opener import Opener
 from perceptron_gui.ui.files.restorer import Restorer
 from perceptron_gui.ui.files.saver import Saver
+from perceptron_gui.ui.files.worksheets import WorksheetExporter
 from perceptron_gui.ui.panels.classes import ClassBar
 from perceptron_gui.ui.parts.look import Look
 
@@ -28,6 +29,7 @@ class Context:
     opener: Opener
     saver: Saver
     exporter: Exporter
+    worksheets: WorksheetExporter
     recovery: Recovery
     restorer: Restorer
     recent_menu: QMenu

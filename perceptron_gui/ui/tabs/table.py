@@ -3,25 +3,27 @@
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, Signal
+from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QAction, QHideEvent
 from PySide6.QtWidgets import QTableView, QWidget
 
 from perceptron_gui.base.errors import Progress
-from perceptron_gui.engine.step_table import Cell, steps, table_for
+from perceptron_gui.engine.step_table import MISTAKE, Row, rows, table_for
 from perceptron_gui.engine.timeline import Timeline
+from perceptron_gui.learning.statement import Statement
 from perceptron_gui.plots.paint.theme import tint
 from perceptron_gui.state.frame import Frame
 from perceptron_gui.state.session import Session
 from perceptron_gui.text.numbers import show
 from perceptron_gui.ui.parts.grid_model import BACKGROUND, DISPLAY, FOREGROUND, GridModel
 from perceptron_gui.ui.parts.look import Look
-from perceptron_gui.ui.parts.widgets import STRETCH, button, column, label, row, table_view
+from perceptron_gui.ui.parts.widgets import STRETCH, button, column, label, row, table_view, tip
 from perceptron_gui.ui.tabs.tab import Tab
 
 _BORDERS = 32
 _PAGE_ROWS = 100
 _PAGE_CELLS = 50_000
+_IN_SIGHT = "Rule", "Rate", "Start", "Guess", "Order"
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -29,8 +31,8 @@ class Page:
     timeline: Timeline
     header: list[str]
     numbers: range
-    rows: list[list[Cell]]
-    mistaken: list[bool]
+    rows: list[Row]
+    statement: Statement
 
 
 def _page(frame: Frame, timeline: Timeline | None, progress: Progress) -> Page:
@@ -41,13 +43,12 @@ def _page(frame: Frame, timeline: Timeline | None, progress: Progress) -> Page:
     size = max(1, min(_PAGE_ROWS, _PAGE_CELLS // len(header)))
     first = max(frame.step - 1, 0) // size * size + 1
     timeline.seek(first - 1, progress)
-    mistaken: list[bool] = []
-    rows: list[list[Cell]] = []
-    for step in steps(timeline, first, first + size - 1):
-        progress(len(rows) / size)
-        rows.append(table.row(step))
-        mistaken.append(bool(step.mistakes))
-    return Page(timeline, header, range(first, first + len(rows)), rows, mistaken)
+    found: list[Row] = []
+    for each in rows(table, timeline, first if first > 1 else 0, first + size - 1):
+        progress(len(found) / size)
+        found.append(each)
+    start = found[0].number if found else first
+    return Page(timeline, header, range(start, start + len(found)), found, table.statement)
 
 
 class _StepGrid(GridModel):
@@ -57,15 +58,21 @@ class _StepGrid(GridModel):
         self.cursor = 0
         self._look = look
 
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> object:
+        listed = self.page.rows if self.page else []
+        if role == DISPLAY and orientation == Qt.Orientation.Vertical and section < len(listed):
+            return listed[section].label
+        return super().headerData(section, orientation, role)
+
     def cell(self, row: int, column: int, role: int) -> object:
         if (page := self.page) is None:
             return None
         if role == DISPLAY:
-            cell = page.rows[row][column]
+            cell = page.rows[row].cells[column]
             return show(cell) if isinstance(cell, float) else str(cell)
         if role == BACKGROUND and page.numbers[row] == self.cursor:
             return tint(self._look.theme.accent, 0.25)
-        if role == BACKGROUND and page.mistaken[row]:
+        if role == BACKGROUND and page.rows[row].mistaken:
             return tint(self._look.theme.wrong, 0.08)
         if role == FOREGROUND and page.numbers[row] > self.cursor:
             return tint(self._look.theme.muted)
@@ -84,27 +91,31 @@ class TableTab(Tab):
         self.table.horizontalHeader().setResizeContentsPrecision(_PAGE_ROWS // 2)
         self.table.clicked.connect(self._seek)
         self.table.activated.connect(self._seek)
-        self._caption = label(role="muted")
+        self.table.verticalHeader().setDefaultAlignment(
+            Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        )
+        self._caption, self.statement = label(role="muted"), label(role="muted", wrap=True)
         self.earlier = button("◂", "The page before", partial(self._turn, -1))
         self.later = button("▸", "The next page", partial(self._turn, 1))
         self.earlier.setAccessibleName("Previous page")
         self.later.setAccessibleName("Next page")
         save = button("Export…", "The steps as CSV, Markdown or LaTeX", export.trigger)
         footer = row(self.earlier, self.later, self._caption, STRETCH, save)
-        self.setLayout(column(self.table, footer, spacing=3, margin=4))
+        self.setLayout(column(self.statement, self.table, footer, spacing=3, margin=4))
 
     def refresh(self) -> None:
         frame, page = self.frame, self.grid.page
         if page is not None and page.timeline.run is not frame.run:
             self.grid.page = page = None
             self.grid.reshape((), ())
-        if page is not None and max(frame.step, 1) in page.numbers:
+        if page is not None and frame.step in page.numbers:
             self._show(page)
         elif frame.snapshot is not None and frame.snapshot.length:
             self.catch_up(
                 partial(_page, frame, page.timeline if page else None), self._show, lambda _: None
             )
         if page is None:
+            self.statement.clear()
             self._caption.setText("Working…" if self.job.busy else "No steps")
             self.earlier.setEnabled(False)
             self.later.setEnabled(False)
@@ -130,7 +141,11 @@ class TableTab(Tab):
                 QTableView.ScrollHint.PositionAtCenter,
             )
             self.table.horizontalScrollBar().setValue(across)
-        self._caption.setText(f"Steps {page.numbers.start:,} to {page.numbers.stop - 1:,}")
+        stated = {topic: f"{topic}: {text}" for topic, text in page.statement.items()}
+        self.statement.setText(" ".join(stated[topic] for topic in _IN_SIGHT if topic in stated))
+        self.statement.setToolTip(tip("\n".join(stated.values())))
+        span = f"Steps {page.numbers.start:,} to {page.numbers.stop - 1:,}"
+        self._caption.setText(f"{span}; {MISTAKE} is a mistake")
         self.earlier.setEnabled(page.numbers.start > 1)
         self.later.setEnabled(
             frame.snapshot is not None and page.numbers.stop <= frame.snapshot.length

@@ -1,0 +1,101 @@
+"""perceptron-gui worksheet"""
+
+import re
+from argparse import Namespace
+from contextlib import closing
+from pathlib import Path
+
+from perceptron_gui.base.errors import InputError
+from perceptron_gui.cli.console import note, print_json, watching
+from perceptron_gui.cli.options import add_run_options, read_options_of, settings_of
+from perceptron_gui.cli.parser import Parser, typed
+from perceptron_gui.cli.work import check_outputs, read_work
+from perceptron_gui.engine.worksheets.exercises import Request, make_sheets, updates_between
+from perceptron_gui.engine.worksheets.sheet import Sheet, own_sheet
+from perceptron_gui.files.model_file import model_document
+from perceptron_gui.files.tables import ReadOptions
+from perceptron_gui.files.worksheet_set import PDF, write_set
+from perceptron_gui.learning.settings import Settings
+from perceptron_gui.text.numbers import counted
+
+_OF_A_SET = "variants", "points", "updates"
+
+
+def add_arguments(parser: Parser) -> None:
+    add = parser.add_argument
+    add("--out", type=Path, metavar="FILE", help="write the sheets: .pdf")
+    add("--key", type=Path, metavar="FILE", help="write the answer keys: .pdf")
+    add("--paper", type=str.lower, choices=("a4", "letter"), default="a4", help="default: a4")
+    add("--json", action="store_true", help="print each exercise and its answer as JSON")
+    add = parser.add_argument_group("made-up exercises (without a FILE)").add_argument
+    add("--variants", type=int, metavar="N", help="how many exercises (default: 10)")
+    add("--points", type=int, metavar="N", help="the points of each (default: 5)")
+    add("--updates", type=typed(_range), metavar="N-M", help="until it converges (default: 4-8)")
+    add(
+        "--projects", type=Path, metavar="FOLDER", help="write each as a file that the window opens"
+    )
+    add_run_options(parser, needs_file=False)
+    parser.usage = "%(prog)s [FILE] --out SHEETS.pdf --key KEY.pdf [options]"
+
+
+def _range(text: str) -> tuple[int, int]:
+    ends = re.fullmatch(r"\s*([0-9]{1,9})\s*(?:[-–]\s*([0-9]{1,9})\s*)?", text)
+    if not ends:
+        raise InputError(f'"{text}" is not a number of updates. Type one such as 6, or 4-8.')
+    return int(ends[1]), int(ends[2] or ends[1])
+
+
+def run(options: Namespace, parser: Parser) -> None:
+    wanted = [(path, key) for path, key in ((options.out, False), (options.key, True)) if path]
+    if not (wanted or options.json or options.projects):
+        parser.error("Say what to write, as in --out sheets.pdf --key key.pdf.")
+    check_outputs(options, [(path, PDF) for path, _ in wanted])
+    sheets = _sheets(options, parser)
+    documents = {path: _pdf(sheets, options.paper, key) for path, key in wanted}
+    write_set(documents, sheets, options.projects)
+    for path in filter(None, [*documents, options.projects]):
+        note(f"Wrote {path}")
+    if options.json:
+        print_json({"variants": [*map(_variant, sheets)]})
+    elif options.file:
+        print(sheets[0].answer)
+    else:
+        updates = [sheet.end.updates for sheet in sheets]
+        span = updates_between(min(updates), max(updates))
+        print(f"{counted(len(sheets), 'variant')}, with {span}.")
+
+
+def _sheets(options: Namespace, parser: Parser) -> list[Sheet]:
+    given = {name: value for name in _OF_A_SET if (value := getattr(options, name)) is not None}
+    if options.file:
+        for name in [*given, *["projects"] * bool(options.projects)]:
+            parser.error(f"--{name} is for made-up exercises. Leave it out, or leave out the FILE.")
+        return [own_sheet(read_work(options).run)]
+    if read_options_of(options) != ReadOptions() or options.test_share:
+        parser.error("The options on data are for a FILE. Give one, or leave them out.")
+    with watching("Making exercises") as progress:
+        return make_sheets(Request(settings_of(options, Settings()), **given), progress)
+
+
+def _pdf(sheets: list[Sheet], paper: str, key: bool) -> bytes:
+    from perceptron_gui.plots.worksheets.pdf import Booklet, start_qt
+
+    start_qt()
+    with closing(Booklet(paper, key)) as booklet, watching("Drawing") as progress:
+        for done, sheet in enumerate(sheets):
+            progress(done / len(sheets))
+            booklet.add([sheet])
+        return booklet.close()
+
+
+def _variant(sheet: Sheet) -> dict[str, object]:
+    data, model = sheet.run.data, model_document(sheet.model)
+    labels = data.labels.tolist()
+    return {
+        "number": sheet.number or 1,
+        "points": [[int(x) if x.is_integer() else x for x in row] for row in data.points.tolist()],
+        "labels": [2 * n - 1 if len(data.classes) == 2 else data.classes[n] for n in labels],
+        "updates": sheet.end.updates,
+        "weights": model["weights"],
+        "bias": model["bias"],
+    }

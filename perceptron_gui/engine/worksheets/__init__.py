@@ -1,0 +1,1 @@
+"""Exercises to work on paper: making them up, and what their sheets and keys say."""

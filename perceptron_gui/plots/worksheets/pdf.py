@@ -1,0 +1,48 @@
+"""Sheets or keys as one PDF."""
+
+import sys
+from collections.abc import Sequence
+
+from PySide6.QtCore import QBuffer, QMarginsF
+from PySide6.QtGui import QGuiApplication, QPageSize, QPainter, QPdfWriter
+from PySide6.QtWidgets import QApplication
+
+from perceptron_gui.engine.worksheets.sheet import Sheet
+from perceptron_gui.plots.worksheets.pages import PAPERS, pages
+from perceptron_gui.plots.worksheets.pen import Pen
+
+
+def start_qt() -> None:
+    """Fonts need an application, even without a window."""
+    if QGuiApplication.instance() is None:
+        # Windows always has a desktop, and its offscreen platform has no fonts.
+        QApplication(["sheets"] + ["-platform", "offscreen"] * (sys.platform != "win32"))
+
+
+class Booklet:
+    """Grows a few sheets at a time, so that the window stays alive. It must be closed."""
+
+    def __init__(self, paper: str, key: bool) -> None:
+        self._paper, self._key, self._blank = paper, key, True
+        self._buffer = QBuffer()
+        self._buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+        self._writer = writer = QPdfWriter(self._buffer)
+        writer.setTitle("Answer keys" if key else "Worksheets")
+        writer.setCreator("Perceptron GUI")
+        writer.setPageSize(QPageSize(PAPERS[paper]))
+        writer.setPageMargins(QMarginsF())
+        writer.setResolution(72)
+        self._pen = Pen(QPainter(writer))
+
+    def add(self, sheets: Sequence[Sheet]) -> None:
+        for sheet in sheets:
+            if not self._blank:
+                self._writer.newPage()
+            self._blank = False
+            for _ in pages(self._pen, sheet, self._paper, self._key):
+                self._writer.newPage()
+
+    def close(self) -> bytes:
+        if self._pen.painter.isActive():
+            self._pen.painter.end()
+        return bytes(self._buffer.data().data())

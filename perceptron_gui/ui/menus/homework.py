@@ -1,0 +1,19 @@
+"""The Homework menu."""
+
+from perceptron_gui.ui.menus.context import Context
+from perceptron_gui.ui.parts.actions import Command, Menu
+
+
+def homework_menu(context: Context) -> Menu:
+    return Menu(
+        "&Homework",
+        [
+            Command(
+                "worksheets",
+                "&Worksheets…",
+                "Exercises to work by hand, and their answer keys, as PDFs",
+                context.worksheets.export,
+                obstacle=context.exporter.obstacle,
+            ),
+        ],
+    )
