@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
+from perceptron_gui.learning.options import Choice
 from perceptron_gui.learning.rules.rule import Ending
 from perceptron_gui.learning.schedules import BY_MISTAKE_ORDERS
+from perceptron_gui.learning.settings import OPTIONS, Settings
 from perceptron_gui.learning.wording import Wording
 from perceptron_gui.text.markup import one_line
 from perceptron_gui.text.numbers import USABLE_DIGITS, counted, show
@@ -42,6 +44,18 @@ def statement(wording: Wording, inputs: Sequence[str]) -> Statement:
         "Keep": _KEPT.get(settings.keep, ""),
     }
     return {topic: text for topic, text in topics.items() if text}
+
+
+def in_brief(settings: Settings) -> str:
+    """The main conventions in a line. `settings` have their rule named."""
+    rule, parts = settings.named_rule, []
+    for name in ("rate", "init", "order", "tie", "margin"):
+        option, value = OPTIONS[name], getattr(settings, name)
+        if name in rule.options and value:
+            titles = option.titles if isinstance(option, Choice) else {}
+            text = _number(value) if isinstance(value, float) else titles.get(value, "as typed")
+            parts.append(f"{option.label} {text}".lower())
+    return "; ".join([rule.title, *parts])
 
 
 def _number(value: float) -> str:

@@ -48,7 +48,7 @@ def test_steps_and_witnesses_count_the_rows_of_the_file(cli):
     line = "train xor.csv --order file --epochs 2 --steps s.csv --history h.csv --json"
     document = cli(line).json
     assert document["data"]["skipped_rows"] == 1
-    assert [row[1] for row in csv_rows(Path("s.csv"))[1:]] == list("13451345")
+    assert [row[1] for row in csv_rows(Path("s.csv"))[1:]] == ["", *"13451345"]
     mistakes = [int(row[1]) for row in csv_rows(Path("h.csv"))[1:]]
     assert mistakes == document["training"]["mistakes_per_epoch"]
     assert cli("explain xor.csv --json").json["witness_rows"] == [1, 3, 4, 5]

@@ -18,15 +18,17 @@ GATE = Run(AND, Settings(order="file"))
 def test_and_gate_reads_as_on_paper(tmp_path):
     export_steps(replace(GATE, rows=np.array([1, 2, 4, 9])), END, tmp_path / "s.csv")
     lines = (tmp_path / "s.csv").read_text("utf-8-sig").splitlines()
-    assert lines[:6] == [
+    assert lines[0].endswith(",w₂,step,mistake,conventions")
+    assert [",".join(line.split(",")[:13]) for line in [*lines[:7], *lines[25:]]] == [
         "epoch,point,x₁,x₂,score,guess,truth,Δw₀,Δw₁,Δw₂,w₀,w₁,w₂",
+        "0,,,,,,,,,,0,0,0",
         "1,1,0,0,0,1,-1,-0.2,0,0,-0.2,0,0",
         "1,2,0,1,-0.2,-1,-1,0,0,0,-0.2,0,0",
         "1,4,1,0,-0.2,-1,-1,0,0,0,-0.2,0,0",
         "1,9,1,1,-0.2,-1,1,0.2,0.2,0.2,0,0.2,0.2",
         "2,1,0,0,0,1,-1,-0.2,0,0,-0.2,0.2,0.2",
+        "6,9,1,1,0,1,1,0,0,0,-0.6,0.4,0.2",
     ]
-    assert lines[24:] == ["6,9,1,1,0,1,1,0,0,0,-0.6,0.4,0.2"]
 
 
 @pytest.mark.parametrize("rule", ["online", "batch", "kesler"])
@@ -62,12 +64,13 @@ def test_names_stay_text(tmp_path):
     run = Run(replace(AND, features=("a|b\nc", "=5%_"), classes=("<i>", r"\x&")), GATE.settings)
     for name in ("s.md", "s.TEX", "s.csv"):
         export_steps(run, 1, tmp_path / name)
-    header, _, row = (tmp_path / "s.md").read_text("utf-8").splitlines()
-    assert header.startswith(r"| epoch | point | a\|b c | =5%\_ | score |")
-    assert row.startswith(r"| 1 | 1 | 0 | 0 | 0 | \\x\& | \<i\> | −0.2 |")
+    header, _, _, row = (tmp_path / "s.md").read_text("utf-8").splitlines()[-4:]
+    assert header.startswith(r"| step | epoch | point | a\|b c | =5%\_ | score |")
+    assert row.startswith(r"| ✗ 1 | 1 | 1 | 0 | 0 | 0 | \\x\& | \<i\> | −0.2 |")
     latex = (tmp_path / "s.TEX").read_text("ascii")
     assert r"a$|$b c & =5\%\_ & score" in latex
-    assert r"\textbackslash{}x\& & $<$i$>$ & $-0.2$" in latex
+    assert r"\textbackslash{}x\& & $<$i$>$ " in latex
+    assert "& $-0.2$ &" in latex
     assert csv_rows(tmp_path / "s.csv")[0][3] == "'=5%_"
 
 

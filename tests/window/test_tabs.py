@@ -18,8 +18,8 @@ def cells(table, row):
 def test_the_step_table_follows_the_cursor_and_moves_it(user):
     user.example("and")
     tab = user.open_tab(user.panes.table)
-    assert cells(tab.table, 3)[:7] == ["1", "4", "1", "1", "−0.2", "-1", "1"]
-    user.click_cell(tab.table, 3, 0)
+    assert cells(tab.table, 4)[:7] == ["1", "4", "1", "1", "−0.2", "-1", "1"]
+    user.click_cell(tab.table, 4, 0)
     assert user.frame.step == tab.grid.cursor == 4
     user.example("iris")
     user.press("End")

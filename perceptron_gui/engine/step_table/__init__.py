@@ -22,9 +22,8 @@ class Row(NamedTuple):
     cells: list[Cell]
     mistaken: bool
 
-    @property
-    def label(self) -> str:
-        return f"{MISTAKE} {self.number}" if self.mistaken else str(self.number)
+    def label(self, mark: str = MISTAKE) -> str:
+        return f"{mark} {self.number}" if self.mistaken else str(self.number)
 
 
 def rows(table: StepTable, timeline: Timeline, first: int, last: int) -> Iterator[Row]:

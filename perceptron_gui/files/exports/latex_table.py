@@ -103,9 +103,18 @@ def _lines(name: str) -> list[str]:
     """A long name is broken between words if it can be, and into a few lines only."""
     if len(name) > _LONGEST_NAME:
         name = f"{name[: _LONGEST_NAME // 2]}…{name[-_LONGEST_NAME // 2 :]}"
+    stem, bracket, rest = name.rpartition("(")
+    if stem.strip() and ems(name) > _NAME_EMS - 2:
+        return [*_wrapped(stem), *_wrapped(bracket + rest)]
+    return _wrapped(name)
+
+
+def _wrapped(name: str) -> list[str]:
+    if ems(name) <= _NAME_EMS + 3:
+        return [name.strip()]
     room, lines = min(max(_NAME_EMS, ems(name) / 4), 30.0), [""]
-    for word in re.findall(r"\(?[^ _(]*[ _]?", name):
-        for piece in [word] if ems(word) <= room + 2 else word:
+    for word in re.findall("[^ _]*[ _]?", name):
+        for piece in [word] if ems(word) <= room + 3 else word:
             if lines[-1] and ems((lines[-1] + piece).rstrip()) > room and piece.strip():
                 lines.append("")
             lines[-1] += piece

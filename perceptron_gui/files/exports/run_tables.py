@@ -61,8 +61,9 @@ def export_steps(
     if suffix == ".csv":
         write_csv(path, _csv(stated, header, watched()))
         return
-    stated["Rows"] = f"Row 0 is the start, and {MISTAKE} marks a step with a mistake."
-    header, labelled = ["step", *header], ([row.label, *row.cells] for row in watched())
+    mark = MISTAKE if suffix == ".md" else "•"  # In LaTeX, a cross would read as "times".
+    stated["Rows"] = f"Row 0 is the start, and {mark} marks a step with a mistake."
+    header, labelled = ["step", *header], ([row.label(mark), *row.cells] for row in watched())
     if suffix == ".md":
         lines = _markdown(stated, header, labelled)
     else:

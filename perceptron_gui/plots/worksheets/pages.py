@@ -105,6 +105,7 @@ def _draw_points(pen: Pen, sheet: Sheet, box: QRectF) -> float:
     """In tables side by side, so that a long list leaves room for the steps."""
     points, wanted = sheet.points, 36.0 * len(sheet.point_header)
     tables = max(1, min(int((box.width() + _GAP) / (wanted + _GAP)), math.ceil(len(points) / 6)))
+    tables = max(tables, math.ceil(len(points) / 20))
     length, width = math.ceil(len(points) / tables), min(wanted * 1.3, box.width())
     width = min(width, (box.width() + _GAP) / tables - _GAP)
     for index, first in enumerate(range(0, len(points), length)):

@@ -19,7 +19,6 @@ from perceptron_gui.state.job import Job
 from perceptron_gui.text.numbers import counted
 from perceptron_gui.ui.dialogs.prompts import Dialog
 from perceptron_gui.ui.parts.widgets import (
-    STRETCH,
     Choice,
     Count,
     column,
@@ -46,9 +45,10 @@ class Choices:
 
     def sheets(self, run: Run, progress: Progress) -> list[Sheet]:
         """`run` is the one on screen."""
-        settings = settings_for(self.course, run.settings) if self.course else run.settings
         if not self.made_up:
+            settings = settings_for(self.course or None, run.settings)
             return [own_sheet(replace(run, settings=settings, test=None))]
+        settings = settings_for(self.course) if self.course else run.settings
         settings = replace(settings, seed=self.seed)
         return make_sheets(Request(settings, self.variants, self.points, self.updates), progress)
 
@@ -107,7 +107,11 @@ class WorksheetDialog(Dialog):
         self.source.show_value(last.made_up)
         self.course.show_value(last.course)
         self.paper.show_value(last.paper)
-        self.note = label(wrap=True)
+        self.note, self.refusal = label(role="muted", wrap=True), label(wrap=True)
+        self.note.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.refusal.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.refusal.setContentsMargins(80, 0, 80, 0)
+        self.refusal.hide()
         self.sheet, self.key = _Preview(key=False), _Preview(key=True)
         self._form = form(
             ("Exercises", self.source),
@@ -119,11 +123,15 @@ class WorksheetDialog(Dialog):
             ("Seed", self.seed),
             ("Paper", self.paper),
         )
-        side = holder(column(self._form, self.note, STRETCH, spacing=12), role="")
+        fields = column(self._form, self.note, spacing=12)
+        fields.setStretch(1, 1)
+        side = holder(fields, role="")
         side.setFixedWidth(
             self.fontMetrics().horizontalAdvance(f"Fewest updates{_SOURCES[True]}") + 70
         )
-        self.lay_out("Worksheets", row(side, self.sheet, self.key, spacing=12), "Export…")
+        self.lay_out(
+            "Worksheets", row(side, self.sheet, self.key, self.refusal, spacing=12), "Export…"
+        )
         self.resize(self.sizeHint().boundedTo(parent.size() - QSize(24, 24)))
         for count in self._counts:
             count.setKeyboardTracking(True)
@@ -159,8 +167,11 @@ class WorksheetDialog(Dialog):
         self._tell(None, str(error))
 
     def _tell(self, shown: tuple[Sheet, str] | None, note: str) -> None:
-        self.note.setText(note)
+        self.note.setText(note if shown else "")
+        self.refusal.setText("" if shown else note)
+        self.refusal.setVisible(not shown)
         self.ok.setEnabled(shown is not None)
         for preview in (self.sheet, self.key):
             preview.shown = shown
+            preview.setVisible(shown is not None)
             preview.update()

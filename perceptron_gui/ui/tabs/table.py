@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QTableView, QWidget
 from perceptron_gui.base.errors import Progress
 from perceptron_gui.engine.step_table import MISTAKE, Row, rows, table_for
 from perceptron_gui.engine.timeline import Timeline
-from perceptron_gui.learning.statement import Statement
+from perceptron_gui.learning.statement import Statement, in_brief
 from perceptron_gui.plots.paint.theme import tint
 from perceptron_gui.state.frame import Frame
 from perceptron_gui.state.session import Session
@@ -23,7 +23,6 @@ from perceptron_gui.ui.tabs.tab import Tab
 _BORDERS = 32
 _PAGE_ROWS = 100
 _PAGE_CELLS = 50_000
-_IN_SIGHT = "Rule", "Rate", "Start", "Guess", "Order"
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -61,7 +60,7 @@ class _StepGrid(GridModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> object:
         listed = self.page.rows if self.page else []
         if role == DISPLAY and orientation == Qt.Orientation.Vertical and section < len(listed):
-            return listed[section].label
+            return listed[section].label()
         return super().headerData(section, orientation, role)
 
     def cell(self, row: int, column: int, role: int) -> object:
@@ -141,9 +140,9 @@ class TableTab(Tab):
                 QTableView.ScrollHint.PositionAtCenter,
             )
             self.table.horizontalScrollBar().setValue(across)
-        stated = {topic: f"{topic}: {text}" for topic, text in page.statement.items()}
-        self.statement.setText(" ".join(stated[topic] for topic in _IN_SIGHT if topic in stated))
-        self.statement.setToolTip(tip("\n".join(stated.values())))
+        self.statement.setText(in_brief(page.timeline.settings))
+        stated = (f"{topic}: {text}" for topic, text in page.statement.items())
+        self.statement.setToolTip(tip("\n".join(stated)))
         span = f"Steps {page.numbers.start:,} to {page.numbers.stop - 1:,}"
         self._caption.setText(f"{span}; {MISTAKE} is a mistake")
         self.earlier.setEnabled(page.numbers.start > 1)

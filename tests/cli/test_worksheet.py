@@ -1,0 +1,197 @@
+"""Worksheets and keys, as they are printed, against the exact oracle."""
+
+import math
+import re
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from perceptron_gui.base.errors import InputError
+from perceptron_gui.data.dataset import Dataset
+from perceptron_gui.engine.worksheets import exercises
+from perceptron_gui.files.project_file import read_project
+from perceptron_gui.learning.presets import PRESETS, settings_for
+from tests.oracle import Oracle
+from tests.printed import pages_of, table_of
+
+pytestmark = pytest.mark.usefixtures("qapp")
+
+BOTH = "--out s.pdf --key k.pdf"
+
+
+def data_of(variant):
+    labels = (np.array(variant["labels"]) > 0).astype(np.uint8)
+    return Dataset(np.array(variant["points"], float), labels, ("x1", "x2"), ("-1", "1"))
+
+
+def hold_to_oracle(variant, settings, key, sheet):
+    oracle = Oracle(data_of(variant), settings)
+    outcome, rows = oracle.run(), table_of(key)
+    assert outcome.converged and variant["updates"] == outcome.updates
+    exported = np.column_stack([variant["bias"], variant["weights"]])
+    assert exported == pytest.approx(np.array(outcome.kept), abs=1e-9)
+
+    def as_printed(weights):
+        numbers = [
+            float(w) for own in weights for w in settings.symbols.arranged(own, settings.bias)
+        ]
+        return pytest.approx(numbers, rel=1e-5, abs=1e-12)
+
+    width = len(outcome.kept) * (len(outcome.kept[0]) - (not settings.bias))
+    before = oracle.start()
+    assert [*map(float, rows[0][-width:])] == as_printed(before)
+    for number, (row, step) in enumerate(zip(rows[1:], outcome.trace, strict=True), 1):
+        if oracle.entry.batch:
+            assert int(row[2]) == step.mistakes
+        else:
+            assert (row[-1] == "yes") == bool(step.mistakes)
+        cells = [float(cell) for cell in row if cell != "yes"]
+        assert cells[0] == number
+        assert cells[-width:] == as_printed(step.weights)
+        if len(before) == 1:
+            change = [new - old for new, old in zip(step.weights[0], before[0], strict=True)]
+            assert cells[-2 * width : -width] == as_printed([change])
+        if step.point is not None:
+            inputs = oracle.points[step.point][0][1:]
+            expected = [*map(float, (step.point + 1, *inputs, *step.scores))]
+            first = 3 if settings.order == "random-mistake" else 2
+            assert cells[first : first + len(expected)] == pytest.approx(expected, rel=1e-5)
+        before = step.weights
+    answer = " ".join(key.partition("Answer: ")[2].partition("step")[0].replace("−", "-").split())
+    stated = [float(n) for each in re.findall(r"= \((.*?)\)", answer) for n in each.split(",")]
+    assert stated == as_printed(oracle.kept(oracle.start(), outcome.trace))
+    assert f"with {outcome.updates} update" in answer
+    for page in (key, sheet):
+        assert re.search(rf"variant {variant['number']}\b", page)
+        for number, (x, y) in enumerate(variant["points"], 1):
+            assert re.search(rf"^ *{number} +{x} +{y} ", page.replace("−", "-"), re.MULTILINE)
+
+
+@pytest.mark.parametrize(
+    ("preset", "options"),
+    [
+        *((preset, {}) for preset in PRESETS),
+        ("standard", {"rule": "batch", "seed": 3}),
+        ("standard", {"rule": "kesler", "order": "shuffle-once"}),
+        ("mit", {"bias": False}),
+        ("cs188", {"init": "1,-2,1/2", "margin": 2, "threshold": 1}),
+        ("li-hang", {"order": "first-mistake", "keep": "averaged"}),
+        ("ntu", {"order": "5,3,1,2,4", "lift": "quadratic"}),
+    ],
+)
+def test_every_key_agrees_with_the_oracle(cli, preset, options):
+    words = " ".join("--no-bias" if v is False else f"--{n}={v}" for n, v in options.items())
+    variants = cli(f"worksheet --variants 6 --preset {preset} {words} {BOTH} --json").json[
+        "variants"
+    ]
+    sheets = pages_of("s.pdf")
+    for variant, key, sheet in zip(variants, pages_of("k.pdf"), sheets, strict=True):
+        hold_to_oracle(variant, settings_for(preset, **options), key, sheet)
+        assert "Name" in sheet and "Answer" not in sheet
+        assert table_of(sheet) == table_of(sheets[0]) and len(table_of(sheet)) == 26
+
+
+def test_two_hundred_are_all_different_and_begin_with_the_same_ten(cli):
+    variants = cli(f"worksheet --variants 200 --preset mit {BOTH} --json").json["variants"]
+    assert len({frozenset(map(tuple, variant["points"])) for variant in variants}) == 200
+    for variant, key, sheet in zip(variants, pages_of("k.pdf"), pages_of("s.pdf"), strict=True):
+        assert 4 <= variant["updates"] <= 8 and {*variant["labels"]} == {-1, 1}
+        assert all(type(x) is int and abs(x) <= 4 for point in variant["points"] for x in point)
+        hold_to_oracle(variant, settings_for("mit"), key, sheet)
+    assert cli("worksheet --variants 10 --preset mit --json").json["variants"] == variants[:10]
+    assert cli("worksheet --preset mit --seed 1 --json").json["variants"][0] != variants[0]
+
+
+def test_the_same_places_never_come_twice_where_there_are_few(cli):
+    variants = cli("worksheet --variants 300 --points 2 --updates 1-9 --json").json["variants"]
+    assert len({frozenset(map(tuple, variant["points"])) for variant in variants}) == 300
+
+
+def test_a_set_that_runs_out_says_how_far_it_got(monkeypatch):
+    monkeypatch.setattr(exercises.Request, "reach", 2)
+    request = exercises.Request(settings_for("mit"), 400, 2, (1, 9))
+    with pytest.raises(InputError, match=r"Only [0-9]+ different exercises of 2 points"):
+        exercises.make_sheets(request)
+
+
+def test_a_shuffled_sheet_gives_its_order_past_the_end_of_the_run(cli):
+    [variant] = cli("worksheet --variants 1 --seed 5 --out s.pdf --json").json["variants"]
+    trace = Oracle(data_of(variant), settings_for(None, seed=5, all_epochs=True)).run().trace
+    rows = table_of(pages_of("s.pdf")[0])[1:]
+    assert [int(point) - 1 for _, _, point in rows] == [step.point for step in trace[:25]]
+
+
+def test_a_student_who_follows_the_printed_draws_picks_the_same_mistakes(cli):
+    line = "worksheet --variants 20 --points 9 --preset caltech --out s.pdf --json"
+    for variant, page in zip(cli(line).json["variants"], pages_of("s.pdf"), strict=True):
+        signed = np.insert(variant["points"], 0, 1, axis=1) * np.c_[variant["labels"]]
+        weights = np.zeros(3, int)
+        for _, draw in table_of(page)[1:]:
+            if wrong := [x for x in signed if weights @ x <= 0]:
+                weights += wrong[math.floor(Fraction(draw) * len(wrong))]
+        assert weights.tolist() == variant["bias"] + variant["weights"][0]
+
+
+def test_long_exercises_all_get_the_same_pages(cli):
+    cli(f"worksheet --variants 3 --points 10 --updates 15-20 --preset mit --paper letter {BOTH}")
+    sheets = pages_of("s.pdf")
+    lengths = [
+        sum(len(table_of(page)) for page in sheets if f"variant {n}" in page) for n in (1, 2, 3)
+    ]
+    assert lengths[0] == lengths[1] == lengths[2] > 26
+    assert b"/MediaBox [0 0 612" in Path("s.pdf").read_bytes()
+
+
+def test_each_project_trains_to_its_key(cli):
+    line = "worksheet --variants 3 --preset zurada --order shuffle --seed 4 --projects p --json"
+    for variant in cli(line).json["variants"]:
+        path = f"p/variant-00{variant['number']}.perceptron"
+        model = cli(f"train {path} --json").json
+        assert (model["weights"], model["bias"]) == (variant["weights"], variant["bias"])
+        assert read_project(Path(path)).scene.project.settings.notation == "zurada"
+
+
+def test_a_file_gets_a_sheet_and_a_key(cli):
+    [variant] = cli(f"worksheet and.csv --order file {BOTH} --json").json["variants"]
+    assert variant["updates"] == 11
+    assert "w = (−0.6, 0.4, 0.2). Converged after 6 epochs" in pages_of("k.pdf")[0]
+    assert cli(f"worksheet xor.csv --rule adaline --epochs 2 {BOTH}").status == 0
+    assert len(table_of(pages_of("s.pdf")[0])) == len(table_of(pages_of("k.pdf")[0])) == 9
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "reason"),
+    [
+        ("--updates 150-160", 1, "Hardly any exercise of 5 points"),
+        ("--updates 8-4", 1, "more than the most"),
+        ("--updates many", 2, "not a number of updates"),
+        ("--points 1", 1, "from 2 to 20"),
+        ("--variants 0", 1, "from 1 to 1,000"),
+        ("--rule adaline", 1, "never converges"),
+        ("--rule kernel", 1, "one weight for each input"),
+        ("--init random", 1, "too many digits"),
+        ("--standardize", 1, "by hand"),
+        ("--order 1,2", 1, "each of the points 1 to 5"),
+        ("--epochs 1", 1, "Allow more epochs"),
+        ("--label y", 2, "for a FILE"),
+        ("xor.csv", 1, "limit it to 6 epochs"),
+        ("and.csv --variants 3", 2, "made-up exercises"),
+        ("--key s.pdf", 1, "two outputs"),
+        ("--projects and.csv", 1, "Cannot write"),
+    ],
+)
+def test_a_refusal_says_why_and_writes_nothing(cli, words, status, reason):
+    before = {*Path().iterdir()}
+    result = cli(f"worksheet {BOTH} {words}")
+    assert result.status == status and reason in result.err
+    assert {*Path().iterdir()} == before
+
+
+def test_one_file_that_cannot_be_written_keeps_the_whole_old_set(cli):
+    Path("p/variant-002.perceptron").mkdir(parents=True)
+    Path("s.pdf").write_text("old")
+    before = {*Path().rglob("*")}
+    assert "variant-002" in cli(f"worksheet {BOTH} --projects p").err
+    assert {*Path().rglob("*")} == before and Path("s.pdf").read_text() == "old"

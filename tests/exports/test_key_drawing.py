@@ -1,0 +1,45 @@
+"""The ink on a key's grid."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPainter
+from scipy import ndimage
+
+from perceptron_gui.engine.worksheets.exercises import Request, make_sheets
+from perceptron_gui.learning.presets import settings_for
+from perceptron_gui.plots.worksheets.grid import draw_grid
+from perceptron_gui.plots.worksheets.pen import Pen
+
+
+def ink(sheet, key):
+    image = QImage(800, 840, QImage.Format.Format_Grayscale8)
+    image.fill("white")
+    with QPainter(image) as painter:
+        painter.scale(4, 4)
+        draw_grid(Pen(painter), QRectF(0, 4, 196, 196), sheet, key)
+    return np.array(image.constBits()).reshape(840, 800)
+
+
+@pytest.mark.parametrize("preset", ["mit", "zurada"])
+def test_the_line_and_the_points_are_where_the_numbers_say(qapp, preset):
+    for sheet in make_sheets(Request(settings_for(preset), 5)):
+        blank, key = ink(sheet, False), ink(sheet, True)
+        rows, columns = np.nonzero(ndimage.binary_opening(blank < 200, np.ones((1, 600))))
+        corner = np.array([columns.min(), rows.max()])
+        per_unit = np.array([np.ptp(columns), -np.ptp(rows)]) / 10
+        black = ndimage.binary_opening(key < 50, np.ones((4, 4)))
+
+        def is_black(place, black=black, corner=corner, per_unit=per_unit):
+            x, y = np.round(corner + (place + 5) * per_unit).astype(int)
+            return black[y - 2 : y + 3, x - 2 : x + 3].any()
+
+        data, [[bias, *normal]] = sheet.run.data, sheet.model.matrix
+        assert [*map(is_black, data.points)] == (data.labels == 1).tolist()
+        normal = np.array(normal)
+        along = np.outer(np.linspace(-7, 7, 57), normal[::-1] * (1, -1) / np.hypot(*normal))
+        line = along - bias * normal / (normal @ normal)
+        line = [
+            p for p in line if abs(p).max() < 4.9 and np.hypot(*(data.points - p).T).min() > 0.3
+        ]
+        assert line and all(map(is_black, line))
