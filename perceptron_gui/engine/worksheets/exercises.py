@@ -157,7 +157,7 @@ def _separable_points(request: Request, chance: list[float]) -> Dataset | None:
     free = [(x, y) for x in side for y in side if across * x + up * y + constant]
     if not free:
         return None
-    if request.updates[0] > request.points + 3:  # Points close to the line take more updates.
+    if request.updates[0] > request.points:  # Points close to the line take more updates.
         free.sort(key=lambda point: abs(across * point[0] + up * point[1] + constant))
         del free[len(free) // 3 :]
     points = [free.pop(int(share * len(free))) for share in chance[3:]]

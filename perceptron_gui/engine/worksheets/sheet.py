@@ -79,7 +79,7 @@ def require_paper_work(settings: Settings) -> None:
             "rule is not one. Choose another rule, or export the step table."
         )
     if settings.standardize:
-        raise InputError("Standardized points cannot be worked exactly by hand. Turn that off.")
+        raise InputError("Standardized points cannot be worked by hand. Turn Standardize off.")
     if settings.init == "random":
         raise InputError(
             "Random starting weights have too many digits to work with by hand. "

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from perceptron_gui.engine.step_table import Cell
 from perceptron_gui.learning.statement import Statement
@@ -85,6 +86,7 @@ def _parts(columns: list[_Column], room: float) -> list[list[_Column]]:
     return parts
 
 
+@lru_cache(maxsize=4096, typed=True)
 def _typeset(cell: Cell) -> tuple[str, float]:
     """The LaTeX, and its width in ems."""
     if isinstance(cell, float):

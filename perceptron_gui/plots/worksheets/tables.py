@@ -29,9 +29,13 @@ def draw_table(
 ) -> None:
     """Fills the box, with rows of one height. The `marked` ones are shaded, and bold at first."""
     texts = [[*map(text_of, row)] for row in (header, *rows)]
+    headings = [*map(_heading_lines, texts[0])]
+    longest = (
+        max(*lines, *cells, "", key=len)
+        for lines, (_, *cells) in zip(headings, zip(*texts, strict=True), strict=True)
+    )
     wanted = [
-        min(max(pen.width(max(column, key=len), _SIZE, bold=True) + 6, _NARROWEST), _WIDEST)
-        for column in zip(*texts, strict=True)
+        min(max(pen.width(text, _SIZE, bold=True) + 6, _NARROWEST), _WIDEST) for text in longest
     ]
     share, height = box.width() / sum(wanted), box.height() / len(texts)
     edges = list(accumulate((width * share for width in wanted), initial=box.left()))
@@ -43,9 +47,19 @@ def draw_table(
     down = [QLineF(edge, box.top(), edge, box.bottom()) for edge in edges]
     pen.lines(across + down, 0.4, GREY)
     pen.lines([*across[:2], across[-1], down[0], down[-1]])
-    for index, row in enumerate(texts):
-        for place, text in enumerate(row):
-            if text:
-                width = edges[place + 1] - edges[place] - 2 * _PADDING
-                cell = QRectF(edges[place] + _PADDING, tops[index], width, height)
-                pen.write(text, cell, size, index == 0 or (place == 0 and index - 1 in marked))
+    for place, lines in enumerate(headings):
+        left, width = edges[place] + _PADDING, edges[place + 1] - edges[place] - 2 * _PADDING
+        each = height / len(lines)
+        for index, line in enumerate(lines):
+            cell = QRectF(left, box.top() + index * each, width, each)
+            pen.write(line, cell, min(size, round(0.85 * each, 1)), bold=True)
+        for index, row in enumerate(texts[1:]):
+            if row[place]:
+                cell = QRectF(left, tops[index + 1], width, height)
+                pen.write(row[place], cell, size, bold=place == 0 and index in marked)
+
+
+def _heading_lines(name: str) -> list[str]:
+    """A long one breaks before a bracket, or else at a space."""
+    cut = name.find("(") if "(" in name else name.find(" ", len(name) // 3)
+    return [name[:cut].strip(), name[cut:].strip()] if cut > 0 and len(name) > 8 else [name]
