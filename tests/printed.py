@@ -11,5 +11,5 @@ def pages_of(path):
 
 def table_of(page):
     """The words of each row of steps, from row 0."""
-    below = re.split(r"^ *step .*$", page, flags=re.MULTILINE)[1]
-    return [line.replace("−", "-").split() for line in below.splitlines() if line.strip()]
+    lines = re.split(r"^ *step .*$", page, flags=re.MULTILINE)[1].splitlines()
+    return [line.replace("−", "-").split() for line in lines if re.match(" *[0-9]", line)]
