@@ -17,6 +17,7 @@ COMMANDS = {
     "repeat": "train once for each of many seeds, and give the means",
     "explain": "say whether the classes can be separated, and why",
     "render": "draw a run as PNG, SVG, PDF, an animated GIF or a web page",
+    "worksheet": "make exercises to work by hand, and their answer keys, as PDFs",
 }
 """Each is a module of this package, with `add_arguments` and `run`."""
 

@@ -2,14 +2,13 @@
 
 from argparse import Namespace
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from perceptron_gui.base.arrays import Indices
-from perceptron_gui.base.errors import Cancelled, InputError
+from perceptron_gui.base.errors import InputError
 from perceptron_gui.cli.console import note, watching
 from perceptron_gui.cli.options import read_options_of, settings_of, typed_options
 from perceptron_gui.data.classes import require_two_classes
@@ -21,7 +20,7 @@ from perceptron_gui.editing.scene import Lecture, Scene
 from perceptron_gui.engine.run import Run
 from perceptron_gui.engine.snapshot import Snapshot
 from perceptron_gui.engine.timeline import trained
-from perceptron_gui.files.atomic import atomic_write, require_another_file
+from perceptron_gui.files.atomic import require_another_file, require_writable
 from perceptron_gui.files.exports import checked_suffix
 from perceptron_gui.files.project_file import SUFFIX, read_project
 from perceptron_gui.files.tables import (
@@ -44,9 +43,7 @@ def check_outputs(options: Namespace, outputs: Sequence[tuple[Path, Collection[s
         for source in filter(None, [options.file, *options.more_files, options.labels]):
             require_another_file(path, source)
         checked_suffix(path, formats)
-        # A write that is abandoned meets every obstacle, and changes nothing.
-        with suppress(Cancelled), atomic_write(path):
-            raise Cancelled
+        require_writable(path)
         if path.resolve() in taken:
             raise InputError(f"{path} is named for two outputs. Give each its own name.")
         taken.add(path.resolve())

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from perceptron_gui.base.errors import InputError
+from perceptron_gui.base.errors import Cancelled, InputError
 from perceptron_gui.engine.task import commit
 
 _drafts: dict[Path, BinaryIO] = {}
@@ -83,3 +83,9 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
         with suppress(OSError):
             draft.unlink()
         _drafts.pop(draft, None)
+
+
+def require_writable(path: Path) -> None:
+    """A write that is abandoned meets every obstacle, and changes nothing."""
+    with suppress(Cancelled), atomic_write(path):
+        raise Cancelled

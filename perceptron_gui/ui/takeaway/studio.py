@@ -1,6 +1,5 @@
 """A session that is never on screen, where exports are drawn by panes like the window's."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -8,7 +7,7 @@ from typing import Any
 
 import shiboken6
 from PySide6.QtCore import QAbstractAnimation, Qt
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.editing.scene import Companion, Lecture, Scene, Show
 from perceptron_gui.engine.run import Run
@@ -16,7 +15,6 @@ from perceptron_gui.engine.snapshot import Snapshot
 from perceptron_gui.geometry.cube import Camera
 from perceptron_gui.plots.charts.error_chart import ErrorChart
 from perceptron_gui.plots.charts.space_3d import Space3D
-from perceptron_gui.plots.garbage import collect_on_this_thread
 from perceptron_gui.plots.paint.theme import Theme
 from perceptron_gui.plots.picture import Picture
 from perceptron_gui.plots.plane.plane import Plane
@@ -145,10 +143,3 @@ def studio_for(owner: QWidget | None, subject: Subject, frame: Frame) -> Iterato
                 job.close(patience=0)
             studio.hide()
             shiboken6.delete(studio)
-
-
-def start_without_a_display() -> None:
-    if QApplication.instance() is None:
-        # Windows always has a desktop, and its offscreen platform has no fonts.
-        platform = [] if sys.platform == "win32" else ["-platform", "offscreen"]
-        collect_on_this_thread(QApplication(["render", *platform]))
