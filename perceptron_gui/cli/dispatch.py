@@ -15,6 +15,7 @@ COMMANDS = {
     "evaluate": "test on points that training has not seen",
     "repeat": "train once for each of many seeds, and give the means",
     "explain": "say whether the classes can be separated, and why",
+    "check": "say why weights worked out by hand differ",
     "render": "draw the plane or the errors as PNG, SVG or an animated GIF",
 }
 """Each is a module of this package, with `add_arguments` and `run`."""

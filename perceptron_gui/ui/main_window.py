@@ -18,6 +18,7 @@ from perceptron_gui.state.session import Session
 from perceptron_gui.text.numbers import parse_number
 from perceptron_gui.ui.dialogs import help
 from perceptron_gui.ui.dialogs.caption import CaptionDialog
+from perceptron_gui.ui.dialogs.check_work import CheckWindow
 from perceptron_gui.ui.dialogs.prompts import answer, ask_text
 from perceptron_gui.ui.files.exporter import Exporter
 from perceptron_gui.ui.files.opener import Opener
@@ -98,6 +99,10 @@ class MainWindow(QMainWindow):
         stage = Stage(self.session, self.look, *borrowed)
         self._layout.insertWidget(2, stage, 1)
         return stage
+
+    @cached_property
+    def checker(self) -> CheckWindow:
+        return CheckWindow(self, self.session, self.look, self.plane.fit)
 
     def present(self, on: bool) -> None:
         document, full = self.session.document, Qt.WindowState.WindowFullScreen
@@ -185,6 +190,7 @@ class MainWindow(QMainWindow):
             recent_menu=self.recent_menu,
             experiment=self._experiment,
             go_to_step=self.go_to_step,
+            check_work=lambda: self.checker.bring_up(),
             write_caption=self.write_caption,
             present=self.present,
             show_shortcuts=lambda: help.show_shortcuts(self, self.commands.commands()),

@@ -34,6 +34,7 @@ class Context:
     experiment: Callable[[Experiment], None]
     """Shows its tab, and runs it."""
     go_to_step: Callable[[], None]
+    check_work: Callable[[], None]
     write_caption: Callable[[], None]
     present: Callable[[bool], None]
     show_shortcuts: Callable[[], None]

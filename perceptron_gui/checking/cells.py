@@ -1,0 +1,111 @@
+"""Typed or pasted text as rows of named cells."""
+
+import csv
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from perceptron_gui.base.errors import InputError
+from perceptron_gui.text.numbers import NUMBER
+
+MAX_LINES = 5_000
+MAX_CHARACTERS = 2_000_000
+
+_FIGURE = re.compile(rf"{NUMBER.pattern}(?:/{NUMBER.pattern})?")
+_DECIMAL_COMMA = re.compile(r"[+-]?[0-9]+(?:,[0-9]+)?(?:[eE][+-]?[0-9]+)?")
+_ASSIGNED = re.compile(r"([^\W\d][\w*']*(?:\([^()=]*\))?)\s*=")
+_PREFIX = re.compile(r"^([^:=|\t,;]*):")
+_NO_ROW = re.compile(r"[-+=:|\s]*|\s*(?:#\s+[^\t|,;]*|%.*|```.*|\\(?:begin|end).*)")
+_PLAIN = str.maketrans(
+    {"−": "-", "–": "-", "—": "-", "\N{FRACTION SLASH}": "/", "$": "", "\ufeff": "", "ᵀ": ""}
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """`name` is its column's, or what stood before its =, in lower case and without markup."""
+
+    name: str
+    figures: tuple[str, ...]
+    text: str
+
+
+def plain_name(name: str) -> str:
+    return re.sub(r"[\s_{}\\*`]", "", unicodedata.normalize("NFKC", name)).lower()
+
+
+def rows_of(text: str) -> list[list[Cell]]:
+    """Titles, rules and remarks are left out."""
+    if len(text) > MAX_CHARACTERS or text.count("\n") > MAX_LINES:
+        raise InputError(
+            f"At most {MAX_LINES:,} lines and {MAX_CHARACTERS:,} characters can be checked. "
+            "Give the first rows only."
+        )
+    text = re.sub(r"(?<=[0-9])(?=[¼-¾⅐-⅞])", "?", text.translate(_PLAIN))  # 1½ is not 11/2.
+    text = unicodedata.normalize("NFKC", text).translate(_PLAIN)
+    header: list[str] = []
+    rows = []
+    for raw in text.splitlines():
+        line = re.sub(r" */ *", "/", re.sub(r"\\\\.*|\^T", "", raw))
+        if _NO_ROW.fullmatch(line):
+            continue
+        parts = _split(line)
+        cells = _assignments(line) or [Cell("", _figures(part), part) for part in parts]
+        if _is_row(cells):
+            if len(header) == len(cells) and not any(cell.name for cell in cells):
+                named = zip(header, cells, strict=True)
+                cells = [Cell(name, cell.figures, cell.text) for name, cell in named]
+            rows.append(cells)
+        elif not rows:
+            header = [plain_name(part) for part in parts]
+    return rows
+
+
+def _is_row(cells: list[Cell]) -> bool:
+    filled = [cell for cell in cells if cell.text]
+    return any(cell.figures for cell in cells) and (
+        3 * sum(bool(cell.figures) for cell in filled) >= len(filled)
+    )
+
+
+def _assignments(line: str) -> list[Cell]:
+    """Step 3: w = (1, 1), b = -3."""
+    lead, *rest = _ASSIGNED.split(line)
+    if not rest or len(lead.split()) > 3:
+        return []
+    cells = [Cell("step", (found[0],), lead)] if (found := re.search("[0-9]+", lead)) else []
+    for name, value in zip(rest[::2], rest[1::2], strict=True):
+        value = re.sub(r"\b(?:and|new)\b|array", "", value).strip(" \t,;|").rstrip(".")
+        cells.append(Cell(plain_name(name), _figures(value), value))
+    return cells
+
+
+def _split(line: str) -> list[str]:
+    for mark in "|\t&;":
+        if mark in line.strip() and not (mark == ";" and re.search(r"\[[^\]]*;", line)):
+            inner = line.strip().strip("|") if mark == "|" else line
+            return [part.strip(' "*') for part in inner.split(mark)]
+    line = _PREFIX.sub(lambda lead: f"{lead[1].rpartition(' ')[2]}, ", line.strip())
+    if '"' in line:
+        return [part.strip() for part in next(csv.reader([line], skipinitialspace=True))]
+    words = line.split()
+    if len(words) > 1 and all(map(_DECIMAL_COMMA.fullmatch, words)):
+        return words
+    if re.fullmatch(r"[(\[][^()\[\]]*[)\]]", line):
+        return [line]
+    # What is in brackets stays together.
+    outside = r"(?![^(\[]{0,500}[)\]])"
+    parts = re.split(f",{outside}", line)
+    if len(parts) == 1 or any(len(_figures(part)) > 1 and "(" not in part for part in parts):
+        parts = re.split(rf"[\s,]+{outside}", line)
+    return [part.strip() for part in parts]
+
+
+def _figures(text: str) -> tuple[str, ...]:
+    """The numbers of a cell that holds nothing else."""
+    bare = re.sub(r"[()\[\]{}]", " ", text).strip()
+    words = re.split(r"[\s;]+", bare)
+    if all(map(_DECIMAL_COMMA.fullmatch, words)) and (words[1:] or bare == text):
+        return tuple(word.replace(",", ".") for word in words)
+    words = re.findall(r"[^\s,;]+", bare)
+    return tuple(words) if all(map(_FIGURE.fullmatch, words)) else ()

@@ -1,0 +1,181 @@
+"""What books disagree on, as changes to a run, and in words."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+from perceptron_gui.engine.run import Run
+from perceptron_gui.learning.notation import NOTATIONS
+from perceptron_gui.learning.presets import PRESETS, settings_for
+from perceptron_gui.learning.recipes import gain_multiple
+from perceptron_gui.learning.rules import RULES
+from perceptron_gui.learning.settings import OPTIONS, Settings, described, flag
+from perceptron_gui.text.numbers import counted, show
+
+Changes = dict[str, Any]
+"""Settings by name, and under "positive" the class that becomes +1."""
+
+_BATCHES = {"online": "batch", "adaline": "batch-adaline", "logistic": "batch-logistic"}
+_ORDERS = "file", "first-mistake", "shuffle", "shuffle-once", "random-mistake"
+_MARGINS = sorted({0.0} | {preset.get("margin", 0.0) for preset in PRESETS.values()})
+_CLAUSES: dict[tuple[str, object], str] = {
+    ("tie", "mistake"): "a score of 0 counts as a mistake",
+    ("tie", "positive"): "a score of 0 counts as positive",
+    ("tie", "negative"): "a score of 0 counts as negative",
+    ("update", "label"): "a mistake adds η t x",
+    ("update", "difference"): "a mistake adds η (t − y) x",
+    ("order", "file"): "the points are taken in the order given",
+    ("order", "first-mistake"): "the search starts again at the first point after each update",
+    ("order", "shuffle"): "the points are shuffled for each epoch",
+    ("order", "shuffle-once"): "the points are shuffled once",
+    ("order", "random-mistake"): "each update takes a random mistake",
+    ("bias", False): "there is no bias",
+    ("bias", True): "there is a bias",
+    ("margin", 0.0): "there is no margin",
+    ("combine", "sum"): "a batch’s updates are added up",
+    ("combine", "mean"): "a batch’s updates are averaged",
+    ("rivals", "all"): "every class that scores as high as the true one loses",
+    ("rivals", "top"): "only the highest rival loses",
+    ("keep", "last"): "the last weights count",
+    ("rule", "kesler"): "each class has weights, and the highest score wins",
+}
+
+
+def changed(run: Run, changes: Changes) -> Run:
+    settings = {name: value for name, value in changes.items() if name != "positive"}
+    data = run.data.with_class_order([1, 0]) if "positive" in changes else run.data
+    return replace(run, data=data, settings=replace(run.settings, **settings))
+
+
+def variants(run: Run, fixed: Collection[str]) -> list[Changes]:
+    """All but the rate and the ending, which are inferred. The fewest changes come first."""
+    settings, classes = run.settings, len(run.data.classes)
+    biases: list[Changes] = [{"bias": not settings.bias}]
+    if settings.has("bias_input", classes):
+        biases += [{"bias": True, "bias_input": value} for value in (1.0, -1.0)]
+    judging: list[Changes] = [{"rivals": "top"}, {"rivals": "all"}]
+    judging += [{"tie": tie, "margin": 0.0} for tie in ("mistake", "positive", "negative")]
+    judging += [{"margin": margin} for margin in _MARGINS]
+    axes: list[list[Changes]] = [
+        biases,
+        [{"positive": run.data.classes[0]}] if classes == 2 else [],
+        [{"keep": "last"}],
+        [{"loss": loss} for loss in ("cross-entropy", "squared")],
+        judging,
+    ]
+    found: dict[frozenset[tuple[str, Any]], Changes] = {}
+    for schedule in _schedules(run):
+        own = replace(settings, **schedule)
+        options = [[{}, *(_effective(each, own, classes) for each in axis)] for axis in axes]
+        for parts in product(*([*{str(each): each for each in axis}.values()] for axis in options)):
+            changes = {name: value for part in reversed(parts) for name, value in part.items()}
+            changes |= schedule
+            if changes.keys().isdisjoint(fixed):
+                found.setdefault(frozenset(changes.items()), changes)
+    return sorted(found.values(), key=len)
+
+
+def _effective(changes: Changes, settings: Settings, classes: int) -> Changes:
+    """Without what the rule lacks, has already or would not notice."""
+    rule = settings.rule_for(classes)
+    return {
+        name: value
+        for name, value in changes.items()
+        if name == "positive"
+        or (
+            settings.has(name, classes)
+            and getattr(settings, name) != value
+            and not (name == "tie" and rule.always_moves)
+        )
+    }
+
+
+def _schedules(run: Run) -> Iterator[Changes]:
+    settings, classes = run.settings, len(run.data.classes)
+    rule = settings.rule_for(classes).name
+    single = {batch: name for name, batch in _BATCHES.items()}.get(rule, rule)
+    rules = [rule, single]
+    if classes > 2 and single in ("online", "kesler"):
+        rules += ["online", "kesler"]
+    rules += [_BATCHES[single]] if single in _BATCHES else []
+    backwards = [tuple(run.row_numbers[::-1].tolist())] if len(run.data) <= 100 else []
+    for name in dict.fromkeys(rules):
+        own: list[Changes] = [{"order": each} for each in (settings.order, *_ORDERS, *backwards)]
+        if RULES[name].batch:
+            own = [{"combine": each} for each in (settings.combine, "sum", "mean")]
+        for each in own:
+            wanted = replace(settings, rule=settings.rule if name == rule else name, **each)
+            wanted = wanted.without(wanted.misfits(classes))
+            yield {
+                option: getattr(wanted, option)
+                for option in OPTIONS
+                if getattr(wanted, option) != getattr(settings, option)
+            }
+
+
+def step_size(settings: Settings, classes: int) -> float:
+    """What multiplies t x in an update."""
+    return settings.rate * gain_multiple(settings.for_classes(classes))
+
+
+def courses(run: Run) -> list[str]:
+    """The presets that take the steps of this run."""
+    classes = len(run.data.classes)
+
+    def habits(settings: Settings) -> tuple[object, ...]:
+        rule = settings.rule_for(classes)
+        order = settings.combine if rule.batch else settings.order
+        tie = settings.tie_is_mistake or settings.tie
+        judging = settings.margin or (tie if settings.has("tie", classes) else settings.rivals)
+        return rule.name, order, repr(judging), step_size(settings, classes), settings.bias_input
+
+    own = habits(run.settings)
+    return [name for name in PRESETS if name != "standard" and habits(settings_for(name)) == own]
+
+
+def course_titles(names: list[str]) -> str:
+    return joined([NOTATIONS[name].title for name in names])
+
+
+def options_for(changes: Changes) -> list[str]:
+    """As words of a command line."""
+    words = []
+    for name, value in changes.items():
+        if isinstance(value, bool):
+            words.append(flag(name if value else f"no_{name}"))
+            continue
+        text = value if name == "positive" else OPTIONS[name].written(value).replace(" ", "")
+        text = text.replace("−", "-") if name != "positive" else text
+        words += [f"{flag(name)}={text}"] if text.startswith("-") else [flag(name), text]
+    return words
+
+
+def condition(changes: Changes, bias_last: bool = False) -> str:
+    """What follows "if"."""
+    clauses = [_clause(name, value) for name, value in changes.items()]
+    return joined(clauses + ["the bias is written last"] * bias_last)
+
+
+def _clause(name: str, value: Any) -> str:
+    if clause := _CLAUSES.get((name, value)):
+        return clause
+    if name == "order":
+        more = ", …" if len(value) > 12 else ""
+        return f"the points are taken in the order {', '.join(map(str, value[:12]))}{more}"
+    if name == "rule":
+        batch = RULES[value].batch
+        return "the weights move " + ("once an epoch, in a batch" if batch else "point by point")
+    if name == "positive":
+        return f"class {value} is the positive one"
+    if name == "stop_after":
+        return f"training stops after step {value:,}" if value else "no step is taken"
+    if name == "epochs":
+        return f"training stops after {counted(value, 'epoch')}"
+    if isinstance(value, float):
+        return f"the {OPTIONS[name].label.lower()} is {show(value)}"
+    return f"the {described(name, value).replace(' ', ' is ', 1)}"
+
+
+def joined(items: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

@@ -1,0 +1,324 @@
+"""What to tell the student."""
+
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from perceptron_gui.base.arrays import Floats
+from perceptron_gui.base.errors import InputError, Progress, unwatched
+from perceptron_gui.checking import conventions, slips
+from perceptron_gui.checking.answers import Answer, Reading, shape_of, wanted
+from perceptron_gui.checking.conventions import Changes, changed, condition
+from perceptron_gui.checking.search import MOST_POINTS_ORDERED, Find, Search
+from perceptron_gui.checking.slips import CAUSES, Misstep
+from perceptron_gui.checking.trials import Effort, Fit, Spent, Trial, best_fit
+from perceptron_gui.engine.run import Run
+from perceptron_gui.engine.step_lines import Line, step_lines
+from perceptron_gui.engine.timeline import END
+from perceptron_gui.learning.presets import settings_for
+from perceptron_gui.text.numbers import counted, show
+
+_MOST_EXPLANATIONS = 3
+_MOST_SUSPECTS = 12
+_MOST_SHOWN = 12
+_MOVES_FOR_SLIPS = 9_000
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    """`changes` to the run give the student's numbers, which it has at `step`."""
+
+    sentence: str
+    changes: Changes
+    courses: list[str]
+    step: int
+
+    @property
+    def options(self) -> list[str]:
+        return conventions.options_for(self.changes)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Slip:
+    """Where the student's numbers leave the run with these `changes`."""
+
+    headline: str
+    detail: str
+    row: int | None
+    step: int
+    cause: str
+    changes: Changes
+    lines: list[Line]
+    """The step's arithmetic, and then the student's numbers."""
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.headline} {self.detail}".strip()
+
+    @property
+    def options(self) -> list[str]:
+        return conventions.options_for(self.changes)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Verdict:
+    agrees: bool
+    sentence: str
+    first_difference: int | None = None
+    explanations: tuple[Explanation, ...] = ()
+    slip: Slip | None = None
+    notes: tuple[str, ...] = ()
+
+
+def check(
+    run: Run, answer: Answer, progress: Progress = unwatched, fixed: Collection[str] = ()
+) -> Verdict:
+    """No explanation changes what `fixed` names."""
+    effort, is_table = Effort(progress), answer.readings[0].is_table
+    given = Trial(run, effort, kept=not is_table)
+    readings = _past_the_start(answer, given)
+    stated = [reading for reading in readings if not reading.bias_last]
+    if is_table:
+        if (fit := best_fit(given, stated)).is_whole:
+            return _agreement(given, fit)
+    else:
+        end = given.go(END)[1]
+        if any(reading.matches(0, given.seen(end, reading)) for reading in stated):
+            return Verdict(agrees=True, sentence="These agree.")
+    search = Search(given, readings, effort, fixed)
+    search.run()
+    if is_table:
+        return _on_table(Find({}, fit, given), search, effort)
+    return _on_weights(given, stated, search, effort)
+
+
+def _past_the_start(answer: Answer, given: Trial) -> list[Reading]:
+    """A first row with the starting weights may be row 0, or a step that changed nothing."""
+    begun = [
+        reading.after(1)
+        for reading in answer.readings
+        if len(reading) > 1 and reading.matches(0, given.seen(given.start, reading))
+    ]
+    if answer.has_row_zero and not begun:
+        raise InputError(
+            f"Your table starts from {answer.readings[0].texts[0]}, and this run from "
+            f"{_vector(given.start)}. Give your starting weights as Start (--init), bias first."
+        )
+    return begun if answer.has_row_zero else answer.readings + begun
+
+
+def _agreement(given: Trial, fit: Fit) -> Verdict:
+    notes = [f"Your {counted(fit.rows, 'row')} match, read as one for each {fit.pace}."]
+    if fit.rows == 1:
+        notes = [f"Your row matches the first {fit.pace}."]
+    given.go(fit.reached)
+    if (further := given.go(END, given.timeline.updates + 1)[0]) > fit.reached and (
+        (step := given.timeline.last_step()) and step.updated
+    ):
+        notes.append(f"The run goes on: its next update is at step {further:,}.")
+    return Verdict(agrees=True, sentence="These agree.", notes=tuple(notes))
+
+
+def _on_table(given: Find, search: Search, effort: Effort) -> Verdict:
+    suspect, misstep, only_slip = _likeliest_slip(given, search.partial, effort)
+    # Some order suits almost any rows, so one slip of a usual kind is the better account.
+    finds = [
+        find for find in search.whole if not (find.guessed_order and only_slip and misstep.cause)
+    ]
+    explanations = _explanations(given.trial.run, finds)
+    if explanations and not (suspect.cost == 0 and misstep.cause and suspect.fit.rows):
+        suspect, misstep = given, slips.misstep_in(given.trial, given.fit)
+    slip = _slip_in_table(suspect, misstep)
+    notes = [] if explanations else list(_left_out(given.trial, search, suspect.fit.reading))
+    if not explanations and not suspect.fit.rows and not misstep.cause:
+        notes.insert(0, "No convention gives even your first row. Check the points and the start.")
+    return Verdict(
+        agrees=False,
+        sentence=explanations[0].sentence if explanations else slip.sentence,
+        first_difference=(given if explanations else suspect).fit.rows + 1,
+        explanations=explanations,
+        slip=slip,
+        notes=tuple(notes),
+    )
+
+
+def _likeliest_slip(given: Find, others: list[Find], effort: Effort) -> tuple[Find, Misstep, bool]:
+    """Best is a slip from which all the rest follows, and that is told too. Failing that, the
+    conventions that agree for the most rows.
+    """
+
+    def rank(find: Find) -> tuple[int, bool, int]:
+        return find.fit.rank[0], isinstance(find.changes.get("order"), tuple), find.cost
+
+    suspects = [given, *sorted(others, key=rank)[:_MOST_SUSPECTS]]
+    judged = []
+    for find in suspects:
+        misstep, only = slips.misstep_in(find.trial, find.fit), False
+        with suppress(InputError):
+            only = slips.goes_on_rightly(find.trial, find.fit, misstep, effort)
+        judged.append((find, misstep, only))
+
+    def merit(each: tuple[Find, Misstep, bool]) -> tuple[object, ...]:
+        find, misstep, only = each
+        left, listed, cost = rank(find)
+        if only and misstep.cause:
+            return 0, listed, cost, left
+        # An order made to measure gains a row or so by chance.
+        return 1, left + listed - bool(misstep.cause), not only, listed, cost
+
+    return min(judged, key=merit)
+
+
+def _slip_in_table(find: Find, misstep: Misstep) -> Slip:
+    fit, row, trial = find.fit, find.fit.rows + 1, find.trial
+    headline = f"Step {misstep.step:,} is where they part."
+    details = [CAUSES.get(misstep.cause, "")]
+    if fit.parting is None or misstep.step <= fit.reached:
+        headline = f"Your row {row:,} is where they part."
+        details.append(f"The run has ended by then, at step {fit.reached:,}.")
+    elif fit.pace == "epoch" and trial.timeline.epoch_steps > 1:
+        headline = f"Epoch {row:,} is where they part."
+    elif row != misstep.step:
+        details.insert(0, f"That is your row {row:,}.")
+    if find.cost:
+        before = "The row before it is" if row == 2 else "The rows before it are"
+        details.append(f"{before} right if {condition(find.changes, fit.reading.bias_last)}.")
+        details.append(_as_in(conventions.courses(trial.run)))
+    return Slip(
+        headline=headline,
+        detail=" ".join(filter(None, details)),
+        row=row,
+        step=misstep.step,
+        cause=misstep.cause,
+        changes=find.changes,
+        lines=_arithmetic(trial, misstep.step, fit.reading, fit.rows, f"Your row {row:,}"),
+    )
+
+
+def _on_weights(given: Trial, stated: list[Reading], search: Search, effort: Effort) -> Verdict:
+    explanations = _explanations(given.run, search.whole)
+    end = given.go(END)[1]
+    notes = [f"These settings give {_vector(_as_typed(given, end, stated[0]))}."]
+    missteps: list[Misstep] = []
+    if min((find.cost for find in search.whole), default=2) > 1 and given.settings.keep == "last":
+        effort.allow(_MOVES_FOR_SLIPS)
+        with suppress(Spent, InputError):
+            missteps.extend(slips.missteps_to(given, stated, effort))  # Keeps what came in time.
+        effort.allow(np.inf)
+    slip = _possible_slip(given, missteps) if missteps else None
+    if not explanations:
+        notes.append("Final weights cannot show where a slip was. A row for each step can.")
+        notes += _left_out(given, search, stated[0])
+    return Verdict(
+        agrees=False,
+        sentence=explanations[0].sentence
+        if explanations
+        else "These differ, and none of the conventions tried gives your weights.",
+        explanations=explanations,
+        slip=slip,
+        notes=tuple(notes),
+    )
+
+
+def _possible_slip(given: Trial, missteps: list[Misstep]) -> Slip:
+    first, others = missteps[0], len(missteps) - 1
+    more = f" So would {counted(others, 'other single slip')}." if others else ""
+    given.go(first.step)
+    step = given.timeline.last_step()
+    return Slip(
+        headline=f"One slip at step {first.step:,} would give your weights.",
+        detail=CAUSES[first.cause] + more,
+        row=None,
+        step=first.step,
+        cause=first.cause,
+        changes={},
+        lines=step_lines(step, given.run) if step else [],
+    )
+
+
+def _explanations(run: Run, finds: list[Find]) -> tuple[Explanation, ...]:
+    def plainness(find: Find) -> tuple[object, ...]:
+        stops = not find.changes.keys().isdisjoint({"stop_after", "epochs"})
+        listed = isinstance(find.changes.get("order"), tuple)
+        return (
+            find.cost,
+            find.fit.reading.rough,
+            listed,
+            stops,
+            not conventions.courses(find.trial.run),
+        )
+
+    kept: list[Find] = []
+    for find in sorted(finds, key=plainness):
+        needless = any(
+            other.changes.items() <= find.changes.items()
+            or (isinstance(find.changes.get("order"), tuple) and other.cost <= find.cost)
+            for other in kept
+        )
+        if not needless and (not kept or find.cost <= kept[0].cost):
+            kept.append(find)
+    told = [_explanation(run, find, find.changes) for find in kept]
+    if told and told[0].courses and "update" in kept[0].trial.rule.options:
+        # The same steps, as the book itself has the rate and the update.
+        book = settings_for(told[0].courses[0])
+        own = {name: getattr(book, name) for name in ("update", "rate")}
+        changes = {
+            name: value
+            for name, value in (kept[0].changes | own).items()
+            if name not in own or value != getattr(run.settings, name)
+        }
+        if changes != kept[0].changes:
+            told = [*told[: _MOST_EXPLANATIONS - 1], _explanation(run, kept[0], changes)]
+    return tuple(told[:_MOST_EXPLANATIONS])
+
+
+def _explanation(run: Run, find: Find, changes: Changes) -> Explanation:
+    courses = conventions.courses(changed(run, changes))
+    # That a table has only the first rows is no convention.
+    told = {name: value for name, value in changes.items() if name != "stop_after"}
+    told = told if find.fit.reading.is_table and (told or find.fit.reading.bias_last) else changes
+    sentence = f"These are right if {condition(told, find.fit.reading.bias_last)}."
+    return Explanation(f"{sentence} {_as_in(courses)}".strip(), changes, courses, find.fit.reached)
+
+
+def _as_in(courses: list[str]) -> str:
+    return f"That matches {conventions.course_titles(courses)}." if courses else ""
+
+
+def _arithmetic(trial: Trial, number: int, reading: Reading, row: int, name: str) -> list[Line]:
+    right = _as_typed(trial, trial.go(number)[1], reading)
+    step = trial.timeline.last_step()
+    lines = step_lines(step, trial.run) if step else []
+    theirs = Line(name, reading.texts[row], "wrong")
+    return [*lines, Line("Should be", _vector(right), "right"), theirs]
+
+
+def _as_typed(trial: Trial, numbers: Floats, reading: Reading) -> Floats:
+    """In the student's own order."""
+    rows = trial.seen(numbers, reading).reshape(shape_of(trial.run))
+    if reading.lacks_bias and not trial.settings.bias:
+        return rows[:, 1:].ravel()
+    return np.roll(rows, -int(reading.turned), axis=1).ravel()
+
+
+def _vector(numbers: Floats) -> str:
+    more = ", …" if len(numbers) > _MOST_SHOWN else ""
+    return f"({', '.join(map(show, numbers[:_MOST_SHOWN].tolist()))}{more})"
+
+
+def _left_out(given: Trial, search: Search, reading: Reading) -> Iterator[str]:
+    if reading.lacks_bias and given.settings.bias:
+        yield "Your numbers have no bias. If your exercise has one, add it."
+    if not given.rule.is_linear:
+        yield wanted(given.run)
+    if search.untried:
+        yield (
+            f"To answer quickly, the search left out {counted(search.untried, 'combination')} "
+            "of conventions, those with the most changes."
+        )
+    if reading.is_table and len(given.run.data) > MOST_POINTS_ORDERED:
+        yield f"An order of your own is looked for only up to {MOST_POINTS_ORDERED} points."
+    if given.rule.has_loss and not reading.is_table:
+        yield "For this rule’s final weights, only the usual rates were tried."

@@ -1,0 +1,147 @@
+"""Check My Work: a small window beside the plane, for an exercise's points and one's weights."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QDialog, QLineEdit, QMainWindow, QPlainTextEdit
+
+from perceptron_gui.base.errors import InputError
+from perceptron_gui.data.dataset import Dataset
+from perceptron_gui.editing.edits.exercise import use_points
+from perceptron_gui.files.tables import Pasted, read_dataset
+from perceptron_gui.learning.settings import OPTIONS
+from perceptron_gui.state.checker import Checker
+from perceptron_gui.state.job import Job
+from perceptron_gui.state.session import Session
+from perceptron_gui.text.names import shortened
+from perceptron_gui.text.numbers import counted
+from perceptron_gui.ui.dialogs.check_verdict import VerdictView
+from perceptron_gui.ui.dialogs.read_table import cause_of
+from perceptron_gui.ui.parts.look import Look
+from perceptron_gui.ui.parts.widgets import JobBar, column, described, form, label, row
+
+_PAUSE_MILLISECONDS = 300
+_WIDTH, _HEIGHT = 400, 720
+_POINTS = "A point a line, class last:\n0, 1, -1\n1, 1, 1\n\nOr leave this empty."
+_WEIGHTS = "Final weights: -3, 1, 1\n\nOr paste your table, a row a step or an update."
+_START = OPTIONS["init"]
+
+
+class Box(QPlainTextEdit):
+    """Hands over its text at each pause in the typing."""
+
+    def __init__(self, name: str, example: str, typed: Callable[[str], None]) -> None:
+        super().__init__(placeholderText=example, tabChangesFocus=True)
+        described(self, name)
+        self.setFixedHeight(6 * self.fontMetrics().lineSpacing() + 12)
+        self.setTabStopDistance(self.fontMetrics().horizontalAdvance("0" * 5))
+        self.pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
+        self.pause.timeout.connect(lambda: typed(self.toPlainText()))
+        self.textChanged.connect(self._wait_for_pause)
+
+    def _wait_for_pause(self) -> None:
+        # A table's rows must not wrap, but the example must.
+        wraps = QPlainTextEdit.LineWrapMode
+        self.setLineWrapMode(wraps.NoWrap if self.toPlainText() else wraps.WidgetWidth)
+        self.pause.start()
+
+
+class CheckWindow(QDialog):
+    def __init__(
+        self, window: QMainWindow, session: Session, look: Look, fit_plane: Callable[[], None]
+    ) -> None:
+        super().__init__(window, Qt.WindowType.Tool)
+        self.setWindowTitle("Check My Work")
+        self._window, self._document, self._fit_plane = window, session.document, fit_plane
+        self._is_placed = False
+        self._typing = object()
+        """The points typed since the window was brought up are undone as one."""
+        self.checker = Checker(self, session, lambda: self.isVisible() and not self._trouble)
+        self._trouble = ""
+        self._reading = Job(self)
+        self.points = Box("Your exercise’s points", _POINTS, self._read_points)
+        self.weights = Box("Your weights", _WEIGHTS, self.checker.take)
+        self.start = described(QLineEdit(), hint="The weights before step 1, with the bias first")
+        self.start.editingFinished.connect(self._use_start)
+        self.status = label(role="muted", wrap=True)
+        self.verdict, self.progress = VerdictView(self.checker, look), JobBar(self.checker.job)
+        boxes = row(
+            column(label("Your points", "heading"), self.points, spacing=3),
+            column(label("Your weights", "heading"), self.weights, spacing=3),
+        )
+        start = form(("Starting weights", self.start))
+        layout = column(boxes, start, self.status, self.verdict, self.progress, margin=10)
+        layout.setStretch(3, 1)
+        self.setLayout(layout)
+        self._document.changed.connect(self._describe)
+        self._document.opened.connect(self._forget_points)
+        self._describe()
+
+    def bring_up(self) -> None:
+        """At first over the side column, which leaves the plane in sight."""
+        if not self._is_placed:
+            self._is_placed, room = True, self._window
+            width = min(_WIDTH, room.width() * 38 // 100)
+            self.resize(width, min(_HEIGHT, room.height() - 130))
+            self.move(room.mapToGlobal(QPoint(room.width() - width - 8, 60)))
+        self._typing = object()
+        self.show()
+        self.activateWindow()
+        own_points = self._document.origin.source or self._document.origin.path
+        (self.weights if own_points or self.points.toPlainText() else self.points).setFocus()
+        self.checker.refresh(follow=True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self.checker.job.cancel()
+
+    def _forget_points(self) -> None:
+        self._reading.cancel()
+        self._typing, self._trouble = object(), ""
+        self.points.clear()
+
+    def _read_points(self, text: str) -> None:
+        if text.strip():
+            self._reading.start(
+                lambda _: read_dataset(Pasted(text)).dataset, self._use_points, self._complain
+            )
+        elif self._trouble or self._reading.busy:
+            self._reading.cancel()
+            self._note("")
+
+    def _use_points(self, data: Dataset) -> None:
+        self._document.edit("Type Points", partial(use_points, data=data), self._typing)
+        self._fit_plane()
+        self._note("")
+
+    def _use_start(self) -> None:
+        if self.start.isModified():
+            self.start.setModified(False)
+            try:
+                start = _START.checked(_START.parsed(self.start.text().strip() or "zeros"))
+            except InputError as error:
+                self._complain(error)
+                return
+            self._document.change_settings(init=start)
+            self._note("")
+
+    def _complain(self, error: InputError) -> None:
+        self._note(cause_of(error))
+
+    def _note(self, trouble: str) -> None:
+        """While the exercise cannot be read, a verdict would be about another one."""
+        self._trouble = trouble
+        self._describe()
+        self.checker.refresh(follow=True)
+
+    def _describe(self) -> None:
+        data, start = self._document.project.split.train, self._document.project.settings.init
+        classes = counted(len(data.classes), "class")
+        if len(data.classes) == 2:
+            classes = f"class {shortened(data.classes[1], 20)} is positive"
+        points = f"Checking against the {counted(len(data), 'point')} on the plane; {classes}."
+        self.status.setText(self._trouble or points)
+        if not (self.start.isModified() or self._trouble):
+            self.start.setText(_START.written(start))
