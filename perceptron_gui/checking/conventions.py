@@ -49,7 +49,7 @@ def changed(run: Run, changes: Changes) -> Run:
 
 
 def variants(run: Run, fixed: Collection[str]) -> list[Changes]:
-    """All but the rate and the ending, which are inferred. The fewest changes come first."""
+    """All but the rate and the ending, which are inferred. The likeliest come first."""
     settings, classes = run.settings, len(run.data.classes)
     biases: list[Changes] = [{"bias": not settings.bias}]
     if settings.has("bias_input", classes):
@@ -73,7 +73,14 @@ def variants(run: Run, fixed: Collection[str]) -> list[Changes]:
             changes |= schedule
             if changes.keys().isdisjoint(fixed):
                 found.setdefault(frozenset(changes.items()), changes)
-    return sorted(found.values(), key=len)
+    return sorted(found.values(), key=_rarity)
+
+
+def _rarity(changes: Changes) -> int:
+    """A bounded search should get to the order on the page before it tries seeds' orders."""
+    order: object = changes.get("order", "")
+    seeded = order not in ("", "file", "first-mistake")
+    return len(changes) - 2 * (order == "file") - (order == "first-mistake") + seeded
 
 
 def _effective(changes: Changes, settings: Settings, classes: int) -> Changes:
@@ -134,6 +141,25 @@ def courses(run: Run) -> list[str]:
     return [name for name in PRESETS if name != "standard" and habits(settings_for(name)) == own]
 
 
+def as_in_books(run: Run, changes: Changes) -> Changes:
+    """The same steps, with the rate and the update as a course would have them."""
+    after, classes = changed(run, changes), len(run.data.classes)
+    if "rate" not in changes or not after.settings.has("update", classes):
+        return changes
+    if matching := courses(after):
+        book = settings_for(matching[0])
+    elif step_size(after.settings, classes) == 1:
+        book = Settings(update="label", rate=1)
+    else:
+        return changes
+    own = {"rate": book.rate, "update": book.update}
+    return {
+        name: value
+        for name, value in (changes | own).items()
+        if name not in own or value != getattr(run.settings, name)
+    }
+
+
 def course_titles(names: list[str]) -> str:
     return joined([NOTATIONS[name].title for name in names])
 
@@ -151,9 +177,17 @@ def options_for(changes: Changes) -> list[str]:
     return words
 
 
+def telling(changes: Changes) -> Changes:
+    """Without what is only taken back because the new rule has no use for it."""
+    if "rule" not in changes:
+        return changes
+    idle = {"order", "combine", "tie", "margin", "rivals"} - RULES[changes["rule"]].options
+    return {name: value for name, value in changes.items() if name not in idle}
+
+
 def condition(changes: Changes, bias_last: bool = False) -> str:
     """What follows "if"."""
-    clauses = [_clause(name, value) for name, value in changes.items()]
+    clauses = [_clause(name, value) for name, value in telling(changes).items()]
     return joined(clauses + ["the bias is written last"] * bias_last)
 
 

@@ -1,7 +1,7 @@
 """The rate and the order that a student's numbers point to. These are guesses, to be run."""
 
 from collections.abc import Iterator
-from fractions import Fraction
+from itertools import chain, islice
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from perceptron_gui.checking.answers import NOISE, Reading
 
 USUAL_RATES = 1.0, 0.5, 0.1, 0.2, 0.01, 0.05, 0.25, 2.0
 
+_FRACTIONS = 1 / 3, 2 / 3, 1 / 6, 1 / 8, 1 / 7, 1 / 9
 _MOST_NET_UPDATES = 60
 _MOST_DIVISORS = 6
 
@@ -33,14 +34,13 @@ def scaling_rates(moves: Floats, low: Floats, high: Floats) -> Iterator[float]:
 
 def simplest(low: float, high: float) -> float:
     middle = (low + high) / 2
-    decimals = [float(f"{middle:.{digits}g}") for digits in range(1, 16)]
-    fraction = float(Fraction(middle).limit_denominator(12))
-    tried = *USUAL_RATES, *decimals[:2], fraction, *decimals[2:], middle
-    return next(value for value in tried if low <= value <= high)
+    decimals = (float(f"{middle:.{digits}g}") for digits in range(1, 18))
+    tried = chain(USUAL_RATES, islice(decimals, 2), _FRACTIONS, decimals)
+    return next((value for value in tried if low <= value <= high), middle)
 
 
 def is_round(rate: float) -> bool:
-    return rate in (float(f"{rate:.2g}"), float(Fraction(rate).limit_denominator(12)))
+    return rate in _FRACTIONS or rate == float(f"{rate:.2g}")
 
 
 def dividing_rates(inputs: Floats, low: Floats, high: Floats) -> list[float]:
@@ -58,12 +58,13 @@ def dividing_rates(inputs: Floats, low: Floats, high: Floats) -> list[float]:
         rate = simplest(least[pivot] / multiple, most[pivot] / multiple)
         if is_round(rate) and (np.floor(most / rate) >= least / rate).all():
             rates.append(float(rate))
-    exact = [
-        rate
-        for rate in rates
-        if np.allclose((least + most) / 2 / rate % 1 % (1 - 1e-6), 0, atol=1e-5)
-    ]
-    return list(dict.fromkeys(exact or rates))[:_MOST_DIVISORS]
+
+    def is_exact(rate: float) -> bool:
+        multiples = (least + most) / 2 / rate
+        return bool(np.allclose(multiples, multiples.round(), rtol=1e-7))
+
+    rates = [*dict.fromkeys([*filter(is_exact, rates)] or rates)]
+    return sorted(rates, key=lambda rate: rate not in USUAL_RATES)[:_MOST_DIVISORS]
 
 
 def implied_order(

@@ -1,8 +1,10 @@
-"""Trying conventions, the fewest changes first, until some give the student's numbers."""
+"""Trying conventions, to find the fewest changes that give the student's numbers."""
 
+import math
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -11,7 +13,7 @@ from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.checking import inference
 from perceptron_gui.checking.answers import NOISE, Reading
-from perceptron_gui.checking.conventions import Changes, changed, step_size, variants
+from perceptron_gui.checking.conventions import Changes, changed, step_size, telling, variants
 from perceptron_gui.checking.trials import Effort, Fit, Moment, Spent, Trial, best_fit
 from perceptron_gui.engine.timeline import END
 from perceptron_gui.learning.recipes import gain_multiple
@@ -19,8 +21,8 @@ from perceptron_gui.learning.settings import Settings
 
 MOST_POINTS_ORDERED = 200
 
-_ALLOWED_MOVES = 30_000
-_UPDATES_WATCHED = 400, 200, 60, 30
+_ALLOWED_MOVES = 17_000
+_UPDATES_WATCHED = 400, 100, 40, 12
 """For an early stop, by the number of other changes."""
 _EPOCHS_WATCHED = 10
 _HIGH_LIMIT = 1000
@@ -39,7 +41,11 @@ class Find:
     @property
     def cost(self) -> int:
         free = "stop_after" in self.changes and self.fit.reading.is_table
-        return len(self.changes) + self.fit.reading.bias_last - free
+        return len(telling(self.changes)) + self.fit.reading.bias_last - free
+
+    @property
+    def lists_rows(self) -> bool:
+        return isinstance(self.changes.get("order"), tuple)
 
 
 class Search:
@@ -65,8 +71,8 @@ class Search:
     def run(self) -> None:
         self._effort.allow(_ALLOWED_MOVES)
         for done, changes in enumerate(self._variants):
-            if self.whole and len(changes) > min(find.cost for find in self.whole):
-                break
+            if self.whole and len(telling(changes)) > min(find.cost for find in self.whole):
+                continue
             try:
                 with suppress(InputError):  # Some conventions do not go with the given start.
                     (self._try_table if self._is_table else self._try_weights)(changes)
@@ -77,7 +83,7 @@ class Search:
 
     def _trial(self, changes: Changes) -> Trial:
         trial = Trial(changed(self._run, changes), self._effort, kept=not self._is_table)
-        if not np.allclose(trial.start, self._given.start, rtol=1e-12, atol=0):
+        if np.abs(trial.start - self._given.start).max() > NOISE * np.abs(trial.start).max():
             raise InputError("An explanation never changes the starting weights.")
         return trial
 
@@ -89,7 +95,7 @@ class Search:
     def _with_rate(self, changes: Changes, trial: Trial, step: float) -> Changes:
         """`step` multiplies t x. The other way to write the update may give it by itself."""
         rate, multiple = self._run.settings.rate, gain_multiple(trial.settings)
-        if np.isclose(step, rate * multiple, rtol=1e-12, atol=0):
+        if math.isclose(step, rate * multiple):
             return changes
         if "update" in trial.rule.options and step == rate * (3 - multiple):
             return changes | {"update": "label" if multiple == 2 else "difference"}
@@ -107,20 +113,23 @@ class Search:
             steps += inference.scaling_rates(seen, *change)
         return steps
 
+    @cached_property
+    def _dividing_steps(self) -> list[float]:
+        settings = replace(self._given.timeline.space.settings, bias=True)
+        inputs = replace(self._given.timeline.space, settings=settings).inputs(
+            self._run.data.points
+        )
+        found = (inference.dividing_rates(inputs, *change) for change in self._first_changes)
+        return [step for steps in found for step in steps]
+
     def _listed_steps(self, trial: Trial) -> list[float]:
         """For a run whose course depends on its rate."""
-        steps = list(inference.USUAL_RATES)
-        if trial.rule.is_linear and not trial.rule.has_loss:
-            inputs = trial.timeline.space.inputs(trial.run.data.points)
-            shares = len(inputs) if trial.rule.batch and trial.settings.combine == "mean" else 1
-            self._effort.spend(20)
-            dividing = [
-                shares * step
-                for change in self._first_changes
-                for step in inference.dividing_rates(inputs, *change)
-            ]
-            steps = dividing + steps[: 3 if dividing else None]
-        return steps
+        if trial.rule.has_loss or not trial.rule.is_linear or not self._dividing_steps:
+            return list(inference.USUAL_RATES)
+        if trial.rule.batch and trial.settings.combine == "mean":
+            # A mean of rate 1 moves by a share that few decimals write exactly.
+            return [len(trial.run.data) * step for step in self._dividing_steps[:2]] + [1.0, 2.0]
+        return self._dividing_steps
 
     def _other_rates(self, changes: Changes, trial: Trial, steps: list[float]) -> Iterator[Changes]:
         if "rate" in trial.rule.options:
@@ -175,7 +184,7 @@ class Search:
 
     def _try_weights(self, changes: Changes) -> None:
         trial, moments = self._watch(changes, len(changes))
-        if self._note_weights(changes, trial, moments, self._readings):
+        if self._note_weights(changes, trial, moments):
             return
         settings = trial.settings
         scales = not (trial.start.any() or settings.margin or settings.threshold)
@@ -188,25 +197,20 @@ class Search:
         for other in self._other_rates(changes, trial, steps):
             with suppress(InputError):
                 depth = len(changes) if scales else len(changes) + 2
-                readings = (
-                    self._readings
-                    if step_size(changed(self._run, other).settings, self._classes) == 1
-                    else self._fine
-                )
-                self._note_weights(other, *self._watch(other, depth), readings)
+                self._note_weights(other, *self._watch(other, depth))
 
     def _watch(self, changes: Changes, depth: int) -> tuple[Trial, list[Moment]]:
         """Where a student may have stopped. The last two are the given limit and convergence."""
         trial = self._unlimited(changes)
         timeline, settings = trial.timeline, self._run.settings
-        most = _UPDATES_WATCHED[depth] if depth < len(_UPDATES_WATCHED) else 8
+        most = _UPDATES_WATCHED[depth] if depth < len(_UPDATES_WATCHED) else 0
         moments = [(0, trial.start)]
         for moment in islice(trial.moments("update"), most):
             moments.append(moment)
             if timeline.converged:
                 break
         epoch = timeline.step // timeline.epoch_steps
-        for later in range(epoch + 1, _EPOCHS_WATCHED + 1):
+        for later in range(epoch + 1, (_EPOCHS_WATCHED if most else 2) + 1):
             if not timeline.converged:
                 moments.append(trial.go(later * timeline.epoch_steps))
         limit = settings.epochs * timeline.epoch_steps
@@ -216,12 +220,11 @@ class Search:
         end = moments[-1] if trial.rule.always_moves else trial.go(END)
         return trial, [*moments, end if timeline.converged else moments[-1]]
 
-    def _note_weights(
-        self, changes: Changes, trial: Trial, moments: list[Moment], readings: list[Reading]
-    ) -> bool:
+    def _note_weights(self, changes: Changes, trial: Trial, moments: list[Moment]) -> bool:
         """Whether the run ends at the student's weights without being stopped."""
         numbers: Floats = np.array([each for _, each in moments])
-        for reading in readings:
+        size = step_size(trial.settings, self._classes)
+        for reading in self._fine if "rate" in changes and size != 1 else self._readings:
             low, high = reading.bounds
             seen = (
                 np.array([trial.seen(each, reading) for each in numbers])
@@ -229,9 +232,7 @@ class Search:
                 else numbers
             )
             hits = np.asarray(((low <= seen) & (seen <= high)).all(axis=1))
-            if "rate" in changes and not _is_telling(
-                reading, step_size(trial.settings, self._classes)
-            ):
+            if hits.any() and "rate" in changes and not _is_telling(reading, size):
                 hits &= np.isclose(seen, reading.values, rtol=1e-7, atol=1e-12).all(axis=1)
             hits[:-2] &= not reading.rough
             hits[0] &= not changes

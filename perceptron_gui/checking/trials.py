@@ -20,7 +20,7 @@ Moment = tuple[int, Floats]
 """A step, and the numbers after it."""
 
 _PACES: tuple[Pace, ...] = "step", "update", "epoch"
-_COST_OF_A_START = 12
+_COST_OF_A_START = 18
 _PRODUCTS_A_MOVE = 20_000
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,13 +17,12 @@ from perceptron_gui.checking.trials import Effort, Fit, Spent, Trial, best_fit
 from perceptron_gui.engine.run import Run
 from perceptron_gui.engine.step_lines import Line, step_lines
 from perceptron_gui.engine.timeline import END
-from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.text.numbers import counted, show
 
 _MOST_EXPLANATIONS = 3
 _MOST_SUSPECTS = 12
 _MOST_SHOWN = 12
-_MOVES_FOR_SLIPS = 9_000
+_MOVES_FOR_SLIPS = 6_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +33,8 @@ class Explanation:
     changes: Changes
     courses: list[str]
     step: int
+    restates: bool = False
+    """It has the steps of the first explanation, with the rate that a book would state."""
 
     @property
     def options(self) -> list[str]:
@@ -124,12 +125,18 @@ def _agreement(given: Trial, fit: Fit) -> Verdict:
 def _on_table(given: Find, search: Search, effort: Effort) -> Verdict:
     suspect, misstep, only_slip = _likeliest_slip(given, search.partial, effort)
     # Some order suits almost any rows, so one slip of a usual kind is the better account.
-    finds = [
-        find for find in search.whole if not (find.guessed_order and only_slip and misstep.cause)
-    ]
+    is_last = suspect.fit.rows + 1 == len(suspect.fit.reading)
+    slipped = misstep.cause and (only_slip or is_last) and not suspect.lists_rows
+    finds = [find for find in search.whole if not (find.guessed_order and slipped)]
     explanations = _explanations(given.trial.run, finds)
     if explanations and not (suspect.cost == 0 and misstep.cause and suspect.fit.rows):
         suspect, misstep = given, slips.misstep_in(given.trial, given.fit)
+    booked = conventions.as_in_books(given.trial.run, suspect.changes)
+    booked = booked | _room_for(misstep.step, suspect.trial, given.trial.run)
+    if booked != suspect.changes:
+        restated = Trial(changed(given.trial.run, booked), effort)
+        suspect = replace(suspect, changes=booked, trial=restated)
+        misstep = slips.misstep_in(restated, suspect.fit)
     slip = _slip_in_table(suspect, misstep)
     notes = [] if explanations else list(_left_out(given.trial, search, suspect.fit.reading))
     if not explanations and not suspect.fit.rows and not misstep.cause:
@@ -144,13 +151,20 @@ def _on_table(given: Find, search: Search, effort: Effort) -> Verdict:
     )
 
 
+def _room_for(step: int, trial: Trial, run: Run) -> Changes:
+    """The limits to raise, so that the step can be shown."""
+    epochs, last = -(-step // trial.timeline.epoch_steps), run.settings.stop_after
+    room: Changes = {"epochs": epochs} if epochs > run.settings.epochs else {}
+    return room | ({"stop_after": step} if last is not None and last < step else {})
+
+
 def _likeliest_slip(given: Find, others: list[Find], effort: Effort) -> tuple[Find, Misstep, bool]:
     """Best is a slip from which all the rest follows, and that is told too. Failing that, the
     conventions that agree for the most rows.
     """
 
     def rank(find: Find) -> tuple[int, bool, int]:
-        return find.fit.rank[0], isinstance(find.changes.get("order"), tuple), find.cost
+        return find.fit.rank[0], find.lists_rows, find.cost
 
     suspects = [given, *sorted(others, key=rank)[:_MOST_SUSPECTS]]
     judged = []
@@ -163,10 +177,10 @@ def _likeliest_slip(given: Find, others: list[Find], effort: Effort) -> tuple[Fi
     def merit(each: tuple[Find, Misstep, bool]) -> tuple[object, ...]:
         find, misstep, only = each
         left, listed, cost = rank(find)
-        if only and misstep.cause:
-            return 0, listed, cost, left
+        if only and misstep.cause and not listed:
+            return 0, cost, left
         # An order made to measure gains a row or so by chance.
-        return 1, left + listed - bool(misstep.cause), not only, listed, cost
+        return 1, left + listed - (bool(misstep.cause) and not listed), not only, listed, cost
 
     return min(judged, key=merit)
 
@@ -193,14 +207,14 @@ def _slip_in_table(find: Find, misstep: Misstep) -> Slip:
         step=misstep.step,
         cause=misstep.cause,
         changes=find.changes,
-        lines=_arithmetic(trial, misstep.step, fit.reading, fit.rows, f"Your row {row:,}"),
+        lines=_arithmetic(trial, misstep.step, fit.reading, fit.rows),
     )
 
 
 def _on_weights(given: Trial, stated: list[Reading], search: Search, effort: Effort) -> Verdict:
     explanations = _explanations(given.run, search.whole)
     end = given.go(END)[1]
-    notes = [f"These settings give {_vector(_as_typed(given, end, stated[0]))}."]
+    notes = [f"The settings as they are give {_vector(_as_typed(given, end, stated[0]))}."]
     missteps: list[Misstep] = []
     if min((find.cost for find in search.whole), default=2) > 1 and given.settings.keep == "last":
         effort.allow(_MOVES_FOR_SLIPS)
@@ -241,11 +255,10 @@ def _possible_slip(given: Trial, missteps: list[Misstep]) -> Slip:
 def _explanations(run: Run, finds: list[Find]) -> tuple[Explanation, ...]:
     def plainness(find: Find) -> tuple[object, ...]:
         stops = not find.changes.keys().isdisjoint({"stop_after", "epochs"})
-        listed = isinstance(find.changes.get("order"), tuple)
         return (
             find.cost,
             find.fit.reading.rough,
-            listed,
+            find.lists_rows,
             stops,
             not conventions.courses(find.trial.run),
         )
@@ -254,23 +267,15 @@ def _explanations(run: Run, finds: list[Find]) -> tuple[Explanation, ...]:
     for find in sorted(finds, key=plainness):
         needless = any(
             other.changes.items() <= find.changes.items()
-            or (isinstance(find.changes.get("order"), tuple) and other.cost <= find.cost)
+            or (find.lists_rows and other.cost <= find.cost)
             for other in kept
         )
         if not needless and (not kept or find.cost <= kept[0].cost):
             kept.append(find)
     told = [_explanation(run, find, find.changes) for find in kept]
-    if told and told[0].courses and "update" in kept[0].trial.rule.options:
-        # The same steps, as the book itself has the rate and the update.
-        book = settings_for(told[0].courses[0])
-        own = {name: getattr(book, name) for name in ("update", "rate")}
-        changes = {
-            name: value
-            for name, value in (kept[0].changes | own).items()
-            if name not in own or value != getattr(run.settings, name)
-        }
-        if changes != kept[0].changes:
-            told = [*told[: _MOST_EXPLANATIONS - 1], _explanation(run, kept[0], changes)]
+    if kept and (booked := conventions.as_in_books(run, kept[0].changes)) != kept[0].changes:
+        restated = replace(_explanation(run, kept[0], booked), restates=True)
+        told = [*told[: _MOST_EXPLANATIONS - 1], restated]
     return tuple(told[:_MOST_EXPLANATIONS])
 
 
@@ -287,11 +292,11 @@ def _as_in(courses: list[str]) -> str:
     return f"That matches {conventions.course_titles(courses)}." if courses else ""
 
 
-def _arithmetic(trial: Trial, number: int, reading: Reading, row: int, name: str) -> list[Line]:
+def _arithmetic(trial: Trial, number: int, reading: Reading, row: int) -> list[Line]:
     right = _as_typed(trial, trial.go(number)[1], reading)
     step = trial.timeline.last_step()
     lines = step_lines(step, trial.run) if step else []
-    theirs = Line(name, reading.texts[row], "wrong")
+    theirs = Line("You have", reading.texts[row], "wrong")
     return [*lines, Line("Should be", _vector(right), "right"), theirs]
 
 
@@ -316,7 +321,7 @@ def _left_out(given: Trial, search: Search, reading: Reading) -> Iterator[str]:
     if search.untried:
         yield (
             f"To answer quickly, the search left out {counted(search.untried, 'combination')} "
-            "of conventions, those with the most changes."
+            "of conventions, the least usual ones."
         )
     if reading.is_table and len(given.run.data) > MOST_POINTS_ORDERED:
         yield f"An order of your own is looked for only up to {MOST_POINTS_ORDERED} points."

@@ -59,7 +59,10 @@ class VerdictView(QScrollArea):
 
     def _parts(self, verdict: Verdict) -> Iterator[QWidget]:
         slip = verdict.slip
-        for place, each in enumerate(verdict.explanations):
+        told = list(verdict.explanations)
+        if told and told[-1].restates:  # A student knows the rate by the book's name for it.
+            told = [told[-1], *told[1:-1]]
+        for place, each in enumerate(told):
             sentence = label(each.sentence, "" if place else "heading", wrap=True)
             use = [self._button(_USE, each.step, each.changes)] if each.changes else []
             yield _card("card" if place else "note", sentence, *use)

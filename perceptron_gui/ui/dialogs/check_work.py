@@ -83,7 +83,7 @@ class CheckWindow(QDialog):
         """At first over the side column, which leaves the plane in sight."""
         if not self._is_placed:
             self._is_placed, room = True, self._window
-            width = min(_WIDTH, room.width() * 38 // 100)
+            width = min(_WIDTH, room.width() * 40 // 100)
             self.resize(width, min(_HEIGHT, room.height() - 130))
             self.move(room.mapToGlobal(QPoint(room.width() - width - 8, 60)))
         self._typing = object()

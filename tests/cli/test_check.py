@@ -1,0 +1,223 @@
+import json
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from perceptron_gui.learning.presets import PRESETS
+from tests.checking.exercises import exercise
+
+# AND by hand: rate 1, the file's order, and a score of 0 counts as positive.
+STEPS = [(-1, 0, 0)] * 3 + [(0, 1, 1), (-1, 1, 1), (-2, 1, 0), (-2, 1, 0), (-1, 2, 1)]
+BY_HAND = "and.csv --preset cs188"
+
+
+def table(rows, form="{1},{2},{3}", head=""):
+    lines = [form.format(number, *row) for number, row in enumerate(rows, 1)]
+    Path("mine.txt").write_text(head + "\n".join(lines), "utf-8")
+    return "--table mine.txt"
+
+
+def trained(cli, line, options=()):
+    model = cli(f"train {line} {shlex.join(options)} --json").json
+    return np.column_stack([model["bias"], model["weights"]])
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "-3,2,1",
+        "−3, 2, 1",
+        "[-3 2 1]",
+        "(-3; 2; 1)",
+        "w = (2, 1), b = -3",
+        "b=-3 w=[2 1]",
+        "w₁ = 2, w₂ = 1, w₀ = −3.",
+        "w = [-3, 2, 1]^T",
+        "-6/2, 4 / 2, 1.0",
+        "-3,0\t2,0\t1,0",
+        "-3,0 2,0 1,0",
+        "-3\n2\n1",
+    ],
+)
+def test_final_weights_are_read_as_typed(cli, answer):
+    verdict = cli(f"check {BY_HAND} --answer {shlex.quote(answer)} --json").json
+    assert [verdict[key] for key in ("agrees", "first_difference", "explanations")] == [
+        True,
+        None,
+        [],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("form", "head"),
+    [
+        ("{1} {2} {3}", ""),
+        ("{1} {2} {3}", "0 0 0\n"),
+        ("{0}\t{1},0\t{2},0\t{3},0", ""),
+        ("{0};{1};{2};{3}", "0;0;0;0\n"),
+        ('"{1},0","{2},0","{3},0"', ""),
+        ("| {0} | {2} | {3} | {1} |", "My work\n\n| step | w1 | w2 | b |\n|---|---|---|---|\n"),
+        ("1,{0},{1},{2},{3},yes", "epoch,step,bias,w_1,w_2,checked\nstart,,0,0,0,\n"),
+        ("Step {0}: w = ({2}, {3}), b = {1}", ""),
+        ("{0} ({1}, {2}, {3})", "step w\n"),
+        ("{0} & ${1}$ & ${2}$ & ${3}$ \\\\", ""),
+    ],
+)
+def test_tables_are_read_as_pasted(cli, form, head):
+    assert cli(f"check {BY_HAND} {table(STEPS, form, head)} --json").json["agrees"]
+    wrong = [*STEPS[:5], (-2, 1, 5), *STEPS[6:]]
+    assert cli(f"check {BY_HAND} {table(wrong, form, head)} --json").json["first_difference"] == 6
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(f"and.csv --preset {preset}" for preset in PRESETS),
+        "and.csv --no-bias --epochs 3",
+        "and.csv --standardize",
+        "and.csv --rule adaline --epochs 3",
+        "three.csv",
+        "three.csv --preset hagan --epochs 4",
+        "xor.csv --rule kernel",
+        "xor.csv --rule network --hidden 2 --epochs 2",
+    ],
+)
+def test_the_programs_own_step_table_agrees(cli, line):
+    Path("three.csv").write_text("x1,x2,class\n2,0,A\n0,2,B\n-1,-2,C\n3,1,A\n")
+    assert cli(f"train {line} --steps steps.csv --steps steps.md --steps steps.tex").status == 0
+    for name in ("steps.csv", "steps.md", "steps.tex"):
+        assert cli(f"check {line} --table {name} --json").json["agrees"], name
+
+
+def test_the_fewest_changes_come_first_with_their_course(cli):
+    verdict = cli(f"check {BY_HAND} --answer=-4,3,2 --json").json
+    first = verdict["explanations"][0]
+    assert not verdict["agrees"] and first["options"] == ["--tie", "mistake"]
+    assert first["sentence"].startswith("These are right if a score of 0 counts as a mistake.")
+    assert "MIT" in first["sentence"] and "mit" in first["courses"]
+
+
+@pytest.mark.parametrize(
+    ("given", "book"),
+    [
+        (BY_HAND, "--rate 0.37"),
+        (BY_HAND, "--rate 1/3"),
+        (BY_HAND, "--positive -1"),
+        (BY_HAND, "--epochs 2"),
+        (BY_HAND, "--stop-after 5"),
+        (BY_HAND, "--rule batch --combine sum"),
+        (f"{BY_HAND} --epochs 1", "--epochs 50"),
+        (f"{BY_HAND} --init 0.5,-1,2", "--rate 0.35 --order first-mistake"),
+        ("and.csv --preset duda-hart", "--rule online --combine mean"),
+        ("and.csv --preset fausett", "--margin 0"),
+        ("and.csv --rule adaline --epochs 2", "--order file --rate 0.2"),
+    ],
+)
+def test_the_options_give_the_weights(cli, given, book):
+    weights = trained(cli, f"{given} {book}")
+    answer = ",".join(f"{value:.10g}" for value in weights.ravel())
+    explanations = cli(f"check {given} --answer={answer} --json").json["explanations"]
+    assert explanations and len(explanations[0]["options"]) <= len(book.split())
+    for each in explanations:
+        assert np.allclose(trained(cli, given, each["options"]), weights), each
+
+
+@pytest.mark.parametrize("seed", range(100, 110))
+def test_the_options_give_a_random_tables_last_row(cli, seed):
+    task = exercise(np.random.default_rng(seed), own_order=seed % 3 == 0)
+    task.bias_last, steps = False, task.oracle.run().trace[:15]
+    Path("points.csv").write_text(task.csv)
+    Path("mine.txt").write_text(task.table(steps, updates_only=False))
+    given = "points.csv"
+    if task.given.has_given_start:
+        given += f" --init={','.join(map(str, task.given.init))}"
+    explanations = cli(f"check {given} --table mine.txt --json").json["explanations"]
+    assert explanations
+    for each in explanations:
+        weights = trained(cli, given, each["options"])
+        if "--bias-input=-1" in each["options"]:
+            weights[:, 0] *= -1  # An export has the constant of the score.
+        assert np.allclose(weights, np.array(steps[-1].weights, float)), each
+
+
+def test_a_bias_written_last_needs_no_option(cli):
+    first = cli(f"check {BY_HAND} --answer '[2 1 -3]' --json").json["explanations"][0]
+    assert first["options"] == [] and "the bias is written last" in first["sentence"]
+
+
+@pytest.mark.parametrize(
+    ("row", "weights", "cause"),
+    [
+        (6, (0, 0.5, 1), "wrong-sign"),
+        (6, (-0.5, 0.5, 0), "forgotten-bias"),
+        (6, (-1.5, 0.5, -0.5), "forgotten-rate"),
+        (6, (-0.5, 0.5, 0.5), "missed-update"),
+        (7, (-1.5, 0, 0), "needless-update"),
+        (6, (-1, 0.5, 9), ""),
+    ],
+)
+def test_the_usual_slips_are_named(cli, row, weights, cause):
+    rows = (np.array(STEPS) / 2).tolist()
+    rows[row - 1] = weights
+    verdict = cli(f"check {BY_HAND} --rate 0.5 {table(rows)} --json").json
+    assert verdict["first_difference"] == verdict["slip"]["step"] == row
+    assert (verdict["slip"]["cause"], verdict["explanations"]) == (cause, [])
+
+
+def test_a_slip_in_a_table_of_updates_under_another_books_conventions(cli):
+    said = cli(f"check and.csv {table([STEPS[0], *STEPS[3:5], (0, 1, 2)])}").out
+    assert said.startswith(
+        "Step 6 is where they part. That is your row 4. The update has the wrong"
+    )
+    assert "--order file --rate 1 --update label" in said
+    assert "Should be  (−2, 1, 0)" in said and "You have   (0, 1, 2)" in said
+
+
+def test_a_row_an_epoch(cli):
+    assert cli(f"check {BY_HAND} {table(STEPS[3::4])} --json").json["agrees"]
+
+
+def test_one_slip_may_explain_final_weights(cli):
+    Path("two.csv").write_text("x1,x2,class\n3,1,1\n-1,4,-1\n")
+    slip = cli("check two.csv --preset mit --answer=-1,4,-3 --json").json["slip"]
+    assert (slip["step"], slip["cause"]) == (1, "forgotten-bias")
+
+
+@pytest.mark.parametrize(
+    ("answer", "agrees"),
+    [("1,0.44,1.4", True), ("1,0.4,1.4", True), ("1,0,1", False), ("1,0.45,1.4", False)],
+)
+def test_values_match_to_the_digits_typed(cli, answer, agrees):
+    Path("one.csv").write_text("x1,x2,class\n0.437,1.4,1\n-5,-5,-1\n")
+    assert cli(f"check one.csv --preset mit --answer {answer} --json").json["agrees"] == agrees
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("--answer 1,2,3,4", "That is 4 numbers. These points need the bias and 2 weights."),
+        ("--answer nothing", "There are no numbers to check."),
+        ("--answer 1,2,1e400", "too large"),
+        ("--answer 1,2,1/0", "divides by 0"),
+        ("--answer 1,2 --rule kernel --bias", "the count α of each of the 4 points"),
+        ("--table absent.csv", "absent.csv cannot be read"),
+        ("--table ragged.txt", 'Line 2 of the numbers has 2 numbers, as "1o" is not one'),
+        ("--table begun.txt", "Give your starting weights as Start (--init)"),
+        ("--table long.txt", "At most 5,000 lines"),
+    ],
+)
+def test_what_cannot_be_read_names_its_cause(cli, words, message):
+    Path("ragged.txt").write_text("1 2 3\n1 1o 3\n1 2 3")
+    Path("begun.txt").write_text("step,b,w1,w2\nstart,1,1,1\n1,0,1,1")
+    Path("long.txt").write_text("1 2 3\n" * 6000)
+    result = cli(f"check and.csv {words}")
+    assert result.status == 1 and message in result.err
+
+
+def test_a_large_set_says_what_the_search_left_out(cli):
+    points = np.random.default_rng(0).normal(size=(3000, 2))
+    np.savetxt("many.csv", np.c_[points, np.arange(3000) % 2], delimiter=",")
+    verdict = cli("check many.csv --answer 71.5,-30.25,9 --json").json
+    assert "the search left out" in json.dumps(verdict["notes"])
