@@ -75,6 +75,7 @@ class Answer:
     readings: list[Reading]
     has_row_zero: bool = False
     """A first row is marked as the start."""
+    counts_from_zero: bool = False
 
 
 def shape_of(run: Run) -> tuple[int, int]:
@@ -99,6 +100,8 @@ def read_answer(text: str, run: Run, is_table: bool | None = None) -> Answer:
     sizes = [neurons * width, neurons * (width - 1)] if linear else [width]
     by_course = is_table is None and run.settings.symbols.bias_last
     if not is_table and sum(map(len, lines)) in sizes:
+        if odd := _unread([cell for row in rows for cell in row if not cell.name]):
+            raise InputError(f'"{odd}" is not a number. {wanted(run)}')
         if len(lines) != neurons:  # One set of weights may be spread over several lines.
             whole, place = _weights_in([cell for row in rows for cell in row], run)
             lines, places = [whole], {place}
@@ -129,7 +132,11 @@ def read_answer(text: str, run: Run, is_table: bool | None = None) -> Answer:
     ]
     if run.settings.standardize and linear:
         readings += [replace(reading, scaled=True) for reading in readings]
-    return Answer(readings, is_table and _is_row_zero(rows, usual > max(usable)))
+    lead = rows[0][0]
+    is_counter = lead.name in _COUNTERS and bool(lead.name or usual > max(usable)) and len(rows) > 1
+    return Answer(
+        readings, is_counter and _is_row_zero(rows), is_counter and lead.figures == ("0",)
+    )
 
 
 def wanted(run: Run) -> str:
@@ -159,13 +166,18 @@ def _usual_length(
         if spare or (length == usual and (length in sizes or (is_table and length > sizes[-1]))):
             continue
         where = f"Line {number:,} of the numbers has" if is_table else "That is"
-        odd = [cell.text for cell in row if re.search("[0-9]", cell.text) and not cell.figures]
-        cause = f', as "{shortened(odd[0], 20)}" is not one' if odd else ""
+        cause = f', as "{odd}" is not one' if (odd := _unread(row)) else ""
         if length != usual:
             cause += f", and the others have {usual:,}"
         commas = " With decimal commas, put ; between the numbers." * (length > sizes[0])
         raise InputError(f"{where} {counted(length, 'number')}{cause}. {wanted(run)}{commas}")
     return usual
+
+
+def _unread(cells: list[Cell]) -> str:
+    """The first that looks like a mistyped number."""
+    odd = (cell.text for cell in cells if re.match("[-+.]*[0-9]", cell.text) and not cell.figures)
+    return shortened(next(odd, ""), 20)
 
 
 def _weights_in(row: list[Cell], run: Run) -> tuple[list[str], str]:
@@ -244,10 +256,8 @@ def _counts_up(figures: list[str]) -> bool:
     return any(figures == [*map(str, range(first, first + len(figures)))] for first in (0, 1))
 
 
-def _is_row_zero(rows: list[list[Cell]], has_spare_column: bool) -> bool:
+def _is_row_zero(rows: list[list[Cell]]) -> bool:
     lead = rows[0][0]
-    if len(rows) < 2 or not (lead.name in _COUNTERS and (lead.name or has_spare_column)):
-        return False
     if re.match("start|init", lead.text.lower()):
         return True
     # A table may also count its steps from 0, and then the first row is as full as the second.

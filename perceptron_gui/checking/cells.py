@@ -4,6 +4,7 @@ import csv
 import re
 import unicodedata
 from dataclasses import dataclass
+from fractions import Fraction
 
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.text.numbers import NUMBER
@@ -15,7 +16,12 @@ _FIGURE = re.compile(rf"{NUMBER.pattern}(?:/{NUMBER.pattern})?")
 _DECIMAL_COMMA = re.compile(r"[+-]?[0-9]+(?:,[0-9]+)?(?:[eE][+-]?[0-9]+)?")
 _ASSIGNED = re.compile(r"([^\W\d][\w*']*(?:\([^()=]*\))?)\s*=")
 _PREFIX = re.compile(r"^([^:=|\t,;]*):")
-_NO_ROW = re.compile(r"[-+=:|\s]*|\s*(?:#\s+[^\t|,;]*|%.*|```.*|\\(?:begin|end).*)")
+_COLON = re.compile(r"\b(w[0-9]*|b|bias|weights?) *:")
+_NO_ROW = re.compile(
+    r"[-+=:|\s]*|\s*(?:#\s+[^\t|,;]*|%.*|```.*|[-*] \*\*.*|\\[a-z][^&]*|[Ee]poch [0-9]+:?\s*)"
+)
+_MIXED = re.compile(r"([0-9]{1,9})([¼-¾⅐-⅞])")
+_TICKS = re.compile("[✗✘✓✔]")
 _PLAIN = str.maketrans(
     {"−": "-", "–": "-", "—": "-", "\N{FRACTION SLASH}": "/", "$": "", "\ufeff": "", "ᵀ": ""}
 )
@@ -41,7 +47,7 @@ def rows_of(text: str) -> list[list[Cell]]:
             f"At most {MAX_LINES:,} lines and {MAX_CHARACTERS:,} characters can be checked. "
             "Give the first rows only."
         )
-    text = re.sub(r"(?<=[0-9])(?=[¼-¾⅐-⅞])", "?", text.translate(_PLAIN))  # 1½ is not 11/2.
+    text = _MIXED.sub(_improper, _TICKS.sub("", text).translate(_PLAIN))
     text = unicodedata.normalize("NFKC", text).translate(_PLAIN)
     header: list[str] = []
     rows = []
@@ -49,6 +55,8 @@ def rows_of(text: str) -> list[list[Cell]]:
         line = re.sub(r" */ *", "/", re.sub(r"\\\\.*|\^T", "", raw))
         if _NO_ROW.fullmatch(line):
             continue
+        if len(_COLON.findall(line)) > 1:
+            line = _COLON.sub(r"\1 =", line)
         parts = _split(line)
         cells = _assignments(line) or [Cell("", _figures(part), part) for part in parts]
         if _is_row(cells):
@@ -59,6 +67,12 @@ def rows_of(text: str) -> list[list[Cell]]:
         elif not rows:
             header = [plain_name(part) for part in parts]
     return rows
+
+
+def _improper(mixed: re.Match[str]) -> str:
+    """1½ as 3/2."""
+    part = Fraction(unicodedata.numeric(mixed[2])).limit_denominator(10)
+    return str(int(mixed[1]) + part)
 
 
 def _is_row(cells: list[Cell]) -> bool:
@@ -81,13 +95,14 @@ def _assignments(line: str) -> list[Cell]:
 
 
 def _split(line: str) -> list[str]:
+    unquoted = re.sub(r'"[^"]*"', "", line).strip()
     for mark in "|\t&;":
-        if mark in line.strip() and not (mark == ";" and re.search(r"\[[^\]]*;", line)):
-            inner = line.strip().strip("|") if mark == "|" else line
-            return [part.strip(' "*') for part in inner.split(mark)]
-    line = _PREFIX.sub(lambda lead: f"{lead[1].rpartition(' ')[2]}, ", line.strip())
+        if mark in unquoted and not (mark == ";" and re.search(r"\[[^\]]*;", line)):
+            inner = line.strip().removeprefix("|").removesuffix("|")
+            return [part.strip(" *") for part in _fields(inner if mark == "|" else line, mark)]
     if '"' in line:
-        return [part.strip() for part in next(csv.reader([line], skipinitialspace=True))]
+        return [part.strip() for part in _fields(line, ",")]
+    line = _PREFIX.sub(lambda lead: f"{lead[1].rpartition(' ')[2]}, ", line.strip())
     words = line.split()
     if len(words) > 1 and all(map(_DECIMAL_COMMA.fullmatch, words)):
         return words
@@ -99,6 +114,13 @@ def _split(line: str) -> list[str]:
     if len(parts) == 1 or any(len(_figures(part)) > 1 and "(" not in part for part in parts):
         parts = re.split(rf"[\s,]+{outside}", line)
     return [part.strip() for part in parts]
+
+
+def _fields(line: str, mark: str) -> list[str]:
+    try:
+        return next(csv.reader([line], delimiter=mark, skipinitialspace=True))
+    except csv.Error:
+        raise InputError("A cell is too long to be part of a table of weights.") from None
 
 
 def _figures(text: str) -> tuple[str, ...]:

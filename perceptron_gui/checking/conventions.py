@@ -135,7 +135,8 @@ def courses(run: Run) -> list[str]:
         order = settings.combine if rule.batch else settings.order
         tie = settings.tie_is_mistake or settings.tie
         judging = settings.margin or (tie if settings.has("tie", classes) else settings.rivals)
-        return rule.name, order, repr(judging), step_size(settings, classes), settings.bias_input
+        bias_input = settings.bias * settings.bias_input
+        return rule.name, order, repr(judging), step_size(settings, classes), bias_input
 
     own = habits(run.settings)
     return [name for name in PRESETS if name != "standard" and habits(settings_for(name)) == own]

@@ -8,7 +8,7 @@ import numpy as np
 from perceptron_gui.base.arrays import Floats, Mask
 from perceptron_gui.checking.answers import NOISE, Reading
 
-USUAL_RATES = 1.0, 0.5, 0.1, 0.2, 0.01, 0.05, 0.25, 2.0
+USUAL_RATES = 1.0, 0.5, 0.1, 0.2, 0.01, 0.05, 0.25, 2.0, 4.0
 
 _FRACTIONS = 1 / 3, 2 / 3, 1 / 6, 1 / 8, 1 / 7, 1 / 9
 _MOST_NET_UPDATES = 60
@@ -64,7 +64,8 @@ def dividing_rates(inputs: Floats, low: Floats, high: Floats) -> list[float]:
         return bool(np.allclose(multiples, multiples.round(), rtol=1e-7))
 
     rates = [*dict.fromkeys([*filter(is_exact, rates)] or rates)]
-    return sorted(rates, key=lambda rate: rate not in USUAL_RATES)[:_MOST_DIVISORS]
+    rest = sorted(rates[1:], key=lambda rate: rate not in USUAL_RATES)
+    return [*rates[:1], *rest][:_MOST_DIVISORS]
 
 
 def implied_order(

@@ -25,6 +25,7 @@ _ALLOWED_MOVES = 17_000
 _UPDATES_WATCHED = 400, 100, 40, 12
 """For an early stop, by the number of other changes."""
 _EPOCHS_WATCHED = 10
+_ROWS_REFINING = 40
 _HIGH_LIMIT = 1000
 
 
@@ -144,9 +145,26 @@ class Search:
         firsts = [*islice(trial.moments("update"), 1), *islice(trial.moments("epoch"), 1)]
         steps = self._scaling_steps(trial, firsts) if firsts else []
         for other in self._other_rates(changes, trial, steps):
-            self._note_table(other, self._unlimited(other))
+            fit = self._note_table(other, rated := self._unlimited(other))
+            for better in self._other_rates(changes, trial, self._refined_steps(rated, fit)):
+                if better != other:
+                    self._note_table(better, self._unlimited(better))
         if "order" not in changes and "order" in trial.rule.options:
             self._try_implied_orders(changes, trial)
+
+    def _refined_steps(self, trial: Trial, fit: Fit) -> list[float]:
+        """A rounded first row leaves the rate vague. Each further row narrows it down."""
+        reading = fit.reading
+        if fit.is_whole or not fit.rows or reading.scaled or not reading.slack.any():
+            return []
+        numbers = np.array([each for _, each in islice(trial.moments(fit.pace), len(reading))])
+        moves = (numbers - trial.start) / step_size(trial.settings, self._classes)
+        low, high = (bound - trial.start for bound in reading.bounds)
+        steps: list[float] = []
+        for rows in range(fit.rows + 1, min(len(moves), fit.rows + _ROWS_REFINING) + 1):
+            ends = low[:rows].ravel(), high[:rows].ravel()
+            steps = [*inference.scaling_rates(moves[:rows].reshape(1, -1), *ends)] or steps
+        return steps
 
     def _try_implied_orders(self, changes: Changes, trial: Trial) -> None:
         data, rule = trial.run.data, trial.rule
@@ -172,15 +190,16 @@ class Search:
                     other = self._with_rate(changes, trial, step) | {"order": rows}
                     self._note_table(other, self._unlimited(other), not told)
 
-    def _note_table(self, changes: Changes, trial: Trial, guessed_order: bool = False) -> None:
+    def _note_table(self, changes: Changes, trial: Trial, guessed_order: bool = False) -> Fit:
         fit = best_fit(trial, self._readings)
         if not fit.is_whole:
             if fit.rows:
                 self.partial.append(Find(changes, fit, trial, guessed_order))
-            return
+            return fit
         last = fit.reading.after(len(fit.reading) - 1)
         if ended := self._confirmed(changes, last, fit.reached, fit.reached):
             self.whole.append(Find(ended[0], fit, ended[1], guessed_order))
+        return fit
 
     def _try_weights(self, changes: Changes) -> None:
         trial, moments = self._watch(changes, len(changes))
@@ -236,6 +255,7 @@ class Search:
                 hits &= np.isclose(seen, reading.values, rtol=1e-7, atol=1e-12).all(axis=1)
             hits[:-2] &= not reading.rough
             hits[0] &= not changes
+            hits &= not (reading.lacks_bias and trial.settings.bias)
             if not hits.any():
                 continue
             step = moments[-2 if hits[-2] else -1 if hits[-1] else int(hits.argmax())][0]

@@ -19,6 +19,7 @@ from perceptron_gui.engine.step_lines import Line, step_lines
 from perceptron_gui.engine.timeline import END
 from perceptron_gui.text.numbers import counted, show
 
+_ENDINGS = {"stop_after", "epochs"}
 _MOST_EXPLANATIONS = 3
 _MOST_SUSPECTS = 12
 _MOST_SHOWN = 12
@@ -107,7 +108,9 @@ def _past_the_start(answer: Answer, given: Trial) -> list[Reading]:
             f"Your table starts from {answer.readings[0].texts[0]}, and this run from "
             f"{_vector(given.start)}. Give your starting weights as Start (--init), bias first."
         )
-    return begun if answer.has_row_zero else answer.readings + begun
+    if answer.has_row_zero:
+        return begun
+    return begun + answer.readings if answer.counts_from_zero else answer.readings + begun
 
 
 def _agreement(given: Trial, fit: Fit) -> Verdict:
@@ -196,10 +199,11 @@ def _slip_in_table(find: Find, misstep: Misstep) -> Slip:
         headline = f"Epoch {row:,} is where they part."
     elif row != misstep.step:
         details.insert(0, f"That is your row {row:,}.")
-    if find.cost:
+    told = {name: value for name, value in find.changes.items() if name not in _ENDINGS}
+    if told or fit.reading.bias_last:
         before = "The row before it is" if row == 2 else "The rows before it are"
-        details.append(f"{before} right if {condition(find.changes, fit.reading.bias_last)}.")
-        details.append(_as_in(conventions.courses(trial.run)))
+        details.append(f"{before} right if {condition(told, fit.reading.bias_last)}.")
+        details.append(_as_in(conventions.courses(trial.run) if told else []))
     return Slip(
         headline=headline,
         detail=" ".join(filter(None, details)),
@@ -254,7 +258,7 @@ def _possible_slip(given: Trial, missteps: list[Misstep]) -> Slip:
 
 def _explanations(run: Run, finds: list[Find]) -> tuple[Explanation, ...]:
     def plainness(find: Find) -> tuple[object, ...]:
-        stops = not find.changes.keys().isdisjoint({"stop_after", "epochs"})
+        stops = not find.changes.keys().isdisjoint(_ENDINGS)
         return (
             find.cost,
             find.fit.reading.rough,
@@ -280,7 +284,7 @@ def _explanations(run: Run, finds: list[Find]) -> tuple[Explanation, ...]:
 
 
 def _explanation(run: Run, find: Find, changes: Changes) -> Explanation:
-    courses = conventions.courses(changed(run, changes))
+    courses = conventions.courses(changed(run, changes)) if changes.keys() - _ENDINGS else []
     # That a table has only the first rows is no convention.
     told = {name: value for name, value in changes.items() if name != "stop_after"}
     told = told if find.fit.reading.is_table and (told or find.fit.reading.bias_last) else changes

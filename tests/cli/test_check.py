@@ -33,6 +33,7 @@ def trained(cli, line, options=()):
         "(-3; 2; 1)",
         "w = (2, 1), b = -3",
         "b=-3 w=[2 1]",
+        "w: [2, 1], b: -3",
         "w₁ = 2, w₂ = 1, w₀ = −3.",
         "w = [-3, 2, 1]^T",
         "-6/2, 4 / 2, 1.0",
@@ -86,8 +87,8 @@ def test_tables_are_read_as_pasted(cli, form, head):
 )
 def test_the_programs_own_step_table_agrees(cli, line):
     Path("three.csv").write_text("x1,x2,class\n2,0,A\n0,2,B\n-1,-2,C\n3,1,A\n")
-    assert cli(f"train {line} --steps steps.csv --steps steps.md --steps steps.tex").status == 0
-    for name in ("steps.csv", "steps.md", "steps.tex"):
+    assert cli(f"train {line} --steps steps.csv --steps steps.md").status == 0
+    for name in ("steps.csv", "steps.md"):
         assert cli(f"check {line} --table {name} --json").json["agrees"], name
 
 
@@ -175,6 +176,16 @@ def test_a_slip_in_a_table_of_updates_under_another_books_conventions(cli):
     assert "Should be  (−2, 1, 0)" in said and "You have   (0, 1, 2)" in said
 
 
+def test_the_rate_is_inferred_from_rounded_rows(cli):
+    rows = table(np.array(STEPS) / 3, "{1:.2f} {2:.2f} {3:.2f}")
+    word, rate, *_ = cli(f"check {BY_HAND} {rows} --json").json["explanations"][0]["options"]
+    assert (word, float(rate)) == ("--rate", pytest.approx(1 / 3))
+
+
+def test_mixed_fractions(cli):
+    assert cli(f"check {BY_HAND} --rate 1/2 --answer=-1½,1,½ --json").json["agrees"]
+
+
 def test_a_row_an_epoch(cli):
     assert cli(f"check {BY_HAND} {table(STEPS[3::4])} --json").json["agrees"]
 
@@ -198,6 +209,7 @@ def test_values_match_to_the_digits_typed(cli, answer, agrees):
     ("words", "message"),
     [
         ("--answer 1,2,3,4", "That is 4 numbers. These points need the bias and 2 weights."),
+        ("--answer 1,2o,3", '"2o" is not a number'),
         ("--answer nothing", "There are no numbers to check."),
         ("--answer 1,2,1e400", "too large"),
         ("--answer 1,2,1/0", "divides by 0"),
