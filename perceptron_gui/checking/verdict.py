@@ -34,8 +34,8 @@ class Explanation:
     changes: Changes
     courses: list[str]
     step: int
-    restates: bool = False
-    """It has the steps of the first explanation, with the rate that a book would state."""
+    restated: "Explanation | None" = None
+    """The same steps with the rate that a book would state, where that takes one more change."""
 
     @property
     def options(self) -> list[str]:
@@ -276,11 +276,12 @@ def _explanations(run: Run, finds: list[Find]) -> tuple[Explanation, ...]:
         )
         if not needless and (not kept or find.cost <= kept[0].cost):
             kept.append(find)
-    told = [_explanation(run, find, find.changes) for find in kept]
-    if kept and (booked := conventions.as_in_books(run, kept[0].changes)) != kept[0].changes:
-        restated = replace(_explanation(run, kept[0], booked), restates=True)
-        told = [*told[: _MOST_EXPLANATIONS - 1], restated]
-    return tuple(told[:_MOST_EXPLANATIONS])
+    told = []
+    for find in kept[:_MOST_EXPLANATIONS]:
+        booked = conventions.as_in_books(run, find.changes)
+        restated = None if booked == find.changes else _explanation(run, find, booked)
+        told.append(replace(_explanation(run, find, find.changes), restated=restated))
+    return tuple(told)
 
 
 def _explanation(run: Run, find: Find, changes: Changes) -> Explanation:

@@ -8,7 +8,7 @@ from contextlib import redirect_stderr, suppress
 from pathlib import Path
 
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.checking import Verdict, check, read_answer
+from perceptron_gui.checking import Explanation, Verdict, check, read_answer
 from perceptron_gui.checking.cells import MAX_CHARACTERS
 from perceptron_gui.cli.console import print_json, watching
 from perceptron_gui.cli.options import add_run_options
@@ -70,6 +70,12 @@ def _beyond_options(options: Namespace, job: Run) -> list[str]:
     return ["bias"]
 
 
+def _explanations(verdict: Verdict) -> list[Explanation]:
+    """The fewest changes, and then the first of them as its book has it."""
+    told = list(verdict.explanations)
+    return told + [each.restated for each in told[:1] if each.restated]
+
+
 def _document(verdict: Verdict) -> dict[str, object]:
     slip = verdict.slip
     return {
@@ -77,7 +83,7 @@ def _document(verdict: Verdict) -> dict[str, object]:
         "first_difference": verdict.first_difference,
         "explanations": [
             {"sentence": each.sentence, "options": each.options, "courses": each.courses}
-            for each in verdict.explanations
+            for each in _explanations(verdict)
         ],
         "sentence": verdict.sentence,
         "slip": slip
@@ -88,7 +94,7 @@ def _document(verdict: Verdict) -> dict[str, object]:
 
 def _lines(verdict: Verdict) -> list[str]:
     lines, slip = [], verdict.slip
-    for each in verdict.explanations:
+    for each in _explanations(verdict):
         lines.append(each.sentence)
         lines += [f"  Add: {shlex.join(each.options)}"] if each.options else []
     if not (lines or (slip and slip.row)):

@@ -134,7 +134,8 @@ def test_the_options_give_a_random_tables_last_row(cli, seed):
     given = "points.csv"
     if task.given.has_given_start:
         given += f" --init={','.join(map(str, task.given.init))}"
-    explanations = cli(f"check {given} --table mine.txt --json").json["explanations"]
+    verdict = cli(f"check {given} --table mine.txt --json").json
+    explanations = [{"options": []}] if verdict["agrees"] else verdict["explanations"]
     assert explanations
     for each in explanations:
         weights = trained(cli, given, each["options"])

@@ -59,9 +59,8 @@ class VerdictView(QScrollArea):
 
     def _parts(self, verdict: Verdict) -> Iterator[QWidget]:
         slip = verdict.slip
-        told = list(verdict.explanations)
-        if told and told[-1].restates:  # A student knows the rate by the book's name for it.
-            told = [told[-1], *told[1:-1]]
+        # A student knows the rate as the book states it.
+        told = [each.restated or each for each in verdict.explanations]
         for place, each in enumerate(told):
             sentence = label(each.sentence, "" if place else "heading", wrap=True)
             use = [self._button(_USE, each.step, each.changes)] if each.changes else []
