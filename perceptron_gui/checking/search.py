@@ -142,7 +142,11 @@ class Search:
         trial = self._unlimited(changes)
         self._note_table(changes, trial)
         # The first update goes the same way at any rate.
-        firsts = [*islice(trial.moments("update"), 1), *islice(trial.moments("epoch"), 1)]
+        # Without a bias, though, an update on the origin moves nothing.
+        moved = (
+            each for each in islice(trial.moments("update"), 4) if (each[1] != trial.start).any()
+        )
+        firsts = [*islice(moved, 1), *islice(trial.moments("epoch"), 1)]
         steps = self._scaling_steps(trial, firsts) if firsts else []
         for other in self._other_rates(changes, trial, steps):
             fit = self._note_table(other, rated := self._unlimited(other))
