@@ -16,6 +16,7 @@ COMMANDS = {
     "evaluate": "test on points that training has not seen",
     "repeat": "train once for each of many seeds, and give the means",
     "explain": "say whether the classes can be separated, and why",
+    "check": "say why weights worked out by hand differ",
     "render": "draw a run as PNG, SVG, PDF, an animated GIF or a web page",
     "worksheet": "make exercises to work by hand, and their answer keys, as PDFs",
 }

@@ -9,6 +9,13 @@ def homework_menu(context: Context) -> Menu:
         "H&omework",
         [
             Command(
+                "check-work",
+                "&Check My Work…",
+                "Find out why the weights that you worked out differ",
+                context.check_work,
+                "Ctrl+K",
+            ),
+            Command(
                 "worksheets",
                 "&Worksheets…",
                 "Exercises to work by hand, and their answer keys, as PDFs",
