@@ -34,15 +34,24 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.labels)
 
+    def is_copy_of(self, other: "Dataset") -> bool:
+        """With the very same arrays and names."""
+        return all(getattr(self, name) is getattr(other, name) for name in self.__slots__)
+
     def class_counts(self) -> list[int]:
         return [int(np.count_nonzero(self.labels == label)) for label in range(len(self.classes))]
 
     def complete_rows(self) -> Mask:
-        gaps = np.isnan(self.points)
-        return np.asarray(~gaps.any(axis=1)) if gaps.any() else np.ones(len(self), np.bool_)
+        complete = np.ones(len(self), np.bool_)
+        if np.isnan(self.points.min(initial=0.0)):
+            complete[np.flatnonzero(np.isnan(self.points)) // len(self.features)] = False
+        return complete
 
     def with_rows(self, rows: Indices | Mask) -> Self:
-        return replace(self, points=self.points[rows], labels=self.labels[rows])
+        rows = np.flatnonzero(rows) if rows.dtype == np.bool_ else rows
+        # `take` is several times faster on short rows, but would first copy any other layout.
+        points = self.points.take(rows, 0) if self.points.flags.c_contiguous else self.points[rows]
+        return replace(self, points=points, labels=self.labels.take(rows))
 
     def with_features(self, columns: Sequence[int]) -> Self:
         if list(columns) == list(range(len(self.features))):
@@ -73,5 +82,9 @@ def sample_of(rows: NDArray[Value]) -> NDArray[Value]:
 
 def typical_point(points: Floats) -> Floats:
     """The mean of each feature, over the values that are there."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        sums = points.sum(axis=0)
+    if np.isfinite(sums).all():
+        return np.asarray(sums / max(len(points), 1))
     counts = np.maximum(np.count_nonzero(~np.isnan(points), axis=0), 1)
     return np.asarray(np.nansum(points / counts, axis=0))

@@ -11,8 +11,9 @@ from PySide6.QtGui import QUndoGroup, QUndoStack
 
 from perceptron_gui.base.arrays import NO_ROWS, Indices
 from perceptron_gui.editing import edits
+from perceptron_gui.editing.earlier import Earlier
 from perceptron_gui.editing.edits import Change, Effect
-from perceptron_gui.editing.project import Project, blank_project
+from perceptron_gui.editing.project import blank_project
 from perceptron_gui.editing.scene import Lecture, Scene
 from perceptron_gui.state.notices import Notices
 from perceptron_gui.state.origin import Origin
@@ -30,7 +31,7 @@ class Cursor:
     carried: tuple[float, ...] | None = None
 
 
-_Moment = tuple[Project, Effect | Cursor]
+_Moment = tuple[Earlier, Effect | Cursor]
 
 
 class Document(QObject):
@@ -84,7 +85,7 @@ class Document(QObject):
         return self.lecture if self._only_playing else self.lecture.with_scene(self.on_screen())
 
     def open(self, lecture: Lecture, origin: Origin, unsaved: bool = False) -> None:
-        # Each undo keeps a copy of the points, so very large sets keep fewer.
+        # An undo may keep a copy of the points, so very large sets keep fewer.
         size = max(10_000, *(scene.project.data.points.nbytes for scene in lecture.scenes))
         for stack in (self.undo_stack, self._scratch):
             stack.clear()
@@ -125,8 +126,8 @@ class Document(QObject):
         """Make an undoable change, or say why not. Changes with one `gesture` undo as one."""
         with self._notices.reporting():
             edit, swap = change(self.project), partial(self._swap, self.lecture.current)
-            moment: _Moment = edit.project, edit.effect
-            self.history.activeStack().push(Swap(title, swap, moment, gesture))
+            moment: _Moment = Earlier(edit.project), edit.effect
+            self.history.activeStack().push(Swap(title, swap, moment, gesture, self._join))
             if edit.note:
                 self._notices.say(edit.note)
             return True
@@ -135,7 +136,7 @@ class Document(QObject):
     def watch_longer(self, **limits: object) -> None:
         """Raise a limit of the run. That is no work to undo or to save, and it leaves redo."""
         edit = edits.change_settings(self.project, **limits)
-        self._swap(self.lecture.current, (edit.project, edit.effect))
+        self._swap(self.lecture.current, (Earlier(edit.project), edit.effect))
 
     def change_settings(self, **changes: object) -> None:
         current = self.project.settings
@@ -198,8 +199,8 @@ class Document(QObject):
     def _swap(self, scene: int, moment: _Moment) -> _Moment:
         if scene != self.lecture.current:
             self.go_to(scene)
-        before, cursor, (project, run) = self.project, self.cursor(), moment
-        self.project = project
+        before, cursor, (other, run) = self.project, self.cursor(), moment
+        self.project = project = other.restored(before)
         if len(project.data) != len(before.data) or project.test_file is not before.test_file:
             self.selection = NO_ROWS
         slots = [style.slot for style in project.styles]
@@ -207,14 +208,17 @@ class Document(QObject):
         self.current_class = slots.index(slot) if slot in slots else 0
         self.edited.emit(run)
         self.changed.emit()
-        return before, cursor
+        return Earlier.of(before, project), cursor
+
+    def _join(self, first: _Moment, second: _Moment) -> _Moment:
+        return first[0].skipping(second[0], self.project), first[1]
 
 
 def _has_only_other_settings(before: Scene, now: Scene) -> bool:
     example, project = before.project, now.project
     return (
-        (project.data, project.styles, now.caption)
-        == (example.data, example.styles, before.caption)
+        project.data.is_copy_of(example.data)
+        and (project.styles, now.caption) == (example.styles, before.caption)
         and project.test_file is None
         and (project.settings.init == example.settings.init or not project.settings.has_given_start)
     )

@@ -11,14 +11,21 @@ Moment = TypeVar("Moment")
 class Swap(QUndoCommand):
     """Holds the moment on the other side of an edit, so undo and redo are the same.
 
-    `swap` goes to a moment, and returns the one that it left. Swaps with one `gesture` merge.
+    `swap` goes to a moment, and returns the one that it left. Swaps with one `gesture` merge,
+    and `join` gives the moment to keep from the earlier one's and the later one's.
     """
 
     def __init__(
-        self, title: str, swap: Callable[[Moment], Moment], other: Moment, gesture: object = None
+        self,
+        title: str,
+        swap: Callable[[Moment], Moment],
+        other: Moment,
+        gesture: object = None,
+        join: Callable[[Moment, Moment], Moment] = lambda earlier, _: earlier,
     ) -> None:
         super().__init__(title)
         self._swap: Callable[[Any], Any] = swap
+        self._join: Callable[[Any, Any], Any] = join
         self._other, self._gesture = other, gesture
 
     def redo(self) -> None:
@@ -31,4 +38,7 @@ class Swap(QUndoCommand):
         return -1 if self._gesture is None else 1
 
     def mergeWith(self, other: QUndoCommand) -> bool:
-        return isinstance(other, Swap) and other._gesture is self._gesture
+        if not (isinstance(other, Swap) and other._gesture is self._gesture):
+            return False
+        self._other = self._join(self._other, other._other)
+        return True
