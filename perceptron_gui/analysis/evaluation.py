@@ -5,11 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from perceptron_gui.base.arrays import Indices, Labels, Mask
+from perceptron_gui.base.cancelling import stop_if_cancelled
 from perceptron_gui.base.chance import Stream, uniform
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.learning.models.model import Model
 from perceptron_gui.text.numbers import show
+
+_SORTED_AT_ONCE = 200_000
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -46,6 +49,7 @@ def evaluate(model: Model, data: Dataset) -> Evaluation:
     classes = tuple(dict.fromkeys([*model.classes, *data.classes]))
     truth = np.array([classes.index(name) for name in data.classes], np.uint8)[data.labels]
     guesses = model.guesses(data.points)
+    stop_if_cancelled()
     size = len(classes)
     cells = np.bincount(truth.astype(np.intp) * size + guesses, minlength=size * size)
     return Evaluation(classes, cells.reshape(size, size), truth, guesses)
@@ -67,13 +71,24 @@ def held_out(labels: Labels, share: float, seed: int) -> Mask:
     mask = np.zeros(len(labels), np.bool_)
     for label in np.flatnonzero(taken):
         rows = np.flatnonzero(labels == label)
-        mask[rows[lots[rows].argpartition(taken[label])[: taken[label]]]] = True
+        own = lots.take(rows)
+        mask[rows] = own < np.partition(own, taken[label])[taken[label]]
     return mask
 
 
 def fold_numbers(labels: Labels, folds: int, seed: int, repeat: int) -> Indices:
     """Each point's fold. Dealing class after class keeps sizes and class counts within one."""
     numbers = np.empty(len(labels), np.intp)
-    by_class = np.lexsort((uniform(len(labels), Stream.FOLDS, seed, repeat), labels))
-    numbers[by_class] = np.arange(len(labels)) % folds
+    lots, parts = (
+        uniform(len(labels), Stream.FOLDS, seed, repeat),
+        len(labels) // _SORTED_AT_ONCE + 1,
+    )
+    # By class and then by lot: roughly first, then a part at a time so that it can be cancelled.
+    groups = labels * np.uint16(parts) + (lots * parts).astype(np.uint16)
+    stop_if_cancelled()
+    by_class = groups.argsort(kind="stable")
+    for rows in np.split(by_class, np.bincount(groups).cumsum()[:-1]):
+        stop_if_cancelled()
+        rows[:] = rows[lots[rows].argsort(kind="stable")]
+        numbers[by_class] = np.arange(len(labels)) % folds
     return numbers

@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from perceptron_gui.base.cancelling import stop_if_cancelled
+
 Floats = NDArray[np.float64]
 Labels = NDArray[np.uint8]
 Indices = NDArray[np.intp]
@@ -14,6 +16,7 @@ NO_ROWS: Indices = np.empty(0, np.intp)
 
 def largest_sizes(matrix: Floats) -> Floats:
     """Of each column. NaN for a column that has one."""
+    stop_if_cancelled()
     # numpy is slow down narrow columns, so many rows are laid side by side.
     width = matrix.shape[1]
     rows = max(1, 1024 // max(width, 1))

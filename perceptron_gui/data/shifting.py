@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats
+from perceptron_gui.base.cancelling import stop_if_cancelled
 from perceptron_gui.data.dataset import sample_of
 from perceptron_gui.text.numbers import plain
 
@@ -43,6 +44,7 @@ def shifts_in_words(features: Sequence[str], amounts: Sequence[float]) -> list[s
 
 
 def _offset(column: Floats) -> float:
+    stop_if_cancelled()
     sample = sample_of(column)
     middle = float(np.quantile(sample, 0.5, method="lower"))
     distances = np.abs((sample if np.ptp(sample) else column) - middle)

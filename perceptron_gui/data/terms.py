@@ -5,6 +5,7 @@ from itertools import combinations_with_replacement
 from typing import Literal
 
 from perceptron_gui.base.arrays import Floats
+from perceptron_gui.base.cancelling import stop_if_cancelled
 
 Lift = Literal["none", "quadratic"]
 Term = tuple[int, ...]
@@ -34,6 +35,7 @@ def term_names(features: Sequence[str], lift: Lift) -> list[str]:
 
 def term_columns(points: Floats, lift: Lift) -> Iterator[Floats]:
     for first, *others in terms(points.shape[1], lift):
+        stop_if_cancelled()
         yield points[:, first] * points[:, others[0]] if others else points[:, first]
 
 

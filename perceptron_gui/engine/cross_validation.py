@@ -6,6 +6,7 @@ import numpy as np
 
 from perceptron_gui.analysis.evaluation import Confusion, evaluate, fold_numbers
 from perceptron_gui.base.arrays import NO_ROWS, Floats
+from perceptron_gui.base.cancelling import stop_if_cancelled
 from perceptron_gui.base.errors import InputError, Progress, unwatched
 from perceptron_gui.data.classes import require_two_classes
 from perceptron_gui.data.dataset import Dataset
@@ -59,7 +60,10 @@ def cross_validate(
         repeat, fold = divmod(done, folds)
         if fold == 0:
             numbers = fold_numbers(data.labels, folds, settings.seed, repeat)
-        timeline = Timeline(Run(_trainable(data.with_rows(numbers != fold)), settings))
+        stop_if_cancelled()
+        timeline = Timeline(
+            Run(_trainable(data.with_rows(numbers != fold)), settings), history=False
+        )
         for _ in timeline.walk(END):
             progress((done + timeline.step / timeline.length) / len(scores))
         if timeline.outcome is Outcome.DIVERGED:

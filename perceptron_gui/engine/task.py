@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Any, Generic, TypeVar
 
+from perceptron_gui.base.cancelling import cancellation_check
 from perceptron_gui.base.errors import Cancelled, Progress
 
 Result = TypeVar("Result")
@@ -56,12 +57,16 @@ class Task(Generic[Result]):
 
     def _run(self, work: Callable[[Progress], Result]) -> None:
         _running.set(self)
+        cancellation_check.set(self._stop_if_cancelled)
         try:
             self._result = work(self._note_progress)
         except Exception as error:
             self._error = error
 
-    def _note_progress(self, share: float) -> None:
+    def _stop_if_cancelled(self) -> None:
         if self.cancelled:
             raise Cancelled
+
+    def _note_progress(self, share: float) -> None:
+        self._stop_if_cancelled()
         self.share_done = share

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from perceptron_gui.base.arrays import NO_ROWS, Floats, Indices
+from perceptron_gui.base.cancelling import stop_if_cancelled
 from perceptron_gui.base.errors import Progress, unwatched
 from perceptron_gui.data.classes import require_two_classes
 from perceptron_gui.data.dataset import same_points
@@ -15,7 +16,7 @@ from perceptron_gui.engine.run import Run
 from perceptron_gui.engine.snapshot import Snapshot
 from perceptron_gui.engine.steps import step_of
 from perceptron_gui.learning import recipes
-from perceptron_gui.learning.compiled.state import TALLY, Goal, History, Scratch, State
+from perceptron_gui.learning.compiled.state import TALLY, Goal, History, Points, Scratch, State
 from perceptron_gui.learning.divergence import Divergence
 from perceptron_gui.learning.keepers import KEEPERS
 from perceptron_gui.learning.models.learner import DIVERGING_GAIN
@@ -30,6 +31,9 @@ _WORK_PER_CHUNK = 6_000_000
 _WORK_PER_POINT = 24
 """What a point costs besides its multiplications."""
 
+_MOST_CHUNKS_UNBROKEN = 64
+"""Where judging every point is more work than this, it is done in parts, and can be cancelled."""
+
 _PAST_PAPER = 20
 """A run of fewer epochs may be an exercise, which wants its weights even if they overshoot."""
 
@@ -38,15 +42,17 @@ class Timeline:
     """Any step can be reached from any other, with the same bits. For one thread at a time.
 
     The methods that return an iterator move the cursor a chunk at a time as it is consumed,
-    and may be abandoned between chunks.
+    and may be abandoned between chunks. Without `history`, no epoch's figures are counted, which
+    halves the work. Such a timeline is for its weights, and not for snapshots.
     """
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, history: bool = True) -> None:
         data, test = run.data, run.test or run.data.with_rows(NO_ROWS)
         self.run, self.settings = run, run.settings.for_classes(len(data.classes))
         settings, rule = self.settings, self.settings.named_rule
         self._learner = learner = rule.learner(data, test, settings)
         self.space = learner.space
+        stop_if_cancelled()
         recipe = learner.completed(recipes.recipe_for(settings, len(data)))
         counts = recipes.starting_counts(settings, run.row_numbers)
         weights = learner.start(recipe, counts)
@@ -67,12 +73,15 @@ class Timeline:
             tally=np.zeros(1, TALLY),
         )
         self._advance, self._find_wrong = recipes.compiled_for(settings)
-        if recipe.pocket:
-            self._state.tally["pocket_wrong"] = len(self._wrong_rows(weights))
-            pocketed[self._tally("pocket_wrong")] = 1
         self._budget = max(
             1, _WORK_PER_CHUNK // (learner.work_per_point(weights) + _WORK_PER_POINT)
         )
+        self._judges_in_parts = rule.is_linear and len(data) > _MOST_CHUNKS_UNBROKEN * self._budget
+        # An identity's losses tell whether it has diverged.
+        self._records = history or (rule.activation == "identity" and rule.has_loss)
+        if recipe.pocket:
+            self._state.tally["pocket_wrong"] = len(self._wrong_rows(weights))
+            pocketed[self._tally("pocket_wrong")] = 1
         self._checkpoints = Checkpoints(self._state, self._budget // 2)
         self._history = History.of(recipes.epoch_limit(settings), rule.has_loss)
         self._frontier = self._furthest_shown = 0
@@ -212,6 +221,12 @@ class Timeline:
         )
 
     def _train_chunk(self, goal: Goal) -> None:
+        epoch, records_here = self._frontier // self.epoch_steps, False
+        if self._records and self._judges_in_parts and not self.settings.named_rule.has_loss:
+            goal, records_here = (
+                goal._replace(step=min(goal.step, (epoch + 1) * self.epoch_steps)),
+                True,
+            )
         work = self._advance(
             self._state,
             self._learner.points,
@@ -219,15 +234,24 @@ class Timeline:
             self._recipe,
             self._scratch,
             self._history,
-            self._frontier // self.epoch_steps,
+            epoch if self._records and not records_here else END,
             goal,
             self._budget,
         )
+        if records_here and self.step == (epoch + 1) * self.epoch_steps:
+            self._record(epoch)
         if self.step > self._frontier:
             self._frontier = self.step
             self._checkpoints.offer(self._state, work)
         if self._tally("diverged") or (self._tally("converged") and self._recipe.stops_when_clean):
             self._ends_at = self.step
+
+    def _record(self, epoch: int) -> None:
+        """As the loop would, but in parts."""
+        history, weights = self._history, self._state.weights
+        history.mistakes[epoch] = self._tally("mistakes")
+        history.wrong[epoch] = len(self._wrong_rows(weights))
+        history.test_wrong[epoch] = len(self._wrong_among(self._learner.tests, weights))
 
     def _loss_has_blown_up(self) -> bool:
         """Slowly enough to reach the limit. Only an identity's steps grow with its errors."""
@@ -250,8 +274,29 @@ class Timeline:
         return KEEPERS[self.settings.keep].weights(self._state)
 
     def _wrong_rows(self, weights: Floats) -> Indices:
-        found = np.empty(len(self.run.data), np.intp)
-        return found[: self._find_wrong(weights, self._learner.points, self._recipe, END, found)]
+        data = self.run.data
+        if self._judges_in_parts and not weights.any():
+            # Every point gets the same guess, by a tie that is slow to settle for each.
+            guess = self._learner.model(weights).guesses(data.points[:1])
+            return np.flatnonzero(data.labels != guess)
+        return self._wrong_among(self._learner.points, weights)
+
+    def _wrong_among(self, points: Points, weights: Floats) -> Indices:
+        def among(part: Points) -> Indices:
+            stop_if_cancelled()
+            found = np.empty(len(part.labels), np.intp)
+            return found[: self._find_wrong(weights, part, self._recipe, END, found)]
+
+        if not self._judges_in_parts:
+            return among(points)
+        parts = [NO_ROWS]
+        for start in range(0, len(points.labels), self._budget):
+            rows = slice(start, start + self._budget)
+            part = points._replace(
+                inputs=points.inputs[rows], labels=points.labels[rows], coarse=points.coarse[:0]
+            )
+            parts.append(start + among(part))
+        return np.concatenate(parts)
 
     def _tally(self, name: str) -> int:
         return int(self._state.tally[name][0])

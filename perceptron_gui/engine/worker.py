@@ -14,6 +14,8 @@ Move = Callable[[Timeline], Iterable[None]]
 """Moves a timeline's cursor, a few milliseconds' worth for each item taken from it."""
 
 _REPORT_SECONDS = 0.012
+_TRAINING_PER_SNAPSHOT = 6
+"""A snapshot judges every point. On the way, training gets so many times as long as one takes."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -35,6 +37,7 @@ class Worker:
         self._news: Snapshot | Exception | None = None
         self._busy = self._closed = False
         self._timeline: Timeline | None = None
+        self._snapshot_seconds = 0.0
         self._thread = threading.Thread(target=self._serve, name="perceptron-worker", daemon=True)
         self._thread.start()
 
@@ -96,11 +99,18 @@ class Worker:
                 if order is not self._order:
                     return None
                 # Steps before the start are a replay on the way back, which nobody asked to see.
-                due = self._news is None and time.perf_counter() - reported > _REPORT_SECONDS
+                wait = max(_REPORT_SECONDS, _TRAINING_PER_SNAPSHOT * self._snapshot_seconds)
+                due = self._news is None and time.perf_counter() - reported > wait
                 if due and timeline.step > start:
-                    self._report(order, timeline.snapshot())
+                    self._report(order, self._snapshot(timeline))
                     reported = time.perf_counter()
-        return timeline.snapshot()
+        return self._snapshot(timeline)
+
+    def _snapshot(self, timeline: Timeline) -> Snapshot:
+        start = time.perf_counter()
+        snapshot = timeline.snapshot()
+        self._snapshot_seconds = time.perf_counter() - start
+        return snapshot
 
     def _report(self, order: _Order, snapshot: Snapshot) -> None:
         with self._changed:
@@ -117,6 +127,7 @@ class Worker:
         ):
             self._timeline.extend(order.run)
         else:
+            self._snapshot_seconds = 0.0
             self._timeline = None  # Free its memory before the next one takes as much.
             self._timeline = Timeline(order.run)
             self._timeline.scout()

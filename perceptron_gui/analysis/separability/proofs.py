@@ -17,6 +17,7 @@ MAX_UNKNOWNS = 1_100
 """The solver's time grows with the cube of the number of weights."""
 
 _MOST_TO_PRUNE = 24
+_LABEL_BITS = np.uint64(255)
 
 
 class Proof(NamedTuple):
@@ -64,15 +65,19 @@ def clashing_rows(data: Dataset, pause: Callable[[], None]) -> Indices:
         keys ^= (column + 0.0).view(np.uint64)  # Adding 0 turns −0 into 0.
         keys ^= keys >> np.uint64(32)
         keys *= np.uint64(0x9E3779B97F4A7C15)
-    order = np.argsort(keys)
-    keys, labels = keys[order], data.labels[order]
-    for place in np.flatnonzero((keys[1:] == keys[:-1]) & (labels[1:] != labels[:-1])):
-        first, second = order[place : place + 2]
-        if (points[first] == points[second]).all():
-            # The earliest such rows, whichever way the sort left equal keys.
-            same = np.flatnonzero((points == points[first]).all(axis=1))
-            other = data.labels[same] != data.labels[same[0]]
-            return same[[0, other.argmax()]]
+    # With the label as its last byte, keys can be sorted without their rows, which is far faster.
+    keys &= ~_LABEL_BITS
+    ordered = keys | data.labels
+    pause()
+    ordered.sort()
+    pause()
+    changes = ordered[1:] ^ ordered[:-1]
+    for place in np.flatnonzero((changes > 0) & (changes <= _LABEL_BITS)):
+        pause()
+        rows = np.flatnonzero(keys == ordered[place] & ~_LABEL_BITS)
+        same = rows[(points[rows] == points[rows[0]]).all(axis=1)]
+        if (other := data.labels[same] != data.labels[same[0]]).any():
+            return np.array([same[0], same[other.argmax()]])
     return NO_ROWS
 
 
@@ -88,7 +93,7 @@ def _overlapping_pair(constraints: Centred) -> Proof:
             pairs.add(tuple(sorted((label, min(distances, key=distances.__getitem__)))))
     for first, second in sorted(pairs):
         pair = replace(constraints, labels=(labels == second).astype(np.uint8), rows=1)
-        proof = _solve_among(pair, np.union1d(members[first], members[second]))
+        proof = _solve_among(pair, np.flatnonzero((labels == first) | (labels == second)))
         if proof.separable is False:
             return proof
     return Proof(None)
@@ -103,9 +108,12 @@ def _solve(constraints: Centred) -> Proof:
     """Search in units that suit the arithmetic, then check the answer in the given ones."""
     centre, scale = _typical(constraints.inputs)
     inputs = constraints.inputs - centre
+    constraints.pause()
     inputs /= scale
+    constraints.pause()
     lengths = np.sqrt(np.einsum("ij,ij->i", inputs, inputs))
     lengths[lengths == 0] = 1.0
+    constraints.pause()
     inputs /= lengths[:, None]
     conditioned = replace(constraints, inputs=inputs)
     found = shortest_weights(conditioned, enough=0.25)
