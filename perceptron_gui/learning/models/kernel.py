@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats
+from perceptron_gui.base.cancelling import stop_if_cancelled
 from perceptron_gui.learning.models.model import Model
 
 _VALUES_AT_ONCE = 1 << 18
@@ -50,6 +51,7 @@ class Kernel(Model):
         scores = self.bias[:, None] + np.where(np.isnan(points).any(axis=1), np.nan, 0.0)
         sizes, block = np.abs(scores), _VALUES_AT_ONCE // max(len(self.points), 1)
         for start in range(0, len(points), block):
+            stop_if_cancelled()
             similar = self.similarities(points[start : start + block])
             scores[:, start : start + block] += np.einsum("rs,sp->rp", self.weights, similar)
             sizes[:, start : start + block] += np.einsum(
