@@ -8,12 +8,14 @@ import numpy as np
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.engine.run import Run
 from perceptron_gui.engine.timeline import END, Timeline
+from perceptron_gui.geometry.sample import sample_rows
 from perceptron_gui.learning.models.linear import Linear
 from perceptron_gui.learning.models.model import Outcome
 
 _MOST_UPDATES = 150
 _MOST_WORK = 4_000_000
 _MOST_CHUNKS = 4
+_MOST_VALUES = 200_000
 
 
 def weights_reached(run: Run) -> Floats:
@@ -21,7 +23,12 @@ def weights_reached(run: Run) -> Floats:
 
     They are those of every update of a short run, and a sample of a long one's.
     """
-    timeline = Timeline(replace(run, settings=replace(run.settings, keep="last"), test=None))
+    run = replace(run, settings=replace(run.settings, keep="last"), test=None)
+    names_rows = isinstance(run.settings.order, tuple) or run.settings.alpha is not None
+    if run.data.points.size > _MOST_VALUES and not names_rows:
+        rows = sample_rows(len(run.data), _MOST_VALUES // len(run.data.features))
+        run = Run(run.data.with_rows(rows), run.settings)
+    timeline = Timeline(run, history=False)
 
     def weights() -> Floats:
         model = timeline.moving_model()

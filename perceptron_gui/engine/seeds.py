@@ -172,7 +172,7 @@ def _trained(
         # A pocket is slow, so it is kept only if it is used. Nobody sees the test's curve.
         keep = run.settings.keep if keeping or run.test is not None else "last"
         settings = replace(run.settings, seed=seed, keep=keep)
-        timeline = Timeline(replace(run, settings=settings, test=None))
+        timeline = Timeline(replace(run, settings=settings, test=None), history=False)
         for _ in timeline.walk(END):
             progress((done + timeline.step / timeline.length) / count)
         yield run, timeline
