@@ -111,6 +111,8 @@ class Project:
     @cached_property
     def means(self) -> Floats:
         """Of every feature, over the training points alone."""
+        if len(self.used) == len(self.data.features):
+            return typical_point(sample_of(self.split.train.points))
         return typical_point(self.data.points[sample_of(self.split.train_rows)])
 
     @cached_property

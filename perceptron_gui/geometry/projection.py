@@ -6,9 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats, largest_sizes
-from perceptron_gui.data.dataset import Dataset, sample_of, typical_point
+from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.data.terms import Lift, term_columns, terms
 from perceptron_gui.geometry.score_plane import judged, usual_size
+from perceptron_gui.geometry.spread import Spread
 from perceptron_gui.geometry.wheel import Wheel, wheel_of, wheel_of_scores
 from perceptron_gui.learning.models.linear import Linear
 from perceptron_gui.learning.models.model import Model
@@ -40,7 +41,9 @@ class FeaturePlane:
 
     @cached_property
     def places(self) -> tuple[Floats, Floats]:
-        columns = [np.ascontiguousarray(self.data.points[:, axis]) for axis in self.axes]
+        columns = [self.data.points[:, axis] for axis in self.axes]
+        if len(self.data.features) > 2:  # A column of wide rows is slow to read at every pan.
+            columns = [np.ascontiguousarray(column) for column in columns]
         return columns[0], columns[1] if len(columns) > 1 else np.zeros(len(self.data))
 
     @cached_property
@@ -119,20 +122,10 @@ class Cloud:
         lifted = np.column_stack([*term_columns(data.points, lift)]) if lift != "none" else None
         self._points = data.points
         self._terms = data.points if lifted is None else lifted
-        sample = sample_of(self._terms)
-        sample = sample[~np.isnan(sample).any(axis=1)]
-        self._mean = typical_point(sample)
-        # The mean of equal values may be a rounding error away from them.
-        varies = (sample != sample[:1]).any(axis=0)
-        spread = np.sqrt(typical_point(np.square(sample - self._mean)))
-        self._spread = np.where(varies & (spread > 0), spread, 1.0)
-        scaled = (sample - self._mean) / self._spread * varies
-        covariance = np.nan_to_num(scaled.T @ scaled / max(len(sample), 1))
-        self._covariance = covariance + 1e-9 * np.eye(len(covariance))
 
     @cached_property
-    def _main_directions(self) -> Floats:
-        return np.asarray(np.linalg.eigh(self._covariance)[1].T[::-1])
+    def _spread(self) -> Spread:
+        return Spread(self._terms)
 
     @cached_property
     def _largest(self) -> Floats:
@@ -146,13 +139,13 @@ class Cloud:
         if len(model.classes) > 3 and model.matrix.any():
             return wheel_of(model, self._points, self._terms, self._largest)
         gaps = per_class(model.matrix) - per_class(model.matrix)[0]
-        slopes = gaps[:, 1:] * self._spread
-        axes = self._two_axes([*slopes[1:], *self._main_directions[:3]])
-        directions = axes / self._spread
-        x, y = directions @ self._terms.T - (directions @ self._mean)[:, None]
+        slopes = gaps[:, 1:] * self._spread.deviations
+        axes = self._two_axes([*slopes[1:], *self._spread.main_directions])
+        directions = axes / self._spread.deviations
+        x, y = directions @ self._terms.T - (directions @ self._spread.mean)[:, None]
         scores = np.zeros((len(gaps), 6))
-        scores[:, 0] = gaps[:, 0] + gaps[:, 1:] @ self._mean
-        scores[:, 1:3] = slopes @ self._covariance @ axes.T
+        scores[:, 0] = gaps[:, 0] + gaps[:, 1:] @ self._spread.mean
+        scores[:, 1:3] = slopes @ self._spread.covariance @ axes.T
         names = "along the weights (st. dev.)", "main direction across them (st. dev.)"
         if not slopes.any():
             names = "main direction of the points (st. dev.)", "second direction (st. dev.)"
@@ -168,7 +161,7 @@ class Cloud:
     def _by_scores(self, model: Model) -> DecisionPlane | Wheel:
         """No flat cut holds a curved boundary, so each point is placed by its own scores."""
         if model.is_blank:
-            zeros = np.zeros((model.outputs, 1 + len(self._mean)))
+            zeros = np.zeros((model.outputs, 1 + len(self._spread.mean)))
             return self.plane(Linear(model.features, model.classes, model.settings, zeros))
         scores, guesses = judged(model, self._points)
         if model.outputs > 1:
@@ -184,21 +177,21 @@ class Cloud:
 
     @cached_property
     def _along_main_direction(self) -> Floats:
-        direction = self._normalised(self._main_directions[0]) / self._spread
-        return np.asarray(np.einsum("pt,t->p", self._terms - self._mean, direction))
+        direction = self._normalised(self._spread.main_directions[0]) / self._spread.deviations
+        return np.asarray(np.einsum("pt,t->p", self._terms - self._spread.mean, direction))
 
     def _two_axes(self, candidates: list[Floats]) -> Floats:
         """Gram–Schmidt, such that the points' two coordinates are uncorrelated, of spread 1."""
-        axes = np.zeros((2, len(self._mean)))
+        axes = np.zeros((2, len(self._spread.mean)))
         found = 0
         for candidate in candidates:
             if found < 2 and candidate.any():
                 unit = self._normalised(candidate / np.abs(candidate).max())
-                rest = unit - axes.T @ (axes @ (self._covariance @ unit))
-                if rest @ self._covariance @ rest > 1e-18:
+                rest = unit - axes.T @ (axes @ (self._spread.covariance @ unit))
+                if rest @ self._spread.covariance @ rest > 1e-18:
                     axes[found] = self._normalised(rest)
                     found += 1
         return axes
 
     def _normalised(self, direction: Floats) -> Floats:
-        return np.asarray(direction / np.sqrt(direction @ self._covariance @ direction))
+        return np.asarray(direction / np.sqrt(direction @ self._spread.covariance @ direction))

@@ -19,6 +19,7 @@ Corner = tuple[float, float]
 
 _CURVE_GRID = 4.0
 _FEWEST_TO_THIN = 40
+_NEGLIGIBLE_PIXELS = 1e-9
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -207,12 +208,16 @@ def rings_between(contours: "ContourGenerator", low: float, high: float) -> list
 def _convex_regions(scores: Floats, width: float, height: float) -> list[list[Floats]]:
     regions = []
     for label, own in enumerate(scores[:, :3]):
-        polygon = rectangle(width, height)
-        for other, lead in enumerate((own - scores[:, :3]).tolist()):
-            if polygon and any(lead):
-                polygon = clip(polygon, *lead)
-            elif other < label:  # The first of two equal classes takes their region.
-                polygon = []
+        leads = own - scores[:, :3]
+        # The first of two equal classes takes their region.
+        polygon = rectangle(width, height) if leads[:label].any(axis=1).all() else []
+        # The worst rival goes first, as among many classes it leaves most others nothing to cut.
+        slack = _NEGLIGIBLE_PIXELS * np.abs(leads[:, 1:]).sum(axis=1) + leads[:, 0]
+        while polygon:
+            least = (leads[:, 1:] @ np.array(polygon).T).min(axis=1) + slack
+            if not least[rival := least.argmin()] < 0:
+                break
+            polygon, slack[rival] = clip(polygon, *leads[rival].tolist()), np.inf
         regions.append([np.array(polygon)] if len(polygon) > 2 else [])
     return regions
 

@@ -39,13 +39,21 @@ def wheel_of(model: Linear, points: Floats, terms: Floats, largest: Floats) -> W
     # No lead above this is a tie by the model's own rule.
     tie_range = 4 * TOLERANCE * (np.abs(model.matrix) @ np.append(1.0, largest)).max()
     leads, places = np.empty((2, len(points)))
+    # Early in a run many classes have the same weights. The first of them wins, with no doubt.
+    distinct = sorted(
+        {row.tobytes(): label for label, row in [*enumerate(model.matrix)][::-1]}.values()
+    )
     for start in range(0, len(points), block := _SCORES_AT_ONCE // classes):
         rows = slice(start, start + block)
         scores = terms[rows] @ model.weights.T + model.bias
         guesses = scores.argmax(axis=1)
         leads[rows], places[rows] = _standing(scores, guesses)
         if len(close := np.flatnonzero(leads[rows] <= tie_range)) and np.isfinite(tie_range):
-            guesses = model.guesses(points[rows][close]).astype(np.intp)
+            rivals = scores[close][:, distinct]
+            guesses = np.array(distinct)[rivals.argmax(axis=1)]
+            near_top = rivals >= rivals.max(axis=1, keepdims=True) - tie_range
+            if (doubtful := near_top.sum(axis=1) != 1).any():
+                guesses[doubtful] = model.guesses(points[rows][close[doubtful]])
             leads[start + close], places[start + close] = _standing(scores[close], guesses)
     return _wheel(leads, places, classes, tie_range)
 

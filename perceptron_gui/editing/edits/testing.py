@@ -27,12 +27,16 @@ def hold_out(project: Project, share: float) -> Edit:
 
 def _without_test_rows(project: Project, held_out: Mask) -> Edit:
     """Settings that name rows may name only those that train."""
-    settings, tested = project.settings, set((np.flatnonzero(held_out) + 1).tolist())
+    settings = project.settings
+
+    def is_tested(row: int) -> bool:
+        return row <= len(held_out) and bool(held_out[row - 1])
+
     if isinstance(settings.order, tuple):
-        order = tuple(row for row in settings.order if row not in tested)
+        order = tuple(row for row in settings.order if not is_tested(row))
         settings = replace(settings, order=order or "file")
     if settings.alpha is not None:
-        alpha = tuple(0 if row in tested else n for row, n in enumerate(settings.alpha, 1))
+        alpha = tuple(0 if is_tested(row) else n for row, n in enumerate(settings.alpha, 1))
         settings = replace(settings, alpha=alpha if any(alpha) else None)
     listed = "order" if settings.order != project.settings.order else "starting counts"
     note = f"Rows that are now held out have left your {listed}."

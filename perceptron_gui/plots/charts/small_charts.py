@@ -1,5 +1,7 @@
 """The charts inside the tabs."""
 
+from itertools import pairwise
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
@@ -75,17 +77,17 @@ class SampleChart(Chart):
         return [Key("true", true), Key("predicted", right), Key("wrongly", wrong)]
 
     def draw(self, painter: QPainter, view: Viewport) -> None:
-        right = self._truth == self._guesses
-        samples = np.arange(len(right))
-        groups = (
-            (samples, self._truth),
-            (samples[right], self._guesses),
-            (samples[~right], self._guesses),
-        )
-        for marker, (rows, labels) in zip(self._markers(), groups, strict=True):
-            # One marker for each pixel column and class is all that can be seen.
-            taken = np.zeros((int(view.width) + 1, 1 + int(labels.max(initial=0))), np.bool_)
-            taken[((rows + 1) / view.per_pixel[0]).astype(np.intp), labels[rows]] = True
+        # One marker for each pixel column and class is all that can be seen.
+        size = 1 + int(max(self._truth.max(initial=0), self._guesses.max(initial=0)))
+        starts = (np.ceil(np.arange(view.width + 1) * view.per_pixel[0]).astype(int) - 1).clip(0)
+        seen = np.zeros((len(starts), size, size), np.bool_)
+        for column, (start, stop) in enumerate(pairwise(starts.tolist())):
+            if start < stop:
+                pairs = self._truth[start:stop] * np.intp(size) + self._guesses[start:stop]
+                seen[column].reshape(-1)[pairs] = True
+        right = np.eye(size, dtype=np.bool_)
+        groups = seen.any(axis=2), seen[:, right], (seen & ~right).any(axis=1)
+        for marker, taken in zip(self._markers(), groups, strict=True):
             columns, classes = np.nonzero(taken)
             pixels = view.pixels(np.zeros(len(classes)), classes.astype(np.float64))
             pixels[:, 0] = columns

@@ -15,6 +15,7 @@ Place = TypeVar("Place", float, Floats)
 
 _FAR = 1e6
 _HUGE = 1e295
+_BLOCK = 1 << 15
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +86,10 @@ def round_number(at_least: float) -> float:
 
 def span(values: Floats, margin: float) -> tuple[float, float]:
     """The range of the values that are there, widened at each end by a share of itself."""
-    low, high = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
+    low, high = np.inf, -np.inf
+    for start in range(0, len(values), _BLOCK):
+        block = np.ascontiguousarray(values[start : start + _BLOCK])  # Or numpy crawls.
+        low, high = np.fmin.reduce(block, initial=low), np.fmax.reduce(block, initial=high)
     if low > high:
         return -2.0, 2.0
     low, high = float(max(low, -1e150)), float(min(high, 1e150))

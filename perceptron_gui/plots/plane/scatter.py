@@ -45,20 +45,13 @@ class Scatter:
     ) -> None:
         self._project, self.places, self.view, self.theme = project, places, view, theme
         self.counts = counts
-        # Single precision is ample for pixels, and halves the time a million of them take.
-        self._x, self._y = x, y = np.empty((2, len(places[0])), np.float32)
-        for block in _blocks(len(x)):
-            with np.errstate(over="ignore"):
-                x[block], y[block] = view.to_pixels(places[0][block], places[1][block])
-        self._inside = (x > -_MARGIN) & (x < view.width + _MARGIN)
-        self._inside &= (y > -_MARGIN) & (y < view.height + _MARGIN)
-        if project.incomplete_rows:
-            self._inside &= project.split.shown.complete_rows()
+        self._grid = [int(side + 2 * _MARGIN) // _CELL + 1 for side in (view.height, view.width)]
+        self._cells = self._find_cells()
+        self._inside = self._cells < math.prod(self._grid)
         visible = int(np.count_nonzero(self._inside))
         self.is_dense = visible > MOST_MARKERS
         self.radius = float(np.interp(visible, [8, 40, 300, 1500], [7.5, 6, 4.2, 2.8]))
         self.ring_radius = self.radius * 1.45  # Clears the corners of every shape.
-        self._grid = [int(side + 2 * _MARGIN) // _CELL + 1 for side in (view.height, view.width)]
 
     @cached_property
     def visible_rows(self) -> Indices:
@@ -66,8 +59,7 @@ class Scatter:
 
     def pixels(self, rows: Indices) -> Floats:
         """Of those of `rows` that are in view."""
-        rows = rows[self._inside[rows]]
-        return np.column_stack([self._x[rows], self._y[rows]]).astype(np.float64)
+        return np.column_stack(self._pixels_of(rows[self._inside[rows]]))
 
     def scales(self, rows: Indices) -> Floats:
         """How many times the usual size each marker is, in tenths so that few kinds are drawn."""
@@ -80,19 +72,22 @@ class Scatter:
     def row_at(self, at: QPointF) -> int | None:
         """The nearest point whose marker is under the pointer, or nearly so."""
         rows = self.rows_along(at, at, self.radius * _LARGEST + _SLACK)
-        distances = np.hypot(self._x[rows] - at.x(), self._y[rows] - at.y())
+        distances = np.hypot(*(self.pixels(rows) - at.toTuple()).T)
         rows = rows[distances <= self.radius * np.maximum(self.scales(rows), 1) + _SLACK]
         return int(rows[0]) if len(rows) else None
 
     def rows_in(self, box: QRectF) -> Indices:
-        across = (self._x >= box.left()) & (self._x <= box.right())
-        down = (self._y >= box.top()) & (self._y <= box.bottom())
-        return np.flatnonzero(across & down & self._inside)
+        # Only the points in the box's rows of cells are looked at.
+        top, bottom = (int((y + _MARGIN) // _CELL) for y in (box.top() - 1, box.bottom() + 1))
+        first, last = top * self._grid[1], (bottom + 1) * self._grid[1]
+        rows = np.flatnonzero((self._cells >= first) & (self._cells < last) & self._inside)
+        x, y = self._pixels_of(rows)
+        return rows[(x >= box.left()) & (x <= box.right()) & (y >= box.top()) & (y <= box.bottom())]
 
     def rows_along(self, start: QPointF, end: QPointF, reach: float) -> Indices:
         """The rows within reach of a stroke, nearest first."""
         rows = self.rows_in(QRectF(start, end).normalized().adjusted(-reach, -reach, reach, reach))
-        x, y, stroke = self._x[rows] - start.x(), self._y[rows] - start.y(), end - start
+        (x, y), stroke = (self.pixels(rows) - start.toTuple()).T, end - start
         along = (x * stroke.x() + y * stroke.y()) / (QPointF.dotProduct(stroke, stroke) or 1)
         along = along.clip(0, 1)
         distances = np.hypot(x - along * stroke.x(), y - along * stroke.y())
@@ -124,7 +119,7 @@ class Scatter:
         if not self.is_dense or is_vector(painter):
             self.ring(painter, rows, marker)
             return
-        counts = np.bincount(self._cells[rows], minlength=len(self._crowd) + 1)[:-1]
+        counts = np.bincount(self._cells.take(rows), minlength=len(self._crowd) + 1)[:-1]
         marked = np.flatnonzero(counts)
         image = np.zeros(len(counts), np.uint32)
         image[marked] = _shades(marker.outline)[
@@ -164,28 +159,37 @@ class Scatter:
         spots = (pixels // self.radius) @ np.array([1.0, 1e5])
         return pixels[np.unique(spots, return_index=True)[1]]
 
-    @cached_property
-    def _cells(self) -> Counts:
+    def _pixels_of(self, rows: Indices) -> tuple[Floats, Floats]:
+        return self.view.to_pixels(self.places[0][rows], self.places[1][rows])
+
+    def _find_cells(self) -> Counts:
         """Each point's cell of the image. One past the last cell holds those out of view."""
-        rows, columns = self._grid
-        cells, nowhere = np.empty(len(self._x), np.int32), rows * columns
-        for block in _blocks(len(cells)):
-            with np.errstate(invalid="ignore"):
-                x = ((self._x[block] + _MARGIN) * (1 / _CELL)).astype(np.int32)
-                y = ((self._y[block] + _MARGIN) * (1 / _CELL)).astype(np.int32)
-            cells[block] = (y * columns + x - nowhere) * self._inside[block] + nowhere
+        view, (rows, columns), (xs, ys) = self.view, self._grid, self.places
+        (left, top), (dx, dy) = view.to_data(-_MARGIN, -_MARGIN), view.per_pixel
+        width, height = ((side + 2 * _MARGIN) / _CELL for side in (view.width, view.height))
+        cells, nowhere = np.empty(len(xs), np.int32), rows * columns
+        with np.errstate(over="ignore", invalid="ignore"):
+            for block in _blocks(len(cells)):
+                # Single precision is ample for cells, and halves the time of what follows.
+                x = ((xs[block] - left) * (1 / (dx * _CELL))).astype(np.float32)
+                y = ((ys[block] - top) * (1 / (dy * _CELL))).astype(np.float32)
+                inside = (x > 0) & (x < width) & (y > 0) & (y < height)
+                cell = y.astype(np.int32) * columns + x.astype(np.int32)
+                cells[block] = (cell - nowhere) * inside + nowhere
+        if self._project.incomplete_rows:
+            cells[~self._project.split.shown.complete_rows()] = nowhere
         return cells
 
     @cached_property
-    def _class_counts(self) -> Indices:
+    def _class_counts(self) -> Counts:
         classes, cells = len(self._project.styles), math.prod(self._grid)
-        kinds, labels = np.empty(len(self._cells), np.intp), self._project.split.shown.labels
-        for block in _blocks(len(kinds)):
-            kinds[block] = self._cells[block] * classes + labels[block]
-        return np.bincount(kinds, minlength=(cells + 1) * classes).reshape(-1, classes)[:-1]
+        counts, labels = np.zeros((cells + 1) * classes, np.int32), self._project.split.shown.labels
+        for block in _blocks(len(labels)):
+            np.add.at(counts, self._cells[block] * classes + labels[block], np.int32(1))
+        return counts.reshape(-1, classes)[:-1]
 
     @cached_property
-    def _crowd(self) -> Indices:
+    def _crowd(self) -> Counts:
         return np.asarray(np.einsum("ij->i", self._class_counts))
 
     @cached_property

@@ -1,5 +1,6 @@
 """Classifying a typed item, or a drawn one."""
 
+import re
 from functools import partial
 
 import numpy as np
@@ -29,9 +30,11 @@ from perceptron_gui.ui.parts.widgets import (
 )
 from perceptron_gui.ui.tabs.tab import Tab
 
-_TYPE, _DRAW = "Type an item to classify", "Draw a picture"
+_TYPE, _PASTE, _DRAW = "Type an item to classify", "Paste an item to classify", "Draw a picture"
 _MOST_DRAWN = 3
 """Scores beside a drawing."""
+_MOST_FIELDS = 200
+"""Nobody types more, so one field takes them all, pasted."""
 
 
 class PredictTab(Tab):
@@ -108,6 +111,8 @@ class PredictTab(Tab):
         columns = columns_of(model.features, words)
         if list(columns.items()) != list(self._columns.items()):
             self._make_fields(columns)
+        if len(self.fields) < len(columns):
+            return self._pasted()
         for field, feature in zip(self.fields, columns, strict=True):
             name = shortened(model.settings.symbols.feature(feature), 24)
             field.setAccessibleName(name)
@@ -118,10 +123,24 @@ class PredictTab(Tab):
             return [_TYPE, "One value for each feature."]
         return score_lines(model, np.array(encoded(item, model.features, words)))
 
+    def _pasted(self) -> list[str]:
+        model, [field] = self.frame.kept, self.fields
+        assert isinstance(field, QLineEdit)
+        values, wanted = re.findall(r"[^\s,;]+", field.text()), len(model.features)
+        if len(values) != wanted:
+            count = f" That is {len(values):,}." if values else ""
+            return [_PASTE, f"{wanted:,} values, with commas or spaces between them.{count}"]
+        return score_lines(model, np.array([*map(parse_number, values)]))
+
     def _make_fields(self, columns: dict[str, WordColumn | None]) -> None:
         project = self.frame.project
         means = dict(zip(project.data.features, project.means.tolist(), strict=True))
         self._columns = columns
+        if len(columns) > _MOST_FIELDS and not any(columns.values()):
+            self.fields = [row_field := QLineEdit(maxLength=100 * len(columns))]
+            row_field.textChanged.connect(self.refresh_if_shown)
+            self._area.setWidget(holder(form(("Values", row_field))))
+            return
         self.fields = [
             self._choice(words) if words else self._number(means[name])
             for name, words in columns.items()
