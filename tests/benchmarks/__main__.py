@@ -8,7 +8,7 @@ from importlib import import_module
 
 from tests.desktop import virtual_screen
 
-PARTS = ("training", "loading", "window", "program")
+PARTS = ("training", "loading", "window", "large", "program")
 
 
 def print_rows(part):
