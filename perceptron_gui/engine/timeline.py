@@ -56,7 +56,8 @@ class Timeline:
 
         rows, width = weights.shape
         pocketed = np.zeros(len(data) + 1 if recipe.pocket else 0, np.intp)
-        self._scratch = Scratch(recipes.first_order(settings, run.row_numbers), NO_ROWS, pocketed)
+        scratch = Scratch(recipes.first_order(settings, run.row_numbers), NO_ROWS, pocketed)
+        shortcuts, self._scratch = learner.shortcuts(recipe, scratch)
         self._state = State(
             weights=weights,
             previous=weights.copy(),
@@ -66,7 +67,7 @@ class Timeline:
             counts=counts if settings.counts_mistakes(len(data.classes)) else counts[:0],
             tally=np.zeros(1, TALLY),
         )
-        self._advance, self._find_wrong = recipes.compiled_for(settings)
+        self._advance, self._find_wrong = recipes.compiled_for(settings, shortcuts)
         if recipe.pocket:
             self._state.tally["pocket_wrong"] = len(self._wrong_rows(weights))
             pocketed[self._tally("pocket_wrong")] = 1
@@ -181,6 +182,8 @@ class Timeline:
 
     def snapshot(self) -> Snapshot:
         self._furthest_shown = max(self._furthest_shown, self.step)
+        if (late := self._scratch.late) and (epoch := late.give_up(self.epoch_steps)) is not None:
+            self._history.wrong[epoch] = len(self._wrong_rows(late.weights))
         state, upcoming = self._state, self._upcoming
         model = kept = self.moving_model()
         wrong_rows = self._wrong_rows(state.weights)

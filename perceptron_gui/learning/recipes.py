@@ -18,17 +18,22 @@ from perceptron_gui.learning.schedules import BY_MISTAKE_ORDERS, batch, by_mista
 from perceptron_gui.learning.settings import Settings
 
 
-def compiled_for(settings: Settings) -> tuple[Callable[..., int], Callable[..., int]]:
-    """`loop.advance` and `hooks.find_wrong`, for this rule and schedule alone."""
-    return _compiled(settings.named_rule, settings.order in BY_MISTAKE_ORDERS)
+def compiled_for(
+    settings: Settings, shortcuts: Mapping[str, bool]
+) -> tuple[Callable[..., int], Callable[..., int]]:
+    """`loop.advance` and `hooks.find_wrong`, for this rule, schedule and kind of points alone."""
+    constants = *shortcuts.items(), ("KEEPS_MORE", settings.keep != "last")
+    return _compiled(settings.named_rule, settings.order in BY_MISTAKE_ORDERS, constants)
 
 
 @cache
-def _compiled(rule: Rule, picks_mistakes: bool) -> tuple[Callable[..., int], Callable[..., int]]:
+def _compiled(
+    rule: Rule, picks_mistakes: bool, constants: tuple[tuple[str, bool], ...]
+) -> tuple[Callable[..., int], Callable[..., int]]:
     from perceptron_gui.learning.compiled.compiler import compiled
 
     schedule = batch if rule.batch else by_mistake if picks_mistakes else point_by_point
-    code: Mapping[str, Any] = {**rule.learner.code, **rule.code, "take_steps": schedule.take_steps}
+    code = {**rule.learner.code, **dict(constants), **rule.code, "take_steps": schedule.take_steps}
     return compiled(advance, code), compiled(code["find_wrong"], code)
 
 

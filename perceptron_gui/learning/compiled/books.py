@@ -1,6 +1,6 @@
 """The records that every schedule keeps of a step."""
 
-from perceptron_gui.learning.compiled.hooks import BY_SIGN, judge, move
+from perceptron_gui.learning.compiled.hooks import BY_SIGN, KEEPS_MORE, judge, move
 from perceptron_gui.learning.compiled.marks import pasted
 from perceptron_gui.learning.compiled.state import Point, Points, Recipe, State
 from perceptron_gui.learning.compiled.sums import copy
@@ -33,7 +33,7 @@ def note_mistakes(state: State, count: int, step: int) -> None:
 
 def before_update(state: State, recipe: Recipe, step: int) -> None:
     tally = state.tally[0]
-    if recipe.average:
+    if KEEPS_MORE and recipe.average:
         add_to_average(state, step)
     copy(state.weights, state.previous)
     tally.updates += 1

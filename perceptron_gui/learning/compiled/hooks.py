@@ -1,10 +1,23 @@
 """The places in the loop where a rule, a model or a schedule puts its own function."""
 
 from perceptron_gui.base.arrays import Floats, Indices
+from perceptron_gui.learning.compiled.marks import pasted
 from perceptron_gui.learning.compiled.state import Goal, Point, Points, Recipe, Scratch, State
 
 BY_SIGN = False
 """The rule reads only which side of a boundary a score is on, and its gains are at most 1."""
+ONE_ROW = False
+"""A linear model has a single row of weights. What a constant rules out is never compiled."""
+ON_A_PLANE = False
+"""Its inputs are the bias input, x and y."""
+FAST_2D = False
+"""The run suits `fast_2d`."""
+BOXED = False
+"""There are `Scratch.boxes`."""
+COUNTS_LATE = False
+"""There is a `Scratch.late`."""
+KEEPS_MORE = False
+"""Than the last weights."""
 
 
 def gain(t: float, z: float, mistake: bool) -> float:
@@ -32,13 +45,6 @@ def move(weights: Floats, points: Points, point: Point, recipe: Recipe, gains: F
     raise NotImplementedError
 
 
-def fast_steps(
-    state: State, points: Points, recipe: Recipe, offset: int, start: int, stop: int, near: float
-) -> int:
-    """Take any steps in file order that can be taken faster, and return the point after them."""
-    return start
-
-
 def find_wrong(weights: Floats, points: Points, recipe: Recipe, enough: int, found: Indices) -> int:
     """Count misclassified points until there are `enough`. List them unless `found` is empty."""
     raise NotImplementedError
@@ -49,6 +55,7 @@ def predicted(weights: Floats, points: Points, point: Point, recipe: Recipe) -> 
     raise NotImplementedError
 
 
+@pasted
 def mean_loss(weights: Floats, points: Points, recipe: Recipe) -> float:
     return 0.0
 

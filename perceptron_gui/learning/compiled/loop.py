@@ -1,6 +1,7 @@
 """The training loop: take steps, offer the weights to the pocket, and record each epoch."""
 
-from perceptron_gui.learning.compiled.hooks import find_wrong, mean_loss, take_steps
+from perceptron_gui.learning.compiled.hooks import COUNTS_LATE, KEEPS_MORE, find_wrong, mean_loss, take_steps
+from perceptron_gui.learning.compiled.late import record_late
 from perceptron_gui.learning.compiled.marks import entry
 from perceptron_gui.learning.compiled.state import Goal, History, Points, Recipe, Scratch, State
 from perceptron_gui.learning.keepers.pocket import offer_to_pocket
@@ -36,15 +37,17 @@ def advance(
         last_update = updates_before + 1 if recipe.pocket else goal.updates
         stage = Goal(last_step, last_update, goal.missteps)
         spent += take_steps(state, points, recipe, scratch, stage)
-        if recipe.pocket and tally.updates > updates_before:
-            offer_to_pocket(state, points, recipe, scratch)
-            spent += count
+        if KEEPS_MORE and recipe.pocket and tally.updates > updates_before:
+            spent += offer_to_pocket(state, points, recipe, scratch)
         if tally.step == end:
             tally.converged = tally.mistakes == 0 and tally.last_update <= start
             if epoch >= recorded_epochs:
                 tested, no_list = len(tests.labels), scratch.no_list
                 history.mistakes[epoch] = tally.mistakes
-                history.wrong[epoch] = find_wrong(weights, points, recipe, count, no_list)
+                if COUNTS_LATE:
+                    record_late(scratch.late, weights, points, recipe, history, epoch)
+                else:
+                    history.wrong[epoch] = find_wrong(weights, points, recipe, count, no_list)
                 history.test_wrong[epoch] = find_wrong(weights, tests, recipe, tested, no_list)
                 if len(history.losses):
                     history.losses[epoch] = mean_loss(weights, points, recipe)

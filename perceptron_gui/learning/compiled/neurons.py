@@ -4,8 +4,7 @@ import math
 from typing import Any
 
 from perceptron_gui.base.arrays import Floats
-from perceptron_gui.learning.compiled.fast_2d import steps_on_a_plane
-from perceptron_gui.learning.compiled.hooks import BY_SIGN, gain, loss
+from perceptron_gui.learning.compiled.hooks import BY_SIGN, ON_A_PLANE, ONE_ROW, gain, loss
 from perceptron_gui.learning.compiled.marks import any_order
 from perceptron_gui.learning.compiled.scores import estimate, exact_score, is_mistake
 from perceptron_gui.learning.compiled.state import FIRST, PLANE, Point, Points, Recipe, Row
@@ -16,10 +15,10 @@ def judge_neurons(
     weights: Floats, points: Points, point: Point, recipe: Recipe, near: float, gains: Floats
 ) -> tuple[bool, bool]:
     truth = points.labels[point]
-    if weights.shape[0] == 1:
+    if ONE_ROW:
         return _judge(weights, FIRST, 2.0 * truth - 1.0, points, point, recipe, near, gains)
     mistake = moves = False
-    if BY_SIGN and weights.shape[1] == PLANE:
+    if BY_SIGN and ON_A_PLANE:
         # Which neurons err is as good as random, so a first look takes no branch on it.
         x0, x1, x2 = points.inputs[point, 0], points.inputs[point, 1], points.inputs[point, 2]
         flat, least, nearest = weights.flat, math.inf, math.inf
@@ -62,7 +61,7 @@ def _judge(
 
 
 def add_gains(weights: Floats, points: Points, point: Point, recipe: Recipe, gains: Floats) -> None:
-    for row in range(weights.shape[0]):
+    for row in range(1 if ONE_ROW else weights.shape[0]):
         if gains[row] != 0:
             add(weights, row, recipe.rate, points.inputs, point, gains[row])
 
@@ -79,4 +78,4 @@ def mean_neuron_loss(weights: Floats, points: Points, recipe: Recipe) -> float:
     return total / len(points.labels)
 
 
-CODE: dict[str, Any] = {"judge": judge_neurons, "move": add_gains, "fast_steps": steps_on_a_plane}
+CODE: dict[str, Any] = {"judge": judge_neurons, "move": add_gains}

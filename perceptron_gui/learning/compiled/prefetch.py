@@ -6,11 +6,12 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from perceptron_gui.learning.compiled.hooks import ON_A_PLANE
 from perceptron_gui.learning.compiled.marks import intrinsic
 from perceptron_gui.learning.compiled.state import Point, Points
 
 _LINE_BYTES = 64
-_AHEAD_BYTES = 3072
+_AHEAD_BYTES = 8192
 
 
 def _instruction(_typing: Any, address: Any) -> Any:
@@ -37,7 +38,7 @@ def prefetch_point(points: Points, point: Point) -> None:
 
 def prefetch_following(inputs: NDArray[np.floating], point: Point) -> None:
     """For points taken in order. The processor keeps up with narrow ones unaided."""
-    if inputs.strides[0] > _LINE_BYTES:
+    if not ON_A_PLANE and inputs.strides[0] > _LINE_BYTES:
         _prefetch_row(inputs, point, np.intp(_AHEAD_BYTES))
 
 

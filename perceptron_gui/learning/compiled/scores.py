@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.ties import TOLERANCE
-from perceptron_gui.learning.compiled.marks import any_order
-from perceptron_gui.learning.compiled.state import PLANE, Point, Recipe, Row
+from perceptron_gui.learning.compiled.hooks import ON_A_PLANE
+from perceptron_gui.learning.compiled.marks import any_order, pasted
+from perceptron_gui.learning.compiled.state import FIRST, Point, Recipe, Row
 
 
 def score_and_size(weights: Floats, row: Row, inputs: Floats, point: Point) -> tuple[float, float]:
@@ -27,7 +28,7 @@ def score_and_size(weights: Floats, row: Row, inputs: Floats, point: Point) -> t
 
 @any_order
 def estimate(weights: Floats, row: Row, inputs: NDArray[np.floating], point: Point) -> float:
-    if inputs.shape[1] == PLANE:
+    if ON_A_PLANE:
         w, x = weights[row], inputs[point]
         return float(w[0] * x[0] + w[1] * x[1] + w[2] * x[2])
     score = 0.0
@@ -58,14 +59,6 @@ def settled(total: float, size: float, recipe: Recipe) -> float:
 def exact_score(weights: Floats, row: Row, inputs: Floats, point: Point, recipe: Recipe) -> float:
     total, size = score_and_size(weights, row, inputs, point)
     return settled(total, size, recipe)
-
-
-def rough_score(
-    weights: Floats, row: Row, inputs: Floats, point: Point, recipe: Recipe, near: float
-) -> float:
-    """Exact where it is `near` 0, and on the right side of `near` elsewhere."""
-    z = estimate(weights, row, inputs, point) - recipe.threshold
-    return z if abs(z) > near else exact_score(weights, row, inputs, point, recipe)
 
 
 def is_positive(z: float, recipe: Recipe) -> bool:
@@ -101,12 +94,12 @@ def at_least_as_high(weights: Floats, row: Row, other: Row, inputs: Floats, poin
 
 
 def _first_of_the_tied(weights: Floats, inputs: Floats, point: Point) -> int:
-    best, top = 0, -1e308
+    best, top = FIRST, -1e308
     for row in range(weights.shape[0]):
         score, _ = score_and_size(weights, row, inputs, point)
         if score > top:
-            best, top = row, score
-    row = 0
-    while row < best and not at_least_as_high(weights, row, best, inputs, point):
-        row += 1
-    return row
+            best, top = np.intp(row), score
+    for row in range(best):
+        if at_least_as_high(weights, row, best, inputs, point):
+            return row
+    return int(best)

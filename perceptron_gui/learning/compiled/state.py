@@ -23,7 +23,7 @@ class Points(NamedTuple):
     largest: Floats
     """The largest size of each input, which bounds the rounding error of any score."""
     coarse: NDArray[np.float32]
-    """The inputs in half the memory, for a quick first look. Empty if they are out of its range.
+    """The inputs in half the memory, for a quick first look. Empty if unused or out of range.
 
     On a plane it has a row for x and one for y.
     """
@@ -34,11 +34,15 @@ class Points(NamedTuple):
 
     @classmethod
     def of(cls, inputs: Floats, labels: Labels) -> "Points":
-        largest = largest_sizes(inputs)
-        in_range = ((largest == 0) | ((largest > 1e-20) & (largest < 1e38))).all()
+        largest, no_coarse = largest_sizes(inputs), np.empty((0, 0), np.float32)
+        return cls(inputs, np.array(labels, np.uint8), largest, no_coarse, np.empty(0), 0)
+
+    def with_coarse(self) -> "Points":
+        inputs, largest = self.inputs, self.largest
+        if not ((largest == 0) | ((largest > 1e-20) & (largest < 1e38))).all():
+            return self
         looked_at = inputs[:, 1:].T if inputs.shape[1] == PLANE else inputs
-        coarse = np.ascontiguousarray(looked_at if in_range else looked_at[:0], np.float32)
-        return cls(inputs, np.array(labels, np.uint8), largest, coarse, np.empty(0), 0)
+        return self._replace(coarse=np.ascontiguousarray(looked_at, np.float32))
 
 
 class Recipe(NamedTuple):
@@ -129,6 +133,10 @@ class Scratch(NamedTuple):
     no_list: Indices
     pocketed: Indices
     """For each count of wrong points, the step at which the pocket got there, plus 1; or 0."""
+    boxes: Any = None
+    """The pocket's `Boxes`, if it has any."""
+    late: Any = None
+    """A `LateCount`, if wrong points are counted so."""
 
 
 class History(NamedTuple):

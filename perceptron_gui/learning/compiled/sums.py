@@ -2,7 +2,7 @@
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.ties import TOLERANCE
-from perceptron_gui.learning.compiled.hooks import BY_SIGN
+from perceptron_gui.learning.compiled.hooks import BY_SIGN, ON_A_PLANE
 from perceptron_gui.learning.compiled.state import PLANE, Point, Row
 
 
@@ -19,12 +19,8 @@ def add(
 ) -> None:
     """The gain multiplies last, since a step has to wait for it."""
     w, x = weights[row], vectors[vector]
-    if len(w) == PLANE:
-        for j in range(PLANE):  # A known length unrolls.
-            w[j] = plus(w[j], factor * x[j] * gain)
-    else:
-        for j in range(len(w)):
-            w[j] = plus(w[j], factor * x[j] * gain)
+    for j in range(PLANE if ON_A_PLANE else len(w)):  # A known length unrolls.
+        w[j] = plus(w[j], factor * x[j] * gain)
 
 
 def copy(source: Floats, target: Floats) -> None:

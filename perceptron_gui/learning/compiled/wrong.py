@@ -1,21 +1,23 @@
 """Which points a set of weights gets wrong."""
 
+import numpy as np
+
 from perceptron_gui.base.arrays import Floats, Indices
 from perceptron_gui.base.ties import TOLERANCE
-from perceptron_gui.learning.compiled.hooks import predicted
+from perceptron_gui.learning.compiled.hooks import ON_A_PLANE, ONE_ROW, predicted
 from perceptron_gui.learning.compiled.marks import any_order, entry, pasted
 from perceptron_gui.learning.compiled.prefetch import prefetch_following
 from perceptron_gui.learning.compiled.scores import (
     estimate,
     highest,
     is_positive,
-    rough_score,
+    exact_score,
     tie_range,
 )
 from perceptron_gui.learning.compiled.state import FIRST, PLANE, Point, Points, Recipe
 
-_BLOCK = 512
-WORK_SIZE = 5 * _BLOCK
+BLOCK = 512
+WORK_SIZE = 5 * BLOCK
 _COARSER = 2.0**-24 / TOLERANCE
 """How much wider the tie range is for inputs that were rounded to single precision."""
 
@@ -38,51 +40,63 @@ def find_wrong_one_by_one(
 def find_wrong_linear(
     weights: Floats, points: Points, recipe: Recipe, enough: int, found: Indices
 ) -> int:
-    inputs, labels = points.inputs, points.labels
-    near = tie_range(weights, points.largest, recipe, 0)
-    coarse_may_do = weights.shape[0] == 1 and len(points.coarse) > 0 and len(found) == 0
-    several_on_a_plane = weights.shape[0] > 1 and inputs.shape[1] == PLANE and len(found) == 0
-    wrong = 0
-    for start in range(0, len(labels), _BLOCK):
+    count, wrong = len(points.labels), FIRST
+    near = tie_range(weights, points.largest, recipe, FIRST)
+    for start in range(0, count, BLOCK):
         if wrong >= enough:
             break
-        block = range(Point(start), Point(min(start + _BLOCK, len(labels))))
-        clearly_wrong = clearly_right = 0
-        if coarse_may_do and inputs.shape[1] == PLANE:
-            clearly_wrong, clearly_right = _count_clear_on_a_plane(
-                weights, points, block, recipe.threshold, near * _COARSER
+        wrong += wrong_in_block(weights, points, start, recipe, near, found[wrong:])
+    return int(wrong)
+
+
+@pasted
+def wrong_in_block(
+    weights: Floats, points: Points, first: int, recipe: Recipe, near: float, found: Indices
+) -> int:
+    inputs, labels = points.inputs, points.labels
+    start, stop = Point(first), Point(min(first + BLOCK, len(labels)))
+    if len(found) == 0 and (len(points.coarse) > 0 or not ONE_ROW):
+        wrong = right = 0
+        if ONE_ROW and ON_A_PLANE:
+            wrong, right = _count_clear_on_a_plane(
+                weights, points, start, stop, recipe.threshold, near * _COARSER
             )
-        elif coarse_may_do:
-            clearly_wrong, clearly_right = _count_clear(
-                weights, points, block, recipe.threshold, near * _COARSER
+        elif ONE_ROW:
+            wrong, right = _count_clear(
+                weights, points, start, stop, recipe.threshold, near * _COARSER
             )
-        elif several_on_a_plane:
-            clearly_wrong, clearly_right = _count_clear_leads(weights, points, block, near)
-        if clearly_wrong + clearly_right == len(block):
-            wrong += clearly_wrong
-            continue
-        for index in block:
-            point = Point(index)
-            prefetch_following(inputs, point)
-            if weights.shape[0] == 1:
-                z = rough_score(weights, FIRST, inputs, point, recipe, near)
-                guess = int(is_positive(z, recipe))
-            else:
-                guess = highest(weights, inputs, point, near)
-            if len(found):
-                found[wrong] = point
-            wrong += guess != labels[point]
+        elif ON_A_PLANE:
+            wrong, right = _count_clear_leads(weights, points, start, stop, near)
+        if wrong + right == np.intp(stop - start):
+            return wrong
+    wrong = 0
+    for index in range(start, stop):
+        point = Point(index)
+        prefetch_following(inputs, point)
+        if len(found):
+            found[wrong] = point
+        wrong += is_wrong(weights, points, point, recipe, near)
     return wrong
 
 
 @pasted
+def is_wrong(weights: Floats, points: Points, point: Point, recipe: Recipe, near: float) -> bool:
+    if not ONE_ROW:
+        return bool(highest(weights, points.inputs, point, near) != points.labels[point])
+    z = estimate(weights, FIRST, points.inputs, point) - recipe.threshold
+    if not abs(z) > near:
+        z = exact_score(weights, FIRST, points.inputs, point, recipe)
+    return bool(is_positive(z, recipe) != points.labels[point])
+
+
+@pasted
 def _count_clear(
-    weights: Floats, points: Points, block: range, threshold: float, near: float
+    weights: Floats, points: Points, start: Point, stop: Point, threshold: float, near: float
 ) -> tuple[int, int]:
     """With no branch that depends on a point, several points are scored at once."""
     coarse, labels = points.coarse, points.labels
     wrong = right = 0
-    for index in block:
+    for index in range(start, stop):
         point = Point(index)
         prefetch_following(coarse, point)
         z = estimate(weights, FIRST, coarse, point) - threshold
@@ -94,10 +108,9 @@ def _count_clear(
 
 @any_order
 def _count_clear_on_a_plane(
-    weights: Floats, points: Points, block: range, threshold: float, near: float
+    weights: Floats, points: Points, start: Point, stop: Point, threshold: float, near: float
 ) -> tuple[int, int]:
     """The same, where `coarse` has a row for x and one for y."""
-    start, stop = block.start, block.stop
     x, y, labels = (
         points.coarse[0][start:stop],
         points.coarse[1][start:stop],
@@ -115,14 +128,14 @@ def _count_clear_on_a_plane(
 
 @any_order
 def _count_clear_leads(
-    weights: Floats, points: Points, block: range, near: float
+    weights: Floats, points: Points, start: Point, stop: Point, near: float
 ) -> tuple[int, int]:
     """The same for several classes on a plane: class after class, each over the whole block."""
-    work, count = points.work, len(block)
-    x, y, labels = work[:count], work[_BLOCK:], work[2 * _BLOCK :]
-    own, rival = work[3 * _BLOCK :], work[4 * _BLOCK :]
+    work, count = points.work, Point(stop - start)
+    x, y, labels = work[:count], work[BLOCK:], work[2 * BLOCK :]
+    own, rival = work[3 * BLOCK :], work[4 * BLOCK :]
     for i in range(count):
-        point = Point(block.start) + Point(i)
+        point = start + Point(i)
         x[i], y[i] = points.inputs[point, 1], points.inputs[point, 2]
         labels[i], rival[i] = points.labels[point], -1e308
     for row in range(weights.shape[0]):

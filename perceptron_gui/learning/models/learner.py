@@ -9,7 +9,7 @@ import numpy as np
 
 from perceptron_gui.base.arrays import Floats, Indices
 from perceptron_gui.data.dataset import Dataset
-from perceptron_gui.learning.compiled.state import Points, Recipe
+from perceptron_gui.learning.compiled.state import Points, Recipe, Scratch
 from perceptron_gui.learning.inputs import InputSpace
 from perceptron_gui.learning.models.model import Model
 from perceptron_gui.learning.step import HiddenStep, Similarities
@@ -88,6 +88,10 @@ class Learner(ABC):
                 for label, z in zip(own, scores, strict=True)
             )
         )
+
+    def shortcuts(self, recipe: Recipe, scratch: Scratch) -> tuple[dict[str, bool], Scratch]:
+        """The constants of `compiled.hooks` that suit this run, and the memory that they need."""
+        return {}, scratch
 
     def completed(self, recipe: Recipe) -> Recipe:
         """With what depends on the points."""

@@ -10,7 +10,10 @@ from perceptron_gui.base.ties import snapped
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.data.terms import term_count
 from perceptron_gui.learning.compiled.scores import tie_range
-from perceptron_gui.learning.compiled.state import Recipe
+from perceptron_gui.learning.compiled.state import PLANE, Recipe, Scratch
+from perceptron_gui.learning.compiled.boxes import FEWEST_BOXED, Boxes
+from perceptron_gui.learning.compiled.late import FEWEST_LATE, NARROWEST_LATE, LateCount
+from perceptron_gui.learning.schedules import EPOCH_ORDERS
 from perceptron_gui.learning.compiled.wrong import WORK_SIZE, find_wrong_linear
 from perceptron_gui.learning.inputs import given_layers
 from perceptron_gui.learning.models.learner import Learner
@@ -27,6 +30,16 @@ class LinearLearner(Learner):
         super().__init__(data, test, settings)
         work = np.empty(WORK_SIZE)
         self.points, self.tests = self.points._replace(work=work), self.tests._replace(work=work)
+        self._counts_late = (
+            self.outputs == 1
+            and settings.order in EPOCH_ORDERS
+            and not (settings.named_rule.batch or settings.keep == "pocket")
+            and len(data) >= FEWEST_LATE
+            and self.points.inputs.shape[1] >= NARROWEST_LATE
+        )
+        if self.outputs == 1:
+            self.tests = self.tests.with_coarse()
+            self.points = self.points if self._counts_late else self.points.with_coarse()
 
     @classmethod
     def layer_shapes(
@@ -38,6 +51,22 @@ class LinearLearner(Learner):
     def sketch(cls, data: Dataset, settings: "Settings") -> Linear:
         shapes = cls.layer_shapes(len(data.features), len(data.classes), settings)
         return Linear.of(data, settings, *given_layers(settings, shapes))
+
+    def shortcuts(self, recipe: Recipe, scratch: Scratch) -> tuple[dict[str, bool], Scratch]:
+        (count, width), settings = self.points.inputs.shape, self.settings
+        one_row, on_a_plane = self.outputs == 1, width == PLANE
+        unusual = recipe.listed or recipe.average or recipe.threshold or recipe.margin
+        if on_a_plane and recipe.pocket and count >= FEWEST_BOXED:
+            scratch = scratch._replace(boxes=Boxes.of(self.points, len(self.data.classes)))
+        if self._counts_late:
+            scratch = scratch._replace(late=LateCount.of(width))
+        return {
+            "ONE_ROW": one_row,
+            "ON_A_PLANE": on_a_plane,
+            "FAST_2D": one_row and on_a_plane and not unusual and "gain" in settings.named_rule.code,
+            "BOXED": scratch.boxes is not None,
+            "COUNTS_LATE": self._counts_late,
+        }, scratch
 
     def start(self, recipe: Recipe, counts: Indices) -> Floats:
         weights = self.space.starting_weights(self.outputs)

@@ -1,7 +1,9 @@
 """A step is the next point of the epoch's order."""
 
 from perceptron_gui.learning.compiled.books import visit
-from perceptron_gui.learning.compiled.hooks import fast_steps, near_range
+from perceptron_gui.learning.compiled.hooks import COUNTS_LATE, FAST_2D, near_range
+from perceptron_gui.learning.compiled.late import count_late
+from perceptron_gui.learning.compiled.fast_2d import steps_on_a_plane
 from perceptron_gui.learning.compiled.marks import pasted
 from perceptron_gui.learning.compiled.prefetch import prefetch_following, prefetch_point
 from perceptron_gui.learning.compiled.shuffle import shuffle
@@ -29,16 +31,11 @@ def take_steps(state: State, points: Points, recipe: Recipe, scratch: Scratch, g
         shuffle(order, recipe.epoch_steps, recipe.seed, epoch if recipe.reshuffle else 0)
     # Wide enough for every update to come, so that it need not be worked out after each.
     near = near_range(weights, points.largest, recipe, stop - start) + recipe.margin
-    may_hurry = (
-        weights.shape[0] == 1
-        and weights.shape[1] == PLANE
-        and not (recipe.listed or recipe.average or recipe.threshold != 0 or recipe.margin != 0)
-        and stop - start < min(goal.updates - tally.updates, goal.missteps - tally.missteps)
-    )
+    may_hurry = stop - start < min(goal.updates - tally.updates, goal.missteps - tally.missteps)
     place, point = start, Point(0)
     while place < stop:
-        if may_hurry:
-            place = fast_steps(state, points, recipe, offset, place, stop - 1, near)
+        if FAST_2D and may_hurry:
+            place = steps_on_a_plane(state, points, recipe, offset, place, stop - 1, near)
         point = Point(place)
         if recipe.listed:
             point = Point(order[point])
@@ -46,6 +43,8 @@ def take_steps(state: State, points: Points, recipe: Recipe, scratch: Scratch, g
         else:
             prefetch_following(points.inputs, point)
         place += 1
+        if COUNTS_LATE:
+            count_late(scratch.late, points, point, recipe, offset + place)
         if visit(state, points, point, recipe, near, offset + place) and (
             tally.updates >= goal.updates or tally.missteps >= goal.missteps or tally.diverged
         ):
