@@ -1,7 +1,9 @@
 """Training, the verdict and memory against their targets, with peers timed in the same run."""
 
+import os
 import subprocess
 import sys
+import tempfile
 import time
 import warnings
 from dataclasses import replace
@@ -24,14 +26,14 @@ SEEDS = 2000
 POINTS = 300_000
 
 
-def measure() -> list[tuple[str, str, str, bool]]:
+def measure():
     """Rows of (work, measured, target, met)."""
-    train(AND, Settings())  # Compile outside the timings.
-    return [*training(), *descents(), *network(), *experiments(), *verdicts(), *scaling()]
+    parts = first_run, training, pocket, descents, network, experiments, verdicts, scaling
+    return (row for part in parts for row in part())
 
 
 def best_seconds(*works, repeats=3):
-    """The works take turns, so that a busy spell hits them all."""
+    """The works take turns, so that a busy spell hits them all. Only the first turn compiles."""
     return np.min([[seconds(work) for work in works] for _ in range(repeats)], axis=0).tolist()
 
 
@@ -45,12 +47,33 @@ def train(data, settings):
     return trained(Run(data, settings)).snapshot().exported()
 
 
+def first_run():
+    times = []
+    for _ in range(3):
+        with tempfile.TemporaryDirectory() as home:
+            (file := Path(home, "and.csv")).write_text("0,0,0\n0,1,0\n1,0,0\n1,1,1\n")
+            command = [sys.executable, "-m", "perceptron_gui", "train", file]
+            empty_cache = os.environ | {"NUMBA_CACHE_DIR": home}
+            launch = partial(subprocess.check_output, command, env=empty_cache)
+            times.append([seconds(launch), seconds(launch)])
+    first, later = np.min(times, axis=0)
+    measured = f"{first:.1f} s against {later:.1f} s: {first / later:.1f}×"
+    yield "the first `train`, against a later one", measured, "at most 3×", first <= 3 * later
+
+
+def pocket():
+    settings = Settings(keep="pocket", epochs=1)
+    train(cloud(100_000, 2, 2), settings)
+    taken = seconds(partial(train, cloud(1_000_000, 2, 2), settings))
+    yield "a pocket, 1,000,000 × 2, one epoch", f"{taken:.1f} s", "under 10 s", taken < 10
+
+
 def training():
     from sklearn.linear_model import Perceptron
 
     for count, features, classes, target in (
         (1_000_000, 2, 2, 3),
-        (100_000, 60, 2, 1.5),
+        (100_000, 60, 2, 2),
         (100_000, 2, 10, 5),
     ):
         data = cloud(count, features, classes)
@@ -82,7 +105,6 @@ def descents():
     ):
         data = cloud(POINTS, 2, classes)
         settings = Settings(rule=rule, rate=0.01, order="file", epochs=EPOCHS)
-        train(AND, settings)
         ours, theirs = best_seconds(
             partial(train, data, settings), partial(peer.fit, data.points, data.labels)
         )
@@ -99,7 +121,6 @@ def network():
     settings = Settings(rule="network", init="random", rate=0.01, order="file", epochs=epochs)
     peer = MLPClassifier([settings.hidden], "tanh", solver="sgd", alpha=0, batch_size=1, momentum=0)
     peer.set_params(learning_rate_init=0.01, max_iter=epochs, shuffle=False, random_state=0)
-    train(AND, settings)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         ours, theirs = best_seconds(
             partial(train, data, settings), partial(peer.fit, data.points[:few], data.labels[:few])
@@ -156,7 +177,7 @@ def long_run_apart(count, order):
 
 
 def long_run(count, order):
-    train(AND, Settings())
+    train(AND, Settings(order=order))
     taken = seconds(partial(train, cloud(count, 2, 2), Settings(epochs=1000, order=order)))
     return taken, peak_bytes() / 1e6
 

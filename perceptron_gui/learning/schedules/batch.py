@@ -24,7 +24,7 @@ from perceptron_gui.learning.compiled.sums import plus
 def take_steps(state: State, points: Points, recipe: Recipe, scratch: Scratch, goal: Goal) -> int:
     tally, weights, sums, count = state.tally[0], state.weights, state.sums, len(points.labels)
     rows, width = weights.shape
-    near = near_range(weights, points.largest, recipe, 0) + recipe.margin
+    near = near_range(weights, points.largest, recipe, 0.0) + recipe.margin
     tally.step, tally.point = tally.step + 1, NO_POINT
     for row in range(2 * rows):
         for j in range(width):

@@ -18,7 +18,7 @@ from perceptron_gui.learning.compiled.state import (
 @pasted
 def take_steps(state: State, points: Points, recipe: Recipe, scratch: Scratch, goal: Goal) -> int:
     tally, found = state.tally[0], 0
-    near = near_range(state.weights, points.largest, recipe, 0) + recipe.margin
+    near = near_range(state.weights, points.largest, recipe, 0.0) + recipe.margin
     for index in range(len(points.labels)):
         if judge(state.weights, points, Point(index), recipe, near, state.gains)[1]:
             scratch.order[found] = index
