@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageColor
 
 from perceptron_gui.cli import main
-from perceptron_gui.editing.scene import Companion, Lecture, Scene, Side, Staging
+from perceptron_gui.editing.scene import Companion, Lecture, Scene, Show, Side, Staging
 from perceptron_gui.files.examples import EXAMPLES
 from perceptron_gui.files.project_file import save_project
 from perceptron_gui.plots.paint.theme import THEMES
@@ -95,6 +95,20 @@ def test_scenes_open_as_prepared_and_a_long_run_says_that_it_is_sampled(reader, 
     assert reader.text("status").startswith("Epoch 251, point 2 of 4")
     reader.press("PageUp")
     assert reader.text("status").startswith("Epoch 1, point 4 of 4")
+
+
+def test_a_scene_with_beats_tells_its_steps_in_parts(qapp, reader, tmp_path):
+    staging = Staging(shown=frozenset({Show.BEATS}))
+    scene = Scene(EXAMPLES["and"].project(), staging=staging, caption="Press → four times.")
+    save_project(path := tmp_path / "beats.perceptron", Lecture((scene,)))
+    reader.open(rendered(path))
+    told = []
+    for _ in range(4):
+        reader.press("ArrowRight")
+        lines = reader.text("lines")
+        told.append(("z" in lines, "a mistake" in lines, "1 update" in reader.text("status")))
+    assert told == [(False,) * 3, (True, False, False), (True, True, False), (True,) * 3]
+    assert not reader.text("sampled")
 
 
 def test_the_buttons_the_slider_and_play_move_through_the_run(reader, lesson):

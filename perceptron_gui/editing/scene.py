@@ -65,6 +65,8 @@ class Staging:
     pins: tuple[Settings, ...] = ()
     speed: float | None = None
     """Steps a second. None suits it to the points."""
+    camera: tuple[float, float] | None = None
+    """The turn and tilt of the 3-D view, in radians. With None it chooses its own."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)

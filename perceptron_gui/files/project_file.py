@@ -183,7 +183,13 @@ def _staging(fields: dict[str, Any], classes: int) -> Staging:
         side=Side(fields["side"]),
         pins=tuple(Settings(**pin).for_classes(classes) for pin in fields["pins"]),
         speed=speed,
+        camera=None if fields["camera"] is None else _camera(*fields["camera"]),
     )
+
+
+def _camera(turn: float, tilt: float) -> tuple[float, float]:
+    _require(math.isfinite(turn) and abs(tilt) <= math.pi / 2)
+    return float(turn), float(tilt)
 
 
 def _generation(fields: dict[str, Any], data: Dataset) -> Generation:

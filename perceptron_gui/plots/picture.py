@@ -66,13 +66,13 @@ class Picture:
     def with_margin(self, verdict: Verdict) -> Self:
         if ruler := verdict.ruler:
             return replace(self, widest=ruler.line[None], ruler=ruler)
-        no_band = "No band: γ is not a distance on this plane"
+        no_band = "No margin band: the rule measures in other coordinates"
         if verdict.separable is False:
             no_band = "No margin: the classes cannot be separated"
         elif verdict.widest is None:
             no_band = "No widest margin is known for this run"
         elif self.decision_view:
-            no_band = ""  # The legend says already that its boundary is only on a slice.
+            no_band = ""  # The legend says already that its boundary is not drawn.
         return replace(self, widest=verdict.widest, no_band=no_band)
 
     @property

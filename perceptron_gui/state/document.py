@@ -37,7 +37,7 @@ _Moment = tuple[Earlier, Effect | Cursor]
 class Document(QObject):
     """`project` is that of the scene on screen, whose entry in `lecture` is as it last arrived.
 
-    A scene keeps whatever is done to it, unless a prepared lecture is being presented.
+    A scene keeps whatever is done to it, but in a lesson or a presented lecture.
     `selection` holds rows of `project.split.shown`, so it can include a test file's points.
     """
 
@@ -73,16 +73,21 @@ class Document(QObject):
         return not (self._is_example and self._is_still_the_example())
 
     @property
+    def is_lesson(self) -> bool:
+        """Whether this is a built-in one, with no work of the user's in it."""
+        return self._is_example and self._kept.is_prepared and not self.unsaved
+
+    @property
     def editable_selection(self) -> Indices:
         return self.selection[self.selection < len(self.project.data)]
 
     @property
-    def _only_playing(self) -> bool:
+    def only_playing(self) -> bool:
         return self.presenting and self.lecture.is_prepared
 
     def current(self) -> Lecture:
         """What is to be saved."""
-        return self.lecture if self._only_playing else self.lecture.with_scene(self.on_screen())
+        return self.lecture if self.only_playing else self.lecture.with_scene(self.on_screen())
 
     def open(self, lecture: Lecture, origin: Origin, unsaved: bool = False) -> None:
         # An undo may keep a copy of the points, so very large sets keep fewer.
@@ -102,22 +107,24 @@ class Document(QObject):
         self.changed.emit()
 
     def go_to(self, index: int) -> None:
-        self._show(self.current().at(index))
+        self._show(self._as_it_is_left().at(index))
 
-    def rearrange(self, title: str, change: Callable[[Lecture], Lecture]) -> None:
-        """Make an undoable change to the list of scenes."""
+    def rearrange(self, title: str, change: Callable[[Lecture], Lecture]) -> bool:
+        """Make an undoable change to the list of scenes, or say why not."""
         with self._notices.reporting():
             self.undo_stack.push(Swap(title, self._swap_lecture, change(self.current())))
+            return True
+        return False
 
-    def add_scene(self, scene: Scene | None = None) -> None:
+    def add_scene(self, scene: Scene | None = None) -> bool:
         """After the current one; by default, a copy of what is on screen."""
         added = replace(scene or self.on_screen(), caption="")
-        self.rearrange("Add Scene", lambda lecture: lecture.with_next(added))
+        return self.rearrange("Add Scene", lambda lecture: lecture.with_next(added))
 
     def present(self, on: bool) -> Scene | None:
         """At the end, gives the scene as it was played with, if that has edits worth keeping."""
-        played, lecture = self.on_screen(), self.current()
-        edited = self._only_playing and not self._scratch.isClean()
+        played, lecture = self.on_screen(), self._as_it_is_left() if on else self.current()
+        edited = self.only_playing and not self._scratch.isClean()
         self.presenting = on
         self._arrive(lecture)
         return played if edited else None
@@ -161,6 +168,13 @@ class Document(QObject):
         if len(rows := self.editable_selection):
             self.edit("Change Class", lambda project: edits.relabel(project, rows, label))
 
+    def _as_it_is_left(self) -> Lecture:
+        """A built-in lesson stays true to its captions, until the user makes it their own."""
+        if not self.is_lesson:
+            return self.current()
+        self.undo_stack.clear()
+        return self._kept.at(self.lecture.current)
+
     def _is_restaged(self) -> bool:
         """In a lecture, the step and the toggles are part of the work."""
         if not (self.origin.path and self.lecture.is_prepared):
@@ -189,7 +203,7 @@ class Document(QObject):
     def _take(self, lecture: Lecture) -> None:
         self.lecture = lecture
         self._scratch.clear()
-        self.history.setActiveStack(self._scratch if self._only_playing else self.undo_stack)
+        self.history.setActiveStack(self._scratch if self.only_playing else self.undo_stack)
 
     def _swap_lecture(self, lecture: Lecture) -> Lecture:
         before = self.current()
@@ -198,7 +212,7 @@ class Document(QObject):
 
     def _swap(self, scene: int, moment: _Moment) -> _Moment:
         if scene != self.lecture.current:
-            self.go_to(scene)
+            self._show(self.current().at(scene))
         before, cursor, (other, run) = self.project, self.cursor(), moment
         self.project = project = other.restored(before)
         if len(project.data) != len(before.data) or project.test_file is not before.test_file:

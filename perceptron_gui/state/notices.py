@@ -15,7 +15,7 @@ class Notice:
 
     text: str
     is_problem: bool = False
-    offers: tuple[tuple[str, Callable[[], None]], ...] = ()
+    offers: tuple[tuple[str, Callable[[], object]], ...] = ()
 
 
 class Notices(QObject):
@@ -27,13 +27,13 @@ class Notices(QObject):
     def say(self, text: str) -> None:
         self.posted.emit(replace(self.standing, text=f"{text} {self.standing.text}".strip()))
 
-    def offer(self, text: str, *offers: tuple[str, Callable[[], None]]) -> None:
+    def offer(self, text: str, *offers: tuple[str, Callable[[], object]]) -> None:
         self.posted.emit(Notice(text, offers=offers))
 
     def report(self, error: InputError) -> None:
         self.complain(str(error))
 
-    def complain(self, text: str, *offers: tuple[str, Callable[[], None]]) -> None:
+    def complain(self, text: str, *offers: tuple[str, Callable[[], object]]) -> None:
         self.posted.emit(Notice(text, is_problem=True, offers=offers))
 
     @contextmanager

@@ -26,6 +26,7 @@ class Options(QObject):
         self.shown: frozenset[Show] = frozenset()
         self.companion: Companion | None = None
         self.side = Side.STEP
+        self.camera: tuple[float, float] | None = None
         self._brought = Staging()
 
     @property
@@ -36,6 +37,7 @@ class Options(QObject):
     def stage(self, staging: Staging | None, decision_view: bool) -> None:
         """For a scene that has just come. What the last one brought leaves with it."""
         brought, self._brought = self._brought, staging or Staging()
+        self.camera = self._brought.camera
         if staging is None:
             # The markers' sizes come and go with the kernel.
             self.shown -= brought.shown - {Show.COUNTS}
@@ -56,6 +58,10 @@ class Options(QObject):
         if side != self.side:
             self.side = side
             self.changed.emit()
+
+    def turn_to(self, camera: tuple[float, float] | None) -> None:
+        self.camera = camera
+        self.changed.emit()
 
     def use(self, tool: Tool) -> None:
         self.tool = tool

@@ -22,11 +22,17 @@ class Origin:
     """Of the project file, as it was last read or written here."""
     test_tables: tuple[Path, ...] = ()
     """Every one that was used, since undo brings an earlier one back."""
+    scene_tables: tuple[Path, ...] = ()
+    """Those that were opened as further scenes."""
 
     @property
     def tables(self) -> tuple[Path, ...]:
         own = (self.source,) if isinstance(self.source, Path) else ()
-        return *own, *(self.options.other_files if self.options else ()), *self.test_tables
+        others = self.options.other_files if self.options else ()
+        return *own, *others, *self.test_tables, *self.scene_tables
+
+    def with_tables_of(self, other: "Origin") -> "Origin":
+        return replace(self, scene_tables=(*self.scene_tables, *other.tables))
 
     def saved_at(self, path: Path) -> "Origin":
         return replace(self, name=path.stem, path=path, digest=digest_of(path))
@@ -62,6 +68,7 @@ def parse_origin(content: bytes) -> Origin | None:
             fields["options"] and _read_options(fields["options"]),
             fields["digest"],
             tuple(map(Path, fields["test_tables"])),
+            tuple(map(Path, fields.get("scene_tables", ()))),
         )
     return None
 

@@ -13,6 +13,7 @@ from perceptron_gui.state.fan import Fanning
 from perceptron_gui.state.notices import Notices
 from perceptron_gui.state.options import Options
 from perceptron_gui.state.playback import Playback
+from perceptron_gui.state.warming import Warming
 
 
 class Session(QObject):
@@ -31,6 +32,7 @@ class Session(QObject):
         self.analysis = Analysis(self, self.playback, self.options)
         self.comparison = Comparison(self, self.playback)
         self.fanning = Fanning(self, self.playback, self.options)
+        self._warming = Warming(self, self.document, self.playback)
         self.view: Callable[[], View] = View
         """The plane's, once there is one."""
         self.document.on_screen = self._on_screen
@@ -58,6 +60,7 @@ class Session(QObject):
             side=options.side,
             pins=tuple(self.comparison.pins),
             speed=playback.chosen_speed,
+            camera=options.camera,
         )
         place = playback.position, playback.carried
         return Scene(document.project, self.view(), *place, staging, document.lecture.scene.caption)

@@ -114,6 +114,7 @@ class MainWindow(QMainWindow):
         for bar in (self.menuBar(), self._toolbar):
             bar.setVisible(not on)
         if on:  # In this order, the everyday panes never have the whole screen's size.
+            self.plane.restore(self.plane.saved_view)
             self.workspace.hide()
             self.setWindowState(self.windowState() | full)
             self.stage.enter()

@@ -31,6 +31,7 @@ _CAPTION, _EQUATION, _EQUATIONS, _TEXT, _WHY, _CHARTS, _CONTROLS = (
     1.15,
 )
 _NOTE_MILLISECONDS = 5000
+_USUAL_CAPTION = 200
 
 
 class Stage(QWidget):
@@ -128,9 +129,10 @@ class Stage(QWidget):
         def scaled(factor: float) -> float:
             return max(1.0, factor * unit)
 
-        # Room for the longest caption, so that the plane keeps its place from scene to scene.
-        captions = (scene.caption for scene in session.document.lecture.scenes)
-        self.caption.magnify(scaled(_CAPTION), *captions)
+        # Room for any usual caption, so that the plane keeps its place from scene to scene.
+        lecture = session.document.lecture
+        usual = (scene.caption for scene in lecture.scenes if len(scene.caption) <= _USUAL_CAPTION)
+        self.caption.magnify(scaled(_CAPTION), lecture.scene.caption, *usual)
         breaks = "\n" * headline(session.playback.frame).count("\n")
         self.equation.magnify(scaled(_EQUATIONS if breaks else _EQUATION), f"{breaks}0")
         self.status.magnify(scaled(_CHARTS))
@@ -144,9 +146,12 @@ class Stage(QWidget):
 
     def _show_frame(self) -> None:
         if not self.isHidden():
-            self.equation.show_text(headline(self._session.playback.frame))
+            playback = self._session.playback
+            # Until a prepared step is reached, the frame has only the weights before step 1.
+            waiting = playback.frame.snapshot is None and playback.destination > 0
+            self.equation.show_text("One moment…" if waiting else headline(playback.frame))
             if not self._note.isActive():
-                self.status.show_text(status_of(self._session.playback))
+                self.status.show_text(status_of(playback))
 
     def _show_note(self, notice: Notice) -> None:
         """For a moment, in place of the status. Only a problem is worth moving the plane for."""

@@ -211,9 +211,13 @@ class User:
         self.command(command)
 
     def example(self, name, kind="example"):
-        if self.document.unsaved:
-            self.will_answer(clicking(Button.Discard))
+        self.will_answer(*self.discarding(may_add=kind == "example"))
         self.command(f"{kind}-{name}")
+
+    def discarding(self, may_add=True):
+        """The answers that open other points on their own, and drop what is unsaved."""
+        asks_to_add = may_add and self.document.lecture.is_prepared and not self.document.is_lesson
+        return [clicking(Button.Discard)] * (asks_to_add + self.document.unsaved)
 
     def lesson(self, name):
         self.example(name, "lesson")

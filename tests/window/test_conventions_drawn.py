@@ -60,7 +60,7 @@ def test_the_decision_view_says_that_it_leaves_the_lines_out(user, table_file):
     user.open(table_file("a,b,c,class\n1,2,3,x\n2,0,1,y\n5,1,7,z\n"))
     follow_course(user, "Hagan")
     user.press("End")
-    assert "Only on a slice: each neuron’s line" in legend(user.plane)
+    assert "Not in the decision view: each neuron’s line" in legend(user.plane)
     assert not user.plane.marks.neuron_lines
     user.press("D")
     assert len(user.plane.marks.neuron_lines) == 3

@@ -122,7 +122,7 @@ def test_the_dashed_lines_are_the_previous_weights_and_the_pocket(pocketed, mome
 
 def test_the_vectors_add_the_point_to_the_old_weights(pocketed, moment):
     pocketed.press("V")
-    assert any(key.text.startswith("Vectors drawn") for key in pocketed.plane.legend())
+    assert any(key.text.endswith("× its length") for key in pocketed.plane.legend())
     update = update_of(pocketed.plane.picture.frame)
     old, new = moment.before[1:].tolist(), moment.after[1:].tolist()
     assert {one.name: (one.tail.tolist(), one.tip.tolist()) for one in update.vectors} == {

@@ -35,7 +35,7 @@ def test_the_margin_is_a_band_with_its_support_points_and_lengths(user):
     user.example("xor")
     assert "No margin: the classes cannot be separated" in legend(user.plane)
     user.click_on(user.panes.why.remedies["quadratic"])
-    assert "No band: γ is not a distance on this plane" in legend(user.plane)
+    assert "No margin band: the rule measures in other coordinates" in legend(user.plane)
 
 
 def test_the_fan_is_each_seeds_end_and_follows_the_points(user):

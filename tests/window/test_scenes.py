@@ -1,7 +1,7 @@
 """Preparing a lecture, saving it, and presenting it."""
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -9,7 +9,7 @@ from perceptron_gui.base.limits import MAX_CAPTION
 from perceptron_gui.editing.scene import Show, Side
 from perceptron_gui.files.project_file import read_project
 from tests.test_projects import VERSION_1
-from tests.window.driver import Button, accepting, cancelling, clicking, naming
+from tests.window.driver import Button, accepting, cancelling, clicking, naming, overwriting
 
 CAPTIONS = ["The <b>start</b> & more", "Why not?", ""]
 
@@ -76,10 +76,11 @@ def test_three_scenes_reopen_each_as_prepared(prepared, launch, tmp_path):
     user = launch(tmp_path / "elsewhere")
     user.press("W", "C")
     user.open(tmp_path / "lecture.perceptron")
-    for scene in reversed(prepared):
+    for scene in prepared:
         assert on_screen(user) == scene
         assert user.panes.why.isVisible() == (scene["beside"][1] == Side.WHY)
-        user.press("PgUp")
+        user.press("PgDown")
+    user.press("PgUp", "PgUp")
     assert user.panes.scenes.caption.text() == CAPTIONS[0]
     assert user.panes.scenes.caption.textFormat() == Qt.TextFormat.PlainText
     assert user.panes.scenes.pager.place.text() == "Scene 1 of 3"
@@ -96,7 +97,9 @@ def test_playing_while_presenting_changes_no_scene_and_asks_nothing(user, prepar
     assert user.data.points.tolist() == prepared[1]["points"]
     user.click((0.5, 0.2))
     assert not user.document.unsaved
-    user.press("Ctrl+S", "PgDown")
+    user.press("Ctrl+S")
+    assert "as they were prepared" in user.window.stage.status.text()
+    user.press("PgDown")
     assert on_screen(user) == prepared[2]
     user.press("PgUp")
     assert on_screen(user) == prepared[1]
@@ -166,6 +169,81 @@ def test_what_a_lesson_put_on_show_leaves_with_it(user):
     user.command("example-and")  # Without a question.
     assert (user.session.options.shown, user.session.options.companion) == (before, None)
     assert not user.panes.scenes.isVisible() and user.window.banner.isVisible()
+
+
+def test_a_lesson_that_was_tried_out_is_as_its_captions_say_again(user):
+    user.lesson("first-update")
+    prepared = on_screen(user)
+    for away in (["PgDown", "PgUp"], ["F5"]):
+        user.type_in(user.panes.training.fields["rate"], "7")
+        user.press("End", "N", *away)
+        assert on_screen(user) == prepared and not user.window.commands["undo"].isEnabled()
+
+
+def test_a_lesson_of_ones_own_keeps_its_steps(user):
+    user.lesson("first-update")
+    caption(user, "Mine")
+    user.press("Shift+Right")
+    step = user.frame.step
+    user.press("PgDown", "PgUp")
+    assert user.frame.step == step > 0
+
+
+def test_other_points_can_join_a_lecture_and_their_file_stays_safe(user, prepared, table_file):
+    table = table_file("a,b,class\n1,2,x\n3,4,y\n")
+    user.open(table, clicking(Button.Cancel))
+    assert on_screen(user) == prepared[2]
+    user.open(table, clicking(Button.Save))
+    assert user.panes.scenes.pager.place.text() == "Scene 4 of 4"
+    assert user.data.points.tolist() == [[1, 2], [3, 4]]
+    user.will_answer(overwriting(table))
+    user.command("export-points")
+    assert user.window.banner.notice.is_problem and table.read_text().endswith("3,4,y\n")
+    user.press("Ctrl+Z")
+    assert on_screen(user) == prepared[2] and len(user.document.lecture.scenes) == 3
+    user.example("or")
+    assert not user.document.lecture.is_prepared
+
+
+def test_a_scene_keeps_the_angle_of_its_3d_view(user, launch, tmp_path):
+    user.example("xor")
+    user.press("Q", "End", "T", "Ctrl+M")
+    space = user.panes.space_3d
+    space.repaint()
+    usual = space.camera
+    QTest.mousePress(space, Qt.MouseButton.LeftButton, pos=QPoint(60, 90))
+    QTest.mouseMove(space, QPoint(140, 120))
+    QTest.mouseRelease(space, Qt.MouseButton.LeftButton, pos=QPoint(140, 120))
+    turned = space.camera
+    user.will_answer(naming(path := tmp_path / "turned.perceptron"))
+    user.press("Ctrl+S")
+    user = launch(tmp_path / "elsewhere")
+    user.open(path)
+    seen = []
+    for _ in range(2):
+        user.panes.space_3d.repaint()
+        seen.append(user.panes.space_3d.camera)
+        user.press("PgDown")
+    assert seen[0] != seen[1] == turned != usual
+
+
+def test_points_at_the_edge_of_a_wide_plane_are_presented_too(launch):
+    user = launch(size=(1900, 640))
+    user.example("and")
+    view = user.plane.view
+    user.click(view.to_data(view.width - 30, view.height / 2))
+    user.present((1024, 768))
+    assert len(user.plane.scatter.visible_rows) == 5
+
+
+def test_one_long_caption_takes_room_only_from_its_own_scene(user):
+    caption(user, "Short.")
+    user.press("Ctrl+M")
+    caption(user, "A long caption. " * 30)
+    stage = user.present((1024, 768))
+    tall = stage.caption.height()
+    user.press("PgUp")
+    assert stage.caption.height() < tall / 3
 
 
 def test_a_new_caption_makes_a_lesson_work_to_save(user):

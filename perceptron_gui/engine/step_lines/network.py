@@ -70,7 +70,8 @@ class NetworkWriter(Writer):
         )
 
     def _unit_delta(self, visit: Visit, hidden: HiddenStep, unit: int) -> Line:
-        slope, name = _SLOPES[self.wording.settings.activation], _unit_name(unit)
+        slope = _SLOPES[self.wording.settings.activation].replace(" ", "\N{NO-BREAK SPACE}")
+        name = _unit_name(unit)
         pairs = list(zip(self.step.before[:, 1 + unit], visit.gains, strict=True))
         terms = [
             f"{self.factor(weight)}·{self.factor(delta)}" for weight, delta in pairs[:MOST_TERMS]

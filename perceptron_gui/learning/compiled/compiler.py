@@ -9,11 +9,12 @@ from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 from numba.core.caching import FunctionCache
 from numba.extending import intrinsic
 
 from perceptron_gui.base import ties
-from perceptron_gui.learning.compiled import hooks, state
+from perceptron_gui.learning.compiled import compiling, hooks, state
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -44,6 +45,24 @@ class _HealingCache(FunctionCache):  # type: ignore[misc]  # numba has no types.
     def save_overload(self, sig: object, data: object) -> None:
         with suppress(Exception):
             super().save_overload(sig, data)
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """A callee is compiled in the middle of its caller."""
+
+    depth = 0
+
+    def on_start(self, _: object) -> None:
+        self.depth += 1
+        compiling.set()
+
+    def on_end(self, _: object) -> None:
+        self.depth -= 1
+        if not self.depth:
+            compiling.clear()
+
+
+event.register("numba:compile", _Announcer())
 
 
 def compiled(function: Function, code: Mapping[str, Any]) -> Function:

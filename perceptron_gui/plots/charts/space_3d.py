@@ -34,10 +34,9 @@ class Space3D(QWidget):
         self.camera = Camera()
         self.scene: Scene | None = None
         """As last painted."""
-        self._playback = session.playback
+        self._playback, self._options = session.playback, session.options
         self._stale = True
         self._aimed_for: tuple[str, ...] = ()
-        self._turned_by_hand = False
         self._grip: QPointF | None = None
         self.setAccessibleName("The points in 3-D")
         self.setToolTip("Drag to turn the box. Double-click to look along the plane.")
@@ -53,10 +52,6 @@ class Space3D(QWidget):
 
     def set_look(self, theme: Theme, magnification: float = 1.0) -> None:
         self.theme, self._magnification = theme, magnification
-        self.update()
-
-    def turn_to(self, camera: Camera) -> None:
-        self.camera, self._turned_by_hand = camera, True
         self.update()
 
     def stage(self, scene: Scene) -> Stage:
@@ -90,7 +85,9 @@ class Space3D(QWidget):
         if self._grip is not None:
             moved = (event.position() - self._grip) * (_RADIANS_PER_PIXEL / self._scale)
             self._grip = event.position()
-            self.turn_to(self.camera.turned(-moved.x(), moved.y()))
+            self.camera = self.camera.turned(-moved.x(), moved.y())
+            self._options.turn_to((self.camera.turn, self.camera.tilt))
+            self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._grip = None
@@ -101,7 +98,7 @@ class Space3D(QWidget):
             self.camera = Camera.along(
                 self.scene.borders or self.scene.likely_borders(), self.scene.gap
             )
-            self._turned_by_hand = False
+            self._options.turn_to(None)
             self.update()
 
     @property
@@ -117,7 +114,7 @@ class Space3D(QWidget):
         self.update()
 
     def _forget_view(self) -> None:
-        self._aimed_for, self._turned_by_hand = (), False
+        self._aimed_for = ()
         self._follow()
 
     def _catch_up(self) -> None:
@@ -125,7 +122,9 @@ class Space3D(QWidget):
         if not scene_obstacle(frame):
             with suppress(InputError):
                 self.scene = scene_of(frame, marks_the_step=not self._playback.racing)
-        if not (scene := self.scene) or self._turned_by_hand:
+        if by_hand := self._options.camera:
+            self.camera = Camera(*by_hand)
+        if not (scene := self.scene) or by_hand:
             return
         if scene.box.names != self._aimed_for:
             self.camera, self._aimed_for = Camera.along(scene.likely_borders()), scene.box.names

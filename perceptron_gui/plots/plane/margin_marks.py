@@ -40,6 +40,8 @@ def draw_lengths(
     near, far = (
         plane.data.points[row] for row in ([*others, *support][0], train_rows[ruler.furthest])
     )
+    _, distance = view.scores(plane.scores(ruler.line[None], "none"))
+    labels.keep_off(sides(distance, view.width, view.height).borders)
     foot = near - ruler.line[1:] * (ruler.line @ [1, *near])
     for name, length, ends, colour in (
         ("margin", ruler.margin, (foot, near), theme.good),

@@ -97,7 +97,9 @@ def _left_out(picture: Picture, boundaries: tuple[Boundary, ...]) -> str:
         if not isinstance(model, Linear):
             return "No vectors: this rule has no single weight vector"
         hidden.append("vectors")
-    return f"Only on a slice: {', '.join(hidden)}" if hidden and picture.decision_view else ""
+    return (
+        f"Not in the decision view: {', '.join(hidden)}" if hidden and picture.decision_view else ""
+    )
 
 
 def _through_origin(picture: Picture) -> bool:

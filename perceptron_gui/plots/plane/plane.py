@@ -72,11 +72,18 @@ def _about_zero(values: Floats) -> tuple[float, float]:
     return -largest, largest
 
 
+def _holding(values: Floats, low: float, high: float) -> tuple[float, float]:
+    least, most, room = values.min(initial=low), values.max(initial=high), (high - low) / 20
+    return float(least - room * (least < low)), float(most + room * (most > high))
+
+
 class Plane(Chart):
     """Draws a `Picture`. The legend may add what a window shows apart.
 
     That is the classes while `standalone`, and the step while `names_step`, as in an export.
     """
+
+    shows_hints = True
 
     def __init__(self, parent: QWidget | None, picture: Picture, standalone: bool = False) -> None:
         super().__init__(parent, "The plane")
@@ -110,11 +117,20 @@ class Plane(Chart):
 
     @property
     def saved_view(self) -> View:
-        """A restored view is given back as it was, until it or the points are moved."""
-        if self._restored and self._restored[1] == self._framing:
-            return self._restored[0]
-        bounds = None if self._keeps_points_in_view else self.wanted_bounds
-        return View(bounds, self.equal_scales, self.picture.decision_view)
+        """It stays the same, whatever the plane's size, until it or the points are moved."""
+        if not (self._restored and self._restored[1] == self._framing):
+            bounds = None if self._keeps_points_in_view else self._bounds_of_points_in_sight()
+            view = View(bounds, self.equal_scales, self.picture.decision_view)
+            self._restored = view, self._framing
+        return self._restored[0]
+
+    def _bounds_of_points_in_sight(self) -> Bounds:
+        """Equal scales show more than was asked for, which a plane of another shape would crop."""
+        if not self.equal_scales or self.scatter.is_dense:
+            return self.wanted_bounds
+        (left, right, bottom, top), rows = self.wanted_bounds, self.scatter.visible_rows
+        x, y = (places[rows] for places in self.projection.places)
+        return *_holding(x, left, right), *_holding(y, bottom, top)
 
     @property
     def _framing(self) -> object:
@@ -304,17 +320,18 @@ class Plane(Chart):
     def _annotate(self, labels: Labels, marks: Marks, parts: Partition) -> None:
         """Arrows and words, over all else."""
         picture, keys, frame = self.picture, self._keys, self.picture.frame
-        if ruler := picture.ruler:
-            rows = frame.project.split.train_rows
-            keys.lasting += draw_lengths(labels, ruler, self.features, self.scatter, rows)
         if self._shows_vectors:
-            lasting, passing = draw_vectors(labels, frame)
+            lasting, passing = draw_vectors(labels, frame, self.shows_hints)
             keys.lasting += lasting
             keys.passing += passing
         elif isinstance(frame.model, Linear) and (
             arrow := weight_arrow(self.pixel_scores(), labels.view)
         ):
             draw_weight_arrow(labels, *arrow, frame.project.settings.symbols.weights)
+        if ruler := picture.ruler:
+            rows = frame.project.split.train_rows
+            labels.keep_off(parts.borders)
+            keys.lasting += draw_lengths(labels, ruler, self.features, self.scatter, rows)
         if marks.current_row is not None:
             callout = callout_of(picture)
             colour = callout.colour(self.theme) if callout else self.theme.ink

@@ -63,6 +63,7 @@ def draw_weight_arrow(labels: Labels, foot: QPointF, tip: QPointF, letter: str) 
     ink = labels.theme.ink
     draw_arrow(labels.painter, foot, tip, pen(ink, 2))
     stamp_one(labels.painter, Marker(0, 2.5, ink, ink, 1), foot)
+    labels.keep_off(np.array([[*foot.toTuple(), *tip.toTuple()]]))
     x, y = ((tip - foot) * 0.2).x(), ((tip - foot) * 0.2).y()
     spots = np.array([[x, y], [-y, x], [y, -x]]) * [[1], [1.3], [1.3]]
     labels.put(letter, ink, np.vstack([spots, 2.5 * spots]) + tip.toTuple())
@@ -118,7 +119,7 @@ def vector_scale(frame: Frame, view: Viewport) -> tuple[QPointF, float]:
     )
 
 
-def draw_vectors(labels: Labels, frame: Frame) -> tuple[list[Key], list[Key]]:
+def draw_vectors(labels: Labels, frame: Frame, hints: bool) -> tuple[list[Key], list[Key]]:
     """Gives the keys of the whole run, and those of this step."""
     painter, view, theme = labels.painter, labels.view, labels.theme
     if len(frame.project.axes) < 2:
@@ -127,12 +128,12 @@ def draw_vectors(labels: Labels, frame: Frame) -> tuple[list[Key], list[Key]]:
         return [], []
     (start, stretch), symbols = vector_scale(frame, view), frame.model.settings.symbols
     origin = view.point(*_origin_and_unit(frame)[0])
-    scaled = Key(f"Vectors drawn × {show(stretch)}, but not {symbols.inputs}")
+    scaled = Key(f"{symbols.weights} is drawn at {show(stretch)} × its length")
     keys = [] if stretch == 1 else [scaled]
     if start != origin:
         keys.append(Key("Origin out of view: vectors start mid-plane"))
     if (update := update_of(frame)) is None:
-        return keys, [Key("Step to see an update")]
+        return keys, [Key("Step to see an update")] * hints
 
     ends = np.array([(vector.tail, vector.tip) for vector in update.vectors]) / view.per_pixel
     ends = np.clip(ends * stretch, -1e6, 1e6)
@@ -156,7 +157,7 @@ def draw_vectors(labels: Labels, frame: Frame) -> tuple[list[Key], list[Key]]:
     if update.point is not None and view.rect.contains(tip := view.point(*update.point)):
         # Near its tip, since the other vectors crowd its tail.
         labels.beside((origin + tip) / 2, tip, symbols.inputs, theme.ink)
-    return keys, [] if update.owner is None else [Key(f"{symbols.weights} of {update.owner}")]
+    return keys, [] if update.owner is None else [Key(f"arrows of class {update.owner}")]
 
 
 @lru_cache(maxsize=1)

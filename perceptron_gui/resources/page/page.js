@@ -1,6 +1,7 @@
 // Shows steps that were trained, drawn and written out beforehand. Nothing is computed here.
 //
 // A scene has a caption, the titles of its pictures, its steps and the place of the opening one.
+// A step that is a `beat` tells part of the next one.
 // A number in place of a text is an index into `pieces`. A picture is either the pieces of an SVG
 // in the light theme, or an image for each theme. Each theme lists its `drawn` colours alike.
 "use strict";
@@ -11,6 +12,8 @@ const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 const part = (id) => document.getElementById(id);
 const themeName = () => themes.fixed || (prefersDark.matches ? "dark" : "light");
 const lastPlace = () => scenes[scene].steps.length - 1;
+const isWhole = (step) => !step.beat;
+const nextWhole = () => scenes[scene].steps.findIndex((step, at) => at > place && isWhole(step));
 const counted = (number) => number.toLocaleString("en");
 
 let scene = 0;
@@ -49,7 +52,7 @@ function showStep(wanted) {
     ...step.lines.flatMap(([name, text, tone]) => [written("dt", name), written("dd", text, tone)]),
   );
   const invitation = "Press → to take one step. Its arithmetic appears here.";
-  part("note").textContent = step.number ? pieces[step.note] : invitation;
+  part("note").textContent = step.number || step.beat ? pieces[step.note] : invitation;
   part("arithmetic").hidden = !lastPlace();
   part("slider").value = place;
   part("slider").setAttribute("aria-valuetext", `Step ${counted(step.number)}`);
@@ -62,7 +65,7 @@ function showScene(wanted) {
   if (!scenes[wanted]) return;
   scene = wanted;
   const { caption, steps, opening } = scenes[scene];
-  const [shown, all] = [lastPlace(), steps[lastPlace()].number].map(counted);
+  const [shown, all] = [steps.filter(isWhole).length - 1, steps.at(-1).number].map(counted);
   part("caption").textContent = caption;
   part("scenes").hidden = scenes.length === 1;
   part("scene").textContent = `${scene + 1} of ${scenes.length}`;
@@ -88,9 +91,9 @@ function pause() {
 
 function playOrPause() {
   if (player) return pause();
-  player = setInterval(() => showStep(place + 1), PLAY_MILLISECONDS);
+  player = setInterval(() => showStep(nextWhole()), PLAY_MILLISECONDS);
   part("play").textContent = "Pause";
-  showStep(place === lastPlace() ? 0 : place + 1);
+  showStep(place === lastPlace() ? 0 : nextWhole());
 }
 
 function colourThePage() {

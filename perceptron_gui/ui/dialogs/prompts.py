@@ -57,6 +57,13 @@ def ask_to_replace(parent: QWidget, name: str) -> Button:
     return _ask(parent, "The file has changed", question, titles)
 
 
+def ask_to_add(parent: QWidget, name: str, lecture: str) -> Button:
+    """Save stands for adding a scene, and Discard for closing the lecture."""
+    question = f"Add “{name}” to “{lecture}” as its next scene, or open it on its own?"
+    titles = {Button.Save: "&Add a Scene", Button.Discard: "&Open on Its Own"}
+    return _ask(parent, "A lecture is open", question, titles)
+
+
 def _ask(parent: QWidget, title: str, question: str, titles: Mapping[Button, str]) -> Button:
     box = QMessageBox(parent, textFormat=Qt.TextFormat.PlainText)
     box.setWindowTitle(title)

@@ -17,7 +17,6 @@ from perceptron_gui.engine.timeline import END
 from perceptron_gui.files import exports
 from perceptron_gui.files.atomic import require_another_file
 from perceptron_gui.files.points_csv import save_points
-from perceptron_gui.geometry.cube import Camera
 from perceptron_gui.learning.models.model import Model
 from perceptron_gui.plots.charts.small_charts import Histogram, SampleChart
 from perceptron_gui.plots.charts.space_3d import Space3D
@@ -115,7 +114,6 @@ class Exporter(QObject):
         if path := self._ask_where("page", page.FORMATS):
             lecture, title = document.current(), document.origin.name
             subjects = [Subject(s, Run.of(s.project, s.carried)) for s in lecture.scenes]
-            subjects[lecture.current] = replace(subjects[lecture.current], camera=self._camera())
             # Everyday work has chosen no side pane, and the window has the errors there.
             side = None if lecture.is_prepared or self._session.options.companion else "errors"
             self._draw(path, page.write_web_page(self._window, title, subjects, path, side=side))
@@ -147,11 +145,10 @@ class Exporter(QObject):
         if plane and not (scene.view.bounds is None and plane.picture.decision_view):
             view = replace(scene.view, bounds=plane.view.bounds, equal_scales=plane.equal_scales)
             scene = replace(scene, view=view)
-        return Subject(scene, self._playback.frame.run, self._camera())
-
-    def _camera(self) -> Camera | None:
-        panes = self._window.findChildren(Space3D)
-        return next((pane.camera for pane in panes if pane.isVisible()), None)
+        if scene.staging and (space := self._window.findChild(Space3D)) and space.isVisible():
+            camera = space.camera.turn, space.camera.tilt
+            scene = replace(scene, staging=replace(scene.staging, camera=camera))
+        return Subject(scene, self._playback.frame.run)
 
     def _moment(self) -> Frame | int:
         frame, step = self._playback.frame, self._playback.destination

@@ -13,7 +13,7 @@ from perceptron_gui.base.errors import InputError, Progress
 from perceptron_gui.data.generators import Generation
 from perceptron_gui.editing import edits
 from perceptron_gui.editing.project import Project, blank_project, generated_project, new_project
-from perceptron_gui.editing.scene import Companion, Lecture
+from perceptron_gui.editing.scene import Companion, Lecture, Scene
 from perceptron_gui.files import project_file
 from perceptron_gui.files.examples import Example
 from perceptron_gui.files.lessons import Lesson
@@ -59,10 +59,10 @@ class Opener(QObject):
 
     def new(self) -> None:
         note = "Click to add a point, right-click for the next class. Then press Space."
-        self.replace(Lecture.of(blank_project()), Origin(), note)
+        self._bring(blank_project(), Origin(), note)
 
     def open_example(self, example: Example) -> None:
-        opened = self.replace(Lecture.of(example.project()), Origin(example.title), example.note)
+        opened = self._bring(example.project(), Origin(example.title), example.note)
         if opened and example.companion:
             self._options.bring(Companion(example.companion))
 
@@ -77,8 +77,8 @@ class Opener(QObject):
             # An exercise goes on with other points, but not with another book.
             settings = settings_for(course, Settings(epochs=generator.epochs))
             self.job.start(
-                lambda _: Lecture.of(generated_project(generation, settings)),
-                lambda lecture: self.replace(lecture, Origin(generator.title), generator.note),
+                lambda _: generated_project(generation, settings),
+                lambda project: self._bring(project, Origin(generator.title), generator.note),
                 self._notices.report,
                 "Generating",
             )
@@ -141,9 +141,27 @@ class Opener(QObject):
         self._show(lecture, origin, note, unsaved)
         return True
 
+    def _bring(self, project: Project, origin: Origin, note: str, unsaved: bool = False) -> bool:
+        """Other points, which may be meant for the lecture that is being prepared."""
+        document = self._document
+        if document.lecture.is_prepared and not document.is_lesson:
+            self.job.cancel()
+            choice = prompts.ask_to_add(self._window, origin.name, document.origin.name)
+            if choice == prompts.Button.Cancel:
+                return False
+            if choice == prompts.Button.Save:
+                document.origin = document.origin.with_tables_of(origin)
+                if added := document.add_scene(Scene(project)):
+                    self._introduce(document.lecture.scene, origin, note)
+                return added
+        return self.replace(Lecture.of(project), origin, note, unsaved)
+
     def _show(self, lecture: Lecture, origin: Origin, note: str, unsaved: bool = False) -> None:
         self._document.open(lecture, origin, unsaved)
-        if lecture.scene.project.data.image and lecture.scene.staging is None:
+        self._introduce(lecture.scene, origin, note)
+
+    def _introduce(self, scene: Scene, origin: Origin, note: str) -> None:
+        if scene.project.data.image and scene.staging is None:
             self._options.bring(Companion.PICTURES)
         self._notices.say(note)
         whole = not (origin.options and origin.options.other_files)
@@ -162,7 +180,9 @@ class Opener(QObject):
         if not self._saver.may_discard():
             return
         if self._document.origin is before:
-            self._show(lecture, Origin(path.stem, path, digest=digest), f"Opened {path.name}.")
+            self._show(
+                lecture.at(0), Origin(path.stem, path, digest=digest), f"Opened {path.name}."
+            )
         else:  # The work has just been saved, perhaps to this very file.
             self.open(path)
 
@@ -181,7 +201,7 @@ class Opener(QObject):
             reading, project = result
             note = " ".join([reading.summary, *reading.notes])
             origin = Origin(name, source=source, options=options)
-            self.replace(Lecture.of(project), origin, note, unsaved=isinstance(source, Pasted))
+            self._bring(project, origin, note, unsaved=isinstance(source, Pasted))
 
         again = partial(self._read_table, settings=settings)
         self.job.start(

@@ -12,6 +12,8 @@ from perceptron_gui.state.session import Session
 from perceptron_gui.ui.dialogs import prompts
 from perceptron_gui.ui.preferences import Preferences
 
+_AS_PREPARED = "Saved the scenes as they were prepared. Ctrl+M keeps this screen as a new one."
+
 
 class Saver(QObject):
     """Each way of saving returns whether the work is now on disk."""
@@ -70,6 +72,6 @@ class Saver(QObject):
             save_project(path, lecture := self._document.current())
             self._document.mark_saved(path, lecture)
             self._preferences.add_recent(path)
-            self._notices.say(f"Saved {path}.")
+            self._notices.say(_AS_PREPARED if self._document.only_playing else f"Saved {path}.")
             return True
         return False

@@ -5,6 +5,8 @@ import math
 from PySide6.QtCore import QSignalBlocker, QSize
 from PySide6.QtWidgets import QLabel, QSizePolicy, QToolButton, QWidget
 
+from perceptron_gui.engine.snapshot import Snapshot
+from perceptron_gui.learning.compiled import compiling
 from perceptron_gui.state.playback import SPEEDS, Playback
 from perceptron_gui.text.numbers import counted
 from perceptron_gui.ui.parts.actions import Actions
@@ -19,12 +21,15 @@ _SPARE_BUTTONS = "previous-epoch", "previous-mistake", "next-epoch"
 _MOST_NOTCHES = 2**30
 
 
+_COMPILING = "Compiling this rule, which takes a few seconds the first time…"
+
+
 def status_of(playback: Playback) -> str:
     snapshot = playback.frame.snapshot
     if playback.obstacle:
         return playback.obstacle
     if snapshot is None:
-        return "Getting the engine ready…"
+        return _COMPILING if compiling.is_set() else "Getting the engine ready…"
     wrong, noun = (
         len(snapshot.wrong_rows),
         "training point" if playback.frame.project.split.test else "point",
@@ -32,6 +37,9 @@ def status_of(playback: Playback) -> str:
     tally = [counted(snapshot.updates, "update"), f"{counted(wrong, noun)} wrong"]
     if (keep := snapshot.run.settings.keep) != "last":
         tally.append(f"{snapshot.kept_wrong:,} by the {keep} weights")
+    elif (test := snapshot.run.test) and _ends_with_an_epoch(snapshot):
+        missed = snapshot.history.test_wrong[snapshot.epochs_done - 1]
+        tally.append(f"{missed:,} of {counted(len(test), 'test point')} wrong")
     if playback.carried is not None:
         tally.append("from the boundary before the edit (Home resets)")
     if (step := playback.frame.told_step) is None:
@@ -45,6 +53,12 @@ def status_of(playback: Playback) -> str:
     else:
         where = f"Epoch {step.epoch:,}, point {step.place:,} of {snapshot.epoch_steps:,}"
     return "  ·  ".join([where, *tally])
+
+
+def _ends_with_an_epoch(snapshot: Snapshot) -> bool:
+    """Only then have the test points been counted."""
+    is_whole = snapshot.step > 0 and snapshot.step % snapshot.epoch_steps == 0
+    return snapshot.finished and is_whole and not snapshot.divergence
 
 
 class Transport(QWidget):

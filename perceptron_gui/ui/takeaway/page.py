@@ -1,26 +1,27 @@
 """A run or a lesson as a web page: its steps are drawn here, and only shown there."""
 
 import base64
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.errors import InputError, Progress
-from perceptron_gui.editing.scene import Side, Staging
+from perceptron_gui.editing.scene import Scene, Show, Side, Staging
 from perceptron_gui.engine.advice import advice_on
 from perceptron_gui.engine.sampling import snapshots_about
 from perceptron_gui.files.exports.web_page import Pieces, write_page
 from perceptron_gui.plots import images
 from perceptron_gui.plots.paint.theme import LIGHT, THEMES
 from perceptron_gui.state.arithmetic import arithmetic_of
-from perceptron_gui.state.frame import Frame
+from perceptron_gui.state.frame import Beat, Frame
 from perceptron_gui.state.session import Session
 from perceptron_gui.ui.panels.transport import status_of
-from perceptron_gui.ui.panels.weight_table import weight_table
+from perceptron_gui.ui.panels.weight_table import headline
 from perceptron_gui.ui.takeaway.script import Script, background
 from perceptron_gui.ui.takeaway.studio import PLOTS, Studio, Subject, plot_name, studio_for
 
@@ -33,6 +34,7 @@ _BYTES_IN_ALL = 3_000_000
 _MOST_VECTOR_BYTES, _MOST_VECTOR_POINTS = 50_000, 1000
 _PHOTO_SCALE, _PHOTO_QUALITY = 1.4, 60
 _TRIAL_STEPS = 6
+_STEPS_IN_BEATS = 8
 _DRAWN = 0.97
 
 _Picture = list[int] | dict[str, int]
@@ -62,7 +64,7 @@ def write_web_page(
                 if affordable < len(frames):
                     sampling = partial(_frames, subject, affordable)
                     frames = yield from background(sampling, trained, trained)
-            steps = []
+            frames, steps = list(_with_beats(frames, subject.scene)), []
             for frame, share in zip(frames, np.linspace(trained, end, len(frames)), strict=True):
                 yield from studio.show_frame(frame, float(share))
                 steps.append(
@@ -91,6 +93,21 @@ def _frames(subject: Subject, most: int, progress: Progress) -> list[Frame]:
     except InputError as error:
         return [Frame(subject.scene.project, subject.run, problem=str(error))]
     return list(map(subject.frame, moments))
+
+
+def _with_beats(frames: Sequence[Frame], scene: Scene) -> Iterator[Frame]:
+    """The first steps from the prepared one are told in parts, if the scene tells them so."""
+    has_beats = scene.staging is not None and Show.BEATS in scene.staging.shown
+    for frame, following in pairwise(frames):
+        yield frame
+        step = following.last_step
+        if not (has_beats and frame.snapshot and step and step.visit):
+            continue
+        if step.number == frame.step + 1 and 0 <= frame.step - scene.step < _STEPS_IN_BEATS:
+            ahead = replace(frame.snapshot, upcoming=step)
+            for beat in Beat if step.updated else (Beat.PICK, Beat.SCORE):
+                yield replace(frame, snapshot=ahead, beat=beat)
+    yield frames[-1]
 
 
 def _side_plot(subject: Subject) -> str | None:
@@ -140,10 +157,11 @@ class _Sheet:
     def texts(self) -> dict[str, object]:
         session, number = self._studio.session, self._pieces.number
         frame = session.playback.frame
-        table, arithmetic = weight_table(frame), arithmetic_of(frame)
+        arithmetic = arithmetic_of(frame)
         return {
             "number": frame.step,
-            "equation": table.heading or table.remark[:1].upper() + table.remark[1:],
+            "beat": frame.beat is not None,
+            "equation": headline(frame),
             "status": status_of(session.playback),
             "lines": [(line.name, line.text, line.tone) for line in arithmetic.lines],
             "note": number(arithmetic.note),

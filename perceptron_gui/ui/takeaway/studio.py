@@ -12,9 +12,7 @@ from PySide6.QtWidgets import QWidget
 from perceptron_gui.editing.scene import Companion, Lecture, Scene, Show
 from perceptron_gui.engine.run import Run
 from perceptron_gui.engine.snapshot import Snapshot
-from perceptron_gui.geometry.cube import Camera
 from perceptron_gui.plots.charts.error_chart import ErrorChart
-from perceptron_gui.plots.charts.space_3d import Space3D
 from perceptron_gui.plots.paint.theme import Theme
 from perceptron_gui.plots.picture import Picture
 from perceptron_gui.plots.plane.plane import Plane
@@ -62,8 +60,6 @@ class Subject:
 
     scene: Scene
     run: Run
-    camera: Camera | None = None
-    """For the 3-D view, which otherwise chooses its own."""
 
     def frame(self, snapshot: Snapshot | None = None) -> Frame:
         return Frame(self.scene.project, self.run, snapshot)
@@ -116,10 +112,7 @@ class Studio(QWidget):
         session, picture = self.session, Picture.of(self.session)
         if companion := _COMPANIONS.get(plot):
             session.options.open_companion(companion)
-            pane = COMPANIONS[companion].make(self, session)
-            if isinstance(pane, Space3D) and self._subject.camera:
-                pane.turn_to(self._subject.camera)
-            return pane
+            return COMPANIONS[companion].make(self, session)
         chart: Plane | ErrorChart
         if plot == "plane":
             chart = Plane(self, picture, standalone=True)
