@@ -109,14 +109,18 @@ def test_a_notebook_goes_on_while_the_window_lives(script):
         + "perceptron_gui.show(X, y); QTimer.singleShot(0, lambda: sys.__dict__.update(ran=1))",
         "import os; len(windows()) == 1 and hasattr(sys, 'ran') or 1 / 0",
     ]
-    assert script(f"""
+    assert (
+        script(f"""
 from jupyter_client.manager import run_kernel
 first, second = {cells!r}
 with run_kernel() as kernel:
     def works(cell):
         return kernel.execute(cell, reply=True, timeout=120)["content"]["status"] == "ok"
     print(works(first), any(works(second) for _ in range(200)))
-""") == ["True", "True"]
+    print(all(works("1") for _ in range(100)))
+""")
+        == ["True"] * 3
+    )
 
 
 def test_a_file_that_the_desktop_hands_over_is_opened(script, tmp_path):

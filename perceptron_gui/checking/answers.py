@@ -22,6 +22,7 @@ _BIASES = {"b", "bias", "w0", "θ0", "theta0", "a0", "intercept", "threshold", "
 _WEIGHT = re.compile(r"(?:w|θ|theta|weights?)[0-9]*|a[0-9]+|(?:α|alpha)[0-9]*")
 _DECORATION = re.compile(r"\(.*\)|^new|new$|after$|'")
 _POINTS = {"point", "sample", "example", "pattern"}
+_REMARKS = {"step", "mistake", "conventions"}
 _COUNTERS = {"", "#", "step", "epoch", "row", "update", "iteration", "iter", "k", "n", "i", "t"}
 
 
@@ -183,6 +184,7 @@ def _unread(cells: list[Cell]) -> str:
 def _weights_in(row: list[Cell], run: Run) -> tuple[list[str], str]:
     """The numbers that may be weights, and where their names put each neuron's bias, if they do."""
     neurons, width = shape_of(run)
+    row = [cell for place, cell in enumerate(row) if not (place and cell.name in _REMARKS)]
     everything = [figure for cell in row for figure in cell.figures]
     if not run.settings.rule_for(len(run.data.classes)).is_linear:
         return everything, ""

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from typing import Any
 
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QEventLoop, Qt, QThread
+from PySide6.QtCore import QEventLoop, Qt, QThread, QTimer
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.api.training import project_of
@@ -19,6 +19,7 @@ from perceptron_gui.state.origin import Origin
 from perceptron_gui.ui import app
 from perceptron_gui.ui.main_window import MainWindow
 
+_TURN_MILLISECONDS = 100
 _windows: list[MainWindow] = []
 _borrowed = ExitStack()
 """Gives the host its own ways back when the last window closes."""
@@ -54,6 +55,11 @@ def _ipython_runs_qt() -> bool:
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if shell is not None and not shell.active_eventloop:
         shell.enable_gui("qt")
+        # ipykernel 7 can miss a cell that comes as it enters this loop, and then waits for ever.
+        if loop := getattr(QApplication.instance(), "qt_event_loop", None):
+            turns = QTimer(loop, interval=_TURN_MILLISECONDS)
+            turns.timeout.connect(loop.quit)
+            turns.start()
     return shell is not None and shell.active_eventloop.startswith("qt")
 
 

@@ -1,6 +1,6 @@
 """Random use of the real window, checked after every action against a fresh run of the engine.
 
-PERCEPTRON_ACTIONS sets how many actions each seed takes.
+PERCEPTRON_SEEDS lists the seeds, and PERCEPTRON_ACTIONS sets how many actions each takes.
 """
 
 import os
@@ -9,7 +9,8 @@ import random
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QLineEdit
 
 from perceptron_gui.analysis.evaluation import evaluate
 from perceptron_gui.engine.run import Run
@@ -20,13 +21,22 @@ from perceptron_gui.files.model_file import read_model
 from perceptron_gui.learning.models.parts import numbers_of
 from perceptron_gui.text.numbers import show
 from perceptron_gui.ui.companions import COMPANIONS
-from perceptron_gui.ui.dialogs.prompts import Button
 from perceptron_gui.ui.panels.fields import Typed
 from perceptron_gui.ui.panels.weight_table import headline
 from perceptron_gui.ui.tabs.tab import Tab
-from tests.window.driver import LEFT, RIGHT, clicking, naming, our_threads, wait_until
+from tests.window.dialog_monkey import DialogMonkey, fiddle
+from tests.window.driver import LEFT, RIGHT, naming, our_threads, wait_until
 
 ACTIONS = int(os.environ.get("PERCEPTRON_ACTIONS", "120"))
+SEEDS = [*map(int, os.environ.get("PERCEPTRON_SEEDS", "1 2").split())]
+DIALOGS = {
+    **dict.fromkeys(["open", "paste", "change-reading", "test-file", "generate", "caption"], 10),
+    **dict.fromkeys(["rename-class", "recolour-class", "go-to", "axis-ranges", "save-as"], 10),
+    **dict.fromkeys(["export-weights", "export-points", "export-history", "export-picture"], 10),
+    **dict.fromkeys(["shortcuts", "about", "export-steps"], 3),
+    **dict.fromkeys(["worksheets", "export-animation", "export-page"], 1),
+}
+"""Their odds. The last ones take seconds."""
 MOVES = [
     "Right",
     "Left",
@@ -40,7 +50,15 @@ MOVES = [
     "]",
     "[",
 ]
-KEYS = [*"AAAABSEPK123LDVMNWHTFC", "Ctrl+Z", "Ctrl+Z", "Ctrl+Shift+Z", "Del", "Ctrl+L", "Ctrl+A"]
+KEYS = [
+    *"AAAABSEPK123LDVMNWHTFCGQOI",
+    "Ctrl+Z",
+    "Ctrl+Z",
+    "Ctrl+Shift+Z",
+    "Del",
+    "Ctrl+L",
+    "Ctrl+A",
+]
 SCENE_COMMANDS = ["add-scene", "add-scene", "remove-scene", "scene-earlier", "scene-later"]
 TYPED = ["0", "1", "3", "-1", "1/2", "2,1,2", "1e300", "x"]
 FILES = {
@@ -61,6 +79,8 @@ class Monkey:
         self.user = launch()
         for name, text in FILES.items():
             (folder / name).write_text(text)
+        (out := folder / "out").mkdir()
+        self.dialogs = DialogMonkey(self.chance, [folder / name for name in FILES], out)
 
     def act(self):
         odds = {
@@ -85,6 +105,9 @@ class Monkey:
             self.scene: 3,
             self.turn: 6,
             self.present: 2,
+            self.dialog: 3,
+            self.check_work: 0.5,
+            self.predict: 1,
             self.close_while_training: 0.5,
         }
         self.chance.choices(list(odds), list(odds.values()))[0]()
@@ -177,14 +200,40 @@ class Monkey:
     def tab(self):
         self.user.open_tab(self.chance.choice(self.user.panes.tabs.findChildren(Tab)))
 
+    def dialog(self):
+        [name] = self.chance.choices(list(DIALOGS), list(DIALOGS.values()))
+        if self.user.window.commands[name].isEnabled():
+            with self.dialogs:
+                self.user.command(name)
+
+    def check_work(self):
+        user = self.user
+        user.command("check-work")
+        fiddle(self.chance, checker := user.window.checker)
+        if (start := user.frame.model.start) is not None and self.chance.random() < 0.5:
+            checker.weights.setPlainText(", ".join(map(show, start)))
+        wait_until(
+            lambda: not (checker.points.pause.isActive() or checker.weights.pause.isActive())
+        )
+        user.settle()
+        if buttons := checker.verdict.buttons:
+            QTest.mouseClick(self.chance.choice(buttons), LEFT)
+        checker.close()
+
+    def predict(self):
+        tab = self.user.open_tab(self.user.panes.predict)
+        if fields := [field for field in tab.findChildren(QLineEdit) if field.isVisible()]:
+            self.user.type_in(self.chance.choice(fields), self.chance.choice(TYPED))
+
     def scene(self):
         name = self.chance.choice(SCENE_COMMANDS)
         if self.user.window.commands[name].isEnabled():
             self.user.command(name)
 
     def present(self):
-        user, before = self.user, self.user.document.current()
+        user = self.user
         user.present(self.chance.choice([(1024, 768), (1920, 1080)]))
+        before = user.document.current()
         for _ in range(self.chance.randint(1, 8)):
             self.chance.choice([self.move, self.key, self.click, self.drag, self.turn])()
             user.settle()
@@ -223,7 +272,7 @@ class Monkey:
         if name in EXAMPLES:
             user.example(name)
             return
-        discard = [clicking(Button.Discard)] * (user.document.unsaved and name != "typo.csv")
+        discard = user.discarding() * (name != "typo.csv")
         if name == "new":
             user.will_answer(*discard)
             user.press("Ctrl+N")
@@ -244,7 +293,9 @@ class Monkey:
         before = user.frame.step, numbers(user.frame.model)
         user.will_answer(naming(path))
         user.press("Ctrl+Shift+S")
+        scene = user.document.lecture.current
         user.open(path)
+        user.press(*["PgDown"] * scene)
         assert (user.frame.step, numbers(user.frame.model)) == before
 
     def close_while_training(self):
@@ -301,10 +352,11 @@ def check_panes(user):
         assert np.array_equal(panes.testing.grid.result.confusion, result.confusion)
 
 
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", SEEDS)
 def test_random_use_keeps_every_pane_true(launch, tmp_path, seed):
     monkey = Monkey(launch, tmp_path, seed)
     monkey.user.press("F5", "F5")
+    monkey.check_work()
     widgets = len(QApplication.allWidgets())
     for _ in range(ACTIONS):
         monkey.act()

@@ -1,5 +1,6 @@
 """The plane: regions, boundaries and points."""
 
+import numpy as np
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
@@ -72,9 +73,14 @@ def _about_zero(values: Floats) -> tuple[float, float]:
     return -largest, largest
 
 
-def _holding(values: Floats, low: float, high: float) -> tuple[float, float]:
-    least, most, room = values.min(initial=low), values.max(initial=high), (high - low) / 20
-    return float(least - room * (least < low)), float(most + room * (most > high))
+def _holding(values: Floats, low: float, high: float, in_sight: float) -> tuple[float, float]:
+    """Widened alike at both ends, and no further than is `in_sight`, so the view stays still."""
+    middle = (low + high) / 2
+    reach = float(np.abs(values - middle).max(initial=0))
+    if reach <= high - middle:
+        return low, high
+    reach = min(1.05 * reach, in_sight / 2)
+    return middle - reach, middle + reach
 
 
 class Plane(Chart):
@@ -130,7 +136,8 @@ class Plane(Chart):
             return self.wanted_bounds
         (left, right, bottom, top), rows = self.wanted_bounds, self.scatter.visible_rows
         x, y = (places[rows] for places in self.projection.places)
-        return *_holding(x, left, right), *_holding(y, bottom, top)
+        across, up = self.view.right - self.view.left, self.view.top - self.view.bottom
+        return *_holding(x, left, right, across), *_holding(y, bottom, top, up)
 
     @property
     def _framing(self) -> object:
