@@ -14,7 +14,7 @@ Move = Callable[[Timeline], Iterable[None]]
 """Moves a timeline's cursor, a few milliseconds' worth for each item taken from it."""
 
 _REPORT_SECONDS = 0.012
-_TRAINING_PER_SNAPSHOT = 6
+_TRAINING_PER_SNAPSHOT = 8
 """A snapshot judges every point. On the way, training gets so many times as long as one takes."""
 
 
@@ -37,7 +37,7 @@ class Worker:
         self._news: Snapshot | Exception | None = None
         self._busy = self._closed = False
         self._timeline: Timeline | None = None
-        self._snapshot_seconds = 0.0
+        self._quiet_seconds = 0.0
         self._thread = threading.Thread(target=self._serve, name="perceptron-worker", daemon=True)
         self._thread.start()
 
@@ -99,7 +99,7 @@ class Worker:
                 if order is not self._order:
                     return None
                 # Steps before the start are a replay on the way back, which nobody asked to see.
-                wait = max(_REPORT_SECONDS, _TRAINING_PER_SNAPSHOT * self._snapshot_seconds)
+                wait = max(_REPORT_SECONDS, self._quiet_seconds)
                 due = self._news is None and time.perf_counter() - reported > wait
                 if due and timeline.step > start:
                     self._report(order, self._snapshot(timeline))
@@ -109,7 +109,8 @@ class Worker:
     def _snapshot(self, timeline: Timeline) -> Snapshot:
         start = time.perf_counter()
         snapshot = timeline.snapshot()
-        self._snapshot_seconds = time.perf_counter() - start
+        if snapshot.updates:  # Blank weights are judged at once.
+            self._quiet_seconds = _TRAINING_PER_SNAPSHOT * (time.perf_counter() - start)
         return snapshot
 
     def _report(self, order: _Order, snapshot: Snapshot) -> None:
@@ -127,8 +128,10 @@ class Worker:
         ):
             self._timeline.extend(order.run)
         else:
-            self._snapshot_seconds = 0.0
             self._timeline = None  # Free its memory before the next one takes as much.
+            start = time.perf_counter()
             self._timeline = Timeline(order.run)
+            # Setting up goes over the points a few times, as the first snapshot will.
+            self._quiet_seconds = min(time.perf_counter() - start, 1.0)
             self._timeline.scout()
         return self._timeline

@@ -33,6 +33,13 @@ def sector_angle(place: Floats, classes: int) -> Floats:
     return np.pi / 2 - 2 * np.pi * place / classes
 
 
+def sector_scores(classes: int) -> Floats:
+    middles = sector_angle(np.arange(classes, dtype=np.float64), classes)
+    scores = np.zeros((classes, 6))
+    scores[:, 1], scores[:, 2] = np.cos(middles), np.sin(middles)
+    return scores
+
+
 def wheel_of(model: Linear, points: Floats, terms: Floats, largest: Floats) -> Wheel:
     """`terms` are those of `points`, and `largest` has the largest size of each."""
     classes = len(model.classes)
@@ -67,10 +74,7 @@ def _wheel(leads: Floats, places: Floats, classes: int, tie_range: float) -> Whe
     clear = sample_of(leads[leads > tie_range])
     usual = np.median(clear) if len(clear) else np.inf
     radii, angles = 1 - (1 - HUB) * np.exp(-leads / usual), sector_angle(places, classes)
-    middles = sector_angle(np.arange(classes, dtype=np.float64), classes)
-    sectors = np.zeros((classes, 6))
-    sectors[:, 1], sectors[:, 2] = np.cos(middles), np.sin(middles)
-    return Wheel((radii * np.cos(angles), radii * np.sin(angles)), sectors)
+    return Wheel((radii * np.cos(angles), radii * np.sin(angles)), sector_scores(classes))
 
 
 def _standing(scores: Floats, guesses: Indices) -> tuple[Floats, Floats]:

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from perceptron_gui.engine import checkpoints, timeline
 from perceptron_gui.engine.timeline import END, Timeline
+from perceptron_gui.learning.models import linear_learner
 from tests.oracle import entry_for
 
 
@@ -41,10 +42,15 @@ def single_steps(run):
 
 
 def cramped(run, work):
-    """A timeline with tiny chunks, whose checkpoints are thinned again and again."""
+    """A timeline with tiny chunks, whose checkpoints are thinned again and again.
+
+    On a plane in file order, it takes the ways of a large set.
+    """
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(timeline, "_WORK_PER_CHUNK", work)
         patch.setattr(checkpoints, "_MOST", 4)
+        if len(run.data.features) == 2 and run.settings.order == "file":
+            patch.setattr(linear_learner, "FEWEST_HURRIED", 0)
         return Timeline(run)
 
 

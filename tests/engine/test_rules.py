@@ -11,6 +11,7 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from perceptron_gui.engine.run import Run
 from perceptron_gui.engine.timeline import trained
+from perceptron_gui.learning.models import linear_learner
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.learning.rules import RULES
 from perceptron_gui.learning.settings import OPTIONS, Settings
@@ -107,7 +108,8 @@ def test_conventions_on_many_points(classes, convention):
     assert_exact(Run(data, Settings(rule="online", epochs=2, **convention)))
 
 
-def test_a_score_whose_sign_single_precision_would_flip():
+def test_a_score_whose_sign_single_precision_would_flip(monkeypatch):
+    monkeypatch.setattr(linear_learner, "FEWEST_HURRIED", 0)
     data = dataset([[1 + 5e-8, 1], [1, 2], [3, 1]], [1, 0, 1])
     assert_exact(Run(data, Settings(order="file", init=(0, 1, -1 - 2e-8))))
 

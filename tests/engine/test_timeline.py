@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from perceptron_gui.base.errors import Cancelled
 from perceptron_gui.engine.run import Run
 from perceptron_gui.engine.timeline import END, Timeline, trained
+from perceptron_gui.learning.models import linear_learner
 from perceptron_gui.learning.settings import Settings
 from tests.engine.cases import AND, XOR, cloud, dataset, runs
 from tests.engine.replay import bits, cramped, single_steps
@@ -17,9 +18,10 @@ from tests.engine.replay import bits, cramped, single_steps
 
 @pytest.mark.parametrize(("features", "classes"), [(2, 2), (2, 3), (30, 2)])
 @pytest.mark.parametrize("order", ["file", "shuffle"])
-def test_long_strides_match_single_stepping(features, classes, order):
+def test_long_strides_match_single_stepping(monkeypatch, features, classes, order):
     run = Run(cloud(150, features, classes, noise=0.1), Settings(order=order, epochs=4))
     moments, _ = single_steps(run)
+    monkeypatch.setattr(linear_learner, "FEWEST_HURRIED", 0)
     for line in (Timeline(run), cramped(run, 2000)):
         for step in np.random.default_rng(1).integers(0, len(moments), 60).tolist():
             line.seek(step)

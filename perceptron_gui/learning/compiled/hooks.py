@@ -10,6 +10,8 @@ ONE_ROW = False
 """A linear model has a single row of weights. What a constant rules out is never compiled."""
 ON_A_PLANE = False
 """Its inputs are the bias input, x and y."""
+BY_BLOCKS = False
+"""There are enough points to count the wrong ones a block at a time."""
 FAST_2D = False
 """The run suits `fast_2d`."""
 BOXED = False

@@ -4,7 +4,7 @@ import numpy as np
 
 from perceptron_gui.base.arrays import Floats, Indices
 from perceptron_gui.base.ties import TOLERANCE
-from perceptron_gui.learning.compiled.hooks import ON_A_PLANE, ONE_ROW, predicted
+from perceptron_gui.learning.compiled.hooks import BY_BLOCKS, ON_A_PLANE, ONE_ROW, predicted
 from perceptron_gui.learning.compiled.marks import any_order, entry, pasted
 from perceptron_gui.learning.compiled.prefetch import prefetch_following
 from perceptron_gui.learning.compiled.scores import (
@@ -55,7 +55,7 @@ def wrong_in_block(
 ) -> int:
     inputs, labels = points.inputs, points.labels
     start, stop = Point(first), Point(min(first + BLOCK, len(labels)))
-    if len(found) == 0 and (len(points.coarse) > 0 or not ONE_ROW):
+    if BY_BLOCKS and len(found) == 0 and (len(points.coarse) > 0 or not ONE_ROW):
         wrong = right = 0
         if ONE_ROW and ON_A_PLANE:
             wrong, right = _count_clear_on_a_plane(

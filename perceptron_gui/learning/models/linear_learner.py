@@ -22,6 +22,9 @@ from perceptron_gui.learning.schedules import EPOCH_ORDERS
 if TYPE_CHECKING:
     from perceptron_gui.learning.settings import Settings
 
+FEWEST_HURRIED = 500
+"""With fewer points, the faster ways would take longer to compile than they save."""
+
 
 class LinearLearner(Learner):
     code = MappingProxyType({"find_wrong": find_wrong_linear, "near_range": tie_range})
@@ -37,7 +40,8 @@ class LinearLearner(Learner):
             and len(data) >= FEWEST_LATE
             and self.points.inputs.shape[1] >= NARROWEST_LATE
         )
-        if self.outputs == 1:
+        self._is_many = len(data) + len(test) >= FEWEST_HURRIED
+        if self.outputs == 1 and self._is_many:
             self.tests = self.tests.with_coarse()
             self.points = self.points if self._counts_late else self.points.with_coarse()
 
@@ -56,6 +60,7 @@ class LinearLearner(Learner):
         (count, width), settings = self.points.inputs.shape, self.settings
         one_row, on_a_plane = self.outputs == 1, width == PLANE
         unusual = recipe.listed or recipe.average or recipe.threshold or recipe.margin
+        is_plain = "gain" in settings.named_rule.code and not unusual
         if on_a_plane and recipe.pocket and count >= FEWEST_BOXED:
             scratch = scratch._replace(boxes=Boxes.of(self.points, len(self.data.classes)))
         if self._counts_late:
@@ -63,10 +68,8 @@ class LinearLearner(Learner):
         return {
             "ONE_ROW": one_row,
             "ON_A_PLANE": on_a_plane,
-            "FAST_2D": one_row
-            and on_a_plane
-            and not unusual
-            and "gain" in settings.named_rule.code,
+            "BY_BLOCKS": self._is_many and (one_row or on_a_plane),
+            "FAST_2D": self._is_many and one_row and on_a_plane and is_plain,
             "BOXED": scratch.boxes is not None,
             "COUNTS_LATE": self._counts_late,
         }, scratch

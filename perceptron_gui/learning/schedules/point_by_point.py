@@ -26,7 +26,7 @@ def take_steps(state: State, points: Points, recipe: Recipe, scratch: Scratch, g
     offset = epoch * recipe.epoch_steps
     start: int = tally.step - offset
     stop = goal.step - offset
-    if recipe.shuffle:
+    if not FAST_2D and recipe.shuffle:
         shuffle(order, recipe.epoch_steps, recipe.seed, epoch if recipe.reshuffle else 0)
     # Wide enough for every update to come, so that it need not be worked out after each.
     near = near_range(weights, points.largest, recipe, float(stop - start)) + recipe.margin
@@ -36,7 +36,7 @@ def take_steps(state: State, points: Points, recipe: Recipe, scratch: Scratch, g
         if FAST_2D and may_hurry:
             place = steps_on_a_plane(state, points, recipe, offset, place, stop - 1, near)
         point = Point(place)
-        if recipe.listed:
+        if not FAST_2D and recipe.listed:
             point = Point(order[point])
             prefetch_point(points, Point(order[Point(min(place + _LOOK_AHEAD, stop - 1))]))
         else:

@@ -1,5 +1,7 @@
 """The plane: regions, boundaries and points."""
 
+from functools import lru_cache
+
 import numpy as np
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
@@ -10,7 +12,7 @@ from perceptron_gui.editing.scene import Bounds, Show, View
 from perceptron_gui.geometry.blend import alike
 from perceptron_gui.geometry.projection import Cloud, DecisionPlane, FeaturePlane
 from perceptron_gui.geometry.regions import Partition
-from perceptron_gui.geometry.wheel import Wheel
+from perceptron_gui.geometry.wheel import Wheel, sector_scores
 from perceptron_gui.learning.models.linear import Linear
 from perceptron_gui.learning.models.model import Model
 from perceptron_gui.learning.models.network import Network
@@ -81,6 +83,12 @@ def _holding(values: Floats, low: float, high: float, in_sight: float) -> tuple[
         return low, high
     reach = min(1.05 * reach, in_sight / 2)
     return middle - reach, middle + reach
+
+
+@lru_cache(maxsize=1)
+def _sectors(classes: int, view: Viewport) -> Partition:
+    """They are the same in every frame, and dozens of them are slow to cut."""
+    return Polynomials(view.scores(sector_scores(classes)), view).divided()
 
 
 class Plane(Chart):
@@ -267,7 +275,8 @@ class Plane(Chart):
         frame, ruler = picture.frame, picture.ruler
         self._keys = keys = Keys(self._opening_keys())
         surface, hidden = self.surface(), self.hidden_lines()
-        parts, on_wheel = surface.divided(), isinstance(self.projection, Wheel)
+        on_wheel = isinstance(self.projection, Wheel)
+        parts = _sectors(len(frame.project.styles), view) if on_wheel else surface.divided()
         colours = [theme.class_colour(style) for style in frame.project.styles]
         self._draw_regions(painter, surface, parts, colours)
         if marks.through_origin or ruler or self._shows_vectors:
