@@ -4,6 +4,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+from PySide6.QtGui import QPainter
+from PySide6.QtTest import QTest
+
 from perceptron_gui.editing.project import new_project
 from perceptron_gui.editing.scene import Scene, Show, Staging, View
 from perceptron_gui.engine.run import Run
@@ -13,7 +16,7 @@ from perceptron_gui.ui.takeaway.script import finish
 from perceptron_gui.ui.takeaway.stills import Layout, still_image
 from perceptron_gui.ui.takeaway.studio import Subject
 from tests.exports.samples import dataset
-from tests.window.driver import User, wait_until
+from tests.window.driver import LEFT, User, wait_until
 
 
 def one_update():
@@ -24,6 +27,21 @@ def one_update():
     view = View((-4.5, 4.5, -3.2, 4.8), equal_scales=True)
     scene = Scene(project, view, staging=Staging(shown=frozenset([Show.VECTORS])))
     return finish(still_image(None, Subject(scene, Run.of(project)), 1, Layout(size=(580, 520))))
+
+
+def check_a_table(user):
+    """Step 6 has the wrong sign."""
+    checker = user.window.checker
+    checker.points.setPlainText("1, 2, +1\n2, -1, -1\n-1, 1, +1\n0, -2, -1\n3, 1, -1")
+    checker.weights.setPlainText("1, 1, 2\n0, -1, 3\n0, -1, 3\n0, -1, 3\n-1, -4, 2\n-2, -5, 0")
+    wait_until(lambda: checker.checker.verdict)
+    QTest.mouseClick(checker.verdict.buttons[0], LEFT)
+    user.settle()
+    picture = user.window.grab()
+    with QPainter(picture) as painter:
+        painter.drawPixmap(checker.pos() - user.window.pos(), checker.grab())
+    checker.close()
+    return picture
 
 
 def main(folder):
@@ -45,6 +63,14 @@ def main(folder):
         user.open_tab(user.panes.step)
         user.press("End", "N", "Left")
         user.window.grab().save(str(folder / "network.png"))
+        user.example("and")
+        user.press("N", "Ctrl+K")
+        check_a_table(user).save(str(folder / "check.png"))
+        user.lesson("convergence")
+        user.press("PgDown", "PgDown", "PgDown")
+        user.present((1280, 720))
+        user.press("End")
+        user.window.grab().save(str(folder / "lecture.png"))
         user.leave()
 
 

@@ -3,10 +3,13 @@
 Each project has beside it the model that its release exported at the project's step.
 """
 
+import math
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from perceptron_gui.editing.scene import Companion, Show, Side, Staging, View
 from perceptron_gui.engine.run import Run
 from perceptron_gui.engine.timeline import Timeline
 from perceptron_gui.files.model_file import read_model
@@ -36,3 +39,19 @@ def test_a_released_project_replays_to_the_bits_that_its_release_exported(path):
     assert now.wrong_per_epoch.tolist() == then.wrong_per_epoch.tolist()
     points = project.split.train
     assert (expected.guesses(points.points) != points.labels).sum() == now.wrong == then.wrong
+
+
+def test_a_released_lecture_has_every_scene_as_it_was_prepared():
+    first, second, third = read_project(
+        Path(__file__).parent / "released/3/lecture.perceptron"
+    ).scenes
+    assert [scene.caption for scene in (first, second, third)] == ["Beats, <b>γ</b>", "In 3-D", ""]
+    assert first.staging == Staging(
+        shown=frozenset(Show) - {Show.DECISION_VIEW},
+        side=Side.WHY,
+        pins=(replace(first.project.settings, rate=1),),
+        speed=math.inf,
+    )
+    assert (first.step, first.view) == (5, View((-1, 2, -0.5, 1.5), True, False))
+    assert second.staging == Staging(companion=Companion.SPACE_3D, camera=(1.25, -0.5))
+    assert third.staging is None and third.project.generation.whole

@@ -1,5 +1,6 @@
 """Writing a lesson's scenes in few words."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -10,6 +11,9 @@ from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.editing.project import Project, new_project
 from perceptron_gui.editing.scene import Bounds, Companion, Scene, Show, Side, Staging, View
 from perceptron_gui.learning.settings import Settings
+
+_LONELY = re.compile(r"(?<=Press) | (?=\S{1,4}$)")
+"""Spaces at which a new line would leave a key or a short last word alone."""
 
 
 def on_paper(rows: Sequence[tuple[int, int, int]], **settings: Any) -> Project:
@@ -49,5 +53,5 @@ def scene(
         step,
         None,
         staging,
-        caption.replace("Press ", "Press\N{NO-BREAK SPACE}"),
+        _LONELY.sub("\N{NO-BREAK SPACE}", caption),
     )
