@@ -49,7 +49,7 @@ def test_a_released_lecture_has_every_scene_as_it_was_prepared():
     assert first.staging == Staging(
         shown=frozenset(Show) - {Show.DECISION_VIEW},
         side=Side.WHY,
-        pins=(replace(first.project.settings, rate=1),),
+        pins=(replace(first.project.settings, rule="online", rate=1),),
         speed=math.inf,
     )
     assert (first.step, first.view) == (5, View((-1, 2, -0.5, 1.5), True, False))
