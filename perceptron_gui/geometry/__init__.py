@@ -1,1 +1,1 @@
-"""Points and boundaries on a plane."""
+"""The shapes that are drawn: regions, projections and contours."""

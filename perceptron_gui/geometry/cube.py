@@ -11,6 +11,7 @@ from typing import Self
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats, Indices
+from perceptron_gui.geometry.regions import cut
 
 _WALLS = np.column_stack([np.ones(6), np.vstack([np.eye(3), -np.eye(3)])])
 _STEEPEST = math.radians(89)
@@ -85,7 +86,9 @@ def borders_of(scores: Floats) -> list[Border]:
         gap /= np.linalg.norm(gap[1:])
         corners = _large_square(gap)
         for limit in (*_WALLS, *np.delete(scores[first] - scores, [first, second], axis=0)):
-            corners = _clipped(corners, limit)
+            leads = (limit[0] + corners @ limit[1:]).tolist()
+            if min(leads, default=0) < 0:
+                corners = np.array(cut(corners.tolist(), leads)).reshape(-1, 3)
         if len(corners) > 2:
             found.append(Border((first, second), corners, gap[1:]))
     return found
@@ -120,18 +123,3 @@ def _large_square(plane: Floats) -> Floats:
     first = np.cross(normal, np.eye(3)[np.abs(normal).argmin()])
     second = np.cross(normal, first)
     return np.asarray(4 * np.array([first, second, -first, -second]) - plane[0] * normal)
-
-
-def _clipped(corners: Floats, limit: Floats) -> Floats:
-    """The part of a convex polygon where a score is at least 0."""
-    sides = (limit[0] + corners @ limit[1:]).tolist()
-    if min(sides, default=0) >= 0:
-        return corners
-    kept = []
-    for index, side in enumerate(sides):
-        if (side < 0) != ((last := sides[index - 1]) < 0):
-            start = corners[index - 1]
-            kept.append(start + last / (last - side) * (corners[index] - start))
-        if side >= 0:
-            kept.append(corners[index])
-    return np.array(kept).reshape(-1, 3)

@@ -15,7 +15,7 @@ from perceptron_gui.base.arrays import Floats
 if TYPE_CHECKING:
     from contourpy import ContourGenerator
 
-Corner = tuple[float, float]
+Corner = tuple[float, ...]
 
 _CURVE_GRID = 4.0
 _FEWEST_TO_THIN = 40
@@ -139,15 +139,21 @@ def thinned(corners: Floats) -> Floats:
 
 def clip(polygon: list[Corner], constant: float, per_x: float, per_y: float) -> list[Corner]:
     """The part of a convex polygon where constant + per_x·x + per_y·y ≥ 0."""
-    sides = [constant + per_x * x + per_y * y for x, y in polygon]
+    return cut(polygon, [constant + per_x * x + per_y * y for x, y in polygon])
+
+
+def cut(polygon: list[Corner], scores: list[float]) -> list[Corner]:
+    """The part of a convex polygon where a linear score, given at each corner, is at least 0."""
     kept = []
-    for index, ((x, y), side) in enumerate(zip(polygon, sides, strict=True)):
-        (last_x, last_y), last_side = polygon[index - 1], sides[index - 1]
-        if (side < 0) != (last_side < 0):
-            share = last_side / (last_side - side)
-            kept.append((last_x + share * (x - last_x), last_y + share * (y - last_y)))
-        if side >= 0:
-            kept.append((x, y))
+    for index, score in enumerate(scores):
+        if (score < 0) != ((last := scores[index - 1]) < 0):
+            share, ends = (
+                last / (last - score),
+                zip(polygon[index - 1], polygon[index], strict=True),
+            )
+            kept.append(tuple([start + share * (end - start) for start, end in ends]))
+        if score >= 0:
+            kept.append(polygon[index])
     return kept
 
 

@@ -1,4 +1,4 @@
-"""The decision view of a kernel or a network, whose boundary no flat cut of the features holds."""
+"""The scores by which the decision view places the points of a kernel or a network."""
 
 import numpy as np
 
