@@ -20,25 +20,25 @@ _MOST_TO_PRUNE = 24
 _LABEL_BITS = np.uint64(255)
 
 
-class Proof(NamedTuple):
+class Answer(NamedTuple):
     separable: bool | None
     witness: Indices = NO_ROWS
 
 
-def decide(constraints: Centred) -> Proof:
+def decide(constraints: Centred) -> Answer:
     if constraints.rows > 1:
-        proof = _overlapping_pair(constraints)
-        if proof.separable is False or constraints.unknowns > MAX_UNKNOWNS:
-            return proof
-    proof = _solve(constraints)
+        answer = _overlapping_pair(constraints)
+        if answer.separable is False or constraints.unknowns > MAX_UNKNOWNS:
+            return answer
+    answer = _solve(constraints)
     # One vector a point makes a minimal witness. With several, a point may be spare.
-    if constraints.rows > 1 and len(proof.witness) <= _MOST_TO_PRUNE:
-        for row in proof.witness:
-            others = proof.witness[proof.witness != row]
-            if 0 < len(others) < len(proof.witness):
+    if constraints.rows > 1 and len(answer.witness) <= _MOST_TO_PRUNE:
+        for row in answer.witness:
+            others = answer.witness[answer.witness != row]
+            if 0 < len(others) < len(answer.witness):
                 smaller = _solve_among(constraints, others)
-                proof = smaller if smaller.separable is False else proof
-    return proof
+                answer = smaller if smaller.separable is False else answer
+    return answer
 
 
 def widest_margin(constraints: Constraints) -> tuple[float, Floats] | None:
@@ -81,7 +81,7 @@ def clashing_rows(data: Dataset, pause: Callable[[], None]) -> Indices:
     return NO_ROWS
 
 
-def _overlapping_pair(constraints: Centred) -> Proof:
+def _overlapping_pair(constraints: Centred) -> Answer:
     """Try each class against its nearest: two overlapping hulls are the plainest witness."""
     labels = constraints.labels
     members = {label: np.flatnonzero(labels == label) for label in np.unique(labels)}
@@ -93,18 +93,18 @@ def _overlapping_pair(constraints: Centred) -> Proof:
             pairs.add(tuple(sorted((label, min(distances, key=distances.__getitem__)))))
     for first, second in sorted(pairs):
         pair = replace(constraints, labels=(labels == second).astype(np.uint8), rows=1)
-        proof = _solve_among(pair, np.flatnonzero((labels == first) | (labels == second)))
-        if proof.separable is False:
-            return proof
-    return Proof(None)
+        answer = _solve_among(pair, np.flatnonzero((labels == first) | (labels == second)))
+        if answer.separable is False:
+            return answer
+    return Answer(None)
 
 
-def _solve_among(constraints: Centred, rows: Indices) -> Proof:
-    proof = _solve(constraints.among(rows))
-    return Proof(proof.separable, rows[proof.witness])
+def _solve_among(constraints: Centred, rows: Indices) -> Answer:
+    answer = _solve(constraints.among(rows))
+    return Answer(answer.separable, rows[answer.witness])
 
 
-def _solve(constraints: Centred) -> Proof:
+def _solve(constraints: Centred) -> Answer:
     """Search in units that suit the arithmetic, then check the answer in the given ones."""
     centre, scale = _typical(constraints.inputs)
     inputs = constraints.inputs - centre
@@ -121,11 +121,11 @@ def _solve(constraints: Centred) -> Proof:
     weights = found.weights.reshape(constraints.rows, -1) / scale
     weights[:, 0] -= weights @ centre
     if constraints.separated_by(weights):
-        return Proof(True)
+        return Answer(True)
     # Far from the origin, a plain gap can be too few digits wide to check. That is no overlap.
     gap = found.shares @ conditioned.vectors(found.numbers)
     if not np.abs(gap).max() <= 1e-6 * found.shares.sum():
-        return Proof(None)
+        return Answer(None)
     return _witness(constraints, found, lengths)
 
 
@@ -145,11 +145,11 @@ def _typical(inputs: Floats) -> tuple[Floats, Floats]:
     return centre, scale
 
 
-def _witness(constraints: Centred, found: Solution, lengths: Floats) -> Proof:
+def _witness(constraints: Centred, found: Solution, lengths: Floats) -> Answer:
     for negligible in (1e-6, 1e-11, 0.0):
         used = found.shares > negligible * found.shares.max()
         points = found.numbers[used] // constraints.rows
         shares = found.shares[used] / found.shares.max() / lengths[points]
         if used.any() and balances(constraints, found.numbers[used], shares):
-            return Proof(False, np.unique(points))
-    return Proof(None)
+            return Answer(False, np.unique(points))
+    return Answer(None)

@@ -29,7 +29,7 @@ def shortest_weights(constraints: Constraints, enough: float) -> Solution:
     """Stop once every a·w is `enough`. Only refilling the pool of worst points scans them all."""
     active = _ActiveSet(constraints)
     batch = max(256, constraints.unknowns)
-    leads, numbers = constraints.leads(active.solution().weights)
+    _, numbers = constraints.leads(active.solution().weights)
     pool = deque([numbers[:: max(1, len(numbers) // batch)]], maxlen=6)
     for _ in range(_MOST_SCANS):
         if not active.meet(np.concatenate(pool), enough):
