@@ -39,12 +39,8 @@ _STANDARDIZE = Offer("Standardize", {"standardize": True})
 
 def advice_on(snapshot: Snapshot) -> Advice | None:
     if divergence := snapshot.divergence:
-        slower = Offer(
-            f"Use a rate of {show(divergence.safe_rate)}", {"rate": divergence.safe_rate}
-        )
-        return Advice(
-            divergence.sentence, (slower, _STANDARDIZE) if divergence.may_standardize else (slower,)
-        )
+        scaling = (_STANDARDIZE,) if divergence.may_standardize else ()
+        return Advice(divergence.sentence, (_slower(divergence.safe_rate), *scaling))
     settings, wrong = snapshot.model.settings, len(snapshot.wrong_rows)
     if "hidden" not in settings.named_rule.options or not wrong:
         return None
@@ -58,8 +54,7 @@ def advice_on(snapshot: Snapshot) -> Advice | None:
                 "The steps overshoot: the rate is too high for these points."
             )
             rate = min(float(f"{settings.rate / 10:.12g}"), 0.3)
-            slower = Offer(f"Use a rate of {show(rate)}", {"rate": rate})
-            return Advice(sentence, (slower, *_scaling(settings, data)))
+            return Advice(sentence, (_slower(rate), *_scaling(settings, data)))
         # A network starts on a plateau, which a short run has had no time to leave.
         had_time = settings.rate * snapshot.step >= _PAST_THE_PLATEAU
         if had_time and recent > (1 - _LEAST_FALL) * earlier:
@@ -99,6 +94,10 @@ def _stall(opening: str, settings: Settings, data: Dataset) -> Advice:
         f"{opening} Another start, or more units, may lead lower.",
         (*offers, *_scaling(settings, data)),
     )
+
+
+def _slower(rate: float) -> Offer:
+    return Offer(f"Use a rate of {show(rate)}", {"rate": rate})
 
 
 def _scaling(settings: Settings, data: Dataset) -> tuple[Offer, ...]:

@@ -46,7 +46,7 @@ def _kernel_form(snapshot: Snapshot, counts: Indices) -> str:
     """A kernel has no weights to add up."""
     settings = snapshot.model.settings
     symbols, bias = settings.symbols, " + 1" if settings.bias else ""
-    formula = symbols.written(f"z = Σ {{}} t [K(xⱼ, x){bias}]").format(symbols.count)
+    formula = symbols.written(f"z = Σ {symbols.count} t [K(xⱼ, x){bias}]")
     return f"{formula}, over the {counted(int(np.count_nonzero(counts)), 'point')} with a mistake"
 
 

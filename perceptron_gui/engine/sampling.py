@@ -17,7 +17,7 @@ _MOST_VISITS = 30_000_000
 """A descent is followed through this many points' updates, which takes about a second."""
 
 
-def key_steps(timeline: Timeline, last_step: int, most: int, progress: Progress) -> list[int]:
+def _key_steps(timeline: Timeline, last_step: int, most: int, progress: Progress) -> list[int]:
     """The start, every update and the end; a run with too many updates is thinned.
 
     Thinning spaces the steps more widely as they go, since a run changes fastest at first.
@@ -40,7 +40,7 @@ def snapshots(
     run: Run, last_step: int, most: int, progress: Progress = unwatched
 ) -> list[Snapshot]:
     """Snapshots of the key steps, each with only the history up to its own step."""
-    steps = key_steps(Timeline(run), last_step, most, lambda share: progress(share / 2))
+    steps = _key_steps(Timeline(run), last_step, most, lambda share: progress(share / 2))
     return _taken_at(run, steps, progress)
 
 
@@ -52,7 +52,7 @@ def snapshots_about(run: Run, step: int, most: int, progress: Progress) -> list[
         return _taken_at(run, range(end + 1), progress)
     most = min(most, _MOST_SAMPLED)
     near = range(step, min(step + most // 5, end))
-    others = key_steps(timeline, end, most - len(near), lambda _: progress(0.5))
+    others = _key_steps(timeline, end, most - len(near), lambda _: progress(0.5))
     return _taken_at(run, sorted({*near, *others}), progress)
 
 
@@ -68,12 +68,12 @@ def _taken_at(run: Run, steps: Sequence[int], progress: Progress) -> list[Snapsh
 def weight_path(run: Run, most_updates: int, progress: Progress = unwatched) -> Floats:
     """The starting weights and those after each of the first updates, in data units."""
     timeline = Timeline(run)
-    path = [_moving(timeline).matrix]
+    path = [moving_linear(timeline).matrix]
     while len(path) <= most_updates:
         _next_update(timeline, progress)
         if timeline.updates < len(path):
             break
-        path.append(_moving(timeline).matrix)
+        path.append(moving_linear(timeline).matrix)
     return np.array(path)
 
 
@@ -86,13 +86,13 @@ def descent_path(timeline: Timeline, progress: Progress = unwatched) -> tuple[In
     last, steps, path = max(1, _MOST_VISITS // points_per_step), [], []
     while True:
         steps.append(step := timeline.step)
-        path.append(timeline.space.from_data_units(_moving(timeline).learnt))
+        path.append(timeline.space.from_data_units(moving_linear(timeline).learnt))
         if step >= min(last, timeline.length):
             return np.array(steps), np.array(path)
         timeline.seek(min(last, step + (1 if step < _STEPS_IN_FULL else step // 100)), progress)
 
 
-def _moving(timeline: Timeline) -> Linear:
+def moving_linear(timeline: Timeline) -> Linear:
     model = timeline.moving_model()
     assert isinstance(model, Linear), "Only a linear model has a path through weight space."
     return model

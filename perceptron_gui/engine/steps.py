@@ -28,7 +28,7 @@ def step_of(state: State, learner: Learner, recipe: Recipe) -> Step | None:
         mistakes = int(tally["mistakes"])
     elif (point := int(tally["point"])) != NO_POINT:
         gains = state.gains * gain_multiple(settings) if updated else np.zeros_like(state.gains)
-        visit = _visit(learner, recipe, (before, state.weights), point, gains)
+        visit = _visit(learner, recipe, before, state.weights, point, gains)
         change = learner.change(before, point, gains)
     epoch, place = divmod(number - 1, recipe.epoch_steps)
     return Step(
@@ -46,10 +46,10 @@ def step_of(state: State, learner: Learner, recipe: Recipe) -> Step | None:
 
 
 def _visit(
-    learner: Learner, recipe: Recipe, weights: tuple[Floats, Floats], point: int, gains: Floats
+    learner: Learner, recipe: Recipe, before: Floats, after: Floats, point: int, gains: Floats
 ) -> Visit:
-    """`weights` are from before and after."""
-    totals, sizes = learner.sums(weights[0], point)
+    truth = int(learner.points.labels[point])
+    totals, sizes = learner.sums(before, point)
     scores = [settled(*pair, recipe) for pair in zip(totals.tolist(), sizes.tolist(), strict=True)]
     guess, tied = int(is_positive(scores[0], recipe)), False
     if len(scores) > 1:
@@ -59,7 +59,7 @@ def _visit(
         )
     return Visit(
         point=point,
-        truth=int(learner.points.labels[point]),
+        truth=truth,
         guess=guess,
         tied=tied,
         inputs=learner.points.inputs[point].copy(),
@@ -68,7 +68,7 @@ def _visit(
             0 if is_undecided(z, recipe) else 2 * is_positive(z, recipe) - 1 for z in scores
         ),
         values=learner.blank.outputs_of(np.array(scores)),
-        loss=learner.loss(scores, int(learner.points.labels[point])),
+        loss=learner.loss(scores, truth),
         gains=gains[: len(scores)],
-        workings=learner.workings(*weights, point, gains),
+        workings=learner.workings(before, after, point, gains),
     )

@@ -129,9 +129,6 @@ class Order(Choice):
             raise self._refusal(f"one of {', '.join(self.titles)}, or rows such as 2,3,1", value)
         return rows
 
-    def parsed(self, text: str) -> Any:
-        return self.checked(text.strip().lower())
-
 
 @dataclass(frozen=True, slots=True)
 class Start(Choice):
@@ -159,9 +156,11 @@ class Counts(Option):
     blank: str = "none"
 
     def checked(self, value: Any) -> tuple[int, ...] | None:
-        if value is not None and not _whole_numbers(value, lowest=0):
+        if value is None:
+            return None
+        if not (counts := _whole_numbers(value, lowest=0)):
             raise self._refusal("a whole number from 0 up for each row, such as 1,0,2", value)
-        return _whole_numbers(value, lowest=0) or None
+        return counts
 
     def parsed(self, text: str) -> tuple[int, ...] | None:
         return self.checked(text.strip() or None)

@@ -41,11 +41,10 @@ def settings_for(preset: str | None, base: Settings = _PLAIN, /, **options: Any)
         raise TypeError(f"There is no option {unknown[0]!r}. Use {', '.join(OPTIONS)}.")
     course = {} if preset is None else conventions(preset)
     settings = replace(base, **course | options)
-    if settings.rule == "auto" and {*settings.misfits(3)} & ({*course} - {*options}):
+    from_course = course.keys() - options.keys()
+    if settings.rule == "auto" and from_course.intersection(settings.misfits(3)):
         settings = replace(settings, rule=course["rule"])
     if "init" not in options:
         settings = settings.after_rule(base)
     # With another rule than the book's own, the rest of its conventions still hold.
-    return settings.without(
-        [name for name in settings.misfits(2) if name in {*course} - {*options}]
-    )
+    return settings.without([name for name in settings.misfits(2) if name in from_course])

@@ -353,8 +353,8 @@ class Settings:
     def for_classes(self, count: int) -> Self:
         """These settings with the rule named, for data with `count` classes."""
         rule = self.rule_for(count)
-        for name in self.misfits(count):
-            raise InputError(self._cannot_use(name, count))
+        if misfits := self.misfits(count):
+            raise InputError(self._cannot_use(misfits[0], count))
         return self if self.rule == rule.name else replace(self, rule=rule.name)
 
     def _cannot_use(self, name: str, class_count: int) -> str:

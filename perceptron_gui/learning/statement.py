@@ -74,14 +74,9 @@ def _vector(parts: Iterable[str]) -> str:
     return f"({', '.join(listed)})"
 
 
-def _has_one_neuron(wording: Wording) -> bool:
-    return wording.settings.weight_rows(len(wording.classes)) == 1
-
-
 def _rule(wording: Wording) -> str:
     settings, symbols = wording.settings, wording.symbols
     rule, added = settings.named_rule, wording.update(undecided=wording.may_be_undecided)
-    learnt = symbols.count if rule.learnt == "α" else symbols.weights
     if rule.compares_classes:
         losers = "each class that scores as high" if settings.rivals == "all" else "the guess"
         return f"{rule.title}. On a mistake, the true class gains {added} and {losers} loses it."
@@ -95,9 +90,10 @@ def _rule(wording: Wording) -> str:
         notes.append("An epoch scores every point with the same weights.")
     if symbols.error and symbols.error in added.split():
         notes.append(f"The error is {symbols.error} = {symbols.written('t − y')}.")
-    if not _has_one_neuron(wording) and not settings.has("hidden", 2):
+    if not wording.has_one_neuron and not settings.has("hidden", 2):
         notes.append("Each class has a neuron, which learns that class against the rest.")
-    return " ".join([f"{rule.title}: {learnt} ← {learnt} + {added} {rule.when}.", *notes])
+    formula = f"{wording.learnt} ← {wording.learnt} + {added}"
+    return " ".join([f"{rule.title}: {formula} {rule.when}.", *notes])
 
 
 def _rate(wording: Wording) -> str:
@@ -118,7 +114,7 @@ def _start(wording: Wording, terms: int) -> str:
         return "Every weight is 0."
     if isinstance(settings.init, str):
         return f"Random weights from seed {settings.seed}, given in row 0."
-    if settings.standardize or not _has_one_neuron(wording) or terms >= _MOST_LISTED:
+    if settings.standardize or not wording.has_one_neuron or terms >= _MOST_LISTED:
         return "As given in row 0."
     given = symbols.arranged([0.0, *settings.init][-terms - 1 :], settings.bias)
     return f"{symbols.weights} = {_vector(map(_number, given))}."
@@ -171,7 +167,7 @@ def _guess(wording: Wording) -> str:
     sign, side = ("≥", "positive") if settings.tie_is_positive else (">", "negative")
     tie = f"A score of 0 counts as {'a mistake' if settings.tie_is_mistake else side}."
     guess = f"{symbols.guess} = {high} if {score} {sign} 0, and otherwise {low}. {tie}"
-    if rule.activation != "step" and not _has_one_neuron(wording):
+    if rule.activation != "step" and not wording.has_one_neuron:
         return f"{guess} The highest score predicts the class."
     return guess
 
@@ -180,7 +176,7 @@ def _classes(wording: Wording) -> str:
     if wording.settings.named_rule.compares_classes:
         return ""
     truth, high, low = wording.symbols.truth, wording.answer(1), wording.answer(-1)
-    if not _has_one_neuron(wording):
+    if not wording.has_one_neuron:
         return f"The truth {truth} is {high} for a neuron’s own class, and {low} for the others."
     negative, positive = map(_name, wording.classes)
     if (negative, positive) == (str(wording.level(-1)), "1"):

@@ -18,6 +18,17 @@ class Wording:
     def symbols(self) -> Notation:
         return self.settings.symbols
 
+    @property
+    def has_one_neuron(self) -> bool:
+        return self.settings.weight_rows(len(self.classes)) == 1
+
+    @property
+    def learnt(self) -> str:
+        """The symbol for what the rule changes."""
+        return (
+            self.symbols.count if self.settings.named_rule.learnt == "α" else self.symbols.weights
+        )
+
     @cached_property
     def may_be_undecided(self) -> bool:
         """Whether a step can answer 0, for neither class."""
@@ -72,8 +83,7 @@ class Wording:
         if rule.batch:
             mean = " / n" if self.settings.combine == "mean" else ""
             added = (f"{self.symbols.rate} " if self.writes_rate else "") + self.summed() + mean
-        learnt = self.symbols.count if rule.learnt == "α" else self.symbols.weights
-        formula = f"{learnt} += {added}".replace(" ", "\N{NO-BREAK SPACE}")
+        formula = f"{self.learnt} += {added}".replace(" ", "\N{NO-BREAK SPACE}")
         return f"{formula} {rule.when}"
 
     @property

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from perceptron_gui.engine.step_lines.writer import MOST_TERMS, Line, Writer, listed
+from perceptron_gui.engine.step_lines.writer import MOST_TERMS, Line, Writer, listed, unbroken
 from perceptron_gui.learning.step import Similarities, Visit
 
 _MOST_CLASSES = 4
-_UNBROKEN = "\N{NO-BREAK SPACE}"
 
 
 class KernelWriter(Writer):
@@ -20,9 +19,7 @@ class KernelWriter(Writer):
         sizes = np.abs(self.step.before[:, alike.points] * alike.values).sum(axis=0)
         shown = np.sort((-sizes).argsort(kind="stable")[:MOST_TERMS]).tolist()
         rows = self.row_numbers[alike.points]
-        values = [
-            f"row {rows[j]:,}: {self.show(alike.values[j])}".replace(" ", _UNBROKEN) for j in shown
-        ]
+        values = [unbroken(f"row {rows[j]:,}: {self.show(alike.values[j])}") for j in shown]
         lines = [Line("K", listed(values, len(alike.points)) or "no point has been a mistake yet")]
         if len(visit.scores) == 1:
             lines += [

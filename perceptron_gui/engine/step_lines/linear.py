@@ -3,7 +3,7 @@
 from typing import Literal
 
 from perceptron_gui.base.arrays import Floats
-from perceptron_gui.engine.step_lines.writer import Line, Writer, listed
+from perceptron_gui.engine.step_lines.writer import Line, Writer, listed, unbroken
 from perceptron_gui.learning.step import Visit
 from perceptron_gui.text.numbers import counted
 
@@ -16,10 +16,10 @@ class LinearWriter(Writer):
     def lines(self, visit: Visit) -> list[Line]:
         if len(visit.scores) > 1:
             return self._one_a_class(visit)
-        return self._one_neuron(visit) if self._steps else self._smooth_neuron(visit)
+        return self._one_neuron(visit) if self._has_step_function else self._smooth_neuron(visit)
 
     @property
-    def _steps(self) -> bool:
+    def _has_step_function(self) -> bool:
         return self.wording.settings.named_rule.activation == "step"
 
     def _smooth_neuron(self, visit: Visit) -> list[Line]:
@@ -44,7 +44,7 @@ class LinearWriter(Writer):
 
     def _update(self, gain: str, undecided: bool) -> list[Line]:
         if not self.step.updated:
-            return [self.unchanged()]
+            return [self._unchanged()]
         factors = [gain, self.wording.symbols.inputs]
         if self.wording.writes_rate:
             factors.insert(0, self.show(self.wording.settings.rate))
@@ -80,7 +80,7 @@ class LinearWriter(Writer):
             lines.append(self.verdict("Truth", wanted))
         lines += self.loss(visit)
         if not self.step.updated:
-            return [*lines, Line("Update", "none")]
+            return [*lines, self._unchanged()]
         moved = [row for row in shown if visit.gains[row]]
         moved.sort(key=lambda row: bool(visit.gains[row] < 0))
         return [*lines, *self._shares(visit, moved), *map(self._new_weights, moved[:_MOST_WORKED])]
@@ -90,13 +90,11 @@ class LinearWriter(Writer):
         found = f"{counted(step.mistakes, 'mistake')} among {counted(points, 'point')}"
         lines = [Line(f"Epoch {step.epoch:,}", found, "wrong" if step.mistakes else "right")]
         if not step.updated:
-            return [*lines, self.unchanged()]
+            return [*lines, self._unchanged()]
         formula = numbers = "sum"
         if wording.writes_rate:
-            formula, numbers = (
-                f"{wording.symbols.rate}·sum",
-                f"{self.show(wording.settings.rate)}·sum",
-            )
+            formula = f"{wording.symbols.rate}·sum"
+            numbers = f"{self.show(wording.settings.rate)}·sum"
         if wording.settings.combine == "mean":
             formula, numbers = f"{formula} / n", f"{numbers} / {points:,}"
         update = formula if formula == numbers else f"{formula} = {numbers}"
@@ -111,24 +109,20 @@ class LinearWriter(Writer):
         lines += [Line(self.classes[r], self.spelt(wording.summed(), sums[r])) for r in moved]
         return [*lines, Line("Update", f"each gains {update}"), *map(self._new_weights, moved)]
 
-    def unchanged(self) -> Line:
+    def _unchanged(self) -> Line:
         if len(self.step.after) > 1 or self.pictured:
             return Line("Update", "none")
         stays = f"{self.wording.symbols.weights} stays {self.vector(self.step.after[0])}"
         return Line("Update", f"none: {stays}")
 
     def _neuron(self, visit: Visit, row: int) -> Line:
-        if not self._steps:
+        if not self._has_step_function:
             chance = f", so {self._output(visit, row)}" if self.wording.zero_one else ""
             return Line(self.classes[row], self._score(visit, row) + chance)
         wording, output = self.wording, visit.outputs[row]
-        answer = f"{wording.symbols.guess} = {wording.answer(output)}".replace(
-            " ", "\N{NO-BREAK SPACE}"
-        )
+        answer = unbroken(f"so {wording.symbols.guess} = {wording.answer(output)}")
         tone: Literal["plain", "wrong"] = "plain" if output == visit.targets[row] else "wrong"
-        return Line(
-            self.classes[row], f"{self._score(visit, row)}, so\N{NO-BREAK SPACE}{answer}", tone
-        )
+        return Line(self.classes[row], f"{self._score(visit, row)}, {answer}", tone)
 
     def _shares(self, visit: Visit, moved: list[int]) -> list[Line]:
         """Who gains and who loses, in a line if all move by as much."""

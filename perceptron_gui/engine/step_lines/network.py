@@ -3,7 +3,7 @@
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats
-from perceptron_gui.engine.step_lines.writer import MOST_TERMS, Line, Writer, listed
+from perceptron_gui.engine.step_lines.writer import Line, Writer, unbroken
 from perceptron_gui.learning.step import HiddenStep, Visit
 from perceptron_gui.text.markup import subscript
 
@@ -70,14 +70,10 @@ class NetworkWriter(Writer):
         )
 
     def _unit_delta(self, visit: Visit, hidden: HiddenStep, unit: int) -> Line:
-        slope = _SLOPES[self.wording.settings.activation].replace(" ", "\N{NO-BREAK SPACE}")
-        name = _unit_name(unit)
-        pairs = list(zip(self.step.before[:, 1 + unit], visit.gains, strict=True))
-        terms = [
-            f"{self.factor(weight)}·{self.factor(delta)}" for weight, delta in pairs[:MOST_TERMS]
-        ]
-        w, blame = self.wording.symbols.weights, listed(terms, len(pairs), " + ")
-        formula, blame = (f"{w} δ", blame) if len(pairs) == 1 else (f"Σ {w} δ", f"({blame})")
+        slope, name = unbroken(_SLOPES[self.wording.settings.activation]), _unit_name(unit)
+        w, outgoing = self.wording.symbols.weights, self.step.before[:, 1 + unit].tolist()
+        blame = self.sum_of_products(outgoing, visit.gains.tolist())
+        formula, blame = (f"{w} δ", blame) if len(outgoing) == 1 else (f"Σ {w} δ", f"({blame})")
         numbers = f"{slope.format(self.factor(hidden.values[unit]))}·{blame}"
         return Line(
             f"δ {name}",

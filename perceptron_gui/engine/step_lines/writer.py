@@ -1,5 +1,6 @@
 """What the arithmetic of every rule is written with."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Literal
 
@@ -20,20 +21,24 @@ class Line:
     is_verdict: bool = False
 
 
+def unbroken(text: str) -> str:
+    return text.replace(" ", "\N{NO-BREAK SPACE}")
+
+
 def listed(items: list[str], count: int, between: str = ", ") -> str:
     """`items` are the first of `count`."""
     return between.join(items + (["…"] if len(items) < count else []))
 
 
 @dataclass(frozen=True)
-class Writer:
+class Writer(ABC):
     step: Step
     wording: Wording
     classes: tuple[str, ...]
     row_numbers: Indices
-    pictured: bool = False
+    pictured: bool
     """Pictures beside the lines show the point and the weights, so these go by name."""
-    digits: int = 6
+    digits: int
 
     def show(self, value: float) -> str:
         return show(value, self.digits)
@@ -41,8 +46,8 @@ class Writer:
     def factor(self, value: float) -> str:
         return f"({self.show(value)})" if value < 0 else self.show(value)
 
-    def lines(self, visit: Visit) -> list[Line]:
-        raise NotImplementedError
+    @abstractmethod
+    def lines(self, visit: Visit) -> list[Line]: ...
 
     def point(self, visit: Visit) -> str:
         return self.vector(visit.inputs)
@@ -56,11 +61,11 @@ class Writer:
         return f"({listed([*map(self.show, values[:MOST_TERMS])], len(values), between)})"
 
     def products(self, weights: Floats, inputs: Floats) -> str:
-        pairs = list(zip(self._arranged(weights), self._arranged(inputs), strict=True))
-        terms = [
-            f"{self.factor(weight)}·{self.factor(value)}" for weight, value in pairs[:MOST_TERMS]
-        ]
-        return listed(terms, len(pairs), " + ")
+        return self.sum_of_products(self._arranged(weights), self._arranged(inputs))
+
+    def sum_of_products(self, left: list[float], right: list[float]) -> str:
+        pairs = zip(left[:MOST_TERMS], right[:MOST_TERMS], strict=True)
+        return listed([f"{self.factor(a)}·{self.factor(b)}" for a, b in pairs], len(left), " + ")
 
     def weighed(self, weights: Floats, inputs: Floats) -> str:
         symbols = self.wording.symbols
@@ -93,9 +98,9 @@ class Writer:
         return Line(name, f"{text}, right", "right", is_verdict=True)
 
     def loss(self, visit: Visit) -> list[Line]:
-        return (
-            [] if visit.loss is None else [Line("Loss", f"{self.show(visit.loss)} on this point")]
-        )
+        if visit.loss is None:
+            return []
+        return [Line("Loss", f"{self.show(visit.loss)} on this point")]
 
     def _arranged(self, values: Floats) -> list[float]:
         return self.wording.symbols.arranged(values.tolist(), self.wording.settings.bias)

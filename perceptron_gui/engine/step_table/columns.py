@@ -24,7 +24,7 @@ class StepTable:
         self._settings = settings = run.settings.for_classes(len(self._classes))
         self._wording, self._symbols = Wording(settings, self._classes), settings.symbols
         self._rule, symbols = settings.named_rule, settings.symbols
-        self._one_neuron = settings.weight_rows(len(self._classes)) == 1
+        self._one_neuron = self._wording.has_one_neuron
         self._terms = term_names([*map(symbols.feature, run.data.features)], settings.lift)
         self._inputs = self._terms
         self._units = ""
@@ -32,9 +32,9 @@ class StepTable:
             kind = "z-score" if settings.bias else "scaled value"
             self._inputs = [f"{name} ({kind})" for name in self._inputs]
             self._units = f" (for {kind}s)"
-        self._score, self._guess, self._truth = "score", "guess", "truth"
+        self._score, self._guess, self.truth_name = "score", "guess", "truth"
         if not symbols.is_standard:
-            self._score, self._guess, self._truth = symbols.score, symbols.guess, symbols.truth
+            self._score, self._guess, self.truth_name = symbols.score, symbols.guess, symbols.truth
         # An undecided guess is 0, which must not be taken for a class of that name.
         clash = self._wording.may_be_undecided and "0" in self._classes
         self._prefers_names = symbols.is_standard and not clash
@@ -68,10 +68,6 @@ class StepTable:
         """Otherwise the truth is a number."""
         return (self._prefers_names and self._rule.activation == "step") or not self._one_neuron
 
-    @property
-    def truth_name(self) -> str:
-        return self._truth
-
     def truth(self, label: int) -> Cell:
         """A class as the table writes it."""
         if self.names_classes:
@@ -94,7 +90,7 @@ class StepTable:
         return [step.epoch, point, *numbers(visit.inputs[1:]), *self._answers(visit), *learnt]
 
     def _start(self, first: Step) -> list[Cell]:
-        return [*self._cells(first.before)]
+        return self._cells(first.before)
 
     @property
     def _gain(self) -> str:
@@ -105,33 +101,28 @@ class StepTable:
     def _answer_names(self) -> list[str]:
         each, scores = self._for_each_neuron, self._for_each_neuron([self._score])
         if self._rule.compares_classes:
-            return [*scores, self._guess, self._truth]
+            return [*scores, self._guess, self.truth_name]
         if self._rule.activation != "step":
             values = each([self._symbols.written("σ(z)")]) if self._wording.zero_one else []
-            return [*scores, *values, self._truth, *each([self._gain[1:-1]]), "loss"]
+            return [*scores, *values, self.truth_name, *each([self._gain[1:-1]]), "loss"]
         errors = each([self._symbols.error]) if self._shows_error else []
-        return [*scores, *each([self._guess]), self._truth, *errors]
+        return [*scores, *each([self._guess]), self.truth_name, *errors]
 
     def _answers(self, visit: Visit) -> list[Cell]:
         scores, guess = numbers(visit.scores), self._classes[visit.guess]
         truth = self.truth(visit.truth)
+        if self._rule.compares_classes:
+            return [*scores, guess, truth]
+        if self._rule.activation != "step":
+            values = numbers(visit.values) if self._wording.zero_one else []
+            loss = "" if visit.loss is None else visit.loss
+            return [*scores, *values, truth, *numbers(visit.gains), loss]
+        if self._one_neuron and self._prefers_names:
+            return [*scores, guess if visit.outputs[0] else 0.0, truth]
         outputs, targets = (
             [float(self._wording.level(value)) for value in values]
             for values in (visit.outputs, visit.targets)
         )
-        if self._rule.compares_classes:
-            return [*scores, guess, truth]
-        if self._rule.activation == "step" and self._one_neuron and self._prefers_names:
-            return [*scores, guess if visit.outputs[0] else 0.0, truth]
-        if self._rule.activation != "step":
-            values = numbers(visit.values) if self._wording.zero_one else []
-            return [
-                *scores,
-                *values,
-                truth,
-                *numbers(visit.gains),
-                "" if visit.loss is None else visit.loss,
-            ]
         errors = [t - y for t, y in zip(targets, outputs, strict=True)] if self._shows_error else []
         return [*scores, *outputs, truth, *errors]
 
@@ -140,7 +131,7 @@ class StepTable:
         changes = self._for_each_neuron([f"Δ{name}" for name in weights])
         if self._rule.compares_classes:
             loser = "rivals" if self._settings.rivals == "all" else self._guess
-            changes = [f"Δ{name} ({self._truth} +, {loser} −)" for name in weights]
+            changes = [f"Δ{name} ({self.truth_name} +, {loser} −)" for name in weights]
         return [*changes, *(name + self._units for name in self._for_each_neuron(weights))]
 
     def _learnt(self, step: Step) -> list[Cell]:
@@ -157,10 +148,10 @@ class StepTable:
     def _arranged(self, values: list[Item]) -> list[Item]:
         return self._symbols.arranged(values, self._settings.bias)
 
-    def _cells(self, weights: Floats) -> list[float]:
+    def _cells(self, weights: Floats) -> list[Cell]:
         return [value for row in weights for value in self._arranged(numbers(row))]
 
 
-def numbers(values: Floats) -> list[float]:
+def numbers(values: Floats) -> list[Cell]:
     # Adding 0 turns −0 into 0.
     return list(np.ravel(values + 0.0).tolist())

@@ -21,16 +21,14 @@ class KernelTable(StepTable):
         return self._for_each_neuron([self._symbols.count + row for row in rows])
 
     def _start(self, first: Step) -> list[Cell]:
-        return [*numbers(np.abs(first.before))] if self._has_all else []
+        return numbers(np.abs(first.before)) if self._has_all else []
 
     def _learnt(self, step: Step) -> list[Cell]:
         if self._has_all:
-            return [*numbers(np.abs(step.after))]
-        return (
-            [*numbers(np.abs(step.after[:, step.visit.point]))]
-            if step.visit
-            else [""] * len(step.after)
-        )
+            return numbers(np.abs(step.after))
+        if step.visit is None:
+            return [""] * len(step.after)
+        return numbers(np.abs(step.after[:, step.visit.point]))
 
 
 class NetworkTable(StepTable):
@@ -44,11 +42,10 @@ class NetworkTable(StepTable):
 
     def _answer_names(self) -> list[str]:
         deltas = [f"δ {name}" for name in (*self._output_names, *self._hidden_names)]
-        return [*self._hidden_names, *self._output_names, self._truth, "loss", *deltas]
+        return [*self._hidden_names, *self._output_names, self.truth_name, "loss", *deltas]
 
     def _answers(self, visit: Visit) -> list[Cell]:
-        hidden = _hidden(visit)
-        truth: Cell = float(visit.truth) if self._one_neuron else self._classes[visit.truth]
+        hidden, truth = _hidden(visit), self.truth(visit.truth)
         deltas = numbers(np.append(visit.gains, hidden.deltas))
         return [*numbers(np.append(hidden.values, visit.values)), truth, visit.loss or 0.0, *deltas]
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import count, islice
 
 import numpy as np
 
@@ -108,7 +108,7 @@ def _room(request: Request, progress: Progress) -> int:
             updates.append(timeline.updates)
         if request.admits(timeline):
             steps.append(timeline.step)
-            if sum(count <= ROOMS[0] for count in steps) == _ENOUGH:
+            if sum(taken <= ROOMS[0] for taken in steps) == _ENOUGH:
                 break
     if len(steps) >= _ENOUGH:
         return room_for(sorted(steps)[_ENOUGH - 1])
@@ -139,9 +139,8 @@ def _has_ended(timeline: Timeline) -> bool:
 
 def _trials(request: Request, number: int, room: int) -> Iterator[Timeline]:
     """Endless. Each has its cursor at its end, or at step `room`."""
-    settings, attempt = request.settings, 0
-    while True:
-        attempt += 1
+    settings = request.settings
+    for attempt in count(1):
         chance = uniform(request.points + 3, Stream.EXERCISES, settings.seed, number, attempt)
         if (data := _separable_points(request, chance.tolist())) is not None:
             timeline = Timeline(Run(data, settings))

@@ -15,6 +15,7 @@ from perceptron_gui.engine.step_table import Cell, Row, rows, table_for
 from perceptron_gui.engine.timeline import Timeline
 from perceptron_gui.learning.compiled.shuffle import draw
 from perceptron_gui.learning.models.linear import Linear
+from perceptron_gui.learning.recipes import epoch_limit
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.learning.statement import Statement
 from perceptron_gui.text.numbers import counted, show
@@ -125,8 +126,7 @@ def sheet_of(run: Run, number: int | None, room: int, reach: int | None) -> Shee
     if not worked:
         raise InputError("The run stops at step 0, so there is nothing to work out. Let it go on.")
     # As far as the stated limits allow, which the student knows too.
-    epochs = 1 if "epochs" not in settings.named_rule.options else settings.epochs
-    room = min(room, epochs * timeline.epoch_steps, settings.stop_after or room)
+    room = min(room, epoch_limit(settings) * timeline.epoch_steps, settings.stop_after or room)
     header, statement = table.header, table.statement
     given = _given_cells(run, settings, room)
     blank = [Row(step, _padded(cells, header), False) for step, cells in enumerate(given, 1)]
