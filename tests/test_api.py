@@ -97,6 +97,8 @@ def test_one_feature_may_be_flat():
         (X, Y, {"preset": "mine"}, "raschka"),
         (X, Y, {"positive": 7}, "no class"),
         (X, Y, {"rate": 0}, "rate"),
+        (X, Y, {"rate": 10**400}, "rate"),
+        (X, Y, {"init": [10**400, 0, 0]}, "starting weights"),
     ],
 )
 def test_bad_input_is_named(points, y, options, message):

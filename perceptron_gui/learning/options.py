@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.base.limits import MAX_ROWS
 from perceptron_gui.text.numbers import parse_number, parse_numbers, show
@@ -74,9 +75,7 @@ class Number(Option):
         if value is None and self.blank:
             return None
         number = parse_number(value) if isinstance(value, str) else value
-        if not (
-            isinstance(number, Real) and math.isfinite(number) and _RANGES[self.wanted](number)
-        ):
+        if not (isinstance(number, Real) and _is_finite(number) and _RANGES[self.wanted](number)):
             raise self._refusal(self.wanted, value)
         return float(number) + 0.0
 
@@ -137,10 +136,7 @@ class Start(Choice):
     def checked(self, value: Any) -> Any:
         if isinstance(value, str) and value in self.titles:
             return value
-        try:
-            numbers = np.asarray(_numbers_in(value), float)
-        except (TypeError, ValueError):
-            numbers = np.empty(0)
+        numbers = _numbers_in(value)
         if not numbers.size or not np.isfinite(numbers).all():
             raise self._refusal("zeros, random or finite numbers with the bias first", value)
         return tuple(numbers.ravel().tolist())
@@ -180,18 +176,27 @@ def _parse_whole(text: str) -> int:
     return int(text.replace("_", ""))
 
 
-def _numbers_in(value: Any) -> Any:
-    """Fractions may be typed: all in one text, or each as its own."""
-    if isinstance(value, list | tuple):
-        return [parse_number(each) if isinstance(each, str) else each for each in value]
-    return parse_numbers(value) if isinstance(value, str) else value
+def _is_finite(number: Real) -> bool:
+    try:
+        return math.isfinite(number)
+    except OverflowError:  # A whole number too large for a float.
+        return False
+
+
+def _numbers_in(value: Any) -> Floats:
+    """Empty, unless all are numbers. Fractions may be typed: in one text, or each as its own."""
+    try:
+        if isinstance(value, str):
+            value = parse_numbers(value)
+        elif isinstance(value, list | tuple):
+            value = [parse_number(each) if isinstance(each, str) else each for each in value]
+        return np.asarray(value, float)
+    except (TypeError, ValueError, OverflowError):
+        return np.empty(0)
 
 
 def _whole_numbers(value: Any, lowest: int) -> tuple[int, ...]:
     """Empty, unless all are whole and in range."""
-    try:
-        numbers = np.asarray(_numbers_in(value), float)
-    except (TypeError, ValueError, OverflowError):
-        return ()
+    numbers = _numbers_in(value)
     valid = (numbers >= lowest) & (numbers <= 100 * MAX_ROWS) & (numbers == np.floor(numbers))
     return tuple(map(int, numbers)) if numbers.ndim == 1 and valid.all() else ()
