@@ -185,7 +185,7 @@ def _over_seeds(
     for run, timeline in _trained(first, count, run_for, progress):
         updates.append(timeline.updates)
         outcomes[str(timeline.outcome)] += 1
-        if timeline.outcome is Outcome.DIVERGED and (divergence := timeline.snapshot().divergence):
+        if divergence := timeline.divergence:
             safe_rates.append(divergence.safe_rate)
         elif run.test is not None:
             result = evaluate(timeline.model(), run.test)

@@ -114,6 +114,10 @@ class Timeline:
         return Outcome.FINISHED if self.settings.named_rule.always_moves else Outcome.LIMIT
 
     @property
+    def divergence(self) -> Divergence | None:
+        return Divergence.of(self._learner) if self.outcome is Outcome.DIVERGED else None
+
+    @property
     def length(self) -> int:
         """The last step, or the epoch limit's while the end is unknown."""
         ends = self._history.epochs * self.epoch_steps, self._ends_at, self.settings.stop_after
@@ -178,8 +182,8 @@ class Timeline:
 
     def model(self) -> Model:
         """The weights that `keep` selects at the cursor, unless they have diverged."""
-        if self.outcome is Outcome.DIVERGED:
-            raise Divergence.of(self._learner).refusal()
+        if divergence := self.divergence:
+            raise divergence.refusal()
         return self._learner.model(self._kept_weights())
 
     def moving_model(self) -> Model:
@@ -209,7 +213,7 @@ class Timeline:
             updates=self.updates,
             converged=self.converged,
             outcome=self.outcome,
-            divergence=Divergence.of(self._learner) if self.outcome is Outcome.DIVERGED else None,
+            divergence=self.divergence,
             model=model,
             kept=kept,
             previous=self._learner.model(state.previous) if self.updates else None,

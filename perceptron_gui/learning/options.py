@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from numbers import Integral, Real
 from typing import Any, Literal
@@ -51,7 +51,7 @@ class Option:
 @dataclass(frozen=True, slots=True)
 class Switch(Option):
     def checked(self, value: Any) -> bool:
-        if value not in (True, False):
+        if not isinstance(value, Hashable) or value not in (True, False):
             raise self._refusal("true or false", value)
         return bool(value)
 
