@@ -19,7 +19,7 @@ from perceptron_gui.cli.work import (
     report_reading,
     require_project_for_scene,
 )
-from perceptron_gui.data.words import columns_of, encoded
+from perceptron_gui.data.words import WordColumn, columns_of, encoded
 from perceptron_gui.engine.run import Run
 from perceptron_gui.engine.timeline import Timeline
 from perceptron_gui.files.model_file import read_model
@@ -110,23 +110,34 @@ def _item(cells: Sequence[str], model: Model) -> list[float]:
     columns = columns_of(model.features, model.words)
     features = list(columns)
     way_out = f"Give NAME=VALUE for each of {listed(features, 40)}, with a point for decimals."
-    if len(cells) == len(features) and not any("=" in cell for cell in cells):
+    if len(cells) == len(features) and all(map(_is_bare, cells, columns.values())):
         cells = [f"{name}={cell}" for name, cell in zip(features, cells, strict=True)]
     values: dict[str, float | str] = {}
     for cell in cells:
-        typed, equals, number = cell.rpartition("=")
-        if not equals:
+        if "=" not in cell:
             raise InputError(f"--item has {quoted(cell)} without a name. {way_out}")
-        alike = [name for name in features if name_key(name) == name_key(typed)]
-        name = alike[0] if len(alike) == 1 else typed.strip()
+        name, value = _name_and_value(cell, features)
         if name not in features:
             raise InputError(f"The model has no feature {quoted(name)}. {way_out}")
         if name in values:
             raise InputError(f"--item has {quoted(name)} twice. Use a new --item for each item.")
         try:
-            values[name] = number if columns[name] else parse_number(number)
+            values[name] = value if columns[name] else parse_number(value)
         except InputError as error:
             raise InputError(f"--item {quoted(name)}: {error}") from error
     if lacking := [name for name in features if name not in values]:
         raise InputError(f"--item has no value for {listed(lacking)}. {way_out}")
     return encoded(values, model.features, model.words)
+
+
+def _is_bare(cell: str, column: WordColumn | None) -> bool:
+    return "=" not in cell or (column is not None and cell in column.words)
+
+
+def _name_and_value(cell: str, features: Sequence[str]) -> tuple[str, str]:
+    """Either may have an = of its own, as in age=<=30."""
+    readings = []
+    for at in reversed([at for at, character in enumerate(cell) if character == "="]):
+        alike = [name for name in features if name_key(name) == name_key(cell[:at])]
+        readings.append((alike[0] if len(alike) == 1 else cell[:at].strip(), cell[at + 1 :]))
+    return next((reading for reading in readings if reading[0] in features), readings[0])

@@ -143,3 +143,11 @@ def test_a_refusal_names_its_cause_and_touches_no_file(cli, line, status, messag
 def test_every_command_has_help(cli, command):
     assert f"  {command} " in cli("--help").out
     assert "--json" in cli(f"{command} --help").out
+
+
+def test_an_item_may_have_a_word_with_an_equals_sign(cli):
+    rows = "<=30,high,no\n<=30,low,no\n>40,low,yes\n31-40,high,yes\n>40,high,yes\n"
+    Path("buys.csv").write_text(f"age,income,class\n{rows}")
+    cli("train buys.csv --out m.json")
+    items = "--item income=low,age=<=30 --item <=30,high --item age=>40,income=low"
+    assert cli(f"predict m.json {items}").out == "no\nno\nyes\n"
