@@ -115,3 +115,11 @@ def test_the_limit_on_unpacking(saved, monkeypatch, save):
     monkeypatch.setattr(refusals, "MAX_FILE_BYTES", 10_000)
     with pytest.raises(InputError, match="unpacks"):
         read_dataset(saved(save(a=np.zeros((999, 3)))))
+
+
+def test_an_array_with_every_row_skipped_has_an_empty_preview(tmp_path):
+    np.save(path := tmp_path / "table.npy", TABLE)
+    options = ReadOptions(skip_lines=len(TABLE))
+    assert preview(path, options).rows == ()
+    with pytest.raises(InputError, match="no rows"):
+        read_dataset(path, options)

@@ -56,7 +56,7 @@ def find_label(
 
 def first_row(table: Table) -> str:
     """Shows at a glance where a wrong separator, or two in one file, left cells joined."""
-    return f"The first row splits into {listed(table.first_rows[0])}."
+    return f"The first row splits into {listed(table.first_rows[0])}." if table.first_rows else ""
 
 
 def likely_labels(
