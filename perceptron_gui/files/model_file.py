@@ -31,6 +31,8 @@ MAX_MODEL_BYTES = 200_000_000
 
 Document = dict[str, Any]
 
+_HEAD_BYTES = 4096
+_MARK = re.compile(rb"perceptron-gui\\?/model")
 _SERIES = "mistakes_per_epoch", "wrong_per_epoch", "loss_per_epoch", "alpha"
 _ABOUT_THE_POINTS = "test_share", "all_classes"
 """`train` takes these beside the training options."""
@@ -116,7 +118,10 @@ def write_document(document: Document, path: Path) -> None:
 def is_model_file(path: Path) -> bool:
     """Or was meant as one, though it is damaged. Other JSON may be a table."""
     with suppress(OSError), path.open("rb") as stream:
-        return re.search(rb"perceptron-gui\\?/model", stream.read(MAX_MODEL_BYTES)) is not None
+        if _MARK.search(stream.read(_HEAD_BYTES)):
+            return True
+        stream.seek(0)  # Another program may have reordered the fields.
+        return _MARK.search(stream.read(MAX_MODEL_BYTES)) is not None
     return False
 
 

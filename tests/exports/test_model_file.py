@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from perceptron_gui import train
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.files.exports import export_model
-from perceptron_gui.files.model_file import model_document, read_model
+from perceptron_gui.files.model_file import is_model_file, model_document, read_model
 from tests.exports.samples import AND, iris, model_of
 
 VERSION_1 = Path(__file__).with_name("version_1.json")
@@ -108,3 +108,12 @@ def test_any_damage_gives_a_usable_model_or_a_message(tmp_path_factory, draws):
     else:
         assert model.matrix.shape == (1, 3) and np.isfinite(model.matrix).all()
         assert json.dumps(model_document(model), ensure_ascii=False, allow_nan=False).encode()
+
+
+@pytest.mark.parametrize("padding", [0, 4070, 10_000])
+def test_a_model_is_told_from_a_table_wherever_its_format_stands(tmp_path, padding):
+    path = tmp_path / "m.json"
+    path.write_text(" " * padding + VERSION_1.read_text("utf-8"), "utf-8")
+    assert is_model_file(path)
+    path.write_text(" " * padding + '[{"x": 1, "class": "a"}]')
+    assert not is_model_file(path)
