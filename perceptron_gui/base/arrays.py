@@ -1,4 +1,4 @@
-"""Names for the kinds of array the program passes around."""
+"""The kinds of array that the program passes around, and the sizes of their values."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -30,7 +30,7 @@ from perceptron_gui.files.tables import (
     read_dataset,
     read_test_set,
 )
-from perceptron_gui.files.tables.wording import naming
+from perceptron_gui.files.tables.options import naming
 from perceptron_gui.learning.divergence import Divergence
 from perceptron_gui.learning.settings import Settings, flag
 from perceptron_gui.text.numbers import counted, plain

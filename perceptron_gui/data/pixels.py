@@ -54,7 +54,7 @@ class Pixels:
         return (self.paper * (1 - inked) + self.ink * inked).ravel()
 
 
-def likely_sizes(count: int) -> list[Shape]:
+def picture_shapes(count: int) -> list[Shape]:
     """The pictures that so many pixels could make, tallest first."""
     return [
         (count // columns, columns)
@@ -65,7 +65,7 @@ def likely_sizes(count: int) -> list[Shape]:
 
 def likely_shapes(data: Dataset) -> list[Shape]:
     """Those of the features, if their values look like pixels."""
-    shapes = likely_sizes(len(data.features))
+    shapes = picture_shapes(len(data.features))
     if not shapes or data.words or not len(points := _sample(data)):
         return []
     # Unlike measurements, pixels share one range, and much of a picture is at one end of it.

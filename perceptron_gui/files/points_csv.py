@@ -9,12 +9,12 @@ import numpy as np
 from perceptron_gui.base.errors import Progress, unwatched
 from perceptron_gui.data.classes import are_measurements, class_name
 from perceptron_gui.data.dataset import Dataset
-from perceptron_gui.files.spreadsheet import text_cell, write_csv
+from perceptron_gui.files.spreadsheet import escape_formula, write_csv
 from perceptron_gui.files.tables.cells import is_gap, is_number, plain_text
 from perceptron_gui.files.tables.columns.roles import is_bias_input
 from perceptron_gui.files.tables.columns.row_numbers import counts_rows
+from perceptron_gui.files.tables.headings import hints_at_row_number, says_class, says_id
 from perceptron_gui.files.tables.labels import label_key
-from perceptron_gui.files.tables.names import hints_at_row_number, says_class, says_id
 from perceptron_gui.text.numbers import NUMBER
 
 _CELLS_AT_ONCE = 10_000
@@ -70,4 +70,4 @@ def _class_cells(data: Dataset) -> list[str]:
 def _marked(name: str, misleading: bool) -> str:
     """An apostrophe makes the reader take the name as it stands. A formula gets one anyway."""
     needed = misleading or plain_text(name) != name
-    return f"'{name}" if needed and text_cell(name) == name else name
+    return f"'{name}" if needed and escape_formula(name) == name else name

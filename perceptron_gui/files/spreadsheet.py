@@ -13,15 +13,14 @@ from perceptron_gui.text.numbers import NUMBER
 _FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")  # noqa: RUF001
 
 
-def text_cell(text: str) -> str:
+def escape_formula(text: str) -> str:
     """Put an apostrophe before text that a spreadsheet would take for a formula."""
     formula = _FORMULA.match(text) and not NUMBER.fullmatch(text.lstrip("'"))
     return f"'{text}" if formula else text
 
 
-def cell_text(cell: str) -> str:
-    """Undo `text_cell`."""
-    return cell[1:] if cell.startswith("'") and text_cell(cell[1:]) == cell else cell
+def unescape_formula(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and escape_formula(cell[1:]) == cell else cell
 
 
 def write_csv(path: Path, rows: Iterable[Sequence[str | int | float]]) -> None:
@@ -30,5 +29,6 @@ def write_csv(path: Path, rows: Iterable[Sequence[str | int | float]]) -> None:
     with atomic_write(path) as stream:
         text = codecs.getwriter("utf-8-sig")(stream, "replace")
         csv.writer(text).writerows(
-            [text_cell(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+            [escape_formula(cell) if isinstance(cell, str) else cell for cell in row]
+            for row in rows
         )

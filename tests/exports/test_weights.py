@@ -18,7 +18,7 @@ from sklearn.preprocessing import PolynomialFeatures
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.files.exports import MODEL_FORMATS, export_model
 from perceptron_gui.files.model_file import read_model
-from perceptron_gui.files.spreadsheet import cell_text
+from perceptron_gui.files.spreadsheet import unescape_formula
 from perceptron_gui.learning.models.linear import Linear
 from perceptron_gui.learning.settings import Settings
 from tests.exports.samples import AND, ODD_CLASSES, csv_rows, iris, model_of
@@ -55,9 +55,9 @@ def by_spreadsheet(path, points):
     inputs = lifted(points, rows[0][header.index("lift")])
     scores = inputs @ np.array([row[1 : 1 + inputs.shape[1]] for row in rows], float).T
     if len(rows) > 1:
-        return [cell_text(rows[best][0]) for best in scores.argmax(axis=1)]
+        return [unescape_formula(rows[best][0]) for best in scores.argmax(axis=1)]
     negative = header.index("negative class")
-    return [cell_text(rows[0][0 if score > 0 else negative]) for score in scores[:, 0]]
+    return [unescape_formula(rows[0][0 if score > 0 else negative]) for score in scores[:, 0]]
 
 
 USERS = {

@@ -9,7 +9,7 @@ from perceptron_gui.base.errors import Cancelled
 from perceptron_gui.data.classes import class_order
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.files.points_csv import save_points
-from perceptron_gui.files.spreadsheet import cell_text, text_cell, write_csv
+from perceptron_gui.files.spreadsheet import escape_formula, unescape_formula, write_csv
 from perceptron_gui.files.tables import ReadOptions, read_dataset
 from tests.tables.pets import CSV, read
 
@@ -21,8 +21,8 @@ names = st.lists(st.sampled_from(AWKWARD), min_size=1, max_size=4, unique=True)
 
 @given(st.text("'=+-@1a \t\r"))
 def test_no_text_starts_a_formula_and_all_of_it_comes_back(text):
-    cell = text_cell(text)
-    assert cell_text(cell) == text
+    cell = escape_formula(text)
+    assert unescape_formula(cell) == text
     if cell.lstrip().startswith(("=", "+", "-", "@")):
         assert float(cell) == float(text)
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from perceptron_gui.files.spreadsheet import cell_text
+from perceptron_gui.files.spreadsheet import unescape_formula
 from perceptron_gui.text.numbers import NUMBER
 
 MISSING = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL"})
@@ -75,7 +75,7 @@ def is_literal(cell: str) -> bool:
     """Whether a leading apostrophe says, as in a spreadsheet, to take the rest as it stands."""
     if len(cell) < 2 or not cell.startswith("'"):
         return False
-    return cell_text(cell) != cell or not _IN_APOSTROPHES.fullmatch(cell)
+    return unescape_formula(cell) != cell or not _IN_APOSTROPHES.fullmatch(cell)
 
 
 def plain_text(cell: str) -> str:

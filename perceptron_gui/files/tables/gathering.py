@@ -16,18 +16,18 @@ from perceptron_gui.files.tables.columns.class_columns import class_count, find_
 from perceptron_gui.files.tables.columns.matching import with_unmentioned
 from perceptron_gui.files.tables.columns.one_hot import class_column, is_one_hot
 from perceptron_gui.files.tables.columns.row_numbers import row_number_columns
+from perceptron_gui.files.tables.headings import hints_at_class, says_class, unique_names
 from perceptron_gui.files.tables.labels import check_labels, label_key
-from perceptron_gui.files.tables.names import hints_at_class, says_class, unique_names
 from perceptron_gui.files.tables.options import (
     BLANKS,
     FILE_NAMES,
     OptionNeeded,
     ReadOptions,
     Source,
+    naming,
 )
 from perceptron_gui.files.tables.sources import load_table
 from perceptron_gui.files.tables.table import Column, Table, check_size
-from perceptron_gui.files.tables.wording import naming
 from perceptron_gui.text.names import listed
 from perceptron_gui.text.numbers import counted
 

@@ -1,5 +1,7 @@
-"""What to read, and what the user says about it."""
+"""What to read, what the user says about it, and the errors that point to either."""
 
+from collections.abc import Iterator, Sized
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -71,3 +73,16 @@ class OptionNeeded(InputError):
 
     def __str__(self) -> str:
         return f"{self.cause} {self.way_out}"
+
+
+@contextmanager
+def naming(source: Source, more: Sized = ()) -> Iterator[None]:
+    """Start every error of the block with the name of its source."""
+    name = "Pasted cells" if isinstance(source, Pasted) else source.name or str(source)
+    name += f" and {len(more):,} more" if more else ""
+    try:
+        yield
+    except OptionNeeded as error:
+        raise OptionNeeded(f"{name}: {error.cause}", error.way_out) from error
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from error

@@ -18,8 +18,8 @@ from perceptron_gui.files.tables.options import (
     OptionNeeded,
     ReadOptions,
     Source,
+    naming,
 )
-from perceptron_gui.files.tables.wording import naming
 
 
 class Role(Enum):

@@ -23,7 +23,7 @@ from perceptron_gui.files.tables.cells import (
     is_gap,
     name_key,
 )
-from perceptron_gui.files.tables.names import unique_names
+from perceptron_gui.files.tables.headings import unique_names
 from perceptron_gui.text.names import quoted
 
 MAX_COLUMNS = MAX_FEATURES + 100

@@ -12,8 +12,8 @@ from perceptron_gui.data.pixels import FEWEST_PIXELS
 from perceptron_gui.files.tables.columns.choosing import chosen_label
 from perceptron_gui.files.tables.columns.one_hot import one_hot_run
 from perceptron_gui.files.tables.columns.row_numbers import row_number_columns
+from perceptron_gui.files.tables.headings import hints_at_class, says_class
 from perceptron_gui.files.tables.labels import find_classes
-from perceptron_gui.files.tables.names import hints_at_class, says_class
 from perceptron_gui.files.tables.options import OptionNeeded
 from perceptron_gui.files.tables.table import Column, Table
 from perceptron_gui.text.names import listed, quoted

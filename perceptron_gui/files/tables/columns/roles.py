@@ -8,7 +8,7 @@ import numpy as np
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.data.pixels import FEWEST_PIXELS, likely_sizes
+from perceptron_gui.data.pixels import FEWEST_PIXELS, picture_shapes
 from perceptron_gui.files.tables.cells import is_literal
 from perceptron_gui.files.tables.columns.choosing import chosen, ranges_of
 from perceptron_gui.files.tables.columns.class_columns import class_count, find_label, first_row
@@ -17,8 +17,8 @@ from perceptron_gui.files.tables.columns.row_numbers import (
     names_row_numbers,
     row_number_columns,
 )
+from perceptron_gui.files.tables.headings import hints_at_class, names_a_gate
 from perceptron_gui.files.tables.labels import find_classes
-from perceptron_gui.files.tables.names import hints_at_class, names_a_gate
 from perceptron_gui.files.tables.options import OptionNeeded, ReadOptions
 from perceptron_gui.files.tables.points import is_partly_words
 from perceptron_gui.files.tables.table import Column, Table
@@ -140,7 +140,7 @@ def _bias_column(table: Table, features: list[int], options: ReadOptions) -> int
         return None
     if len(features) > FEWEST_PIXELS and len(_levels(table, features)) == 2:
         # A bias input stands at one end, and leaves a whole picture behind.
-        whole = likely_sizes(len(features) - 1) or not likely_sizes(len(features))
+        whole = picture_shapes(len(features) - 1) or not picture_shapes(len(features))
         return constant[0] if whole and constant[0] in (features[0], features[-1]) else None
     return constant[0]
 

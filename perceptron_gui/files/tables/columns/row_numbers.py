@@ -4,16 +4,16 @@ import numpy as np
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.files.tables.cells import is_literal
-from perceptron_gui.files.tables.names import hints_at_row_number, names_a_quantity, says_id
+from perceptron_gui.files.tables.headings import hints_at_row_number, names_a_quantity, says_id
 from perceptron_gui.files.tables.table import Column, Table
 
-COUNTING_ROWS = 10
+_COUNTING_ROWS = 10
 _LARGE = 1_000
 
 
 def counts_rows(numbers: Floats) -> bool:
     """Whether the numbers go up in ones, but for a deleted or unnumbered row now and then."""
-    if len(numbers) < COUNTING_ROWS or not 0 <= numbers[0] < 2**53 or numbers[0] % 1:
+    if len(numbers) < _COUNTING_ROWS or not 0 <= numbers[0] < 2**53 or numbers[0] % 1:
         return False
     with np.errstate(all="ignore"):
         steps = (np.diff(part) for part in (numbers[:100], numbers))

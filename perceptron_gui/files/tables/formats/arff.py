@@ -9,8 +9,8 @@ from perceptron_gui.data.classes import class_name
 from perceptron_gui.files.tables.cells import POINT, is_gap, unquoted
 from perceptron_gui.files.tables.formats.delimited import read_rows
 from perceptron_gui.files.tables.formats.text import Text
+from perceptron_gui.files.tables.headings import says_class
 from perceptron_gui.files.tables.labels import label_key
-from perceptron_gui.files.tables.names import says_class
 from perceptron_gui.files.tables.table import Table, check_size
 from perceptron_gui.text.names import listed, quoted
 from perceptron_gui.text.numbers import counted

@@ -21,7 +21,7 @@ from perceptron_gui.files.tables.cells import (
 )
 from perceptron_gui.files.tables.formats.refusals import no_rows
 from perceptron_gui.files.tables.formats.text import COMMENT
-from perceptron_gui.files.tables.names import hints_at_class, says_class
+from perceptron_gui.files.tables.headings import hints_at_class, says_class
 from perceptron_gui.files.tables.options import BLANKS, OptionNeeded, ReadOptions
 from perceptron_gui.files.tables.table import check_size
 from perceptron_gui.text.names import quoted
