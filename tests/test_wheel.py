@@ -15,7 +15,7 @@ from perceptron_gui.files.examples import EXAMPLES
 from perceptron_gui.ui.parts.look import app_icon
 app = QApplication([])
 print(perceptron_gui.__file__)
-print(*(len(EXAMPLES[name].data()) for name in ("iris", "letters", "digits")))
+print(*(len(EXAMPLES[name].project().data) for name in ("iris", "letters", "digits")))
 print(app_icon().pixmap(32).width())
 """
 

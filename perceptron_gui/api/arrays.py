@@ -74,7 +74,8 @@ def points_with(features: tuple[str, ...], words: tuple[WordColumn, ...], X: Any
         cells = cells.reshape(-1, 1) if len(asked) == 1 and np.ndim(X) == 1 else cells
         _require_width(asked, cells.shape[1])
         return _matrix(features_of(cells, features, words), flat_is_column=False)
-    points = _matrix(X := _picked(features, X), flat_is_column=len(features) == 1)
+    X = _picked(features, X)
+    points = _matrix(X, flat_is_column=len(features) == 1)
     if points.size == 0 and np.ndim(X) == 1:
         return np.empty((0, len(features)))
     _require_width(features, points.shape[1])

@@ -44,13 +44,13 @@ def add_arguments(parser: Parser) -> None:
 def run(options: Namespace, parser: Parser) -> None:
     if options.repeats is not None and options.folds is None:
         parser.error("--repeats goes with --folds.")
-    ways = options.test, options.test_share, options.folds
-    if ways == (None, None, None) and not is_project(options.file):
+    no_way_given = (options.test, options.test_share, options.folds) == (None, None, None)
+    if no_way_given and not is_project(options.file):
         parser.error("Give --test, --split or --folds.")
     work = read_work(options)
     project = work.project
     if project.settings.has_given_start and options.init is None:
-        own_file = ways == (None, None, None) and project.test_file is not None
+        own_file = no_way_given and project.test_file is not None
         if not (options.test or own_file):
             raise InputError(
                 "The project starts from given weights, which may have learnt from the points "

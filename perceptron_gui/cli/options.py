@@ -138,7 +138,6 @@ def settings_of(options: Namespace, base: Settings) -> Settings:
 def read_options_of(options: Namespace) -> ReadOptions:
     """But for `bias`, which a preset may decide."""
     names = {field.name for field in fields(ReadOptions)} - {"bias"}
-    given = {name: getattr(options, name, None) for name in names}
-    given["more_files"] = tuple(given["more_files"] or ())
-    stated: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
-    return ReadOptions(**stated)
+    given = {name: value for name in names if (value := getattr(options, name, None)) is not None}
+    given["more_files"] = tuple(given.get("more_files", ()))
+    return ReadOptions(**given)

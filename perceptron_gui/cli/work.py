@@ -23,14 +23,8 @@ from perceptron_gui.engine.timeline import trained
 from perceptron_gui.files.atomic import require_another_file, require_writable
 from perceptron_gui.files.exports import checked_suffix
 from perceptron_gui.files.project_file import SUFFIX, read_project
-from perceptron_gui.files.tables import (
-    FILE_NAMES,
-    Reading,
-    ReadOptions,
-    read_dataset,
-    read_test_set,
-)
-from perceptron_gui.files.tables.options import naming
+from perceptron_gui.files.tables import FILE_NAMES, Reading, read_dataset, read_test_set
+from perceptron_gui.files.tables.options import AUTOMATIC, naming
 from perceptron_gui.learning.divergence import Divergence
 from perceptron_gui.learning.settings import Settings, flag
 from perceptron_gui.text.numbers import counted, plain
@@ -186,11 +180,11 @@ def chosen_scene(lecture: Lecture, path: Path, options: Namespace) -> Scene:
 
 
 def read_lecture(path: Path, options: Namespace) -> Lecture:
-    automatic = asdict(ReadOptions())
     for name, value in asdict(read_options_of(options)).items():
-        if value != automatic[name]:
-            flag = name.replace("_", "-")
-            raise InputError(f"--{flag} says how to read a table, and {path.name} is a project.")
+        if value != getattr(AUTOMATIC, name):
+            raise InputError(
+                f"{flag(name)} says how to read a table, and {path.name} is a project."
+            )
     return read_project(path)
 
 

@@ -68,7 +68,8 @@ def run(options: Namespace, parser: Parser) -> None:
 def _sheets(options: Namespace, parser: Parser) -> list[Sheet]:
     given = {name: value for name in _OF_A_SET if (value := getattr(options, name)) is not None}
     if options.file:
-        for name in [*given, *["projects"] * bool(options.projects)]:
+        if given or options.projects:
+            name = next(iter(given), "projects")
             parser.error(f"--{name} is for made-up exercises. Leave it out, or leave out the FILE.")
         return [own_sheet(read_work(options).run)]
     if read_options_of(options) != ReadOptions() or options.test_share:

@@ -108,7 +108,7 @@ class Generation:
                 repeats.argsort(kind="stable")[: self.size], np.arange(draws, len(points))
             )
             points, labels = points[rows], labels[rows]
-        names = (*ascii_uppercase[: self.classes],)
+        names = tuple(ascii_uppercase[: self.classes])
         return Dataset(points + 0.0, labels.astype(np.uint8), ("x1", "x2"), names)
 
 

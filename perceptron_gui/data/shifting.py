@@ -64,9 +64,8 @@ def _difference(values: Floats, amount: float) -> tuple[Floats, bool]:
     with np.errstate(over="ignore"):
         whole = np.rint(values * unit)
     typed = (whole / unit == values) & (np.abs(whole) < 2**52)
-    return np.where(typed, (whole - round(amount * unit)) / unit, values - amount), bool(
-        typed.all()
-    )
+    on_paper = (whole - round(amount * unit)) / unit
+    return np.where(typed, on_paper, values - amount), bool(typed.all())
 
 
 def shifted_name(name: str, amount: float, taken: Sequence[str]) -> str:

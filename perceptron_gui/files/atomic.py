@@ -27,6 +27,10 @@ def require_another_file(path: Path, source: Path) -> None:
         raise InputError(f"{path} is the file being read. Choose another name to write.")
 
 
+def draft_beside(target: Path) -> Path:
+    return target.parent / f".{secrets.token_hex(8)}.part"
+
+
 def abandon_writes() -> None:
     """For a process that is about to end under its threads. No write can start afterwards."""
     _may_start.acquire(timeout=2)
@@ -57,7 +61,7 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
     In a task, they do so only if it has not been cancelled.
     """
     target = path.resolve()
-    draft = target.parent / f".{secrets.token_hex(8)}.part"
+    draft = draft_beside(target)
     try:
         # Renaming would get past a read-only file's protection, or replace a device.
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):

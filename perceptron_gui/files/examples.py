@@ -23,9 +23,6 @@ class Example:
     companion: str | None = None
     """The picture that it opens beside the plane."""
 
-    def data(self) -> Dataset:
-        return self.project().data
-
     def project(self) -> Project:
         if isinstance(self.source, Generation):
             return generated_project(self.source, self.settings)

@@ -173,9 +173,8 @@ def _model(document: Document) -> Model:
     features = _names(document, "features", 1, MAX_FEATURES)
     classes = _names(document, "classes", 2, MAX_CLASSES)
     saved: Document = _section(document, "settings") | {"rule": document.get("rule")}
-    settings = Settings(**{name: saved[name] for name in OPTIONS if name in saved}).for_classes(
-        len(classes)
-    )
+    options = {name: saved[name] for name in OPTIONS if name in saved}
+    settings = Settings(**options).for_classes(len(classes))
     if document["version"] == 1:
         shapes = settings.layer_shapes(len(features), len(classes))
         settings = without_ignored_bias(settings, shapes)

@@ -1,6 +1,5 @@
 """The files of a set of worksheets, written all together or not at all."""
 
-import secrets
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -10,7 +9,7 @@ from perceptron_gui.editing.project import new_project
 from perceptron_gui.editing.scene import Lecture
 from perceptron_gui.engine.task import commit
 from perceptron_gui.engine.worksheets.sheet import Sheet
-from perceptron_gui.files.atomic import atomic_write, require_writable
+from perceptron_gui.files.atomic import atomic_write, draft_beside, require_writable
 from perceptron_gui.files.project_file import SUFFIX, save_project
 
 PDF = {".pdf": "PDF document"}
@@ -34,7 +33,7 @@ def write_set(
 
         def draft(path: Path) -> Path:
             require_writable(path)
-            drafts[path] = path.resolve().with_name(f".{secrets.token_hex(8)}.part")
+            drafts[path] = draft_beside(path.resolve())
             undo.callback(drafts[path].unlink, missing_ok=True)
             return drafts[path]
 

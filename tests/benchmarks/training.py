@@ -140,7 +140,7 @@ def within(limit, title, work):
 def experiments():
     from perceptron_gui.files.examples import EXAMPLES
 
-    folds = partial(cross_validate, EXAMPLES["iris"].data(), Settings(epochs=300), 5, 100)
+    folds = partial(cross_validate, EXAMPLES["iris"].project().data, Settings(epochs=300), 5, 100)
     yield within(2, "5 folds × 100 on Iris, 300 epochs", folds)
     settings = replace(settings_for("ntu", Settings()), order="shuffle-once")
     # As in the NTU homework, the points are separable with room to spare.

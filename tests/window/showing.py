@@ -6,10 +6,10 @@ from perceptron_gui.files.examples import EXAMPLES
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.state.origin import Origin
 
-IRIS = EXAMPLES["iris"].data()
+IRIS = EXAMPLES["iris"].project().data
 TWO_IRISES = IRIS.with_rows(IRIS.labels < 2).with_class_order([0, 1])
 LENGTHS = TWO_IRISES.with_features([0, 2])
-XOR = EXAMPLES["xor"].data()
+XOR = EXAMPLES["xor"].project().data
 
 
 def load(user, data, *keys, **options):

@@ -13,7 +13,7 @@ from tests.window.driver import LEFT, RIGHT
 from tests.window.handwriting import drawings
 from tests.window.showing import IRIS, load
 
-LETTERS, DIGITS = EXAMPLES["letters"].data(), EXAMPLES["digits"].data()
+LETTERS, DIGITS = EXAMPLES["letters"].project().data, EXAMPLES["digits"].project().data
 
 
 def painted(widget, box, shape):

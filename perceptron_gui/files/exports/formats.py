@@ -53,7 +53,7 @@ def tie_winner(model: Model) -> str:
     return "positive" if model.settings.tie_is_positive else "negative"
 
 
-def probability_kind(model: Model) -> str | None:
+def _probability_kind(model: Model) -> str | None:
     """One "sigmoid", a "softmax", or several "sigmoids" scaled to a sum of 1."""
     if not model.has_probabilities:
         return None
@@ -68,5 +68,5 @@ def choices_of(model: Model) -> dict[str, Any]:
     settings, classes = model.settings, len(model.classes)
     names = [n for n in ("activation", "kernel", "degree", "coef0") if settings.has(n, classes)]
     choices = {name: getattr(settings, name) for name in ("lift", *names)}
-    kind = probability_kind(model)
+    kind = _probability_kind(model)
     return choices | {"tie": tie_winner(model)} | ({"probabilities": kind} if kind else {})

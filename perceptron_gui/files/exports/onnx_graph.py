@@ -10,7 +10,7 @@ from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.ties import TOLERANCE
 from perceptron_gui.data.terms import terms
 from perceptron_gui.data.words import words_document
-from perceptron_gui.files.exports.formats import choices_of, probability_kind, tie_winner
+from perceptron_gui.files.exports.formats import choices_of
 from perceptron_gui.learning.models.kernel import Kernel
 from perceptron_gui.learning.models.linear import Linear
 from perceptron_gui.learning.models.model import Model
@@ -40,7 +40,7 @@ class _Graph:
 
 
 def onnx_bytes(model: Model) -> bytes:
-    graph = _Graph()
+    graph, choices = _Graph(), choices_of(model)
     scores, sizes = _sums(graph, model)
     snapped = graph.apply(
         "Where",
@@ -49,7 +49,7 @@ def onnx_bytes(model: Model) -> bytes:
         scores,
         output="scores",
     )
-    winner = tie_winner(model)
+    winner = choices["tie"]
     index = _highest(graph, scores, sizes) if winner == "first" else _side(graph, snapped, winner)
     graph.apply("Squeeze", index, graph.constant([1], np.int64), output="class_index")
     graph.apply("Gather", graph.constant(model.classes, object), "class_index", output="label")
@@ -61,7 +61,7 @@ def onnx_bytes(model: Model) -> bytes:
         describe("class_index", TensorProto.INT64, ["points"]),
         describe("scores", TensorProto.DOUBLE, ["points", model.outputs]),
     ]
-    if kind := probability_kind(model):
+    if kind := choices.get("probabilities"):
         shares = _shares(graph, snapped, kind)
         total = graph.apply("ReduceSum", shares, graph.constant([1], np.int64))
         graph.apply("Div", shares, total, output="probabilities")
@@ -76,8 +76,7 @@ def onnx_bytes(model: Model) -> bytes:
     names = {"features": json.dumps(model.features), "classes": json.dumps(model.classes)}
     if model.words:
         names["words"] = json.dumps(words_document(model.words))
-    choices = {name: str(value) for name, value in choices_of(model).items()}
-    helper.set_model_props(document, names | choices)
+    helper.set_model_props(document, names | {name: str(value) for name, value in choices.items()})
     return bytes(document.SerializeToString())
 
 

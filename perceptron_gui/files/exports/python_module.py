@@ -4,7 +4,7 @@ from pprint import pformat
 
 from perceptron_gui.base.ties import TOLERANCE
 from perceptron_gui.data.words import columns_of, words_document
-from perceptron_gui.files.exports.formats import choices_of, probability_kind, tie_winner
+from perceptron_gui.files.exports.formats import choices_of
 from perceptron_gui.learning.models.model import Model
 from perceptron_gui.learning.models.parts import numbers_of
 
@@ -173,7 +173,8 @@ _SHARES = {
 
 
 def module_source(model: Model) -> str:
-    choices, kind = choices_of(model), probability_kind(model)
+    choices = choices_of(model)
+    kind = choices.get("probabilities")
     words = {
         "columns": list(columns_of(model.features, model.words)),
         "words": words_document(model.words),
@@ -195,7 +196,7 @@ def module_source(model: Model) -> str:
         numbers="_features(point)" if model.words else "point",
         words=_WORDS if model.words else "",
         probabilities=_PROBABILITIES.format(_SHARES[kind]) if kind else "",
-        decision=_DECISIONS[tie_winner(model)],
+        decision=_DECISIONS[choices["tie"]],
         terms=_TERMS[choices.get("kernel") or choices.get("activation") or choices["lift"]],
     )
 

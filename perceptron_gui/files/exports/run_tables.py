@@ -26,12 +26,7 @@ MAX_STEP_CELLS = 10_000_000
 Rows = Iterable[list[Cell]]
 
 
-def export_steps(
-    run: Run,
-    last_step: int,
-    path: Path,
-    progress: Progress = unwatched,
-) -> None:
+def export_steps(run: Run, last_step: int, path: Path, progress: Progress = unwatched) -> None:
     """Write the start and the steps up to `last_step`, or to the end of a run that is shorter."""
     suffix = checked_suffix(path, TABLE_FORMATS)
     # Test points and kept weights change no step, and only cost time.

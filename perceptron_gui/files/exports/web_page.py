@@ -40,11 +40,7 @@ class Pieces:
 
 
 def write_page(
-    path: Path,
-    title: str,
-    scenes: Sequence[object],
-    pieces: Pieces,
-    themes: Mapping[str, object],
+    path: Path, title: str, scenes: Sequence[object], pieces: Pieces, themes: Mapping[str, object]
 ) -> None:
     """resources/page/page.js says what `scenes` and `themes` hold."""
     folder = files("perceptron_gui") / "resources" / "page"

@@ -43,11 +43,5 @@ def scene(
         pins=tuple(pin.settings.for_classes(classes) for pin in pins),
         speed=speed,
     )
-    return Scene(
-        project,
-        View(bounds),
-        step,
-        None,
-        staging,
-        caption.replace("Press ", "Press\N{NO-BREAK SPACE}"),
-    )
+    caption = caption.replace("Press ", "Press\N{NO-BREAK SPACE}")
+    return Scene(project, View(bounds), step, staging=staging, caption=caption)

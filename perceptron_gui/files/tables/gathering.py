@@ -93,18 +93,17 @@ def _stacked(files: list[Path], parts: list[Table]) -> Table:
     parts = [with_unmentioned(part, mentioned) for part in parts]
     model = next((part for part in parts if part.header), parts[0])
     pieces = []
+    wanted = _filled(model)
     for file, part in zip(files, parts, strict=True):
-        # A separator at the end of each line makes no column.
-        own, wanted = _filled(part), _filled(model)
-        order = (
-            [part.named(model.names[i]) for i in wanted] if part.header else list[int | None](own)
-        )
-        if len(own) != len(wanted) or None in order:
+        order = own = _filled(part)
+        if part.header:
+            order = [place for i in wanted if (place := part.named(model.names[i])) is not None]
+        if not len(own) == len(order) == len(wanted):
             raise InputError(
                 f"{file.name} has the columns {listed([part.names[i] for i in own])}, and not "
                 f"{listed([model.names[i] for i in wanted])}. Give files with the same columns."
             )
-        found = {i: part.columns[place or 0] for i, place in zip(wanted, order, strict=True)}
+        found = {i: part.columns[place] for i, place in zip(wanted, order, strict=True)}
         blank = Column.of_numbers(np.full(len(part), np.nan))
         pieces.append([found.get(index, blank) for index in range(len(model.columns))])
     return replace(
@@ -117,6 +116,7 @@ def _stacked(files: list[Path], parts: list[Table]) -> Table:
 
 
 def _filled(table: Table) -> list[int]:
+    """A separator at the end of each line makes no column."""
     return [i for i, column in enumerate(table.columns) if table.headings[i] or not column.is_empty]
 
 
@@ -125,10 +125,8 @@ def _is_a_class_a_file(table: Table, options: ReadOptions) -> bool:
         return name_key(options.label) == name_key(unique_names([*table.headings, FILE_NAMES])[-1])
     if table.declared_label is not None:
         return False
-    features, ignored = (
-        chosen_if_there(table, t) for t in (options.features or (), options.ignore)
-    )
-    likely = likely_labels(table, features, ignored)
+    features = chosen_if_there(table, options.features or ())
+    likely = likely_labels(table, features, chosen_if_there(table, options.ignore))
     likely = [
         group for group in likely if len(group) > 1 or class_count(table.columns[group[0]]) > 1
     ]
@@ -179,14 +177,12 @@ def _with_classes(
 
 def _labels(path: Path, rows: int, typed: str | None) -> Column:
     """A class a line, with or without a header; all on one line; or a table that has them."""
-    table = None
+    table, layout = None, ReadOptions()
     with suppress(InputError):
-        table = load_table(path, ReadOptions(header=False), unwatched)
+        table = load_table(path, replace(layout, header=False), unwatched)
     if table is None or (table.separator == BLANKS and len(table) > 1 and table.columns[0].is_text):
         layout = ReadOptions(separator="\t")  # The blanks are inside the names.
         table = load_table(path, replace(layout, header=False), unwatched)
-    else:
-        layout = ReadOptions()
     if len(table) == 1 and len(filled := _filled(table)) == rows:
         return Column.joined([table.columns[index] for index in filled])
     if len(table) == rows + 1 or typed is not None:

@@ -24,9 +24,10 @@ def origins_in(table: Table, columns: Sequence[int], keep_case: bool) -> Origins
     """The features that these columns make, if they are within the limits."""
     words: dict[int, WordColumn] = {}
     among_words = any(table.columns[index].is_text for index in columns)
-    for index in columns if among_words else ():
-        if table.columns[index].is_text or is_partly_words(table.columns[index]):
-            found = find_classes(table.columns[index], keep_case)
+    for index in columns:
+        column = table.columns[index]
+        if column.is_text or (among_words and is_partly_words(column)):
+            found = find_classes(column, keep_case)
             if found is None:
                 raise _too_many_words(table, index)
             words[index] = WordColumn.of(table.names[index], found.names)

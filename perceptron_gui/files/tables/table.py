@@ -85,9 +85,8 @@ class Column:
             n is None and text not in MISSING for n, text in zip(numbers, texts, strict=True)
         ]
         codes = np.where(is_word, np.cumsum(is_word) - 1, NO_WORD).astype(np.int32)
-        return cls(np.array(numbers, np.float64), codes, list(compress(texts, is_word))).taken(
-            which
-        )
+        distinct = cls(np.array(numbers, np.float64), codes, list(compress(texts, is_word)))
+        return distinct.taken(which)
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:

@@ -29,8 +29,8 @@ def find_label(
     """One column, or several that are one-hot."""
     if typed is not None:
         return chosen_label(table, typed)
-    if table.declared_label not in (None, *features, *ignored):
-        return [table.declared_label or 0]
+    if table.declared_label is not None and table.declared_label not in (*features, *ignored):
+        return [table.declared_label]
     likely = likely_labels(table, features, ignored)
     if len(likely) == 1:
         return likely[0]

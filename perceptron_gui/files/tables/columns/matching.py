@@ -98,13 +98,13 @@ def match_label(table: Table, like: Dataset, options: ReadOptions) -> list[int]:
                 raise
     if options.labels or (options.more_files and table.declared_label is not None):
         return find_label(table, None, ())
-    features, classes = [*like.features, *(own.name for own in like.words)], like.classes
+    features = [*like.features, *(own.name for own in like.words)]
     taken = {table.named(name) for name in features} if table.header else set()
     ignored = chosen_if_there(table, options.ignore)
     free = [i for i in range(len(table.columns)) if i not in taken and i not in ignored]
     if is_one_hot(table, group := _class_a_column(table, like, free)):
         return group
-    known = set(map(label_key, classes))
+    known = set(map(label_key, like.classes))
 
     def fits(column: Column) -> bool:
         found = find_classes(column)

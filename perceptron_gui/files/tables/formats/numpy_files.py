@@ -5,7 +5,6 @@ import math
 import zipfile
 from typing import IO
 
-import numpy as np
 from numpy.lib import format as npy
 
 from perceptron_gui.base.errors import InputError
@@ -24,9 +23,8 @@ def is_numpy(data: bytes) -> bool:
 def numpy_arrays(data: bytes) -> Arrays:
     """The one array of an .npy file has the name ""."""
     if data.startswith(npy.MAGIC_PREFIX):
-        return {"": _shape(io.BytesIO(data))}, lambda _: np.load(
-            io.BytesIO(data), allow_pickle=False
-        )
+        shape = _shape(io.BytesIO(data))
+        return {"": shape}, lambda _: npy.read_array(io.BytesIO(data), allow_pickle=False)
     archive = zipfile.ZipFile(io.BytesIO(data))
     check_unpacked(sum(member.file_size for member in archive.infolist()))
     shapes = {n[:-4]: _shape(archive.open(n)) for n in archive.namelist() if n.endswith(".npy")}

@@ -97,7 +97,7 @@ def _cells(name: str, value: Any) -> Iterator[tuple[str, str]]:
             yield from _cells(
                 name if name and len(value) == 1 else f"{name or 'x'}{joint}{number}", part
             )
-    elif value is not None:
-        yield name, json.dumps(value) if isinstance(value, bool) else value
-    else:
+    elif value is None:
         yield name, "NA"
+    else:
+        yield name, json.dumps(value) if isinstance(value, bool) else value
