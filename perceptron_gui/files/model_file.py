@@ -31,6 +31,8 @@ MAX_MODEL_BYTES = 200_000_000
 
 Document = dict[str, Any]
 
+_HEAD_BYTES = 4096
+_MARK = re.compile(rb"perceptron-gui\\?/model")
 _SERIES = "mistakes_per_epoch", "wrong_per_epoch", "loss_per_epoch", "alpha"
 _ABOUT_THE_POINTS = "test_share", "all_classes"
 """`train` takes these beside the training options."""
@@ -116,7 +118,10 @@ def write_document(document: Document, path: Path) -> None:
 def is_model_file(path: Path) -> bool:
     """Or was meant as one, though it is damaged. Other JSON may be a table."""
     with suppress(OSError), path.open("rb") as stream:
-        return re.search(rb"perceptron-gui\\?/model", stream.read(MAX_MODEL_BYTES)) is not None
+        if _MARK.search(stream.read(_HEAD_BYTES)):
+            return True
+        stream.seek(0)  # Another program may have reordered the fields.
+        return _MARK.search(stream.read(MAX_MODEL_BYTES)) is not None
     return False
 
 
@@ -168,9 +173,8 @@ def _model(document: Document) -> Model:
     features = _names(document, "features", 1, MAX_FEATURES)
     classes = _names(document, "classes", 2, MAX_CLASSES)
     saved: Document = _section(document, "settings") | {"rule": document.get("rule")}
-    settings = Settings(**{name: saved[name] for name in OPTIONS if name in saved}).for_classes(
-        len(classes)
-    )
+    options = {name: saved[name] for name in OPTIONS if name in saved}
+    settings = Settings(**options).for_classes(len(classes))
     if document["version"] == 1:
         shapes = settings.layer_shapes(len(features), len(classes))
         settings = without_ignored_bias(settings, shapes)

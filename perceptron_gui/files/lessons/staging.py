@@ -47,11 +47,5 @@ def scene(
         pins=tuple(pin.settings.for_classes(classes) for pin in pins),
         speed=speed,
     )
-    return Scene(
-        project,
-        View(bounds),
-        step,
-        None,
-        staging,
-        _LONELY.sub("\N{NO-BREAK SPACE}", caption),
-    )
+    caption = _LONELY.sub("\N{NO-BREAK SPACE}", caption)
+    return Scene(project, View(bounds), step, staging=staging, caption=caption)

@@ -12,8 +12,8 @@ from perceptron_gui.data.pixels import FEWEST_PIXELS
 from perceptron_gui.files.tables.columns.choosing import chosen_label
 from perceptron_gui.files.tables.columns.one_hot import one_hot_run
 from perceptron_gui.files.tables.columns.row_numbers import row_number_columns
+from perceptron_gui.files.tables.headings import hints_at_class, says_class
 from perceptron_gui.files.tables.labels import find_classes
-from perceptron_gui.files.tables.names import hints_at_class, says_class
 from perceptron_gui.files.tables.options import OptionNeeded
 from perceptron_gui.files.tables.table import Column, Table
 from perceptron_gui.text.names import listed, quoted
@@ -29,8 +29,8 @@ def find_label(
     """One column, or several that are one-hot."""
     if typed is not None:
         return chosen_label(table, typed)
-    if table.declared_label not in (None, *features, *ignored):
-        return [table.declared_label or 0]
+    if table.declared_label is not None and table.declared_label not in (*features, *ignored):
+        return [table.declared_label]
     likely = likely_labels(table, features, ignored)
     if len(likely) == 1:
         return likely[0]
@@ -56,7 +56,7 @@ def find_label(
 
 def first_row(table: Table) -> str:
     """Shows at a glance where a wrong separator, or two in one file, left cells joined."""
-    return f"The first row splits into {listed(table.first_rows[0])}."
+    return f"The first row splits into {listed(table.first_rows[0])}." if table.first_rows else ""
 
 
 def likely_labels(
