@@ -20,6 +20,8 @@ _COLON = re.compile(r"\b(w[0-9]*|b|bias|weights?) *:")
 _NO_ROW = re.compile(
     r"[-+=:|\s]*|\s*(?:#\s+[^\t|,;]*|%.*|```.*|[-*] \*\*.*|\\[a-z][^&]*|[Ee]poch [0-9]+:?\s*)"
 )
+_UNCHANGED = re.compile(r"(?i)(?:step)?[\s0-9:.,;|]*(?:no (?:change|update)|same|unchanged)[\s.|]*")
+_TERM = re.compile(r"([+-]?)([0-9./]*)[*·]?(?:x([1-9][0-9]?))?")
 _MIXED = re.compile(r"([0-9]{1,9})([¼-¾⅐-⅞])")
 _TICKS = re.compile("[✗✘✓✔]")
 _PLAIN = str.maketrans(
@@ -50,11 +52,15 @@ def rows_of(text: str) -> list[list[Cell]]:
     text = _MIXED.sub(_improper, _TICKS.sub("", text).translate(_PLAIN))
     text = unicodedata.normalize("NFKC", text).translate(_PLAIN)
     header: list[str] = []
-    rows = []
+    rows: list[list[Cell]] = []
     for raw in text.splitlines():
         line = re.sub(r" */ *", "/", re.sub(r"\\\\.*|\^T", "", raw))
         if _NO_ROW.fullmatch(line):
             continue
+        if rows and _UNCHANGED.fullmatch(line):
+            rows.append(rows[-1])
+            continue
+        line = _from_equation(line) or line
         if len(_COLON.findall(line)) > 1:
             line = _COLON.sub(r"\1 =", line)
         parts = _split(line)
@@ -67,6 +73,17 @@ def rows_of(text: str) -> list[list[Cell]]:
         elif not rows:
             header = [plain_name(part) for part in parts]
     return rows
+
+
+def _from_equation(line: str) -> str:
+    """−3 x1 + 4 x2 + 1 = 0, as the numbers that it has."""
+    left, _, right = "".join(line.split()).partition("=")
+    terms = [_TERM.fullmatch(term) for term in re.split("(?<=.)(?=[+-])", left)]
+    if right != "0" or "x" not in left or not all(terms):
+        return ""
+    found = {int(term[3] or 0): term[1] + (term[2] or "1") for term in terms if term}
+    weights = " ".join(found.get(place, "0") for place in range(1, max(found) + 1))
+    return f"b = {found.get(0, 0)}, w = ({weights})" if len(found) == len(terms) else ""
 
 
 def _improper(mixed: re.Match[str]) -> str:

@@ -11,6 +11,7 @@ from perceptron_gui.learning.presets import PRESETS, settings_for
 from perceptron_gui.learning.recipes import gain_multiple
 from perceptron_gui.learning.rules import RULES
 from perceptron_gui.learning.settings import OPTIONS, Settings, described, flag
+from perceptron_gui.text.names import joined
 from perceptron_gui.text.numbers import counted, show
 
 Changes = dict[str, Any]
@@ -149,8 +150,8 @@ def as_in_books(run: Run, changes: Changes) -> Changes:
         return changes
     if matching := courses(after):
         book = settings_for(matching[0])
-    elif step_size(after.settings, classes) == 1:
-        book = Settings(update="label", rate=1)
+    elif (size := step_size(after.settings, classes)) == 1 or run.settings.symbols.is_standard:
+        book = Settings(update="label", rate=size)
     else:
         return changes
     own = {"rate": book.rate, "update": book.update}
@@ -210,7 +211,3 @@ def _clause(name: str, value: Any) -> str:
     if isinstance(value, float):
         return f"the {OPTIONS[name].label.lower()} is {show(value)}"
     return f"the {described(name, value).replace(' ', ' is ', 1)}"
-
-
-def joined(items: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

@@ -82,6 +82,19 @@ class Search:
                 break
         self._effort.allow(np.inf)
 
+    def usual_ways(self) -> Iterator[Find]:
+        """The points in turn, under each tie rule. A slip in step 1 leaves no row to find it by."""
+        for changes in self._variants:
+            in_turn = changes.get("order", self._run.settings.order) == "file"
+            if in_turn and changes.keys() <= {"order", "tie"}:
+                with suppress(InputError):
+                    trial = self._unlimited(changes)
+                    steps = [1.0, *self._dividing_steps[:2]]
+                    for each in (changes, *self._other_rates(changes, trial, steps)):
+                        rated = self._unlimited(each)
+                        if not (fit := best_fit(rated, self._fine)).is_whole:
+                            yield Find(each, fit, rated)
+
     def _trial(self, changes: Changes) -> Trial:
         trial = Trial(changed(self._run, changes), self._effort, kept=not self._is_table)
         if np.abs(trial.start - self._given.start).max() > NOISE * np.abs(trial.start).max():

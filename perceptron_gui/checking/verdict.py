@@ -13,6 +13,7 @@ from perceptron_gui.checking.answers import Answer, Reading, shape_of, wanted
 from perceptron_gui.checking.conventions import Changes, changed, condition
 from perceptron_gui.checking.search import MOST_POINTS_ORDERED, Find, Search
 from perceptron_gui.checking.slips import CAUSES, Misstep
+from perceptron_gui.checking.suspects import Suspect, suspects
 from perceptron_gui.checking.trials import Effort, Fit, Spent, Trial, best_fit
 from perceptron_gui.engine.run import Run
 from perceptron_gui.engine.step_lines import Line, step_lines
@@ -21,9 +22,12 @@ from perceptron_gui.text.numbers import counted, show
 
 _ENDINGS = {"stop_after", "epochs"}
 _MOST_EXPLANATIONS = 3
-_MOST_SUSPECTS = 12
 _MOST_SHOWN = 12
 _MOVES_FOR_SLIPS = 6_000
+_NO_FIRST_ROW = (
+    "No convention gives even your first row, so this step has the settings as they are. "
+    "Check the points and the start, and set your rate and order."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +96,8 @@ def check(
     search = Search(given, readings, effort, fixed)
     search.run()
     if is_table:
-        return _on_table(Find({}, fit, given), search, effort)
+        verdict = _on_table(Find({}, fit, given), search, effort)
+        return _on_unknown_start(run, readings, verdict, effort, fixed) or verdict
     return _on_weights(given, stated, search, effort)
 
 
@@ -122,11 +127,12 @@ def _agreement(given: Trial, fit: Fit) -> Verdict:
         (step := given.timeline.last_step()) and step.updated
     ):
         notes.append(f"The run goes on: its next update is at step {further:,}.")
+        return Verdict(agrees=True, sentence="These agree so far.", notes=tuple(notes))
     return Verdict(agrees=True, sentence="These agree.", notes=tuple(notes))
 
 
 def _on_table(given: Find, search: Search, effort: Effort) -> Verdict:
-    suspect, misstep, only_slip = _likeliest_slip(given, search.partial, effort)
+    (suspect, misstep, only_slip), *rivals = suspects(given, search, effort)
     # Some order suits almost any rows, so one slip of a usual kind is the better account.
     is_last = suspect.fit.rows + 1 == len(suspect.fit.reading)
     slipped = misstep.cause and (only_slip or is_last) and not suspect.lists_rows
@@ -141,9 +147,15 @@ def _on_table(given: Find, search: Search, effort: Effort) -> Verdict:
         suspect = replace(suspect, changes=booked, trial=restated)
         misstep = slips.misstep_in(restated, suspect.fit)
     slip = _slip_in_table(suspect, misstep)
-    notes = [] if explanations else list(_left_out(given.trial, search, suspect.fit.reading))
+    if explanations:
+        notes = _unfinished(given.trial.run, explanations[0], effort)
+    else:
+        notes = [
+            *_other_slip(given.trial.run, misstep, rivals),
+            *_left_out(given.trial, search, suspect.fit.reading),
+        ]
     if not explanations and not suspect.fit.rows and not misstep.cause:
-        notes.insert(0, "No convention gives even your first row. Check the points and the start.")
+        notes.insert(0, _NO_FIRST_ROW)
     return Verdict(
         agrees=False,
         sentence=explanations[0].sentence if explanations else slip.sentence,
@@ -161,49 +173,81 @@ def _room_for(step: int, trial: Trial, run: Run) -> Changes:
     return room | ({"stop_after": step} if last is not None and last < step else {})
 
 
-def _likeliest_slip(given: Find, others: list[Find], effort: Effort) -> tuple[Find, Misstep, bool]:
-    """Best is a slip from which all the rest follows, and that is told too. Failing that, the
-    conventions that agree for the most rows.
-    """
+def _on_unknown_start(
+    run: Run, readings: list[Reading], verdict: Verdict, effort: Effort, fixed: Collection[str]
+) -> Verdict | None:
+    """A first row that nothing explains may be a start that the student has not given."""
+    slip, first = verdict.slip, readings[0]
+    if verdict.explanations or not slip or (slip.row or 0) > 2 or len(first) < 3:
+        return None
+    if (slip.cause and slip.row == 1) or first.lacks_bias or not run.settings.has("init", 2):
+        return None
+    with suppress(InputError):
+        begun = Trial(changed(run, {"init": tuple(first.values[0].tolist())}), effort)
+        search = Search(begun, [first.after(1)], effort, [*fixed, "positive"])
+        search.run()
+        finds = (find for find in search.whole + search.partial if not find.lists_rows)
+        rows = max((find.fit.rows for find in finds), default=0)
+        # One update would fit by chance.
+        if np.diff(first.values[: 1 + rows], axis=0).any(axis=1).sum() > 1:
+            sentence = (
+                f"Your first row seems to be the starting weights, since the next ones follow "
+                f"from it. Give {_vector(begun.start)} as the start (--init)."
+            )
+            return Verdict(agrees=False, sentence=sentence, first_difference=1)
+    return None
 
-    def rank(find: Find) -> tuple[int, bool, int]:
-        return find.fit.rank[0], find.lists_rows, find.cost
 
-    suspects = [given, *sorted(others, key=rank)[:_MOST_SUSPECTS]]
-    judged = []
-    for find in suspects:
-        misstep, only = slips.misstep_in(find.trial, find.fit), False
-        with suppress(InputError):
-            only = slips.goes_on_rightly(find.trial, find.fit, misstep, effort)
-        judged.append((find, misstep, only))
+def _other_slip(run: Run, chosen: Misstep, rivals: list[Suspect]) -> Iterator[str]:
+    """Two rows that treat a tie differently do not say which of them is the slip."""
+    for find, misstep, is_only in rivals:
+        if is_only and misstep.cause and misstep.step != chosen.step and not find.lists_rows:
+            changes = conventions.as_in_books(run, find.changes)
+            under = f"if {condition(changes)}" if changes else "with the settings as they are"
+            cause = CAUSES[misstep.cause]
+            yield f"Or, {under}, step {misstep.step:,} is where they part. {cause}"
+            return
 
-    def merit(each: tuple[Find, Misstep, bool]) -> tuple[object, ...]:
-        find, misstep, only = each
-        left, listed, cost = rank(find)
-        if only and misstep.cause and not listed:
-            return 0, cost, left
-        # An order made to measure gains a row or so by chance.
-        return 1, left + listed - (bool(misstep.cause) and not listed), not only, listed, cost
 
-    return min(judged, key=merit)
+def _unfinished(run: Run, explanation: Explanation, effort: Effort) -> list[str]:
+    trial = Trial(changed(run, explanation.changes), effort)
+    trial.go(explanation.step)
+    if explanation.changes.keys().isdisjoint(_ENDINGS) or trial.rule.always_moves:
+        return []
+    wrong = counted(count := len(trial.timeline.snapshot().wrong_rows), "point")
+    return [f"Training is not finished: your last weights get {wrong} wrong."] * bool(count)
+
+
+def _standing(run: Run, reading: Reading, effort: Effort) -> list[str]:
+    """Of weights that no run gives."""
+    with suppress(InputError):
+        if run.settings.has("init", len(run.data.classes)):
+            trial = Trial(changed(run, {"init": tuple(reading.values[0].tolist())}), effort)
+            if wrong := len(trial.timeline.snapshot().wrong_rows):
+                return [f"Yours get {counted(wrong, 'point')} wrong."]
+            return ["Yours do put every point on its own side."]
+    return []
 
 
 def _slip_in_table(find: Find, misstep: Misstep) -> Slip:
     fit, row, trial = find.fit, find.fit.rows + 1, find.trial
     headline = f"Step {misstep.step:,} is where they part."
     details = [CAUSES.get(misstep.cause, "")]
+    is_epoch = fit.pace == "epoch" and trial.timeline.epoch_steps > 1
     if fit.parting is None or misstep.step <= fit.reached:
         headline = f"Your row {row:,} is where they part."
         details.append(f"The run has ended by then, at step {fit.reached:,}.")
-    elif fit.pace == "epoch" and trial.timeline.epoch_steps > 1:
+    elif is_epoch:
         headline = f"Epoch {row:,} is where they part."
     elif row != misstep.step:
-        details.insert(0, f"That is your row {row:,}.")
+        details.insert(0, f"That is row {row:,} of your table.")
     told = {name: value for name, value in find.changes.items() if name not in _ENDINGS}
     if told or fit.reading.bias_last:
-        before = "The row before it is" if row == 2 else "The rows before it are"
-        details.append(f"{before} right if {condition(told, fit.reading.bias_last)}.")
+        lead = {1: "That is so", 2: "The row before it is right"}
+        before = lead.get(row, "The rows before it are right")
+        details.append(f"{before} if {condition(told, fit.reading.bias_last)}.")
         details.append(_as_in(conventions.courses(trial.run) if told else []))
+    lines = _arithmetic(trial, misstep.step, fit.reading, fit.rows)
     return Slip(
         headline=headline,
         detail=" ".join(filter(None, details)),
@@ -211,7 +255,7 @@ def _slip_in_table(find: Find, misstep: Misstep) -> Slip:
         step=misstep.step,
         cause=misstep.cause,
         changes=find.changes,
-        lines=_arithmetic(trial, misstep.step, fit.reading, fit.rows),
+        lines=lines[-2:] if is_epoch else lines,  # Its last step need not be the one at fault.
     )
 
 
@@ -226,7 +270,10 @@ def _on_weights(given: Trial, stated: list[Reading], search: Search, effort: Eff
             missteps.extend(slips.missteps_to(given, stated, effort))  # Keeps what came in time.
         effort.allow(np.inf)
     slip = _possible_slip(given, missteps) if missteps else None
-    if not explanations:
+    if explanations:
+        notes = _unfinished(given.run, explanations[0], effort) + notes
+    else:
+        notes += _standing(given.run, stated[0], effort)
         notes.append("Final weights cannot show where a slip was. A row for each step can.")
         notes += _left_out(given, search, stated[0])
     return Verdict(
@@ -272,6 +319,7 @@ def _explanations(run: Run, finds: list[Find]) -> tuple[Explanation, ...]:
         needless = any(
             other.changes.items() <= find.changes.items()
             or (find.lists_rows and other.cost <= find.cost)
+            or (find.changes.get("margin") and other.trial.settings.tie_is_mistake)
             for other in kept
         )
         if not needless and (not kept or find.cost <= kept[0].cost):
@@ -302,7 +350,11 @@ def _arithmetic(trial: Trial, number: int, reading: Reading, row: int) -> list[L
     step = trial.timeline.last_step()
     lines = step_lines(step, trial.run) if step else []
     theirs = Line("You have", reading.texts[row], "wrong")
-    return [*lines, Line("Should be", _vector(right), "right"), theirs]
+    return [
+        *lines,
+        Line("Should be", _vector(right) + ", bias last" * reading.turned, "right"),
+        theirs,
+    ]
 
 
 def _as_typed(trial: Trial, numbers: Floats, reading: Reading) -> Floats:

@@ -16,6 +16,7 @@ from perceptron_gui.cli.parser import Parser
 from perceptron_gui.cli.work import is_project, read_work
 from perceptron_gui.engine.run import Run
 from perceptron_gui.files.tables.formats.text import Text
+from perceptron_gui.learning.settings import Settings
 
 
 def add_arguments(parser: Parser) -> None:
@@ -41,7 +42,7 @@ def run(options: Namespace, parser: Parser) -> None:
     if options.json:
         print_json(_document(verdict))
     else:
-        print(*_lines(verdict), sep="\n")
+        print(*_lines(verdict, job.settings != Settings()), sep="\n")
 
 
 def _text_of(path: Path) -> str:
@@ -92,14 +93,15 @@ def _document(verdict: Verdict) -> dict[str, object]:
     }
 
 
-def _lines(verdict: Verdict) -> list[str]:
+def _lines(verdict: Verdict, has_options: bool) -> list[str]:
     lines, slip = [], verdict.slip
-    for each in _explanations(verdict):
+    # A student knows the rate as the book states it.
+    for each in (each.restated or each for each in verdict.explanations):
         lines.append(each.sentence)
         lines += [f"  Add: {shlex.join(each.options)}"] if each.options else []
     if not (lines or (slip and slip.row)):
         lines.append(verdict.sentence)
-    if slip:
+    if slip and (slip.cause or has_options or not lines):
         lines.append(f"With the options as given: {slip.sentence}" if lines else slip.sentence)
         lines += [f"  Add: {shlex.join(slip.options)}"] if slip.options else []
         width = max((len(line.name) for line in slip.lines), default=0)

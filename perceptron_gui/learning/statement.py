@@ -143,6 +143,8 @@ def _score(wording: Wording, inputs: Sequence[str]) -> str:
         for names in (symbols.weight_names(len(inputs)), [_number(settings.bias_input), *inputs])
     )
     formula = symbols.written("z = w·x − θ" if settings.threshold else "z = w·x")
+    if settings.bias and settings.bias_input == 1:
+        notes.append(f"{symbols.weight_names(0)[0]} is the bias.")
     if settings.threshold:
         notes.append(f"{symbols.threshold} = {_number(settings.threshold)} never changes.")
     where = f"{symbols.weights} = {weights} and {symbols.inputs} = {point}"

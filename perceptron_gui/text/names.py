@@ -38,3 +38,8 @@ def _shared_words(names: tuple[str, ...]) -> str:
     """The start that all have, up to its last gap between words."""
     alike = takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))
     return re.sub(r"[^\s_/-]*$", "", "".join(letters[0] for letters in alike))
+
+
+def joined(items: Sequence[str]) -> str:
+    """a, b and c"""
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

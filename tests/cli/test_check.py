@@ -40,6 +40,7 @@ def trained(cli, line, options=()):
         "-3,0\t2,0\t1,0",
         "-3,0 2,0 1,0",
         "-3\n2\n1",
+        "2·x₁ + x₂ − 3 = 0",
     ],
 )
 def test_final_weights_are_read_as_typed(cli, answer):
@@ -171,10 +172,64 @@ def test_the_usual_slips_are_named(cli, row, weights, cause):
 def test_a_slip_in_a_table_of_updates_under_another_books_conventions(cli):
     said = cli(f"check and.csv {table([STEPS[0], *STEPS[3:5], (0, 1, 2)])}").out
     assert said.startswith(
-        "Step 6 is where they part. That is your row 4. The update has the wrong"
+        "Step 6 is where they part. That is row 4 of your table. The update has the wrong"
     )
     assert "--order file --rate 1 --update label" in said
     assert "Should be  (−2, 1, 0)" in said and "You have   (0, 1, 2)" in said
+
+
+def said_of(cli, rows, options=""):
+    """Five points, whose table under MIT's conventions ends at (0, −3, 4) in step 6."""
+    Path("five.csv").write_text("1,2,1\n2,-1,-1\n-1,1,1\n0,-2,-1\n3,1,-1\n")
+    Path("mine.txt").write_text("\n".join(rows), "utf-8")
+    return cli(f"check five.csv --table mine.txt {options}").out
+
+
+FIRST_EPOCH = ["1 1 2", *["0 -1 3"] * 3, "-1 -4 2"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        (["1 1 -2", "0 -1 -1", "1 -2 0"], "One weight moved the wrong way"),
+        (["0 1 2", *["-1 -1 3"] * 9], "The bias was not updated"),
+    ],
+)
+def test_a_slip_in_the_first_step_is_found_with_no_options_given(cli, rows, cause):
+    said = said_of(cli, rows)
+    assert said.startswith(f"Step 1 is where they part. {cause}") and "Should be  (1, 1, 2)" in said
+
+
+def test_a_first_row_may_be_a_start_that_was_not_given(cli):
+    rows = ["1 -1 -1", "2 0 1", "1 -2 2", "1 -2 2"]
+    assert "Give (1, −1, −1) as the start" in said_of(cli, rows)
+    assert said_of(cli, rows, "--preset mit --init=1,-1,-1").startswith("These agree")
+
+
+def test_ties_treated_in_two_ways_name_both_steps(cli):
+    said = said_of(cli, ["1 1 2", *["0 -1 3"] * 8, "-1 -4 2", *["0 -3 4"] * 10]).lower()
+    assert "step 5 is where" in said and "step 10 is where" in said
+
+
+def test_unfinished_work_is_called_so(cli):
+    assert said_of(cli, FIRST_EPOCH, "--preset mit").startswith("These agree so far.")
+    said = said_of(cli, FIRST_EPOCH)
+    assert said.endswith("not finished: your last weights get 1 point wrong.\n")
+    assert "the rate is 1" in said and "where they part" not in said
+
+
+def test_the_rate_is_the_one_that_multiplies_t_x(cli):
+    assert "the rate is 0.5" in said_of(cli, ["0.5 0.5 1", *["0 -0.5 1.5"] * 3, "-0.5 -2 1"])
+
+
+def test_a_row_may_say_that_nothing_changed(cli):
+    rows = ["1: 1 1 2", "2: 0 -1 3", "3: no change", "same", "5: -1 -4 2", "6: 0 -3 4"]
+    assert said_of(cli, rows, "--preset mit").startswith("These agree.")
+
+
+def test_weights_that_no_run_gives_are_still_judged(cli):
+    assert "Yours do put every point" in cli("check and.csv --answer=-170,111,103").out
+    assert "Yours get 3 points wrong" in cli("check and.csv --answer=170,111,103").out
 
 
 def test_the_rate_is_inferred_from_rounded_rows(cli):

@@ -13,6 +13,7 @@ from perceptron_gui.analysis.separability.slowness import Slowness
 from perceptron_gui.base.arrays import Indices
 from perceptron_gui.data.shifting import shifts_in_words
 from perceptron_gui.learning.rules.rule import Ending
+from perceptron_gui.text.names import joined
 from perceptron_gui.text.numbers import counted, show
 
 BOUND_DOES_NOT_APPLY = (
@@ -243,4 +244,4 @@ def _listed(items: list[str], more: str) -> str:
     if len(items) > _MOST_SHIFTS_NAMED:
         named = _MOST_SHIFTS_NAMED - 1
         items = [*items[:named], more.format(len(items) - named)]
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+    return joined(items)

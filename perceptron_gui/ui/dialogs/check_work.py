@@ -1,6 +1,7 @@
 """Check My Work: a small window beside the plane, for an exercise's points and one's weights."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, QTimer
@@ -24,8 +25,8 @@ from perceptron_gui.ui.parts.widgets import JobBar, column, described, form, lab
 
 _PAUSE_MILLISECONDS = 300
 _WIDTH, _HEIGHT = 400, 720
-_POINTS = "A point a line, class last:\n0, 1, -1\n1, 1, 1\n\nOr leave this empty."
-_WEIGHTS = "Final weights: -3, 1, 1\n\nOr paste your table, a row a step or an update."
+_POINTS = "A point a line, class last:\n0, 1, -1\n1, 1, 1\n\nEmpty uses the plane’s."
+_WEIGHTS = "Bias, then weights:\n-3, 1, 1\n\nFinal ones, or a line for each step or update."
 _START = OPTIONS["init"]
 
 
@@ -55,6 +56,7 @@ class CheckWindow(QDialog):
         super().__init__(window, Qt.WindowType.Tool)
         self.setWindowTitle("Check My Work")
         self._window, self._document, self._fit_plane = window, session.document, fit_plane
+        self._notices = session.notices
         self._is_placed = False
         self._typing = object()
         """The points typed since the window was brought up are undone as one."""
@@ -112,7 +114,11 @@ class CheckWindow(QDialog):
             self._note("")
 
     def _use_points(self, data: Dataset) -> None:
-        self._document.edit("Type Points", partial(use_points, data=data), self._typing)
+        document = self._document
+        if not (document.origin.path or document.origin.source or document.lecture.is_prepared):
+            document.origin = replace(document.origin, name="Exercise")
+        self._notices.say("These are your points. Edit ▸ Undo brings the earlier ones back.")
+        document.edit("Type Points", partial(use_points, data=data), self._typing)
         self._fit_plane()
         self._note("")
 
