@@ -43,7 +43,7 @@ COMPANIONS = {
         "&Weight Space",
         "W",
         "The path of the weights, and where they are heading",
-        lambda parent, session: WeightSpace(parent, session.playback),
+        WeightSpace,
         lambda frame: len(frame.project.used) <= 2,
     ),
     Companion.HIDDEN_SPACE: Entry(

@@ -112,7 +112,7 @@ def test_an_export_of_the_pictures_does_not_ask_to_scroll(user):
 @pytest.mark.parametrize("example", ["blobs", "valley"])
 def test_weight_space_has_equal_axes_at_every_size(user, example):
     user.example(example)
-    chart = WeightSpace(user.window, user.playback)
+    chart = WeightSpace(user.window, user.window.session)
     chart.show()
     for width, height, scale in (400, 400, 1.1), (760, 760, 2), (960, 540, 1.4), (260, 700, 2):
         chart.resize(width, height)

@@ -20,8 +20,15 @@ from perceptron_gui.geometry.loss_surface import Contour, LossSurface
 from perceptron_gui.learning.inputs import InputSpace
 from perceptron_gui.learning.models.linear import Linear
 from perceptron_gui.learning.models.model import Outcome
+from perceptron_gui.learning.settings import Settings
 from perceptron_gui.plots.paint.markers import Marker, ring, stamp, stamp_one
-from perceptron_gui.plots.paint.strokes import Key, draw_segments, fill_rings, polygon
+from perceptron_gui.plots.paint.strokes import (
+    Key,
+    draw_path,
+    fill_rings,
+    hairline,
+    polygon,
+)
 from perceptron_gui.plots.paint.theme import Theme, pen
 from perceptron_gui.plots.paint.viewport import Viewport
 from perceptron_gui.text.numbers import counted, show
@@ -127,8 +134,7 @@ class DescentMoment:
         for contour in contours:
             rings = [view.pixels(*corners.T) for corners in contour.rings]
             fill_rings(painter, rings, theme.accent, 0.028)
-        hairline = 1 / painter.deviceTransform().m11()  # Any wider line is slow.
-        painter.setPen(pen(theme.accent, hairline, opacity=0.55))
+        painter.setPen(pen(theme.accent, hairline(painter), opacity=0.55))
         for contour in contours:
             for line in contour.lines:
                 painter.drawPolyline(polygon(view.pixels(*line.T)))
@@ -141,8 +147,8 @@ class DescentMoment:
         # Most of a long path lies within a pixel of the place before.
         pixels = pixels[np.diff(pixels.round(), axis=0, prepend=np.inf).any(axis=1)]
         few = len(pixels) <= _MOST_DOTS
-        stroke = pen(theme.ink, 1.3 if few else hairline, opacity=0.8)
-        draw_segments(painter, np.hstack([pixels[:-1], pixels[1:]]), stroke)
+        stroke = pen(theme.ink, 1.3 if few else hairline(painter), opacity=0.8)
+        draw_path(painter, pixels, stroke)
         if few:
             stamp(painter, Marker(0, 1.5, theme.ink, theme.ink, 0.5), pixels)
         stamp(painter, ring(theme.ink, 4, 1.3), pixels[:1])
@@ -152,12 +158,15 @@ class DescentMoment:
         stamp_one(painter, Marker(0, 4.5, theme.ink, theme.paper, 1.5), here)
 
     def _bias(self, weights: Floats) -> str:
-        settings = self.descent.space.settings
         # What is left of a 0 after rounding is no number to read.
         value = show(weights[0] * (abs(weights[0]) > 1e-7 * np.abs(weights).max()), 3)
-        if settings.symbols.is_standard and settings.bias_input == 1:
-            return f"bias {value}"
-        return f"{settings.symbols.weight_names(2)[0]} = {value}"
+        return bias_text(self.descent.space.settings, value)
+
+
+def bias_text(settings: Settings, value: str) -> str:
+    if settings.symbols.is_standard and settings.bias_input == 1:
+        return f"bias {value}"
+    return f"{settings.symbols.weight_names(2)[0]} = {value}"
 
 
 def _star(theme: Theme, radius: float = 5.5) -> Marker:

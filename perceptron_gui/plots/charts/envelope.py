@@ -43,8 +43,6 @@ class Envelope:
 
     def _merged(self, together: int) -> tuple[Floats, Floats, Floats]:
         starts = np.arange(0, len(self.lows), together)
-        lows, highs = (
-            np.minimum.reduceat(self.lows, starts),
-            np.maximum.reduceat(self.highs, starts),
-        )
+        lows = np.minimum.reduceat(self.lows, starts)
+        highs = np.maximum.reduceat(self.highs, starts)
         return starts.astype(np.float64), lows, highs

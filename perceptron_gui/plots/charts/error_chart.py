@@ -20,8 +20,10 @@ from perceptron_gui.plots.paint.markers import Marker, ring, stamp, stamp_one
 from perceptron_gui.plots.paint.strokes import (
     Key,
     draw_label,
-    draw_segments,
+    draw_path,
+    draw_sentence,
     fill_rings,
+    hairline,
     polygon,
     text_size,
 )
@@ -172,10 +174,8 @@ class ErrorChart(FittingChart):
         epochs, highest = self._extent()
         envelopes = [curve.envelope for curve in self.loss_curves]
         extremes = np.concatenate([[], *(e.lows for e in envelopes), *(e.highs for e in envelopes)])
-        self._highest, self.loss_scale = (
-            highest,
-            LossScale.around(extremes, self._picture.frame.diverged),
-        )
+        self._highest = highest
+        self.loss_scale = LossScale.around(extremes, self._picture.frame.diverged)
         self._label_loss_axis()
         self.set_bounds((0.0, epochs * 1.03, -0.06 * highest, 1.08 * highest))
         self.loss_axis.setRange(self.view.bottom, self.view.top)
@@ -230,19 +230,15 @@ class ErrorChart(FittingChart):
             if len(curve.counts):
                 _draw_curve(painter, view, curve)
         stairs = view.pixels(*self.pocket_stairs.T)
-        draw_segments(painter, np.hstack([stairs[:-1], stairs[1:]]), pen(self.theme.good, 2.2))
+        draw_path(painter, stairs, pen(self.theme.good, 2.2))
         for loss in self.loss_curves:  # Pinned ones last, as the current one shows between dashes.
             if len(loss.losses):
                 _draw_loss(painter, view, loss, self._loss_heights)
-        if (count := self.mistakes_so_far) is not None and not self.remark:
-            self._draw_count(painter, view, count)
         if self.remark:
-            painter.setPen(pen(self.theme.ink))
-            painter.drawText(
-                QRectF(view.width / 5, 0, view.width * 3 / 4, view.height),
-                Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap,
-                self.remark,
-            )
+            box = QRectF(view.width / 5, 0, view.width * 3 / 4, view.height)
+            draw_sentence(painter, box, self.remark, self.theme.ink)
+        elif (count := self.mistakes_so_far) is not None:
+            self._draw_count(painter, view, count)
 
     def _draw_count(self, painter: QPainter, view: Viewport, count: int) -> None:
         """A bar that grows with the epoch, until its corner is the next dot of the curve."""
@@ -277,23 +273,21 @@ def _draw_curve(painter: QPainter, view: Viewport, curve: Curve) -> None:
     if per_epoch >= _PIXELS_PER_PLAIN_EPOCH:
         pixels = view.pixels(np.arange(1.0, len(counts) + 1), counts.astype(np.float64))
         width = 2 if per_epoch >= _PIXELS_PER_DOT else 1
-        draw_segments(painter, np.hstack([pixels[:-1], pixels[1:]]), curve.stroke(width))
+        draw_path(painter, pixels, curve.stroke(width))
         if per_epoch >= _PIXELS_PER_DOT or len(counts) == 1:
-            dot = Marker(0, 2.4, curve.colour, curve.colour, 1)
-            stamp(
-                painter,
-                ring(curve.colour, 1.5 + curve.halo / 2, 1.2) if curve.halo else dot,
-                pixels,
-            )
+            marker = Marker(0, 2.4, curve.colour, curve.colour, 1)
+            if curve.halo:
+                marker = ring(curve.colour, 1.5 + curve.halo / 2, 1.2)
+            stamp(painter, marker, pixels)
         return
     epochs, lows, highs = _thinned(curve.envelope, view)
     floor, ceiling = (view.pixels(epochs, side) for side in (lows, highs))
     fill_rings(painter, [np.vstack([ceiling, floor[::-1]])], curve.colour, 0.45)
-    painter.setPen(pen(curve.colour, 1 / painter.deviceTransform().m11()))  # Hairlines are fast.
+    painter.setPen(pen(curve.colour, hairline(painter)))
     for side in (floor, ceiling):
         painter.drawPolyline(polygon(side))
     if curve.halo:
-        draw_segments(painter, np.hstack([ceiling[:-1], ceiling[1:]]), curve.stroke(1))
+        draw_path(painter, ceiling, curve.stroke(1))
 
 
 def _draw_loss(
@@ -310,7 +304,7 @@ def _draw_loss(
         stamp(painter, Marker(0, 2.4, colour, colour, 1), sides[0])
     elif curve.stroke.style() == Qt.PenStyle.SolidLine:
         for side in sides:
-            draw_segments(painter, np.hstack([side[:-1], side[1:]]), curve.stroke)
+            draw_path(painter, side, curve.stroke)
     else:  # Dashes run on only along one joined line.
         painter.setPen(curve.stroke)
         painter.drawPolyline(polygon(sides[-1]))

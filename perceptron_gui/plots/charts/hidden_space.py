@@ -1,7 +1,7 @@
 """Hidden space: the hidden units move the points until the output's straight line fits."""
 
 import numpy as np
-from PySide6.QtCore import QEasingCurve, QRectF, Qt, QVariantAnimation
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -13,6 +13,7 @@ from perceptron_gui.learning.models.network import Network
 from perceptron_gui.plots.charts.crowding import label_boxes, side_by_side
 from perceptron_gui.plots.charts.hidden_view import HiddenView, hidden_view
 from perceptron_gui.plots.charts.panes import Captioned, told_visit
+from perceptron_gui.plots.glide import has_time_to_glide, new_glide
 from perceptron_gui.plots.paint.chart import Chart
 from perceptron_gui.plots.paint.markers import Marker, class_marker, ring, stamp
 from perceptron_gui.plots.paint.strokes import draw_edges, draw_segments, fill_rings, text_size
@@ -24,8 +25,6 @@ from perceptron_gui.text.numbers import counted, show
 
 _MOST_POINTS = 2000
 _MOST_NAMED = 10
-_GLIDE_MILLISECONDS = 220
-_FASTEST_GLIDING_SPEED = 4
 _NO_NETWORK = "Only a network has a hidden space: the points as its output neuron sees them."
 _HOW_TO_GET_HERE = " To see it, set Rule to “Hidden layer”, best with 2 hidden units."
 
@@ -124,9 +123,7 @@ class HiddenSpace(Captioned):
         self._frame: Frame | None = None
         self._glide_from: Network | None = None
         self._drawn: Network | None = None
-        self.glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
-        self.glide.setDuration(_GLIDE_MILLISECONDS)
-        self.glide.setEasingCurve(QEasingCurve.Type.OutCubic)
+        self.glide = new_glide(self)
         self.glide.valueChanged.connect(self._show_share)
         session.playback.frame_changed.connect(self._follow)
 
@@ -148,7 +145,7 @@ class HiddenSpace(Captioned):
             self.caption.setText(frame.problem or _NO_NETWORK + _HOW_TO_GET_HERE * self.shows_hints)
             self._drawn = None
             return
-        slow = not playback.running or playback.speed <= _FASTEST_GLIDING_SPEED
+        slow = has_time_to_glide(playback)
         one_step = before and before.run is frame.run and abs(frame.step - before.step) == 1
         self._glide_from = self._drawn if slow and one_step else None
         self._show_share(0.0)

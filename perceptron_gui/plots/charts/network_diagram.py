@@ -162,11 +162,8 @@ class NetworkDiagram:
                 draw_verdict(painter, at + QPointF(0, line + 2), visit.guess != visit.truth, theme)
 
     def _draw_around(self, painter: QPainter, square: QRectF, over: str, under: str) -> None:
-        theme, x, line = (
-            self._theme,
-            square.center().x(),
-            QFontMetricsF(painter.font()).lineSpacing(),
-        )
+        theme, x = self._theme, square.center().x()
+        line = QFontMetricsF(painter.font()).lineSpacing()
         draw_label(painter, QPointF(x, square.top() - line / 2 - 2), over, theme.muted, theme)
         below = square.bottom() + line * len(under.splitlines()) / 2 + 3
         draw_label(painter, QPointF(x, below), under, theme.ink, theme)

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.arrays import Floats
@@ -13,7 +13,7 @@ from perceptron_gui.learning.wording import Wording
 from perceptron_gui.plots.charts.network_diagram import NetworkDiagram
 from perceptron_gui.plots.charts.network_flow import NetworkFlow
 from perceptron_gui.plots.charts.neuron_flow import Flow, flow_of
-from perceptron_gui.plots.charts.panes import fitting_scale
+from perceptron_gui.plots.charts.panes import PaintedPane
 from perceptron_gui.plots.charts.wiring import (
     above_remarks,
     draw_input,
@@ -24,7 +24,7 @@ from perceptron_gui.plots.charts.wiring import (
 )
 from perceptron_gui.plots.paint.markers import Marker, class_marker, stamp_one
 from perceptron_gui.plots.paint.strokes import draw_arrow, draw_label, polygon, text_size
-from perceptron_gui.plots.paint.theme import LIGHT, Theme, pen, tint
+from perceptron_gui.plots.paint.theme import pen, tint
 from perceptron_gui.state.session import Session
 from perceptron_gui.text.names import short_names
 from perceptron_gui.text.numbers import show
@@ -41,14 +41,10 @@ _SCORES_ACROSS = {"identity": 2.0, "sigmoid": 5.0}
 _CURVE_PIXELS = np.array([11.0, -8.0])
 
 
-class Neuron(QWidget):
-    shows_hints = True
-
+class Neuron(PaintedPane):
     def __init__(self, parent: QWidget, session: Session) -> None:
-        super().__init__(parent)
-        self.theme, self._magnification, self._racing = LIGHT, 1.0, False
-        self._playback = session.playback
-        self.setAccessibleName("The neuron")
+        super().__init__(parent, "The neuron")
+        self._playback, self._racing = session.playback, False
         session.playback.frame_changed.connect(self.update)
         session.playback.state_changed.connect(self._follow_pace)
 
@@ -57,27 +53,12 @@ class Neuron(QWidget):
         diagram = self._network()
         return diagram.flow if diagram else self._neuron_flow()
 
-    @property
-    def _scale(self) -> float:
-        return fitting_scale(self, self._magnification)
-
-    @property
-    def _box(self) -> QRectF:
-        return QRectF(0, 0, self.width() / self._scale, self.height() / self._scale)
-
-    def set_look(self, theme: Theme, magnification: float) -> None:
-        self.theme, self._magnification = theme, magnification
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.fillRect(self.rect(), tint(self.theme.paper))
-            painter.scale(self._scale, self._scale)
-            if diagram := self._network():
-                diagram.draw(painter)
-            else:
-                self._draw(painter, self._neuron_flow())
+    def draw(self, painter: QPainter) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if diagram := self._network():
+            diagram.draw(painter)
+        else:
+            self._draw_neuron(painter, self._neuron_flow())
 
     def _follow_pace(self) -> None:
         if self._racing != self._playback.racing:
@@ -88,16 +69,16 @@ class Neuron(QWidget):
         frame = self._playback.frame
         if not isinstance(frame.model, Network):
             return None
-        return NetworkDiagram(frame, frame.model, self._box, self.theme, self._racing)
+        return NetworkDiagram(frame, frame.model, self.room, self.theme, self._racing)
 
     def _neuron_flow(self) -> Flow:
         frame = self._playback.frame
         assert isinstance(frame.model, Linear | Kernel)
-        return flow_of(frame, frame.model, max(2, int(self._box.height() - 56) // _ROW))
+        return flow_of(frame, frame.model, max(2, int(self.room.height() - 56) // _ROW))
 
-    def _draw(self, painter: QPainter, flow: Flow) -> None:
+    def _draw_neuron(self, painter: QPainter, flow: Flow) -> None:
         remarks = " · ".join(flow.remarks)
-        box = above_remarks(painter, self._box, remarks)
+        box = above_remarks(painter, self.room, remarks)
         inputs = spaced(self._across(0.22), box, len(flow.names), _WIDEST_ROW)
         sums = spaced(self._across(0.53), box, len(flow.rows), _WIDEST_ROW)
         self._draw_inputs(painter, flow, dict(zip(flow.names, inputs, strict=True)), sums)
@@ -107,7 +88,7 @@ class Neuron(QWidget):
             for row, centre in zip(flow.rows, sums, strict=True):
                 self._draw_answer(painter, flow, row, centre)
         self._draw_sums(painter, flow, sums)
-        draw_remarks(painter, self._box, remarks, self.theme)
+        draw_remarks(painter, self.room, remarks, self.theme)
 
     def _draw_inputs(
         self, painter: QPainter, flow: Flow, inputs: dict[int, QPointF], sums: list[QPointF]
@@ -122,7 +103,7 @@ class Neuron(QWidget):
             for column, start in inputs.items():
                 painter.setPen(weight_pen(weights[row, column], largest, theme, opacity))
                 painter.drawLine(start, end)
-        roomy = self._box.height() > 2 * _ROW * len(inputs)
+        roomy = self.room.height() > 2 * _ROW * len(inputs)
         after = flow.after if roomy and not self._racing else None
         for column, start in inputs.items():
             draw_input(painter, start, flow.names[column], values.get(column), theme)
@@ -181,7 +162,7 @@ class Neuron(QWidget):
         if flow.targets:
             colour = theme.good if flow.outputs[row] == flow.targets[row] else theme.wrong
         half = text_size(painter, text).width() / 2
-        output.setX(min(output.x(), self._box.width() - half))
+        output.setX(min(output.x(), self.room.width() - half))
         tip = output - QPointF(half, 0)
         draw_arrow(painter, total, tip, pen(theme.muted, 1.5))
         self._draw_activation(painter, decider, None if flow.sums is None else flow.sums[row])
@@ -217,5 +198,5 @@ class Neuron(QWidget):
         return box
 
     def _across(self, share: float) -> float:
-        width = min(self._box.width(), 560)
-        return (self._box.width() - width) / 2 + max(54, width * share)
+        width = min(self.room.width(), 560)
+        return (self.room.width() - width) / 2 + max(54, width * share)

@@ -1,12 +1,12 @@
 """What the panes beside the plane have in common."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QResizeEvent
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QFont, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget
 
 from perceptron_gui.learning.step import Visit
 from perceptron_gui.plots.paint.chart import Chart
-from perceptron_gui.plots.paint.theme import LIGHT, Theme
+from perceptron_gui.plots.paint.theme import LIGHT, Theme, tint
 from perceptron_gui.state.frame import Beat, Frame
 
 _LEAST_SIDE = 330
@@ -36,6 +36,39 @@ class FittingChart(Chart):
         wanted = self._wanted_scale
         if event and fitting_scale(self, wanted, self.least_height) != self.magnification:
             self.set_look(self.theme, wanted)
+
+
+class PaintedPane(QWidget):
+    """A pane without axes, which `draw` paints at a magnification that fits."""
+
+    shows_hints = True
+
+    def __init__(self, parent: QWidget, name: str) -> None:
+        super().__init__(parent)
+        self.theme, self._magnification = LIGHT, 1.0
+        self.setAccessibleName(name)
+
+    @property
+    def scale(self) -> float:
+        return fitting_scale(self, self._magnification)
+
+    @property
+    def room(self) -> QRectF:
+        """All of the pane, in the pixels that `draw` uses."""
+        return QRectF(0, 0, self.width() / self.scale, self.height() / self.scale)
+
+    def draw(self, painter: QPainter) -> None:
+        raise NotImplementedError
+
+    def set_look(self, theme: Theme, magnification: float) -> None:
+        self.theme, self._magnification = theme, magnification
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), tint(self.theme.paper))
+            painter.scale(self.scale, self.scale)
+            self.draw(painter)
 
 
 def told_visit(frame: Frame) -> Visit | None:

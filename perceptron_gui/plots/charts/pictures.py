@@ -4,13 +4,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.data.pixels import Pixels
-from perceptron_gui.plots.charts.panes import fitting_scale, has_told, told_visit
+from perceptron_gui.plots.charts.panes import PaintedPane, has_told, told_visit
 from perceptron_gui.plots.charts.weight_tiles import templates
-from perceptron_gui.plots.paint.theme import LIGHT, Theme, pen, tint
+from perceptron_gui.plots.paint.strokes import draw_sentence
+from perceptron_gui.plots.paint.theme import pen, tint
 from perceptron_gui.plots.paint.tiles import Tile, draw_tile, tile_boxes, weight_colours
 from perceptron_gui.state.frame import Beat
 from perceptron_gui.state.session import Session
@@ -35,58 +36,42 @@ class Page:
     rows: list[int] = field(default_factory=list)
 
 
-class Pictures(QWidget):
-    shows_hints = True
-
+class Pictures(PaintedPane):
     def __init__(self, parent: QWidget, session: Session) -> None:
-        super().__init__(parent)
-        self.theme, self._magnification, self._session = LIGHT, 1.0, session
+        super().__init__(parent, "The weights as pictures, and the wrong points")
+        self._session = session
         self.page, self._skipped = Page(), 0
-        self.setAccessibleName("The weights as pictures, and the wrong points")
         self.setMouseTracking(True)
         session.picture_changed.connect(self.update)
         session.playback.state_changed.connect(self.update)
 
-    @property
-    def _scale(self) -> float:
-        return fitting_scale(self, self._magnification)
-
-    def set_look(self, theme: Theme, magnification: float) -> None:
-        self.theme, self._magnification = theme, magnification
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def draw(self, painter: QPainter) -> None:
         theme, frame = self.theme, self._session.playback.frame
-        room = QRectF(0, 0, self.width() / self._scale, self.height() / self._scale)
-        room.adjust(_MARGIN, _MARGIN, -_MARGIN, 0)
+        room = self.room.adjusted(_MARGIN, _MARGIN, -_MARGIN, 0)
         pixels = frame.project.pixels
         excuse, hint = _NO_PIXELS if pixels is None else _DIVERGED if frame.diverged else ("", "")
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), tint(theme.paper))
-            painter.scale(self._scale, self._scale)
-            painter.setPen(pen(theme.muted))
-            if pixels is None or excuse or frame.problem:
-                text = excuse + hint * self.shows_hints or frame.problem
-                self.page = Page([(text, room)])
-                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(room.adjusted(20, 0, -20, 0), flags, text)
-                return
-            self.page = page = self._page(pixels, room)
-            for text, box in page.headings:
-                painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, text)
-            self._draw_key(painter, page.headings[0][1])
-            for tiles in (page.templates, page.gallery):
-                lefts = np.unique([box.left() for _, box in tiles])
-                pitch = np.diff(lefts).min(initial=room.width())
-                for tile, box in tiles:
-                    draw_tile(painter, tile, box, theme, pitch)
-            painter.setPen(pen(theme.accent, 3))
-            for row, (_, box) in zip(page.rows, page.gallery, strict=True):
-                if self.shows_hints and row in self._session.document.selection:
-                    painter.drawRect(box)
-            if frame.beat and page.gallery:
-                painter.setPen(pen(theme.ink, 2.4))
-                painter.drawRoundedRect(page.gallery[0][1].adjusted(-1, -1, 1, 0), 3, 3)
+        if pixels is None or excuse or frame.problem:
+            text = excuse + hint * self.shows_hints or frame.problem
+            self.page = Page([(text, room)])
+            draw_sentence(painter, room.adjusted(20, 0, -20, 0), text, theme.muted)
+            return
+        self.page = page = self._page(pixels, room)
+        painter.setPen(pen(theme.muted))
+        for text, box in page.headings:
+            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, text)
+        self._draw_key(painter, page.headings[0][1])
+        for tiles in (page.templates, page.gallery):
+            lefts = np.unique([box.left() for _, box in tiles])
+            pitch = np.diff(lefts).min(initial=room.width())
+            for tile, box in tiles:
+                draw_tile(painter, tile, box, theme, pitch)
+        painter.setPen(pen(theme.accent, 3))
+        for row, (_, box) in zip(page.rows, page.gallery, strict=True):
+            if self.shows_hints and row in self._session.document.selection:
+                painter.drawRect(box)
+        if frame.beat and page.gallery:
+            painter.setPen(pen(theme.ink, 2.4))
+            painter.drawRoundedRect(page.gallery[0][1].adjusted(-1, -1, 1, 0), 3, 3)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if (row := self._row_under(event)) is not None:
@@ -101,10 +86,8 @@ class Pictures(QWidget):
         self.update()
 
     def _row_under(self, event: QMouseEvent) -> int | None:
-        at, shown = (
-            event.position() / self._scale,
-            zip(self.page.rows, self.page.gallery, strict=True),
-        )
+        at = event.position() / self.scale
+        shown = zip(self.page.rows, self.page.gallery, strict=True)
         return next((row for row, (_, box) in shown if box.contains(at)), None)
 
     def _page(self, pixels: Pixels, room: QRectF) -> Page:

@@ -11,7 +11,7 @@ from perceptron_gui.plots.paint.chart import Chart
 from perceptron_gui.plots.paint.markers import Marker, ring, stamp, stamp_one
 from perceptron_gui.plots.paint.strokes import (
     draw_label,
-    draw_segments,
+    draw_path,
     fill_rings,
     polygon,
     text_size,
@@ -32,7 +32,7 @@ class BoundsChart(Chart):
         self.proof: Proof | None = None
         self.x_axis.whole, self.y_axis.gap = True, 36
 
-    def _frame(self, proof: Proof, updates: float, below: float, above: float) -> None:
+    def _fit_to(self, proof: Proof, updates: float, below: float, above: float) -> None:
         """So many updates, with shares of the height to spare for labels."""
         last = updates * 1.2
         low, high = min(proof.at_start[0], 0), float(proof.ceiling(np.array(last)))
@@ -81,7 +81,7 @@ class Overview(BoundsChart):
         if (proof, enlarged) != (self.proof, self._enlarged):
             self.proof, self._enlarged = proof, enlarged
             self.refresh()
-        self._frame(proof, proof.crossing, below=0.3, above=0.36)
+        self._fit_to(proof, proof.crossing, below=0.3, above=0.36)
 
     def draw(self, painter: QPainter, view: Viewport) -> None:
         if (proof := self.proof) is None:
@@ -106,7 +106,7 @@ class RunChart(BoundsChart):
 
     def show_run(self, proof: Proof, rows: Floats, ending: str, updates_in_sight: float) -> None:
         self.proof, self.rows, self._ending = proof, rows, ending
-        self._frame(proof, updates_in_sight, below=0.14, above=0.2)
+        self._fit_to(proof, updates_in_sight, below=0.14, above=0.2)
         self.refresh()
 
     def clear_run(self) -> None:
@@ -139,7 +139,7 @@ class RunChart(BoundsChart):
         for path, colour, radius in zip(paths, colours, (5.5, 4), strict=True):
             # Most of a long path lies within a pixel of the place before.
             apart = path[np.diff(path.round(), axis=0, append=np.inf).any(axis=1)]
-            draw_segments(painter, np.hstack([apart[:-1], apart[1:]]), pen(colour, 2))
+            draw_path(painter, apart, pen(colour, 2))
             if 1 / view.per_pixel[0] >= _PIXELS_PER_DOT:
                 stamp(painter, Marker(0, 2, colour, colour, 1), path)
             stamp(painter, Marker(0, radius, colour, theme.paper, 1), path[-1:])

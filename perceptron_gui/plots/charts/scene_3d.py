@@ -1,6 +1,6 @@
 """What the 3-D companion shows of a frame, as plain data."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -16,6 +16,7 @@ from perceptron_gui.plots.paint.viewport import span
 from perceptron_gui.state.frame import Frame
 
 MOST_POINTS = 1000
+TOO_LARGE = "These values are too large to draw in 3-D."
 _MOST_CLASSES = 8
 _MOST_SEEN_SINGLY = 16
 _MARGIN = 0.1
@@ -39,7 +40,7 @@ class Box:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Scene:
+class Scene3D:
     """In the cube. `places`, `labels` and `wrong` have an entry for each of the run's `rows`."""
 
     box: Box
@@ -51,7 +52,7 @@ class Scene:
     """Which of the places the told step visits."""
     scores: Floats
     """A row a class, or a single row of zeros where no border is drawn."""
-    mesh: Floats = field(default_factory=lambda: np.empty((0, 2, 3)))
+    mesh: Floats
     """Segments on the surface that the points are lifted onto."""
     notes: tuple[str, ...]
 
@@ -83,10 +84,10 @@ def scene_obstacle(frame: Frame) -> str:
     if not len(data):
         return "The 3-D view needs some points."
     _, low, high = _layout(data)
-    return "" if np.abs([low, high]).max() < 1e100 else "These values are too large to draw in 3-D."
+    return "" if np.abs([low, high]).max() < 1e100 else TOO_LARGE
 
 
-def scene_of(frame: Frame, marks_the_step: bool = True) -> Scene:
+def scene_of(frame: Frame, marks_the_step: bool) -> Scene3D:
     """For a frame without an obstacle."""
     data, model, snapshot = frame.run.data, frame.model, frame.snapshot
     rows, low, high = _layout(data)
@@ -112,7 +113,7 @@ def scene_of(frame: Frame, marks_the_step: bool = True) -> Scene:
         places = np.column_stack([places, own])
         mesh = _mesh(box.in_cube(np.dstack([nodes, of_nodes.reshape(nodes.shape[:2])])))
     thinned = f"A random {MOST_POINTS:,} of {len(data):,} points" if len(data) > MOST_POINTS else ""
-    return Scene(
+    return Scene3D(
         box=box,
         rows=rows,
         places=box.in_cube(places),

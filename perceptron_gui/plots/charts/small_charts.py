@@ -95,5 +95,5 @@ class SampleChart(Chart):
 
     def _markers(self) -> tuple[Marker, Marker, Marker]:
         theme = self.theme
-        dots = (Marker(0, 2, colour, colour, 0.5) for colour in (theme.good, theme.wrong))
-        return ring(theme.muted, 4, 1), next(dots), next(dots)
+        right, wrong = (Marker(0, 2, colour, colour, 0.5) for colour in (theme.good, theme.wrong))
+        return ring(theme.muted, 4, 1), right, wrong

@@ -3,42 +3,36 @@
 import math
 from contextlib import suppress
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.geometry.cube import Camera
-from perceptron_gui.plots.charts.panes import fitting_scale
-from perceptron_gui.plots.charts.scene_3d import Scene, scene_obstacle, scene_of
-from perceptron_gui.plots.charts.stage_3d import Stage
-from perceptron_gui.plots.paint.strokes import Key, draw_legend, legend_layout
-from perceptron_gui.plots.paint.theme import LIGHT, Theme, pen, tint
+from perceptron_gui.plots.charts.panes import PaintedPane
+from perceptron_gui.plots.charts.scene_3d import TOO_LARGE, Scene3D, scene_obstacle, scene_of
+from perceptron_gui.plots.charts.stage_3d import Stage3D
+from perceptron_gui.plots.paint.strokes import Key, draw_legend, draw_sentence, legend_layout
 from perceptron_gui.state.session import Session
 
 _RADIANS_PER_PIXEL = 0.01
-_TOO_LARGE = "These values are too large to draw in 3-D."
 
 
-class Space3D(QWidget):
+class Space3D(PaintedPane):
     """Until it is turned by hand, it chooses a view for new axes and again once a run settles.
 
     Following every update instead would make the points jump about.
     """
 
-    shows_hints = True
-
-    def __init__(self, parent: QWidget | None, session: Session) -> None:
-        super().__init__(parent)
-        self.theme, self._magnification = LIGHT, 1.0
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent, "The points in 3-D")
         self.camera = Camera()
-        self.scene: Scene | None = None
+        self.scene: Scene3D | None = None
         """As last painted."""
         self._playback, self._options = session.playback, session.options
         self._stale = True
         self._aimed_for: tuple[str, ...] = ()
         self._grip: QPointF | None = None
-        self.setAccessibleName("The points in 3-D")
         self.setToolTip("Drag to turn the box. Double-click to look along the plane.")
         self.setCursor(Qt.CursorShape.OpenHandCursor)
         self.setMinimumSize(200, 180)
@@ -48,33 +42,25 @@ class Space3D(QWidget):
     @property
     def sentence(self) -> str:
         """What stands in place of the picture."""
-        return "" if self.scene else scene_obstacle(self._playback.frame) or _TOO_LARGE
+        return "" if self.scene else scene_obstacle(self._playback.frame) or TOO_LARGE
 
-    def set_look(self, theme: Theme, magnification: float = 1.0) -> None:
-        self.theme, self._magnification = theme, magnification
-        self.update()
-
-    def stage(self, scene: Scene) -> Stage:
-        room = self._room
+    def stage(self, scene: Scene3D) -> Stage3D:
+        room = self.room
         if placed := legend_layout(QFontMetricsF(self.font()), _keys(scene), room.width()):
             room.setTop(placed[-1][2].bottom())
-        return Stage(scene, self.camera, room, self.theme)
+        return Stage3D(scene, self.camera, room, self.theme)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def draw(self, painter: QPainter) -> None:
         # Only a pane in sight is painted, so only such a pane works out its scene.
         if self._stale:
             self._catch_up()
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.fillRect(self.rect(), tint(self.theme.paper))
-            painter.scale(self._scale, self._scale)
-            if self.scene:
-                self.stage(self.scene).draw(painter, self._playback.frame.project.styles)
-                draw_legend(painter, _keys(self.scene), self._room.width(), self.theme)
-            else:
-                painter.setPen(pen(self.theme.muted))
-                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(self._room.adjusted(16, 0, -16, 0), flags, self.sentence)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if self.scene:
+            self.stage(self.scene).draw(painter, self._playback.frame.project.styles)
+            draw_legend(painter, _keys(self.scene), self.room.width(), self.theme)
+        else:
+            box = self.room.adjusted(16, 0, -16, 0)
+            draw_sentence(painter, box, self.sentence, self.theme.muted)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
@@ -83,7 +69,7 @@ class Space3D(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._grip is not None:
-            moved = (event.position() - self._grip) * (_RADIANS_PER_PIXEL / self._scale)
+            moved = (event.position() - self._grip) * (_RADIANS_PER_PIXEL / self.scale)
             self._grip = event.position()
             self.camera = self.camera.turned(-moved.x(), moved.y())
             self._options.turn_to((self.camera.turn, self.camera.tilt))
@@ -100,14 +86,6 @@ class Space3D(QWidget):
             )
             self._options.turn_to(None)
             self.update()
-
-    @property
-    def _scale(self) -> float:
-        return fitting_scale(self, self._magnification)
-
-    @property
-    def _room(self) -> QRectF:
-        return QRectF(0, 0, self.width() / self._scale, self.height() / self._scale)
 
     def _follow(self) -> None:
         self._stale = True
@@ -133,5 +111,5 @@ class Space3D(QWidget):
             self.camera = Camera.along(scene.borders, scene.gap)
 
 
-def _keys(scene: Scene) -> list[Key]:
+def _keys(scene: Scene3D) -> list[Key]:
     return [Key(note) for note in scene.notes]

@@ -9,7 +9,7 @@ from PySide6.QtGui import QFontMetricsF, QPainter
 from perceptron_gui.base.arrays import Floats, Indices
 from perceptron_gui.editing.project import ClassStyle
 from perceptron_gui.geometry.cube import Border, Camera, regions_of
-from perceptron_gui.plots.charts.scene_3d import Scene
+from perceptron_gui.plots.charts.scene_3d import Scene3D
 from perceptron_gui.plots.paint.markers import class_marker, ring, stamp
 from perceptron_gui.plots.paint.strokes import draw_segments, polygon
 from perceptron_gui.plots.paint.theme import Theme, pen, tint
@@ -23,8 +23,8 @@ _MOST_STALKS = 40
 _SQUARE = np.array([[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]])
 
 
-class Stage:
-    def __init__(self, scene: Scene, camera: Camera, room: QRectF, theme: Theme) -> None:
+class Stage3D:
+    def __init__(self, scene: Scene3D, camera: Camera, room: QRectF, theme: Theme) -> None:
         self._scene, self._camera, self._theme = scene, camera, theme
         # The cube's largest extent at this tilt, so that turning does not make it breathe.
         tall = math.cos(camera.tilt) + math.sqrt(2) * abs(math.sin(camera.tilt))
@@ -60,9 +60,8 @@ class Stage:
                     self._draw_border(painter, border)
         if scene.current is not None:
             at = self.pixels(scene.places[[scene.current]])
-            stamp(
-                painter, class_marker(styles[scene.labels[scene.current]], theme, self._radius), at
-            )
+            style = styles[scene.labels[scene.current]]
+            stamp(painter, class_marker(style, theme, self._radius), at)
             stamp(painter, ring(theme.ink, self._radius * 1.45 + 5, 2), at)
 
     def _draw_wall(self, painter: QPainter, axis: int) -> None:

@@ -6,7 +6,7 @@ A rule with a loss has its `descent` drawn instead.
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -17,15 +17,20 @@ from perceptron_gui.engine.sampling import weight_path
 from perceptron_gui.geometry.regions import clip, convex_hull, rectangle
 from perceptron_gui.learning.models.kernel import Kernel
 from perceptron_gui.learning.models.linear import Linear
-from perceptron_gui.plots.charts.descent import Descent, DescentMoment
+from perceptron_gui.plots.charts.descent import Descent, DescentMoment, bias_text
 from perceptron_gui.plots.charts.panes import FittingChart, told_visit
 from perceptron_gui.plots.paint.markers import Marker, stamp_one
-from perceptron_gui.plots.paint.strokes import Key, draw_segments, fill_rings
+from perceptron_gui.plots.paint.strokes import (
+    Key,
+    draw_path,
+    draw_sentence,
+    fill_rings,
+)
 from perceptron_gui.plots.paint.theme import Theme, pen
 from perceptron_gui.plots.paint.viewport import Viewport, span
 from perceptron_gui.state.frame import Frame
 from perceptron_gui.state.job import Job
-from perceptron_gui.state.playback import Playback
+from perceptron_gui.state.session import Session
 from perceptron_gui.text.numbers import show
 
 _MOST_UPDATES = 2000
@@ -58,18 +63,18 @@ def solutions(hulls: list[Floats], bias: float, view: Viewport, margin: float = 
 
 
 class WeightSpace(FittingChart):
-    def __init__(self, parent: QWidget, playback: Playback) -> None:
+    def __init__(self, parent: QWidget, session: Session) -> None:
         self._in_sight: Floats | None = None
         super().__init__(parent, "Weight space")
         self.job = Job(self)
         self.path = np.empty((0, 3))
         self.descent: Descent | None = None
         self._hulls: list[Floats] = []
-        self._playback = playback
+        self._playback = session.playback
         self._run: Run | None = None
         self._keys: list[Key] = []
         self.x_axis.gap = self.y_axis.gap = 45
-        playback.frame_changed.connect(self._follow)
+        session.playback.frame_changed.connect(self._follow)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -98,10 +103,7 @@ class WeightSpace(FittingChart):
         frame, theme, model = self._playback.frame, self.theme, self._playback.frame.model
         self._keys = []
         if obstacle := weight_space_obstacle(frame):
-            painter.setPen(pen(theme.muted))
-            painter.drawText(
-                view.rect, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, obstacle
-            )
+            draw_sentence(painter, view.rect, obstacle, theme.muted)
         elif moment := self.moment:
             self._keys = moment.keys(theme)
             moment.draw(painter, view, theme)
@@ -126,9 +128,7 @@ class WeightSpace(FittingChart):
         if frame.updates < len(self.path):
             trail = self.path[max(0, frame.updates - _LONGEST_TRAIL) : frame.updates + 1]
             pixels = view.pixels(trail[:, 1], trail[:, 2])
-            draw_segments(
-                painter, np.hstack([pixels[:-1], pixels[1:]]), pen(theme.ink, 1.5, opacity=0.7)
-            )
+            draw_path(painter, pixels, pen(theme.ink, 1.5, opacity=0.7))
         else:
             self._keys.append(Key(f"no path past {_MOST_UPDATES:,} updates"))
         stamp_one(painter, Marker(0, 5, theme.ink, theme.paper, 1.5), view.point(*weights))
@@ -223,14 +223,9 @@ def _has_loss(model: Linear) -> bool:
 
 def _caption(model: Linear) -> str:
     """What is held fixed, as the Weights panel and the settings have it."""
-    settings, symbols = model.settings, model.settings.symbols
-    bias = show(model.learnt[0, 0], 4)
-    if not settings.bias:
-        held = "No bias"
-    elif symbols.is_standard and settings.bias_input == 1:
-        held = f"Slice at bias {bias}"
-    else:
-        held = f"Slice at {symbols.weight_names(2)[0]} = {bias}"
+    settings = model.settings
+    bias = bias_text(settings, show(model.learnt[0, 0], 4))
+    held = f"Slice at {bias}" if settings.bias else "No bias"
     return f"{held}, threshold {show(settings.threshold, 4)}" if settings.threshold else held
 
 

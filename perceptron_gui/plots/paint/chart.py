@@ -256,7 +256,7 @@ class Chart(pg.GraphicsLayoutWidget):
 
 
 def _short_count(value: float) -> str:
-    for size, suffix in ((1e9, "G"), (1e6, "M"), (1e4, "k")):
-        if value >= size:
-            return show(value / (1e3 if suffix == "k" else size), 4) + suffix
+    for least, unit, suffix in ((1e9, 1e9, "G"), (1e6, 1e6, "M"), (1e4, 1e3, "k")):
+        if value >= least:
+            return show(value / unit, 4) + suffix
     return show(value)

@@ -1,6 +1,5 @@
 """Lines, arrows and labels, in pixels."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -66,10 +65,20 @@ def draw_segments(painter: QPainter, edges: Floats, stroke: QPen) -> None:
     painter.drawLines([QLineF(*edge) for edge in edges.tolist()])
 
 
+def draw_path(painter: QPainter, places: Floats, stroke: QPen) -> None:
+    """From each place to the next, as unjoined segments."""
+    draw_segments(painter, np.hstack([places[:-1], places[1:]]), stroke)
+
+
+def hairline(painter: QPainter) -> float:
+    """The width of one pixel of the device. Any wider line is slow."""
+    return 1 / painter.deviceTransform().m11()
+
+
 def draw_arrow(
     painter: QPainter, start: QPointF, tip: QPointF, stroke: QPen, head: float = 11.0
 ) -> None:
-    length = math.hypot(tip.x() - start.x(), tip.y() - start.y())
+    length = QLineF(start, tip).length()
     if length < 1:
         return
     back = (start - tip) * (min(head, length) / length)
@@ -88,6 +97,12 @@ def draw_label(painter: QPainter, centre: QPointF, text: str, colour: str, theme
     _patch(painter, box, theme)
     painter.setPen(pen(colour))
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def draw_sentence(painter: QPainter, box: QRectF, text: str, colour: str) -> None:
+    """Centred and wrapped, in place of a picture."""
+    painter.setPen(pen(colour))
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text)
 
 
 def text_size(painter: QPainter, text: str) -> QSizeF:

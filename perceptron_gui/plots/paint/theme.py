@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Literal
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPen
@@ -27,6 +28,9 @@ class Theme:
 
     def class_colour(self, style: ClassStyle) -> str:
         return style.colour or self.classes[style.slot % len(self.classes)]
+
+    def tone_colour(self, tone: Literal["plain", "right", "wrong"]) -> str:
+        return {"plain": self.ink, "right": self.good, "wrong": self.wrong}[tone]
 
 
 LIGHT = Theme(

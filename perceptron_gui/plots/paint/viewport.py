@@ -14,7 +14,7 @@ from perceptron_gui.geometry.regions import substituted
 Place = TypeVar("Place", float, Floats)
 
 _FAR = 1e6
-_HUGE = 1e295
+HUGE = 1e295
 _BLOCK = 1 << 15
 
 
@@ -61,7 +61,7 @@ class Viewport:
         """Class scores on the plane, as polynomials in pixels. All 0 if they would overflow."""
         dx, dy = self.per_pixel
         in_pixels = substituted(scores, (self.left, dx), (self.top, dy))
-        return in_pixels if (np.abs(in_pixels) < _HUGE).all() else np.zeros_like(in_pixels)
+        return in_pixels if (np.abs(in_pixels) < HUGE).all() else np.zeros_like(in_pixels)
 
     def rounded(self, x: float, y: float) -> tuple[float, float]:
         """With no more digits than a pixel can tell apart, so clicked points are easy to add up."""

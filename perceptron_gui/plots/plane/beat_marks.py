@@ -31,7 +31,7 @@ class Callout:
     tone: Literal["plain", "right", "wrong"] = "plain"
 
     def colour(self, theme: Theme) -> str:
-        return {"plain": theme.ink, "right": theme.good, "wrong": theme.wrong}[self.tone]
+        return theme.tone_colour(self.tone)
 
 
 def callout_of(picture: Picture) -> Callout | None:

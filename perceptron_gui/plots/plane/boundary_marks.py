@@ -64,12 +64,9 @@ def draw_boundaries(
         group = boundary if kind == "pin" else kind
         if group not in keys and (len(edges) or kind != "previous"):
             text = boundary.name
-            keys[group] = (
-                boundary,
-                Key(
-                    with_weights(text, boundary.model) if kind in ("pin", "kept") else text, stroke
-                ),
-            )
+            if kind in ("pin", "kept"):
+                text = with_weights(text, boundary.model)
+            keys[group] = boundary, Key(text, stroke)
     return list(keys.values())
 
 

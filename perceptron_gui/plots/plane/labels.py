@@ -51,8 +51,7 @@ class Labels:
             draw_label(self.painter, QPointF(*chosen), text, colour, self.theme)
 
     def half(self, text: str) -> Floats:
-        size = text_size(self.painter, text)
-        return np.array([size.width() / 2, size.height() / 2])
+        return np.array(text_size(self.painter, text).toTuple()) / 2
 
     @staticmethod
     def around(at: Floats, half: Floats, away: float) -> Floats:

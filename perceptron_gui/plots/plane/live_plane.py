@@ -4,7 +4,7 @@ import math
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEasingCurve, QEvent, QPoint, QPointF, Qt, QVariantAnimation, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
@@ -13,6 +13,7 @@ from perceptron_gui.editing import edits
 from perceptron_gui.editing.scene import Scene
 from perceptron_gui.geometry.blend import alike, blend
 from perceptron_gui.learning.models.model import Model
+from perceptron_gui.plots.glide import has_time_to_glide, new_glide
 from perceptron_gui.plots.paint.markers import ring, stamp_one
 from perceptron_gui.plots.paint.tiles import Tile
 from perceptron_gui.plots.paint.viewport import Viewport, is_drawable
@@ -26,8 +27,6 @@ from perceptron_gui.state.options import Tool
 from perceptron_gui.state.session import Session
 
 _CLICK_SLACK = 4
-_GLIDE_MILLISECONDS = 220
-_FASTEST_GLIDING_SPEED = 4
 _REACH = {Tool.BRUSH: tools.BRUSH_RADIUS, Tool.ERASE: tools.ERASER_RADIUS}
 _Cursor = Qt.CursorShape
 
@@ -45,9 +44,7 @@ class LivePlane(Plane):
         self._dragged = False
         self._pointer: QPointF | None = None
         self._glide_from = self.picture.frame.model
-        self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
-        self._glide.setDuration(_GLIDE_MILLISECONDS)
-        self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
+        self._glide = new_glide(self)
         self._glide.valueChanged.connect(self.refresh)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
@@ -93,11 +90,13 @@ class LivePlane(Plane):
         if self._gesture is not None:
             self._gesture.draw(painter)
         tool = self._session.options.tool
-        if self._pointer is not None and tool in _REACH:
+        if self._pointer is None:
+            return
+        if tool in _REACH:
             stamp_one(painter, ring(self.theme.muted, _REACH[tool], 1), self._pointer)
-        elif self._pointer is not None and (text := self.probed):
+        elif text := self.probed:
             draw_probe(painter, self, self._pointer, text)
-        if self._pointer is not None and (tile := self.peeked):
+        if tile := self.peeked:
             draw_peek(painter, self, self._pointer, tile)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -171,7 +170,7 @@ class LivePlane(Plane):
             same_run, shown = picked or after.run is before.run, self.drawn_model()
             if not (same_run and alike(before.model, after.model)):
                 self._glide.stop()
-                slow = not playback.running or playback.speed <= _FASTEST_GLIDING_SPEED
+                slow = has_time_to_glide(playback)
                 if slow and same_run and abs(after.updates - before.updates) == 1:
                     self._glide_from = shown
                     self._glide.start()
@@ -208,12 +207,9 @@ class LivePlane(Plane):
         elif row is not None or (tool == Tool.SELECT and self._on_selection(at)):
             if row is not None and row not in document.selection:
                 document.select(np.union1d(document.selection if extend else NO_ROWS, [row]))
-            movable = len(document.editable_selection) and not self.picture.decision_view
-            return (
-                tools.MovePoints(*parts, document.editable_selection)
-                if movable
-                else tools.Pan(*parts)
-            )
+            if len(document.editable_selection) and not self.picture.decision_view:
+                return tools.MovePoints(*parts, document.editable_selection)
+            return tools.Pan(*parts)
         elif tool == Tool.SELECT:
             gesture = tools.RubberBand(*parts, extend)
         elif (turns := tools.on_arrow_tip(self, at)) or tools.on_boundary(self, at):

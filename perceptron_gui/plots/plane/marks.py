@@ -92,7 +92,7 @@ def _left_out(picture: Picture, boundaries: tuple[Boundary, ...]) -> str:
             return f"Each neuron’s line is drawn for up to {_MOST_NEURON_LINES} classes"
     if isinstance(model, Network):
         hidden.append("each hidden unit’s line")
-    hidden += dict.fromkeys(line.name for line in boundaries if line.name != "previous")
+    hidden += dict.fromkeys(line.name for line in boundaries if line.kind != "previous")
     if Show.VECTORS in picture.shown:
         if not isinstance(model, Linear):
             return "No vectors: this rule has no single weight vector"

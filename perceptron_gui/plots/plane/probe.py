@@ -76,9 +76,9 @@ def _point_lines(frame: Frame, row: int) -> list[str]:
 def _region_lines(plane: Plane, at: QPointF) -> list[str]:
     """A place in the decision view stands for many points, so only this much is known of it."""
     frame = plane.picture.frame
-    scores = plane.pixel_scores() @ monomials(np.array(at.x()), np.array(at.y()))
-    if not plane.pixel_scores().any():
+    if not (polynomials := plane.pixel_scores()).any():
         return [_HINT]
+    scores = polynomials @ monomials(np.array(at.x()), np.array(at.y()))
     name, (second, first) = frame.model.classes[scores.argmax()], np.sort(scores)[-2:]
     whose = [] if frame.project.settings.keep == "last" else ["by the moving weights"]
     if not isinstance(plane.projection, Wheel):

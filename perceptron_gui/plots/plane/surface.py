@@ -17,9 +17,7 @@ from perceptron_gui.geometry.regions import (
 )
 from perceptron_gui.learning.models.linear import Linear
 from perceptron_gui.learning.models.model import Model
-from perceptron_gui.plots.paint.viewport import Viewport
-
-_HUGE = 1e295
+from perceptron_gui.plots.paint.viewport import HUGE, Viewport
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -68,6 +66,6 @@ def surface_of(model: Model, plane: FeaturePlane, view: Viewport) -> Surface:
         return Polynomials(view.scores(plane.scores(model.matrix, model.settings.lift)), view)
     (columns, rows), (dx, dy) = grid_nodes(view.width, view.height), view.per_pixel
     values = per_class(grid_scores(model, plane, view.left + columns * dx, view.top + rows * dy))
-    if not (np.abs(values) < _HUGE).all():
+    if not (np.abs(values) < HUGE).all():
         values = np.zeros_like(values)
     return Samples(values, view, model.outputs == 1 and model.settings.tie_is_positive)

@@ -1,10 +1,11 @@
 """What the mouse does on the plane. A gesture lasts from press to release, and is one undo."""
 
+import cmath
 import math
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from perceptron_gui.base.arrays import NO_ROWS, Floats, Indices
@@ -26,7 +27,7 @@ _FINEST_TURN = 400.0
 
 
 class Gesture:
-    """`drag` comes once the mouse has really moved; without that, the release is a `click`."""
+    """`drag` comes once the mouse has really moved; without that, the release calls `on_click`."""
 
     def __init__(self, plane: Plane, document: Document, start: QPointF) -> None:
         self.plane, self.document, self.start = plane, document, start
@@ -84,7 +85,7 @@ class Spray(Gesture):
         self._puff(start, 5)
 
     def drag(self, at: QPointF) -> None:
-        if count := min(int(_distance(at, self._last) / 5), 12):
+        if count := min(int(QLineF(at, self._last).length() / 5), 12):
             self._puff(at, count)
 
     def _puff(self, at: QPointF, count: int) -> None:
@@ -156,9 +157,7 @@ class MoveBoundary(Gesture):
         if self._turns and len(columns) == 2:
             through = self._pivot
             angle = _angle(at - self._pivot) - _angle(self.start - self._pivot)
-            turned = complex(*weights[columns] * per_pixel) * complex(
-                math.cos(angle), math.sin(angle)
-            )
+            turned = complex(*weights[columns] * per_pixel) * cmath.rect(1, angle)
             slopes = np.array([turned.real, turned.imag]) / per_pixel
             weights[columns] = _rounded(slopes, per_pixel, _FINEST_TURN)
         point = features.point_at(*view.to_data(through.x(), through.y()))
@@ -214,7 +213,7 @@ def row_at(plane: Plane, at: QPointF) -> int | None:
 
 def on_arrow_tip(plane: Plane, at: QPointF) -> bool:
     arrow = weight_arrow(plane.pixel_scores(), plane.view) if _can_move_boundary(plane) else None
-    return arrow is not None and _distance(at, arrow[1]) <= 2.5 * _GRAB
+    return arrow is not None and QLineF(at, arrow[1]).length() <= 2.5 * _GRAB
 
 
 def on_boundary(plane: Plane, at: QPointF) -> bool:
@@ -229,10 +228,6 @@ def _can_move_boundary(plane: Plane) -> bool:
     model = plane.picture.frame.model
     straight = isinstance(model, Linear) and model.settings.lift == "none"
     return straight and model.outputs == 1 and not plane.picture.decision_view
-
-
-def _distance(first: QPointF, second: QPointF) -> float:
-    return math.hypot(first.x() - second.x(), first.y() - second.y())
 
 
 def _angle(vector: QPointF) -> float:

@@ -64,7 +64,7 @@ def draw_weight_arrow(labels: Labels, foot: QPointF, tip: QPointF, letter: str) 
     draw_arrow(labels.painter, foot, tip, pen(ink, 2))
     stamp_one(labels.painter, Marker(0, 2.5, ink, ink, 1), foot)
     labels.keep_off(np.array([[*foot.toTuple(), *tip.toTuple()]]))
-    x, y = ((tip - foot) * 0.2).x(), ((tip - foot) * 0.2).y()
+    x, y = ((tip - foot) * 0.2).toTuple()
     spots = np.array([[x, y], [-y, x], [y, -x]]) * [[1], [1.3], [1.3]]
     labels.put(letter, ink, np.vstack([spots, 2.5 * spots]) + tip.toTuple())
 

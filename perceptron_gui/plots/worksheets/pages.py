@@ -64,7 +64,7 @@ def first_page(sheet: Sheet, paper: str, key: bool, height: int) -> QImage:
 
 
 def _draw_heading(pen: Pen, sheet: Sheet, page: QRectF, key: bool) -> float:
-    """Each of these returns where the next part starts."""
+    """Like the other parts of a page, it returns where the next one starts."""
     line = QRectF(page.left(), page.top(), page.width() / 2, 20)
     title = "Answer key" if key else "Worksheet"
     variant = "" if sheet.number is None else f": variant {sheet.number}"
@@ -90,9 +90,8 @@ def _draw_task(pen: Pen, sheet: Sheet, page: QRectF, top: float, key: bool) -> f
     top = max(bottom, _draw_points(pen, sheet, QRectF(page.left(), top + 6, width, 0))) + _GAP
     if key:
         answer = f"Answer: {sheet.answer}"
-        return (
-            top + pen.paragraph(answer, QPointF(page.left(), top), page.width(), 9.5, True) + _GAP
-        )
+        height = pen.paragraph(answer, QPointF(page.left(), top), page.width(), 9.5, bold=True)
+        return top + height + _GAP
     line = QRectF(page.left(), top, page.width() * 0.68, 14)
     for name, part in (("Final weights", line), ("Updates", line.translated(line.width() + 14, 0))):
         pen.write(name, part, 9.5, True, align=0)

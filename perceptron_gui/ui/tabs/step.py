@@ -77,13 +77,12 @@ class StepTab(Tab):
         # A network's many short names would each take a line.
         stacked = self._presented and not isinstance(self.frame.model, Network)
         for line in told.lines:
-            colour = {"plain": theme.ink, "right": theme.good, "wrong": theme.wrong}[line.tone]
             name, text = html.escape(line.name), html.escape(line.text)
             name_style = "font-size: small; padding-top: 8px" if stacked else "white-space: pre"
             rows.append(
                 f"<tr><td style='color: {theme.muted}; {name_style}'>{name} </td>"
                 + ("</tr><tr>" if stacked else "")
-                + f"<td style='color: {colour}'>{text}</td></tr>"
+                + f"<td style='color: {theme.tone_colour(line.tone)}'>{text}</td></tr>"
             )
         page = f"<table cellpadding={0 if stacked else 2}>{''.join(rows)}</table>" if rows else ""
         if not told.note:

@@ -14,6 +14,7 @@ from perceptron_gui.engine.sampling import snapshots
 from perceptron_gui.engine.snapshot import Snapshot
 from perceptron_gui.files.exports.gif import Palette, Pixels, write_gif
 from perceptron_gui.geometry.blend import alike, blend
+from perceptron_gui.plots.glide import EASING
 from perceptron_gui.plots.images import colours_of, image_of
 from perceptron_gui.ui.takeaway.script import Script, background
 from perceptron_gui.ui.takeaway.stills import Layout
@@ -73,7 +74,7 @@ def write_film(
 
 def _reel(moments: Sequence[Snapshot], speed: float, frames: int) -> list[tuple[Snapshot, int]]:
     """Each frame with its milliseconds. Those beyond the moments themselves go on gliding."""
-    beat, easing = 10 * round(100 / speed), QEasingCurve(QEasingCurve.Type.OutCubic)
+    beat, easing = 10 * round(100 / speed), QEasingCurve(EASING)
     tweens = max(0, min(_MOST_TWEENS, frames // len(moments) - 1, beat // _TWEEN_MILLISECONDS - 1))
     reel = [(moments[0], beat)]
     for before, after in pairwise(moments):
