@@ -36,6 +36,11 @@ class Entry(NamedTuple):
     applies: Callable[[Frame], bool] = lambda _: True
     """Whether the header offers it. There is no room for all."""
 
+    @property
+    def plain_title(self) -> str:
+        """As it is written outside the menu."""
+        return self.title.replace("&", "").replace(" Space", " space")
+
 
 COMPANIONS = {
     Companion.NEURON: Entry("&Neuron", "N", "The neuron or network, with its numbers", Neuron),

@@ -17,6 +17,7 @@ from perceptron_gui.state.recovery import Recovery
 from perceptron_gui.state.session import Session
 from perceptron_gui.text.numbers import parse_number
 from perceptron_gui.ui.dialogs import help
+from perceptron_gui.ui.dialogs.axis_ranges import ask_axis_ranges
 from perceptron_gui.ui.dialogs.caption import CaptionDialog
 from perceptron_gui.ui.dialogs.check_work import CheckWindow
 from perceptron_gui.ui.dialogs.prompts import answer, ask_text
@@ -26,7 +27,7 @@ from perceptron_gui.ui.files.restorer import Restorer
 from perceptron_gui.ui.files.saver import Saver
 from perceptron_gui.ui.files.worksheets import WorksheetExporter
 from perceptron_gui.ui.menus import MENUS
-from perceptron_gui.ui.menus.context import Context, Experiment
+from perceptron_gui.ui.menus.context import Context, ExperimentName
 from perceptron_gui.ui.panels.banner import Banner
 from perceptron_gui.ui.panels.classes import ClassBar
 from perceptron_gui.ui.panels.scenes import Pager
@@ -40,6 +41,7 @@ from perceptron_gui.ui.parts.widgets import (
     control,
     holder,
     literal,
+    popup_menu,
     row,
     tip,
 )
@@ -78,10 +80,9 @@ class MainWindow(QMainWindow):
         self.workspace = Workspace(session, self.look, self.commands, self.plane, self.banner)
         self.transport = Transport(session.playback, self.commands, self.look, self._make_remote())
         self._toolbar = self._make_toolbar()
-        self._layout = layout = column(self._toolbar, self.workspace, self.transport)
-        layout.setContentsMargins(8, 2, 8, 6)
-        layout.setStretch(1, 1)
-        self.setCentralWidget(holder(layout))
+        self._layout = column(self._toolbar, self.workspace, self.transport, growing=self.workspace)
+        self._layout.setContentsMargins(8, 2, 8, 6)
+        self.setCentralWidget(holder(self._layout))
         self._connect()
 
         self.setWindowIcon(app_icon())
@@ -204,7 +205,7 @@ class MainWindow(QMainWindow):
         for make in MENUS:
             self.menuBar().addMenu(self.commands.build(make(context)))
 
-    def _experiment(self, name: Experiment) -> None:
+    def _experiment(self, name: ExperimentName) -> None:
         if name not in ("pin", "unpin"):  # The others answer in a tab.
             self.present(False)
         self.workspace.experiment(name)
@@ -227,27 +228,19 @@ class MainWindow(QMainWindow):
         return holder(row(Pager(self.session.document, self.commands), menus, leave, spacing=4))
 
     def _make_toolbar(self) -> QWidget:
-        def buttons(*names: str, text: bool = False) -> list[QWidget]:
+        def buttons(*names: str, text: bool = False) -> list[QToolButton]:
             made = [action_button(self.commands[name], text=text) for name in names]
             for button in made:
                 button.setIconSize(QSize(20, 20))
-            return list(made)
+            return made
 
         self.commands["export-weights"].setIconText("Export weights")
         self.commands["live-fit"].setIconText("Live fit")
         self.classes.append(*buttons("add-class"))
-        layout = row(
-            row(*buttons(*(tool for tool in Tool if tool != Tool.PICK)), spacing=2),
-            self.classes,
-            row(
-                *buttons("undo", "redo", "fit"),
-                *buttons("live-fit", "export-weights", text=True),
-                spacing=2,
-            ),
-            spacing=24,
-        )
-        layout.setStretch(1, 1)
-        return holder(layout)
+        tools = row(*buttons(*(tool for tool in Tool if tool != Tool.PICK)), spacing=2)
+        edits = buttons("undo", "redo", "fit")
+        others = row(*edits, *buttons("live-fit", "export-weights", text=True), spacing=2)
+        return holder(row(tools, self.classes, others, spacing=24, growing=self.classes))
 
     def _connect(self) -> None:
         session, document = self.session, self.session.document
@@ -272,6 +265,7 @@ class MainWindow(QMainWindow):
             signal.connect(self._show_title)
         document.opened.connect(lambda: self.plane.setFocus())
         self.plane.menu_wanted.connect(self._offer_selection_menu)
+        self.plane.ranges_wanted.connect(partial(ask_axis_ranges, self.plane))
         self.classes.menu_wanted.connect(self._offer_class_menu)
 
     def _close_if_waiting(self) -> None:
@@ -298,23 +292,14 @@ class MainWindow(QMainWindow):
         if self.recent_menu.isEmpty():
             self.recent_menu.addAction("No files yet").setEnabled(False)
 
-    def _popup(self) -> QMenu:
-        menu = QMenu(self, toolTipsVisible=True)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        return menu
-
     def _offer_selection_menu(self, at: QPoint) -> None:
-        menu = self._popup()
+        menu = popup_menu(self)
         self.classes.fill(menu.addMenu("Move to Class"), self.session.document.relabel_selection)
         menu.addAction(self.commands["delete"])
         menu.popup(at)
 
     def _offer_class_menu(self, at: QPoint) -> None:
-        menu = self._popup()
-        menu.addActions(
-            [
-                self.commands[f"{name}-class"]
-                for name in ("rename", "recolour", "positive", "remove")
-            ]
-        )
+        menu = popup_menu(self)
+        for name in ("rename", "recolour", "positive", "remove"):
+            menu.addAction(self.commands[f"{name}-class"])
         menu.popup(at)

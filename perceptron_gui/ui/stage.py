@@ -21,15 +21,8 @@ from perceptron_gui.ui.tabs.why import WhyTab
 
 _SMALLEST_SCREEN = 1024, 768
 """The sizes below are for this one, and grow with a larger."""
-_CAPTION, _EQUATION, _EQUATIONS, _TEXT, _WHY, _CHARTS, _CONTROLS = (
-    1.7,
-    2.2,
-    1.4,
-    1.9,
-    1.5,
-    1.4,
-    1.15,
-)
+_CAPTION, _EQUATION, _EQUATIONS = 1.7, 2.2, 1.4
+_STEP, _WHY, _CHARTS, _CONTROLS = 1.9, 1.5, 1.4, 1.15
 _NOTE_MILLISECONDS = 5000
 _USUAL_CAPTION = 200
 
@@ -69,8 +62,7 @@ class Stage(QWidget):
         self._across = row(*panes, spacing=8)
         self._across.setStretch(0, 58)
         self._across.setStretch(1, 42)
-        self._down = column(self.caption, self._across, self.status, spacing=6)
-        self._down.setStretch(1, 1)
+        self._down = column(self.caption, self._across, self.status, growing=self._across)
         self._down.setContentsMargins(2, 8, 2, 0)
         self.setLayout(self._down)
         self._note = QTimer(self, singleShot=True, interval=_NOTE_MILLISECONDS)
@@ -139,7 +131,7 @@ class Stage(QWidget):
         self._plane.set_look(self._look.theme, scaled(_CHARTS))
         self._companion.magnify(scaled(_CHARTS))
         self.errors.magnify(scaled(_CHARTS))
-        self.step.magnify(scaled(_TEXT))
+        self.step.magnify(scaled(_STEP))
         self.why.magnify(scaled(_WHY))
         self._transport.magnify(scaled(_CONTROLS), slim=True)
         scale_font(self._banner, scaled(_CHARTS))

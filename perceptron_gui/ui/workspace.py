@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from perceptron_gui.plots.paint.chart import Chart
 from perceptron_gui.plots.plane.live_plane import LivePlane
 from perceptron_gui.state.session import Session
-from perceptron_gui.ui.menus.context import Experiment
+from perceptron_gui.ui.menus.context import ExperimentName
 from perceptron_gui.ui.panels.banner import Banner
 from perceptron_gui.ui.panels.companion import CompanionPanel
 from perceptron_gui.ui.panels.data import DataPanel
@@ -20,7 +20,7 @@ from perceptron_gui.ui.panels.weights import WeightsPanel
 from perceptron_gui.ui.parts.actions import Actions
 from perceptron_gui.ui.parts.lending_splitter import LendingSplitter
 from perceptron_gui.ui.parts.look import Look
-from perceptron_gui.ui.parts.side import Side
+from perceptron_gui.ui.parts.side_column import SideColumn
 from perceptron_gui.ui.parts.widgets import (
     STRETCH,
     column,
@@ -64,10 +64,10 @@ class Workspace(QWidget):
             borrower=0,
             lender=2,
         )
-        self._side = Side(self.companion, self._right)
+        self._side = SideColumn(self.companion, self._right)
         self._card = column(plane, margin=3)
-        self._middle = column(self.scenes, banner, holder(self._card, "card"))
-        self._middle.setStretch(2, 1)
+        card = holder(self._card, "card")
+        self._middle = column(self.scenes, banner, card, growing=card)
         self._across = LendingSplitter(
             Qt.Orientation.Horizontal,
             (left, 200, 0),
@@ -97,9 +97,9 @@ class Workspace(QWidget):
         self.show()
         self._show_panes()
 
-    def experiment(self, name: Experiment) -> None:
+    def experiment(self, name: ExperimentName) -> None:
         testing, compare = self.tabs.testing, self.tabs.compare
-        experiments: dict[Experiment, tuple[QWidget, Callable[[], None]]] = {
+        experiments: dict[ExperimentName, tuple[QWidget, Callable[[], None]]] = {
             "hold-out": (testing, lambda: testing.hold_out(testing.share.value())),
             "folds": (testing, testing.cross_validate),
             "pin": (compare, self._session.comparison.pin),

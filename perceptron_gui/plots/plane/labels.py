@@ -51,7 +51,8 @@ class Labels:
             draw_label(self.painter, QPointF(*chosen), text, colour, self.theme)
 
     def half(self, text: str) -> Floats:
-        return np.array(text_size(self.painter, text).toTuple()) / 2
+        size = text_size(self.painter, text)
+        return np.array([size.width() / 2, size.height() / 2])
 
     @staticmethod
     def around(at: Floats, half: Floats, away: float) -> Floats:

@@ -4,12 +4,12 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QMenu, QTableView, QWidget
+from PySide6.QtWidgets import QTableView, QWidget
 
 from perceptron_gui.files.tables import Preview, Role
 from perceptron_gui.text.names import shortened
 from perceptron_gui.ui.parts.grid_model import BACKGROUND, FOREGROUND, TextGrid
-from perceptron_gui.ui.parts.widgets import column, table_view
+from perceptron_gui.ui.parts.widgets import column, popup_menu, table_view
 
 _MOST_FITTED = 30
 _OFFERS = (
@@ -67,8 +67,7 @@ class ColumnRoles(QWidget):
         self.table.horizontalScrollBar().setValue(scrolled_to)
 
     def _offer(self, place: int) -> None:
-        menu, header = QMenu(self), self.table.horizontalHeader()
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu, header = popup_menu(self), self.table.horizontalHeader()
         for title, role, one_hot in _OFFERS:
             if not one_hot or Role.CLASS in self.grid.roles:
                 menu.addAction(title, partial(self.chosen.emit, place, role, one_hot))

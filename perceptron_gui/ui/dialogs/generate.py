@@ -61,8 +61,8 @@ class GenerateDialog(Dialog):
             ("", self.whole),
         )
         self.note.setAlignment(Qt.AlignmentFlag.AlignTop)
-        content = row(column(self._form, self.note, STRETCH), self.preview, spacing=14)
-        content.setStretch(1, 1)
+        fields = column(self._form, self.note, STRETCH)
+        content = row(fields, self.preview, spacing=14, growing=self.preview)
         self.lay_out("Generate points", content, "Generate")
         for field in (self.amount, self.points, self.classes, self.seed):
             field.textChanged.connect(self._check)

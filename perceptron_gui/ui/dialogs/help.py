@@ -12,13 +12,12 @@ from PySide6.QtWidgets import (
     QApplication,
     QDialog,
     QDialogButtonBox,
-    QMessageBox,
     QPlainTextEdit,
     QTextBrowser,
     QWidget,
 )
 
-from perceptron_gui.ui.dialogs.prompts import answer
+from perceptron_gui.ui.dialogs.prompts import answer, message_box
 from perceptron_gui.ui.parts.actions import Command
 from perceptron_gui.ui.parts.widgets import button, column, described, label
 
@@ -37,17 +36,11 @@ _MOUSE = (
 
 def show_shortcuts(parent: QWidget, commands: Sequence[Command]) -> None:
     native = QKeySequence.SequenceFormat.NativeText
-    pairs = [
-        *_MOUSE,
-        *(
-            (
-                " or ".join(key.toString(native) for key in QKeySequence.listFromString(c.keys)),
-                c.title.replace("&", "").rstrip("…"),
-            )
-            for c in commands
-            if c.keys and not c.keys.isdigit()
-        ),
-    ]
+    pairs = list(_MOUSE)
+    for command in commands:
+        if command.keys and not command.keys.isdigit():
+            keys = (key.toString(native) for key in QKeySequence.listFromString(command.keys))
+            pairs.append((" or ".join(keys), command.title.replace("&", "").rstrip("…")))
     half = (len(pairs) + 1) // 2
     cells = [
         f"<td align=right><b>{html.escape(keys)}</b></td><td>{html.escape(what)}</td>"
@@ -62,14 +55,13 @@ def show_shortcuts(parent: QWidget, commands: Sequence[Command]) -> None:
 
 
 def show_about(parent: QWidget) -> None:
-    box = QMessageBox(parent, textFormat=Qt.TextFormat.PlainText)
-    box.setWindowTitle("About")
-    box.setIconPixmap(parent.windowIcon().pixmap(64))
-    box.setText(
+    text = (
         f"Perceptron GUI {version('perceptron-gui')}\n\nFree software under the MIT licence.\n"
         "Iris data: Edgar Anderson (1935) and R. A. Fisher (1936). "
         "Digits: E. Alpaydin and C. Kaynak (1998), UCI Machine Learning Repository, CC BY 4.0."
     )
+    box = message_box(parent, "About", text)
+    box.setIconPixmap(parent.windowIcon().pixmap(64))
     answer(box)
 
 

@@ -29,7 +29,7 @@ class PictureDialog(Dialog):
         parent: QWidget,
         plots: Mapping[str | Chart, str],
         draw: Callable[[Layout], Script[QImage]],
-        animated: bool = False,
+        animated: bool,
     ) -> None:
         super().__init__(parent)
         self._draw, self._job, self._scales = draw, Runner(self), range(1, 3 if animated else 5)

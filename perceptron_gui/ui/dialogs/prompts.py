@@ -64,10 +64,15 @@ def ask_to_add(parent: QWidget, name: str, lecture: str) -> Button:
     return _ask(parent, "A lecture is open", question, titles)
 
 
-def _ask(parent: QWidget, title: str, question: str, titles: Mapping[Button, str]) -> Button:
+def message_box(parent: QWidget, title: str, text: str) -> QMessageBox:
     box = QMessageBox(parent, textFormat=Qt.TextFormat.PlainText)
     box.setWindowTitle(title)
-    box.setText(question)
+    box.setText(text)
+    return box
+
+
+def _ask(parent: QWidget, title: str, question: str, titles: Mapping[Button, str]) -> Button:
+    box = message_box(parent, title, question)
     box.setStandardButtons(Button.Save | Button.Discard | Button.Cancel)
     box.setDefaultButton(Button.Save)
     for button, text in titles.items():

@@ -127,8 +127,7 @@ class ReadTableDialog(Dialog):
             column(label("Classes to keep", "heading"), self.classes),
             spacing=14,
         )
-        content = column(self._message, self.columns, choices, spacing=10)
-        content.setStretch(1, 1)
+        content = column(self._message, self.columns, choices, spacing=10, growing=self.columns)
         self.lay_out("Read a table", content, "Open")
         self.resize(780, 520)
         self.drop_duplicates.setChecked(options.drop_duplicates)

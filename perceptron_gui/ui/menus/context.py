@@ -6,6 +6,7 @@ from typing import Literal
 
 from PySide6.QtWidgets import QMenu
 
+from perceptron_gui.editing.scene import Show
 from perceptron_gui.plots.plane.live_plane import LivePlane
 from perceptron_gui.state.recovery import Recovery
 from perceptron_gui.state.session import Session
@@ -15,9 +16,10 @@ from perceptron_gui.ui.files.restorer import Restorer
 from perceptron_gui.ui.files.saver import Saver
 from perceptron_gui.ui.files.worksheets import WorksheetExporter
 from perceptron_gui.ui.panels.classes import ClassBar
+from perceptron_gui.ui.parts.actions import Command
 from perceptron_gui.ui.parts.look import Look
 
-Experiment = Literal["hold-out", "folds", "pin", "unpin", "seeds"]
+ExperimentName = Literal["hold-out", "folds", "pin", "unpin", "seeds"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -33,7 +35,7 @@ class Context:
     recovery: Recovery
     restorer: Restorer
     recent_menu: QMenu
-    experiment: Callable[[Experiment], None]
+    experiment: Callable[[ExperimentName], None]
     """Shows its tab, and runs it."""
     go_to_step: Callable[[], None]
     check_work: Callable[[], None]
@@ -42,3 +44,17 @@ class Context:
     show_shortcuts: Callable[[], None]
     show_about: Callable[[], None]
     quit: Callable[[], object]
+
+    def toggle(
+        self, what: Show, title: str, hint: str, keys: str = "", obstacle: Callable[[], str] = str
+    ) -> Command:
+        options = self.session.options
+        return Command(
+            what,
+            title,
+            hint,
+            lambda: options.show(what, what not in options.shown),
+            keys,
+            obstacle=obstacle,
+            checked=lambda: what in options.shown and not obstacle(),
+        )

@@ -36,12 +36,8 @@ _TOOLS = {
 
 
 def edit_menu(context: Context) -> Menu:
-    document, options, exporter = (
-        context.session.document,
-        context.session.options,
-        context.exporter,
-    )
-    stack = document.history
+    document, options = context.session.document, context.session.options
+    exporter, stack = context.exporter, document.history
     selected = unless(lambda: len(document.editable_selection), "No points are selected.")
 
     def use(tool: Tool, hint: str) -> None:
@@ -60,9 +56,7 @@ def edit_menu(context: Context) -> Menu:
         )
         for tool, (title, hint, keys, icon) in _TOOLS.items()
     ]
-    accompanied = unless(
-        lambda: context.session.options.companion, "Open a companion from the View menu first."
-    )
+    accompanied = unless(lambda: options.companion, "Open a companion from the View menu first.")
     return Menu(
         "&Edit",
         [
@@ -156,13 +150,11 @@ def edit_menu(context: Context) -> Menu:
                 obstacle=selected,
             ),
             None,
-            Command(
-                "snap",
+            context.toggle(
+                Show.SNAP,
                 "Snap to the &Grid",
                 "Clicked and dragged points land on the grid, or on whole numbers within it",
-                lambda: options.show(Show.SNAP, Show.SNAP not in options.shown),
                 "G",
-                checked=lambda: Show.SNAP in options.shown,
             ),
             Menu("&Tool", tools),
             _class_menu(context),

@@ -16,7 +16,7 @@ _SIDES = {
 
 
 def lessons_menu(context: Context) -> Menu:
-    options = context.session.options
+    document = context.session.document
     return Menu(
         "&Lessons",
         [
@@ -32,22 +32,20 @@ def lessons_menu(context: Context) -> Menu:
             None,
             _scene_menu(context),
             _side_menu(context),
-            Command(
-                "beats",
+            context.toggle(
+                Show.BEATS,
                 "&Beats",
                 "→ tells each step in parts: pick, score, verdict and update",
-                lambda: options.show(Show.BEATS, Show.BEATS not in options.shown),
                 "Shift+B",
-                checked=lambda: Show.BEATS in options.shown,
             ),
             Command(
                 "present",
                 "&Presentation",
                 "Full screen, with large text. Escape leaves it",
-                lambda: context.present(not context.session.document.presenting),
+                lambda: context.present(not document.presenting),
                 "F5; Ctrl+Shift+P",
                 "presentation-play",
-                checked=lambda: context.session.document.presenting,
+                checked=lambda: document.presenting,
             ),
         ],
     )

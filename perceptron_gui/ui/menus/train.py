@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from perceptron_gui.ui.menus.context import Context, Experiment
+from perceptron_gui.ui.menus.context import Context, ExperimentName
 from perceptron_gui.ui.parts.actions import Command, Menu
 
 
@@ -38,14 +38,7 @@ def train_menu(context: Context) -> Menu:
                 "Space",
             ),
             None,
-            move(
-                "next-step",
-                "Next &Step",
-                "One step on",
-                beats.forward,
-                "Right",
-                "chevron-right",
-            ),
+            move("next-step", "Next &Step", "One step on", beats.forward, "Right", "chevron-right"),
             move(
                 "next-mistake",
                 "Next &Mistake",
@@ -144,7 +137,7 @@ def train_menu(context: Context) -> Menu:
 
 
 def _experiment_menu(context: Context) -> Menu:
-    def in_tab(name: Experiment, title: str, hint: str) -> Command:
+    def in_tab(name: ExperimentName, title: str, hint: str) -> Command:
         run, playback = partial(context.experiment, name), context.session.playback
         return Command(name, title, hint, run, obstacle=lambda: playback.obstacle)
 

@@ -1,6 +1,5 @@
 """The View and Help menus."""
 
-from collections.abc import Callable
 from functools import partial
 
 from perceptron_gui.editing.scene import Companion, Show
@@ -13,27 +12,8 @@ from perceptron_gui.ui.parts.actions import Command, Menu
 
 
 def view_menu(context: Context) -> Menu:
-    options, playback, plane, look = (
-        context.session.options,
-        context.session.playback,
-        context.plane,
-        context.look,
-    )
-
-    plane.ranges_wanted.connect(partial(ask_axis_ranges, plane))
-
-    def toggle(
-        what: Show, title: str, hint: str, keys: str = "", obstacle: Callable[[], str] = str
-    ) -> Command:
-        return Command(
-            what,
-            title,
-            hint,
-            lambda: options.show(what, what not in options.shown),
-            keys,
-            obstacle=obstacle,
-            checked=lambda: what in options.shown and not obstacle(),
-        )
+    options, playback = context.session.options, context.session.playback
+    plane, look, toggle = context.plane, context.look, context.toggle
 
     def companion(name: Companion) -> Command:
         entry = COMPANIONS[name]

@@ -52,7 +52,7 @@ class ClassBar(QWidget):
             action = menu.addAction(
                 class_icon(style, self._look.theme), literal(shortened(name, 40))
             )
-            action.triggered.connect(partial(lambda label, *_: chosen(label), label))
+            action.triggered.connect(lambda _=False, label=label: chosen(label))
 
     def add(self) -> None:
         self._document.edit("Add Class", edits.add_class)

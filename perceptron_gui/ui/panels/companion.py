@@ -28,10 +28,9 @@ class CompanionPanel(QFrame):
         self._stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         for name, entry in COMPANIONS.items():
             self._stack.addWidget(cast(QWidget, self.panes[name]))
-            title = entry.title.replace("&", "").replace(" Space", " space")
-            self.switch.setTabToolTip(self.switch.addTab(title), tip(f"{entry.hint} ({entry.key})"))
-        header = row(self.switch, self.closer)
-        header.setStretch(0, 1)
+            tab = self.switch.addTab(entry.plain_title)
+            self.switch.setTabToolTip(tab, tip(f"{entry.hint} ({entry.key})"))
+        header = row(self.switch, self.closer, growing=self.switch)
         self.setProperty("role", "card")
         self.setLayout(column(header, self._stack, spacing=0, margin=3))
         options = session.options

@@ -52,7 +52,8 @@ class TrainingPanel(QWidget):
             self._choose_start,
             {"zeros": "Zeros", "random": "Random", _GIVEN: "Given"},
         )
-        self.rule = Choice(OPTIONS["rule"].help, partial(self._set, "rule"), self._rule_titles())
+        self._rules = {"auto": "Automatic"} | {name: rule.title for name, rule in RULES.items()}
+        self.rule = Choice(OPTIONS["rule"].help, partial(self._set, "rule"), self._rules)
         self.rows = Typed(OPTIONS["order"], partial(self._set, "order"), session.notices)
         own = {"notation": self.course, "rule": self.rule, "order": self.order, "init": self.start}
         self.fields: dict[str, QWidget] = {
@@ -84,10 +85,6 @@ class TrainingPanel(QWidget):
             look.changed,
         ):
             signal.connect(self._refresh)
-
-    @staticmethod
-    def _rule_titles() -> dict[str, str]:
-        return {"auto": "Automatic"} | {name: rule.title for name, rule in RULES.items()}
 
     def _placed(self, place: str) -> list[tuple[str, QWidget]]:
         return [
@@ -136,8 +133,7 @@ class TrainingPanel(QWidget):
 
     def _show_rules(self, settings: Settings, classes: tuple[str, ...]) -> None:
         lines = {}
-        for index in range(self.rule.count()):
-            name = list(self._rule_titles())[index]
+        for index, name in enumerate(self._rules):
             rule = replace(settings, rule=name).rule_for(len(classes))
             line = Wording(replace(settings, rule=rule.name), classes).rule_in_a_line()
             if len(classes) > 2 and not rule.compares_classes and "hidden" not in rule.options:

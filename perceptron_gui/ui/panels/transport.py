@@ -30,10 +30,8 @@ def status_of(playback: Playback) -> str:
         return playback.obstacle
     if snapshot is None:
         return _COMPILING if compiling.is_set() else "Getting the engine ready…"
-    wrong, noun = (
-        len(snapshot.wrong_rows),
-        "training point" if playback.frame.project.split.test else "point",
-    )
+    wrong = len(snapshot.wrong_rows)
+    noun = "training point" if playback.frame.project.split.test else "point"
     tally = [counted(snapshot.updates, "update"), f"{counted(wrong, noun)} wrong"]
     if (keep := snapshot.run.settings.keep) != "last":
         tally.append(f"{snapshot.kept_wrong:,} by the {keep} weights")
@@ -70,10 +68,8 @@ class Transport(QWidget):
         self._playback, self._look = playback, look
         self._play_action, self._play_face = actions["play"], ""
         self._steps_a_notch = 1
-        self.buttons: dict[str, QToolButton] = {
-            name: action_button(
-                actions[name], *(("primary", True) if name == "play" else ("", False))
-            )
+        self.buttons = {
+            name: action_button(actions[name], "primary" if name == "play" else "", name == "play")
             for name in _BUTTONS
         }
         self.slider = Slider("Step", "Drag to any step of the run")

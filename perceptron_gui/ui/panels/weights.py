@@ -134,7 +134,7 @@ class WeightsPanel(QFrame):
         self.setProperty("role", "card")
         self._playback, self._notices, self._lines = session.playback, session.notices, 0
         self.equation, self.kept = label(wrap=True), label(role="muted", wrap=True)
-        self._rule = label(role="muted")
+        self._remark = label(role="muted")
         scale_font(self.equation, 1.2)
         self.grid, self.table = WeightGrid(self, session), table_view("Weights")
         self.table.setModel(self.grid)
@@ -148,16 +148,9 @@ class WeightsPanel(QFrame):
         self.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.table.setMinimumHeight(2 * self.table.verticalHeader().defaultSectionSize())
         self.table.clicked.connect(self._edit)
-        layout = column(
-            row(label("Weights", "heading"), STRETCH, self._rule),
-            self.equation,
-            self.kept,
-            self.table,
-            spacing=3,
-            margin=8,
-        )
-        layout.setStretch(3, 1)
-        self.setLayout(layout)
+        title = row(label("Weights", "heading"), STRETCH, self._remark)
+        parts = title, self.equation, self.kept, self.table
+        self.setLayout(column(*parts, spacing=3, margin=8, growing=self.table))
         self._playback.frame_changed.connect(self._refresh)
 
     def _after_typing(self, _: QWidget, hint: QStyledItemDelegate.EndEditHint) -> None:
@@ -182,7 +175,7 @@ class WeightsPanel(QFrame):
         if self.grid.show(frame):
             self.table.horizontalHeader().setVisible(len(self.grid.columns) > 1)
         table, kept, keep = self.grid.table, frame.kept, frame.project.settings.keep
-        for text, line in ((table.heading, self.equation), (table.remark, self._rule)):
+        for text, line in ((table.heading, self.equation), (table.remark, self._remark)):
             line.setText(text)
             line.setVisible(bool(text))
         self.kept.setVisible(keep != "last")

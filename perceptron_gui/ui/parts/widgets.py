@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QProgressBar,
     QPushButton,
     QScrollArea,
@@ -37,6 +38,7 @@ from perceptron_gui.text.names import shortened
 
 Widget = TypeVar("Widget", bound=QWidget)
 
+Part = QWidget | QLayout
 STRETCH = None
 """In a `row` or `column`, takes up the spare room."""
 
@@ -101,12 +103,15 @@ def check_box(text: str, hint: str, changed: Callable[[bool], object]) -> QCheck
     return widget
 
 
-def row(*parts: QWidget | QLayout | None, spacing: int = 6) -> QBoxLayout:
-    return _filled(QHBoxLayout(), parts, spacing)
+def row(*parts: Part | None, spacing: int = 6, growing: Part | None = None) -> QBoxLayout:
+    """The part that is `growing` takes up the spare room."""
+    return _filled(QHBoxLayout(), parts, spacing, growing)
 
 
-def column(*parts: QWidget | QLayout | None, spacing: int = 6, margin: int = 0) -> QBoxLayout:
-    layout = _filled(QVBoxLayout(), parts, spacing)
+def column(
+    *parts: Part | None, spacing: int = 6, margin: int = 0, growing: Part | None = None
+) -> QBoxLayout:
+    layout = _filled(QVBoxLayout(), parts, spacing, growing)
     layout.setContentsMargins(margin, margin, margin, margin)
     return layout
 
@@ -143,21 +148,33 @@ def scrolled(layout: QLayout) -> QScrollArea:
 
 
 def table_view(name: str) -> QTableView:
-    view = control(QTableView(wordWrap=False), name)
+    view = control(QTableView(), name)
     view.setTabKeyNavigation(False)
+    view.verticalHeader().setMaximumWidth(130)
+    make_compact(view)
+    return view
+
+
+def make_compact(view: QTableView) -> None:
+    view.setWordWrap(False)
     view.setCornerButtonEnabled(False)
     view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
     view.verticalHeader().setMinimumSectionSize(1)
     view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 7)
-    view.verticalHeader().setMaximumWidth(130)
     for header in (view.horizontalHeader(), view.verticalHeader()):
         header.setHighlightSections(False)
         header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-    return view
+
+
+def popup_menu(parent: QWidget) -> QMenu:
+    """For one use."""
+    menu = QMenu(parent, toolTipsVisible=True)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu
 
 
 def _filled(
-    layout: QBoxLayout, parts: tuple[QWidget | QLayout | None, ...], spacing: int
+    layout: QBoxLayout, parts: tuple[Part | None, ...], spacing: int, growing: Part | None
 ) -> QBoxLayout:
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setSpacing(spacing)
@@ -165,9 +182,9 @@ def _filled(
         if part is None:
             layout.addStretch(1)
         elif isinstance(part, QLayout):
-            layout.addLayout(part)
+            layout.addLayout(part, int(part is growing))
         else:
-            layout.addWidget(part)
+            layout.addWidget(part, int(part is growing))
     return layout
 
 

@@ -111,22 +111,19 @@ class CompareTab(Tab):
             )
             # A run that diverges would leave nothing to compare.
             data = self.frame.run.data
-            if (
-                len(data)
-                and (safe := safe_rate(LinearLearner(data, data.with_rows(NO_ROWS), adaline)))
-                < adaline.rate
-            ):
-                adaline = replace(adaline, rate=safe)
+            if len(data):
+                safe = safe_rate(LinearLearner(data, data.with_rows(NO_ROWS), adaline))
+                adaline = replace(adaline, rate=min(adaline.rate, safe))
             session.playback.reset()
             session.playback.try_settings({"rule": "logistic"})
             self._comparison.pin_only(online, adaline)
 
 
-def _line(name: str, run: Snapshot, colour: str) -> str:
-    ending = run.ending[0].lower() + run.ending[1:]
-    weights = weights_text(run.kept, _MOST_WEIGHTS, 6)
+def _line(name: str, end: Snapshot, colour: str) -> str:
+    ending = end.ending[0].lower() + end.ending[1:]
+    weights = weights_text(end.kept, _MOST_WEIGHTS, 6)
     return (
         f"<b style='color: {colour}'>{html.escape(name)}</b>: {ending}, "
-        f"{counted(run.updates, 'update')}, {run.kept_wrong:,} wrong"
+        f"{counted(end.updates, 'update')}, {end.kept_wrong:,} wrong"
         + (f"<br>{html.escape(weights)}" if weights else "")
     )

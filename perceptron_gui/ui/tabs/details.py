@@ -20,10 +20,8 @@ class Details(QTabWidget):
     def __init__(self, session: Session, look: Look, actions: Actions) -> None:
         super().__init__()
         self._options = session.options
-        self.step, self.table = (
-            StepTab(session, look),
-            TableTab(session, look, actions["export-steps"]),
-        )
+        self.step = StepTab(session, look)
+        self.table = TableTab(session, look, actions["export-steps"])
         self.points, self.why = PointsTab(session, look), WhyTab(session, look)
         self.testing = TestingTab(session, look, actions["test-file"])
         self.predict, self.compare = PredictTab(session, look), CompareTab(session, look)

@@ -18,7 +18,7 @@ from perceptron_gui.state.playback import Playback
 from perceptron_gui.state.session import Session
 from perceptron_gui.text.numbers import parse_number, show
 from perceptron_gui.ui.parts.grid_model import DECORATION, DISPLAY, EDIT, GridModel, Index
-from perceptron_gui.ui.parts.widgets import control, tip
+from perceptron_gui.ui.parts.widgets import control, make_compact, tip
 
 _COUNT_HINT = "The updates that this point has caused so far."
 _LARGEST_COUNT = 1_000_000
@@ -142,19 +142,13 @@ class PointTable(QTableView):
     """Tab goes through a point's values and class to the next point, or else down the counts."""
 
     def __init__(self, grid: PointGrid, playback: Playback) -> None:
-        super().__init__(wordWrap=False)
+        super().__init__()
         self._grid = grid
         control(self, "The points").setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setModel(grid)
         self.setItemDelegate(_PausingCell(grid, playback))
-        self.setCornerButtonEnabled(False)
-        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.verticalHeader().setMinimumSectionSize(1)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
-        for header in (self.horizontalHeader(), self.verticalHeader()):
-            header.setHighlightSections(False)
-            header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        make_compact(self)
 
     def moveCursor(
         self, action: QTableView.CursorAction, modifiers: Qt.KeyboardModifier

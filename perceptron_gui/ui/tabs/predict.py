@@ -55,8 +55,9 @@ class PredictTab(Tab):
         # Long scores are cut off rather than push the buttons out of the tab.
         self.scores.setMinimumHeight(1)
         self.scores.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._beside = column(self.answer, self.scores, self._area, self._buttons)
-        self._beside.setStretch(2, 1)
+        self._beside = column(
+            self.answer, self.scores, self._area, self._buttons, growing=self._area
+        )
         layout = row(self.pad, self._beside, spacing=8)
         layout.setStretch(0, 4)
         layout.setStretch(1, 5)

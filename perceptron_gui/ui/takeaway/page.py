@@ -56,8 +56,8 @@ def write_web_page(
         start, trained, end = (_DRAWN * (place + part) / count for part in (0, 0.2, 1))
         frames = yield from background(partial(_frames, subject, most), start, trained)
         with studio_for(owner, subject, frames[-1]) as studio:
-            sheet = _Sheet(studio, pieces, side or _side_plot(subject))
-            if cost := (yield from sheet.try_out(frames, trained)):
+            recorder = _Recorder(studio, pieces, side or _side_plot(subject))
+            if cost := (yield from recorder.try_out(frames, trained)):
                 affordable = max(
                     (_BYTES_IN_ALL - pieces.size) // (count - place) // cost, _FEWEST_STEPS
                 )
@@ -68,12 +68,12 @@ def write_web_page(
             for frame, share in zip(frames, np.linspace(trained, end, len(frames)), strict=True):
                 yield from studio.show_frame(frame, float(share))
                 steps.append(
-                    sheet.texts() | {"pictures": (yield from sheet.pictures(float(share)))}
+                    recorder.texts() | {"pictures": (yield from recorder.pictures(float(share)))}
                 )
         scenes.append(
             {
                 "caption": subject.scene.caption,
-                "titles": [PLOTS[plot] for plot in sheet.panes],
+                "titles": [PLOTS[plot] for plot in recorder.panes],
                 "opening": sum(frame.step < subject.scene.step for frame in frames[:-1]),
                 "steps": steps,
             }
@@ -117,7 +117,7 @@ def _side_plot(subject: Subject) -> str | None:
     return "errors" if staging.side == Side.ERRORS else None
 
 
-class _Sheet:
+class _Recorder:
     """Takes down what a studio shows."""
 
     def __init__(self, studio: Studio, pieces: Pieces, side: str | None) -> None:

@@ -38,10 +38,7 @@ _COMPANIONS = {plot_name(companion): companion for companion in COMPANIONS}
 PLOTS = {
     "plane": "The plane",
     "errors": "Errors per epoch",
-    **{
-        name: COMPANIONS[companion].title.replace("&", "").replace(" Space", " space")
-        for name, companion in _COMPANIONS.items()
-    },
+    **{name: COMPANIONS[companion].plain_title for name, companion in _COMPANIONS.items()},
 }
 """The titles of the panes that can be drawn, by the names that `render --plot` takes."""
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from perceptron_gui.ui.parts.widgets import column
 
 
-class Side(QWidget):
+class SideColumn(QWidget):
     resized = Signal()
 
     def __init__(self, square: QWidget, rest: QSplitter) -> None:
