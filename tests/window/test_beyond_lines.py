@@ -212,3 +212,17 @@ def test_hidden_space_samples_both_of_two_classes_that_take_turns(user, table_fi
     assert user.data.labels[user.panes.hidden_space.chart.rows].mean() == pytest.approx(
         0.5, abs=0.05
     )
+
+
+@pytest.mark.parametrize(
+    ("notation", "weight", "heading"),
+    [("fausett", "k t", "Σ kⱼ tⱼ K(xⱼ, x)"), ("caltech", "α y", "Σ αⱼ yⱼ K(xⱼ, x)")],
+)
+def test_a_kernel_is_written_in_the_courses_symbols(user, notation, weight, heading):
+    user.example("xor")
+    change(user, rule="kernel", notation=notation)
+    user.press("End")
+    table = user.panes.weights.grid.table
+    assert table.heading.startswith(heading) and table.remark.startswith(weight)
+    assert table.columns == (weight,)
+    assert user.panes.neuron.flow.remarks[0].endswith(f"weighted by {weight}")

@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication
 
+from perceptron_gui.base.limits import MAX_CLASSES
 from perceptron_gui.ui.tabs.point_table import PointGrid
 from tests.window.driver import RIGHT, accepting, naming
 
@@ -54,6 +55,13 @@ def test_digits_choose_the_class_and_right_click_takes_the_next(gate):
     gate.press("3")
     gate.click((0.5, 0.8), RIGHT)
     assert gate.data.labels[4:].tolist() == [1, 2, 0]
+
+
+def test_a_class_too_many_leaves_the_current_one_chosen(user, table_file):
+    user.open(table_file("x,y,class\n" + "".join(f"{n},1,c{n}\n" * 3 for n in range(MAX_CLASSES))))
+    user.command("add-class")
+    assert "classes at most" in user.message
+    assert user.document.current_class == 0
 
 
 def test_a_brush_stroke_and_an_eraser_stroke_are_one_undo_each(gate):

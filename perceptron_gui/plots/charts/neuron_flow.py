@@ -98,8 +98,8 @@ def _kernel_flow(frame: Frame, model: Kernel, room: int) -> Flow:
     order = np.argsort(-np.abs(terms).max(axis=0), kind="stable")
     strongest = order[: min(room - bias, _MOST_REMEMBERED)]
     titles = [f"K(row {row})" for row in frame.run.row_numbers[points[strongest]].tolist()]
-    truth = model.settings.symbols.truth
-    remarks = [f"K: how alike the point is to a row, weighted by α {truth}"]
+    symbols = model.settings.symbols
+    remarks = [f"K: how alike the point is to a row, weighted by {symbols.count} {symbols.truth}"]
     if not len(points):
         remarks = ["No point is remembered yet"]
     elif len(rest := order[len(strongest) :]):

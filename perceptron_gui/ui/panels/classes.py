@@ -55,8 +55,8 @@ class ClassBar(QWidget):
             action.triggered.connect(lambda _=False, label=label: chosen(label))
 
     def add(self) -> None:
-        self._document.edit("Add Class", edits.add_class)
-        self._document.choose_class(len(self._document.project.styles) - 1)
+        if self._document.edit("Add Class", edits.add_class):
+            self._document.choose_class(len(self._document.project.styles) - 1)
 
     def rename(self) -> None:
         document, label = self._document, self._document.current_class

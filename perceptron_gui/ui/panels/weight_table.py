@@ -105,7 +105,8 @@ def _network_table(model: Network, values: Floats, changes: Floats) -> WeightTab
 
 
 def _kernel_table(model: Kernel, snapshot: Snapshot | None, step: Step | None) -> WeightTable:
-    count = len(model.points)
+    count, symbols = len(model.points), model.settings.symbols
+    weight = f"{symbols.count} {symbols.truth}"
     largest = np.sort((-np.abs(model.weights).sum(axis=0)).argsort(kind="stable")[:_MOST_POINTS])
     weights = model.weights[:, largest]
     changes = np.zeros_like(weights)
@@ -118,19 +119,20 @@ def _kernel_table(model: Kernel, snapshot: Snapshot | None, step: Step | None) -
     bias = (
         f" {'−' if model.bias[0] < 0 else '+'} {show(abs(model.bias[0]))}" if model.bias[0] else ""
     )
-    heading = f"Σ αⱼ tⱼ K(xⱼ, x){bias} = 0" if rows else "No boundary yet"
+    term = f"{symbols.count}ⱼ {symbols.written('tⱼ K(xⱼ, x)')}"
+    heading = f"Σ {term}{bias} = 0" if rows else "No boundary yet"
     points = (
         f"the largest {len(rows)} of {count:,}" if len(rows) < count else counted(count, "point")
     )
     return WeightTable(
         rows=rows,
-        columns=_output_names(model, "α t"),
+        columns=_output_names(model, weight),
         places=np.arange(weights.size).reshape(weights.shape).T,
         values=weights.ravel(),
         changes=changes.ravel(),
         biases=None,
         heading=heading if model.outputs == 1 else "",
-        remark=f"α t: {points}; γ = {show(model.gamma)}" if snapshot else "",
+        remark=f"{weight}: {points}; γ = {show(model.gamma)}" if snapshot else "",
     )
 
 

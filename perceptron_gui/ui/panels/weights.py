@@ -159,8 +159,9 @@ class WeightsPanel(QFrame):
 
     def _edit(self, index: Index) -> None:
         if self.grid.table.biases is None:
+            count = self._playback.frame.project.settings.symbols.count
             self._notices.say(
-                "A kernel has no weights to type. Its counts α are in the Points tab."
+                f"A kernel has no weights to type. Its counts {count} are in the Points tab."
             )
         elif self.grid.place(index) != BLANK:
             self.table.edit(index)
