@@ -86,7 +86,7 @@ def _pdf(sheets: list[Sheet], paper: str, key: bool) -> bytes:
     with closing(Booklet(paper, key)) as booklet, watching("Drawing") as progress:
         for done, sheet in enumerate(sheets):
             progress(done / len(sheets))
-            booklet.add([sheet])
+            booklet.add(sheet)
         return booklet.close()
 
 

@@ -1,7 +1,5 @@
 """Sheets or keys as one PDF."""
 
-from collections.abc import Sequence
-
 from PySide6.QtCore import QBuffer, QMarginsF
 from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
 
@@ -25,13 +23,12 @@ class Booklet:
         writer.setResolution(72)
         self._pen = Pen(QPainter(writer))
 
-    def add(self, sheets: Sequence[Sheet]) -> None:
-        for sheet in sheets:
-            if not self._blank:
-                self._writer.newPage()
-            self._blank = False
-            for _ in pages(self._pen, sheet, self._paper, self._key):
-                self._writer.newPage()
+    def add(self, sheet: Sheet) -> None:
+        if not self._blank:
+            self._writer.newPage()
+        self._blank = False
+        for _ in pages(self._pen, sheet, self._paper, self._key):
+            self._writer.newPage()
 
     def close(self) -> bytes:
         if self._pen.painter.isActive():

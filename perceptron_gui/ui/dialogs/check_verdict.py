@@ -92,10 +92,9 @@ class VerdictView(QScrollArea):
 
     def _arithmetic(self, lines: list[Line]) -> QWidget:
         theme = self._look.theme
-        colours = {"plain": theme.ink, "right": theme.good, "wrong": theme.wrong}
         rows = (
             f"<tr><td style='color: {theme.muted}; white-space: pre'>{html.escape(line.name)} </td>"
-            f"<td style='color: {colours[line.tone]}'>{html.escape(line.text)}</td></tr>"
+            f"<td style='color: {theme.tone_colour(line.tone)}'>{html.escape(line.text)}</td></tr>"
             for line in lines
         )
         table = label(wrap=True)

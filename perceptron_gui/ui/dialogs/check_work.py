@@ -74,9 +74,8 @@ class CheckWindow(QDialog):
             column(label("Your weights", "heading"), self.weights, spacing=3),
         )
         start = form(("Starting weights", self.start))
-        layout = column(boxes, start, self.status, self.verdict, self.progress, margin=10)
-        layout.setStretch(3, 1)
-        self.setLayout(layout)
+        parts = boxes, start, self.status, self.verdict, self.progress
+        self.setLayout(column(*parts, margin=10, growing=self.verdict))
         self._document.changed.connect(self._describe)
         self._document.opened.connect(self._forget_points)
         self._describe()

@@ -123,8 +123,7 @@ class WorksheetDialog(Dialog):
             ("Seed", self.seed),
             ("Paper", self.paper),
         )
-        fields = column(self._form, self.note, spacing=12)
-        fields.setStretch(1, 1)
+        fields = column(self._form, self.note, spacing=12, growing=self.note)
         side = holder(fields, role="")
         side.setFixedWidth(
             self.fontMetrics().horizontalAdvance(f"Fewest updates{_SOURCES[True]}") + 70

@@ -87,6 +87,6 @@ def _sheets_and_keys(sheets: list[Sheet], paper: str) -> Script[tuple[bytes, byt
     with closing(Booklet(paper, key=False)) as tasks, closing(Booklet(paper, key=True)) as keys:
         for done, sheet in enumerate(sheets):
             yield done / len(sheets)
-            tasks.add([sheet])
-            keys.add([sheet])
+            tasks.add(sheet)
+            keys.add(sheet)
         return tasks.close(), keys.close()
