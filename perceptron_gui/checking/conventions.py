@@ -66,7 +66,7 @@ def variants(run: Run, fixed: Collection[str]) -> list[Changes]:
         judging,
     ]
     found: dict[frozenset[tuple[str, Any]], Changes] = {}
-    for schedule in _schedules(run):
+    for schedule in schedules(run):
         own = replace(settings, **schedule)
         options = [[{}, *(_effective(each, own, classes) for each in axis)] for axis in axes]
         for parts in product(*([*{str(each): each for each in axis}.values()] for axis in options)):
@@ -99,7 +99,7 @@ def _effective(changes: Changes, settings: Settings, classes: int) -> Changes:
     }
 
 
-def _schedules(run: Run) -> Iterator[Changes]:
+def schedules(run: Run) -> Iterator[Changes]:
     settings, classes = run.settings, len(run.data.classes)
     rule = settings.rule_for(classes).name
     single = {batch: name for name, batch in _BATCHES.items()}.get(rule, rule)

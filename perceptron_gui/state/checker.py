@@ -7,12 +7,13 @@ from PySide6.QtCore import QObject, Signal
 
 from perceptron_gui.base.errors import InputError, Progress
 from perceptron_gui.checking import Verdict, check, read_answer
-from perceptron_gui.checking.conventions import Changes
+from perceptron_gui.checking.conventions import Changes, changed, schedules
 from perceptron_gui.data.classes import require_two_classes
 from perceptron_gui.editing.edits.exercise import adopt_conventions
 from perceptron_gui.engine.run import Run
 from perceptron_gui.state.job import Job
 from perceptron_gui.state.session import Session
+from perceptron_gui.state.warming import warm
 
 
 def _checked(run: Run, text: str, progress: Progress) -> Verdict:
@@ -27,11 +28,16 @@ class Checker(QObject):
 
     def __init__(self, parent: QObject, session: Session, wanted: Callable[[], bool]) -> None:
         super().__init__(parent)
-        self.job = Job(self)
+        self.job, self._warming = Job(self), Job(self)
         self.verdict: Verdict | None = None
         self.problem = self.text = ""
         self._document, self._playback, self._wanted = session.document, session.playback, wanted
         self._document.changed.connect(self.refresh)
+
+    def get_ready(self) -> None:
+        """While the student types."""
+        run = Run.of(self._document.project).bare
+        warm(self._warming, (changed(run, changes) for changes in schedules(run)))
 
     def take(self, text: str) -> None:
         self.text = text

@@ -1,13 +1,11 @@
-"""Compiling the rules of a lecture's other scenes, so that none keeps its audience waiting."""
+"""Compiling rules before they are needed, so that nobody waits for them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from contextlib import suppress
-from functools import partial
 
 from PySide6.QtCore import QObject
 
 from perceptron_gui.base.errors import InputError, Progress
-from perceptron_gui.editing.scene import Scene
 from perceptron_gui.engine.run import Run
 from perceptron_gui.engine.timeline import Timeline
 from perceptron_gui.state.document import Document
@@ -17,18 +15,21 @@ from perceptron_gui.state.playback import Playback
 _MOST_VALUES = 200_000
 
 
-def _take_first_steps(scenes: Sequence[Scene], progress: Progress) -> None:
-    for done, scene in enumerate(scenes):
-        progress(done / len(scenes))
-        if scene.project.data.points.size <= _MOST_VALUES:
-            with suppress(InputError):
-                timeline = Timeline(Run.of(scene.project, scene.carried))
-                timeline.seek(1)
-                timeline.snapshot()
+def warm(job: Job, runs: Iterable[Run]) -> None:
+    def take_first_steps(progress: Progress) -> None:
+        for run in runs:
+            progress(0)
+            if run.data.points.size <= _MOST_VALUES:
+                with suppress(InputError):
+                    timeline = Timeline(run)
+                    timeline.seek(1)
+                    timeline.snapshot()
+
+    job.start(take_first_steps, lambda _: None, lambda _: None)
 
 
 class Warming(QObject):
-    """It waits for the scene on screen, as only one rule can be compiled at a time."""
+    """For a lecture's other scenes, once the one on screen has had its turn at the compiler."""
 
     def __init__(self, parent: QObject, document: Document, playback: Playback) -> None:
         super().__init__(parent)
@@ -41,4 +42,4 @@ class Warming(QObject):
         if origin is not self._done_for and self._playback.frame.snapshot:
             self._done_for = origin
             if len(scenes) > 1:
-                self._job.start(partial(_take_first_steps, scenes), lambda _: None, lambda _: None)
+                warm(self._job, (Run.of(scene.project, scene.carried) for scene in scenes))
