@@ -81,6 +81,7 @@ app.exec()
 def test_ctrl_c_interrupts_the_script(script):
     assert script("""
 import signal
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
 app = QApplication([])
 when(windows, lambda: signal.raise_signal(signal.SIGINT))
 try:

@@ -188,7 +188,7 @@ def _numbers_in(value: Any) -> Floats:
     try:
         if isinstance(value, str):
             value = parse_numbers(value)
-        elif isinstance(value, list | tuple):
+        elif isinstance(value, list | tuple) and set(map(type, value)) != {float}:
             value = [parse_number(each) if isinstance(each, str) else each for each in value]
         return np.asarray(value, float)
     except (TypeError, ValueError, OverflowError):

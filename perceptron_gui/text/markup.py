@@ -1,6 +1,7 @@
 """Names and numbers typeset: with subscripts, on one line, or in LaTeX."""
 
 import re
+from functools import lru_cache
 
 from perceptron_gui.text.numbers import plain
 
@@ -35,6 +36,7 @@ def subscript(number: int | str) -> str:
     return str(number).translate(_TO_SUBSCRIPTS)
 
 
+@lru_cache(maxsize=4096)
 def pretty_name(name: str) -> str:
     """x1 becomes x₁. Other names are the user's own, and stay."""
     indexed = INDEXED.fullmatch(name)

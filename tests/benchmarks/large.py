@@ -35,7 +35,10 @@ def measure():
         for shape in (LONG, WIDE):
             gaps = dict(freezes(user, shape, Path(home)))
             worst = max(gaps, key=gaps.get)
-            measured = f"{gaps[worst]:.0f} ms, on {worst}"
+            over = sum(gap > 250 for gap in gaps.values())
+            measured = (
+                f"{gaps[worst]:.0f} ms, on {worst}; {over} of {len(gaps)} actions over 250 ms"
+            )
             yield f"longest freeze, {named(shape)}", measured, "250 ms", gaps[worst] <= 250
             waits = dict(cancellations(user.frame))
             worst = max(waits, key=waits.get)

@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import PySide6
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
@@ -46,7 +47,8 @@ def test_a_dropped_file_opens(user, table_file):
     dropped.setUrls([QUrl.fromLocalFile(table_file(PEOPLE))])
     details = Qt.DropAction.CopyAction, dropped, LEFT, PLAIN
     centre = user.window.rect().center()
-    QApplication.sendEvent(user.window.windowHandle(), QDragEnterEvent(QPointF(centre), *details))
+    entry = QPointF(centre) if PySide6.__version_info__ >= (6, 12) else centre
+    QApplication.sendEvent(user.window.windowHandle(), QDragEnterEvent(entry, *details))
     QApplication.sendEvent(user.window.windowHandle(), QDropEvent(QPointF(centre), *details))
     user.settle()
     assert user.data.features == ("height", "weight")

@@ -19,7 +19,7 @@ _RIM = 1.04
 
 _MOST_LEVEL_NAMES = 16
 _MOST_LETTERS = 12
-_ARC_CORNERS = 24
+_RIM_CORNERS = 128
 
 
 def wheel_bounds(classes: tuple[str, ...]) -> Bounds:
@@ -43,13 +43,14 @@ def draw_rim(
     for radius in (_RIM, HUB / 2):
         paper.addEllipse(QRectF(view.point(-radius, radius), view.point(radius, -radius)))
     painter.fillPath(paper, tint(theme.paper))
+    corners = 2 * math.ceil(_RIM_CORNERS / len(classes) / 2)
     for label, (name, colour) in enumerate(
         zip(short_names(classes, _MOST_LETTERS), colours, strict=True)
     ):
-        angles = sector_angle(label + np.linspace(-0.5, 0.5, _ARC_CORNERS + 1), len(classes))
+        angles = sector_angle(label + np.linspace(-0.5, 0.5, corners + 1), len(classes))
         arc = view.pixels(_RIM * np.cos(angles), _RIM * np.sin(angles))
         draw_edges(painter, np.hstack([arc[:-1], arc[1:]]), pen(colour, 3))
-        middle = QPointF(*arc[_ARC_CORNERS // 2])
+        middle = QPointF(*arc[corners // 2])
         outward = math.atan2((middle - centre).y(), (middle - centre).x())
         _draw_name(painter, name, middle, outward, len(classes) > _MOST_LEVEL_NAMES, theme)
 
