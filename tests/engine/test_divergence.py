@@ -33,7 +33,7 @@ def ending(run):
 def test_the_safe_rate_never_diverges(rule):
     diverged = []
 
-    @settings(max_examples=120)
+    @settings(max_examples=300)
     @given(runs(rule), st.sampled_from([1, 30, 1e4]), st.sampled_from([1, 3, 100, 1e4]))
     def check(run, unit, rate):
         relu = {"activation": "relu"} if rule == "network" else {}
