@@ -130,3 +130,11 @@ def test_any_units_are_drawn_here_and_in_weight_space(user, space, scale, option
     load(user, data, "W", "End", epochs=5, **options)
     user.panes.weight_space.grab()
     assert np.abs(drawn(space).places).max() <= 1
+
+
+def test_scores_past_any_box_get_a_sentence(user):
+    user.document.change_settings(init=(0, 1e200, 1))
+    user.press("T")
+    space = user.panes.space_3d
+    space.repaint()
+    assert space.scene is None and "too large" in space.sentence
