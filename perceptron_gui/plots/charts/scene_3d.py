@@ -21,7 +21,6 @@ TOO_LARGE = "These values are too large to draw in 3-D."
 _MOST_CLASSES = 8
 _MOST_SEEN_SINGLY = 16
 _MARGIN = 0.1
-_LARGEST = 1e100
 _MESH_LINES, _PIECES_PER_CELL = 9, 3
 
 
@@ -86,7 +85,7 @@ def scene_obstacle(frame: Frame) -> str:
     if not len(data):
         return "The 3-D view needs some points."
     _, low, high = _layout(data)
-    return "" if np.abs([low, high]).max() < _LARGEST else TOO_LARGE
+    return "" if np.abs([low, high]).max() < 1e100 else TOO_LARGE
 
 
 def scene_of(frame: Frame, marks_the_step: bool) -> Scene3D:
@@ -107,7 +106,7 @@ def scene_of(frame: Frame, marks_the_step: bool) -> Scene3D:
     else:
         nodes = _mesh_nodes(low, high)
         heights, scores, name, note = _heights(model, np.vstack([places, nodes.reshape(-1, 2)]))
-        if not np.abs(heights).max() < _LARGEST:
+        if not np.abs(heights).max() < 1e150:  # `span` goes no further.
             raise InputError(TOO_LARGE)
         own, of_nodes = np.split(heights, [len(places)])
         # The plane is in the box at its middle, even while all the points are on one side.
