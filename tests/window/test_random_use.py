@@ -8,7 +8,7 @@ import random
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QLineEdit
 
@@ -82,7 +82,17 @@ class Monkey:
         (out := folder / "out").mkdir()
         self.dialogs = DialogMonkey(self.chance, [folder / name for name in FILES], out)
 
+        self.patience = QTimer(interval=2000)
+        self.patience.timeout.connect(self.give_up)
+
+    def give_up(self):
+        """On background work that can take a minute, such as the verdict on the digits."""
+        session = self.user.session
+        for work in (session.analysis, session.fanning, session.comparison):
+            work.job.cancel()
+
     def act(self):
+        self.patience.start()
         odds = {
             self.move: 22,
             self.key: 18,
@@ -299,6 +309,7 @@ class Monkey:
         assert (user.frame.step, numbers(user.frame.model)) == before
 
     def close_while_training(self):
+        self.patience.stop()
         self.user.press("End", wait=False)
         self.user.leave()
         wait_until(lambda: not our_threads())
@@ -361,6 +372,7 @@ def test_random_use_keeps_every_pane_true(launch, tmp_path, seed):
     for _ in range(ACTIONS):
         monkey.act()
         monkey.user.settle()
+        monkey.patience.stop()
         check_panes(monkey.user)
         # The form for typing an item, and Qt's scroll bars and popups, are made on first use.
         assert len(QApplication.allWidgets()) < widgets + 60
