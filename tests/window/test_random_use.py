@@ -82,7 +82,7 @@ class Monkey:
         (out := folder / "out").mkdir()
         self.dialogs = DialogMonkey(self.chance, [folder / name for name in FILES], out)
 
-        self.patience = QTimer(interval=2000)
+        self.patience = QTimer(interval=400)
         self.patience.timeout.connect(self.give_up)
 
     def give_up(self):

@@ -251,7 +251,7 @@ class Chart(pg.GraphicsLayoutWidget):
 
     def _paint_canvas(self, painter: QPainter) -> None:
         self._paint(painter)
-        if self.legend_room() != self._roomed:
+        if (keys := self.legend_room()) != self._roomed and self.strip.must_grow_for(keys):
             self.refresh()
 
 

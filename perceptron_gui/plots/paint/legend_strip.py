@@ -29,7 +29,7 @@ class LegendStrip(QGraphicsWidget):
         size, scale = self._chart.size(), magnification if may_shrink else self.magnification
         while scale > 1 and self._height_of(keys, scale) > _USUAL_SHARE * size.height():
             scale = max(1.0, scale * 0.93)
-        height = round(min(self._height_of(keys, scale), _LARGEST_SHARE * size.height()))
+        height = self._allowed_height(keys, scale)
         height = height if may_shrink else max(height, round(self.size().height()))
         if (scale, size.width(), height) == (self.magnification, *self.size().toTuple()):
             return False
@@ -38,6 +38,9 @@ class LegendStrip(QGraphicsWidget):
         # pyqtgraph's method of this name sets the margins of the layout within these.
         QGraphicsWidget.setContentsMargins(self._chart, 0, height, 0, 0)
         return True
+
+    def must_grow_for(self, keys: Sequence[Key]) -> bool:
+        return self._allowed_height(keys, self.magnification) > round(self.size().height())
 
     def fitting(self, keys: Sequence[Key]) -> Sequence[Key]:
         placed = legend_layout(QFontMetricsF(self.font()), keys, self.room)
@@ -53,6 +56,10 @@ class LegendStrip(QGraphicsWidget):
             self._draw(painter)
         finally:
             painter.restore()
+
+    def _allowed_height(self, keys: Sequence[Key], scale: float) -> int:
+        most = _LARGEST_SHARE * self._chart.size().height()
+        return round(min(self._height_of(keys, scale), most))
 
     def _height_of(self, keys: Sequence[Key], scale: float) -> float:
         width = self._chart.size().width() / scale
