@@ -86,7 +86,7 @@ class Monkey:
         self.patience.timeout.connect(self.give_up)
 
     def give_up(self):
-        """On background work that can take a minute, such as the verdict on the digits."""
+        """On background work that takes many seconds, such as the verdict on the digits."""
         session = self.user.session
         for work in (session.analysis, session.fanning, session.comparison):
             work.job.cancel()
