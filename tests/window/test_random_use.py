@@ -90,6 +90,8 @@ class Monkey:
         session = self.user.session
         for work in (session.analysis, session.fanning, session.comparison):
             work.job.cancel()
+        if session.playback.playing:  # The Test tab is never at rest meanwhile.
+            session.playback.pause()
 
     def act(self):
         self.patience.start()
