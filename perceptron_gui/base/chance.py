@@ -19,4 +19,5 @@ class Stream(IntEnum):
 def uniform(count: int, stream: Stream, *seeds: int) -> Floats:
     """`count` numbers in [0, 1). Built on raw bits, the only output that numpy keeps stable."""
     bits = np.random.PCG64([int(stream), *seeds]).random_raw(count)
-    return np.asarray((bits >> np.uint64(11)) * 2.0**-53)
+    bits >>= np.uint64(11)
+    return np.multiply(bits.view(np.int64), 2.0**-53, out=bits.view(np.float64))

@@ -8,11 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_gui.base.arrays import Floats, Indices, Labels, Mask
+from perceptron_gui.base.copying import gathered
 from perceptron_gui.data.words import WordColumn, words_among
 
 Value = TypeVar("Value", bound=np.generic)
 
 _SAMPLE = 20_000
+_BLOCK = 4096
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -48,10 +50,8 @@ class Dataset:
         return complete
 
     def with_rows(self, rows: Indices | Mask) -> Self:
-        rows = np.flatnonzero(rows) if rows.dtype == np.bool_ else rows
-        # `take` is several times faster on short rows, but would first copy any other layout.
-        points = self.points.take(rows, 0) if self.points.flags.c_contiguous else self.points[rows]
-        return replace(self, points=points, labels=self.labels.take(rows))
+        kept = np.flatnonzero(rows) if rows.dtype == np.bool_ else rows.astype(np.intp, copy=False)
+        return replace(self, points=gathered(self.points, kept), labels=self.labels.take(kept))
 
     def with_features(self, columns: Sequence[int]) -> Self:
         if list(columns) == list(range(len(self.features))):
@@ -71,8 +71,12 @@ class Dataset:
 def same_points(first: Dataset | None, second: Dataset | None) -> bool:
     if first is None or second is None:
         return first is second
-    pairs = (first.labels, second.labels), (first.points, second.points)
-    return all(old is new or np.array_equal(old, new) for old, new in pairs)
+    old, new = first.points, second.points
+    if old.shape != new.shape or not np.array_equal(first.labels, second.labels):
+        return False
+    # In blocks, to stop at the first difference.
+    blocks = (slice(start, start + _BLOCK) for start in range(0, len(old), _BLOCK))
+    return old is new or all(np.array_equal(old[rows], new[rows]) for rows in blocks)
 
 
 def sample_of(rows: NDArray[Value]) -> NDArray[Value]:

@@ -25,6 +25,8 @@ def term_count(feature_count: int, lift: Lift) -> int:
 
 
 def term_names(features: Sequence[str], lift: Lift) -> list[str]:
+    if lift == "none":
+        return list(features)
     return [
         f"{features[term[0]]}²"
         if term == term[:1] * 2

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats
+from perceptron_gui.base.copying import joined
 from perceptron_gui.editing.project import Project
 
 _SMALL_BYTES = 4_000_000
@@ -22,15 +23,17 @@ class _Splice:
     last: int
 
     @classmethod
-    def between(cls, wanted: Floats, points: Floats) -> Self:
-        first = len(wanted) if wanted is points else _rows_alike(wanted, points)
-        last = _rows_alike(wanted[first:], points[first:], from_end=True)
+    def between(cls, wanted: Floats, points: Floats, untouched: tuple[int, int]) -> Self:
+        first, last = (len(wanted), 0) if wanted is points else untouched
+        if not (first or last):
+            first = _rows_alike(wanted, points)
+            last = _rows_alike(wanted[first:], points[first:], from_end=True)
         return cls(first, wanted[first : len(wanted) - last].copy(), last)
 
     def applied(self, points: Floats, first: int = 0, last: int = 0) -> Floats:
         """To points that lack so many of their `first` and `last` rows."""
         head, tail = points[: self.first - first], points[len(points) - (self.last - last) :]
-        return np.concatenate([head, self.rows, tail])
+        return joined([head, self.rows, tail])
 
     def after(self, other: "_Splice", points: Floats) -> "_Splice":
         """One that does to `points` what `other` and then this one do."""
@@ -47,17 +50,23 @@ class Earlier:
     _splice: _Splice | None = None
     _original: "weakref.ref[Floats] | None" = None
     """A scene may still have them, and should then go on sharing them."""
+    untouched: tuple[int, int] = (0, 0)
+    """The first and last rows that the next one is known to share, which saves comparing them."""
 
     @classmethod
-    def of(cls, project: Project, following: Project) -> Self:
+    def of(cls, project: Project, following: Project, untouched: tuple[int, int] = (0, 0)) -> Self:
         old, new = project.data.points, following.data.points
         if old.nbytes <= _SMALL_BYTES:
             return cls(project)
         if old.shape[1] != new.shape[1]:
             return cls(replace(project))  # Without the copies that it has cached.
-        return cls(
-            _with_points(project, old[:0].copy()), _Splice.between(old, new), weakref.ref(old)
-        )
+        splice = _Splice.between(old, new, untouched)
+        return cls(_with_points(project, old[:0].copy()), splice, weakref.ref(old))
+
+    def swapped(self, following: Project, restored: Project) -> "Earlier":
+        """The way back to `following`, once this one has been `restored`."""
+        known = (self._splice.first, self._splice.last) if self._splice else self.untouched
+        return self.of(following, restored, known)
 
     def restored(self, following: Project) -> Project:
         if self._splice is None:

@@ -1,10 +1,11 @@
 """The project file: a zip of one JSON document and the arrays in NumPy's format."""
 
+import io
 import json
 import math
 import re
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
 from functools import cache, partial
 from pathlib import Path
@@ -14,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_gui.base import limits
-from perceptron_gui.base.errors import InputError
+from perceptron_gui.base.errors import InputError, Progress, unwatched
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.data.generators import Generation
 from perceptron_gui.data.terms import term_count
@@ -30,6 +31,7 @@ FORMAT = "perceptron-gui/project"
 VERSION = 3
 
 _MOST_BYTES = 2 * 8 * limits.MAX_CELLS + 100_000_000
+_BYTES_AT_ONCE = 1 << 22
 _ARRAYS = {
     "points": np.float64,
     "labels": np.uint8,
@@ -39,7 +41,7 @@ _ARRAYS = {
 }
 
 
-def save_project(path: Path, lecture: Lecture) -> None:
+def save_project(path: Path, lecture: Lecture, progress: Progress = unwatched) -> None:
     members: dict[int, tuple[str, NDArray[Any]]] = {}
 
     def member(name: str, array: NDArray[Any]) -> str:
@@ -49,7 +51,8 @@ def save_project(path: Path, lecture: Lecture) -> None:
     scenes = [_scene_document(scene, member) for scene in lecture.scenes]
     document = {"format": FORMAT, "version": VERSION, "current": lecture.current, "scenes": scenes}
     text = json.dumps(document, indent=1)
-    if len(text) + sum(array.nbytes + 256 for _, array in members.values()) > _MOST_BYTES:
+    written, size = 0, len(text) + sum(array.nbytes + 256 for _, array in members.values())
+    if size > _MOST_BYTES:
         raise InputError(
             f"Nothing was saved: the scenes' points take over {_MOST_BYTES / 1e9:.1f} GB together. "
             "Remove a scene."
@@ -58,7 +61,19 @@ def save_project(path: Path, lecture: Lecture) -> None:
         archive.writestr("project.json", text)
         for name, array in members.values():
             with archive.open(name, "w", force_zip64=True) as target:
-                np.save(target, array, allow_pickle=False)
+                for block in _in_npy_format(array):
+                    written += target.write(block)
+                    progress(min(written / size, 1.0))
+
+
+def _in_npy_format(array: NDArray[Any]) -> Iterator[bytes | memoryview]:
+    """`np.save` would copy large blocks while it holds the GIL, and so stall the window."""
+    header, array = io.BytesIO(), np.ascontiguousarray(array)
+    np.lib.format.write_array_header_1_0(header, np.lib.format.header_data_from_array_1_0(array))
+    yield header.getvalue()
+    content = array.reshape(-1).view(np.uint8).data
+    for start in range(0, len(content), _BYTES_AT_ONCE):
+        yield content[start : start + _BYTES_AT_ONCE]
 
 
 def _scene_document(scene: Scene, member: Callable[[str, NDArray[Any]], str]) -> dict[str, Any]:

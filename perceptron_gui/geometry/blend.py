@@ -34,6 +34,8 @@ def blend(old: Model, new: Model, share: float) -> Model:
 
 def alike(first: Model, second: Model) -> bool:
     """Whether they have the same numbers, and read them in the same way."""
+    if first is second:  # Even if a number is NaN.
+        return True
     if isinstance(first, Linear) and isinstance(second, Linear):
         return np.array_equal(first.matrix, second.matrix)
     if type(first) is not type(second) or first.settings != second.settings:

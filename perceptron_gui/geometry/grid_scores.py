@@ -39,14 +39,18 @@ def _gaussian(
 ) -> Floats:
     """A bell is the product of one along x, one along y and one over the held features."""
     weights = model.weights * np.exp(-model.gamma * np.square(own - held).sum(axis=1))
-    across, down = (_bells(model.gamma, *side) for side in sides)
-    return np.array(
-        [_product(down[row != 0].T * row[row != 0], across[row != 0]) for row in weights]
-    )
+    total = np.zeros((len(weights), len(sides[1][1]), len(sides[0][1])))
+    # A few bells at a time stay in the cache, and need no fresh memory.
+    for first in range(0, len(own), _TERMS_AT_ONCE):
+        terms = slice(first, first + _TERMS_AT_ONCE)
+        across, down = (_bells(model.gamma, centres[terms], places) for centres, places in sides)
+        for scores, row in zip(total, weights[:, terms], strict=True):
+            if len(used := np.flatnonzero(row)):
+                scores += _product(down[used].T * row[used], across[used])
+    return total
 
 
 def _bells(gamma: float, centres: Floats, places: Floats) -> Floats:
-    # In place: fresh arrays of this size cost more than the arithmetic.
     bells: Floats = np.subtract.outer(centres, places)
     bells *= bells
     bells *= -gamma
@@ -82,10 +86,8 @@ def _network(model: Network, plane: FeaturePlane, x: Floats, y: Floats) -> Float
 
 
 def _product(left: Floats, right: Floats) -> Floats:
-    total = np.zeros((len(left), right.shape[1]))
-    height = max(1, _ON_ONE_THREAD // (_TERMS_AT_ONCE * right.shape[1]))
-    for first in range(0, len(right), _TERMS_AT_ONCE):
-        terms = slice(first, first + _TERMS_AT_ONCE)
-        for top in range(0, len(left), height):
-            total[top : top + height] += left[top : top + height, terms] @ right[terms]
-    return total
+    product = np.empty((len(left), right.shape[1]))
+    height = max(1, _ON_ONE_THREAD // right.size)
+    for top in range(0, len(left), height):
+        np.matmul(left[top : top + height], right, out=product[top : top + height])
+    return product

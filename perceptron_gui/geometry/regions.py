@@ -83,6 +83,17 @@ def _with_borders(regions: list[list[Floats]], width: float, height: float) -> P
     return Partition(regions, _once_each(edges[~on_frame.any(axis=1)], len(regions)))
 
 
+def wedges(scores: Floats, width: float, height: float) -> Partition:
+    """As `partition`, sooner, where each class borders only on the one before and the next."""
+    regions = []
+    for label, own in enumerate(scores[:, :3]):
+        polygon = rectangle(width, height)
+        for rival in (label - 1, (label + 1) % len(scores)):
+            polygon = clip(polygon, *(own - scores[rival, :3]).tolist())
+        regions.append([np.array(polygon)] if len(polygon) > 2 else [])
+    return _with_borders(regions, width, height)
+
+
 def sides(score: Floats, width: float, height: float, level: float = 0.0) -> Partition:
     """Where one score is below a level, and where it is above."""
     return partition(np.array([[level, 0, 0, 0, 0, 0], score]), width, height)

@@ -6,6 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats, Indices
+from perceptron_gui.base.cancelling import stop_if_cancelled
 from perceptron_gui.base.ties import TOLERANCE
 from perceptron_gui.data.dataset import sample_of
 from perceptron_gui.learning.models.linear import Linear
@@ -51,6 +52,7 @@ def wheel_of(model: Linear, points: Floats, terms: Floats, largest: Floats) -> W
         {row.tobytes(): label for label, row in [*enumerate(model.matrix)][::-1]}.values()
     )
     for start in range(0, len(points), block := _SCORES_AT_ONCE // classes):
+        stop_if_cancelled()
         rows = slice(start, start + block)
         scores = terms[rows] @ model.weights.T + model.bias
         guesses = scores.argmax(axis=1)

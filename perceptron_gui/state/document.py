@@ -101,9 +101,14 @@ class Document(QObject):
             self.undo_stack.resetClean()
         self._show(lecture)
 
-    def mark_saved(self, path: Path, lecture: Lecture) -> None:
-        self.origin, self._kept, self._is_example = self.origin.saved_at(path), lecture, False
-        self.undo_stack.setClean()
+    def mark_saved(self, path: Path, digest: str, lecture: Lecture) -> None:
+        """What was edited while `lecture` was being written is still unsaved."""
+        self.origin = self.origin.saved_at(path, digest)
+        self._kept, self._is_example = lecture, False
+        if _work_in(lecture) == _work_in(self.current()):
+            self.undo_stack.setClean()
+        else:
+            self.undo_stack.resetClean()
         self.changed.emit()
 
     def go_to(self, index: int) -> None:
@@ -133,7 +138,7 @@ class Document(QObject):
         """Make an undoable change, or say why not. Changes with one `gesture` undo as one."""
         with self._notices.reporting():
             edit, swap = change(self.project), partial(self._swap, self.lecture.current)
-            moment: _Moment = Earlier(edit.project), edit.effect
+            moment: _Moment = Earlier(edit.project, untouched=edit.untouched), edit.effect
             self.history.activeStack().push(Swap(title, swap, moment, gesture, self._join))
             if edit.note:
                 self._notices.say(edit.note)
@@ -222,10 +227,14 @@ class Document(QObject):
         self.current_class = slots.index(slot) if slot in slots else 0
         self.edited.emit(run)
         self.changed.emit()
-        return Earlier.of(before, project), cursor
+        return other.swapped(before, project), cursor
 
     def _join(self, first: _Moment, second: _Moment) -> _Moment:
         return first[0].skipping(second[0], self.project), first[1]
+
+
+def _work_in(lecture: Lecture) -> object:
+    return [(scene.project, scene.caption) for scene in lecture.scenes]
 
 
 def _has_only_other_settings(before: Scene, now: Scene) -> bool:

@@ -34,8 +34,8 @@ class Origin:
     def with_tables_of(self, other: "Origin") -> "Origin":
         return replace(self, scene_tables=(*self.scene_tables, *other.tables))
 
-    def saved_at(self, path: Path) -> "Origin":
-        return replace(self, name=path.stem, path=path, digest=digest_of(path))
+    def saved_at(self, path: Path, digest: str) -> "Origin":
+        return replace(self, name=path.stem, path=path, digest=digest)
 
     def changed_elsewhere(self) -> bool:
         """Whether the project file now holds something that this window has not seen."""

@@ -43,6 +43,7 @@ from perceptron_gui.ui.parts.widgets import (
     literal,
     popup_menu,
     row,
+    settle_layouts,
     tip,
 )
 from perceptron_gui.ui.preferences import Preferences
@@ -70,7 +71,7 @@ class MainWindow(QMainWindow):
         self.restorer = Restorer(self.opener, self.recovery, session.notices)
         self.exporter = Exporter(self, session, preferences)
         self.classes = ClassBar(session.document, self.look)
-        self.banner = Banner(session, self.opener.job, self.exporter.job)
+        self.banner = Banner(session, self.opener.job, self.exporter.job, self.saver.job)
         self.keyboard = Keyboard(self, self.plane)
         self.commands = Actions(self, self.look, self.keyboard.finish_typing)
         self.recent_menu = QMenu("Open &Recent", self, toolTipsVisible=True)
@@ -124,6 +125,7 @@ class MainWindow(QMainWindow):
             self.setWindowState(self.windowState() & ~full)
             self.workspace.take_back()
         self.plane.standalone = on
+        settle_layouts(self)
         self.plane.setFocus()
         self.commands.refresh()
         if played:
@@ -152,6 +154,7 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.keyboard.finish_typing()
+        self.saver.finish()
         self._closing_after_export = self.exporter.job.busy and not self._interrupted
         if self._closing_after_export or not (self._interrupted or self.saver.may_discard()):
             event.ignore()

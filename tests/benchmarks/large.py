@@ -19,7 +19,7 @@ from perceptron_gui.engine.task import Task
 from perceptron_gui.engine.timeline import END, Timeline, trained
 from perceptron_gui.state.job import Job
 from perceptron_gui.ui.app import make_application
-from tests.benchmarks.window import load, run_for, until_on_screen
+from tests.benchmarks.window import is_working, load, run_for, until_on_screen
 from tests.engine.cases import cloud
 from tests.window.driver import PLAIN, User, naming, wait_until
 
@@ -148,7 +148,7 @@ def freezes(user, shape, home):
     for name, action in tour(user, cloud(*shape), home):
         beats[:] = [time.perf_counter()]
         action()
-        wait_until(lambda: not user.playback.busy)
+        wait_until(lambda: not is_working(user))
         run_for(150)
         yield name, 1000 * np.diff([*beats, time.perf_counter()]).max()
     heart.stop()

@@ -108,10 +108,14 @@ def paint_now():
         QApplication.sendPostedEvents()
 
 
+def is_working(user):
+    return user.playback.busy or user.window.plane.job.busy or user.window.saver.job.busy
+
+
 def until_on_screen(user, gesture):
     start = time.perf_counter()
     gesture()
-    wait_until(lambda: not user.playback.busy)
+    wait_until(lambda: not is_working(user))
     paint_now()
     return 1000 * (time.perf_counter() - start)
 

@@ -21,7 +21,9 @@ def test_undo_and_redo_give_back_every_value(user, monkeypatch, table_file, seed
             lambda: edits.add_points(project, values, 0),
             lambda: edits.set_values(project, rows, [0, 1], values[:, :2]),
             lambda: edits.delete_points(project, rows),
-        ][chance.integers(3)]()
+            lambda: edits.relabel(project, rows, 1),
+            lambda: edits.delete_points(project, rows).then(edits.add_points, values, 0),
+        ][chance.integers(5)]()
 
     for _ in range(12):
         gesture = object()

@@ -29,6 +29,8 @@ class Edit:
     project: Project
     effect: Effect
     note: str = ""
+    untouched: tuple[int, int] = (0, 0)
+    """So many of the first and the last points are known to be as they were."""
 
     def then(self, change: Callable[..., "Edit"], *arguments: Any) -> "Edit":
         later = change(self.project, *arguments)

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_gui.base.arrays import Floats, Indices, Mask
+from perceptron_gui.base.arrays import NO_ROWS, Floats, Indices, Mask
+from perceptron_gui.base.copying import joined
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.base.limits import MAX_CELLS, MAX_ROWS
 from perceptron_gui.data.dataset import Dataset, same_points
@@ -25,7 +26,7 @@ def add_points(project: Project, points: Floats, label: int) -> Edit:
     if len(data) + len(points) > most:
         raise InputError(f"These features have room for {most:,} points. Delete some first.")
     labels = np.concatenate([data.labels, np.full(len(points), label, np.uint8)])
-    data = replace(data, points=np.concatenate([data.points, points]), labels=labels)
+    data = replace(data, points=joined([data.points, points]), labels=labels)
     if held_out is not None:
         held_out = np.concatenate([held_out, np.zeros(len(points), np.bool_)])
     settings = project.settings
@@ -33,16 +34,16 @@ def add_points(project: Project, points: Floats, label: int) -> Edit:
         settings = replace(
             settings, alpha=settings.alpha + (0,) * (len(data) - len(settings.alpha))
         )
-    edit = _with_points(project, data=data, held_out=held_out, settings=settings)
+    edit = _with_points(project, NO_ROWS, data=data, held_out=held_out, settings=settings)
     if isinstance(settings.order, tuple):
         return replace(edit, note="The order is a list of rows, which does not visit new points.")
     return edit
 
 
 def set_values(project: Project, rows: Indices, columns: Sequence[int], values: Floats) -> Edit:
-    points = project.data.points.copy()
+    points = joined([project.data.points])
     points[np.ix_(rows, np.array(columns))] = values
-    return _with_points(project, data=replace(project.data, points=points))
+    return _with_points(project, rows, data=replace(project.data, points=points))
 
 
 def delete_points(project: Project, rows: Indices) -> Edit:
@@ -50,7 +51,7 @@ def delete_points(project: Project, rows: Indices) -> Edit:
     kept[rows] = False
     held_out = None if project.held_out is None else project.held_out[kept]
     data, settings = project.data.with_rows(kept), _renumbered(project.settings, kept)
-    edit = _with_points(project, data=data, held_out=held_out, settings=settings)
+    edit = _with_points(project, rows, data=data, held_out=held_out, settings=settings)
     if isinstance(project.settings.order, tuple) and settings.order == "file":
         return replace(edit, note="No row of your order is left, so the points go in file order.")
     return edit
@@ -59,7 +60,7 @@ def delete_points(project: Project, rows: Indices) -> Edit:
 def relabel(project: Project, rows: Indices, label: int) -> Edit:
     labels = project.data.labels.copy()
     labels[rows] = label
-    return _with_points(project, data=replace(project.data, labels=labels))
+    return _with_points(project, NO_ROWS, data=replace(project.data, labels=labels))
 
 
 def shift_points(project: Project, amounts: Sequence[float]) -> Edit:
@@ -75,11 +76,12 @@ def shift_points(project: Project, amounts: Sequence[float]) -> Edit:
     return reshaped(with_each_dataset(project, shifted))
 
 
-def _with_points(project: Project, **changes: Any) -> Edit:
+def _with_points(project: Project, touched: Indices, **changes: Any) -> Edit:
     """A change to test points, or to a row that lacks a value, leaves the steps as they are."""
-    edited = replace(project, **changes)
+    edited, count = replace(project, **changes), len(project.data)
+    untouched = (int(touched.min()), count - 1 - int(touched.max())) if len(touched) else (count, 0)
     same = same_points(project.split.train, edited.split.train)
-    return Edit(edited, Effect.KEEP_PLACE if same else Effect.CARRY)
+    return Edit(edited, Effect.KEEP_PLACE if same else Effect.CARRY, untouched=untouched)
 
 
 def _renumbered(settings: Settings, kept: Mask) -> Settings:

@@ -1,5 +1,6 @@
 """The charts inside the tabs."""
 
+import math
 from itertools import pairwise
 
 import numpy as np
@@ -7,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from perceptron_gui.base.arrays import Floats, Labels
+from perceptron_gui.base.arrays import Floats, Labels, Mask
 from perceptron_gui.plots.paint.chart import Chart
 from perceptron_gui.plots.paint.markers import Marker, ring, stamp
 from perceptron_gui.plots.paint.strokes import Key
@@ -60,13 +61,14 @@ class SampleChart(Chart):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "True and predicted class by sample")
         self._truth = self._guesses = np.zeros(0, np.uint8)
+        self._seen: Mask | None = None
         self.x_axis.whole = self.y_axis.whole = True
         self.y_axis.gap = 14
         self.name_axes("sample", "")
         self.setFixedHeight(150)
 
     def show_classes(self, classes: tuple[str, ...], truth: Labels, guesses: Labels) -> None:
-        self._truth, self._guesses = truth, guesses
+        self._truth, self._guesses, self._seen = truth, guesses, None
         self.y_axis.names = classes
         self.set_bounds((0.0, len(truth) + 1.0, -0.5, len(classes) - 0.5))
         self.size_axes()
@@ -77,7 +79,18 @@ class SampleChart(Chart):
         return [Key("true", true), Key("predicted", right), Key("wrongly", wrong)]
 
     def draw(self, painter: QPainter, view: Viewport) -> None:
-        # One marker for each pixel column and class is all that can be seen.
+        if self._seen is None or len(self._seen) != math.ceil(view.width) + 1:
+            self._seen = self._pairs_by_column(view)
+        seen, right = self._seen, np.eye(self._seen.shape[1], dtype=np.bool_)
+        groups = seen.any(axis=2), seen[:, right], (seen & ~right).any(axis=1)
+        for marker, taken in zip(self._markers(), groups, strict=True):
+            columns, classes = np.nonzero(taken)
+            pixels = view.pixels(np.zeros(len(classes)), classes.astype(np.float64))
+            pixels[:, 0] = columns
+            stamp(painter, marker, pixels)
+
+    def _pairs_by_column(self, view: Viewport) -> Mask:
+        """One marker for each pixel column and class is all that can be seen."""
         size = 1 + int(max(self._truth.max(initial=0), self._guesses.max(initial=0)))
         starts = (np.ceil(np.arange(view.width + 1) * view.per_pixel[0]).astype(int) - 1).clip(0)
         seen = np.zeros((len(starts), size, size), np.bool_)
@@ -85,13 +98,7 @@ class SampleChart(Chart):
             if start < stop:
                 pairs = self._truth[start:stop] * np.intp(size) + self._guesses[start:stop]
                 seen[column].reshape(-1)[pairs] = True
-        right = np.eye(size, dtype=np.bool_)
-        groups = seen.any(axis=2), seen[:, right], (seen & ~right).any(axis=1)
-        for marker, taken in zip(self._markers(), groups, strict=True):
-            columns, classes = np.nonzero(taken)
-            pixels = view.pixels(np.zeros(len(classes)), classes.astype(np.float64))
-            pixels[:, 0] = columns
-            stamp(painter, marker, pixels)
+        return seen
 
     def _markers(self) -> tuple[Marker, Marker, Marker]:
         theme = self.theme

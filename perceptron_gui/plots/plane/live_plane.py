@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.arrays import NO_ROWS
 from perceptron_gui.editing import edits
-from perceptron_gui.editing.scene import Scene
+from perceptron_gui.editing.scene import Scene, View
 from perceptron_gui.geometry.blend import alike, blend
 from perceptron_gui.learning.models.model import Model
 from perceptron_gui.plots.glide import has_time_to_glide, new_glide
@@ -20,9 +20,11 @@ from perceptron_gui.plots.paint.viewport import Viewport, is_drawable
 from perceptron_gui.plots.picture import Picture
 from perceptron_gui.plots.plane import tools
 from perceptron_gui.plots.plane.peek import draw_peek, tile_at
+from perceptron_gui.plots.plane.placement import Placement
 from perceptron_gui.plots.plane.plane import Plane
 from perceptron_gui.plots.plane.probe import draw_probe, probe_text
 from perceptron_gui.plots.plane.sizing import Sizing
+from perceptron_gui.state.job import Job
 from perceptron_gui.state.options import Tool
 from perceptron_gui.state.session import Session
 
@@ -32,6 +34,8 @@ _Cursor = Qt.CursorShape
 
 
 class LivePlane(Plane):
+    """A large set is projected by `job`, and the last picture stays until that is done."""
+
     menu_wanted = Signal(QPoint)
     """For the selection, at a place on the screen."""
     ranges_wanted = Signal()
@@ -43,13 +47,16 @@ class LivePlane(Plane):
         self._sizing = Sizing(session.options)
         self._dragged = False
         self._pointer: QPointF | None = None
+        self.job = Job(self)
+        self._followed = self.picture.frame
+        self._opening_view: View | None = None
         self._glide_from = self.picture.frame.model
         self._glide = new_glide(self)
         self._glide.valueChanged.connect(self.refresh)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
         self.setMinimumSize(280, 200)
-        session.view = lambda: self.saved_view
+        session.view = lambda: self._opening_view or self.saved_view
         session.picture_changed.connect(self._follow)
         session.document.opened.connect(self._open)
 
@@ -72,6 +79,7 @@ class LivePlane(Plane):
 
     def reveal(self, row: int) -> None:
         """Fit the points if this one has a place, and that is out of view."""
+        self._catch_up()
         x, y = (float(side[row]) for side in self.projection.places)
         if not math.isnan(x + y) and not self.view.rect.contains(self.view.point(x, y)):
             self.fit()
@@ -102,6 +110,8 @@ class LivePlane(Plane):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         at = self.to_canvas(event.position())
         if self._gesture is None and self.view.rect.contains(at):
+            if event.button() != Qt.MouseButton.MiddleButton:
+                self._catch_up()
             self._dragged = False
             self._gesture = self._gesture_for(event, at)
 
@@ -120,6 +130,8 @@ class LivePlane(Plane):
         if self._gesture is not None:
             self._dragged |= (at - self._gesture.start).manhattanLength() > _CLICK_SLACK
             if self._dragged:
+                if not isinstance(self._gesture, tools.Pan):
+                    self._catch_up()
                 self._gesture.drag(at)
         else:
             self.viewport().setCursor(self._cursor_at(at))
@@ -157,12 +169,15 @@ class LivePlane(Plane):
 
     def _open(self, scene: Scene) -> None:
         self._gesture = None
-        self.restore(scene.view)
+        if self.job.busy:
+            self._opening_view = scene.view
+        else:
+            self.restore(scene.view)
 
     def _follow(self) -> None:
         self._sizing.follow(self._session.playback.frame.model)
         picture, playback = Picture.of(self._session), self._session.playback
-        before, after = self.picture.frame, picture.frame
+        before, after = self._followed, picture.frame
         picked = before.run is playback.picked_from
         if picked and after.snapshot is None and playback.busy:
             return  # The steps so far are being replayed, and the boundary should not jump back.
@@ -180,7 +195,28 @@ class LivePlane(Plane):
             and after.project is not before.project
         ):
             self._gesture = None  # An undo or a key has changed the rows it was holding.
-        self.show_picture(picture)
+        self._followed, placement = after, self.placement
+        if not placement.is_slow_to_follow(picture):
+            self.job.cancel()
+            self._take(placement.following(picture))
+        elif not self.job.busy or after.run is not before.run:
+            report = self._session.notices.report
+            self.job.start(lambda _: placement.following(picture), self._arrive, report)
+
+    def _take(self, placement: Placement) -> None:
+        self.show_placed(placement)
+        if self._opening_view is not None:
+            self.restore(self._opening_view)
+            self._opening_view = None
+
+    def _arrive(self, placement: Placement) -> None:
+        self._take(placement)
+        self._follow()
+
+    def _catch_up(self) -> None:
+        """Whatever names rows by their places must wait for those of the edited points."""
+        while self.job.busy and self.picture.frame.project is not self._followed.project:
+            self.job.wait(1.0)
 
     def _gesture_for(self, event: QMouseEvent, at: QPointF) -> tools.Gesture:
         document, tool = self._session.document, self._session.options.tool

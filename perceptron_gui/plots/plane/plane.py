@@ -7,18 +7,16 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.arrays import NO_ROWS, Floats
-from perceptron_gui.editing.project import Project
 from perceptron_gui.editing.scene import Bounds, Show, View
-from perceptron_gui.geometry.blend import alike
-from perceptron_gui.geometry.projection import Cloud, DecisionPlane, FeaturePlane
-from perceptron_gui.geometry.regions import Partition
+from perceptron_gui.geometry.projection import DecisionPlane, FeaturePlane
+from perceptron_gui.geometry.regions import Partition, wedges
 from perceptron_gui.geometry.wheel import Wheel, sector_scores
 from perceptron_gui.learning.models.linear import Linear
 from perceptron_gui.learning.models.model import Model
 from perceptron_gui.learning.models.network import Network
 from perceptron_gui.plots.paint.chart import Chart
 from perceptron_gui.plots.paint.markers import Marker, class_marker, stamp_one
-from perceptron_gui.plots.paint.strokes import Key, draw_edges, fill_rings
+from perceptron_gui.plots.paint.strokes import Key, draw_edges, draw_segments, fill_rings
 from perceptron_gui.plots.paint.theme import pen
 from perceptron_gui.plots.paint.viewport import Viewport, span
 from perceptron_gui.plots.picture import Picture
@@ -35,6 +33,7 @@ from perceptron_gui.plots.plane.labels import Labels
 from perceptron_gui.plots.plane.margin_marks import draw_lengths, draw_margin
 from perceptron_gui.plots.plane.marks import Marks, NeuronLine, has_slopes, marks_of
 from perceptron_gui.plots.plane.neuron_marks import draw_band, draw_neuron_line
+from perceptron_gui.plots.plane.placement import Placement
 from perceptron_gui.plots.plane.point_marks import (
     draw_current_point,
     draw_points,
@@ -65,11 +64,6 @@ _MOST_LISTED_ON_WHEEL = 8
 """More classes would crowd it out, and its rim names them anyway."""
 
 
-def _feature_plane(project: Project) -> FeaturePlane:
-    means = project.means[list(project.used)]
-    return FeaturePlane(project.split.shown, project.shown_axes, means, project.settings.symbols)
-
-
 def _about_zero(values: Floats) -> tuple[float, float]:
     largest = max(_LEAST_DEVIATIONS, *map(abs, span(values, 0.14)))
     return -largest, largest
@@ -87,8 +81,7 @@ def _holding(values: Floats, low: float, high: float, in_sight: float) -> tuple[
 
 @lru_cache(maxsize=1)
 def _sectors(classes: int, view: Viewport) -> Partition:
-    """They are the same in every frame, and dozens of them are slow to cut."""
-    return Polynomials(view.scores(sector_scores(classes)), view).divided()
+    return wedges(view.scores(sector_scores(classes)), view.width, view.height)
 
 
 class Plane(Chart):
@@ -101,27 +94,38 @@ class Plane(Chart):
 
     def __init__(self, parent: QWidget | None, picture: Picture, standalone: bool = False) -> None:
         super().__init__(parent, "The plane")
-        self.picture = picture
-        self.features = _feature_plane(picture.frame.project)
-        self.projection: FeaturePlane | DecisionPlane | Wheel = self.features
+        self.placement = Placement.of(picture)
         self.standalone = self.names_step = standalone
-        self._cloud: Cloud | None = None
         self._scatter: Scatter | None = None
+        self._scattered: object = None
         self._traces = Traces()
         self._keys = Keys()
         self._fitted: Bounds | None = None
         self._restored: tuple[View, object] | None = None
-        self.show_picture(picture)
+        self.show_placed(self.placement)
         self.fit()
 
     @property
+    def picture(self) -> Picture:
+        return self.placement.picture
+
+    @property
+    def features(self) -> FeaturePlane:
+        return self.placement.features
+
+    @property
+    def projection(self) -> FeaturePlane | DecisionPlane | Wheel:
+        return self.placement.projection
+
+    @property
     def scatter(self) -> Scatter:
-        old, places, view = self._scatter, self.projection.places, self.view
-        counts = self.picture.counts
-        same_points = old and old.places is places and old.counts is counts
-        if old and same_points and (old.view, old.theme) == (view, self.theme):
-            return old
-        self._scatter = Scatter(self.picture.frame.project, places, view, self.theme, counts)
+        project, counts = self.picture.frame.project, self.picture.counts
+        old, wanted = self._scatter, (self.placement.layout, self.view, self.theme)
+        if old and old.counts is counts and self._scattered == wanted:
+            self._scatter = old.restyled(project)
+        else:
+            self._scatter = Scatter(project, self.projection.places, self.view, self.theme, counts)
+        self._scattered = wanted
         return self._scatter
 
     @property
@@ -164,23 +168,13 @@ class Plane(Chart):
         return self.standalone and not (many and isinstance(self.projection, Wheel))
 
     def show_picture(self, picture: Picture) -> None:
-        before, self.picture = self.picture, picture
+        self.show_placed(self.placement.following(picture))
+
+    def show_placed(self, placement: Placement) -> None:
+        before, picture = self.picture, placement.picture
         project, old_project = picture.frame.project, before.frame.project
         old_names, old_projection = self.features.axis_features, self.projection
-        if project is not old_project:
-            self.features = _feature_plane(project)
-            same_points = project.split.shown is old_project.split.shown
-            if not same_points or project.settings.lift != old_project.settings.lift:
-                self._cloud = None
-        if not picture.decision_view:
-            self.projection = self.features
-        elif (
-            self._cloud is None
-            or not before.decision_view
-            or not alike(before.frame.model, picture.frame.model)
-        ):
-            self._cloud = self._cloud or Cloud(project.split.shown, project.settings.lift)
-            self.projection = self._cloud.plane(picture.frame.model)
+        self.placement = placement
         self.name_axes(*self.projection.axis_names, not isinstance(self.projection, Wheel))
         other_axes = (project.axes, self.features.axis_features) != (old_project.axes, old_names)
         if other_axes or picture.decision_view != before.decision_view:
@@ -286,7 +280,7 @@ class Plane(Chart):
         if ruler:
             draw_margin(painter, ruler, self.features, view, theme)
         if on_wheel:
-            draw_edges(painter, parts.borders, pen(theme.muted, 1))
+            draw_segments(painter, parts.borders, pen(theme.muted, 1))
             draw_rim(painter, view, frame.project.data.classes, colours, theme)
         else:
             draw_witness_hulls(painter, scatter, picture)

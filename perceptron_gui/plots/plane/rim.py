@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter, QPainterPath
 
 from perceptron_gui.editing.scene import Bounds
 from perceptron_gui.geometry.wheel import HUB, sector_angle
-from perceptron_gui.plots.paint.strokes import draw_edges, text_size
+from perceptron_gui.plots.paint.strokes import polygon, text_size
 from perceptron_gui.plots.paint.theme import Theme, pen, tint
 from perceptron_gui.plots.paint.viewport import Viewport
 from perceptron_gui.text.names import short_names
@@ -44,12 +44,12 @@ def draw_rim(
         paper.addEllipse(QRectF(view.point(-radius, radius), view.point(radius, -radius)))
     painter.fillPath(paper, tint(theme.paper))
     corners = 2 * math.ceil(_RIM_CORNERS / len(classes) / 2)
-    for label, (name, colour) in enumerate(
-        zip(short_names(classes, _MOST_LETTERS), colours, strict=True)
-    ):
-        angles = sector_angle(label + np.linspace(-0.5, 0.5, corners + 1), len(classes))
-        arc = view.pixels(_RIM * np.cos(angles), _RIM * np.sin(angles))
-        draw_edges(painter, np.hstack([arc[:-1], arc[1:]]), pen(colour, 3))
+    places = np.arange(len(classes))[:, None] + np.linspace(-0.5, 0.5, corners + 1)
+    angles = sector_angle(places.ravel(), len(classes))
+    arcs = view.pixels(_RIM * np.cos(angles), _RIM * np.sin(angles)).reshape(*places.shape, 2)
+    for name, colour, arc in zip(short_names(classes, _MOST_LETTERS), colours, arcs, strict=True):
+        painter.setPen(pen(colour, 3))
+        painter.drawPolyline(polygon(arc))
         middle = QPointF(*arc[corners // 2])
         outward = math.atan2((middle - centre).y(), (middle - centre).x())
         _draw_name(painter, name, middle, outward, len(classes) > _MOST_LEVEL_NAMES, theme)
@@ -64,8 +64,9 @@ def _draw_name(
     if as_spoke:  # Those on the left turn over, so that none is upside down.
         painter.rotate(math.degrees(outward) + (180 if x < 0 else 0))
         x, y = math.copysign(1, x), 0.0
-    beside = np.clip(2 * np.array([x, y]), -1, 1) * (half.width() + 3, half.height() + 3)
+    x, y = (min(max(2 * way, -1), 1) for way in (x, y))
+    beside = QPointF(x * (half.width() + 3), y * (half.height() + 3))
     painter.setPen(pen(theme.ink))
-    box = QRectF(QPointF(*beside) - QPointF(half.width(), half.height()), half * 2)
+    box = QRectF(beside - QPointF(half.width(), half.height()), half * 2)
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, name)
     painter.restore()

@@ -1,9 +1,11 @@
 """The points on the plane: markers, or a density image when there are too many to tell apart."""
 
+import copy
 import math
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +18,7 @@ from perceptron_gui.plots.paint.markers import Marker, class_marker, is_vector, 
 from perceptron_gui.plots.paint.theme import Theme
 from perceptron_gui.plots.paint.viewport import Viewport
 
-Pixels = NDArray[np.uint32]
+ArgbPixels = NDArray[np.uint32]
 
 MOST_MARKERS = 3000
 _MOST_BROUGHT_FORWARD = 100
@@ -52,6 +54,16 @@ class Scatter:
         self.is_dense = visible > MOST_MARKERS
         self.radius = float(np.interp(visible, [8, 40, 300, 1500], [7.5, 6, 4.2, 2.8]))
         self.ring_radius = self.radius * 1.45  # Clears the corners of every shape.
+
+    def restyled(self, project: Project) -> Self:
+        """For the same points, whose colours or roles may have changed."""
+        if project is self._project:
+            return self
+        twin = copy.copy(self)
+        twin._project = project
+        for look in ("_markers", "_density"):
+            vars(twin).pop(look, None)
+        return twin
 
     @cached_property
     def visible_rows(self) -> Indices:
@@ -193,7 +205,7 @@ class Scatter:
         return np.asarray(np.einsum("ij->i", self._class_counts))
 
     @cached_property
-    def _density(self) -> Pixels:
+    def _density(self) -> ArgbPixels:
         taken = np.flatnonzero(self._crowd)
         crowd = self._crowd[taken].astype(np.float32)
         colours = [QColor(self.theme.class_colour(style)) for style in self._project.styles]
@@ -206,7 +218,7 @@ class Scatter:
         image[taken] = mixed.astype(np.uint8, order="C").view("<u4").ravel()
         return image
 
-    def _draw_cells(self, painter: QPainter, cells: Pixels) -> None:
+    def _draw_cells(self, painter: QPainter, cells: ArgbPixels) -> None:
         rows, columns = self._grid
         image = QImage(cells.data, columns, rows, QImage.Format.Format_ARGB32_Premultiplied)
         painter.save()
@@ -220,7 +232,7 @@ def _blocks(count: int) -> list[slice]:
     return [slice(start, start + _BLOCK) for start in range(0, count, _BLOCK)]
 
 
-def _shades(colour: str) -> Pixels:
+def _shades(colour: str) -> ArgbPixels:
     """The colour at each of 256 opacities, as premultiplied pixels."""
     solid = QColor(colour)
     channels = np.outer(np.arange(256) / 255, [solid.blue(), solid.green(), solid.red(), 255])

@@ -1,6 +1,7 @@
 """Short modal questions."""
 
 from collections.abc import Mapping
+from enum import Enum
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -18,6 +19,17 @@ from perceptron_gui.ui.parts.widgets import column, described, label
 from perceptron_gui.ui.preferences import Preferences
 
 Button = QMessageBox.StandardButton
+
+
+class Reply(Enum):
+    """The answers to the questions here, by their buttons' titles."""
+
+    SAVE = "&Save"
+    DISCARD = "&Don’t Save"
+    SAVE_AS = "Save &As…"
+    REPLACE = "&Replace"
+    ADD_SCENE = "&Add a Scene"
+    OPEN_ALONE = "&Open on Its Own"
 
 
 class Dialog(QDialog):
@@ -42,26 +54,22 @@ def answer(dialog: QDialog) -> int:
     return result
 
 
-def ask_to_save(parent: QWidget, name: str) -> Button:
+def ask_to_save(parent: QWidget, name: str) -> Reply | None:
     question = f"Save the changes to “{name}” as a project?"
-    return _ask(parent, "Unsaved work", question, {Button.Discard: "&Don’t Save"})
+    return _ask(parent, "Unsaved work", question, Reply.SAVE, Reply.DISCARD)
 
 
-def ask_to_replace(parent: QWidget, name: str) -> Button:
-    """Save stands for Save As, and Discard for replacing what is in the file."""
+def ask_to_replace(parent: QWidget, name: str) -> Reply | None:
     question = (
         f"Another window or program has changed “{name}”.\n\n"
         "Save As keeps both versions. Replace loses those changes."
     )
-    titles = {Button.Save: "Save &As…", Button.Discard: "&Replace"}
-    return _ask(parent, "The file has changed", question, titles)
+    return _ask(parent, "The file has changed", question, Reply.SAVE_AS, Reply.REPLACE)
 
 
-def ask_to_add(parent: QWidget, name: str, lecture: str) -> Button:
-    """Save stands for adding a scene, and Discard for closing the lecture."""
+def ask_to_add(parent: QWidget, name: str, lecture: str) -> Reply | None:
     question = f"Add “{name}” to “{lecture}” as its next scene, or open it on its own?"
-    titles = {Button.Save: "&Add a Scene", Button.Discard: "&Open on Its Own"}
-    return _ask(parent, "A lecture is open", question, titles)
+    return _ask(parent, "A lecture is open", question, Reply.ADD_SCENE, Reply.OPEN_ALONE)
 
 
 def message_box(parent: QWidget, title: str, text: str) -> QMessageBox:
@@ -71,13 +79,17 @@ def message_box(parent: QWidget, title: str, text: str) -> QMessageBox:
     return box
 
 
-def _ask(parent: QWidget, title: str, question: str, titles: Mapping[Button, str]) -> Button:
-    box = message_box(parent, title, question)
+def _ask(parent: QWidget, title: str, question: str, keeping: Reply, losing: Reply) -> Reply | None:
+    """None for Cancel. The two stand where the system puts Save and Discard."""
+    box, choices = (
+        message_box(parent, title, question),
+        {Button.Save: keeping, Button.Discard: losing},
+    )
     box.setStandardButtons(Button.Save | Button.Discard | Button.Cancel)
     box.setDefaultButton(Button.Save)
-    for button, text in titles.items():
-        box.button(button).setText(text)
-    return Button(answer(box) or Button.Cancel)
+    for button, choice in choices.items():
+        box.button(button).setText(choice.value)
+    return choices.get(Button(answer(box)))
 
 
 def ask_text(parent: QWidget, title: str, question: str, text: str) -> str | None:

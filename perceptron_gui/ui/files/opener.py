@@ -96,6 +96,7 @@ class Opener(QObject):
         if more:
             self._open_together(sorted([path, *more]))
         elif path.suffix.lower() == project_file.SUFFIX:
+            self._saver.finish()
             self.job.start(
                 # The digest comes first, so that a change during the reading counts as unseen.
                 lambda _: (digest_of(path), project_file.read_project(path)),
@@ -147,9 +148,9 @@ class Opener(QObject):
         if document.lecture.is_prepared and not document.is_lesson:
             self.job.cancel()
             choice = prompts.ask_to_add(self._window, origin.name, document.origin.name)
-            if choice == prompts.Button.Cancel:
+            if choice is None:
                 return False
-            if choice == prompts.Button.Save:
+            if choice is prompts.Reply.ADD_SCENE:
                 document.origin = document.origin.with_tables_of(origin)
                 if added := document.add_scene(Scene(project)):
                     self._introduce(document.lecture.scene, origin, note)

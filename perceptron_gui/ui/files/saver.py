@@ -5,47 +5,68 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from perceptron_gui.base.errors import InputError
+from perceptron_gui.base.errors import InputError, Progress
 from perceptron_gui.files.atomic import require_another_file, same_file
 from perceptron_gui.files.project_file import SUFFIX, save_project
+from perceptron_gui.state.job import Job
+from perceptron_gui.state.origin import digest_of
 from perceptron_gui.state.session import Session
 from perceptron_gui.ui.dialogs import prompts
+from perceptron_gui.ui.dialogs.prompts import Reply
 from perceptron_gui.ui.preferences import Preferences
 
 _AS_PREPARED = "Saved the scenes as they were prepared. Ctrl+M keeps this screen as a new one."
+_PATIENCE_SECONDS = 0.05
+"""Most projects are saved by then, with no flicker of a progress bar."""
 
 
 class Saver(QObject):
-    """Each way of saving returns whether the work is now on disk."""
+    """`job` writes the work as it was when saving began, while the window goes on."""
 
     def __init__(self, window: QWidget, session: Session, preferences: Preferences) -> None:
         super().__init__(window)
+        self.job = Job(self)
         self._window, self._preferences = window, preferences
         self._document, self._notices = session.document, session.notices
+        self._written = False
 
-    def save(self) -> bool:
-        path = self._document.origin.path
-        return self.save_as() if path is None else self._save_to(path)
+    def save(self) -> None:
+        self.finish()
+        if (path := self._document.origin.path) is None:
+            self.save_as()
+        else:
+            self._save_to(path)
 
-    def save_as(self) -> bool:
-        return self._ask_where(Path(self._document.origin.name).stem)
+    def save_as(self) -> None:
+        self.finish()
+        self._ask_where(Path(self._document.origin.name).stem)
+
+    def finish(self) -> None:
+        """Wait for any saving that is under way."""
+        while self.job.busy:
+            self.job.wait(1.0)
 
     def may_discard(self) -> bool:
         """Whether the document may go, after asking about unsaved work."""
+        self.finish()
         if not self._document.unsaved:
             return True
         choice = prompts.ask_to_save(self._window, self._document.origin.name)
-        return self.save() if choice == prompts.Button.Save else choice == prompts.Button.Discard
+        if choice is not Reply.SAVE:
+            return choice is Reply.DISCARD
+        self._written = False
+        self.save()
+        self.finish()
+        return self._written
 
-    def _ask_where(self, stem: str) -> bool:
+    def _ask_where(self, stem: str) -> None:
         path = prompts.file_to_write(
             self._window, self._preferences, "Save the project", stem, {SUFFIX: "Project"}
         )
         if path is not None:
             with self._notices.reporting():
                 self._check_name(path)
-                return self._save_to(path)
-        return False
+                self._save_to(path)
 
     def _check_name(self, path: Path) -> None:
         if path.suffix.lower() != SUFFIX:
@@ -60,18 +81,32 @@ class Saver(QObject):
         for table in self._document.origin.tables:
             require_another_file(path, table)
 
-    def _save_to(self, path: Path) -> bool:
-        origin = self._document.origin
-        if same_file(path, origin.path) and origin.changed_elsewhere():
-            choice = prompts.ask_to_replace(self._window, path.name)
-            if choice == prompts.Button.Save:
-                return self._ask_where(f"{path.stem} copy")
-            if choice == prompts.Button.Cancel:
-                return False
-        with self._notices.reporting():
-            save_project(path, lecture := self._document.current())
-            self._document.mark_saved(path, lecture)
+    def _save_to(self, path: Path, replacing: bool = False) -> None:
+        origin, lecture = self._document.origin, self._document.current()
+        note = _AS_PREPARED if self._document.only_playing else f"Saved {path}."
+
+        def write(progress: Progress) -> str | None:
+            """The file's new digest, or None if it holds changes that would be lost."""
+            if not replacing and same_file(path, origin.path) and origin.changed_elsewhere():
+                return None
+            save_project(path, lecture, progress)
+            return digest_of(path)
+
+        def done(digest: str | None) -> None:
+            if digest is None:
+                self._ask_to_replace(path)
+                return
+            self._written = True
+            self._document.mark_saved(path, digest, lecture)
             self._preferences.add_recent(path)
-            self._notices.say(_AS_PREPARED if self._document.only_playing else f"Saved {path}.")
-            return True
-        return False
+            self._notices.say(note)
+
+        self.job.start(write, done, self._notices.report, f"Saving {path.name}")
+        self.job.wait(_PATIENCE_SECONDS)
+
+    def _ask_to_replace(self, path: Path) -> None:
+        choice = prompts.ask_to_replace(self._window, path.name)
+        if choice is Reply.SAVE_AS:
+            self._ask_where(f"{path.stem} copy")
+        elif choice is Reply.REPLACE:
+            self._save_to(path, replacing=True)

@@ -1,6 +1,6 @@
 """A list of names to tick."""
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
@@ -26,14 +26,15 @@ class TickList(QListWidget):
     def ticked_names(self) -> tuple[str, ...]:
         return tuple(self._names[index] for index in self.ticked())
 
-    def show_names(self, names: Sequence[str], ticked: Container[int]) -> None:
+    def show_names(self, names: Sequence[str], ticked: Iterable[int]) -> None:
         with QSignalBlocker(self):
             if names != self._names:
                 self._names = names
                 self.clear()
                 for name in names:
                     QListWidgetItem(name, self)
+            wanted = set(ticked)
             for index in range(len(names)):
                 self.item(index).setCheckState(
-                    _State.Checked if index in ticked else _State.Unchecked
+                    _State.Checked if index in wanted else _State.Unchecked
                 )

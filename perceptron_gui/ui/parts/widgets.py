@@ -139,6 +139,12 @@ def holder(layout: QLayout, role: str = "page") -> QFrame:
     return frame
 
 
+def settle_layouts(window: QWidget) -> None:
+    """Qt would take a turn of the event loop for each level, and paint at each size on the way."""
+    for layout in reversed(window.findChildren(QLayout)):
+        layout.activate()
+
+
 def scrolled(layout: QLayout) -> QScrollArea:
     area = QScrollArea(widgetResizable=True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)

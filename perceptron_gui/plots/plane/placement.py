@@ -1,0 +1,67 @@
+"""Where a picture's points lie on the plane."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from perceptron_gui.data.terms import term_count
+from perceptron_gui.editing.project import Project
+from perceptron_gui.geometry.blend import alike
+from perceptron_gui.geometry.projection import Cloud, DecisionPlane, FeaturePlane
+from perceptron_gui.geometry.wheel import Wheel
+from perceptron_gui.plots.picture import Picture
+
+_MOST_QUICK_VALUES = 2_000_000
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Placement:
+    """It holds nothing of Qt's, so any thread can work out the next."""
+
+    picture: Picture
+    features: FeaturePlane
+    projection: FeaturePlane | DecisionPlane | Wheel
+    _cloud: Cloud | None = None
+
+    @classmethod
+    def of(cls, picture: Picture) -> "Placement":
+        features = _feature_plane(picture.frame.project)
+        return cls(picture, features, features).following(picture)
+
+    @property
+    def layout(self) -> object:
+        """Equal for two placements only if they have the same points at the same places."""
+        features = self.features
+        return (features.data, features.axes) if self.projection is features else self.projection
+
+    def following(self, picture: Picture) -> Self:
+        """With as much of this one as still holds."""
+        project, features = picture.frame.project, self.features
+        if project is not self.picture.frame.project:
+            features = _feature_plane(project)
+        cloud = self._cloud if self._has_terms_of(project) else None
+        projection = self.projection if picture.decision_view else features
+        if self._must_project(picture):
+            cloud = cloud or Cloud(project.split.shown, project.settings.lift)
+            projection = cloud.plane(picture.frame.model)
+        return type(self)(picture, features, projection, cloud)
+
+    def is_slow_to_follow(self, picture: Picture) -> bool:
+        project = picture.frame.project
+        values = len(project.split.shown) * term_count(len(project.used), project.settings.lift)
+        return values > _MOST_QUICK_VALUES and self._must_project(picture)
+
+    def _must_project(self, picture: Picture) -> bool:
+        return picture.decision_view and (
+            self.projection is self.features
+            or not self._has_terms_of(picture.frame.project)
+            or not alike(self.picture.frame.model, picture.frame.model)
+        )
+
+    def _has_terms_of(self, project: Project) -> bool:
+        own = self.picture.frame.project
+        return own.split.shown is project.split.shown and own.settings.lift == project.settings.lift
+
+
+def _feature_plane(project: Project) -> FeaturePlane:
+    means = project.means[list(project.used)]
+    return FeaturePlane(project.split.shown, project.shown_axes, means, project.settings.symbols)
