@@ -12,7 +12,7 @@ from perceptron_gui.base.errors import Progress
 from perceptron_gui.checking.answers import Reading
 from perceptron_gui.engine.run import Run
 from perceptron_gui.engine.timeline import END, Timeline
-from perceptron_gui.learning.schedules import BY_MISTAKE_ORDERS
+from perceptron_gui.learning.schedules import BY_MISTAKE_ORDERS, SHUFFLES
 
 Pace = Literal["step", "update", "epoch"]
 """What a row of a table stands for."""
@@ -144,7 +144,7 @@ def resumed(trial: Trial, step: int, weights: Floats) -> Run | None:
     """The rest of the run, had `step` given these weights. None where a seed decides the order."""
     run, order = trial.run, trial.settings.order
     if not (trial.rule.batch or order == "first-mistake"):
-        if order in BY_MISTAKE_ORDERS or order in ("shuffle", "shuffle-once"):
+        if order in BY_MISTAKE_ORDERS or order in SHUFFLES:
             return None
         rows = order if isinstance(order, tuple) else tuple(run.row_numbers.tolist())
         order = rows[step % len(rows) :] + rows[: step % len(rows)]

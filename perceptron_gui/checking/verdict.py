@@ -211,9 +211,9 @@ def _other_slip(run: Run, chosen: Misstep, rivals: list[Suspect]) -> Iterator[st
 
 def _unfinished(run: Run, explanation: Explanation, effort: Effort) -> list[str]:
     trial = Trial(changed(run, explanation.changes), effort)
-    trial.go(explanation.step)
     if explanation.changes.keys().isdisjoint(_ENDINGS) or trial.rule.always_moves:
         return []
+    trial.go(explanation.step)
     wrong = counted(count := len(trial.timeline.snapshot().wrong_rows), "point")
     return [f"Training is not finished: your last weights get {wrong} wrong."] * bool(count)
 

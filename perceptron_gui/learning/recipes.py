@@ -13,7 +13,13 @@ from perceptron_gui.learning.compiled.activations import ACTIVATIONS
 from perceptron_gui.learning.compiled.loop import advance
 from perceptron_gui.learning.compiled.state import Recipe
 from perceptron_gui.learning.rules.rule import Ending, Rule
-from perceptron_gui.learning.schedules import BY_MISTAKE_ORDERS, batch, by_mistake, point_by_point
+from perceptron_gui.learning.schedules import (
+    BY_MISTAKE_ORDERS,
+    SHUFFLES,
+    batch,
+    by_mistake,
+    point_by_point,
+)
 from perceptron_gui.learning.settings import Settings
 
 
@@ -67,7 +73,7 @@ def recipe_for(settings: Settings, count: int) -> Recipe:
         epoch_steps=1 if rule.batch or order in BY_MISTAKE_ORDERS else epoch_steps,
         stops_when_clean=rule.ending is Ending.CLEAN_EPOCH and not settings.all_epochs,
         listed=order != "file",
-        shuffle=order in ("shuffle", "shuffle-once"),
+        shuffle=order in SHUFFLES,
         reshuffle=order == "shuffle",
         random_mistake=order == "random-mistake",
         seed=settings.seed,

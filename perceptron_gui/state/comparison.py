@@ -10,13 +10,10 @@ from perceptron_gui.base.limits import MAX_PINS
 from perceptron_gui.engine.run import Run
 from perceptron_gui.engine.snapshot import Snapshot
 from perceptron_gui.engine.timeline import trained
-from perceptron_gui.learning.models.linear import Linear
-from perceptron_gui.learning.models.model import Model
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.learning.settings import OPTIONS, Settings, described
 from perceptron_gui.state.job import Job
 from perceptron_gui.state.playback import Playback
-from perceptron_gui.text.numbers import show
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -84,18 +81,6 @@ class Comparison(QObject):
     def _refuse(self, error: InputError) -> None:
         self.problem = str(error)
         self.changed.emit()
-
-
-def weights_text(model: Model, most: int, digits: int) -> str:
-    """In the book's order. Empty unless they are a linear rule's, and `most` numbers or fewer."""
-    if not isinstance(model, Linear) or model.matrix.size > most:
-        return ""
-    symbols, texts = model.settings.symbols, []
-    for name, row in zip(model.classes, model.learnt.tolist(), strict=False):
-        numbers = (show(value, digits) for value in symbols.arranged(row, model.settings.bias))
-        owner = f"({name})" if model.outputs > 1 else ""
-        texts.append(f"{symbols.weights}{owner} = ({', '.join(numbers)})")
-    return ", ".join(texts)
 
 
 def differences(runs: list[Settings], class_count: int) -> list[str]:

@@ -5,17 +5,19 @@ from unittest.mock import patch
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from perceptron_gui.api import train
+from perceptron_gui.editing import edits
 from perceptron_gui.editing.scene import Show
 from perceptron_gui.plots.paint.theme import LIGHT
 from perceptron_gui.plots.plane import weight_marks
 from perceptron_gui.ui.tabs.why import WhyTab
 from tests.window.driver import LEFT, PLAIN, accepting, cancelling
 from tests.window.homework import colour_at, legend, words_in, words_in_picture
+from tests.window.showing import IRIS, load
 
 
 def lines(user, kind):
@@ -264,3 +266,15 @@ def test_the_magnified_why_tab_wraps_its_buttons(user, factor, size):
     assert tab.sentence.font().pointSizeF() == pytest.approx(
         factor * usual.sentence.font().pointSizeF()
     )
+
+
+def test_a_class_takes_its_new_colour_in_the_decision_view(user):
+    load(user, IRIS)
+    assert user.plane.picture.decision_view
+    x, y = (places[:50] for places in user.plane.projection.places)
+    place = x[y.argmax()], y.max()
+    assert colour_at(user.plane, place) != colour_at(user.plane, (0, 2.9))
+    user.document.edit("Colour", lambda project: edits.recolour_class(project, 0, "#00ff00"))
+    user.settle()
+    colour = QColor(colour_at(user.plane, place))
+    assert colour.green() > 200 and max(colour.red(), colour.blue()) < 100

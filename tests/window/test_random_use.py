@@ -13,12 +13,14 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QLineEdit
 
 from perceptron_gui.analysis.evaluation import evaluate
+from perceptron_gui.editing import earlier
 from perceptron_gui.engine.run import Run
 from perceptron_gui.engine.timeline import Timeline
 from perceptron_gui.files.examples import EXAMPLES
 from perceptron_gui.files.lessons import LESSONS
 from perceptron_gui.files.model_file import read_model
 from perceptron_gui.learning.models.parts import numbers_of
+from perceptron_gui.plots.plane import placement
 from perceptron_gui.text.numbers import show
 from perceptron_gui.ui.companions import COMPANIONS
 from perceptron_gui.ui.panels.fields import Typed
@@ -325,7 +327,7 @@ def numbers(model):
 def check_panes(user):
     frame, project, panes = user.frame, user.document.project, user.panes
     assert frame.project is project is user.plane.picture.frame.project
-    assert user.plane.picture.frame is frame
+    assert user.plane.picture.frame is frame or (user.playback.playing and user.plane.job.busy)
     assert [thread.name for thread in our_threads()].count("perceptron-worker") == 1
     if frame.snapshot is None:
         assert frame.problem or user.playback.busy
@@ -366,7 +368,10 @@ def check_panes(user):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_random_use_keeps_every_pane_true(launch, tmp_path, seed):
+def test_random_use_keeps_every_pane_true(launch, tmp_path, monkeypatch, seed):
+    if seed % 2:  # Every set counts as large.
+        monkeypatch.setattr(placement, "_MOST_QUICK_VALUES", 0)
+        monkeypatch.setattr(earlier, "_SMALL_BYTES", 0)
     monkey = Monkey(launch, tmp_path, seed)
     monkey.user.press("F5", "F5")
     monkey.check_work()

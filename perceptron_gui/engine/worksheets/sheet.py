@@ -14,11 +14,13 @@ from perceptron_gui.engine.snapshot import Snapshot
 from perceptron_gui.engine.step_table import Cell, Row, rows, table_for
 from perceptron_gui.engine.timeline import Timeline
 from perceptron_gui.learning.compiled.shuffle import draw
+from perceptron_gui.learning.models.equation import weights_text
 from perceptron_gui.learning.models.linear import Linear
 from perceptron_gui.learning.recipes import epoch_limit
+from perceptron_gui.learning.schedules import SHUFFLES
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.learning.statement import Statement
-from perceptron_gui.text.numbers import counted, show
+from perceptron_gui.text.numbers import counted
 
 ROOMS = (25, 70, 115, 160, 205)
 """The steps that a table has room for, on one page to five."""
@@ -60,16 +62,8 @@ class Sheet:
 
     @property
     def answer(self) -> str:
-        settings, classes = self.model.settings, self.model.classes
-        symbols, learnt = settings.symbols, self.model.learnt.tolist()
-        owners = [f"({name})" for name in classes] if len(learnt) > 1 else [""]
-        numbers = (", ".join(map(show, symbols.arranged(own, settings.bias))) for own in learnt)
-        vectors = (
-            f"{symbols.weights}{owner} = ({own})"
-            for owner, own in zip(owners, numbers, strict=True)
-        )
         updates = counted(self.end.updates, "update")
-        return f"{', '.join(vectors)}. {self.end.ending}, with {updates}."
+        return f"{weights_text(self.model)}. {self.end.ending}, with {updates}."
 
 
 def require_paper_work(settings: Settings) -> None:
@@ -173,7 +167,7 @@ def _padded(cells: list[Cell], header: list[str]) -> list[Cell]:
 
 def _given_cells(run: Run, settings: Settings, room: int) -> list[list[Cell]]:
     """A student cannot shuffle as the program does, so every row has its epoch and point."""
-    if settings.named_rule.batch or settings.order not in ("shuffle", "shuffle-once"):
+    if settings.named_rule.batch or settings.order not in SHUFFLES:
         return [[] for _ in range(room)]
     endless = replace(run, settings=replace(settings, all_epochs=settings.has("all_epochs", 2)))
     return [row.cells[:2] for row in rows(table_for(run), Timeline(endless), 1, room)]

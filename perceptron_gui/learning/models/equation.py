@@ -3,6 +3,7 @@
 The scores come first. A network's hidden units, or a kernel's similarities, follow, a line each.
 """
 
+import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -34,6 +35,18 @@ _DIGITS = re.compile("[0-9]+")
 def pretty_terms(model: Model) -> list[str]:
     """The inputs: the features, and what a lift adds."""
     return term_names([*map(model.settings.symbols.feature, model.features)], model.settings.lift)
+
+
+def weights_text(model: Model, digits: int = 6, most: float = math.inf) -> str:
+    """In the book's order. Empty unless they are a linear rule's, and `most` numbers or fewer."""
+    if not isinstance(model, Linear) or model.matrix.size > most:
+        return ""
+    symbols, texts = model.settings.symbols, []
+    for name, row in zip(model.classes, model.learnt.tolist(), strict=False):
+        numbers = (show(value, digits) for value in symbols.arranged(row, model.settings.bias))
+        owner = f"({name})" if model.outputs > 1 else ""
+        texts.append(f"{symbols.weights}{owner} = ({', '.join(numbers)})")
+    return ", ".join(texts)
 
 
 def _plain_name(name: str) -> str:

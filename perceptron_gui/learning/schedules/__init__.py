@@ -2,3 +2,4 @@
 
 EPOCH_ORDERS = {"shuffle": "Shuffled", "shuffle-once": "Shuffled once", "file": "As in the file"}
 BY_MISTAKE_ORDERS = {"first-mistake": "First mistake", "random-mistake": "Random mistake"}
+SHUFFLES = "shuffle", "shuffle-once"

@@ -8,13 +8,13 @@ from PySide6.QtGui import QPainter
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.geometry.projection import FeaturePlane
 from perceptron_gui.geometry.regions import runs_along
+from perceptron_gui.learning.models.equation import weights_text
 from perceptron_gui.learning.models.model import Model
 from perceptron_gui.plots.paint.strokes import Key, draw_edges
 from perceptron_gui.plots.paint.theme import Theme, pen
 from perceptron_gui.plots.paint.viewport import Viewport
 from perceptron_gui.plots.plane.marks import Boundary
 from perceptron_gui.plots.plane.surface import surface_of
-from perceptron_gui.state.comparison import weights_text
 
 _DASH, _DOT = Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
 _HIDDEN_WITHIN = 2.5
@@ -71,5 +71,5 @@ def draw_boundaries(
 
 
 def with_weights(name: str, model: Model) -> str:
-    weights = weights_text(model, _MOST_WEIGHTS, 3)
+    weights = weights_text(model, 3, _MOST_WEIGHTS)
     return f"{name}: {weights}" if weights else name

@@ -16,7 +16,7 @@ from perceptron_gui.learning.models.model import Model
 from perceptron_gui.learning.models.network import Network
 from perceptron_gui.plots.paint.chart import Chart
 from perceptron_gui.plots.paint.markers import Marker, class_marker, stamp_one
-from perceptron_gui.plots.paint.strokes import Key, draw_edges, draw_segments, fill_rings
+from perceptron_gui.plots.paint.strokes import Key, draw_edges, fill_rings
 from perceptron_gui.plots.paint.theme import pen
 from perceptron_gui.plots.paint.viewport import Viewport, span
 from perceptron_gui.plots.picture import Picture
@@ -280,7 +280,7 @@ class Plane(Chart):
         if ruler:
             draw_margin(painter, ruler, self.features, view, theme)
         if on_wheel:
-            draw_segments(painter, parts.borders, pen(theme.muted, 1))
+            draw_edges(painter, parts.borders, pen(theme.muted, 1))
             draw_rim(painter, view, frame.project.data.classes, colours, theme)
         else:
             draw_witness_hulls(painter, scatter, picture)

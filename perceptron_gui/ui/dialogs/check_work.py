@@ -85,8 +85,9 @@ class CheckWindow(QDialog):
         if not self._is_placed:
             self._is_placed, room = True, self._window
             width = min(_WIDTH, room.width() * 40 // 100)
-            self.resize(width, min(_HEIGHT, room.height() - 130))
-            self.move(room.mapToGlobal(QPoint(room.width() - width - 8, 60)))
+            # `move` would place the title bar there, and push the rest over the transport.
+            corner = room.mapToGlobal(QPoint(room.width() - width - 8, 60))
+            self.setGeometry(corner.x(), corner.y(), width, min(_HEIGHT, room.height() - 130))
         self._typing = object()
         self.show()
         self.activateWindow()

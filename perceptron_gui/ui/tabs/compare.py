@@ -9,8 +9,8 @@ from perceptron_gui.base.arrays import NO_ROWS
 from perceptron_gui.editing import edits
 from perceptron_gui.engine.snapshot import Snapshot
 from perceptron_gui.learning.divergence import safe_rate
+from perceptron_gui.learning.models.equation import weights_text
 from perceptron_gui.learning.models.linear_learner import LinearLearner
-from perceptron_gui.state.comparison import weights_text
 from perceptron_gui.state.session import Session
 from perceptron_gui.text.numbers import counted
 from perceptron_gui.ui.parts.look import Look
@@ -121,7 +121,7 @@ class CompareTab(Tab):
 
 def _line(name: str, end: Snapshot, colour: str) -> str:
     ending = end.ending[0].lower() + end.ending[1:]
-    weights = weights_text(end.kept, _MOST_WEIGHTS, 6)
+    weights = weights_text(end.kept, most=_MOST_WEIGHTS)
     return (
         f"<b style='color: {colour}'>{html.escape(name)}</b>: {ending}, "
         f"{counted(end.updates, 'update')}, {end.kept_wrong:,} wrong"
