@@ -112,6 +112,8 @@ class MainWindow(QMainWindow):
         document, full = self.session.document, Qt.WindowState.WindowFullScreen
         if on == document.presenting:
             return
+        if not on:  # First, or it would lay itself out once more.
+            self.stage.leave()
         played = document.present(on)
         for bar in (self.menuBar(), self._toolbar):
             bar.setVisible(not on)
@@ -121,7 +123,6 @@ class MainWindow(QMainWindow):
             self.setWindowState(self.windowState() | full)
             self.stage.enter()
         else:
-            self.stage.leave()
             self.setWindowState(self.windowState() & ~full)
             self.workspace.take_back()
         self.plane.standalone = on

@@ -40,6 +40,8 @@ def measure():
                 f"{gaps[worst]:.0f} ms, on {worst}; {over} of {len(gaps)} actions over 250 ms"
             )
             yield f"longest freeze, {named(shape)}", measured, "250 ms", gaps[worst] <= 250
+            measured = "{:.0f} ms into fresh memory, {:.0f} ms into used".format(*bare_copies(user))
+            yield "a bare copy of those points", measured, "none", True
             waits = dict(cancellations(user.frame))
             worst = max(waits, key=waits.get)
             measured = f"{waits[worst]:.0f} ms, for {worst}"
@@ -154,6 +156,18 @@ def freezes(user, shape, home):
     heart.stop()
     for job in user.window.findChildren(Job):
         job.close(patience=30)
+
+
+def bare_copies(user):
+    """An edit makes one such copy, or two with test points."""
+    points, held, times = user.data.points, [], []
+    for _ in range(8):  # The first few may be given memory that was freed a moment ago.
+        start = time.perf_counter()
+        held.append(points.copy())
+        times.append(time.perf_counter() - start)
+    start = time.perf_counter()
+    np.copyto(held[0], points)
+    return 1000 * np.median(times[4:]), 1000 * (time.perf_counter() - start)
 
 
 def cancellations(frame):

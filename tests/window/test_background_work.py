@@ -96,6 +96,7 @@ def test_a_click_just_after_an_edit_finds_the_point_in_its_new_row(deciding, mon
 def test_a_scene_gets_its_view_once_it_is_projected(deciding):
     user, view = deciding, View((-1.0, 2.0, -3.0, 0.5), False, True)
     scene = Scene(user.document.project, view, 500)
+    user.press("D")
     with held_up(Cloud, "plane"):
         user.document.open(Lecture((scene,), 0), Origin())
         assert user.document.current().scene.view == view
