@@ -139,7 +139,8 @@ def tour(user, data, home):
         for name, change in one_point_edits(7).items():
             yield f"{name} a point{held}", partial(user.document.edit, "Edit", change)
             yield f"undoing {name}{held}", commands["undo"].trigger
-    yield "saving", save
+    yield "naming a file and saving", save
+    yield "saving", commands["save"].trigger
 
 
 def freezes(user, shape, home):
