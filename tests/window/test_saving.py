@@ -7,9 +7,11 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
 
+from perceptron_gui.files import atomic
 from perceptron_gui.files.project_file import read_project
 from perceptron_gui.ui.dialogs.prompts import Button
-from tests.window.driver import LEFT, PLAIN, cancelling, clicking, naming, overwriting
+from tests.window.driver import LEFT, PLAIN, cancelling, clicking, naming, overwriting, wait_until
+from tests.window.holding_up import held_up, letting_go_when_awaited
 
 SAVE, REPLACE = clicking(Button.Save), clicking(Button.Discard)
 
@@ -174,3 +176,47 @@ def test_the_buttons_of_both_questions_are_wide_enough(user, tmp_path):
     user.will_answer(measuring(SAVE), measuring(cancelling))
     user.press("Ctrl+N")
     assert min(spare) >= 0
+
+
+def add_a_point(user):
+    QTest.mouseClick(user.window.windowHandle(), LEFT, PLAIN, user.pixel((0.4, 0.9)))
+
+
+def test_an_edit_made_while_saving_stays_unsaved(user, lesson):
+    with held_up(atomic, "commit"):
+        user.press("Ctrl+S", wait=False)
+        assert user.window.banner.bars[2].isVisible()
+        add_a_point(user)
+    user.settle()
+    assert (points_in(lesson), len(user.data)) == (21, 22) and user.window.isWindowModified()
+    user.press("Ctrl+S")
+    assert points_in(lesson) == 22 and not user.window.isWindowModified()
+
+
+def test_cancelled_saving_leaves_the_old_file_and_the_work_unsaved(user, lesson):
+    with held_up(atomic, "commit"):
+        user.press("Ctrl+S", wait=False)
+        user.window.banner.bars[2].cancel.click()
+    wait_until(lambda: not list(lesson.parent.glob(".*.part")))
+    user.settle()
+    assert points_in(lesson) == 20 and user.window.isWindowModified()
+
+
+@pytest.mark.parametrize("leave", ["close", "interrupt"])
+def test_the_window_closes_only_once_the_file_is_written(user, lesson, monkeypatch, leave):
+    with held_up(atomic, "commit") as go:
+        user.press("Ctrl+S", wait=False)
+        letting_go_when_awaited(user.window.saver.job, go, monkeypatch)
+        getattr(user.window, leave)()
+        assert points_in(lesson) == 21 and not user.is_open()
+
+
+def test_work_that_is_saved_on_the_way_out_is_written_before_it_goes(user, lesson, monkeypatch):
+    job, waits = user.window.saver.job, []
+    with held_up(atomic, "commit") as go:
+        wait = job.wait
+        # The first wait is the short one for a small file.
+        monkeypatch.setattr(job, "wait", lambda s: (waits and go.set(), waits.append(wait(s))))
+        user.will_answer(clicking(Button.Save))
+        user.press("Ctrl+N")
+    assert points_in(lesson) == 21 and not len(user.data)

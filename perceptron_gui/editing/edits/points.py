@@ -79,8 +79,9 @@ def shift_points(project: Project, amounts: Sequence[float]) -> Edit:
 def _with_points(project: Project, touched: Indices, **changes: Any) -> Edit:
     """A change to test points, or to a row that lacks a value, leaves the steps as they are."""
     edited, count = replace(project, **changes), len(project.data)
-    first, last = np.min(touched, initial=count), np.max(touched, initial=-1)
-    untouched = int(first), count - 1 - int(max(last, first - 1))
+    untouched = count, 0
+    if len(touched):
+        untouched = int(np.min(touched)), count - 1 - int(np.max(touched))
     same = same_points(project.split.train, edited.split.train)
     return Edit(edited, Effect.KEEP_PLACE if same else Effect.CARRY, untouched=untouched)
 

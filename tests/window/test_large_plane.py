@@ -1,0 +1,76 @@
+"""A large set is projected while the window goes on. Here that work is held up."""
+
+import numpy as np
+import pytest
+from PySide6.QtTest import QTest
+
+from perceptron_gui.editing.scene import Lecture, Scene, View
+from perceptron_gui.geometry.projection import Cloud
+from perceptron_gui.plots.plane import placement
+from perceptron_gui.state.origin import Origin
+from tests.window.driver import LEFT, PLAIN, wait_until
+from tests.window.holding_up import held_up, letting_go_when_awaited
+from tests.window.showing import IRIS, load
+
+
+@pytest.fixture
+def deciding(user, monkeypatch):
+    monkeypatch.setattr(placement, "_MOST_QUICK_VALUES", 0)
+    load(user, IRIS)
+    user.playback.seek(200)
+    user.settle()
+    assert user.plane.picture.decision_view
+    return user
+
+
+def test_the_plane_keeps_a_whole_picture_until_the_next_is_projected(deciding):
+    user, before = deciding, deciding.plane.placement
+    with held_up(Cloud, "plane"):
+        for step in (400, 700):
+            user.playback.seek(step)
+            wait_until(lambda: not user.playback.busy)
+        width = user.plane.view.right - user.plane.view.left
+        user.scroll((0, 0), 3)
+        assert user.plane.view.right - user.plane.view.left < width
+        assert user.frame.step == 700 and user.plane.placement is before
+    user.settle()
+    assert user.plane.picture.frame is user.frame
+    wanted = Cloud(IRIS, "none").plane(user.frame.model)
+    assert np.array_equal(user.plane.projection.places, wanted.places)
+
+
+def test_leaving_the_decision_view_does_not_wait_for_it(deciding):
+    user = deciding
+    with held_up(Cloud, "plane"):
+        user.playback.seek(700)
+        wait_until(lambda: not user.playback.busy)
+        user.press("D")
+        assert user.plane.picture.frame.step == 700 and not user.plane.picture.decision_view
+    user.settle()
+    assert user.plane.projection is user.plane.features
+
+
+def test_a_click_just_after_an_edit_finds_the_point_in_its_new_row(deciding, monkeypatch):
+    user = deciding
+    user.press("S")
+    x, y = user.plane.projection.places
+    row = int(y.argmax())
+    at, point = user.pixel((x[row], y[row])), user.data.points[row].tolist()
+    user.document.select(np.array([0 if row else 1]))
+    with held_up(Cloud, "plane") as go:
+        user.press("Delete", wait=False)
+        assert len(user.data) == 149 and len(user.plane.projection.places[0]) == 150
+        letting_go_when_awaited(user.plane.job, go, monkeypatch)
+        QTest.mouseClick(user.window.windowHandle(), LEFT, PLAIN, at)
+    assert user.data.points[user.document.selection].tolist() == [point]
+
+
+def test_a_scene_gets_its_view_once_it_is_projected(deciding):
+    user, view = deciding, View((-1.0, 2.0, -3.0, 0.5), False, True)
+    scene = Scene(user.document.project, view, 500)
+    user.press("D")
+    with held_up(Cloud, "plane"):
+        user.document.open(Lecture((scene,), 0), Origin())
+        assert user.document.current().scene.view == view
+    user.settle()
+    assert user.plane.wanted_bounds == view.bounds and user.plane.picture.frame.step == 500
