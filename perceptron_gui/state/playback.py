@@ -284,10 +284,12 @@ class Playback(QObject):
         self._collect()
         now = time.perf_counter()
         elapsed, self._last_tick = min(now - self._last_tick, 0.1), now
-        if not self.playing or self.busy:
+        # A large set's frames come seldom. A race keeps its speed; slower play waits for each.
+        if not self.playing or (self.busy and not self.racing):
             return
-        self._steps_owed += self.speed * elapsed if self.speed < math.inf else END
-        if self._steps_owed >= 1:
+        owed = min(self._steps_owed + self.speed * elapsed, max(self.speed, 2))
+        self._steps_owed = owed if self.speed < math.inf else END
+        if self._steps_owed >= 1 and not self.busy:
             steps, self._steps_owed = divmod(self._steps_owed, 1)
             self._goal, self.busy = min(self.frame.step + int(steps), END), True
             self._worker.go(self.frame.run, _to(self._goal))

@@ -1,10 +1,15 @@
 """The window as a cursor on a run."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 
+from perceptron_gui.engine.timeline import Timeline
+from perceptron_gui.state import playback
 from tests.window.driver import naming, wait_until
+from tests.window.holding_up import held_up
 
 MISTAKE_STEPS = [1, 4, 5, 6, 8]  # Of the AND gate in file order.
 
@@ -162,3 +167,17 @@ def test_undo_brings_the_run_back(user, slip):
     assert user.status != before[0]
     user.press("Ctrl+Z")
     assert (user.status, user.weights.tobytes()) == before
+
+
+@pytest.mark.parametrize(("speed", "steps"), [(2000, 1001), (60, 1)])
+def test_fast_play_makes_up_for_a_slow_frame_and_slow_play_waits(user, monkeypatch, speed, steps):
+    endless(user)
+    user.playback.set_speed(speed)
+    times = [0.0, *(n / 16 for n in range(9))]  # Half a second passes, and then the clock stands.
+    clock = SimpleNamespace(perf_counter=lambda: times.pop(0) if len(times) > 1 else times[0])
+    monkeypatch.setattr(playback, "time", clock)
+    with held_up(Timeline, "snapshot"):
+        user.press("Space", wait=False)
+        wait_until(lambda: user.playback._last_tick == 0.5)
+    wait_until(lambda: user.frame.step and not user.playback.busy)
+    assert user.frame.step == steps

@@ -86,8 +86,8 @@ class CheckWindow(QDialog):
             self._is_placed, room = True, self._window
             width = min(_WIDTH, room.width() * 40 // 100)
             # `move` would place the title bar there, and push the rest over the transport.
-            corner = room.mapToGlobal(QPoint(room.width() - width - 8, 60))
-            self.setGeometry(corner.x(), corner.y(), width, min(_HEIGHT, room.height() - 130))
+            corner = room.mapToGlobal(QPoint(room.width() - width - 8, 88))
+            self.setGeometry(corner.x(), corner.y(), width, min(_HEIGHT, room.height() - 158))
         self._typing = object()
         self.show()
         self.activateWindow()
