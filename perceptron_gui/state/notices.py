@@ -16,6 +16,8 @@ class Notice:
     text: str
     is_problem: bool = False
     offers: tuple[tuple[str, Callable[[], object]], ...] = ()
+    outlasts_edits: bool = False
+    """Any other problem is forgotten at the next edit that works."""
 
 
 class Notices(QObject):
@@ -23,6 +25,12 @@ class Notices(QObject):
 
     standing = Notice("")
     """A question that goes with every note until it is answered."""
+
+    latest = Notice("")
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.posted.connect(self._remember)
 
     def say(self, text: str) -> None:
         self.posted.emit(replace(self.standing, text=f"{text} {self.standing.text}".strip()))
@@ -32,6 +40,9 @@ class Notices(QObject):
 
     def report(self, error: InputError) -> None:
         self.complain(str(error))
+
+    def insist(self, error: InputError) -> None:
+        self.posted.emit(Notice(str(error), is_problem=True, outlasts_edits=True))
 
     def complain(self, text: str, *offers: tuple[str, Callable[[], object]]) -> None:
         self.posted.emit(Notice(text, is_problem=True, offers=offers))
@@ -43,3 +54,6 @@ class Notices(QObject):
             yield
         except InputError as error:
             self.report(error)
+
+    def _remember(self, notice: Notice) -> None:
+        self.latest = notice

@@ -9,6 +9,8 @@ from typing import Any
 
 from perceptron_gui.files.tables import ReadOptions, Source
 
+_DIGESTED_BYTES = 4_000_000
+
 
 @dataclass(frozen=True, slots=True)
 class Origin:
@@ -43,10 +45,14 @@ class Origin:
 
 
 def digest_of(path: Path) -> str:
-    """Empty if there is no file. Dates would not do: syncing moves them, and some are coarse."""
+    """Empty if there is no file. Dates would not do: syncing moves them, and some are coarse.
+
+    The end of a large one will do, since a zip ends with the checksum of each member.
+    """
     with suppress(OSError):
         if path.is_file():
             with path.open("rb") as stream:
+                stream.seek(max(path.stat().st_size - _DIGESTED_BYTES, 0))
                 return hashlib.file_digest(stream, "sha256").hexdigest()
     return ""
 

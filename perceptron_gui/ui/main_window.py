@@ -155,7 +155,8 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.keyboard.finish_typing()
-        self.saver.finish()
+        if self._interrupted:
+            self.saver.finish()
         self._closing_after_export = self.exporter.job.busy and not self._interrupted
         if self._closing_after_export or not (self._interrupted or self.saver.may_discard()):
             event.ignore()

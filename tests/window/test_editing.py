@@ -5,11 +5,12 @@ import re
 import numpy as np
 import pytest
 from PySide6.QtGui import QColor
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.base.limits import MAX_CLASSES
 from perceptron_gui.ui.tabs.point_table import PointGrid
-from tests.window.driver import RIGHT, accepting, naming
+from tests.window.driver import LEFT, PLAIN, RIGHT, accepting, in_widget, naming
 
 
 @pytest.fixture
@@ -204,3 +205,13 @@ def test_adding_a_class_never_changes_a_chosen_rule(gate, rule):
     gate.press("Right")
     assert gate.panes.training.rule.currentText() == rule
     assert (gate.frame.model.settings.rule, gate.frame.step) == (chosen, 1)
+
+
+def test_a_stroke_whose_release_was_lost_erases_no_more(user):
+    user.press("E")
+    QTest.mousePress(user.plane.viewport(), LEFT, PLAIN, in_widget(user.plane, (0, 0.9)).toPoint())
+    QTest.mouseRelease(user.window.banner, LEFT)
+    count = len(user.data)
+    for place in user.data.points[:5].tolist():
+        user.hover(place)
+    assert len(user.data) == count

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from perceptron_gui.editing.scene import Lecture, Scene, View
@@ -74,3 +75,35 @@ def test_a_scene_gets_its_view_once_it_is_projected(deciding):
         assert user.document.current().scene.view == view
     user.settle()
     assert user.plane.wanted_bounds == view.bounds and user.plane.picture.frame.step == 500
+
+
+def test_what_is_kept_or_exported_meanwhile_has_the_view_on_its_way(deciding):
+    user = deciding
+    user.press("D")
+    with held_up(Cloud, "plane"):
+        user.press("D", wait=False)
+        for scene in (user.document.current().scene, user.window.exporter._subject().scene):
+            assert scene.view.decision and scene.view.bounds is None
+
+
+def test_a_stroke_ends_when_the_plane_takes_other_coordinates(deciding):
+    user, handle = deciding, deciding.window.windowHandle()
+    user.press("D", "B")
+    at = user.pixel((6, 3))
+    QTest.mousePress(handle, LEFT, PLAIN, at)
+    user.press("D")
+    QTest.mouseMove(handle, at + QPoint(30, 0))
+    QTest.mouseRelease(handle, LEFT, PLAIN, at + QPoint(30, 0))
+    assert len(user.data) == 155 and user.data.points[150:, 0].min() > 5
+
+
+def test_a_step_does_not_glide_from_the_picture_of_another_run(deciding):
+    user = deciding
+    user.playback.set_speed(1)
+    with held_up(Cloud, "plane"):
+        user.document.change_settings(lift="quadratic")
+        wait_until(lambda: not user.playback.busy)
+        user.playback.next_mistake()
+        wait_until(lambda: not user.playback.busy)
+    user.window.plane.job.wait(60)
+    assert user.plane.drawn_model().matrix.shape == (3, 15)

@@ -1,15 +1,22 @@
 """Saving never loses work: neither this window's nor another's."""
 
+import errno
 import os
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
 
+from perceptron_gui.editing import edits
+from perceptron_gui.editing.project import new_project
+from perceptron_gui.editing.scene import Lecture
 from perceptron_gui.files import atomic
-from perceptron_gui.files.project_file import read_project
+from perceptron_gui.files.project_file import read_project, save_project
+from perceptron_gui.state.origin import Origin, digest_of
 from perceptron_gui.ui.dialogs.prompts import Button
+from tests.engine.cases import cloud
 from tests.window.driver import LEFT, PLAIN, cancelling, clicking, naming, overwriting, wait_until
 from tests.window.holding_up import held_up, letting_go_when_awaited
 
@@ -220,3 +227,49 @@ def test_work_that_is_saved_on_the_way_out_is_written_before_it_goes(user, lesso
         user.will_answer(clicking(Button.Save))
         user.press("Ctrl+N")
     assert points_in(lesson) == 21 and not len(user.data)
+
+
+@pytest.fixture
+def full_disk(monkeypatch):
+    def refuse():
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(atomic, "commit", refuse)
+
+
+def test_a_failed_save_is_still_told_after_the_next_edit(user, lesson, full_disk):
+    user.press("Ctrl+S")
+    add_a_point(user)
+    assert "No space left" in user.message and points_in(lesson) == 20
+
+
+def test_the_window_stays_if_the_save_that_it_waits_for_fails(
+    user, table_file, tmp_path, monkeypatch, full_disk
+):
+    user.open(table_file("a,b,class\n1,2,x\n3,4,y\n5,1,x\n"))
+    with held_up(atomic, "commit") as go:
+        user.will_answer(naming(tmp_path / "new.perceptron"))
+        user.press("Ctrl+S", wait=False)
+        letting_go_when_awaited(user.window.saver.job, go, monkeypatch)
+        user.window.close()
+    assert user.is_open() and "No space left" in user.message
+
+
+def test_an_offer_made_while_saving_can_still_be_taken(user, lesson):
+    user.press("Ctrl+M", "Ctrl+S", "F5")
+    user.click((0.4, 0.9))
+    with held_up(atomic, "commit"):
+        user.press("Ctrl+S", "Escape", wait=False)
+    user.settle()
+    user.click_on(user.window.banner.offers[0])
+    assert len(user.document.lecture.scenes) == 3 and len(user.data) == 22
+
+
+def test_one_changed_value_early_in_a_large_file_is_noticed(tmp_path):
+    project, path = new_project(cloud(400_000, 2, 2)), tmp_path / "large.perceptron"
+    save_project(path, Lecture.of(project))
+    origin = Origin(path=path, digest=digest_of(path))
+    assert not origin.changed_elsewhere()
+    moved = edits.set_values(project, np.array([0]), [0], np.array([[9.0]])).project
+    save_project(path, Lecture.of(moved))
+    assert origin.changed_elsewhere()

@@ -49,14 +49,15 @@ class LivePlane(Plane):
         self._pointer: QPointF | None = None
         self.job = Job(self)
         self._followed = self.picture.frame
-        self._opening_view: View | None = None
+        self.due_view: View | None = None
+        """That of the picture on its way, if it is not the one on screen."""
         self._glide_from = self.picture.frame.model
         self._glide = new_glide(self)
         self._glide.valueChanged.connect(self.refresh)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
         self.setMinimumSize(280, 200)
-        session.view = lambda: self._opening_view or self.saved_view
+        session.view = lambda: self.due_view or self.saved_view
         session.picture_changed.connect(self._follow)
         session.document.opened.connect(self._open)
 
@@ -108,10 +109,10 @@ class LivePlane(Plane):
             draw_peek(painter, self, self._pointer, tile)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.MiddleButton:
+            self._catch_up()
         at = self.to_canvas(event.position())
         if self._gesture is None and self.view.rect.contains(at):
-            if event.button() != Qt.MouseButton.MiddleButton:
-                self._catch_up()
             self._dragged = False
             self._gesture = self._gesture_for(event, at)
 
@@ -125,13 +126,15 @@ class LivePlane(Plane):
             super().mouseDoubleClickEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not event.buttons():
+            self._gesture = None  # A dialog has taken the release.
+        if self._gesture is not None and not isinstance(self._gesture, tools.Pan):
+            self._catch_up()
         at = self.to_canvas(event.position())
         self._pointer = at if self.view.rect.contains(at) else None
         if self._gesture is not None:
             self._dragged |= (at - self._gesture.start).manhattanLength() > _CLICK_SLACK
             if self._dragged:
-                if not isinstance(self._gesture, tools.Pan):
-                    self._catch_up()
                 self._gesture.drag(at)
         else:
             self.viewport().setCursor(self._cursor_at(at))
@@ -170,7 +173,7 @@ class LivePlane(Plane):
     def _open(self, scene: Scene) -> None:
         self._gesture = None
         if self.job.busy:
-            self._opening_view = scene.view
+            self.due_view = scene.view
         else:
             self.restore(scene.view)
 
@@ -185,7 +188,7 @@ class LivePlane(Plane):
             same_run, shown = picked or after.run is before.run, self.drawn_model()
             if not (same_run and alike(before.model, after.model)):
                 self._glide.stop()
-                slow = has_time_to_glide(playback)
+                slow = has_time_to_glide(playback) and self.picture.frame is before
                 if slow and same_run and abs(after.updates - before.updates) == 1:
                     self._glide_from = shown
                     self._glide.start()
@@ -200,14 +203,18 @@ class LivePlane(Plane):
             self.job.cancel()
             self._take(placement.following(picture))
         elif not self.job.busy or after.run is not before.run:
+            if not self.picture.decision_view:
+                self.due_view = self.due_view or View()
             report = self._session.notices.report
             self.job.start(lambda _: placement.following(picture), self._arrive, report)
 
     def _take(self, placement: Placement) -> None:
+        if placement.picture.decision_view != self.picture.decision_view:
+            self._gesture = None  # It was made in other coordinates.
         self.show_placed(placement)
-        if self._opening_view is not None:
-            self.restore(self._opening_view)
-            self._opening_view = None
+        if self.due_view is not None and placement.picture.decision_view:
+            self.restore(self.due_view)
+        self.due_view = None
 
     def _arrive(self, placement: Placement) -> None:
         self._take(placement)

@@ -142,7 +142,8 @@ class Exporter(QObject):
     def _subject(self) -> Subject:
         """With all of the plane that is in sight, unless that follows the moving points."""
         scene, plane = self._session.document.on_screen(), self._window.findChild(LivePlane)
-        if plane and not (scene.view.bounds is None and plane.picture.decision_view):
+        unbounded = scene.view.bounds is None
+        if plane and not (plane.due_view or (unbounded and plane.picture.decision_view)):
             view = replace(scene.view, bounds=plane.view.bounds, equal_scales=plane.equal_scales)
             scene = replace(scene, view=view)
         if scene.staging and (space := self._window.findChild(Space3D)) and space.isVisible():

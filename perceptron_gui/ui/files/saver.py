@@ -41,14 +41,17 @@ class Saver(QObject):
         self.finish()
         self._ask_where(Path(self._document.origin.name).stem)
 
-    def finish(self) -> None:
-        """Wait for any saving that is under way."""
+    def finish(self) -> bool:
+        """Wait for any saving that is under way. False if that fails."""
+        awaited = self.job.busy
         while self.job.busy:
             self.job.wait(1.0)
+        return self._written or not awaited
 
     def may_discard(self) -> bool:
         """Whether the document may go, after asking about unsaved work."""
-        self.finish()
+        if not self.finish():
+            return False
         if not self._document.unsaved:
             return True
         choice = prompts.ask_to_save(self._window, self._document.origin.name)
@@ -81,32 +84,32 @@ class Saver(QObject):
         for table in self._document.origin.tables:
             require_another_file(path, table)
 
-    def _save_to(self, path: Path, replacing: bool = False) -> None:
-        origin, lecture = self._document.origin, self._document.current()
-        note = _AS_PREPARED if self._document.only_playing else f"Saved {path}."
+    def _save_to(self, path: Path) -> None:
+        origin = self._document.origin
+        if same_file(path, origin.path) and origin.changed_elsewhere():
+            choice = prompts.ask_to_replace(self._window, path.name)
+            if choice is Reply.SAVE_AS:
+                self._ask_where(f"{path.stem} copy")
+            if choice is not Reply.REPLACE:
+                return
+        self._write(path)
 
-        def write(progress: Progress) -> str | None:
-            """The file's new digest, or None if it holds changes that would be lost."""
-            if not replacing and same_file(path, origin.path) and origin.changed_elsewhere():
-                return None
+    def _write(self, path: Path) -> None:
+        self._written, lecture = False, self._document.current()
+        note = _AS_PREPARED if self._document.only_playing else f"Saved {path}."
+        self._notices.say("")  # An earlier "Saved" must not speak for this time.
+        cleared = self._notices.latest
+
+        def write(progress: Progress) -> str:
             save_project(path, lecture, progress)
             return digest_of(path)
 
-        def done(digest: str | None) -> None:
-            if digest is None:
-                self._ask_to_replace(path)
-                return
+        def done(digest: str) -> None:
             self._written = True
             self._document.mark_saved(path, digest, lecture)
             self._preferences.add_recent(path)
-            self._notices.say(note)
+            if self._notices.latest is cleared:  # What was said meanwhile may await an answer.
+                self._notices.say(note)
 
-        self.job.start(write, done, self._notices.report, f"Saving {path.name}")
+        self.job.start(write, done, self._notices.insist, f"Saving {path.name}")
         self.job.wait(_PATIENCE_SECONDS)
-
-    def _ask_to_replace(self, path: Path) -> None:
-        choice = prompts.ask_to_replace(self._window, path.name)
-        if choice is Reply.SAVE_AS:
-            self._ask_where(f"{path.stem} copy")
-        elif choice is Reply.REPLACE:
-            self._save_to(path, replacing=True)

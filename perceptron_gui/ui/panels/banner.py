@@ -55,7 +55,7 @@ class Banner(QFrame):
 
     def _move_on(self) -> None:
         """A complaint lasts until the next edit that works."""
-        if self.notice.is_problem and not self._diverged:
+        if self.notice.is_problem and not (self._diverged or self.notice.outlasts_edits):
             self._show(self._last_note)
 
     def _watch_the_run(self) -> None:
