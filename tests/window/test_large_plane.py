@@ -1,10 +1,13 @@
 """A large set is projected while the window goes on. Here that work is held up."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
+from perceptron_gui.editing.project import new_project
 from perceptron_gui.editing.scene import Lecture, Scene, View
 from perceptron_gui.geometry.projection import Cloud
 from perceptron_gui.plots.plane import placement
@@ -107,3 +110,27 @@ def test_a_step_does_not_glide_from_the_picture_of_another_run(deciding):
         wait_until(lambda: not user.playback.busy)
     user.window.plane.job.wait(60)
     assert user.plane.drawn_model().matrix.shape == (3, 15)
+
+
+def test_a_click_on_the_last_scenes_picture_erases_nothing(deciding, monkeypatch):
+    user = deciding
+    other = Scene(new_project(IRIS.with_rows(np.arange(149))), step=200)
+    user.document.open(Lecture((user.document.on_screen(), other), 0), Origin())
+    user.settle()
+    user.press("E")
+    x, y = user.plane.projection.places
+    with held_up(Cloud, "plane") as go:
+        user.document.go_to(1)
+        letting_go_when_awaited(user.plane.job, go, monkeypatch)
+        QTest.mouseClick(user.window.windowHandle(), LEFT, PLAIN, user.pixel((x[70], y[70])))
+    assert len(user.data) == 149 and user.plane.picture.frame.project is other.project
+
+
+def test_new_points_are_in_sight_if_the_decision_view_is_left_before_it_comes(deciding):
+    user = deciding
+    user.press("D")
+    with held_up(Cloud, "plane"):
+        far = new_project(replace(IRIS, points=IRIS.points + 100))
+        user.document.open(Lecture.of(far), Origin())
+        user.press("D")
+    assert len(user.plane.scatter.visible_rows) == 150

@@ -2,6 +2,7 @@
 
 import errno
 import os
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -243,15 +244,20 @@ def test_a_failed_save_is_still_told_after_the_next_edit(user, lesson, full_disk
     assert "No space left" in user.message and points_in(lesson) == 20
 
 
-def test_the_window_stays_if_the_save_that_it_waits_for_fails(
-    user, table_file, tmp_path, monkeypatch, full_disk
+@pytest.mark.parametrize("opening", [False, True])
+def test_the_work_stays_if_the_save_that_it_waits_for_fails(
+    user, table_file, tmp_path, monkeypatch, full_disk, opening
 ):
     user.open(table_file("a,b,class\n1,2,x\n3,4,y\n5,1,x\n"))
     with held_up(atomic, "commit") as go:
         user.will_answer(naming(tmp_path / "new.perceptron"))
         user.press("Ctrl+S", wait=False)
         letting_go_when_awaited(user.window.saver.job, go, monkeypatch)
-        user.window.close()
+        if opening:
+            user.window.opener.open(Path(__file__).parents[1] / "version_1.perceptron")
+        else:
+            user.window.close()
+    user.settle()
     assert user.is_open() and "No space left" in user.message
 
 

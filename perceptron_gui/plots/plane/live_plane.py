@@ -109,8 +109,8 @@ class LivePlane(Plane):
             draw_peek(painter, self, self._pointer, tile)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() != Qt.MouseButton.MiddleButton:
-            self._catch_up()
+        if event.button() != Qt.MouseButton.MiddleButton and not self._catch_up():
+            return
         at = self.to_canvas(event.position())
         if self._gesture is None and self.view.rect.contains(at):
             self._dragged = False
@@ -212,18 +212,26 @@ class LivePlane(Plane):
         if placement.picture.decision_view != self.picture.decision_view:
             self._gesture = None  # It was made in other coordinates.
         self.show_placed(placement)
-        if self.due_view is not None and placement.picture.decision_view:
-            self.restore(self.due_view)
-        self.due_view = None
+        due, self.due_view = self.due_view, None
+        if due and self.picture.decision_view:
+            self.restore(due)
+        elif due:  # The user has left the decision view before it came.
+            self.fit()
 
     def _arrive(self, placement: Placement) -> None:
         self._take(placement)
         self._follow()
 
-    def _catch_up(self) -> None:
-        """Whatever names rows by their places must wait for those of the edited points."""
+    def _catch_up(self) -> bool:
+        """Whatever names rows by their places must wait for those of the edited points.
+
+        False if the points have moved meanwhile, so that the pointer was aimed at others.
+        """
+        seen, same_view = self.picture.frame, self.due_view is None
         while self.job.busy and self.picture.frame.project is not self._followed.project:
             self.job.wait(1.0)
+        now = self.picture.frame
+        return now is seen or (same_view and alike(seen.model, now.model))
 
     def _gesture_for(self, event: QMouseEvent, at: QPointF) -> tools.Gesture:
         document, tool = self._session.document, self._session.options.tool

@@ -96,7 +96,8 @@ class Opener(QObject):
         if more:
             self._open_together(sorted([path, *more]))
         elif path.suffix.lower() == project_file.SUFFIX:
-            self._saver.finish()
+            if not self._saver.finish():
+                return
             self.job.start(
                 # The digest comes first, so that a change during the reading counts as unseen.
                 lambda _: (digest_of(path), project_file.read_project(path)),
