@@ -1,13 +1,15 @@
 """Preparing a lecture, saving it, and presenting it."""
 
+from dataclasses import replace
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.base.limits import MAX_CAPTION
-from perceptron_gui.editing.scene import Show, Side
-from perceptron_gui.files.project_file import read_project
+from perceptron_gui.editing.scene import Lecture, Show, Side, View
+from perceptron_gui.files.project_file import read_project, save_project
 from tests.test_projects import VERSION_1
 from tests.window.driver import Button, accepting, cancelling, clicking, naming, overwriting
 
@@ -135,6 +137,32 @@ def test_another_step_or_toggle_in_a_saved_lecture_is_unsaved_work(user, prepare
     user.press("Ctrl+Q")
     user.press("V")
     assert user.is_open() and not user.window.isWindowModified()
+
+
+@pytest.mark.parametrize("decision", [False, True])
+def test_a_look_at_the_other_view_and_back_changes_no_scene(user, tmp_path, decision):
+    user.example("iris")
+    fitted = View(decision=decision)  # As a lesson's scenes are.
+    scene = replace(user.document.on_screen(), view=fitted, caption="Iris")
+    save_project(path := tmp_path / "lecture.perceptron", Lecture((scene,)))
+    user.open(path)
+    user.press("D")
+    assert user.window.isWindowModified()
+    user.press("D")
+    assert not user.window.isWindowModified()
+
+
+def test_unticking_equal_scales_and_nothing_else_is_saved(user, prepared, tmp_path):
+    def untick(dialog):
+        QTest.keyClick(dialog.equal, Qt.Key.Key_Space)
+        accepting(dialog)
+
+    user.will_answer(untick)
+    user.plane.ranges_wanted.emit()
+    user.settle()
+    user.press("Ctrl+S")
+    assert not user.plane.equal_scales
+    assert not read_project(tmp_path / "lecture.perceptron").scene.view.equal_scales
 
 
 def test_undo_goes_back_to_the_scene_of_each_edit(user, prepared):

@@ -100,8 +100,9 @@ class Plane(Chart):
         self._scattered: object = None
         self._traces = Traces()
         self._keys = Keys()
-        self._fitted: Bounds | None = None
+        self._fitted: tuple[Bounds, bool] | None = None
         self._restored: tuple[View, object] | None = None
+        self._latest: tuple[View, object] | None = None
         self.show_placed(self.placement)
         self.fit()
 
@@ -136,11 +137,12 @@ class Plane(Chart):
     @property
     def saved_view(self) -> View:
         """It stays the same, whatever the plane's size, until it or the points are moved."""
-        if not (self._restored and self._restored[1] == self._framing):
-            bounds = None if self._keeps_points_in_view else self._bounds_of_points_in_sight()
-            view = View(bounds, self.equal_scales, self.picture.decision_view)
-            self._restored = view, self._framing
-        return self._restored[0]
+        for view, framing in filter(None, (self._restored, self._latest)):
+            if framing == self._framing:
+                return view
+        bounds = None if self._keeps_points_in_view else self._bounds_of_points_in_sight()
+        self._latest = View(bounds, self.equal_scales, self.picture.decision_view), self._framing
+        return self._latest[0]
 
     def _bounds_of_points_in_sight(self) -> Bounds:
         """Equal scales show more than was asked for, which a plane of another shape would crop."""
@@ -155,12 +157,13 @@ class Plane(Chart):
     def _framing(self) -> object:
         project, deciding = self.picture.frame.project, Show.DECISION_VIEW in self.picture.shown
         bounds = None if self._keeps_points_in_view else self.wanted_bounds
-        return bounds, project.data, project.axes, deciding
+        return bounds, self.equal_scales, project.data, project.axes, deciding
 
     @property
     def _keeps_points_in_view(self) -> bool:
         """Points move in the decision view, which follows them until the user zooms or pans."""
-        return self.picture.decision_view and self.wanted_bounds == self._fitted
+        asked = self.wanted_bounds, self.equal_scales
+        return self.picture.decision_view and asked == self._fitted
 
     @property
     def _lists_classes(self) -> bool:
@@ -192,7 +195,7 @@ class Plane(Chart):
             self.fit()
         else:
             self.set_bounds(view.bounds, view.equal_scales)
-        self._restored = view, self._framing
+        self._restored = self._latest = view, self._framing
 
     def fit(self) -> None:
         x, y = self.projection.places
@@ -203,7 +206,7 @@ class Plane(Chart):
             self.set_bounds((*_about_zero(x), *_about_zero(y)))
         else:
             self._fit_features(x, y)
-        self._fitted = self.wanted_bounds
+        self._fitted = self.wanted_bounds, self.equal_scales
 
     def _holds_every_point(self) -> bool:
         left, right, bottom, top = self.wanted_bounds
