@@ -148,7 +148,8 @@ class Playback(QObject):
 
     def pause(self) -> None:
         """Stop on the step that is on screen, even if the worker has got further."""
-        self.seek(self.frame.step)
+        awaits_edit = self.playing and self.frame.snapshot is None
+        self.seek(self.position if awaits_edit else self.frame.step)
 
     def seek(self, step: int, beat: Beat | None = None) -> None:
         """With a `beat`, the step after that is under way."""
@@ -243,7 +244,7 @@ class Playback(QObject):
         self._start(scene.step)
 
     def _cursor(self) -> Cursor:
-        return Cursor(self.frame.step if self.playing else self.destination, self.carried)
+        return Cursor(self.destination, self.carried)
 
     def _follow_edit(self, effect: Effect | Cursor) -> None:
         if _takes_small_steps(self._document.project) != _takes_small_steps(self.frame.project):
@@ -291,8 +292,8 @@ class Playback(QObject):
         self._steps_owed = owed if self.speed < math.inf else END
         if self._steps_owed >= 1 and not self.busy:
             steps, self._steps_owed = divmod(self._steps_owed, 1)
-            self._goal, self.busy = min(self.frame.step + int(steps), END), True
-            self._worker.go(self.frame.run, _to(self._goal))
+            self._goal, self.busy = None, True
+            self._worker.go(self.frame.run, _to(min(self.frame.step + int(steps), END)))
 
     def _collect(self, patience: float = 0.0, is_new: bool = False) -> None:
         news, self.busy = self._worker.take(patience)

@@ -181,3 +181,30 @@ def test_fast_play_makes_up_for_a_slow_frame_and_slow_play_waits(user, monkeypat
         wait_until(lambda: user.playback._last_tick == 0.5)
     wait_until(lambda: user.frame.step and not user.playback.busy)
     assert user.frame.step == steps
+
+
+def test_the_slider_keeps_to_the_step_on_screen_while_play_awaits_a_frame(user):
+    endless(user)
+    user.press("Ctrl+Right", "Ctrl+Right", "Home")
+    with held_up(Timeline, "snapshot"):
+        user.press("Space", wait=False)
+        wait_until(lambda: user.playback.busy)
+        user.press("]", wait=False)  # The transport shows the new speed, and the place again.
+        assert (user.frame.step, user.window.transport.slider.value()) == (0, 0)
+    user.press("Space")
+
+
+@pytest.mark.parametrize("then", ["edit", "pause"])
+def test_a_playing_run_keeps_its_place_before_an_edits_frame_has_come(user, then):
+    endless(user)
+    user.playback.set_speed(0.5)
+    user.press("Ctrl+Right", "Ctrl+Right")
+    user.press("Space", wait=False)
+    wait_until(lambda: user.frame.step >= 9 and not user.playback.busy)
+    with held_up(Timeline, "snapshot"):
+        user.document.change_settings(epochs=5000)
+        if then == "edit":
+            user.document.change_settings(epochs=6000)
+        user.press("Space", wait=False)
+    user.settle()
+    assert user.frame.step >= 9 and not user.playback.running
