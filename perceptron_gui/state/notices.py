@@ -35,6 +35,18 @@ class Notices(QObject):
     def say(self, text: str) -> None:
         self.posted.emit(replace(self.standing, text=f"{text} {self.standing.text}".strip()))
 
+    def for_later(self) -> Callable[[str], None]:
+        """A `say` for the end of background work, which hides no save that failed meanwhile."""
+        before = self.latest
+
+        def say(text: str) -> None:
+            if self.latest is not before and self.latest.outlasts_edits:
+                self.posted.emit(replace(self.latest, text=f"{self.latest.text} {text}"))
+            else:
+                self.say(text)
+
+        return say
+
     def offer(self, text: str, *offers: tuple[str, Callable[[], object]]) -> None:
         self.posted.emit(Notice(text, offers=offers))
 

@@ -10,6 +10,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
 
+from perceptron_gui.base.errors import InputError
 from perceptron_gui.editing import edits
 from perceptron_gui.editing.project import new_project
 from perceptron_gui.editing.scene import Lecture
@@ -17,6 +18,7 @@ from perceptron_gui.files import atomic
 from perceptron_gui.files.project_file import read_project, save_project
 from perceptron_gui.state.origin import Origin, digest_of
 from perceptron_gui.ui.dialogs.prompts import Button
+from perceptron_gui.ui.files import saver
 from tests.engine.cases import cloud
 from tests.window.driver import LEFT, PLAIN, cancelling, clicking, naming, overwriting, wait_until
 from tests.window.holding_up import held_up, letting_go_when_awaited
@@ -242,6 +244,20 @@ def test_a_failed_save_is_still_told_after_the_next_edit(user, lesson, full_disk
     user.press("Ctrl+S")
     add_a_point(user)
     assert "No space left" in user.message and points_in(lesson) == 20
+
+
+def test_an_export_that_ends_later_does_not_hide_a_failed_save(user, lesson, monkeypatch):
+    def refuse(*_):
+        raise InputError("The disk is full.")
+
+    monkeypatch.setattr(saver, "save_project", refuse)
+    with held_up(atomic, "commit"):
+        user.will_answer(naming(points := lesson.with_name("points.csv")))
+        user.window.exporter.points()
+        user.window.saver.save()
+        wait_until(lambda: user.message == "The disk is full.")
+    user.settle()
+    assert user.message == f"The disk is full. Exported {points}."
 
 
 @pytest.mark.parametrize("opening", [False, True])

@@ -185,17 +185,14 @@ class Exporter(QObject):
 
     def _write(self, path: Path, work: Callable[[Progress], str | None]) -> None:
         """`work` may return a warning about what the file holds."""
-        self.job.start(
-            work, partial(self._tell, path), self._notices.report, f"Writing {path.name}"
-        )
+        self.job.start(work, self._telling(path), self._notices.report, f"Writing {path.name}")
 
     def _draw(self, path: Path, script: Script[None]) -> None:
-        self.job.run(
-            script, partial(self._tell, path), self._notices.report, f"Drawing {path.name}"
-        )
+        self.job.run(script, self._telling(path), self._notices.report, f"Drawing {path.name}")
 
-    def _tell(self, path: Path, warning: str | None) -> None:
-        self._notices.say(f"Exported {path}. {warning or ''}".strip())
+    def _telling(self, path: Path) -> Callable[[str | None], None]:
+        say = self._notices.for_later()
+        return lambda warning: say(f"Exported {path}. {warning or ''}".strip())
 
 
 def _snapshot(frame: Frame, step: int, progress: Progress) -> Snapshot:

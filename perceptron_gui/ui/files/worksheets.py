@@ -1,5 +1,6 @@
 """Exporting worksheets from the window."""
 
+from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -49,7 +50,7 @@ class WorksheetExporter(QObject):
                 require_writable(path)
                 require_writable(key)
                 if self._may_replace(key, folder):
-                    draw = partial(self._draw, path, key, folder)
+                    draw = partial(self._draw, path, key, folder, self._notices.for_later())
                     work = partial(self._choices.sheets, run)
                     self._job.start(work, draw, self._notices.report, "Making the exercises")
 
@@ -68,13 +69,20 @@ class WorksheetExporter(QObject):
         box.setDefaultButton(Button.Cancel)
         return prompts.answer(box) == Button.Yes
 
-    def _draw(self, path: Path, key: Path, folder: Path | None, sheets: list[Sheet]) -> None:
+    def _draw(
+        self,
+        path: Path,
+        key: Path,
+        folder: Path | None,
+        say: Callable[[str], None],
+        sheets: list[Sheet],
+    ) -> None:
         beside = f"{key.name} and the folder {folder.name}" if folder else key.name
 
         def write(pdfs: tuple[bytes, bytes]) -> None:
             self._job.start(
                 partial(write_set, {path: pdfs[0], key: pdfs[1]}, sheets, folder),
-                lambda _: self._notices.say(f"Exported {path}, with {beside} beside it."),
+                lambda _: say(f"Exported {path}, with {beside} beside it."),
                 self._notices.report,
                 f"Writing {path.name}",
             )
