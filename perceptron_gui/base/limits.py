@@ -16,3 +16,5 @@ MAX_PINS = 3
 MAX_SCENES = 200
 MAX_CAPTION = 500
 """Characters. More would not be read from the back of a room."""
+MAX_COUNT = 2**62
+"""A project file's step, and its other whole numbers, are below this."""

@@ -123,7 +123,7 @@ class Project:
     @property
     def weight_meaning(self) -> object:
         """Weights mean something else once this changes."""
-        return self.used, self.data.features, [style.slot for style in self.styles]
+        return self.used, self.data.features, tuple(style.slot for style in self.styles)
 
     @property
     def layer_shapes(self) -> list[tuple[int, int]]:

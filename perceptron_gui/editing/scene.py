@@ -82,6 +82,8 @@ class Scene:
     carried: tuple[float, ...] | None = None
     staging: Staging | None = None
     caption: str = ""
+    identity: object = field(default_factory=object)
+    """Stays through edits, so that undo can tell a scene from its copies."""
 
     def looks_like(self, other: "Scene") -> bool:
         """In all but the project and the caption, whose changes are edits."""
@@ -123,7 +125,13 @@ class Lecture:
         if len(self.scenes) >= MAX_SCENES:
             raise InputError(f"A project holds up to {MAX_SCENES} scenes. Start another one.")
         after = self.current + 1
-        return self._spliced(after, after, scene).at(after)
+        return self._spliced(after, after, replace(scene, identity=object())).at(after)
+
+    def staged_as(self, later: "Lecture") -> Self:
+        """This list and its captions, with each scene as it is `later`, if it is still there."""
+        now = {scene.identity: scene for scene in later.scenes}
+        scenes = (replace(now.get(s.identity, s), caption=s.caption) for s in self.scenes)
+        return replace(self, scenes=tuple(scenes))
 
     def without_scene(self) -> Self:
         return self._spliced(self.current, self.current + 1).at(self.current)

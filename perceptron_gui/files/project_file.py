@@ -265,7 +265,7 @@ def _check_weights(project: Project, settings: Settings) -> None:
 
 
 def _is_count(value: Any) -> bool:
-    return type(value) is int and 0 <= value < 2**62
+    return type(value) is int and 0 <= value < limits.MAX_COUNT
 
 
 def _require(condition: object) -> None:

@@ -33,6 +33,8 @@ class Comparison(QObject):
         super().__init__(parent)
         self.job = Job(self)
         self.pins: list[Settings] = []
+        self._put_away: dict[object, list[Settings]] = {}
+        """Pins by what their weights meant, for when undo brings that meaning back."""
         self._pinned: tuple[Pinned, ...] = ()
         self.current_label = ""
         self.problem = ""
@@ -51,7 +53,7 @@ class Comparison(QObject):
         self._retrain()
 
     def pin_only(self, *pins: Settings) -> None:
-        self.pins = list(pins)
+        self.pins, self._put_away = list(pins), {}
         self._retrain()
 
     def clear(self) -> None:
@@ -59,9 +61,9 @@ class Comparison(QObject):
 
     def _follow(self) -> None:
         before, self._frame = self._frame, self._playback.frame
-        if self.pins and self._frame.run is not before.run:
-            if before.project.weight_meaning != self._frame.project.weight_meaning:
-                self.pins = []
+        if (self.pins or self._put_away) and self._frame.run is not before.run:
+            self._put_away[before.project.weight_meaning] = self.pins
+            self.pins = self._put_away.pop(self._frame.project.weight_meaning, [])
             self._retrain()
 
     def _retrain(self) -> None:

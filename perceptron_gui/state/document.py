@@ -212,7 +212,7 @@ class Document(QObject):
 
     def _swap_lecture(self, lecture: Lecture) -> Lecture:
         before = self.current()
-        self._arrive(lecture)
+        self._arrive(lecture.staged_as(before))
         return before
 
     def _swap(self, scene: int, moment: _Moment) -> _Moment:

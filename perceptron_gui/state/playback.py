@@ -63,6 +63,7 @@ class Playback(QObject):
 
     frame_changed = Signal()
     state_changed = Signal()
+    speed_changed = Signal()
     problem_changed = Signal()
 
     def __init__(self, parent: QObject, document: Document) -> None:
@@ -71,7 +72,6 @@ class Playback(QObject):
         self.playing = False
         self.busy = False
         self.live_fit = False
-        self.chosen_speed: float | None = None
         self.beat: Beat | None = None
         """That of the next step, which the frame has once the worker has looked ahead."""
         self.carried: tuple[float, ...] | None = None
@@ -80,6 +80,8 @@ class Playback(QObject):
         self.frame = Frame(document.project, Run.of(document.project))
         self._document = document
         self._worker = Worker()
+        self._chosen_speeds: dict[bool, float | None] = {}
+        """For rules that take small steps, and for the others."""
         self._goal: int | None = None
         self._steps_owed = self._last_tick = 0.0
         self._timer = QTimer(self, interval=_FRAME_MILLISECONDS)
@@ -88,6 +90,10 @@ class Playback(QObject):
         document.cursor = self._cursor
         document.opened.connect(self._open)
         document.edited.connect(self._follow_edit)
+
+    @property
+    def chosen_speed(self) -> float | None:
+        return self._chosen_speeds.get(_takes_small_steps(self.frame.project))
 
     @property
     def speed(self) -> float:
@@ -102,8 +108,9 @@ class Playback(QObject):
 
     @property
     def running(self) -> bool:
-        """Whether Pause has anything to stop."""
-        return self.playing or self.destination > self.frame.step
+        """Whether Pause has anything to stop. Before the first frame, it has nowhere to stop."""
+        on_its_way = self.frame.snapshot is not None and self.destination > self.frame.step
+        return self.playing or self.destination == END or on_its_way
 
     @property
     def racing(self) -> bool:
@@ -148,8 +155,7 @@ class Playback(QObject):
 
     def pause(self) -> None:
         """Stop on the step that is on screen, even if the worker has got further."""
-        awaits_edit = self.playing and self.frame.snapshot is None
-        self.seek(self.position if awaits_edit else self.frame.step)
+        self.seek(self.frame.step if self.frame.snapshot else self.position)
 
     def seek(self, step: int, beat: Beat | None = None) -> None:
         """With a `beat`, the step after that is under way."""
@@ -194,10 +200,12 @@ class Playback(QObject):
         self._document.edit("Pick Point", partial(self._picked, row))
 
     def set_speed(self, speed: float) -> None:
-        was_flat_out, self.chosen_speed = self.playing and self.speed == math.inf, speed
+        was_flat_out = self.playing and self.speed == math.inf
+        self._chosen_speeds[_takes_small_steps(self.frame.project)] = speed
         if was_flat_out:
             self.pause()
             self.play()
+        self.speed_changed.emit()
         self.state_changed.emit()
 
     def shift_speed(self, notches: int) -> None:
@@ -220,9 +228,11 @@ class Playback(QObject):
         self._worker.close()
 
     def _move(self, move: Move) -> None:
-        if self.running:
+        if self.playing or self.destination == END:
             self.pause()
-        self._goal = self.beat = None
+        if self.destination <= self.frame.step:  # Otherwise the move follows a seek under way.
+            self._goal = None
+        self.beat = None
         self._worker.then(move)
         self._collect(_PATIENCE_SECONDS)
 
@@ -240,15 +250,14 @@ class Playback(QObject):
     def _open(self, scene: Scene) -> None:
         self.playing, self.carried = False, scene.carried
         wanted = scene.staging.speed if scene.staging else None
-        self.chosen_speed = wanted and next(speed for speed in SPEEDS if speed >= wanted)
+        chosen = wanted and next(speed for speed in SPEEDS if speed >= wanted)
+        self._chosen_speeds = {_takes_small_steps(scene.project): chosen}
         self._start(scene.step)
 
     def _cursor(self) -> Cursor:
         return Cursor(self.destination, self.carried)
 
     def _follow_edit(self, effect: Effect | Cursor) -> None:
-        if _takes_small_steps(self._document.project) != _takes_small_steps(self.frame.project):
-            self.chosen_speed = None
         if isinstance(effect, Cursor):
             self.playing, self.carried = False, effect.carried
             self._start(effect.step, continues=True)

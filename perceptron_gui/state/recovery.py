@@ -89,9 +89,9 @@ class Recovery(QObject):
         if not self._timer.isActive():
             self._timer.start()
 
-    def follow_cursor(self) -> None:
-        """The place in the run is worth a copy too, though far less often than an edit."""
-        if self._document.unsaved and not self._cursor_timer.isActive():
+    def schedule_later(self) -> None:
+        """The step, view and toggles are worth a copy too, though far less often than an edit."""
+        if not self._cursor_timer.isActive():
             self._cursor_timer.start()
 
     def find_abandoned(self) -> Copy | None:

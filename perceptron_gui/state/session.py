@@ -1,6 +1,7 @@
 """The state of one window, wired together."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
@@ -62,5 +63,11 @@ class Session(QObject):
             speed=playback.chosen_speed,
             camera=options.camera,
         )
-        place = playback.position, playback.carried
-        return Scene(document.project, self.view(), *place, staging, document.lecture.scene.caption)
+        return replace(
+            document.lecture.scene,
+            project=document.project,
+            view=self.view(),
+            step=playback.position,
+            carried=playback.carried,
+            staging=staging,
+        )

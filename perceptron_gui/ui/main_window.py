@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QToolButton, QWidget
 
 from perceptron_gui.base.arrays import NO_ROWS
 from perceptron_gui.base.errors import InputError
+from perceptron_gui.base.limits import MAX_COUNT
+from perceptron_gui.engine.timeline import END
 from perceptron_gui.files.examples import EXAMPLES
 from perceptron_gui.plots.plane.live_plane import LivePlane
 from perceptron_gui.state.job import Job
@@ -146,7 +148,7 @@ class MainWindow(QMainWindow):
                 step = parse_number(typed.replace(",", ""))
                 if step < 0 or not step.is_integer():
                     raise InputError(f"A step is a whole number from 0 up, not {typed}.")
-                playback.seek(min(int(step), 2**62))
+                playback.seek(int(step) if step < MAX_COUNT else END)
 
     def interrupt(self) -> None:
         """Close without asking. Unsaved work is offered back at the next launch."""
@@ -264,10 +266,13 @@ class MainWindow(QMainWindow):
         self.exporter.job.changed.connect(
             self._close_if_waiting, Qt.ConnectionType.QueuedConnection
         )
-        session.playback.frame_changed.connect(self.recovery.follow_cursor)
         session.notices.posted.connect(self.commands.refresh)
-        for signal in (document.changed, document.undo_stack.cleanChanged, session.picture_changed):
+        for signal in (document.changed, document.undo_stack.cleanChanged):
             signal.connect(self._show_title)
+        for signal in (session.picture_changed, session.playback.speed_changed):
+            signal.connect(self._follow_staging)
+        # Queued, since the plane is then in the middle of fitting or restoring its view.
+        self.plane.moved.connect(self._follow_staging, Qt.ConnectionType.QueuedConnection)
         document.opened.connect(lambda: self.plane.setFocus())
         self.plane.menu_wanted.connect(self._offer_selection_menu)
         self.plane.ranges_wanted.connect(partial(ask_axis_ranges, self.plane))
@@ -278,6 +283,11 @@ class MainWindow(QMainWindow):
             self._closing_after_export = False
             if not self.banner.notice.is_problem:
                 self.close()
+
+    def _follow_staging(self) -> None:
+        self._show_title()
+        if self.isWindowModified():
+            self.recovery.schedule_later()
 
     def _show_title(self) -> None:
         document = self.session.document

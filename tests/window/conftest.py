@@ -5,6 +5,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from tests.window.driver import User, our_threads, wait_until
+from tests.window.lecturing import prepare
 
 
 @pytest.fixture
@@ -41,3 +42,8 @@ def table_file(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def prepared(user, tmp_path):
+    return prepare(user, tmp_path)

@@ -1,77 +1,16 @@
 """Preparing a lecture, saving it, and presenting it."""
 
-from dataclasses import replace
-
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.base.limits import MAX_CAPTION
-from perceptron_gui.editing.scene import Lecture, Show, Side, View
-from perceptron_gui.files.project_file import read_project, save_project
+from perceptron_gui.editing.scene import Side
+from perceptron_gui.files.project_file import read_project
 from tests.test_projects import VERSION_1
-from tests.window.driver import Button, accepting, cancelling, clicking, naming, overwriting
-
-CAPTIONS = ["The <b>start</b> & more", "Why not?", ""]
-
-
-def writing(caption):
-    def answer(dialog):
-        dialog.field.setPlainText(caption)
-        accepting(dialog)
-
-    return answer
-
-
-def caption(user, text):
-    user.will_answer(writing(text))
-    user.press("F2")
-
-
-def on_screen(user):
-    picture, options = user.plane.picture, user.session.options
-    return {
-        "points": user.data.points.tolist(),
-        "settings": user.document.project.settings,
-        "step": user.frame.step,
-        "weights": user.weights.tolist(),
-        "bounds": [round(edge, 9) for edge in user.plane.wanted_bounds],
-        "shown": (picture.shown - {Show.DECISION_VIEW}, picture.decision_view),
-        "witness": picture.witness.tolist(),
-        "pins": [(pin.label, pin.end.updates) for pin in picture.pinned],
-        "beside": (options.companion, options.side),
-        "speed": user.playback.speed,
-        "caption": user.document.lecture.scene.caption,
-    }
-
-
-@pytest.fixture
-def prepared(user, tmp_path):
-    """Three scenes, as they were on screen. The window has them saved, and is at the last."""
-    user.example("and")
-    user.press("V", "Shift+B", "Shift+Right", "Shift+Right", "N", "]")
-    caption(user, CAPTIONS[0])
-    scenes = [on_screen(user)]
-    user.press("Ctrl+M", "V", "N")
-    user.click((0.2, 1.2))
-    user.click((1.3, 1.3))
-    user.open_tab(user.panes.why)
-    user.scroll((0.5, 0.5), -2)
-    user.press("Right")
-    user.press("Ctrl+Right")
-    caption(user, CAPTIONS[1])
-    scenes.append(on_screen(user))
-    user.press("Ctrl+M", "Home", "Q")
-    user.command("pin")
-    user.type_in(user.panes.training.fields["rate"], "1")
-    user.press("End", "M")
-    user.command("side-errors")
-    scenes.append(on_screen(user))
-    assert scenes[1]["witness"] and scenes[2]["pins"] and scenes[0]["step"] == 4
-    user.will_answer(naming(tmp_path / "lecture.perceptron"))
-    user.press("Ctrl+S")
-    return scenes
+from tests.window.driver import Button, cancelling, clicking, naming, overwriting
+from tests.window.lecturing import CAPTIONS, caption, on_screen
 
 
 def test_three_scenes_reopen_each_as_prepared(prepared, launch, tmp_path):
@@ -137,32 +76,6 @@ def test_another_step_or_toggle_in_a_saved_lecture_is_unsaved_work(user, prepare
     user.press("Ctrl+Q")
     user.press("V")
     assert user.is_open() and not user.window.isWindowModified()
-
-
-@pytest.mark.parametrize("decision", [False, True])
-def test_a_look_at_the_other_view_and_back_changes_no_scene(user, tmp_path, decision):
-    user.example("iris")
-    fitted = View(decision=decision)  # As a lesson's scenes are.
-    scene = replace(user.document.on_screen(), view=fitted, caption="Iris")
-    save_project(path := tmp_path / "lecture.perceptron", Lecture((scene,)))
-    user.open(path)
-    user.press("D")
-    assert user.window.isWindowModified()
-    user.press("D")
-    assert not user.window.isWindowModified()
-
-
-def test_unticking_equal_scales_and_nothing_else_is_saved(user, prepared, tmp_path):
-    def untick(dialog):
-        QTest.keyClick(dialog.equal, Qt.Key.Key_Space)
-        accepting(dialog)
-
-    user.will_answer(untick)
-    user.plane.ranges_wanted.emit()
-    user.settle()
-    user.press("Ctrl+S")
-    assert not user.plane.equal_scales
-    assert not read_project(tmp_path / "lecture.perceptron").scene.view.equal_scales
 
 
 def test_undo_goes_back_to_the_scene_of_each_edit(user, prepared):

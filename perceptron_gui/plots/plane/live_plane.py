@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.arrays import NO_ROWS
 from perceptron_gui.editing import edits
-from perceptron_gui.editing.scene import Scene, View
+from perceptron_gui.editing.scene import Bounds, Scene, View
 from perceptron_gui.geometry.blend import alike, blend
 from perceptron_gui.learning.models.model import Model
 from perceptron_gui.plots.glide import has_time_to_glide, new_glide
@@ -39,6 +39,7 @@ class LivePlane(Plane):
     menu_wanted = Signal(QPoint)
     """For the selection, at a place on the screen."""
     ranges_wanted = Signal()
+    moved = Signal()
 
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, Picture.of(session))
@@ -84,6 +85,10 @@ class LivePlane(Plane):
         x, y = (float(side[row]) for side in self.projection.places)
         if not math.isnan(x + y) and not self.view.rect.contains(self.view.point(x, y)):
             self.fit()
+
+    def set_bounds(self, bounds: Bounds, equal_scales: bool = False) -> None:
+        super().set_bounds(bounds, equal_scales)
+        self.moved.emit()
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
         view = self.view
