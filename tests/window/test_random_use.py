@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QLineEdit
 from perceptron_gui.analysis.evaluation import evaluate
 from perceptron_gui.editing import earlier
 from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.timeline import Timeline
+from perceptron_gui.engine.timeline import END, Timeline
 from perceptron_gui.files.examples import EXAMPLES
 from perceptron_gui.files.lessons import LESSONS
 from perceptron_gui.files.model_file import read_model
@@ -92,7 +92,8 @@ class Monkey:
         session = self.user.session
         for work in (session.analysis, session.fanning, session.comparison):
             work.job.cancel()
-        if session.playback.playing:  # The Test tab is never at rest meanwhile.
+        # The Test tab is never at rest during play, and the end may be many minutes away.
+        if session.playback.playing or session.playback.destination == END:
             session.playback.pause()
 
     def act(self):
@@ -179,7 +180,8 @@ class Monkey:
     def companion(self):
         if (panel := self.user.panes.companion).isVisible():
             tab = panel.switch.tabRect(self.chance.randrange(panel.switch.count()))
-            self.user.click_on(panel.switch, tab.center())
+            if panel.switch.rect().contains(tab.center()):  # A narrow bar scrolls.
+                self.user.click_on(panel.switch, tab.center())
         else:
             self.user.press(self.chance.choice([entry.key for entry in COMPANIONS.values()]))
 
@@ -329,6 +331,7 @@ def check_panes(user):
     assert frame.project is project is user.plane.picture.frame.project
     assert user.plane.picture.frame is frame or (user.playback.playing and user.plane.job.busy)
     assert [thread.name for thread in our_threads()].count("perceptron-worker") == 1
+    assert user.window.isWindowModified() == user.document.unsaved
     if frame.snapshot is None:
         assert frame.problem or user.playback.busy
         return
