@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QLineEdit
 from perceptron_gui.analysis.evaluation import evaluate
 from perceptron_gui.editing import earlier
 from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.timeline import END, Timeline
+from perceptron_gui.engine.timeline import Timeline
 from perceptron_gui.files.examples import EXAMPLES
 from perceptron_gui.files.lessons import LESSONS
 from perceptron_gui.files.model_file import read_model
@@ -84,6 +84,7 @@ class Monkey:
         (out := folder / "out").mkdir()
         self.dialogs = DialogMonkey(self.chance, [folder / name for name in FILES], out)
 
+        self.reopening = False
         self.patience = QTimer(interval=400)
         self.patience.timeout.connect(self.give_up)
 
@@ -92,8 +93,8 @@ class Monkey:
         session = self.user.session
         for work in (session.analysis, session.fanning, session.comparison):
             work.job.cancel()
-        # The Test tab is never at rest during play, and the end may be many minutes away.
-        if session.playback.playing or session.playback.destination == END:
+        # The Test tab is never at rest during play, and a step may be many minutes away.
+        if session.playback.running and not self.reopening:
             session.playback.pause()
 
     def act(self):
@@ -310,8 +311,10 @@ class Monkey:
         user.will_answer(naming(path))
         user.press("Ctrl+Shift+S")
         scene = user.document.lecture.current
+        self.reopening = True
         user.open(path)
         user.press(*["PgDown"] * scene)
+        self.reopening = False
         assert (user.frame.step, numbers(user.frame.model)) == before
 
     def close_while_training(self):
