@@ -330,6 +330,8 @@ def numbers(model):
 
 
 def check_panes(user):
+    # Play may have stopped just as the window settled, with its last picture still on the way.
+    wait_until(lambda: user.playback.playing or not user.plane.job.busy)
     frame, project, panes = user.frame, user.document.project, user.panes
     assert frame.project is project is user.plane.picture.frame.project
     assert user.plane.picture.frame is frame or (user.playback.playing and user.plane.job.busy)
