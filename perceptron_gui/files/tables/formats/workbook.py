@@ -4,6 +4,7 @@ import io
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -37,9 +38,9 @@ def read_sheet(data: bytes, options: ReadOptions, progress: Progress) -> Table:
         ods_merges = survey(data, lambda share: progress(0.6 * share))
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             names = tuple(book.sheet_names)
-            sheet = _pick(book, options.sheet)
+            sheet = _pick(book, options.sheet, with_merges=ods_merges is None)
         check_size(sheet.height, sheet.width)
-        merges = sheet.merged_cell_ranges or ods_merges.get(sheet.name, [])
+        merges = sheet.merged_cell_ranges if ods_merges is None else ods_merges.get(sheet.name, [])
         rows = _rows(sheet, merges, lambda share: progress(0.6 + 0.3 * share))
         text = Text.of_rows(enumerate(rows, 1)).without_first(options.skip_lines)
     table = read_delimited(text, replace(options, separator=","), lambda s: progress(0.9 + 0.1 * s))
@@ -72,11 +73,11 @@ def _rows(
         yield cells
 
 
-def _pick(book: "CalamineWorkbook", wanted: str | None) -> "CalamineSheet":
+def _pick(book: "CalamineWorkbook", wanted: str | None, with_merges: bool) -> "CalamineSheet":
     """The named sheet, else the first visible one with a table of numbers."""
     from python_calamine import SheetVisibleEnum
 
-    names = book.sheet_names
+    names, load = book.sheet_names, partial(book.get_sheet_by_name, load_merged_cells=with_merges)
     if wanted is not None:
         known = {str(number): name for number, name in enumerate(names, 1)}
         known |= {name_key(name): name for name in names}
@@ -85,14 +86,14 @@ def _pick(book: "CalamineWorkbook", wanted: str | None) -> "CalamineSheet":
                 f"There is no sheet {quoted(wanted)}. The sheets are {listed(names)}.",
                 "Give --sheet one of these.",
             )
-        return book.get_sheet_by_name(name)
+        return load(name)
     for about in book.sheets_metadata:
         if about.visible == SheetVisibleEnum.Visible:
-            sheet = book.get_sheet_by_name(about.name)
+            sheet = load(about.name)
             rows = islice(sheet.iter_rows(), 100) if sheet.width > 1 else ()
             if sum(any(is_number(_as_text(cell)) for cell in row) for row in rows) > 1:
                 return sheet
-    return book.get_sheet_by_index(0)
+    return load(names[0])
 
 
 def _as_text(cell: object) -> str:

@@ -21,11 +21,11 @@ _ADDRESS = re.compile(r"([A-Za-z]*)([0-9]+)")
 _XLS_DIMENSIONS = re.compile(rb"\x00\x02\x0e\x00(..\0\0..[\0\1]\0.\0.[\0\1])\0\0", re.DOTALL)
 
 
-def survey(data: bytes, progress: Progress) -> dict[str, list[Merge]]:
-    """Refuse what is too large. Returns the merges of each ods sheet, which calamine omits."""
+def survey(data: bytes, progress: Progress) -> dict[str, list[Merge]] | None:
+    """Refuse what is too large. Of an ods, returns each sheet's merges, which calamine cannot."""
     if not data.startswith(b"PK"):
         _check_xls(data)
-        return {}
+        return None
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         names = archive.namelist()
         if "project.json" in names:
@@ -50,7 +50,7 @@ def survey(data: bytes, progress: Progress) -> dict[str, list[Merge]]:
                     done += len(chunk)
                     progress(done / total)
     check_unpacked(sum(size * xlsx.uses[str(i)] for i, size in enumerate(xlsx.string_sizes)))
-    return ods.merges
+    return None if "xl/workbook.xml" in names else ods.merges
 
 
 def _check_xls(data: bytes) -> None:
