@@ -28,8 +28,9 @@ def subtract(points: Floats, amounts: Sequence[float]) -> tuple[Floats, Floats]:
     Also gives each amount that was taken from values with too many digits for that, and 0 for the
     others: those values keep rounding of the amount's size.
     """
-    moved, inexact = points.copy(), np.zeros(len(amounts))
+    moved, inexact = points.copy() if any(amounts) else points, np.zeros(len(amounts))
     for feature in np.flatnonzero(amounts).tolist():
+        stop_if_cancelled()
         moved[:, feature], exact = _difference(points[:, feature], amounts[feature])
         inexact[feature] = 0.0 if exact else abs(amounts[feature])
     return moved, inexact
