@@ -7,14 +7,14 @@ from pathlib import Path
 from PySide6.QtGui import QPainter
 from PySide6.QtTest import QTest
 
-from perceptron_gui.editing.project import new_project
-from perceptron_gui.editing.scene import Scene, Show, Staging, View
-from perceptron_gui.engine.run import Run
+from perceptron_gui.document.project import new_project
+from perceptron_gui.document.scene import Scene, Show, Staging, View
 from perceptron_gui.learning.settings import Settings
+from perceptron_gui.runs.run import Run
 from perceptron_gui.ui.app import make_application
-from perceptron_gui.ui.takeaway.script import finish
-from perceptron_gui.ui.takeaway.stills import Layout, still_image
-from perceptron_gui.ui.takeaway.studio import Subject
+from perceptron_gui.ui.exports.script import finish
+from perceptron_gui.ui.exports.stills import Layout, still_image
+from perceptron_gui.ui.exports.studio import Subject
 from tests.exports.samples import dataset
 from tests.window.driver import LEFT, User, wait_until
 

@@ -8,11 +8,11 @@ from sklearn.model_selection import PredefinedSplit, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from perceptron_gui.analysis.evaluation import evaluate, fold_numbers, held_out
 from perceptron_gui.base.errors import Cancelled, InputError
-from perceptron_gui.engine.cross_validation import cross_validate
+from perceptron_gui.learning.evaluation import evaluate, fold_numbers, held_out
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.learning.settings import Settings
+from perceptron_gui.runs.cross_validation import cross_validate
 from tests.exports.samples import AND, dataset, iris, model_of
 
 LABELS = st.lists(st.integers(0, 4), max_size=60).map(lambda labels: np.array(labels, np.uint8))

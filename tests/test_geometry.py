@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from PySide6.QtCore import QPointF, Qt
 from scipy.spatial import ConvexHull
 
-from perceptron_gui.analysis.separability import explain
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.data.generators import GENERATORS, Generation
 from perceptron_gui.data.terms import term_count
+from perceptron_gui.explain.separability import explain
 from perceptron_gui.geometry.projection import Cloud, FeaturePlane, per_class
 from perceptron_gui.geometry.regions import convex_hull, monomials, partition
 from perceptron_gui.learning.models.linear import Linear

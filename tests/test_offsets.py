@@ -10,12 +10,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from perceptron_gui.analysis.separability import explain
-from perceptron_gui.editing.edits import shift_points
-from perceptron_gui.editing.project import new_project
-from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.timeline import trained
+from perceptron_gui.document.edits import shift_points
+from perceptron_gui.document.project import new_project
+from perceptron_gui.explain.separability import explain
 from perceptron_gui.learning.settings import OPTIONS, Settings
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.timeline import trained
 from tests.engine.advising import offered, offers
 from tests.engine.cases import AND, cloud, dataset, grids
 from tests.oracle import exact

@@ -12,8 +12,8 @@ import pytest
 
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.data.dataset import Dataset
-from perceptron_gui.editing.project import new_project
-from perceptron_gui.editing.scene import Lecture
+from perceptron_gui.document.project import new_project
+from perceptron_gui.document.scene import Lecture
 from perceptron_gui.files.project_file import read_project, read_project_and_table, save_project
 from perceptron_gui.files.table_link import TableLink
 from perceptron_gui.files.tables import ReadOptions

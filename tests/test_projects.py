@@ -15,14 +15,14 @@ from hypothesis import strategies as st
 from PySide6.QtCore import QObject
 
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.editing import edits
-from perceptron_gui.editing.scene import Lecture, Scene, View
-from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.timeline import Timeline
-from perceptron_gui.files.examples import EXAMPLES
+from perceptron_gui.document import edits
+from perceptron_gui.document.scene import Lecture, Scene, View
 from perceptron_gui.files.project_file import read_project, save_project
-from perceptron_gui.state.document import Document, Origin
-from perceptron_gui.state.notices import Notices
+from perceptron_gui.lessons.examples import EXAMPLES
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.timeline import Timeline
+from perceptron_gui.session.document import Document, Origin
+from perceptron_gui.session.notices import Notices
 
 VERSION_1 = Path(__file__).with_name("version_1.perceptron")
 

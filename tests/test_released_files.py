@@ -9,12 +9,12 @@ from pathlib import Path
 
 import pytest
 
-from perceptron_gui.editing.scene import Companion, Show, Side, Staging, View
-from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.timeline import Timeline
+from perceptron_gui.document.scene import Companion, Show, Side, Staging, View
 from perceptron_gui.files.model_file import read_model
 from perceptron_gui.files.project_file import read_project
 from perceptron_gui.learning.models.parts import numbers_of
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.timeline import Timeline
 
 PROJECTS = sorted(Path(__file__).parent.glob("released/*/*.perceptron"))
 

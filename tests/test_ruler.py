@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
-from perceptron_gui.analysis.separability import explain
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.data.generators import Generation
+from perceptron_gui.explain.separability import explain
 from perceptron_gui.learning.settings import Settings
 
 

@@ -8,13 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import linprog, nnls
 
-from perceptron_gui.analysis.separability import explain
 from perceptron_gui.base.errors import Cancelled, InputError
-from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.timeline import trained
+from perceptron_gui.explain.separability import explain
 from perceptron_gui.learning.inputs import InputSpace
 from perceptron_gui.learning.models.linear import Linear
 from perceptron_gui.learning.settings import OPTIONS, Settings
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.timeline import trained
 from tests.engine.advising import offered
 from tests.engine.cases import AND, XOR, cloud, dataset, grids
 

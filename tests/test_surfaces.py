@@ -5,9 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from perceptron_gui.editing.project import new_project
-from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.timeline import Timeline
+from perceptron_gui.document.project import new_project
 from perceptron_gui.geometry.blend import alike, blend
 from perceptron_gui.geometry.grid_scores import grid_scores
 from perceptron_gui.geometry.projection import Cloud, FeaturePlane
@@ -17,6 +15,8 @@ from perceptron_gui.plots.paint.viewport import Viewport
 from perceptron_gui.plots.plane.probe import score_lines
 from perceptron_gui.plots.plane.shading import shading_of
 from perceptron_gui.plots.plane.surface import surface_of
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.timeline import Timeline
 from tests.engine.cases import cloud
 
 VIEW = Viewport(-2.0, 4.0, -1.0, 3.5, 320.0, 240.0)

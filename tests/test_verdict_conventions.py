@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import linprog, nnls
 
-from perceptron_gui.analysis.separability import explain
-from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.timeline import trained
+from perceptron_gui.explain.separability import explain
 from perceptron_gui.learning.rules import RULES
 from perceptron_gui.learning.settings import OPTIONS, Settings
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.timeline import trained
 from tests.engine.advising import offered
 from tests.engine.cases import AND, XOR, dataset
 

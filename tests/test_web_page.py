@@ -7,11 +7,11 @@ import pytest
 from PIL import Image, ImageColor
 
 from perceptron_gui.cli import main
-from perceptron_gui.editing.scene import Companion, Lecture, Scene, Show, Side, Staging
-from perceptron_gui.files.examples import EXAMPLES
+from perceptron_gui.document.scene import Companion, Lecture, Scene, Show, Side, Staging
 from perceptron_gui.files.project_file import save_project
+from perceptron_gui.lessons.examples import EXAMPLES
 from perceptron_gui.plots.paint.theme import THEMES
-from perceptron_gui.ui.takeaway.studio import PLOTS
+from perceptron_gui.ui.exports.studio import PLOTS
 from tests.browser import Browser
 from tests.exports.panes import is_alike, project_for
 

@@ -11,7 +11,7 @@ from hatchling.builders.wheel import WheelBuilder
 _USE_IT = """
 from PySide6.QtWidgets import QApplication
 import perceptron_gui
-from perceptron_gui.files.examples import EXAMPLES
+from perceptron_gui.lessons.examples import EXAMPLES
 from perceptron_gui.ui.parts.look import app_icon
 app = QApplication([])
 print(perceptron_gui.__file__)

@@ -9,21 +9,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from perceptron_gui.analysis.evaluation import held_out
 from perceptron_gui.api.arrays import labelled_points, points_to_test
 from perceptron_gui.api.perceptron import Perceptron
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.data.dataset import Dataset
-from perceptron_gui.editing.edits import hold_out
-from perceptron_gui.editing.project import Project, new_project
-from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.seeds import USUAL_SEEDS, SeedRuns, repeat_run
-from perceptron_gui.engine.timeline import trained
+from perceptron_gui.document.edits import hold_out
+from perceptron_gui.document.project import Project, new_project
 from perceptron_gui.learning.automatic import CHOOSABLE, chosen, left_automatic
+from perceptron_gui.learning.evaluation import held_out
 from perceptron_gui.learning.inputs import given_layers
 from perceptron_gui.learning.options import Number
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.learning.settings import DEFAULTS, Settings
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.seeds import USUAL_SEEDS, SeedRuns, repeat_run
+from perceptron_gui.runs.timeline import trained
 
 _SHARE = Number("Test share", "The share of each class to hold out", blank="none")
 

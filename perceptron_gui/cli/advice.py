@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from perceptron_gui.cli.console import watching
 from perceptron_gui.cli.work import Work
 from perceptron_gui.data.shifting import shifts_in_words
-from perceptron_gui.engine.advice import advise
-from perceptron_gui.engine.offers import Advice, Offer
-from perceptron_gui.engine.snapshot import Snapshot
+from perceptron_gui.explain.advice.offers import Advice, Offer
+from perceptron_gui.explain.advice.trying import advise
 from perceptron_gui.learning.options import Switch
 from perceptron_gui.learning.settings import OPTIONS, flag
+from perceptron_gui.runs.snapshot import Snapshot
 
 
 def advice_on(work: Work, budget: int, end: Snapshot | None = None) -> Advice:

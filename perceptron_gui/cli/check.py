@@ -9,16 +9,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.checking import Kind, Verdict, check, read_answer
-from perceptron_gui.checking.cells import MAX_CHARACTERS
-from perceptron_gui.checking.stated import omits_the_bias, stated_by, stated_in
 from perceptron_gui.cli.console import note, print_json, watching
 from perceptron_gui.cli.options import add_run_options, typed_options
 from perceptron_gui.cli.parser import Parser
 from perceptron_gui.cli.work import Work, is_project, read_work
-from perceptron_gui.editing.edits.exercise import has_own_rate
-from perceptron_gui.engine.run import Run
+from perceptron_gui.document.edits.exercise import has_own_rate
 from perceptron_gui.files.tables.formats.text import Text
+from perceptron_gui.homework.checker import Kind, Verdict, check, read_answer
+from perceptron_gui.homework.checker.cells import MAX_CHARACTERS
+from perceptron_gui.homework.checker.stated import omits_the_bias, stated_by, stated_in
+from perceptron_gui.runs.run import Run
 
 
 def add_arguments(parser: Parser) -> None:

@@ -3,7 +3,6 @@
 from argparse import Namespace
 from pathlib import Path
 
-from perceptron_gui.analysis.evaluation import Confusion, evaluate
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.cli.console import note, print_json, watching
 from perceptron_gui.cli.options import add_run_options, add_test_labels, parse_share
@@ -17,9 +16,10 @@ from perceptron_gui.cli.work import (
     train_to_end,
 )
 from perceptron_gui.data.dataset import Dataset
-from perceptron_gui.editing.project import Project
-from perceptron_gui.engine.cross_validation import CrossValidation, FoldDiverged, cross_validate
+from perceptron_gui.document.project import Project
+from perceptron_gui.learning.evaluation import Confusion, evaluate
 from perceptron_gui.learning.settings import Settings
+from perceptron_gui.runs.cross_validation import CrossValidation, FoldDiverged, cross_validate
 from perceptron_gui.text.markup import one_line
 from perceptron_gui.text.numbers import counted
 from perceptron_gui.text.shares import percent

@@ -2,14 +2,14 @@
 
 from argparse import Namespace
 
-from perceptron_gui.analysis.separability import BOUND_DOES_NOT_APPLY, explain
 from perceptron_gui.cli.advice import advice_in_words, advice_on, words_for
 from perceptron_gui.cli.console import print_json, watching
 from perceptron_gui.cli.options import add_run_options
 from perceptron_gui.cli.parser import Parser
 from perceptron_gui.cli.work import Work, read_work
-from perceptron_gui.engine.advice import FULL_BUDGET
-from perceptron_gui.engine.offers import Advice
+from perceptron_gui.explain.advice.offers import Advice
+from perceptron_gui.explain.advice.trying import FULL_BUDGET
+from perceptron_gui.explain.separability import BOUND_DOES_NOT_APPLY, explain
 from perceptron_gui.text.numbers import plain
 
 

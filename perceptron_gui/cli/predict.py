@@ -20,13 +20,13 @@ from perceptron_gui.cli.work import (
     require_project_for_scene,
 )
 from perceptron_gui.data.words import WordColumn, columns_of, encoded
-from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.timeline import Timeline
 from perceptron_gui.files.model_file import read_model
 from perceptron_gui.files.project_file import read_project
 from perceptron_gui.files.tables import read_items
 from perceptron_gui.files.tables.cells import name_key
 from perceptron_gui.learning.models.model import Model
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.timeline import Timeline
 from perceptron_gui.text.markup import one_line
 from perceptron_gui.text.names import listed, quoted
 from perceptron_gui.text.numbers import parse_number

@@ -11,16 +11,16 @@ from perceptron_gui.cli.options import add_run_options
 from perceptron_gui.cli.parser import Parser, typed
 from perceptron_gui.cli.work import Work, check_outputs, diverged, read_every_scene, read_work
 from perceptron_gui.data.classes import require_two_classes
-from perceptron_gui.engine.timeline import END
 from perceptron_gui.learning.divergence import Divergence
 from perceptron_gui.plots.headless import start_without_a_display
 from perceptron_gui.plots.paint.theme import THEMES
+from perceptron_gui.runs.timeline import END
 from perceptron_gui.text.numbers import parse_number
-from perceptron_gui.ui.takeaway.film import FASTEST, SLOWEST, USUAL_SPEED, write_film
-from perceptron_gui.ui.takeaway.page import write_web_page
-from perceptron_gui.ui.takeaway.script import Script, finish
-from perceptron_gui.ui.takeaway.stills import SHAPES, Layout, write_still
-from perceptron_gui.ui.takeaway.studio import PLOTS, Subject, plots_for
+from perceptron_gui.ui.exports.film import FASTEST, SLOWEST, USUAL_SPEED, write_film
+from perceptron_gui.ui.exports.page import write_web_page
+from perceptron_gui.ui.exports.script import Script, finish
+from perceptron_gui.ui.exports.stills import SHAPES, Layout, write_still
+from perceptron_gui.ui.exports.studio import PLOTS, Subject, plots_for
 
 _FORMATS = (".png", ".svg", ".gif", ".pdf", ".html")
 _UNUSED = {".html": ("size", "scale", "speed"), ".gif": ()}

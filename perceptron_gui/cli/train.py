@@ -5,17 +5,15 @@ from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
-from perceptron_gui.analysis.separability import explain
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.cli.advice import advice_in_words, advice_on, offers_in_words
 from perceptron_gui.cli.console import note, watching
 from perceptron_gui.cli.options import add_run_options
 from perceptron_gui.cli.parser import Parser
 from perceptron_gui.cli.work import Work, check_outputs, diverged, read_work, train_to_end
-from perceptron_gui.engine.advice import QUICK_BUDGET
-from perceptron_gui.engine.shortcomings import shortcoming, wrong_by_guessing
-from perceptron_gui.engine.snapshot import Snapshot
-from perceptron_gui.engine.timeline import END
+from perceptron_gui.explain.advice.shortcomings import shortcoming, wrong_by_guessing
+from perceptron_gui.explain.advice.trying import QUICK_BUDGET
+from perceptron_gui.explain.separability import explain
 from perceptron_gui.files.exports import (
     HISTORY_FORMATS,
     MODEL_FORMATS,
@@ -31,6 +29,8 @@ from perceptron_gui.learning.automatic import choices_in_words
 from perceptron_gui.learning.divergence import Divergence
 from perceptron_gui.learning.models.equation import equation_latex, equation_text, too_long_to_read
 from perceptron_gui.learning.models.model import Outcome
+from perceptron_gui.runs.snapshot import Snapshot
+from perceptron_gui.runs.timeline import END
 from perceptron_gui.text.numbers import counted, plain
 
 _KINDS: dict[str, Kind] = {"out": "weights", "steps": "steps", "history": "history"}

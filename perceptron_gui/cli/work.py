@@ -13,13 +13,10 @@ from perceptron_gui.cli.console import note, watching
 from perceptron_gui.cli.options import read_options_of, settings_of, typed_options
 from perceptron_gui.data.classes import require_two_classes
 from perceptron_gui.data.dataset import Dataset
-from perceptron_gui.editing import edits
-from perceptron_gui.editing.edits import Effect
-from perceptron_gui.editing.project import Project, new_project
-from perceptron_gui.editing.scene import Lecture, Scene
-from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.snapshot import Snapshot
-from perceptron_gui.engine.timeline import trained
+from perceptron_gui.document import edits
+from perceptron_gui.document.edits import Effect
+from perceptron_gui.document.project import Project, new_project
+from perceptron_gui.document.scene import Lecture, Scene
 from perceptron_gui.files.atomic import require_another_file, require_writable
 from perceptron_gui.files.exports import checked_suffix
 from perceptron_gui.files.project_file import SUFFIX, read_project
@@ -28,6 +25,9 @@ from perceptron_gui.files.tables.options import AUTOMATIC, naming
 from perceptron_gui.learning.automatic import CHOOSABLE, left_automatic
 from perceptron_gui.learning.divergence import Divergence
 from perceptron_gui.learning.settings import Settings, flag
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.snapshot import Snapshot
+from perceptron_gui.runs.timeline import trained
 from perceptron_gui.text.numbers import counted, plain
 
 

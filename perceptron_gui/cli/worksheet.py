@@ -10,11 +10,11 @@ from perceptron_gui.cli.console import note, print_json, watching
 from perceptron_gui.cli.options import add_run_options, read_options_of, settings_of
 from perceptron_gui.cli.parser import Parser, typed
 from perceptron_gui.cli.work import check_outputs, read_work
-from perceptron_gui.engine.worksheets.exercises import Request, make_sheets, updates_between
-from perceptron_gui.engine.worksheets.sheet import Sheet, own_sheet
 from perceptron_gui.files.model_file import model_document
 from perceptron_gui.files.tables import ReadOptions
-from perceptron_gui.files.worksheet_set import PDF, earlier_variants, write_set
+from perceptron_gui.homework.worksheets.exercises import Request, make_sheets, updates_between
+from perceptron_gui.homework.worksheets.set_files import PDF, earlier_variants, write_set
+from perceptron_gui.homework.worksheets.sheet import Sheet, own_sheet
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.text.numbers import counted
 
@@ -87,7 +87,7 @@ def _sheets(options: Namespace, parser: Parser) -> list[Sheet]:
 
 def _pdf(sheets: list[Sheet], paper: str, key: bool) -> bytes:
     from perceptron_gui.plots.headless import start_without_a_display
-    from perceptron_gui.plots.worksheets.pdf import Booklet
+    from perceptron_gui.ui.homework.worksheets.paper.pdf import Booklet
 
     start_without_a_display()
     with closing(Booklet(paper, key)) as booklet, watching("Drawing") as progress:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from perceptron_gui.base.errors import Cancelled, InputError
-from perceptron_gui.engine.task import commit
+from perceptron_gui.runs.task import commit
 
 _drafts: dict[Path, BinaryIO] = {}
 _may_start = threading.Lock()

@@ -20,8 +20,8 @@ from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.data.generators import GENERATORS, Generation
 from perceptron_gui.data.terms import term_count
 from perceptron_gui.data.words import words_document, words_from
-from perceptron_gui.editing.project import ClassStyle, Project
-from perceptron_gui.editing.scene import Companion, Lecture, Scene, Show, Side, Staging, View
+from perceptron_gui.document.project import ClassStyle, Project
+from perceptron_gui.document.scene import Companion, Lecture, Scene, Show, Side, Staging, View
 from perceptron_gui.files.atomic import atomic_write
 from perceptron_gui.files.table_link import TableLink, link_document, link_from
 from perceptron_gui.learning.automatic import CHOOSABLE

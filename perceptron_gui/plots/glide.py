@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEasingCurve, QObject, QVariantAnimation
 
-from perceptron_gui.state.playback import Playback
+from perceptron_gui.session.playback import Playback
 
 EASING = QEasingCurve.Type.OutCubic
 _MILLISECONDS = 220

@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from perceptron_gui.analysis.separability import Ruler, Verdict
 from perceptron_gui.base.arrays import NO_ROWS, Floats, Indices
-from perceptron_gui.editing.scene import Show, Side
-from perceptron_gui.engine.seeds import Fan
+from perceptron_gui.document.scene import Show, Side
+from perceptron_gui.explain.separability import Ruler, Verdict
 from perceptron_gui.learning.models.model import Model
-from perceptron_gui.state.comparison import Pinned
-from perceptron_gui.state.frame import Frame, counts_obstacle
-from perceptron_gui.state.session import Session
+from perceptron_gui.runs.seeds import Fan
+from perceptron_gui.session.comparison import Pinned
+from perceptron_gui.session.frame import Frame, counts_obstacle
+from perceptron_gui.session.session import Session
 
 
 @dataclass(frozen=True, slots=True, eq=False)

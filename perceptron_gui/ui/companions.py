@@ -5,8 +5,8 @@ from typing import NamedTuple, Protocol
 
 from PySide6.QtWidgets import QWidget
 
-from perceptron_gui.editing.scene import Companion
-from perceptron_gui.engine.convergence import rule_obstacle
+from perceptron_gui.document.scene import Companion
+from perceptron_gui.explain.convergence import rule_obstacle
 from perceptron_gui.learning.models.network import Network
 from perceptron_gui.plots.charts.hidden_space import HiddenSpace
 from perceptron_gui.plots.charts.neuron import Neuron
@@ -15,8 +15,8 @@ from perceptron_gui.plots.charts.proof import ProofPane
 from perceptron_gui.plots.charts.space_3d import Space3D
 from perceptron_gui.plots.charts.weight_space import WeightSpace
 from perceptron_gui.plots.paint.theme import Theme
-from perceptron_gui.state.frame import Frame
-from perceptron_gui.state.session import Session
+from perceptron_gui.session.frame import Frame
+from perceptron_gui.session.session import Session
 
 
 class Pane(Protocol):

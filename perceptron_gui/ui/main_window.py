@@ -10,29 +10,30 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QToolButton, QWidget
 from perceptron_gui.base.arrays import NO_ROWS
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.base.limits import MAX_COUNT
-from perceptron_gui.engine.timeline import END
-from perceptron_gui.files.examples import EXAMPLES
+from perceptron_gui.lessons.examples import EXAMPLES
 from perceptron_gui.plots.plane.live_plane import LivePlane
-from perceptron_gui.state.job import Job
-from perceptron_gui.state.options import Tool
-from perceptron_gui.state.recovery import Recovery
-from perceptron_gui.state.session import Session
+from perceptron_gui.runs.timeline import END
+from perceptron_gui.session.job import Job
+from perceptron_gui.session.options import Tool
+from perceptron_gui.session.recovery import Recovery
+from perceptron_gui.session.session import Session
 from perceptron_gui.text.numbers import parse_number
 from perceptron_gui.ui.dialogs import help
 from perceptron_gui.ui.dialogs.axis_ranges import ask_axis_ranges
-from perceptron_gui.ui.dialogs.caption import CaptionDialog
-from perceptron_gui.ui.dialogs.check_work import CheckWindow
 from perceptron_gui.ui.dialogs.prompts import answer, ask_text
 from perceptron_gui.ui.files.exporter import Exporter
 from perceptron_gui.ui.files.opener import Opener
 from perceptron_gui.ui.files.restorer import Restorer
 from perceptron_gui.ui.files.saver import Saver
-from perceptron_gui.ui.files.worksheets import WorksheetExporter
+from perceptron_gui.ui.homework.checker.dialog import CheckWindow
+from perceptron_gui.ui.homework.worksheets.exporter import WorksheetExporter
+from perceptron_gui.ui.lessons.caption import CaptionDialog
+from perceptron_gui.ui.lessons.scenes import Pager, reset_button
+from perceptron_gui.ui.lessons.stage import Stage
 from perceptron_gui.ui.menus import MENUS
 from perceptron_gui.ui.menus.context import Context, ExperimentName
 from perceptron_gui.ui.panels.banner import Banner
 from perceptron_gui.ui.panels.classes import ClassBar
-from perceptron_gui.ui.panels.scenes import Pager, reset_button
 from perceptron_gui.ui.panels.transport import Transport
 from perceptron_gui.ui.parts.actions import Actions
 from perceptron_gui.ui.parts.keyboard import Keyboard
@@ -49,7 +50,6 @@ from perceptron_gui.ui.parts.widgets import (
     tip,
 )
 from perceptron_gui.ui.preferences import Preferences
-from perceptron_gui.ui.stage import Stage
 from perceptron_gui.ui.workspace import Workspace
 
 _ROOM_FOR_FRAME = QSize(16, 48)

@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.plots.paint.chart import Chart
 from perceptron_gui.plots.plane.live_plane import LivePlane
-from perceptron_gui.state.session import Session
+from perceptron_gui.session.session import Session
+from perceptron_gui.ui.lessons.scenes import SceneBar
 from perceptron_gui.ui.menus.context import ExperimentName
 from perceptron_gui.ui.panels.banner import Banner
 from perceptron_gui.ui.panels.companion import CompanionPanel
 from perceptron_gui.ui.panels.data import DataPanel
 from perceptron_gui.ui.panels.errors import ErrorsPanel
-from perceptron_gui.ui.panels.scenes import SceneBar
 from perceptron_gui.ui.panels.training import TrainingPanel
 from perceptron_gui.ui.panels.weights import WeightsPanel
 from perceptron_gui.ui.parts.actions import Actions

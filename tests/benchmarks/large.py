@@ -9,15 +9,15 @@ import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 
-from perceptron_gui.analysis.evaluation import evaluate
-from perceptron_gui.analysis.separability import explain
-from perceptron_gui.editing import edits
-from perceptron_gui.editing.scene import Companion, Show
-from perceptron_gui.engine.cross_validation import cross_validate
-from perceptron_gui.engine.seeds import repeat_run
-from perceptron_gui.engine.task import Task
-from perceptron_gui.engine.timeline import END, Timeline, trained
-from perceptron_gui.state.job import Job
+from perceptron_gui.document import edits
+from perceptron_gui.document.scene import Companion, Show
+from perceptron_gui.explain.separability import explain
+from perceptron_gui.learning.evaluation import evaluate
+from perceptron_gui.runs.cross_validation import cross_validate
+from perceptron_gui.runs.seeds import repeat_run
+from perceptron_gui.runs.task import Task
+from perceptron_gui.runs.timeline import END, Timeline, trained
+from perceptron_gui.session.job import Job
 from perceptron_gui.ui.app import make_application
 from tests.benchmarks.window import is_working, load, run_for, until_on_screen
 from tests.engine.cases import cloud

@@ -12,13 +12,13 @@ from pathlib import Path
 
 import numpy as np
 
-from perceptron_gui.analysis.separability import explain
-from perceptron_gui.engine.cross_validation import cross_validate
-from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.seeds import repeat_run
-from perceptron_gui.engine.timeline import trained
+from perceptron_gui.explain.separability import explain
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.learning.settings import Settings
+from perceptron_gui.runs.cross_validation import cross_validate
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.seeds import repeat_run
+from perceptron_gui.runs.timeline import trained
 from tests.engine.cases import AND, cloud
 
 EPOCHS = 50
@@ -138,7 +138,7 @@ def within(limit, title, work):
 
 
 def experiments():
-    from perceptron_gui.files.examples import EXAMPLES
+    from perceptron_gui.lessons.examples import EXAMPLES
 
     folds = partial(cross_validate, EXAMPLES["iris"].project().data, Settings(epochs=300), 5, 100)
     yield within(2, "5 folds × 100 on Iris, 300 epochs", folds)

@@ -12,12 +12,12 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from perceptron_gui.editing import edits
-from perceptron_gui.editing.project import new_project
-from perceptron_gui.editing.scene import Lecture
+from perceptron_gui.document import edits
+from perceptron_gui.document.project import new_project
+from perceptron_gui.document.scene import Lecture
 from perceptron_gui.files.tables import read_dataset
 from perceptron_gui.learning.presets import settings_for
-from perceptron_gui.state.document import Origin
+from perceptron_gui.session.document import Origin
 from perceptron_gui.ui.app import make_application
 from perceptron_gui.ui.main_window import MainWindow
 from tests.benchmarks.training import peak_bytes

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from perceptron_gui.checking import check, read_answer
-from perceptron_gui.checking.conventions import changed
-from perceptron_gui.checking.stated import stated_in
-from perceptron_gui.engine.run import Run
+from perceptron_gui.homework.checker import check, read_answer
+from perceptron_gui.homework.checker.conventions import changed
+from perceptron_gui.homework.checker.stated import stated_in
+from perceptron_gui.runs.run import Run
 from tests.checking.exercises import exercise, with_slip
 from tests.oracle import Oracle
 

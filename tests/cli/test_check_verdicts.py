@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from perceptron_gui.editing.edits import change_settings
-from perceptron_gui.editing.project import new_project
-from perceptron_gui.editing.scene import Lecture
+from perceptron_gui.document.edits import change_settings
+from perceptron_gui.document.project import new_project
+from perceptron_gui.document.scene import Lecture
 from perceptron_gui.files.project_file import save_project
 from perceptron_gui.files.tables import read_dataset
 from perceptron_gui.learning.presets import settings_for

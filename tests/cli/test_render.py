@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 from PIL import Image, ImageColor, ImageSequence
 
-from perceptron_gui.editing.scene import Lecture, Scene, Show, Staging
-from perceptron_gui.files.examples import EXAMPLES
+from perceptron_gui.document.scene import Lecture, Scene, Show, Staging
 from perceptron_gui.files.project_file import save_project
+from perceptron_gui.lessons.examples import EXAMPLES
 from perceptron_gui.plots.paint.theme import THEMES
-from perceptron_gui.ui.takeaway.studio import PLOTS
+from perceptron_gui.ui.exports.studio import PLOTS
 from tests.exports.panes import is_alike, project_for
 
 pytestmark = pytest.mark.usefixtures("qapp")

@@ -11,9 +11,9 @@ import pytest
 
 from perceptron_gui import InputError, repeat, train
 from perceptron_gui.data.generators import Generation
-from perceptron_gui.editing import edits
-from perceptron_gui.editing.project import generated_project
-from perceptron_gui.editing.scene import Lecture, Scene
+from perceptron_gui.document import edits
+from perceptron_gui.document.project import generated_project
+from perceptron_gui.document.scene import Lecture, Scene
 from perceptron_gui.files.project_file import save_project
 from perceptron_gui.learning.presets import settings_for
 from tests.engine.cases import cloud

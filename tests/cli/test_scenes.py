@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from perceptron_gui.editing.scene import Lecture, Scene
-from perceptron_gui.files.examples import EXAMPLES
+from perceptron_gui.document.scene import Lecture, Scene
 from perceptron_gui.files.project_file import save_project
+from perceptron_gui.lessons.examples import EXAMPLES
 
 
 @pytest.fixture(autouse=True)

@@ -10,8 +10,8 @@ import pytest
 
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.data.dataset import Dataset
-from perceptron_gui.engine.worksheets import exercises
 from perceptron_gui.files.project_file import read_project
+from perceptron_gui.homework.worksheets import exercises
 from perceptron_gui.learning.presets import PRESETS, settings_for
 from tests.oracle import Oracle
 from tests.printed import pages_of, table_of

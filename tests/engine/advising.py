@@ -1,5 +1,5 @@
-from perceptron_gui.editing.project import new_project
-from perceptron_gui.engine.advice import advise
+from perceptron_gui.document.project import new_project
+from perceptron_gui.explain.advice.trying import advise
 
 
 def offers(data, settings):

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.data.terms import term_count
-from perceptron_gui.engine.run import Run
 from perceptron_gui.learning.options import Choice, Switch
 from perceptron_gui.learning.rules import RULES
 from perceptron_gui.learning.settings import OPTIONS, Settings
+from perceptron_gui.runs.run import Run
 from tests.oracle import ORACLES
 
 VALUES = {

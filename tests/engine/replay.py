@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from hypothesis import strategies as st
 
-from perceptron_gui.engine import checkpoints, timeline
-from perceptron_gui.engine.timeline import END, Timeline
 from perceptron_gui.learning.models import linear_learner
+from perceptron_gui.runs import checkpoints, timeline
+from perceptron_gui.runs.timeline import END, Timeline
 from tests.oracle import entry_for
 
 

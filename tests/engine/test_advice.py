@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 from sklearn import datasets
 
-from perceptron_gui.editing.edits import change_settings, hold_out
-from perceptron_gui.editing.project import new_project
-from perceptron_gui.engine.advice import advise
-from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.shortcomings import shortcoming
-from perceptron_gui.engine.timeline import Timeline, trained
+from perceptron_gui.document.edits import change_settings, hold_out
+from perceptron_gui.document.project import new_project
+from perceptron_gui.explain.advice.shortcomings import shortcoming
+from perceptron_gui.explain.advice.trying import advise
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.learning.settings import Settings
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.timeline import Timeline, trained
 from tests.engine.advising import offered
 from tests.engine.cases import AND, XOR, dataset
 

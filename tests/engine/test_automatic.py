@@ -16,15 +16,15 @@ from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 from perceptron_gui import repeat, train
-from perceptron_gui.analysis.evaluation import fold_numbers, held_out
-from perceptron_gui.editing import edits
-from perceptron_gui.editing.project import new_project
-from perceptron_gui.editing.scene import Lecture
-from perceptron_gui.engine.cross_validation import cross_validate
+from perceptron_gui.document import edits
+from perceptron_gui.document.project import new_project
+from perceptron_gui.document.scene import Lecture
 from perceptron_gui.files.project_file import read_project, save_project
 from perceptron_gui.learning import automatic
 from perceptron_gui.learning.automatic import CHOOSABLE
+from perceptron_gui.learning.evaluation import fold_numbers, held_out
 from perceptron_gui.learning.presets import settings_for
+from perceptron_gui.runs.cross_validation import cross_validate
 from tests.engine.cases import dataset
 
 PEERS = {

@@ -8,11 +8,11 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from scipy.optimize import nnls
 
-from perceptron_gui.analysis.separability import explain
-from perceptron_gui.engine.convergence import ProofTrail, rule_obstacle
-from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.timeline import Timeline, trained
+from perceptron_gui.explain.convergence import ProofTrail, rule_obstacle
+from perceptron_gui.explain.separability import explain
 from perceptron_gui.learning.settings import Settings
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.timeline import Timeline, trained
 from tests.exports.samples import AND
 from tests.window.showing import TWO_IRISES
 

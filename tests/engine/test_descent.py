@@ -7,9 +7,9 @@ from sklearn.linear_model import SGDClassifier
 from sklearn.metrics import log_loss
 from sklearn.neural_network import MLPClassifier
 
-from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.timeline import trained
 from perceptron_gui.learning.settings import Settings
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.timeline import trained
 from tests.engine.cases import cloud, dataset
 
 ACTIVATIONS = {"tanh": np.tanh, "sigmoid": expit, "relu": lambda z: np.maximum(z, 0)}

@@ -8,10 +8,10 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.timeline import trained
 from perceptron_gui.learning.models.parts import numbers_of
 from perceptron_gui.learning.settings import Settings
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.timeline import trained
 from tests.engine.cases import AND, dataset, runs
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")

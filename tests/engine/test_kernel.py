@@ -8,9 +8,9 @@ from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
 
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.data.generators import Generation
-from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.timeline import Timeline, trained
 from perceptron_gui.learning.settings import Settings
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.timeline import Timeline, trained
 from tests.engine.cases import cloud
 
 KERNEL = Settings(rule="kernel")

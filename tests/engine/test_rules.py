@@ -9,12 +9,12 @@ from hypothesis import given, settings
 from sklearn.linear_model import Perceptron
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
-from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.timeline import trained
 from perceptron_gui.learning.models import linear_learner
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.learning.rules import RULES
 from perceptron_gui.learning.settings import OPTIONS, Settings
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.timeline import trained
 from tests.engine.cases import AND, cloud, dataset, runs
 from tests.engine.replay import WALKS, assert_walk_matches, single_steps
 from tests.oracle import Oracle, entry_for

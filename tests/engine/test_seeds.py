@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 
 from perceptron_gui import repeat
-from perceptron_gui.analysis.evaluation import held_out
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.base.limits import MAX_SEED
 from perceptron_gui.data.generators import Generation
-from perceptron_gui.editing import edits
-from perceptron_gui.editing.project import generated_project
-from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.seeds import repeat_on_new_points, repeat_run
+from perceptron_gui.document import edits
+from perceptron_gui.document.project import generated_project
+from perceptron_gui.learning.evaluation import held_out
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.learning.settings import Settings
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.seeds import repeat_on_new_points, repeat_run
 from tests.engine.cases import AND, XOR, cloud, dataset
 from tests.oracle import Oracle
 

@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from perceptron_gui.analysis import evaluation
-from perceptron_gui.engine import timeline
-from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.timeline import END, Timeline
+from perceptron_gui.learning import evaluation
 from perceptron_gui.learning.models import linear_learner
 from perceptron_gui.learning.settings import Settings
+from perceptron_gui.runs import timeline
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.timeline import END, Timeline
 from tests.engine.cases import cloud, dataset
 
 

@@ -5,10 +5,9 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
-from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.step_table import steps
-from perceptron_gui.engine.timeline import END, Timeline
 from perceptron_gui.learning.settings import Settings
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.timeline import END, Timeline
 from tests.engine.cases import dataset
 from tests.oracle import epoch_order
 
@@ -52,7 +51,7 @@ def picks(**settings):
     """Rows 0, 2, 3, 5 and 6 are wrong whatever the weights, which they cannot move."""
     data = dataset(np.zeros((7, 1)), [0, 1, 0, 0, 1, 0, 0])
     line = Timeline(Run(data, Settings(order="random-mistake", bias=False, **settings)))
-    return [step.visit.point for step in steps(line, 1, END)]
+    return [step.visit.point for step in line.steps(1, END)]
 
 
 @pytest.mark.parametrize(("seeds", "epochs"), [(1, 2000), (500, 2)])

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.step_lines import step_lines
-from perceptron_gui.engine.step_table import table_for
-from perceptron_gui.engine.timeline import Timeline
+from perceptron_gui.explain.step_lines import step_lines
+from perceptron_gui.explain.step_table import table_for
 from perceptron_gui.learning.presets import PRESETS, settings_for
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.timeline import Timeline
 from tests.engine.cases import dataset
 
 TWO = replace(dataset([[2, 3], [1, -1]], [0, 1]), classes=("-1", "1"))

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from perceptron_gui.base.errors import Cancelled
-from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.timeline import END, Timeline, trained
 from perceptron_gui.learning.models import linear_learner
 from perceptron_gui.learning.settings import Settings
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.timeline import END, Timeline, trained
 from tests.engine.cases import AND, XOR, cloud, dataset, runs
 from tests.engine.replay import bits, cramped, single_steps
 

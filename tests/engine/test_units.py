@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.timeline import trained
 from perceptron_gui.learning.settings import Settings
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.timeline import trained
 from tests.engine.cases import AND, cloud
 
 

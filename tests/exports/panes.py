@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from perceptron_gui.editing.scene import Lecture
-from perceptron_gui.files.examples import EXAMPLES
+from perceptron_gui.document.scene import Lecture
 from perceptron_gui.files.project_file import save_project
+from perceptron_gui.lessons.examples import EXAMPLES
 
 _EXAMPLE_FOR = {"hidden-space": "xor-hidden", "pictures": "letters"}
 

@@ -6,9 +6,9 @@ import numpy as np
 from sklearn.datasets import load_iris
 
 from perceptron_gui.data.dataset import Dataset
-from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.timeline import trained
 from perceptron_gui.learning.settings import Settings
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.timeline import trained
 
 ODD_FEATURES = ('a """ \\ {b}', "=1+1", "größe\n(cm)", "class")
 ODD_CLASSES = ("'); raise SystemExit #", "@猫|_$%&", "-1")

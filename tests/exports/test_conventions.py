@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from perceptron_gui import load_model, train
-from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.step_table import StepTable, steps
-from perceptron_gui.engine.timeline import Timeline
+from perceptron_gui.explain.step_table import StepTable
 from perceptron_gui.files.exports import MODEL_FORMATS
 from perceptron_gui.learning.presets import PRESETS, settings_for
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.timeline import Timeline
 from tests.engine.cases import cloud
 from tests.exports.samples import AND, dataset, model_of
 from tests.exports.test_weights import USERS, exported
@@ -92,6 +92,6 @@ def test_a_score_that_meets_the_threshold_is_a_tie(tmp_path, suffix, tie, winner
 )
 def test_a_step_table_is_in_the_books_symbols_and_order(preset, header, row):
     run = Run(dataset([[2, 3]], [0]), settings_for(preset))
-    table, [step] = StepTable(run), steps(Timeline(run), 1, 1)
+    table, [step] = StepTable(run), Timeline(run).steps(1, 1)
     assert table.header[2:] == header.split()
     assert table.row(step)[2:] == row

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 from perceptron_gui.data.dataset import Dataset
-from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.step_table import table_for
-from perceptron_gui.engine.timeline import END
+from perceptron_gui.explain.step_table import table_for
 from perceptron_gui.files.exports import export_steps
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.learning.settings import Settings
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.timeline import END
 from tests.exports.samples import AND, csv_rows, iris
 from tests.oracle import Oracle
 from tests.printed import pages_of

@@ -6,10 +6,10 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 from scipy import ndimage
 
-from perceptron_gui.engine.worksheets.exercises import Request, make_sheets
+from perceptron_gui.homework.worksheets.exercises import Request, make_sheets
 from perceptron_gui.learning.presets import settings_for
-from perceptron_gui.plots.worksheets.grid import draw_grid
-from perceptron_gui.plots.worksheets.pen import Pen
+from perceptron_gui.ui.homework.worksheets.paper.grid import draw_grid
+from perceptron_gui.ui.homework.worksheets.paper.pen import Pen
 
 
 def ink(sheet, key):

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from perceptron_gui.base.errors import Cancelled, InputError
-from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.step_table import StepTable, steps
-from perceptron_gui.engine.timeline import END, Timeline
+from perceptron_gui.explain.step_table import StepTable
 from perceptron_gui.files.exports import export_history, export_steps
 from perceptron_gui.learning.compiled.state import History
 from perceptron_gui.learning.settings import Settings
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.timeline import END, Timeline
 from tests.exports.samples import AND, csv_rows, iris
 
 GATE = Run(AND, Settings(order="file"))
@@ -41,7 +41,7 @@ def test_each_row_follows_from_the_one_before(rule, options):
     table = StepTable(timeline.run)
     header, weights = table.header, 0
     assert any("z-score" in name for name in header) == ("standardize" in options)
-    for step in steps(timeline, 1, 60):
+    for step in timeline.steps(1, 60):
         row = dict(zip(header, table.row(step), strict=True))
         change = np.array([value for name, value in row.items() if name.startswith("Δ")])
         signs = [1]
@@ -54,10 +54,10 @@ def test_each_row_follows_from_the_one_before(rule, options):
 
 def test_steps_come_in_any_order_and_stop_at_the_end():
     timeline = Timeline(GATE)
-    assert [step.number for step in steps(timeline, 23, END)] == [23, 24]
-    [step] = steps(timeline, 4, 4)
+    assert [step.number for step in timeline.steps(23, END)] == [23, 24]
+    [step] = timeline.steps(4, 4)
     assert StepTable(GATE).row(step)[:7] == [1, 4, 1, 1, -0.2, "-1", "1"]
-    assert not list(steps(timeline, 25, 30))
+    assert not list(timeline.steps(25, 30))
 
 
 def test_names_stay_text(tmp_path):

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from perceptron_gui.state.job import Job
+from perceptron_gui.session.job import Job
 from tests.window.driver import LEFT, cancelling, naming, wait_until
 
 TEXTS = ["0", "1", "3", "-1", "1/2", "2,1,2", "1e300", "x", "", "<b>&é", "0,1,a\n1,0,b\n2,2,a"]

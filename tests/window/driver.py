@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QScrollArea
 
-from perceptron_gui.state.job import Job
+from perceptron_gui.session.job import Job
 from perceptron_gui.ui.dialogs.prompts import Button
 from perceptron_gui.ui.main_window import MainWindow
 

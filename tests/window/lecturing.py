@@ -1,6 +1,6 @@
 """Prepares a lecture, and reads back what a scene has on screen."""
 
-from perceptron_gui.editing.scene import Show
+from perceptron_gui.document.scene import Show
 from tests.window.driver import Button, accepting, naming
 
 AS_NEW, IN_PLACE = Button.Save, Button.SaveAll

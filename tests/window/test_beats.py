@@ -2,7 +2,7 @@
 
 import pytest
 
-from perceptron_gui.state.arithmetic import STILL_WRONG
+from perceptron_gui.session.arithmetic import STILL_WRONG
 from tests.window.driver import wait_until
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from perceptron_gui.editing.scene import Companion
+from perceptron_gui.document.scene import Companion
 from perceptron_gui.ui.companions import COMPANIONS
 
 

@@ -7,10 +7,10 @@ import pytest
 from PySide6.QtCore import QPoint
 
 from perceptron_gui import train
-from perceptron_gui.engine.run import Run
 from perceptron_gui.geometry.regions import monomials
 from perceptron_gui.plots.picture import Picture
-from perceptron_gui.state.frame import Frame
+from perceptron_gui.runs.run import Run
+from perceptron_gui.session.frame import Frame
 from perceptron_gui.text.numbers import show
 from tests.window.driver import naming
 

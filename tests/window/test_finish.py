@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QTextBrowser,
 )
 
-from perceptron_gui.engine.timeline import Timeline
+from perceptron_gui.runs.timeline import Timeline
 from perceptron_gui.ui.app import report_faults
 from perceptron_gui.ui.tabs.tab import Tab
 from tests.window.driver import accepting, cancelling, in_widget, wait_until

@@ -5,7 +5,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QToolButton
 
 from perceptron_gui.files.project_file import read_project
-from perceptron_gui.state import document
+from perceptron_gui.session import document
 from tests.window.driver import Button, cancelling, clicking, naming, wait_until
 from tests.window.lecturing import AS_NEW, CAPTIONS, IN_PLACE, caption, on_screen
 

@@ -7,11 +7,11 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
-from perceptron_gui.editing.project import new_project
-from perceptron_gui.editing.scene import Lecture, Scene, View
+from perceptron_gui.document.project import new_project
+from perceptron_gui.document.scene import Lecture, Scene, View
 from perceptron_gui.geometry.projection import Cloud
 from perceptron_gui.plots.plane import placement
-from perceptron_gui.state.origin import Origin
+from perceptron_gui.session.origin import Origin
 from tests.window.driver import LEFT, PLAIN, wait_until
 from tests.window.holding_up import held_up, letting_go_when_awaited
 from tests.window.showing import IRIS, load

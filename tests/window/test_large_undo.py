@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from perceptron_gui.editing import earlier, edits
+from perceptron_gui.document import earlier, edits
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -11,8 +11,8 @@ import pytest
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtWidgets import QLabel
 
-from perceptron_gui.files.lessons import LESSONS
-from perceptron_gui.state.arithmetic import is_still_wrong
+from perceptron_gui.lessons import LESSONS
+from perceptron_gui.session.arithmetic import is_still_wrong
 from tests.window.driver import naming, wait_until
 
 NUMBER = re.compile(r"(?<![\w.])[−+]?\d+(?:,\d{3})*(?:\.\d+)?", re.ASCII)

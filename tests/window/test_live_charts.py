@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 
-from perceptron_gui.editing.scene import Companion, Show
+from perceptron_gui.document.scene import Companion, Show
 from perceptron_gui.plots.charts.weight_space import WeightSpace
 from perceptron_gui.plots.paint.strokes import polygon
 from perceptron_gui.plots.paint.theme import LIGHT

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from perceptron_gui import load_model
 from perceptron_gui.cli import main
-from perceptron_gui.files.examples import EXAMPLES
+from perceptron_gui.lessons.examples import EXAMPLES
 from tests.window.driver import LEFT, PLAIN, RIGHT, naming
 
 PEOPLE = "height,weight,kind\n1.5,60.5,cat\n1.7,72.25,dog\n1.4,55,cat\n1.9,80.5,dog\n1.6,58,cat\n"

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtGui import QColor
 
 from perceptron_gui.data.pixels import likely_shapes
-from perceptron_gui.files.examples import EXAMPLES
+from perceptron_gui.lessons.examples import EXAMPLES
 from tests.window.driver import LEFT, RIGHT
 from tests.window.handwriting import drawings
 from tests.window.showing import IRIS, load

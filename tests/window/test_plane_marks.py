@@ -10,8 +10,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from perceptron_gui.api import train
-from perceptron_gui.editing import edits
-from perceptron_gui.editing.scene import Show
+from perceptron_gui.document import edits
+from perceptron_gui.document.scene import Show
 from perceptron_gui.plots.paint.theme import LIGHT
 from perceptron_gui.plots.plane import weight_marks
 from perceptron_gui.ui.tabs.why import WhyTab

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from perceptron_gui.editing.scene import Companion
-from perceptron_gui.engine import convergence
+from perceptron_gui.document.scene import Companion
+from perceptron_gui.explain import convergence
 from tests.exports.samples import AND
 from tests.window.homework import colour_at, is_near, words_in
 from tests.window.showing import IRIS, TWO_IRISES, XOR, load

@@ -12,16 +12,16 @@ from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QLineEdit
 
-from perceptron_gui.analysis.evaluation import evaluate
-from perceptron_gui.editing import earlier
-from perceptron_gui.editing.scene import THE_END
-from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.timeline import Timeline
-from perceptron_gui.files.examples import EXAMPLES
-from perceptron_gui.files.lessons import LESSONS
+from perceptron_gui.document import earlier
+from perceptron_gui.document.scene import THE_END
 from perceptron_gui.files.model_file import read_model
+from perceptron_gui.learning.evaluation import evaluate
 from perceptron_gui.learning.models.parts import numbers_of
+from perceptron_gui.lessons import LESSONS
+from perceptron_gui.lessons.examples import EXAMPLES
 from perceptron_gui.plots.plane import placement
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.timeline import Timeline
 from perceptron_gui.text.numbers import show
 from perceptron_gui.ui.companions import COMPANIONS
 from perceptron_gui.ui.panels.fields import Typed

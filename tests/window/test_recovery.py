@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.files.project_file import read_project
-from perceptron_gui.state import recovery
-from perceptron_gui.state.origin import Origin
+from perceptron_gui.session import recovery
+from perceptron_gui.session.origin import Origin
 from perceptron_gui.ui.files import opener
 from tests.window.driver import accepting, click_in_a_burst, naming, wait_until
 from tests.window.holding_up import held_up

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QApplication
 
-from perceptron_gui.editing.project import new_project
-from perceptron_gui.editing.scene import Lecture
+from perceptron_gui.document.project import new_project
+from perceptron_gui.document.scene import Lecture
 from perceptron_gui.files.project_file import save_project
 from perceptron_gui.learning.settings import Settings
 from tests.engine.cases import AND

@@ -9,8 +9,8 @@ import pytest
 from PySide6.QtWidgets import QLabel
 
 from perceptron_gui.data.dataset import Dataset
-from perceptron_gui.editing.project import new_project
-from perceptron_gui.editing.scene import Lecture, Scene
+from perceptron_gui.document.project import new_project
+from perceptron_gui.document.scene import Lecture, Scene
 from perceptron_gui.files.project_file import save_project
 from tests.window.driver import accepting, cancelling, naming, overwriting, wait_until
 

@@ -11,12 +11,12 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
 
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.editing import edits
-from perceptron_gui.editing.project import new_project
-from perceptron_gui.editing.scene import Lecture
+from perceptron_gui.document import edits
+from perceptron_gui.document.project import new_project
+from perceptron_gui.document.scene import Lecture
 from perceptron_gui.files import atomic
 from perceptron_gui.files.project_file import read_project, save_project
-from perceptron_gui.state.origin import Origin, digest_of
+from perceptron_gui.session.origin import Origin, digest_of
 from perceptron_gui.ui.dialogs.prompts import Button
 from perceptron_gui.ui.files import saver
 from tests.engine.cases import cloud

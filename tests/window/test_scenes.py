@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.base.limits import MAX_CAPTION
-from perceptron_gui.editing.scene import Side
+from perceptron_gui.document.scene import Side
 from tests.test_projects import VERSION_1
 from tests.window.driver import Button, cancelling, clicking, naming, overwriting
 from tests.window.lecturing import CAPTIONS, caption, on_screen

@@ -6,9 +6,9 @@ import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 
-from perceptron_gui.editing.scene import THE_END, Lecture, View
-from perceptron_gui.engine.timeline import Timeline
+from perceptron_gui.document.scene import THE_END, Lecture, View
 from perceptron_gui.files.project_file import read_project, save_project
+from perceptron_gui.runs.timeline import Timeline
 from tests.window.driver import accepting, naming, wait_until
 from tests.window.holding_up import held_up
 from tests.window.lecturing import caption, on_screen

@@ -4,11 +4,11 @@ import threading
 
 import pytest
 
-from perceptron_gui.editing.scene import THE_END
-from perceptron_gui.engine import ends
-from perceptron_gui.engine.timeline import Timeline
-from perceptron_gui.engine.worker import Worker
+from perceptron_gui.document.scene import THE_END
 from perceptron_gui.files.project_file import read_project
+from perceptron_gui.runs import ends
+from perceptron_gui.runs.timeline import Timeline
+from perceptron_gui.runs.worker import Worker
 from tests.window.driver import naming
 from tests.window.holding_up import held_up
 from tests.window.lecturing import caption, on_screen

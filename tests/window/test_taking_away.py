@@ -9,11 +9,11 @@ from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from perceptron_gui.editing.scene import Companion
+from perceptron_gui.document.scene import Companion
 from perceptron_gui.plots.charts.space_3d import Space3D
 from perceptron_gui.plots.paint.theme import DARK
 from perceptron_gui.plots.plane.plane import Plane
-from perceptron_gui.ui.takeaway.studio import Studio
+from perceptron_gui.ui.exports.studio import Studio
 from tests.window.driver import LEFT, cancelling, naming, wait_until
 from tests.window.exporting import exported
 

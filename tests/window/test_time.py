@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 
-from perceptron_gui.engine.timeline import Timeline
-from perceptron_gui.state import playback
+from perceptron_gui.runs.timeline import Timeline
+from perceptron_gui.session import playback
 from tests.window.driver import naming, wait_until
 from tests.window.holding_up import held_up
 

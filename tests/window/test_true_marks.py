@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from perceptron_gui.data.dataset import Dataset
-from perceptron_gui.editing.scene import Companion, Show
+from perceptron_gui.document.scene import Companion, Show
 from perceptron_gui.plots.charts import error_chart
 from perceptron_gui.plots.charts.hidden_space import HiddenSpace
 from perceptron_gui.plots.charts.weight_space import WeightSpace

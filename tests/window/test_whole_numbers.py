@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from PySide6.QtTest import QTest
 
-from perceptron_gui.analysis.separability import explain
 from perceptron_gui.data.generators import GENERATORS, Generation
+from perceptron_gui.explain.separability import explain
 from perceptron_gui.learning.settings import Settings
 from tests.window.driver import LEFT, accepting, naming
 

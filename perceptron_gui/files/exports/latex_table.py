@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from perceptron_gui.engine.step_table import Cell
-from perceptron_gui.learning.statement import Statement
+from perceptron_gui.explain.statement import Statement
+from perceptron_gui.explain.step_table import Cell
 from perceptron_gui.text.markup import latex_number, one_line
 from perceptron_gui.text.numbers import show
 from perceptron_gui.text.pdflatex import DEFINITIONS, ems, printable

@@ -8,15 +8,15 @@ from pathlib import Path
 
 from perceptron_gui.base.arrays import Counts, Floats
 from perceptron_gui.base.errors import InputError, Progress, unwatched
-from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.step_table import MISTAKE, Cell, Row, rows, table_for
-from perceptron_gui.engine.timeline import Timeline
+from perceptron_gui.explain.statement import Statement
+from perceptron_gui.explain.step_table import MISTAKE, Cell, Row, rows, table_for
 from perceptron_gui.files.atomic import atomic_write
 from perceptron_gui.files.exports.formats import HISTORY_FORMATS, TABLE_FORMATS, checked_suffix
 from perceptron_gui.files.exports.latex_table import latex_table
 from perceptron_gui.files.spreadsheet import write_csv
 from perceptron_gui.learning.compiled.state import History
-from perceptron_gui.learning.statement import Statement
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.timeline import Timeline
 from perceptron_gui.text.markup import one_line
 from perceptron_gui.text.numbers import USABLE_DIGITS, plain, show
 

@@ -13,9 +13,6 @@ from PySide6.QtGui import QPainter
 
 from perceptron_gui.base.arrays import Floats, Indices
 from perceptron_gui.base.errors import Progress
-from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.sampling import descent_path
-from perceptron_gui.engine.timeline import Timeline
 from perceptron_gui.geometry.loss_surface import Contour, LossSurface
 from perceptron_gui.learning.inputs import InputSpace
 from perceptron_gui.learning.models.linear import Linear
@@ -31,6 +28,9 @@ from perceptron_gui.plots.paint.strokes import (
 )
 from perceptron_gui.plots.paint.theme import Theme, pen
 from perceptron_gui.plots.paint.viewport import Viewport
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.sampling import descent_path
+from perceptron_gui.runs.timeline import Timeline
 from perceptron_gui.text.numbers import counted, show
 
 _MOST_DOTS = 300

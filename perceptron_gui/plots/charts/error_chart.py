@@ -11,7 +11,6 @@ from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPen, QResizeEve
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.arrays import Counts, Floats
-from perceptron_gui.engine.run import Run
 from perceptron_gui.learning.compiled.state import History
 from perceptron_gui.plots.charts.envelope import Envelope
 from perceptron_gui.plots.charts.loss_scale import LossScale
@@ -30,6 +29,7 @@ from perceptron_gui.plots.paint.strokes import (
 from perceptron_gui.plots.paint.theme import Theme, pen, tint
 from perceptron_gui.plots.paint.viewport import Viewport
 from perceptron_gui.plots.picture import Picture
+from perceptron_gui.runs.run import Run
 
 _PIXELS_PER_PLAIN_EPOCH = 1.2
 _PIXELS_PER_DOT = 9

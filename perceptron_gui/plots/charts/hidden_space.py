@@ -19,8 +19,8 @@ from perceptron_gui.plots.paint.markers import Marker, class_marker, ring, stamp
 from perceptron_gui.plots.paint.strokes import draw_edges, draw_segments, fill_rings, text_size
 from perceptron_gui.plots.paint.theme import pen
 from perceptron_gui.plots.paint.viewport import Viewport
-from perceptron_gui.state.frame import Frame
-from perceptron_gui.state.session import Session
+from perceptron_gui.session.frame import Frame
+from perceptron_gui.session.session import Session
 from perceptron_gui.text.numbers import counted, show
 
 _MOST_POINTS = 2000

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats, Indices, Labels
-from perceptron_gui.editing.scene import Bounds
+from perceptron_gui.document.scene import Bounds
 from perceptron_gui.geometry.projection import per_class
 from perceptron_gui.learning.models.network import Network, activated
 from perceptron_gui.plots.paint.viewport import span

@@ -23,7 +23,7 @@ from perceptron_gui.plots.charts.wiring import (
 from perceptron_gui.plots.paint.markers import class_marker, ring, stamp
 from perceptron_gui.plots.paint.strokes import Key, draw_label, draw_legend
 from perceptron_gui.plots.paint.theme import Theme, pen, tint
-from perceptron_gui.state.frame import Beat, Frame
+from perceptron_gui.session.frame import Beat, Frame
 from perceptron_gui.text.markup import subscript
 from perceptron_gui.text.names import short_names, shortened
 from perceptron_gui.text.numbers import show

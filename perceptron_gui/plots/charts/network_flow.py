@@ -11,7 +11,7 @@ from perceptron_gui.learning.step import HiddenStep, Visit
 from perceptron_gui.plots.charts.neuron_flow import shown_outputs
 from perceptron_gui.plots.charts.panes import has_told, told_visit
 from perceptron_gui.plots.paint.viewport import Viewport, span
-from perceptron_gui.state.frame import Beat, Frame
+from perceptron_gui.session.frame import Beat, Frame
 
 _NODES = 32
 _MOST_INPUTS = 6

@@ -6,10 +6,10 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.arrays import Floats
+from perceptron_gui.explain.wording import Wording
 from perceptron_gui.learning.models.kernel import Kernel
 from perceptron_gui.learning.models.linear import Linear
 from perceptron_gui.learning.models.network import Network
-from perceptron_gui.learning.wording import Wording
 from perceptron_gui.plots.charts.network_diagram import NetworkDiagram
 from perceptron_gui.plots.charts.network_flow import NetworkFlow
 from perceptron_gui.plots.charts.neuron_flow import Flow, flow_of
@@ -25,7 +25,7 @@ from perceptron_gui.plots.charts.wiring import (
 from perceptron_gui.plots.paint.markers import Marker, class_marker, stamp_one
 from perceptron_gui.plots.paint.strokes import draw_arrow, draw_label, polygon, text_size
 from perceptron_gui.plots.paint.theme import pen, tint
-from perceptron_gui.state.session import Session
+from perceptron_gui.session.session import Session
 from perceptron_gui.text.names import short_names
 from perceptron_gui.text.numbers import show
 

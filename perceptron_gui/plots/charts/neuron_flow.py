@@ -12,7 +12,7 @@ from perceptron_gui.learning.models.model import Model
 from perceptron_gui.learning.step import Similarities, Visit
 from perceptron_gui.plots.charts.panes import has_told, told_visit
 from perceptron_gui.plots.picture import has_neuron_a_class
-from perceptron_gui.state.frame import Beat, Frame
+from perceptron_gui.session.frame import Beat, Frame
 from perceptron_gui.text.numbers import counted, show
 
 _MOST_SUMS = 3

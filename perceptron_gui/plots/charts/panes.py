@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget
 from perceptron_gui.learning.step import Visit
 from perceptron_gui.plots.paint.chart import Chart
 from perceptron_gui.plots.paint.theme import LIGHT, Theme, tint
-from perceptron_gui.state.frame import Beat, Frame
+from perceptron_gui.session.frame import Beat, Frame
 
 _LEAST_SIDE = 330
 """The pixels that a companion needs each way, before they are magnified."""

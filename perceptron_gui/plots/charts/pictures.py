@@ -13,8 +13,8 @@ from perceptron_gui.plots.charts.weight_tiles import templates
 from perceptron_gui.plots.paint.strokes import draw_sentence
 from perceptron_gui.plots.paint.theme import pen, tint
 from perceptron_gui.plots.paint.tiles import Tile, draw_tile, tile_boxes, weight_colours
-from perceptron_gui.state.frame import Beat
-from perceptron_gui.state.session import Session
+from perceptron_gui.session.frame import Beat
+from perceptron_gui.session.session import Session
 from perceptron_gui.text.names import short_names
 
 _NO_PIXELS = (

@@ -7,15 +7,15 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.engine.convergence import ProofTrail, rule_obstacle
-from perceptron_gui.engine.run import Run
+from perceptron_gui.explain.convergence import ProofTrail, rule_obstacle
 from perceptron_gui.learning.models.model import Outcome
 from perceptron_gui.plots.charts.panes import Captioned
 from perceptron_gui.plots.charts.proof_chart import Overview, RunChart
 from perceptron_gui.plots.charts.proof_words import ProofWords
-from perceptron_gui.state.frame import Frame
-from perceptron_gui.state.job import Job
-from perceptron_gui.state.session import Session
+from perceptron_gui.runs.run import Run
+from perceptron_gui.session.frame import Frame
+from perceptron_gui.session.job import Job
+from perceptron_gui.session.session import Session
 from perceptron_gui.text.numbers import counted
 
 _FARTHEST_CROSSING = 5

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from perceptron_gui.base.arrays import Floats
-from perceptron_gui.engine.convergence import Proof
+from perceptron_gui.explain.convergence import Proof
 from perceptron_gui.plots.charts.proof_words import ProofWords
 from perceptron_gui.plots.paint.chart import Chart
 from perceptron_gui.plots.paint.markers import Marker, ring, stamp, stamp_one

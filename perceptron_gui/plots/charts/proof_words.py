@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from perceptron_gui.engine.convergence import Proof
+from perceptron_gui.explain.convergence import Proof
 from perceptron_gui.learning.recipes import gain_multiple
 from perceptron_gui.text.numbers import show
 

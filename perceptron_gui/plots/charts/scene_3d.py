@@ -14,7 +14,7 @@ from perceptron_gui.learning.models.linear import Linear
 from perceptron_gui.learning.models.model import Model
 from perceptron_gui.plots.charts.panes import told_visit
 from perceptron_gui.plots.paint.viewport import span
-from perceptron_gui.state.frame import Frame
+from perceptron_gui.session.frame import Frame
 
 MOST_POINTS = 1000
 TOO_LARGE = "These values are too large to draw in 3-D."

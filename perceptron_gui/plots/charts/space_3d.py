@@ -13,7 +13,7 @@ from perceptron_gui.plots.charts.panes import PaintedPane
 from perceptron_gui.plots.charts.scene_3d import TOO_LARGE, Scene3D, scene_obstacle, scene_of
 from perceptron_gui.plots.charts.stage_3d import Stage3D
 from perceptron_gui.plots.paint.strokes import Key, draw_legend, draw_sentence, legend_layout
-from perceptron_gui.state.session import Session
+from perceptron_gui.session.session import Session
 
 _RADIANS_PER_PIXEL = 0.01
 

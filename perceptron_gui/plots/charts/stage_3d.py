@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
 from perceptron_gui.base.arrays import Floats, Indices
-from perceptron_gui.editing.project import ClassStyle
+from perceptron_gui.document.project import ClassStyle
 from perceptron_gui.geometry.cube import Border, Camera, regions_of
 from perceptron_gui.plots.charts.scene_3d import Scene3D
 from perceptron_gui.plots.paint.markers import class_marker, ring, stamp

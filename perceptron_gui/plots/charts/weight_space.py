@@ -12,8 +12,6 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.errors import Progress
-from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.sampling import weight_path
 from perceptron_gui.geometry.regions import clip, convex_hull, rectangle
 from perceptron_gui.learning.models.kernel import Kernel
 from perceptron_gui.learning.models.linear import Linear
@@ -28,9 +26,11 @@ from perceptron_gui.plots.paint.strokes import (
 )
 from perceptron_gui.plots.paint.theme import Theme, pen
 from perceptron_gui.plots.paint.viewport import Viewport, span
-from perceptron_gui.state.frame import Frame
-from perceptron_gui.state.job import Job
-from perceptron_gui.state.session import Session
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.sampling import weight_path
+from perceptron_gui.session.frame import Frame
+from perceptron_gui.session.job import Job
+from perceptron_gui.session.session import Session
 from perceptron_gui.text.numbers import show
 
 _MOST_UPDATES = 2000

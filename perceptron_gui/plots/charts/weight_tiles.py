@@ -10,7 +10,7 @@ from perceptron_gui.learning.models.model import Model
 from perceptron_gui.learning.models.network import Network
 from perceptron_gui.learning.step import HiddenStep, Step
 from perceptron_gui.plots.paint.tiles import Tile
-from perceptron_gui.state.frame import Frame
+from perceptron_gui.session.frame import Frame
 from perceptron_gui.text.markup import subscript
 from perceptron_gui.text.names import short_names
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QImage, QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from perceptron_gui.editing.scene import Bounds
+from perceptron_gui.document.scene import Bounds
 from perceptron_gui.plots.paint.legend_strip import LegendStrip
 from perceptron_gui.plots.paint.strokes import Key, draw_legend
 from perceptron_gui.plots.paint.theme import LIGHT, Theme, pen

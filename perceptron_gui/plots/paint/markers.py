@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QIcon, QPaintEngine, QPainter, QPainterPath, QPixmap, QPolygonF
 
 from perceptron_gui.base.arrays import Floats
-from perceptron_gui.editing.project import ClassStyle
+from perceptron_gui.document.project import ClassStyle
 from perceptron_gui.plots.paint.theme import Theme, pen, tint
 
 # Corners, the first one's angle in degrees, and radii that make all look equally large.

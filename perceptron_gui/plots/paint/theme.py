@@ -7,7 +7,7 @@ from typing import Literal
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPen
 
-from perceptron_gui.editing.project import ClassStyle
+from perceptron_gui.document.project import ClassStyle
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from perceptron_gui.base.arrays import Floats
-from perceptron_gui.editing.scene import Bounds
+from perceptron_gui.document.scene import Bounds
 from perceptron_gui.geometry.regions import substituted
 
 Place = TypeVar("Place", float, Floats)

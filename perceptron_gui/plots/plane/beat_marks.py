@@ -8,14 +8,14 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont
 
 from perceptron_gui.base.arrays import Floats
-from perceptron_gui.editing.scene import Show
+from perceptron_gui.document.scene import Show
 from perceptron_gui.learning.models.model import Model
 from perceptron_gui.learning.step import Visit
 from perceptron_gui.plots.paint.theme import Theme, pen, tint
 from perceptron_gui.plots.picture import Picture
 from perceptron_gui.plots.plane.labels import Labels
-from perceptron_gui.state.arithmetic import is_still_wrong
-from perceptron_gui.state.frame import Beat
+from perceptron_gui.session.arithmetic import is_still_wrong
+from perceptron_gui.session.frame import Beat
 from perceptron_gui.text.names import short_names
 from perceptron_gui.text.numbers import show
 

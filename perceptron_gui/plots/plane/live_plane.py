@@ -9,8 +9,8 @@ from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QPainter, QWheelEven
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.arrays import NO_ROWS
-from perceptron_gui.editing import edits
-from perceptron_gui.editing.scene import Bounds, Scene, View
+from perceptron_gui.document import edits
+from perceptron_gui.document.scene import Bounds, Scene, View
 from perceptron_gui.geometry.blend import alike, blend
 from perceptron_gui.learning.models.model import Model
 from perceptron_gui.plots.glide import has_time_to_glide, new_glide
@@ -24,9 +24,9 @@ from perceptron_gui.plots.plane.placement import Placement
 from perceptron_gui.plots.plane.plane import Plane
 from perceptron_gui.plots.plane.probe import draw_probe, probe_text
 from perceptron_gui.plots.plane.sizing import Sizing
-from perceptron_gui.state.job import Job
-from perceptron_gui.state.options import Tool
-from perceptron_gui.state.session import Session
+from perceptron_gui.session.job import Job
+from perceptron_gui.session.options import Tool
+from perceptron_gui.session.session import Session
 
 _CLICK_SLACK = 4
 _REACH = {Tool.BRUSH: tools.BRUSH_RADIUS, Tool.ERASE: tools.ERASER_RADIUS}

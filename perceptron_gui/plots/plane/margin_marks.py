@@ -5,8 +5,8 @@ from functools import lru_cache
 import numpy as np
 from PySide6.QtGui import QPainter
 
-from perceptron_gui.analysis.separability import Ruler, length_text
 from perceptron_gui.base.arrays import Floats, Indices
+from perceptron_gui.explain.separability import Ruler, length_text
 from perceptron_gui.geometry.projection import FeaturePlane
 from perceptron_gui.geometry.regions import sides
 from perceptron_gui.plots.paint.markers import ring

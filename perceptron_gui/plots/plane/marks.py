@@ -9,13 +9,13 @@ import numpy as np
 from perceptron_gui.base.arrays import NO_ROWS, Floats, Indices
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.data.generators import Generation
-from perceptron_gui.editing.scene import Show
+from perceptron_gui.document.scene import Show
 from perceptron_gui.learning.models.linear import Linear
 from perceptron_gui.learning.models.model import Model
 from perceptron_gui.learning.models.network import Network
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.plots.picture import Picture, has_neuron_a_class
-from perceptron_gui.state.frame import Frame
+from perceptron_gui.session.frame import Frame
 
 _MOST_NEURON_LINES = 10
 

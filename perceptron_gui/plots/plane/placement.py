@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from perceptron_gui.data.terms import term_count
-from perceptron_gui.editing.project import Project
+from perceptron_gui.document.project import Project
 from perceptron_gui.geometry.blend import alike
 from perceptron_gui.geometry.projection import Cloud, DecisionPlane, FeaturePlane
 from perceptron_gui.geometry.wheel import Wheel

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.arrays import NO_ROWS, Floats
-from perceptron_gui.editing.scene import Bounds, Show, View
+from perceptron_gui.document.scene import Bounds, Show, View
 from perceptron_gui.geometry.projection import DecisionPlane, FeaturePlane
 from perceptron_gui.geometry.regions import Partition, wedges
 from perceptron_gui.geometry.wheel import Wheel, sector_scores

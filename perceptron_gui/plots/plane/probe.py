@@ -11,7 +11,7 @@ from perceptron_gui.geometry.wheel import Wheel
 from perceptron_gui.learning.models.model import Model
 from perceptron_gui.plots.paint.strokes import draw_label, text_size
 from perceptron_gui.plots.plane.plane import Plane
-from perceptron_gui.state.frame import Frame
+from perceptron_gui.session.frame import Frame
 from perceptron_gui.text.numbers import show
 
 _MOST_SCORES = 6

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
 
-from perceptron_gui.editing.scene import Bounds
+from perceptron_gui.document.scene import Bounds
 from perceptron_gui.geometry.wheel import HUB, sector_angle
 from perceptron_gui.plots.paint.strokes import polygon, text_size
 from perceptron_gui.plots.paint.theme import Theme, pen, tint

@@ -13,7 +13,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from perceptron_gui.base.arrays import Counts, Floats, Indices
-from perceptron_gui.editing.project import Project
+from perceptron_gui.document.project import Project
 from perceptron_gui.plots.paint.markers import Marker, class_marker, is_vector, stamp
 from perceptron_gui.plots.paint.theme import Theme
 from perceptron_gui.plots.paint.viewport import Viewport

@@ -9,15 +9,15 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from perceptron_gui.base.arrays import NO_ROWS, Floats, Indices
-from perceptron_gui.editing import edits
-from perceptron_gui.editing.scene import Show
+from perceptron_gui.document import edits
+from perceptron_gui.document.scene import Show
 from perceptron_gui.geometry.regions import monomials
 from perceptron_gui.learning.models.linear import Linear, learnt_of
 from perceptron_gui.plots.paint.theme import pen, tint
 from perceptron_gui.plots.paint.viewport import round_to
 from perceptron_gui.plots.plane.plane import Plane
 from perceptron_gui.plots.plane.weight_marks import weight_arrow
-from perceptron_gui.state.document import Document
+from perceptron_gui.session.document import Document
 
 BRUSH_RADIUS = 26.0
 ERASER_RADIUS = 18.0

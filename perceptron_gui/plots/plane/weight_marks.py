@@ -9,14 +9,14 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
 from perceptron_gui.base.arrays import Floats
-from perceptron_gui.engine.reach import weights_reached
-from perceptron_gui.engine.run import Run
 from perceptron_gui.plots.paint.markers import Marker, stamp_one
 from perceptron_gui.plots.paint.strokes import Key, draw_arrow
 from perceptron_gui.plots.paint.theme import Theme, pen
 from perceptron_gui.plots.paint.viewport import Viewport
 from perceptron_gui.plots.plane.labels import Labels
-from perceptron_gui.state.frame import Frame
+from perceptron_gui.runs.reach import weights_reached
+from perceptron_gui.runs.run import Run
+from perceptron_gui.session.frame import Frame
 from perceptron_gui.text.numbers import show
 
 _ARROW_LENGTH = 58.0

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QGridLayout, QLineEdit
 
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.editing.scene import Bounds
+from perceptron_gui.document.scene import Bounds
 from perceptron_gui.plots.paint.viewport import is_drawable, round_to
 from perceptron_gui.plots.plane.plane import Plane
 from perceptron_gui.text.names import shortened

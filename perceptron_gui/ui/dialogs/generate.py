@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.base.limits import MAX_ROWS, MAX_SEED
 from perceptron_gui.data.generators import GENERATORS, Generation
-from perceptron_gui.editing.project import Project, blank_project, generated_project
-from perceptron_gui.engine.run import Run
+from perceptron_gui.document.project import Project, blank_project, generated_project
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.plots.paint.theme import Theme
 from perceptron_gui.plots.picture import Picture
 from perceptron_gui.plots.plane.plane import Plane
-from perceptron_gui.state.frame import Frame
+from perceptron_gui.runs.run import Run
+from perceptron_gui.session.frame import Frame
 from perceptron_gui.text.numbers import parse_number, show
 from perceptron_gui.ui.dialogs.prompts import Dialog
 from perceptron_gui.ui.parts.widgets import (

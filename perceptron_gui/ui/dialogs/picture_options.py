@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QWidget
 from perceptron_gui.plots.paint.chart import Chart
 from perceptron_gui.plots.paint.theme import THEMES
 from perceptron_gui.ui.dialogs.prompts import Dialog
+from perceptron_gui.ui.exports.film import USUAL_SPEED
+from perceptron_gui.ui.exports.script import Runner, Script
+from perceptron_gui.ui.exports.stills import SHAPES, Layout
 from perceptron_gui.ui.parts.widgets import STRETCH, Choice, column, described, form, label, row
-from perceptron_gui.ui.takeaway.film import USUAL_SPEED
-from perceptron_gui.ui.takeaway.script import Runner, Script
-from perceptron_gui.ui.takeaway.stills import SHAPES, Layout
 
 _PREVIEW = QSize(480, 360)
 _SPEEDS = {

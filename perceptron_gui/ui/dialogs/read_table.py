@@ -19,7 +19,7 @@ from perceptron_gui.files.tables import (
     preview,
 )
 from perceptron_gui.files.tables.columns.choosing import ranges_of
-from perceptron_gui.state.job import Job
+from perceptron_gui.session.job import Job
 from perceptron_gui.ui.dialogs.column_roles import ColumnRoles
 from perceptron_gui.ui.dialogs.prompts import Dialog
 from perceptron_gui.ui.parts.tick_list import TickList

@@ -10,10 +10,6 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
 from perceptron_gui.base.errors import Progress
-from perceptron_gui.engine.run import Run
-from perceptron_gui.engine.sampling import snapshot_at
-from perceptron_gui.engine.snapshot import Snapshot
-from perceptron_gui.engine.timeline import END
 from perceptron_gui.files import exports
 from perceptron_gui.files.atomic import require_another_file
 from perceptron_gui.files.points_csv import save_points
@@ -22,16 +18,20 @@ from perceptron_gui.plots.charts.small_charts import Histogram, SampleChart
 from perceptron_gui.plots.charts.space_3d import Space3D
 from perceptron_gui.plots.paint.chart import Chart
 from perceptron_gui.plots.plane.live_plane import LivePlane
-from perceptron_gui.state.frame import Frame
-from perceptron_gui.state.session import Session
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.sampling import snapshot_at
+from perceptron_gui.runs.snapshot import Snapshot
+from perceptron_gui.runs.timeline import END
+from perceptron_gui.session.frame import Frame
+from perceptron_gui.session.session import Session
 from perceptron_gui.text.numbers import counted
 from perceptron_gui.ui.dialogs import prompts
 from perceptron_gui.ui.dialogs.picture_options import PictureDialog
+from perceptron_gui.ui.exports import page, stills
+from perceptron_gui.ui.exports.film import write_film
+from perceptron_gui.ui.exports.script import Runner, Script
+from perceptron_gui.ui.exports.studio import PLOTS, Subject, plot_name, plots_for
 from perceptron_gui.ui.preferences import Preferences
-from perceptron_gui.ui.takeaway import page, stills
-from perceptron_gui.ui.takeaway.film import write_film
-from perceptron_gui.ui.takeaway.script import Runner, Script
-from perceptron_gui.ui.takeaway.studio import PLOTS, Subject, plot_name, plots_for
 
 _CSV = {".csv": "CSV table"}
 _ANIMATIONS = {".gif": "Animated GIF"}

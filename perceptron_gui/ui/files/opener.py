@@ -11,12 +11,10 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from perceptron_gui.base.errors import InputError, Progress
 from perceptron_gui.data.generators import Generation
-from perceptron_gui.editing import edits
-from perceptron_gui.editing.project import Project, blank_project, generated_project, new_project
-from perceptron_gui.editing.scene import Companion, Lecture, Scene
+from perceptron_gui.document import edits
+from perceptron_gui.document.project import Project, blank_project, generated_project, new_project
+from perceptron_gui.document.scene import Companion, Lecture, Scene
 from perceptron_gui.files import project_file
-from perceptron_gui.files.examples import Example
-from perceptron_gui.files.lessons import Lesson
 from perceptron_gui.files.model_file import is_model_file, read_model
 from perceptron_gui.files.table_link import TableLink
 from perceptron_gui.files.tables import (
@@ -32,10 +30,12 @@ from perceptron_gui.learning.automatic import CHOOSABLE
 from perceptron_gui.learning.models.model import Model
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.learning.settings import Settings
+from perceptron_gui.lessons import Lesson
+from perceptron_gui.lessons.examples import Example
 from perceptron_gui.plots.paint.theme import Theme
-from perceptron_gui.state.job import Job
-from perceptron_gui.state.origin import Origin, digest_of
-from perceptron_gui.state.session import Session
+from perceptron_gui.session.job import Job
+from perceptron_gui.session.origin import Origin, digest_of
+from perceptron_gui.session.session import Session
 from perceptron_gui.ui.dialogs import prompts
 from perceptron_gui.ui.dialogs.generate import GenerateDialog
 from perceptron_gui.ui.dialogs.read_table import ReadTableDialog, cause_of

@@ -2,11 +2,11 @@
 
 from PySide6.QtCore import QObject
 
-from perceptron_gui.editing.scene import Lecture
+from perceptron_gui.document.scene import Lecture
 from perceptron_gui.files.project_file import read_project
-from perceptron_gui.state.notices import Notice, Notices
-from perceptron_gui.state.origin import Origin
-from perceptron_gui.state.recovery import Recovery
+from perceptron_gui.session.notices import Notice, Notices
+from perceptron_gui.session.origin import Origin
+from perceptron_gui.session.recovery import Recovery
 from perceptron_gui.ui.files.opener import Opener
 
 

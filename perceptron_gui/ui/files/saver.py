@@ -6,15 +6,15 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.errors import InputError, Progress
-from perceptron_gui.engine.ends import with_ends_numbered
 from perceptron_gui.files.atomic import require_another_file, same_file
 from perceptron_gui.files.project_file import SUFFIX, save_project
-from perceptron_gui.state.job import Job
-from perceptron_gui.state.origin import digest_of
-from perceptron_gui.state.session import Session
+from perceptron_gui.runs.ends import with_ends_numbered
+from perceptron_gui.session.job import Job
+from perceptron_gui.session.origin import digest_of
+from perceptron_gui.session.session import Session
 from perceptron_gui.ui.dialogs import prompts
 from perceptron_gui.ui.dialogs.prompts import Reply
-from perceptron_gui.ui.panels.scenes import start_of
+from perceptron_gui.ui.lessons.scenes import start_of
 from perceptron_gui.ui.preferences import Preferences
 
 _PATIENCE_SECONDS = 0.05

@@ -4,9 +4,9 @@ from functools import partial
 
 import numpy as np
 
-from perceptron_gui.editing.scene import Show
+from perceptron_gui.document.scene import Show
 from perceptron_gui.learning.models.equation import equation_latex, equation_text
-from perceptron_gui.state.options import Tool
+from perceptron_gui.session.options import Tool
 from perceptron_gui.ui.menus.context import Context
 from perceptron_gui.ui.parts.actions import Command, Menu, unless
 

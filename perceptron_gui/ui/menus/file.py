@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from perceptron_gui.files.examples import EXAMPLES
+from perceptron_gui.lessons.examples import EXAMPLES
 from perceptron_gui.ui.menus.context import Context
 from perceptron_gui.ui.parts.actions import Command, Menu, unless
 

@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from perceptron_gui.editing.scene import Companion, Show
+from perceptron_gui.document.scene import Companion, Show
 from perceptron_gui.plots.picture import decision_view_obstacle
-from perceptron_gui.state.frame import counts_obstacle
+from perceptron_gui.session.frame import counts_obstacle
 from perceptron_gui.ui.companions import COMPANIONS
 from perceptron_gui.ui.dialogs.axis_ranges import ask_axis_ranges
 from perceptron_gui.ui.menus.context import Context

@@ -8,10 +8,10 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QFrame, QPushButton
 
-from perceptron_gui.engine.shortcomings import shortcoming
-from perceptron_gui.state.job import Job
-from perceptron_gui.state.notices import Notice
-from perceptron_gui.state.session import Session
+from perceptron_gui.explain.advice.shortcomings import shortcoming
+from perceptron_gui.session.job import Job
+from perceptron_gui.session.notices import Notice
+from perceptron_gui.session.session import Session
 from perceptron_gui.text.names import shortened
 from perceptron_gui.ui.parts.widgets import JobBar, button, label, row, tip
 

@@ -7,9 +7,9 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QColorDialog, QMenu, QSizePolicy, QToolButton, QWidget
 
-from perceptron_gui.editing import edits
+from perceptron_gui.document import edits
 from perceptron_gui.plots.paint.markers import class_icon
-from perceptron_gui.state.document import Document
+from perceptron_gui.session.document import Document
 from perceptron_gui.text.names import short_names, shortened
 from perceptron_gui.ui.dialogs.prompts import answer, ask_text
 from perceptron_gui.ui.parts.look import Look

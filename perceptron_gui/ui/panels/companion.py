@@ -6,9 +6,9 @@ from PySide6.QtCore import QSignalBlocker, QSize
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QTabBar, QToolButton, QWidget
 
-from perceptron_gui.editing.scene import Companion
+from perceptron_gui.document.scene import Companion
 from perceptron_gui.learning.models.network import Network
-from perceptron_gui.state.session import Session
+from perceptron_gui.session.session import Session
 from perceptron_gui.ui.companions import COMPANIONS
 from perceptron_gui.ui.parts.look import Look
 from perceptron_gui.ui.parts.widgets import column, control, row, scale_font, tip

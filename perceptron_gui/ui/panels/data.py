@@ -6,10 +6,10 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.data.pixels import Shape, likely_shapes
-from perceptron_gui.editing import edits
-from perceptron_gui.editing.scene import Companion, Show
+from perceptron_gui.document import edits
+from perceptron_gui.document.scene import Companion, Show
 from perceptron_gui.plots.picture import decision_view_obstacle
-from perceptron_gui.state.session import Session
+from perceptron_gui.session.session import Session
 from perceptron_gui.text.names import shortened
 from perceptron_gui.text.numbers import counted
 from perceptron_gui.ui.parts.tick_list import TickList

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame
 
 from perceptron_gui.plots.charts.error_chart import ErrorChart
 from perceptron_gui.plots.picture import Picture
-from perceptron_gui.state.session import Session
+from perceptron_gui.session.session import Session
 from perceptron_gui.ui.parts.look import Look
 from perceptron_gui.ui.parts.widgets import column, label, scale_font, tip
 

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from perceptron_gui.learning import options
-from perceptron_gui.state.notices import Notices
+from perceptron_gui.session.notices import Notices
 from perceptron_gui.ui.parts.widgets import Choice, Count, check_box, described
 
 AUTOMATIC_MARK = " (auto)"

@@ -7,16 +7,16 @@ from typing import Any, cast
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QToolButton, QWidget
 
-from perceptron_gui.editing import edits
+from perceptron_gui.document import edits
+from perceptron_gui.explain.wording import Wording
 from perceptron_gui.learning.notation import NOTATIONS
 from perceptron_gui.learning.options import Number
 from perceptron_gui.learning.presets import PRESETS
 from perceptron_gui.learning.rules import RULES
 from perceptron_gui.learning.schedules import BY_MISTAKE_ORDERS, EPOCH_ORDERS
 from perceptron_gui.learning.settings import DEFAULTS, OPTIONS, Settings, described
-from perceptron_gui.learning.wording import Wording
-from perceptron_gui.state.options import Tool
-from perceptron_gui.state.session import Session
+from perceptron_gui.session.options import Tool
+from perceptron_gui.session.session import Session
 from perceptron_gui.ui.panels.fields import AUTOMATIC_MARK, Typed, field_for, show_in
 from perceptron_gui.ui.parts.look import Look
 from perceptron_gui.ui.parts.widgets import (

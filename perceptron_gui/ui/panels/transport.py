@@ -5,10 +5,10 @@ import math
 from PySide6.QtCore import QSignalBlocker, QSize
 from PySide6.QtWidgets import QLabel, QSizePolicy, QToolButton, QWidget
 
-from perceptron_gui.engine.shortcomings import shortcoming_in_brief
-from perceptron_gui.engine.snapshot import Snapshot
+from perceptron_gui.explain.advice.shortcomings import shortcoming_in_brief
 from perceptron_gui.learning.compiled import compiling
-from perceptron_gui.state.playback import SPEEDS, Playback
+from perceptron_gui.runs.snapshot import Snapshot
+from perceptron_gui.session.playback import SPEEDS, Playback
 from perceptron_gui.text.numbers import counted
 from perceptron_gui.ui.parts.actions import Actions
 from perceptron_gui.ui.parts.look import Look

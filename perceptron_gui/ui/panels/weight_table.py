@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats, Indices
-from perceptron_gui.engine.snapshot import Snapshot
 from perceptron_gui.learning.models.equation import equation_lines, pretty_terms
 from perceptron_gui.learning.models.kernel import Kernel
 from perceptron_gui.learning.models.linear import Linear
 from perceptron_gui.learning.models.model import Model
 from perceptron_gui.learning.models.network import Network
 from perceptron_gui.learning.step import Step
-from perceptron_gui.state.frame import Frame
+from perceptron_gui.runs.snapshot import Snapshot
+from perceptron_gui.session.frame import Frame
 from perceptron_gui.text.markup import subscript
 from perceptron_gui.text.names import short_names, shortened
 from perceptron_gui.text.numbers import counted, show

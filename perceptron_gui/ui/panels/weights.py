@@ -17,12 +17,12 @@ from PySide6.QtWidgets import (
 )
 
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.editing import edits
+from perceptron_gui.document import edits
 from perceptron_gui.learning.models.equation import equation_lines
 from perceptron_gui.learning.models.linear import Linear
 from perceptron_gui.plots.paint.theme import tint
-from perceptron_gui.state.frame import Frame
-from perceptron_gui.state.session import Session
+from perceptron_gui.session.frame import Frame
+from perceptron_gui.session.session import Session
 from perceptron_gui.text.numbers import parse_number, show
 from perceptron_gui.ui.panels.weight_table import BLANK, MOST_TERMS, weight_table
 from perceptron_gui.ui.parts.grid_model import DISPLAY, EDIT, GridModel, Index

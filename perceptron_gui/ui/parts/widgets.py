@@ -33,7 +33,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from perceptron_gui.state.job import Job
+from perceptron_gui.session.job import Job
 from perceptron_gui.text.names import shortened
 
 Widget = TypeVar("Widget", bound=QWidget)

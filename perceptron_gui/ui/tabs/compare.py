@@ -6,12 +6,12 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 
 from perceptron_gui.base.arrays import NO_ROWS
-from perceptron_gui.editing import edits
-from perceptron_gui.engine.snapshot import Snapshot
+from perceptron_gui.document import edits
 from perceptron_gui.learning.divergence import safe_rate
 from perceptron_gui.learning.models.equation import weights_text
 from perceptron_gui.learning.models.linear_learner import LinearLearner
-from perceptron_gui.state.session import Session
+from perceptron_gui.runs.snapshot import Snapshot
+from perceptron_gui.session.session import Session
 from perceptron_gui.text.numbers import counted
 from perceptron_gui.ui.parts.look import Look
 from perceptron_gui.ui.parts.widgets import (

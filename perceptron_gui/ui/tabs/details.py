@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QToolButton, QWidget
 
-from perceptron_gui.editing.scene import Side
-from perceptron_gui.state.session import Session
+from perceptron_gui.document.scene import Side
+from perceptron_gui.session.session import Session
 from perceptron_gui.ui.parts.actions import Actions
 from perceptron_gui.ui.parts.look import Look
 from perceptron_gui.ui.parts.widgets import control, described

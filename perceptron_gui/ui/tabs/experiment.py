@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.errors import InputError, Progress
-from perceptron_gui.editing.project import Project
+from perceptron_gui.document.project import Project
 from perceptron_gui.plots.charts.small_charts import Histogram
-from perceptron_gui.state.job import Job
-from perceptron_gui.state.session import Session
+from perceptron_gui.session.job import Job
+from perceptron_gui.session.session import Session
 from perceptron_gui.ui.parts.widgets import STRETCH, Count, JobBar, button, column, label, row
 
 Outcome = tuple[str, Floats]

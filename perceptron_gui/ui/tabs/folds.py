@@ -1,10 +1,10 @@
 """Cross-validation."""
 
 from perceptron_gui.base.errors import Progress
-from perceptron_gui.editing.project import Project
-from perceptron_gui.engine.cross_validation import MAX_TRAININGS, cross_validate
+from perceptron_gui.document.project import Project
 from perceptron_gui.plots.charts.small_charts import Histogram
-from perceptron_gui.state.session import Session
+from perceptron_gui.runs.cross_validation import MAX_TRAININGS, cross_validate
+from perceptron_gui.session.session import Session
 from perceptron_gui.text.shares import percent
 from perceptron_gui.ui.parts.widgets import Count
 from perceptron_gui.ui.tabs.experiment import Experiment, Outcome, Work

@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableV
 
 from perceptron_gui.base.arrays import NO_ROWS, Indices
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.editing import edits
-from perceptron_gui.editing.edits import Edit, Effect
-from perceptron_gui.editing.project import Project
-from perceptron_gui.state.playback import Playback
-from perceptron_gui.state.session import Session
+from perceptron_gui.document import edits
+from perceptron_gui.document.edits import Edit, Effect
+from perceptron_gui.document.project import Project
+from perceptron_gui.session.playback import Playback
+from perceptron_gui.session.session import Session
 from perceptron_gui.text.numbers import parse_number, show
 from perceptron_gui.ui.parts.grid_model import DECORATION, DISPLAY, EDIT, GridModel, Index
 from perceptron_gui.ui.parts.widgets import control, make_compact, tip

@@ -6,11 +6,11 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHeaderView
 
 from perceptron_gui.base.arrays import NO_ROWS
-from perceptron_gui.editing.project import Project
-from perceptron_gui.engine.dual_form import dual_form
+from perceptron_gui.document.project import Project
+from perceptron_gui.explain.dual_form import dual_form
 from perceptron_gui.plots.paint.markers import class_icon
-from perceptron_gui.state.frame import counts_obstacle
-from perceptron_gui.state.session import Session
+from perceptron_gui.session.frame import counts_obstacle
+from perceptron_gui.session.session import Session
 from perceptron_gui.ui.parts.look import Look
 from perceptron_gui.ui.parts.widgets import column, label
 from perceptron_gui.ui.tabs.point_table import PointGrid, PointTable

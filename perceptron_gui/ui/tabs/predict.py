@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QLabel, QLineEdit
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.data.pixels import Pixels
 from perceptron_gui.data.words import WordColumn, columns_of, encoded
-from perceptron_gui.editing import edits
+from perceptron_gui.document import edits
 from perceptron_gui.plots.plane.probe import score_lines
-from perceptron_gui.state.session import Session
+from perceptron_gui.session.session import Session
 from perceptron_gui.text.names import shortened
 from perceptron_gui.text.numbers import parse_number, show
 from perceptron_gui.ui.parts.drawing_pad import DrawingPad

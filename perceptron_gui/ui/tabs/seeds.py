@@ -5,12 +5,12 @@ from functools import partial
 import numpy as np
 
 from perceptron_gui.base.errors import Progress
-from perceptron_gui.editing.project import Project
-from perceptron_gui.editing.scene import Show
-from perceptron_gui.engine import seeds
-from perceptron_gui.engine.run import Run
+from perceptron_gui.document.project import Project
+from perceptron_gui.document.scene import Show
 from perceptron_gui.plots.charts.small_charts import Histogram
-from perceptron_gui.state.session import Session
+from perceptron_gui.runs import seeds
+from perceptron_gui.runs.run import Run
+from perceptron_gui.session.session import Session
 from perceptron_gui.ui.parts.widgets import Count, check_box
 from perceptron_gui.ui.tabs.experiment import Experiment, Outcome, Work
 

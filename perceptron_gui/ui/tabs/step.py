@@ -9,8 +9,8 @@ from perceptron_gui.learning.models.network import Network
 from perceptron_gui.plots.charts.tile_strip import TileStrip
 from perceptron_gui.plots.charts.weight_tiles import step_tiles
 from perceptron_gui.plots.paint.tiles import Tile
-from perceptron_gui.state.arithmetic import Arithmetic, arithmetic_of
-from perceptron_gui.state.session import Session
+from perceptron_gui.session.arithmetic import Arithmetic, arithmetic_of
+from perceptron_gui.session.session import Session
 from perceptron_gui.ui.parts.fitted import shrink_to_fit
 from perceptron_gui.ui.parts.look import Look
 from perceptron_gui.ui.parts.widgets import column, control

@@ -7,10 +7,10 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.errors import InputError, Progress
-from perceptron_gui.engine.run import Run
-from perceptron_gui.state.frame import Frame
-from perceptron_gui.state.job import Job
-from perceptron_gui.state.session import Session
+from perceptron_gui.runs.run import Run
+from perceptron_gui.session.frame import Frame
+from perceptron_gui.session.job import Job
+from perceptron_gui.session.session import Session
 from perceptron_gui.ui.parts.look import Look
 
 Result = TypeVar("Result")

@@ -8,12 +8,12 @@ from PySide6.QtGui import QAction, QHideEvent
 from PySide6.QtWidgets import QTableView, QWidget
 
 from perceptron_gui.base.errors import Progress
-from perceptron_gui.engine.step_table import MISTAKE, Row, rows, table_for
-from perceptron_gui.engine.timeline import Timeline
-from perceptron_gui.learning.statement import Statement, in_brief
+from perceptron_gui.explain.statement import Statement, in_brief
+from perceptron_gui.explain.step_table import MISTAKE, Row, rows, table_for
 from perceptron_gui.plots.paint.theme import tint
-from perceptron_gui.state.frame import Frame
-from perceptron_gui.state.session import Session
+from perceptron_gui.runs.timeline import Timeline
+from perceptron_gui.session.frame import Frame
+from perceptron_gui.session.session import Session
 from perceptron_gui.text.numbers import show
 from perceptron_gui.ui.parts.grid_model import BACKGROUND, DISPLAY, FOREGROUND, GridModel
 from perceptron_gui.ui.parts.look import Look

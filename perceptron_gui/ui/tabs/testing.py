@@ -7,12 +7,12 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHeaderView, QWidget
 
-from perceptron_gui.analysis.evaluation import Evaluation, evaluate
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.editing import edits
+from perceptron_gui.document import edits
+from perceptron_gui.learning.evaluation import Evaluation, evaluate
 from perceptron_gui.plots.charts.small_charts import SampleChart
 from perceptron_gui.plots.paint.theme import tint
-from perceptron_gui.state.session import Session
+from perceptron_gui.session.session import Session
 from perceptron_gui.text.names import short_names
 from perceptron_gui.text.numbers import counted
 from perceptron_gui.text.shares import percent

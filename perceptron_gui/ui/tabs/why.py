@@ -4,11 +4,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QFormLayout, QLabel, QPushButton, QWidget
 
-from perceptron_gui.analysis.separability import BOUND_DOES_NOT_APPLY, Verdict
-from perceptron_gui.editing.scene import Show
-from perceptron_gui.engine.offers import Advice, Offer
-from perceptron_gui.engine.shortcomings import shortcoming
-from perceptron_gui.state.session import Session
+from perceptron_gui.document.scene import Show
+from perceptron_gui.explain.advice.offers import Advice, Offer
+from perceptron_gui.explain.advice.shortcomings import shortcoming
+from perceptron_gui.explain.separability import BOUND_DOES_NOT_APPLY, Verdict
+from perceptron_gui.session.session import Session
 from perceptron_gui.text.numbers import counted, show
 from perceptron_gui.ui.parts.look import Look
 from perceptron_gui.ui.parts.widgets import (

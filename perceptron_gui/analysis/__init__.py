@@ -1,1 +1,0 @@
-"""What can be said of points and a model: test figures and separability."""

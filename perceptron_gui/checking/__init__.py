@@ -1,7 +1,0 @@
-"""Why a student's numbers differ: another convention, or a slip. Every claim has been run."""
-
-from perceptron_gui.checking.answers import read_answer
-from perceptron_gui.checking.judging import check
-from perceptron_gui.checking.verdict import Explanation, Kind, Slip, Verdict
-
-__all__ = ["Explanation", "Kind", "Slip", "Verdict", "check", "read_answer"]

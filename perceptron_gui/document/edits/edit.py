@@ -1,0 +1,42 @@
+"""A changed project, with what the change does to the run."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import IntEnum, auto
+from typing import Any
+
+from perceptron_gui.document.project import Project
+
+
+class Effect(IntEnum):
+    """What an edit does to the run. Of two edits made as one, the later in this list counts."""
+
+    KEEP_PLACE = auto()
+    """The steps are the same, so the cursor stays."""
+    STEP_ON = auto()
+    """The steps so far are the same, and the cursor goes on to the last of the listed rows."""
+    CARRY = auto()
+    """A new run goes on from the weights on screen."""
+    RESTART = auto()
+    SHOW_START = auto()
+    """A restart from weights just given, which not even Live fit may whisk away."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Edit:
+    """`note` tells the user of anything that changed besides what was asked for."""
+
+    project: Project
+    effect: Effect
+    note: str = ""
+    untouched: tuple[int, int] = (0, 0)
+    """So many of the first and the last points are known to be as they were."""
+
+    def then(self, change: Callable[..., "Edit"], *arguments: Any) -> "Edit":
+        later = change(self.project, *arguments)
+        return Edit(
+            later.project, max(self.effect, later.effect), f"{self.note} {later.note}".strip()
+        )
+
+
+Change = Callable[[Project], Edit]

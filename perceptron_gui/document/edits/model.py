@@ -1,0 +1,100 @@
+"""Taking up the weights of a model file."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from perceptron_gui.base.arrays import Floats, Indices
+from perceptron_gui.base.errors import InputError
+from perceptron_gui.base.limits import MAX_COUNTED_POINTS
+from perceptron_gui.data.terms import term_order
+from perceptron_gui.document.edits.edit import Edit
+from perceptron_gui.document.edits.features import use_features
+from perceptron_gui.document.edits.fitting import with_class_order
+from perceptron_gui.document.edits.training import start_from, start_from_counts
+from perceptron_gui.document.project import Project
+from perceptron_gui.learning.inputs import InputSpace
+from perceptron_gui.learning.models.kernel import Kernel
+from perceptron_gui.learning.models.linear import Linear
+from perceptron_gui.learning.models.model import Model
+from perceptron_gui.learning.models.network import Network
+
+
+def load_model(project: Project, model: Model) -> Edit:
+    """Start from a model's weights. Features and classes match by name, or else by position."""
+    data = project.data
+    columns = _match(model.features, data.features, project.used)
+    if columns is None:
+        raise InputError(
+            f"The model needs the features {', '.join(model.features)}, and these points have "
+            f"{', '.join(data.features)}. Open the model's data first."
+        )
+    labels = _match(model.classes, data.classes, range(len(data.classes)))
+    if labels is None or len(labels) != len(data.classes):
+        raise InputError(
+            f"The model has the classes {', '.join(model.classes)}, and these points have "
+            f"{', '.join(data.classes)}. Open the model's data first."
+        )
+    # The seed stays, since it has drawn the test points.
+    settings = replace(model.settings, seed=project.settings.seed, stop_after=None)
+    if isinstance(settings.order, tuple):
+        settings = settings.without(["order"])
+    project = replace(project, settings=settings, automatic=frozenset())
+    project = use_features(project, columns).project
+    places = [project.used.index(column) for column in columns]
+    project = with_class_order(project, labels)
+    if isinstance(model, Kernel):
+        project = replace(project, settings=replace(project.settings, gamma=model.gamma))
+        return start_from_counts(project, _counts(project, model, columns))
+    inputs = [0, *(1 + term for term in term_order(places, model.settings.lift))]
+    layers = _layers(model)
+    if any(layer[:, 0].any() for layer in layers):
+        project = replace(project, settings=replace(project.settings, bias=True))
+    return start_from(project, np.concatenate([layers[0][:, inputs], *layers[1:]], axis=None))
+
+
+def _layers(model: Model) -> list[Floats]:
+    if isinstance(model, Network):
+        return [model.hidden, model.output]
+    assert isinstance(model, Linear)
+    return [model.learnt]
+
+
+def _counts(project: Project, model: Kernel, columns: Sequence[int]) -> Indices:
+    """A kernel model goes on only as counts on the rows that it remembers."""
+    data, rows = project.data, project.split.train_rows
+    known = {
+        (tuple(data.points[row, columns]), 2 * int(data.labels[row]) - 1): row
+        for row in rows[:MAX_COUNTED_POINTS]
+    }
+    counts = np.zeros(len(data), np.intp)
+    for point, weight in zip(model.points, model.weights[0].tolist(), strict=True):
+        row = known.get((tuple(point), 1 if weight > 0 else -1))
+        if row is None or model.outputs > 1 or not weight.is_integer():
+            raise InputError(
+                "A kernel model opens here only as whole counts, for two classes, on the points "
+                "that it was trained on. Open its project, or use the predict command."
+            )
+        counts[row] += abs(int(weight))
+    if model.settings.standardize:
+        space = InputSpace.fit(project.split.train, project.settings)
+        places = [project.used.index(column) for column in columns]
+        if not np.allclose(
+            [space.centre[places], space.scale[places]], [model.centre, model.scale], atol=0
+        ):
+            raise InputError(
+                "This kernel model was standardized on other points. Open those first."
+            )
+    return counts
+
+
+def _match(
+    wanted: Sequence[str], names: Sequence[str], by_position: Sequence[int]
+) -> list[int] | None:
+    for spelling in (str, str.casefold):
+        index = {spelling(name): place for place, name in enumerate(names)}
+        found = [index[spelling(name)] for name in wanted if spelling(name) in index]
+        if len(set(found)) == len(wanted):
+            return found
+    return list(by_position) if not found and len(by_position) == len(wanted) else None

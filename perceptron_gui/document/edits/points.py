@@ -1,0 +1,97 @@
+"""Adding, moving, relabelling and deleting points."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
+from typing import Any
+
+import numpy as np
+
+from perceptron_gui.base.arrays import NO_ROWS, Floats, Indices, Mask
+from perceptron_gui.base.copying import joined
+from perceptron_gui.base.errors import InputError
+from perceptron_gui.base.limits import MAX_CELLS, MAX_ROWS
+from perceptron_gui.data.dataset import Dataset, same_points
+from perceptron_gui.data.shifting import shifted_name, subtract
+from perceptron_gui.document.edits.edit import Edit, Effect
+from perceptron_gui.document.edits.fitting import reshaped, with_each_dataset
+from perceptron_gui.document.project import Project
+from perceptron_gui.learning.settings import Settings
+
+
+def add_points(project: Project, points: Floats, label: int) -> Edit:
+    """New points always train, so that no point that has been trained on becomes a test point."""
+    data, held_out = project.data, project.held_out
+    most = min(MAX_ROWS, MAX_CELLS // len(data.features))
+    if len(data) + len(points) > most:
+        raise InputError(f"These features have room for {most:,} points. Delete some first.")
+    labels = np.concatenate([data.labels, np.full(len(points), label, np.uint8)])
+    data = replace(data, points=joined([data.points, points]), labels=labels)
+    if held_out is not None:
+        held_out = np.concatenate([held_out, np.zeros(len(points), np.bool_)])
+    settings = project.settings
+    if settings.alpha is not None:
+        settings = replace(
+            settings, alpha=settings.alpha + (0,) * (len(data) - len(settings.alpha))
+        )
+    edit = _with_points(project, NO_ROWS, data=data, held_out=held_out, settings=settings)
+    if isinstance(settings.order, tuple):
+        return replace(edit, note="The order is a list of rows, which does not visit new points.")
+    return edit
+
+
+def set_values(project: Project, rows: Indices, columns: Sequence[int], values: Floats) -> Edit:
+    points = joined([project.data.points])
+    points[np.ix_(rows, np.array(columns))] = values
+    return _with_points(project, rows, data=replace(project.data, points=points))
+
+
+def delete_points(project: Project, rows: Indices) -> Edit:
+    kept = np.ones(len(project.data), np.bool_)
+    kept[rows] = False
+    held_out = None if project.held_out is None else project.held_out[kept]
+    data, settings = project.data.with_rows(kept), _renumbered(project.settings, kept)
+    edit = _with_points(project, rows, data=data, held_out=held_out, settings=settings)
+    if isinstance(project.settings.order, tuple) and settings.order == "file":
+        return replace(edit, note="No row of your order is left, so the points go in file order.")
+    return edit
+
+
+def relabel(project: Project, rows: Indices, label: int) -> Edit:
+    labels = project.data.labels.copy()
+    labels[rows] = label
+    return _with_points(project, NO_ROWS, data=replace(project.data, labels=labels))
+
+
+def shift_points(project: Project, amounts: Sequence[float]) -> Edit:
+    """Subtract an amount from each feature in use, and name the feature for what it now holds."""
+    names, every = list(project.data.features), [0.0] * len(project.data.features)
+    for feature, amount in zip(project.used, amounts, strict=True):
+        if amount:
+            every[feature], names[feature] = amount, shifted_name(names[feature], amount, names)
+
+    def shifted(data: Dataset) -> Dataset:
+        return replace(data, points=subtract(data.points, every)[0], features=tuple(names))
+
+    return reshaped(with_each_dataset(project, shifted))
+
+
+def _with_points(project: Project, touched: Indices, **changes: Any) -> Edit:
+    """A change to test points, or to a row that lacks a value, leaves the steps as they are."""
+    edited, count = replace(project, **changes), len(project.data)
+    untouched = count, 0
+    if len(touched):
+        untouched = int(np.min(touched)), count - 1 - int(np.max(touched))
+    same = same_points(project.split.train, edited.split.train)
+    return Edit(edited, Effect.KEEP_PLACE if same else Effect.CARRY, untouched=untouched)
+
+
+def _renumbered(settings: Settings, kept: Mask) -> Settings:
+    """Settings that name rows follow them when others go."""
+    if settings.alpha is not None:
+        settings = replace(settings, alpha=tuple(compress(settings.alpha, kept)) or None)
+    if isinstance(settings.order, tuple):
+        numbers = kept.cumsum()
+        rows = [numbers[row - 1] for row in settings.order if row <= len(kept) and kept[row - 1]]
+        settings = replace(settings, order=tuple(rows) or "file")
+    return settings

@@ -1,0 +1,124 @@
+"""The settings of a run, and where it starts."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from perceptron_gui.base.arrays import Floats, Indices
+from perceptron_gui.document.edits.edit import Edit, Effect
+from perceptron_gui.document.edits.fitting import UNDO, reshaped, starting_at, without_misfits
+from perceptron_gui.document.edits.testing import hold_out
+from perceptron_gui.document.project import Project
+from perceptron_gui.learning.automatic import choices_in_words, in_force, left_automatic
+from perceptron_gui.learning.inputs import without_ignored_bias
+from perceptron_gui.learning.presets import conventions
+from perceptron_gui.learning.settings import DEFAULTS, OPTIONS, described
+
+
+def change_settings(project: Project, **changes: Any) -> Edit:
+    """Apply what the user gave, which is then no longer chosen automatically."""
+    edit = with_settings(project, changes, left_automatic(project.automatic, changes))
+    return _noting_lost_choices(project, edit, changes)
+
+
+def choose_automatically(project: Project) -> Edit:
+    """Take back a typed rate, and so choose again whatever else was never typed."""
+    return with_settings(project, {"rate": DEFAULTS["rate"]}, project.automatic | {"rate"})
+
+
+def with_settings(project: Project, changes: Mapping[str, Any], automatic: frozenset[str]) -> Edit:
+    """Change the settings, and which of them are automatic, keeping the rest in step."""
+    before, after = project.settings, replace(project.settings, **changes)
+    changed = {name for name in changes if getattr(before, name) != getattr(after, name)}
+    was, now = (
+        in_force(each, after, len(project.styles)) for each in (project.automatic, automatic)
+    )
+    switched = set(was) ^ set(now)
+    restarts = any(OPTIONS[name].changes_steps for name in (*changed, *switched))
+    if before.has_given_start and "bias" in changed and "init" not in changed:
+        after = replace(after, init=without_ignored_bias(before, project.layer_shapes).init)
+    if "rule" in changed and "init" not in changes:
+        after = after.after_rule(before)
+    effect = Effect.RESTART if restarts else Effect.KEEP_PLACE
+    edit = Edit(replace(project, settings=after, automatic=automatic), effect)
+    if changed & {"rule", "kernel"}:
+        edit = edit.then(without_misfits)
+    edit.project.settings.for_classes(len(project.styles))
+    if "seed" in changed and project.test_share:
+        edit = edit.then(hold_out, project.test_share)
+    if "init" in changed:
+        return edit
+    if edit.project.layer_shapes != project.layer_shapes:
+        return edit.then(reshaped)
+    if edit.project.settings.has_given_start and before.bias and not after.bias:
+        return edit.then(_without_bias)
+    return replace(edit, effect=Effect.SHOW_START) if changed == {"alpha"} else edit
+
+
+def choose_course(project: Project, preset: str) -> Edit:
+    before, own, wanted = (
+        project.settings,
+        conventions(project.settings.notation),
+        conventions(preset),
+    )
+    rule = before.rule_for(len(project.styles))
+    if rule.has_loss or not rule.is_linear:
+        # A course's rule and rate are for its perceptron. Its symbols go with any rule.
+        kept = {name for name in wanted if not before.has(name, len(project.styles))}
+        wanted = {name: wanted[name] for name in wanted.keys() - kept - {"rule", "rate"}}
+    automatic = left_automatic(project.automatic, [] if preset == "standard" else ["preset"])
+    edit = with_settings(project, wanted, automatic)
+    typed = [
+        described(name, value)
+        for name in OPTIONS
+        if name in wanted
+        and name in own
+        and (value := getattr(before, name)) not in (own[name], wanted[name])
+    ]
+    if not typed:
+        return _noting_lost_choices(project, edit)
+    rest = edit.note or UNDO.format("them" if typed[1:] else "it")
+    return replace(edit, note=f"The course replaces {', '.join(typed)}. {rest}")
+
+
+def start_from(project: Project, weights: Floats) -> Edit:
+    """`weights` are as a book has them, and already hold what any starting counts gave."""
+    started = starting_at(project, replace(project.settings, alpha=None), weights)
+    return _noting_lost_choices(project, Edit(started, Effect.SHOW_START), ["hidden"])
+
+
+def start_from_counts(project: Project, counts: Indices) -> Edit:
+    """Start as if each row of the project had caused so many updates."""
+    settings = replace(project.settings, alpha=counts.tolist() if counts.any() else None)
+    return Edit(replace(project, settings=settings), Effect.SHOW_START)
+
+
+def _noting_lost_choices(before: Project, edit: Edit, given: Collection[str] = ()) -> Edit:
+    """Say what an exercise's own rate, start or course has done to the automatic settings."""
+    now = edit.project.settings
+    lost = [
+        name
+        for name in in_force(before.automatic, now, len(before.styles))
+        if name in before.choices
+        and name not in edit.project.choices
+        and name not in given
+        and getattr(now, name) != getattr(before.run_settings, name)
+    ]
+    if not lost:
+        return edit
+    note = (
+        f"Nothing is chosen automatically now, so the run has {choices_in_words(now, lost)}. "
+        "Empty the Rate box to go back."
+    )
+    return replace(edit, note=f"{note} {edit.note}".strip())
+
+
+def _without_bias(project: Project) -> Edit:
+    settings = without_ignored_bias(project.settings, project.layer_shapes)
+    lost = np.count_nonzero(settings.init) < np.count_nonzero(project.settings.init)
+    note = "The bias that you gave is now 0."
+    if settings.has("threshold", len(project.styles)):
+        note += " To keep it fixed, type its negative as the Threshold."
+    return Edit(replace(project, settings=settings), Effect.RESTART, note if lost else "")

@@ -1,0 +1,118 @@
+"""Remedies that were tried, and the choice of those that are worth showing."""
+
+import math
+from dataclasses import dataclass, field
+
+from perceptron_gui.document.project import Project
+from perceptron_gui.explain.advice.remedies import Remedy
+
+_MOST_OFFERS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """How many points the kept weights of a run get wrong at its end."""
+
+    wrong: int
+    test_wrong: int | None
+    loss_rose: bool
+    overshoots: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """A remedy that was run, and what came of it. `before` is None for a run that diverged."""
+
+    remedy: Remedy
+    project: Project = field(compare=False)
+    before: Result | None
+    after: Result
+
+    @property
+    def rank(self) -> tuple[int, int, int]:
+        return self.after.test_wrong or 0, self.after.wrong, len(self.remedy.names)
+
+    @property
+    def is_curved(self) -> bool:
+        settings = self.project.settings
+        return settings.lift != "none" or not settings.rule_for(len(self.project.styles)).is_linear
+
+    @property
+    def is_for_overshooting(self) -> bool:
+        return self.before is None or self.before.overshoots
+
+    @property
+    def mends_overshooting(self) -> bool:
+        """Whether it does so within the rule. Another rule would only hide the cause."""
+        return self.is_for_overshooting and self.remedy.changes.keys().isdisjoint({"rule", "lift"})
+
+    @property
+    def outcome(self) -> str:
+        before, after = self.before, self.after
+        if before is None:
+            tested = "" if after.test_wrong is None else f", and {after.test_wrong:,} in the test"
+            return f"it ends with {after.wrong:,} wrong{tested}"
+        change = f"{before.wrong:,} wrong becomes {after.wrong:,}"
+        if before.wrong == after.wrong:
+            change = f"the loss falls, with {after.wrong:,} wrong as before"
+        if after.test_wrong is None:
+            return change
+        verb = "stays" if before.test_wrong == after.test_wrong else "becomes"
+        return f"{change}, and in the test {before.test_wrong:,} {verb} {after.test_wrong:,}"
+
+    @property
+    def sentence(self) -> str:
+        return f"{', '.join(self.remedy.titles)}: {self.outcome}."
+
+
+@dataclass(frozen=True, slots=True)
+class Advice:
+    """The offers come best first. `simplest` is the plainest one that does most of the good."""
+
+    shortcoming: str = ""
+    offers: tuple[Offer, ...] = ()
+    simplest: Offer | None = None
+    remarks: tuple[str, ...] = ()
+    is_complete: bool = True
+    """False if the budget ran out before everything had been tried."""
+
+    @property
+    def diagnosis(self) -> str:
+        """How the run failed and why, or nothing if it did not."""
+        # The sentence about steps that overshoot names its own cause.
+        if self.shortcoming and self.simplest and not self.simplest.is_for_overshooting:
+            return f"{self.shortcoming} {self.simplest.remedy.cause}"
+        return self.shortcoming
+
+
+def clearly_fewer(wrong: float, than: float) -> bool:
+    """Chance alone moves a count of n errors by about √n, and under a tenth is little gain."""
+    return wrong < than and (than == math.inf or wrong <= min(than - math.sqrt(than), 0.9 * than))
+
+
+def shortlist(offers: list[Offer], wrong_now: int) -> tuple[tuple[Offer, ...], Offer | None]:
+    """Return the offers to show, best first, and the simplest. `offers` come simplest first."""
+
+    def does_most_of(share: float, offer: Offer, rivals: list[Offer]) -> bool:
+        most = wrong_now - min(rival.after.wrong for rival in rivals)
+        return wrong_now - offer.after.wrong >= min(share * most, most)
+
+    def of_its_kind(offer: Offer) -> list[Offer]:
+        kind = offer.is_curved, offer.mends_overshooting
+        return [other for other in needed if (other.is_curved, other.mends_overshooting) == kind]
+
+    needed = [offer for offer in offers if _beats_its_parts(offer, offers)]
+    if not (worthy := [offer for offer in needed if does_most_of(0.5, offer, of_its_kind(offer))]):
+        return (), None
+    cures = [offer for offer in worthy if offer.mends_overshooting]
+    # A curve is not the cure while a straight boundary does well over half as much good.
+    straight = [o for o in worthy if not o.is_curved and does_most_of(0.6, o, worthy)]
+    cures = cures or straight or worthy
+    simplest = next(offer for offer in cures if does_most_of(0.75, offer, cures))
+    ranked = sorted(worthy, key=lambda offer: offer.rank)[:_MOST_OFFERS]
+    return tuple(ranked if simplest in ranked else [*ranked[:-1], simplest]), simplest
+
+
+def _beats_its_parts(offer: Offer, offers: list[Offer]) -> bool:
+    parts = (other for other in offers if set(other.remedy.names) < set(offer.remedy.names))
+    return all(clearly_fewer(offer.after.wrong, part.after.wrong) for part in parts)

@@ -1,0 +1,215 @@
+"""The changes that might help a run. `advice.py` tries each before it is offered."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from perceptron_gui.base.limits import MAX_EPOCHS, MAX_SEED
+from perceptron_gui.data.dataset import sample_of
+from perceptron_gui.data.shifting import offsets
+from perceptron_gui.document import edits
+from perceptron_gui.document.edits import Edit
+from perceptron_gui.document.project import Project
+from perceptron_gui.learning.automatic import (
+    CHOOSABLE,
+    MOST_UNITS,
+    chosen,
+    left_automatic,
+    needs_scaling,
+)
+from perceptron_gui.learning.divergence import Divergence
+from perceptron_gui.learning.rules.rule import Ending
+from perceptron_gui.learning.settings import Settings
+from perceptron_gui.text.numbers import counted, show
+
+_TOO_STRAIGHT = "A curved boundary does better on these points."
+_GIVES_UP = "This rule does not go on until every point is right."
+_UNSTEADY = "The weights keep moving, and the last ones are not the best."
+
+
+@dataclass(frozen=True, slots=True)
+class Remedy:
+    """A change of settings, or a shift of the points. `names` lists the remedies combined in it."""
+
+    names: tuple[str, ...]
+    titles: tuple[str, ...]
+    changes: Mapping[str, Any]
+    cause: str
+    """What was wrong with the run, if this remedy turns out to cure it."""
+    shifts: tuple[float, ...] = ()
+
+    def __add__(self, other: "Remedy") -> "Remedy":
+        return Remedy(
+            self.names + other.names,
+            self.titles + tuple(title[0].lower() + title[1:] for title in other.titles),
+            {**self.changes, **other.changes},
+            "No one change is enough to cure it.",
+            self.shifts or other.shifts,
+        )
+
+    def given_to(self, project: Project) -> dict[str, Any]:
+        """Return the changes, with any automatic choices that they would otherwise switch off."""
+        if "rate" in left_automatic(project.automatic, self.changes) or "rule" in self.changes:
+            return dict(self.changes)
+        return {**project.chosen_values, **self.changes}
+
+    def edit(self, project: Project) -> Edit:
+        edit = edits.change_settings(project, **self.given_to(project))
+        return edit.then(edits.shift_points, self.shifts) if self.shifts else edit
+
+
+Alternatives = list[Remedy]
+"""Stronger and stronger doses of one remedy, of which one at most is offered."""
+
+
+def _remedy(name: str, title: str, cause: str, **changes: Any) -> Remedy:
+    return Remedy((name,), (title,), changes, cause)
+
+
+STANDARDIZE = _remedy(
+    "standardize", "Standardize", "The size of the values holds it back.", standardize=True
+)
+POCKET = _remedy("pocket", "Pocket", _UNSTEADY, keep="pocket")
+_AVERAGED = _remedy("averaged", "Averaged", _UNSTEADY, keep="averaged")
+_BIAS = _remedy("bias", "Bias on", "It does better with a bias.", bias=True)
+
+
+def groundwork(project: Project) -> list[Remedy]:
+    """List the remedies that others may need beside them, in order to work."""
+    settings = project.run_settings
+    found = [] if settings.bias else [_BIAS]
+    if settings.rule_for(len(project.styles)).has_loss:
+        return found + _suited(project)
+    return [*found, STANDARDIZE] if _is_unscaled(project) else found
+
+
+def completions(remedy: Remedy, project: Project) -> Iterator[Remedy]:
+    """Yield the remedy with what the run may still lack beside it, the least first."""
+    changed, classes = remedy.edit(project).project, len(project.styles)
+    # A perceptron that can now converge may need longer to get there than it had to fail.
+    if not {"bias", "rule", "lift"}.isdisjoint(remedy.changes):
+        settings = changed.run_settings
+        if not settings.rule_for(classes).always_moves:
+            yield from (remedy + dose for dose in longer(settings, classes)[:1])
+    if more := [part for part in groundwork(changed) if part.names[0] not in remedy.names]:
+        yield sum(more, remedy)
+
+
+def adjustments(project: Project, divergence: Divergence | None) -> Iterator[Alternatives]:
+    """Yield the remedies that keep the shape of the boundary, the simplest first."""
+    settings, classes = project.run_settings, len(project.styles)
+    rule = settings.rule_for(classes)
+    if isinstance(settings.order, tuple):
+        yield [_remedy("order", "Visit every row", "The listed order holds it back.", order="file")]
+    if not settings.bias:
+        yield [_BIAS]
+    if _is_unscaled(project):
+        yield [STANDARDIZE]
+    if "standardize" in project.choices and settings.standardize:
+        cause = "It does better on the values as they are."
+        # One wild value makes standardizing squeeze the others, and the automatic rate tiny.
+        unscaled = _remedy("unscaled", "Unscaled values", cause, standardize=False)
+        yield [replace(unscaled + _rate(rate, settings), cause=cause) for rate in (0.1, 0.01)]
+    if rule.has_loss or (settings.threshold and not settings.bias):
+        lower = divergence.safe_rate if divergence else settings.rate / 10
+        yield [_rate(lower / times, settings) for times in (1, 10, 100)]
+    if rule.has_loss and not divergence:
+        yield [_rate(settings.rate * times, settings) for times in (10, 100)]
+    if not divergence:
+        yield longer(settings, classes)
+    if len(steps := groundwork(project)) > 1:
+        yield [sum(steps[1:], steps[0])]
+    if settings.has("hidden", classes):
+        yield from _for_a_network(project)
+    elif not rule.is_linear:
+        yield from _for_a_kernel(settings)
+    elif classes > 2 and not (rule.compares_classes and settings.rivals == "top"):
+        cause = "It does better when the true class competes with its strongest rival alone."
+        cause = cause if rule.converges else _GIVES_UP
+        yield [_remedy("kesler", "Kesler’s rule", cause, rule="kesler", rivals="top")]
+    elif not rule.converges:
+        yield [_remedy("perceptron", "Perceptron", _GIVES_UP, rule="online")]
+    if not (rule.has_loss or divergence):
+        yield from ([keep] for keep in (_AVERAGED, POCKET) if keep.changes["keep"] != settings.keep)
+    # Without a lift, standardizing takes away an offset as well.
+    shifts = offsets(sample_of(project.split.train.points))
+    if any(shifts) and settings.bias and (settings.lift != "none" or not settings.standardize):
+        yield [Remedy(("shift",), ("Shift the points",), {}, "The values are far from 0.", shifts)]
+
+
+def longer(settings: Settings, classes: int) -> Alternatives:
+    doses = {Ending.CLEAN_EPOCH: (10, 100, 1000), Ending.LIMIT: (10, 100), Ending.ONE_EPOCH: ()}
+    limits = [settings.epochs * times for times in doses[settings.rule_for(classes).ending]]
+    return [_epochs(epochs) for epochs in limits if epochs <= MAX_EPOCHS]
+
+
+def curves(project: Project) -> Iterator[Remedy]:
+    """Yield the ways to another shape of boundary."""
+    settings, classes = project.run_settings, len(project.styles)
+    if settings.has("lift", classes) and settings.lift == "none":
+        yield _remedy("quadratic", "Quadratic features", _TOO_STRAIGHT, lift="quadratic")
+    if settings.has("hidden", classes):
+        return
+    if not (settings.has("kernel", classes) and settings.kernel == "gaussian"):
+        gaussian = {"rule": "kernel", "kernel": "gaussian"}
+        yield _remedy("kernel", "Gaussian kernel", _TOO_STRAIGHT, **gaussian)
+    # The settings that are not automatic would be those of the rule before.
+    network = chosen(Settings(rule="network", bias=settings.bias), CHOOSABLE, project.split.train)
+    typed = CHOOSABLE - project.automatic if "rate" in project.automatic else CHOOSABLE
+    numbers = {name: getattr(network, name) for name in sorted(typed)}
+    yield _remedy("hidden", "Hidden layer", _TOO_STRAIGHT, rule="network", **numbers)
+
+
+def _is_unscaled(project: Project) -> bool:
+    """On values that are of a handy size already, standardizing could only help by luck."""
+    settings = project.run_settings
+    return not settings.standardize and needs_scaling(settings, project.split.train)
+
+
+def _units(count: int) -> Remedy:
+    return _remedy("units", f"{count} units", "It has too few hidden units.", hidden=count)
+
+
+def _rate(rate: float, settings: Settings) -> Remedy:
+    rate = float(f"{rate:.12g}")
+    cause = f"The rate is too {'high' if rate < settings.rate else 'low'} for these points."
+    return _remedy("rate", f"Rate {show(rate)}", cause, rate=rate)
+
+
+def _epochs(epochs: int) -> Remedy:
+    cause = "It ended before it had gone far enough."
+    return _remedy("longer", counted(epochs, "epoch"), cause, epochs=epochs)
+
+
+def _suited(project: Project) -> list[Remedy]:
+    """List the steps to the scaling, rate, units and epochs that would be chosen automatically."""
+    settings = project.run_settings
+    free = CHOOSABLE - {"standardize"} if settings.standardize else CHOOSABLE
+    suited = chosen(settings, free, project.split.train)
+    steps = [STANDARDIZE] if suited.standardize != settings.standardize else []
+    if suited.rate != settings.rate:
+        steps.append(_rate(suited.rate, settings))
+    if suited.hidden > settings.hidden and not settings.has_given_start:
+        steps.append(_units(suited.hidden))
+    return [*steps, _epochs(suited.epochs)] if suited.epochs > settings.epochs else steps
+
+
+def _for_a_network(project: Project) -> Iterator[Alternatives]:
+    settings, cause = project.run_settings, "It got stuck on the way from this start."
+    if settings.init != "random":
+        yield [_remedy("seed", "Random start", cause, init="random")]
+    elif not project.test_share:  # Another seed would hold out other points.
+        seeds = [(settings.seed + later) % (MAX_SEED + 1) for later in (1, 2)]
+        yield [_remedy("seed", f"Seed {seed}", cause, seed=seed) for seed in seeds]
+    counts = sorted({min(settings.hidden * times, MOST_UNITS) for times in (2, 4, 8)})
+    yield [_units(count) for count in counts if count > settings.hidden]
+
+
+def _for_a_kernel(settings: Settings) -> Iterator[Alternatives]:
+    if settings.kernel == "polynomial" and settings.coef0 <= 0:
+        cause = "This kernel lacks the terms of lower degree."
+        yield [_remedy("constant", "Constant 1", cause, coef0=1.0)]
+    if settings.kernel == "gaussian" and settings.gamma:
+        gammas = [float(f"{settings.gamma * times:.12g}") for times in (10, 100, 1000)]
+        cause = "The kernel is too broad for these points."
+        yield [_remedy("gamma", f"Gamma {show(gamma)}", cause, gamma=gamma) for gamma in gammas]

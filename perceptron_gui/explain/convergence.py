@@ -1,0 +1,169 @@
+"""The two inequalities of the convergence proof, and a run's way between them.
+
+An update adds s·a to the weights: s is the step size, and a is t x, or Kesler's vector. With w* the
+widest separator at length 1, a·w* ≥ γ and ‖a‖ ≤ R. The update happens only if a·w ≤ c, which is 0
+but for a margin or a threshold. So w·w* gains at least sγ, and ‖w‖² at most s²R² + 2sc.
+All of it is in the units that the rule trains in.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from perceptron_gui.base.arrays import Floats
+from perceptron_gui.base.errors import InputError, Progress, unwatched
+from perceptron_gui.explain.separability import Verdict
+from perceptron_gui.learning.inputs import InputSpace
+from perceptron_gui.learning.models.linear import Linear, learnt_of
+from perceptron_gui.learning.models.model import Model, Outcome
+from perceptron_gui.learning.recipes import gain_multiple
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.timeline import Timeline
+
+_UPDATES_IN_FULL = 200
+_WORK_AHEAD = 30_000_000
+"""A run is followed for this many multiplications past the cursor: a fraction of a second."""
+_TOO_FINE = "These numbers are too large, or the margin too thin, to draw the proof."
+
+
+def rule_obstacle(run: Run) -> str:
+    """Why the proof is not drawn for these settings, whatever the points; or nothing."""
+    settings, classes = run.settings, len(run.data.classes)
+    rule = settings.rule_for(classes)
+    if settings.has("kernel", classes):
+        return "A kernel’s weights are never written out, so there is no w or w* to draw."
+    if not rule.is_linear:
+        return "No such proof exists for a hidden layer: its training can get stuck."
+    if not rule.converges:
+        return "The proof needs a rule that moves only on mistakes. This one moves on every point."
+    if not rule.has_mistake_bound:
+        return "The proof counts one point’s update at a time, and a batch adds up many at once."
+    if classes > 2 and not rule.compares_classes:
+        return "Here each class has a neuron, and a proof, of its own. Kesler’s rule has just one."
+    if classes > 2 and settings.rivals == "all":
+        return "When several rivals lose at once, an update need not bring w any nearer to w*."
+    if settings.threshold and not settings.bias:
+        return "With a fixed threshold and no bias, the proof fails: the run may never end."
+    return ""
+
+
+@dataclass(frozen=True, slots=True, eq=False, kw_only=True)
+class Proof:
+    space: InputSpace
+    target: Floats
+    """w*, with the rows of several classes end to end."""
+    radius: float
+    margin: float
+    step_size: float
+    slack: float
+    """What a margin or a threshold lets ‖w‖² gain at each update, besides s²R²."""
+    start: Floats
+
+    @classmethod
+    def of(cls, timeline: Timeline, verdict: Verdict) -> Self:
+        """For a timeline at step 0, without a `rule_obstacle`."""
+        if verdict.separable is False:
+            raise InputError(
+                "The proof needs weights w* that get every point right. These settings cannot "
+                "separate the points, so there is no w*, and nothing makes the updates stop."
+            )
+        if verdict.separable is None:
+            raise InputError(
+                "The proof needs weights w* that get every point right: none was found."
+            )
+        if verdict.widest is None or not (verdict.margin and verdict.radius):
+            raise InputError(_TOO_FINE)
+        space, settings = timeline.space, timeline.settings
+        target = space.from_data_units(learnt_of(verdict.widest, replace(settings, threshold=0.0)))
+        size = settings.rate * gain_multiple(settings)
+        proof = cls(
+            space=space,
+            target=target.ravel() / math.hypot(*target.flat),
+            radius=verdict.radius,
+            margin=verdict.margin,
+            step_size=size,
+            slack=2 * size * (settings.margin + abs(settings.threshold)),
+            start=_trained_weights(space, timeline.moving_model()),
+        )
+        if not (proof.crossing < 1e100 and 1e-100 < size * proof.radius < 1e100):
+            raise InputError(_TOO_FINE)
+        return proof
+
+    @property
+    def is_plain(self) -> bool:
+        """As in the books, so that the bounds cross at (R/γ)²."""
+        return not (self.start.any() or self.slack)
+
+    def measure(self, model: Model) -> tuple[float, float]:
+        """w·w* and ‖w‖."""
+        return self._measure(_trained_weights(self.space, model))
+
+    @property
+    def at_start(self) -> tuple[float, float]:
+        return self._measure(self.start)
+
+    def floor(self, updates: Floats) -> Floats:
+        """The least that w·w* can be."""
+        return self.at_start[0] + updates * self.step_size * self.margin
+
+    def ceiling(self, updates: Floats) -> Floats:
+        """The most that ‖w‖ can be."""
+        return np.hypot(self.at_start[1], np.sqrt(updates) * self._stride)
+
+    @property
+    def crossing(self) -> float:
+        """Past so many updates, w·w* would be more than ‖w‖, which it cannot be."""
+        gain = np.float64(self.step_size * self.margin)
+        with np.errstate(all="ignore"):
+            along, length, stride = np.array([*self.at_start, self._stride]) / gain
+            half = stride * stride / 2 - along
+            return float(half + np.sqrt(half * half + max(length * length - along * along, 0)))
+
+    @property
+    def _stride(self) -> float:
+        return math.hypot(self.step_size * self.radius, math.sqrt(self.slack))
+
+    def _measure(self, weights: Floats) -> tuple[float, float]:
+        return float(weights @ self.target), math.hypot(*weights.tolist())
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class ProofTrail:
+    proof: Proof
+    rows: Floats
+    """k, w·w* and ‖w‖: after each of the first updates, and then ever further apart."""
+    last_step: int
+    outcome: Outcome | None
+    """None if the run goes on past `last_step`."""
+
+    @classmethod
+    def of(cls, run: Run, verdict: Verdict, cursor: int, progress: Progress = unwatched) -> Self:
+        """To the end of the run, or else well past the step at the `cursor`."""
+        timeline = Timeline(run.bare)
+        proof = Proof.of(timeline, verdict)
+        work_per_step = len(proof.start) * max(1, len(run.data) // timeline.epoch_steps)
+        last, rows = 2 * cursor + _WORK_AHEAD // work_per_step, [(0, *proof.at_start)]
+        while timeline.step < min(last, timeline.length):
+            done = timeline.updates
+            for _ in timeline.walk(last, updates=done + 1 + done // _UPDATES_IN_FULL):
+                progress(timeline.step / last)
+            if timeline.updates > done:
+                rows.append((timeline.updates, *proof.measure(timeline.moving_model())))
+        return cls(proof, np.array(rows), timeline.step, timeline.outcome)
+
+    @property
+    def updates(self) -> int:
+        return int(self.rows[-1, 0])
+
+    def up_to(self, updates: int, model: Model) -> Floats:
+        """The rows so far, ending with `model`, which is the one after so many updates."""
+        return np.vstack(
+            [self.rows[self.rows[:, 0] < updates], (updates, *self.proof.measure(model))]
+        )
+
+
+def _trained_weights(space: InputSpace, model: Model) -> Floats:
+    assert isinstance(model, Linear), "Only a linear model has weights to measure."
+    return space.from_data_units(model.learnt).ravel()

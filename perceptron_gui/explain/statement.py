@@ -1,0 +1,212 @@
+"""A run's conventions in words: all that someone needs to work it on paper."""
+
+from collections.abc import Iterable, Sequence
+
+from perceptron_gui.explain.wording import Wording
+from perceptron_gui.learning.options import Choice
+from perceptron_gui.learning.rules.rule import Ending
+from perceptron_gui.learning.schedules import BY_MISTAKE_ORDERS
+from perceptron_gui.learning.settings import OPTIONS, Settings
+from perceptron_gui.text.markup import one_line
+from perceptron_gui.text.numbers import USABLE_DIGITS, counted, show
+
+Statement = dict[str, str]
+"""A sentence or two on each topic, in reading order."""
+
+_MOST_LISTED = 7
+_LONGEST_NAME = 24
+_ORDERS = {
+    "file": "The points in turn, from the first, in every epoch.",
+    "shuffle": "Shuffled anew for each epoch, with seed {}.",
+    "shuffle-once": "Shuffled once, with seed {}, and the same in every epoch.",
+    "first-mistake": "Each step takes the first point that is a mistake, looking from the top.",
+    "random-mistake": "Each step takes one of the mistakes at random, with seed {}.",
+}
+_KEPT = {
+    "pocket": "The answer is the pocket: the earliest weights, from the start on, that get the "
+    "fewest points wrong.",
+    "averaged": "The answer is the mean of the weights after each of the steps.",
+}
+
+
+def statement(wording: Wording, inputs: Sequence[str]) -> Statement:
+    """`inputs` names the terms. A topic that does not apply is left out."""
+    settings = wording.settings
+    topics = {
+        "Rule": _rule(wording),
+        "Rate": _rate(wording),
+        "Start": _start(wording, len(inputs)),
+        "Score": _score(wording, inputs),
+        "Guess": _guess(wording),
+        "Classes": _classes(wording),
+        "Order": _order(wording),
+        "Stop": _stop(wording),
+        "Keep": _KEPT.get(settings.keep, ""),
+    }
+    return {topic: text for topic, text in topics.items() if text}
+
+
+def in_brief(settings: Settings) -> str:
+    """The main conventions in a line. `settings` have their rule named."""
+    rule, parts = settings.named_rule, []
+    for name in ("rate", "init", "order", "tie", "margin"):
+        option, value = OPTIONS[name], getattr(settings, name)
+        if name in rule.options and value:
+            titles = option.titles if isinstance(option, Choice) else {}
+            text = _number(value) if isinstance(value, float) else titles.get(value, "as typed")
+            parts.append(f"{option.label} {text}".lower())
+    return "; ".join([rule.title, *parts])
+
+
+def _number(value: float) -> str:
+    return show(value, USABLE_DIGITS)
+
+
+def _name(name: str) -> str:
+    name = one_line(name)
+    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
+
+
+def _vector(parts: Iterable[str]) -> str:
+    listed = [*map(_name, parts)]
+    if len(listed) > _MOST_LISTED:
+        listed[2:-2] = ["…"]
+    return f"({', '.join(listed)})"
+
+
+def _rule(wording: Wording) -> str:
+    settings, symbols = wording.settings, wording.symbols
+    rule, added = settings.named_rule, wording.update(undecided=wording.may_be_undecided)
+    if rule.compares_classes:
+        losers = "each class that scores as high" if settings.rivals == "all" else "the guess"
+        return f"{rule.title}. On a mistake, the true class gains {added} and {losers} loses it."
+    notes = []
+    if rule.batch:
+        added = wording.summed()
+        if settings.combine == "mean":
+            added = f"({added}) / N"
+            notes.append("N counts all the points.")
+        added = f"{symbols.rate} " * wording.writes_rate + added
+        notes.append("An epoch scores every point with the same weights.")
+    if symbols.error and symbols.error in added.split():
+        notes.append(f"The error is {symbols.error} = {symbols.written('t − y')}.")
+    if not wording.has_one_neuron and not settings.has("hidden", 2):
+        notes.append("Each class has a neuron, which learns that class against the rest.")
+    formula = f"{wording.learnt} ← {wording.learnt} + {added}"
+    return " ".join([f"{rule.title}: {formula} {rule.when}.", *notes])
+
+
+def _rate(wording: Wording) -> str:
+    if "rate" not in wording.settings.named_rule.options:
+        return ""
+    if not wording.writes_rate:
+        return "1, so the rule leaves it out."
+    return f"{wording.symbols.rate} = {_number(wording.settings.rate)}."
+
+
+def _start(wording: Wording, terms: int) -> str:
+    settings, symbols = wording.settings, wording.symbols
+    if settings.alpha or (isinstance(settings.init, tuple) and not settings.named_rule.is_linear):
+        return "As given in row 0."
+    if settings.named_rule.learnt == "α":
+        return f"Every {symbols.count} is 0."
+    if settings.init == "zeros":
+        return "Every weight is 0."
+    if isinstance(settings.init, str):
+        return f"Random weights from seed {settings.seed}, given in row 0."
+    if settings.standardize or not wording.has_one_neuron or terms >= _MOST_LISTED:
+        return "As given in row 0."
+    given = symbols.arranged([0.0, *settings.init][-terms - 1 :], settings.bias)
+    return f"{symbols.weights} = {_vector(map(_number, given))}."
+
+
+def _score(wording: Wording, inputs: Sequence[str]) -> str:
+    settings, symbols = wording.settings, wording.symbols
+    notes = [] if settings.bias else ["There is no bias."]
+    if settings.standardize:
+        notes.append("The inputs are standardized.")
+    if settings.has("hidden", 2):
+        units = counted(settings.hidden, f"hidden {settings.activation} unit")
+        return " ".join(
+            [f"{units}, then sigmoid outputs o, with the {settings.loss} loss.", *notes]
+        )
+    if settings.has("kernel", 2):
+        gamma = "chosen to suit the points" if settings.gamma is None else _number(settings.gamma)
+        power = f", c is {_number(settings.coef0)} and the degree is {settings.degree}"
+        kernel = f"K is the {settings.kernel} kernel, whose γ is {gamma}"
+        kernel += power * (settings.kernel == "polynomial")
+        term = "(K + 1)" if settings.bias else "K"
+        total = f"{symbols.score} = Σ {symbols.count} {symbols.truth} {term}"
+        return " ".join([f"{total} over the points. {kernel}.", *notes])
+    weights, point = (
+        _vector(symbols.arranged(names, settings.bias))
+        for names in (symbols.weight_names(len(inputs)), [_number(settings.bias_input), *inputs])
+    )
+    formula = symbols.written("z = w·x − θ" if settings.threshold else "z = w·x")
+    if settings.bias and settings.bias_input == 1:
+        notes.append(f"{symbols.weight_names(0)[0]} is the bias.")
+    if settings.threshold:
+        notes.append(f"{symbols.threshold} = {_number(settings.threshold)} never changes.")
+    where = f"{symbols.weights} = {weights} and {symbols.inputs} = {point}"
+    return " ".join([f"{formula}, where {where}.", *notes])
+
+
+def _guess(wording: Wording) -> str:
+    settings, symbols = wording.settings, wording.symbols
+    rule, score = settings.named_rule, symbols.score
+    if rule.compares_classes:
+        order = _vector(wording.classes)
+        mistake = " A tie with the true class is a mistake." * (settings.rivals == "all")
+        return f"The class with the highest score; in a tie, the first in {order}.{mistake}"
+    high, low = wording.answer(1), wording.answer(-1)
+    if wording.may_be_undecided:
+        above, below = _number(settings.margin), _number(-settings.margin)
+        rest = "Any other score" if settings.margin else "A score of 0"
+        return (
+            f"{symbols.guess} = {high} if {score} > {above}, and {low} if {score} < {below}. "
+            f"{rest} gives {symbols.guess} = 0, which is always a mistake."
+        )
+    sign, side = ("≥", "positive") if settings.tie_is_positive else (">", "negative")
+    tie = f"A score of 0 counts as {'a mistake' if settings.tie_is_mistake else side}."
+    guess = f"{symbols.guess} = {high} if {score} {sign} 0, and otherwise {low}. {tie}"
+    if rule.activation != "step" and not wording.has_one_neuron:
+        return f"{guess} The highest score predicts the class."
+    return guess
+
+
+def _classes(wording: Wording) -> str:
+    if wording.settings.named_rule.compares_classes:
+        return ""
+    truth, high, low = wording.symbols.truth, wording.answer(1), wording.answer(-1)
+    if not wording.has_one_neuron:
+        return f"The truth {truth} is {high} for a neuron’s own class, and {low} for the others."
+    negative, positive = map(_name, wording.classes)
+    if (negative, positive) == (str(wording.level(-1)), "1"):
+        return f"The truth {truth} is the point’s class, {high} or {low}."
+    return f"The truth {truth} is {high} for class {positive}, and {low} for class {negative}."
+
+
+def _order(wording: Wording) -> str:
+    settings = wording.settings
+    if settings.named_rule.batch:
+        return "All the points at once, so a step is an epoch."
+    if isinstance(settings.order, str):
+        return _ORDERS[settings.order].format(settings.seed)
+    more = ", …" * (len(settings.order) > 40)
+    return f"Points {', '.join(map(str, settings.order[:40]))}{more} in every epoch."
+
+
+def _stop(wording: Wording) -> str:
+    settings = wording.settings
+    rule, limit = settings.named_rule, counted(settings.epochs, "epoch")
+    if rule.ending is Ending.ONE_EPOCH:
+        ending = "After one epoch"
+    elif rule.always_moves or settings.all_epochs:
+        ending = f"After {limit}"
+    elif settings.order in BY_MISTAKE_ORDERS:
+        ending = f"At the step that finds no mistake ({counted(settings.epochs, 'step')} at most)"
+    else:
+        ending = f"After a whole epoch without a mistake ({limit} at most)"
+    if settings.stop_after is not None:
+        ending += f", or after step {settings.stop_after:,} if that comes first"
+    return f"{ending}."

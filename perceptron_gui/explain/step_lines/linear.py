@@ -1,0 +1,150 @@
+"""A step of a rule that adds multiples of points to weights."""
+
+from typing import Literal
+
+from perceptron_gui.base.arrays import Floats
+from perceptron_gui.explain.step_lines.writer import Line, Writer, listed, unbroken
+from perceptron_gui.learning.step import Visit
+from perceptron_gui.text.numbers import counted
+
+_MOST_SCORES = 8
+_MOST_WORKED = 4
+_MOST_PICTURED = 3
+
+
+class LinearWriter(Writer):
+    def lines(self, visit: Visit) -> list[Line]:
+        if len(visit.scores) > 1:
+            return self._one_a_class(visit)
+        return self._one_neuron(visit) if self._has_step_function else self._smooth_neuron(visit)
+
+    @property
+    def _has_step_function(self) -> bool:
+        return self.wording.settings.named_rule.activation == "step"
+
+    def _smooth_neuron(self, visit: Visit) -> list[Line]:
+        wording, [target] = self.wording, visit.targets
+        t, value = wording.answer(target), float(visit.values[0])
+        lines = [Line("Score", self._score(visit, 0))]
+        if wording.zero_one:
+            lines.append(
+                Line("Output", f"{self._output(visit, 0)}, the chance of class {self.classes[1]}")
+            )
+        lines += [self.truth(visit), *self.loss(visit)]
+        return [*lines, *self._update(f"({t} − {self.factor(value)})", undecided=False)]
+
+    def _output(self, visit: Visit, row: int) -> str:
+        return f"{self.wording.symbols.written('σ(z)')} = {self.show(visit.values[row])}"
+
+    def _score(self, visit: Visit, row: int) -> str:
+        total = self.weighed(self.step.before[row], visit.inputs)
+        if threshold := self.wording.settings.threshold:
+            total += f" − {self.factor(threshold)}"
+        return f"{self.wording.symbols.score} = {total} = {self.show(visit.scores[row])}"
+
+    def _update(self, gain: str, undecided: bool) -> list[Line]:
+        if not self.step.updated:
+            return [self._unchanged()]
+        factors = [gain, self.wording.symbols.inputs]
+        if self.wording.writes_rate:
+            factors.insert(0, self.show(self.wording.settings.rate))
+        update = f"{self.wording.update(undecided)} = {'·'.join(factors)}"
+        return [Line("Update", self.spelt(update, self.step.change[0])), self._moved()]
+
+    def _one_neuron(self, visit: Visit) -> list[Line]:
+        wording, [output], [target] = self.wording, visit.outputs, visit.targets
+        gain = self.factor(float(visit.gains[0]))
+        if wording.zero_one:
+            gain = f"({wording.answer(target)} − {wording.answer(output)})"
+        lines = [Line("Score", self._score(visit, 0)), self.guess(visit), self.truth(visit)]
+        return [*lines, *self._update(gain, undecided=not output)]
+
+    def _one_a_class(self, visit: Visit) -> list[Line]:
+        names, competing = self.classes, self.wording.settings.named_rule.compares_classes
+        shown = visit.contenders(_MOST_PICTURED if self.pictured else _MOST_SCORES)
+        if len(visit.scores) > (_MOST_PICTURED if self.pictured else _MOST_WORKED):
+            scores = [
+                f"{names[row]}:\N{NO-BREAK SPACE}{self.show(visit.scores[row])}" for row in shown
+            ]
+            lines = [Line("Scores", listed(scores, len(visit.scores)))]
+        elif competing:
+            lines = [Line(names[row], self._score(visit, row)) for row in shown]
+        else:
+            lines = [self._neuron(visit, row) for row in shown]
+        if competing:
+            why = "first of a tie" if visit.tied else "highest"
+            guess = f"{names[visit.guess]} ({why}); it is {names[visit.truth]}"
+            lines.append(self.verdict("Guess", guess))
+        else:
+            wanted = f"only {names[visit.truth]} should give {self.wording.answer(1)}"
+            lines.append(self.verdict("Truth", wanted))
+        lines += self.loss(visit)
+        if not self.step.updated:
+            return [*lines, self._unchanged()]
+        moved = [row for row in shown if visit.gains[row]]
+        moved.sort(key=lambda row: bool(visit.gains[row] < 0))
+        return [*lines, *self._shares(visit, moved), *map(self._new_weights, moved[:_MOST_WORKED])]
+
+    def batch(self, sums: Floats, points: int) -> list[Line]:
+        step, wording = self.step, self.wording
+        found = f"{counted(step.mistakes, 'mistake')} among {counted(points, 'point')}"
+        lines = [Line(f"Epoch {step.epoch:,}", found, "wrong" if step.mistakes else "right")]
+        if not step.updated:
+            return [*lines, self._unchanged()]
+        formula = numbers = "sum"
+        if wording.writes_rate:
+            formula = f"{wording.symbols.rate}·sum"
+            numbers = f"{self.show(wording.settings.rate)}·sum"
+        if wording.settings.combine == "mean":
+            formula, numbers = f"{formula} / n", f"{numbers} / {points:,}"
+        update = formula if formula == numbers else f"{formula} = {numbers}"
+        if len(sums) == 1:
+            return [
+                *lines,
+                Line("Sum", self.spelt(wording.summed(), sums[0])),
+                Line("Update", self.spelt(update, step.change[0])),
+                self._moved(),
+            ]
+        moved = [row for row in range(len(sums)) if sums[row].any()][:_MOST_WORKED]
+        lines += [Line(self.classes[r], self.spelt(wording.summed(), sums[r])) for r in moved]
+        return [*lines, Line("Update", f"each gains {update}"), *map(self._new_weights, moved)]
+
+    def _unchanged(self) -> Line:
+        if len(self.step.after) > 1 or self.pictured:
+            return Line("Update", "none")
+        stays = f"{self.wording.symbols.weights} stays {self.vector(self.step.after[0])}"
+        return Line("Update", f"none: {stays}")
+
+    def _neuron(self, visit: Visit, row: int) -> Line:
+        if not self._has_step_function:
+            chance = f", so {self._output(visit, row)}" if self.wording.zero_one else ""
+            return Line(self.classes[row], self._score(visit, row) + chance)
+        wording, output = self.wording, visit.outputs[row]
+        answer = unbroken(f"so {wording.symbols.guess} = {wording.answer(output)}")
+        tone: Literal["plain", "wrong"] = "plain" if output == visit.targets[row] else "wrong"
+        return Line(self.classes[row], f"{self._score(visit, row)}, {answer}", tone)
+
+    def _shares(self, visit: Visit, moved: list[int]) -> list[Line]:
+        """Who gains and who loses, in a line if all move by as much."""
+        symbols, rate = self.wording.symbols, self.wording.settings.rate
+        unit = symbols.written("η x" if self.wording.writes_rate else "x")
+        sizes = {abs(float(visit.gains[row])) for row in moved}
+        if len(sizes) > 1:
+            shares = [f"{self.classes[row]} {self.show(visit.gains[row])}" for row in moved]
+            return [Line("Update", f"each gains {unit} times: {', '.join(shares)}")]
+        [size], parts = sizes, []
+        for sign, verb in ((1, "gain"), (-1, "lose")):
+            names = [self.classes[row] for row in moved if sign * visit.gains[row] > 0]
+            if count := int((sign * visit.gains > 0).sum()):
+                parts.append(f"{listed(names, count)} {verb}{'s' if count == 1 else ''}")
+        times = "" if size == 1 else f"{self.show(size)} "
+        update = f"{' and '.join(parts)} {times}{unit}"
+        return [Line("Update", self.spelt(update, rate * size * visit.inputs))]
+
+    def _new_weights(self, row: int) -> Line:
+        new = f"new {self.wording.symbols.weights} = {self.vector(self.step.after[row])}"
+        return Line(self.classes[row], new, only_weights=True)
+
+    def _moved(self) -> Line:
+        before, after = self.vector(self.step.before[0]), self.vector(self.step.after[0])
+        return Line(f"New {self.wording.symbols.weights}", f"{before} → {after}", only_weights=True)

@@ -1,0 +1,157 @@
+"""The columns of a step table, in the symbols and order of its course."""
+
+from functools import cached_property
+
+import numpy as np
+
+from perceptron_gui.base.arrays import Floats
+from perceptron_gui.data.terms import term_names
+from perceptron_gui.explain.statement import Statement, statement
+from perceptron_gui.explain.wording import Wording
+from perceptron_gui.learning.notation import Item
+from perceptron_gui.learning.recipes import gain_multiple
+from perceptron_gui.learning.step import Step, Visit
+from perceptron_gui.runs.run import Run
+
+Cell = str | int | float
+
+
+class StepTable:
+    """For a linear model. A row has the point, what the weights made of it, and what was learnt."""
+
+    def __init__(self, run: Run) -> None:
+        self._run, self._classes = run, run.data.classes
+        self._settings = settings = run.settings.for_classes(len(self._classes))
+        self._wording, self._symbols = Wording(settings, self._classes), settings.symbols
+        self._rule, symbols = settings.named_rule, settings.symbols
+        self._one_neuron = self._wording.has_one_neuron
+        self._terms = term_names([*map(symbols.feature, run.data.features)], settings.lift)
+        self._inputs = self._terms
+        self._units = ""
+        if settings.standardize:
+            kind = "z-score" if settings.bias else "scaled value"
+            self._inputs = [f"{name} ({kind})" for name in self._inputs]
+            self._units = f" (for {kind}s)"
+        self._score, self._guess, self.truth_name = "score", "guess", "truth"
+        if not symbols.is_standard:
+            self._score, self._guess, self.truth_name = symbols.score, symbols.guess, symbols.truth
+        # An undecided guess is 0, which must not be taken for a class of that name.
+        clash = self._wording.may_be_undecided and "0" in self._classes
+        self._prefers_names = symbols.is_standard and not clash
+        self._shows_error = bool(symbols.error and self._wording.zero_one)
+
+    @cached_property
+    def header(self) -> list[str]:
+        """Without a bias there is no column for it."""
+        if not self._rule.batch:
+            return ["epoch", "point", *self._inputs, *self._answer_names(), *self._learnt_names()]
+        bias = "" if self._settings.bias_input == 1 else f"·{self._symbols.inputs}₀"
+        sums = [f"Σ {self._gain}{bias}", *(f"Σ {self._gain}·{name}" for name in self._inputs)]
+        return [
+            "epoch",
+            "mistakes",
+            *self._for_each_neuron(self._arranged(sums)),
+            *self._learnt_names(),
+        ]
+
+    @property
+    def statement(self) -> Statement:
+        return statement(self._wording, self._terms)
+
+    @property
+    def first_learnt(self) -> int:
+        """The column where the step's answers end, and what it learnt begins."""
+        return len(self.header) - len(self._learnt_names())
+
+    @property
+    def names_classes(self) -> bool:
+        """Otherwise the truth is a number."""
+        return (self._prefers_names and self._rule.activation == "step") or not self._one_neuron
+
+    def truth(self, label: int) -> Cell:
+        """A class as the table writes it."""
+        if self.names_classes:
+            return self._classes[label]
+        return float(self._wording.level(2 * label - 1))
+
+    def start_row(self, first: Step) -> list[Cell]:
+        """Row 0, with the weights that the `first` step found."""
+        weights = self._start(first)
+        return [0, *[""] * (len(self.header) - len(weights) - 1), *weights]
+
+    def row(self, step: Step) -> list[Cell]:
+        learnt, visit = self._learnt(step), step.visit
+        if step.sums is not None:
+            sums = self._cells(step.sums / gain_multiple(self._settings))
+            return [step.epoch, step.mistakes, *sums, *learnt]
+        if visit is None:
+            return [step.epoch, *[""] * (len(self.header) - len(learnt) - 1), *learnt]
+        point = int(self._run.row_numbers[visit.point])
+        return [step.epoch, point, *numbers(visit.inputs[1:]), *self._answers(visit), *learnt]
+
+    def _start(self, first: Step) -> list[Cell]:
+        return self._cells(first.before)
+
+    @property
+    def _gain(self) -> str:
+        if self._wording.zero_one and self._rule.activation == "step":
+            return self._symbols.error or self._symbols.written("(t − y)")
+        return self._symbols.written(self._rule.update.removeprefix("η ").removesuffix(" x"))
+
+    def _answer_names(self) -> list[str]:
+        each, scores = self._for_each_neuron, self._for_each_neuron([self._score])
+        if self._rule.compares_classes:
+            return [*scores, self._guess, self.truth_name]
+        if self._rule.activation != "step":
+            values = each([self._symbols.written("σ(z)")]) if self._wording.zero_one else []
+            return [*scores, *values, self.truth_name, *each([self._gain[1:-1]]), "loss"]
+        errors = each([self._symbols.error]) if self._shows_error else []
+        return [*scores, *each([self._guess]), self.truth_name, *errors]
+
+    def _answers(self, visit: Visit) -> list[Cell]:
+        scores, guess = numbers(visit.scores), self._classes[visit.guess]
+        truth = self.truth(visit.truth)
+        if self._rule.compares_classes:
+            return [*scores, guess, truth]
+        if self._rule.activation != "step":
+            values = numbers(visit.values) if self._wording.zero_one else []
+            loss = "" if visit.loss is None else visit.loss
+            return [*scores, *values, truth, *numbers(visit.gains), loss]
+        if self._one_neuron and self._prefers_names:
+            return [*scores, guess if visit.outputs[0] else 0.0, truth]
+        outputs, targets = (
+            [float(self._wording.level(value)) for value in values]
+            for values in (visit.outputs, visit.targets)
+        )
+        errors = [t - y for t, y in zip(targets, outputs, strict=True)] if self._shows_error else []
+        return [*scores, *outputs, truth, *errors]
+
+    def _learnt_names(self) -> list[str]:
+        weights = self._arranged(self._symbols.weight_names(len(self._inputs)))
+        changes = self._for_each_neuron([f"Δ{name}" for name in weights])
+        if self._rule.compares_classes:
+            loser = "rivals" if self._settings.rivals == "all" else self._guess
+            changes = [f"Δ{name} ({self.truth_name} +, {loser} −)" for name in weights]
+        return [*changes, *(name + self._units for name in self._for_each_neuron(weights))]
+
+    def _learnt(self, step: Step) -> list[Cell]:
+        changes = step.change
+        if self._rule.compares_classes:
+            changes = changes[[step.visit.truth if step.visit else 0]]
+        return [*self._cells(changes), *self._cells(step.after)]
+
+    def _for_each_neuron(self, names: list[str]) -> list[str]:
+        if self._one_neuron:
+            return names
+        return [f"{name}({owner})" for owner in self._classes for name in names]
+
+    def _arranged(self, values: list[Item]) -> list[Item]:
+        return self._symbols.arranged(values, self._settings.bias)
+
+    def _cells(self, weights: Floats) -> list[Cell]:
+        return [value for row in weights for value in self._arranged(numbers(row))]
+
+
+def numbers(values: Floats) -> list[Cell]:
+    # Adding 0 turns −0 into 0.
+    return list(np.ravel(values + 0.0).tolist())

@@ -1,0 +1,1 @@
+"""Checking a student's numbers, and making worksheets."""

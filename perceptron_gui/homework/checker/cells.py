@@ -1,0 +1,199 @@
+"""Typed or pasted text as rows of named cells."""
+
+import csv
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from perceptron_gui.base.errors import InputError
+from perceptron_gui.homework.checker.latex import without_latex
+from perceptron_gui.text.names import shortened
+from perceptron_gui.text.numbers import NUMBER
+
+MAX_LINES = 5_000
+MAX_CHARACTERS = 2_000_000
+
+_FIGURE = re.compile(rf"{NUMBER.pattern}(?:/{NUMBER.pattern})?")
+_DECIMAL_COMMA = re.compile(r"[+-]?[0-9]+(?:,[0-9]+)?(?:[eE][+-]?[0-9]+)?")
+_ASSIGNED = re.compile(r"([^\W\d][\w*']*(?:\([^()=]*\))?)\s*=")
+_PREFIX = re.compile(r"^([^:=|\t,;]*):")
+_COLON = re.compile(r"\b(w[0-9]*|b|bias|weights?) *:")
+_NO_ROW = re.compile(
+    r"[-+=:|\s]*|\s*(?:#\s+[^\t|,;]*|%.*|```.*|[-*] \*\*.*|\\[a-z][^&]*|[Ee]poch [0-9]+:?\s*)"
+)
+_UNCHANGED = re.compile(r"(?i)(?:step)?[\s0-9:.,;|]*(?:no (?:change|update)|same|unchanged)[\s.|]*")
+_TERM = re.compile(r"([+-]?)\(?([0-9./]*)\)?[*·×]?(\D\w*)?")
+_LEFT_SIDE = re.compile(r"^[^=]*:|^(?:[yzs]|net|score|yin|[a-z]\([^()]*\))=")
+_ANGLES = re.compile(r"[<⟨]([-+0-9.,/\s]+)[>⟩]")
+_NAMED_TUPLE = re.compile(r"[(\[]([^\W\d]\w*(?:, *[^\W\d]\w*)+)[)\]] *= *[(\[]([^()\[\]]*)[)\]]")
+_VECTOR_MARKS = re.compile(r"(?<=[0-9.][)\]])(?:'|\^?T\b)|\b(?:np\.)?array(?=\()")
+_LOOSE_SIGN = re.compile(r"((?:^|[,;(\[]) *[-+]) +(?=[0-9.])")
+_VECTOR = re.compile(r"[(\[](?:[^()\[\]]*?(?<![\w.])[0-9]){2}")
+_MIXED = re.compile(r"([0-9]{1,9})([¼-¾⅐-⅞])")
+_TICKS = re.compile("[✗✘✓✔]")
+_PLAIN = str.maketrans(
+    {"−": "-", "–": "-", "—": "-", "\N{FRACTION SLASH}": "/", "$": "", "\ufeff": "", "ᵀ": ""}
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """`name` is its column's, or what stood before its =, in lower case and without markup."""
+
+    name: str
+    figures: tuple[str, ...]
+    text: str
+
+
+def plain_name(name: str) -> str:
+    return re.sub(r"[\s_{}\\*`]", "", unicodedata.normalize("NFKC", name)).lower()
+
+
+def rows_of(text: str, features: Sequence[str]) -> list[list[Cell]]:
+    """Titles, rules and remarks are left out. An expression may name the `features`."""
+    if len(text) > MAX_CHARACTERS or text.count("\n") > MAX_LINES:
+        raise InputError(
+            f"At most {MAX_LINES:,} lines and {MAX_CHARACTERS:,} characters can be checked. "
+            "Give the first rows only."
+        )
+    text = _MIXED.sub(_improper, _TICKS.sub("", text).translate(_PLAIN))
+    text = unicodedata.normalize("NFKC", text).translate(_PLAIN)
+    text = _ANGLES.sub(r"(\1)", without_latex(text))
+    places = _places_of(features)
+    header: list[str] = []
+    rows: list[list[Cell]] = []
+    for raw in text.splitlines():
+        line = _NAMED_TUPLE.sub(_one_by_one, _VECTOR_MARKS.sub("", re.sub(r" */ *", "/", raw)))
+        if _NO_ROW.fullmatch(line):
+            continue
+        if rows and _UNCHANGED.fullmatch(line):
+            rows.append(rows[-1])
+            continue
+        line = _from_expression(line, places, len(features)) or line
+        if len(_COLON.findall(line)) > 1:
+            line = _COLON.sub(r"\1 =", line)
+        parts = _split(line)
+        cells = _assignments(line) or [Cell("", _figures(part), part) for part in parts]
+        if _is_row(cells):
+            if len(header) == len(cells) and not any(cell.name for cell in cells):
+                named = zip(header, cells, strict=True)
+                cells = [Cell(name, cell.figures, cell.text) for name, cell in named]
+            rows.append(cells)
+        elif _VECTOR.match(line.rpartition("=")[2].strip()[:500]):
+            # To pass over a mistyped row as a remark would approve the rows before it.
+            raise InputError(f'"{shortened(raw.strip(), 40)}" has something that is not a number.')
+        elif not rows:
+            header = [plain_name(part) for part in parts]
+    return rows
+
+
+def _places_of(features: Sequence[str]) -> dict[str, int]:
+    """Number the features from 1, under each name that an expression may have for them."""
+    names = [["x", "y"][: len(features)] if len(features) <= 2 else []]
+    names += [[f"{letter}{place + 1}" for place in range(len(features))] for letter in "xp"]
+    names.append([*map(plain_name, features)])
+    return {name: place for each in names for place, name in enumerate(each, 1)}
+
+
+def _from_expression(line: str, places: dict[str, int], count: int) -> str:
+    """Rewrite −3 x1 + 4 x2 + 1, with or without "= 0", as the weights that it has."""
+    written = re.sub(r"[\s_{}]", "", line).lower()
+    written = re.sub(r"\((-[0-9./]+)\)", r"\1", written).replace("+-", "-").replace("--", "+")
+    bare = re.sub(r"^(?:sign|sgn|step)\((.*)\)$", r"\1", _LEFT_SIDE.sub("", written))
+    left, *right = re.split(">=|[=≥>]", bare)
+    terms = [_TERM.fullmatch(term) for term in re.split("(?<=.)(?=[+-])", left)]
+    found = {
+        places.get(term[3], -1) if term[3] else 0: term[1] + (term[2] or "1")
+        for term in terms
+        if term and (term[2] or term[3])
+    }
+    if len(found) < len(terms) or -1 in found or not any(found) or len(right) > 1:
+        return ""
+    if len(found) == 1 and (right != ["0"] or left in places) and not re.match("[-+0-9.]", left):
+        return ""  # That is a heading, or the value of an input.
+    if right and right != ["0"]:
+        if 0 in found or not _FIGURE.fullmatch(right[0]):
+            return ""
+        found[0] = right[0][1:] if right[0].startswith("-") else f"-{right[0].lstrip('+')}"
+    weights = " ".join(found.get(place, "0") for place in range(1, count + 1))
+    # Solved for y, a line's equation no longer has the weights in it.
+    is_solved = written.startswith("y=") and "y" in places and 2 not in found
+    return "" if is_solved else f"b = {found.get(0, 0)}, w = ({weights})"
+
+
+def _one_by_one(found: re.Match[str]) -> str:
+    """Rewrite (w1, w2, b) = (1, 1, -3) as an assignment for each name."""
+    names, values = found[1].split(","), re.findall(r"[^\s,;]+", found[2])
+    if len(names) != len(values):
+        return found[0]
+    return ", ".join(f"{name} = {value}" for name, value in zip(names, values, strict=True))
+
+
+def _improper(mixed: re.Match[str]) -> str:
+    """1½ as 3/2."""
+    part = Fraction(unicodedata.numeric(mixed[2])).limit_denominator(10)
+    return str(int(mixed[1]) + part)
+
+
+def _is_row(cells: list[Cell]) -> bool:
+    filled = [cell for cell in cells if cell.text]
+    return any(cell.figures for cell in cells) and (
+        3 * sum(bool(cell.figures) for cell in filled) >= len(filled)
+    )
+
+
+def _assignments(line: str) -> list[Cell]:
+    """Step 3: w = (1, 1), b = -3."""
+    lead, *rest = _ASSIGNED.split(line)
+    if not rest or (len(lead.split()) > 3 and not (rest[0] == "w" and "weights" in lead.lower())):
+        return []
+    cells = [Cell("step", (found[0],), lead)] if (found := re.search("[0-9]+", lead)) else []
+    for name, value in zip(rest[::2], rest[1::2], strict=True):
+        value = re.sub(r"\b(?:and|new)\b", "", value).strip(" \t,;|").rstrip(".")
+        cells.append(Cell(plain_name(name), _figures(value), value))
+    for place in reversed(range(len(cells) - 1)):
+        if not cells[place].text:  # In w1 = w2 = 0.5, both have the last value.
+            cells[place] = Cell(cells[place].name, cells[place + 1].figures, cells[place + 1].text)
+    return cells
+
+
+def _split(line: str) -> list[str]:
+    unquoted = re.sub(r'"[^"]*"', "", line).strip()
+    for mark in "|\t&;":
+        if mark in unquoted and not (mark == ";" and re.search(r"\[[^\]]*;", line)):
+            inner = line.strip().removeprefix("|").removesuffix("|")
+            return [part.strip(" *") for part in _fields(inner if mark == "|" else line, mark)]
+    if '"' in line:
+        return [part.strip() for part in _fields(line, ",")]
+    line = _PREFIX.sub(lambda lead: f"{lead[1].rpartition(' ')[2]}, ", line.strip())
+    words = line.split()
+    if len(words) > 1 and all(map(_DECIMAL_COMMA.fullmatch, words)):
+        return words
+    if re.fullmatch(r"[(\[][^()\[\]]*[)\]]", line):
+        return [line]
+    # What is in brackets stays together.
+    outside = r"(?![^(\[]{0,500}[)\]])"
+    parts = re.split(f",{outside}", line)
+    if len(parts) == 1 or any(len(_figures(part)) > 1 and "(" not in part for part in parts):
+        parts = re.split(rf"[\s,]+{outside}", line)
+    return [part.strip() for part in parts]
+
+
+def _fields(line: str, mark: str) -> list[str]:
+    try:
+        return next(csv.reader([line], delimiter=mark, skipinitialspace=True))
+    except csv.Error:
+        raise InputError("A cell is too long to be part of a table of weights.") from None
+
+
+def _figures(text: str) -> tuple[str, ...]:
+    """The numbers of a cell that holds nothing else, or that ends in = and its result."""
+    text = _LOOSE_SIGN.sub(r"\1", text.rpartition("=")[2].strip())
+    bare = re.sub(r"[()\[\]{}]", " ", text).strip()
+    words = re.split(r"[\s;]+", bare)
+    if all(map(_DECIMAL_COMMA.fullmatch, words)) and (words[1:] or bare == text):
+        return tuple(word.replace(",", ".") for word in words)
+    words = re.findall(r"[^\s,;]+", bare)
+    return tuple(words) if all(map(_FIGURE.fullmatch, words)) else ()

@@ -1,0 +1,183 @@
+"""What a worksheet and its key say."""
+
+import math
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import count
+
+import numpy as np
+
+from perceptron_gui.base.errors import InputError
+from perceptron_gui.data.classes import require_two_classes
+from perceptron_gui.explain.statement import Statement
+from perceptron_gui.explain.step_table import Cell, Row, rows, table_for
+from perceptron_gui.learning.compiled.shuffle import draw
+from perceptron_gui.learning.models.equation import weights_text
+from perceptron_gui.learning.models.linear import Linear
+from perceptron_gui.learning.recipes import epoch_limit
+from perceptron_gui.learning.schedules import SHUFFLES
+from perceptron_gui.learning.settings import Settings
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.snapshot import Snapshot
+from perceptron_gui.runs.timeline import Timeline
+from perceptron_gui.text.numbers import counted
+
+ROOMS = (25, 70, 115, 160, 205)
+"""The steps that a table has room for, on one page to five."""
+
+_MOST_POINTS = 40
+_MOST_COLUMNS = 28
+_SHUFFLED = "Take the points in the order that the table gives."
+_DRAWN = (
+    "At each step, list the points that are mistakes, from the top. If there are m, multiply the "
+    "step’s r by m, round down and add 1: take that one of the list."
+)
+
+
+@dataclass(frozen=True, slots=True, eq=False, kw_only=True)
+class Sheet:
+    """The `blank` rows are the student's, and tell nothing of the `worked` ones."""
+
+    number: int | None
+    """None unless it is one of a set."""
+    task: str
+    statement: Statement
+    point_header: list[str]
+    points: list[list[Cell]]
+    header: list[str]
+    blank: list[Row]
+    worked: list[Row]
+    end: Snapshot
+    reach: int | None
+    """The grid goes this far from 0. Without it, the grid suits the points."""
+
+    @property
+    def run(self) -> Run:
+        return self.end.run
+
+    @property
+    def model(self) -> Linear:
+        assert isinstance(self.end.kept, Linear)
+        return self.end.kept
+
+    @property
+    def answer(self) -> str:
+        updates = counted(self.end.updates, "update")
+        return f"{weights_text(self.model)}. {self.end.ending}, with {updates}."
+
+
+def require_paper_work(settings: Settings) -> None:
+    """`settings` have their rule named."""
+    if not settings.named_rule.is_linear:
+        raise InputError(
+            f"A worksheet is for a rule with one weight for each input, and the {settings.rule} "
+            "rule is not one. Choose another rule, or export the step table."
+        )
+    if settings.standardize:
+        raise InputError("Standardized points cannot be worked by hand. Turn Standardize off.")
+    if settings.init == "random":
+        raise InputError(
+            "Random starting weights have too many digits to work with by hand. "
+            "Start from zeros, or from weights that you type."
+        )
+
+
+def room_for(steps: int) -> int:
+    return next(room for room in ROOMS if steps <= room)
+
+
+def own_sheet(run: Run) -> Sheet:
+    """For points that the user has."""
+    require_two_classes(run.data)
+    require_paper_work(run.settings.for_classes(len(run.data.classes)))
+    if len(run.data) > _MOST_POINTS:
+        raise InputError(
+            f"A worksheet holds {_MOST_POINTS} points at most, and there are {len(run.data):,}. "
+            "Use fewer points, or export the step table."
+        )
+    if (columns := len(table_for(run).header)) > _MOST_COLUMNS:
+        raise InputError(
+            f"The table would have {columns:,} columns, and a page holds {_MOST_COLUMNS}. "
+            "Use fewer features or classes, or export the step table."
+        )
+    timeline = Timeline(run)
+    timeline.seek(ROOMS[-1] + 1)
+    if timeline.step > ROOMS[-1]:
+        epochs = max(1, ROOMS[0] // timeline.epoch_steps)
+        raise InputError(
+            f"This run takes more than the {ROOMS[-1]} steps of a worksheet. "
+            f"Use fewer points, or limit it to {counted(epochs, 'epoch')}."
+        )
+    return sheet_of(run, None, room_for(timeline.step), None)
+
+
+def sheet_of(run: Run, number: int | None, room: int, reach: int | None) -> Sheet:
+    table, timeline = table_for(run), Timeline(run)
+    worked = list(rows(table, timeline, 0, room))
+    end, settings, data = timeline.snapshot(), timeline.settings, run.data
+    if end.divergence:
+        raise end.divergence.refusal()
+    if not worked:
+        raise InputError("The run stops at step 0, so there is nothing to work out. Let it go on.")
+    # As far as the stated limits allow, which the student knows too.
+    room = min(room, epoch_limit(settings) * timeline.epoch_steps, settings.stop_after or room)
+    header, statement = table.header, table.statement
+    given = _given_cells(run, settings, room)
+    blank = [Row(step, _padded(cells, header), False) for step, cells in enumerate(given, 1)]
+    blank.insert(0, worked[0])
+    if given[0]:
+        statement["Order"] = _SHUFFLED
+    elif settings.order == "random-mistake":
+        statement["Order"], header = _DRAWN, ["r", *header]
+        draws = ["", *(_draw(settings.seed, step, len(data)) for step in range(room))]
+        blank, worked = (
+            [row._replace(cells=[draws[row.number], *row.cells]) for row in each]
+            for each in (blank, worked)
+        )
+    truths = [table.truth(label) for label in data.labels.tolist()]
+    if not table.names_classes:
+        statement["Classes"] = f"Each point’s truth {settings.symbols.truth} is in the list below."
+    listed = zip(run.row_numbers.tolist(), data.points.tolist(), truths, strict=True)
+    return Sheet(
+        number=number,
+        task=_task(settings, len(data.features)),
+        statement=statement,
+        point_header=["point", *map(settings.symbols.feature, data.features), table.truth_name],
+        points=[[row, *point, truth] for row, point, truth in listed],
+        header=header,
+        blank=blank,
+        worked=worked,
+        end=end,
+        reach=reach,
+    )
+
+
+def _task(settings: Settings, features: int) -> str:
+    spare = "" if settings.named_rule.always_moves else " You may not need every row."
+    drawing = " Then plot the points, and draw the final boundary." if features == 2 else ""
+    return (
+        "Train by hand, a row for each step, and mark each mistake. Score with the weights from "
+        f"the row above, and end the row with the new ones.{spare}{drawing}"
+    )
+
+
+def _padded(cells: list[Cell], header: list[str]) -> list[Cell]:
+    return [*cells, *[""] * (len(header) - len(cells))]
+
+
+def _given_cells(run: Run, settings: Settings, room: int) -> list[list[Cell]]:
+    """A student cannot shuffle as the program does, so every row has its epoch and point."""
+    if settings.named_rule.batch or settings.order not in SHUFFLES:
+        return [[] for _ in range(room)]
+    endless = replace(run, settings=replace(settings, all_epochs=settings.has("all_epochs", 2)))
+    return [row.cells[:2] for row in rows(table_for(run), Timeline(endless), 1, room)]
+
+
+def _draw(seed: int, step: int, points: int) -> str:
+    """A short decimal r such that, of any m mistakes, the run takes the one at ⌊r m⌋."""
+    with np.errstate(over="ignore"):  # Its arithmetic wraps round on purpose.
+        taken = {m: int(draw(m, seed, step)) for m in range(1, points + 1)}
+    low = max(Fraction(place, m) for m, place in taken.items())
+    high = min(Fraction(place + 1, m) for m, place in taken.items())
+    digits = next(n for n in count(2) if math.ceil(low * 10**n) < high * 10**n)
+    return f"0.{math.ceil(low * 10**digits):0{digits}d}"

@@ -1,0 +1,49 @@
+"""All that decides a run."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from perceptron_gui.base.arrays import Indices
+from perceptron_gui.data.dataset import Dataset
+from perceptron_gui.document.project import Project
+from perceptron_gui.learning.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """Test points only add a curve to its history.
+
+    Runs compare by identity, which is how a stale snapshot is recognised.
+    """
+
+    data: Dataset
+    settings: Settings
+    test: Dataset | None = None
+    rows: Indices | None = None
+    """Each point's row in its table, from 1 and ascending, where some rows do not train."""
+
+    @classmethod
+    def of(cls, project: Project, carried: tuple[float, ...] | None = None) -> Self:
+        """`carried` weights take the place of the start."""
+        split, settings = project.split, project.run_settings
+        if carried is not None:
+            settings = replace(settings, init=carried, alpha=None)
+        test = None if project.may_know_test_points else split.test
+        return cls(
+            split.train,
+            settings,
+            test,
+            None if split.train is split.shown else split.train_rows + 1,
+        )
+
+    @property
+    def bare(self) -> Self:
+        """With the same steps, sooner: neither a pocket nor test points change them."""
+        return replace(self, settings=self.settings.without(["keep"]), test=None)
+
+    @cached_property
+    def row_numbers(self) -> Indices:
+        return np.arange(1, len(self.data) + 1) if self.rows is None else self.rows

@@ -1,0 +1,104 @@
+"""Selected moments of a whole run, for pictures of it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from perceptron_gui.base.arrays import Floats, Indices
+from perceptron_gui.base.errors import Progress, unwatched
+from perceptron_gui.learning.models.linear import Linear
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.snapshot import Snapshot
+from perceptron_gui.runs.timeline import END, Timeline
+
+_STEPS_IN_FULL = 1000
+_MOST_SAMPLED = 60
+_MOST_VISITS = 30_000_000
+"""A descent is followed through this many points' updates, which takes about a second."""
+
+
+def _key_steps(timeline: Timeline, last_step: int, most: int, progress: Progress) -> list[int]:
+    """The start, every update and the end; a run with too many updates is thinned.
+
+    Thinning spaces the steps more widely as they go, since a run changes fastest at first.
+    """
+    timeline.seek(last_step, progress)
+    end, updates = timeline.step, timeline.updates
+    if updates + 2 > most:
+        return sorted({round(share**2 * end) for share in np.linspace(0, 1, most)})
+    timeline.seek(0)
+    return sorted({0, end, *(_next_update(timeline, progress) for _ in range(updates))})
+
+
+def snapshot_at(run: Run, step: int, progress: Progress = unwatched) -> Snapshot:
+    timeline = Timeline(run)
+    timeline.seek(step, progress)
+    return timeline.snapshot()
+
+
+def snapshots(
+    run: Run, last_step: int, most: int, progress: Progress = unwatched
+) -> list[Snapshot]:
+    """Snapshots of the key steps, each with only the history up to its own step."""
+    steps = _key_steps(Timeline(run), last_step, most, lambda share: progress(share / 2))
+    return _taken_at(run, steps, progress)
+
+
+def snapshots_about(run: Run, step: int, most: int, progress: Progress) -> list[Snapshot]:
+    """Every step of a short run. Of a long one, the key steps, `step` and the next few."""
+    timeline = Timeline(run)
+    timeline.seek(END, lambda share: progress(share / 2))
+    if (end := timeline.step) < most:
+        return _taken_at(run, range(end + 1), progress)
+    most = min(most, _MOST_SAMPLED)
+    near = range(step, min(step + most // 5, end))
+    others = _key_steps(timeline, end, most - len(near), lambda _: progress(0.5))
+    return _taken_at(run, sorted({*near, *others}), progress)
+
+
+def _taken_at(run: Run, steps: Sequence[int], progress: Progress) -> list[Snapshot]:
+    """The second half of the work."""
+    timeline, taken = Timeline(run), []
+    for step in steps:
+        timeline.seek(step, lambda _: progress(0.5 + timeline.step / max(steps[-1], 1) / 2))
+        taken.append(timeline.snapshot())
+    return taken
+
+
+def weight_path(run: Run, most_updates: int, progress: Progress = unwatched) -> Floats:
+    """The starting weights and those after each of the first updates, in data units."""
+    timeline = Timeline(run)
+    path = [moving_linear(timeline).matrix]
+    while len(path) <= most_updates:
+        _next_update(timeline, progress)
+        if timeline.updates < len(path):
+            break
+        path.append(moving_linear(timeline).matrix)
+    return np.array(path)
+
+
+def descent_path(timeline: Timeline, progress: Progress = unwatched) -> tuple[Indices, Floats]:
+    """Steps of a rule that moves at each, and the weights after them in the units it trains in.
+
+    The first steps are all there, and the later ones ever further apart.
+    """
+    points_per_step = max(1, len(timeline.run.data) // timeline.epoch_steps)
+    last, steps, path = max(1, _MOST_VISITS // points_per_step), [], []
+    while True:
+        steps.append(step := timeline.step)
+        path.append(timeline.space.from_data_units(moving_linear(timeline).learnt))
+        if step >= min(last, timeline.length):
+            return np.array(steps), np.array(path)
+        timeline.seek(min(last, step + (1 if step < _STEPS_IN_FULL else step // 100)), progress)
+
+
+def moving_linear(timeline: Timeline) -> Linear:
+    model = timeline.moving_model()
+    assert isinstance(model, Linear), "Only a linear model has a path through weight space."
+    return model
+
+
+def _next_update(timeline: Timeline, progress: Progress) -> int:
+    for _ in timeline.walk_to_next_update():
+        progress(timeline.step / timeline.length)
+    return timeline.step

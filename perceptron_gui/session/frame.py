@@ -1,0 +1,117 @@
+"""What every pane shows at one moment."""
+
+from dataclasses import dataclass
+from enum import IntEnum, auto
+from functools import cached_property
+
+import numpy as np
+
+from perceptron_gui.base.arrays import Indices
+from perceptron_gui.base.limits import MAX_COUNTED_POINTS
+from perceptron_gui.document.project import Project
+from perceptron_gui.learning.models.model import Model
+from perceptron_gui.learning.step import Step, Visit
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.snapshot import Snapshot
+
+
+class Beat(IntEnum):
+    """How far a step has been told, while the weights are still those before it."""
+
+    PICK = auto()
+    SCORE = auto()
+    VERDICT = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """A project, its run, and the cursor's snapshot of that very run.
+
+    There is no snapshot while the engine gets ready, or when it refuses with a `problem`.
+    """
+
+    project: Project
+    run: Run
+    snapshot: Snapshot | None = None
+    problem: str = ""
+    beat: Beat | None = None
+    """Of `snapshot.upcoming`."""
+
+    @cached_property
+    def model(self) -> Model:
+        """The moving weights; without a snapshot, those the run is known to start from."""
+        if self.snapshot is not None:
+            return self.snapshot.model
+        settings = self.run.settings.for_classes(len(self.run.data.classes))
+        return settings.named_rule.learner.sketch(self.run.data, settings)
+
+    @property
+    def diverged(self) -> bool:
+        return self.snapshot is not None and self.snapshot.divergence is not None
+
+    @property
+    def kept(self) -> Model:
+        return self.model if self.snapshot is None else self.snapshot.kept
+
+    @property
+    def step(self) -> int:
+        return 0 if self.snapshot is None else self.snapshot.step
+
+    @property
+    def updates(self) -> int:
+        return 0 if self.snapshot is None else self.snapshot.updates
+
+    @property
+    def last_step(self) -> Step | None:
+        """The step that has just been taken. There is none while the next is being told."""
+        return None if self.snapshot is None or self.beat else self.snapshot.last_step
+
+    @property
+    def told_step(self) -> Step | None:
+        """The step that is under way, or else the last."""
+        return self.snapshot.upcoming if self.snapshot and self.beat else self.last_step
+
+    @property
+    def current_row(self) -> int | None:
+        """The project's row that the told step visits."""
+        visit = self.told_step and self.told_step.visit
+        return int(self.project.split.train_rows[visit.point]) if visit else None
+
+    @cached_property
+    def counts(self) -> Indices:
+        """The updates that each row of `project.split.shown` has caused, as in `Snapshot.alpha`."""
+        split = self.project.split
+        counts = np.zeros(len(split.shown), np.intp)
+        if self.snapshot is None:
+            given = (self.run.settings.alpha or ())[: len(counts)]
+            counts[: len(given)] = given
+        elif self.snapshot.alpha is not None:
+            counts[split.train_rows] = self.snapshot.alpha
+        return counts
+
+    @property
+    def ends_the_list(self) -> bool:
+        """Whether a typed order has just had its first pass, as it has after each picked point."""
+        order = self.run.settings.order
+        return isinstance(order, tuple) and self.step == len(order) and not self.beat
+
+    @property
+    def rests_on_a_step(self) -> bool:
+        """Whether the last step is of interest itself, rather than the end of all training."""
+        if self.snapshot is None:
+            return False
+        stopped = self.step == self.run.settings.stop_after
+        return stopped or self.ends_the_list or not self.snapshot.finished
+
+    @property
+    def visit(self) -> Visit | None:
+        return None if self.last_step is None else self.last_step.visit
+
+
+def counts_obstacle(project: Project) -> str:
+    """Why no point has a count of its mistakes, if so."""
+    if not project.settings.counts_mistakes(len(project.styles)):
+        return "Only the perceptron on two classes, and a kernel, count each point’s mistakes."
+    if len(project.split.train) > MAX_COUNTED_POINTS:
+        return f"Each point’s mistakes are counted for up to {MAX_COUNTED_POINTS:,} points."
+    return ""

@@ -1,0 +1,82 @@
+"""How the user has chosen to look at things. A scene keeps it, but none of it is undoable."""
+
+from dataclasses import replace
+from enum import StrEnum, auto
+
+from PySide6.QtCore import QObject, Signal
+
+from perceptron_gui.document.scene import Companion, Show, Side, Staging
+
+
+class Tool(StrEnum):
+    ADD = auto()
+    BRUSH = auto()
+    SELECT = auto()
+    ERASE = auto()
+    PROBE = auto()
+    PICK = auto()
+
+
+class Options(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.tool = Tool.ADD
+        self.shown: frozenset[Show] = frozenset()
+        self.companion: Companion | None = None
+        self.side = Side.STEP
+        self.camera: tuple[float, float] | None = None
+        self._brought = Staging()
+
+    @property
+    def wants_verdict(self) -> bool:
+        drawn = Show.WIDEST_LINE in self.shown or self.companion == Companion.PROOF
+        return drawn or self.side == Side.WHY
+
+    def stage(self, staging: Staging | None, decision_view: bool) -> None:
+        """For a scene that has just come. What the last one brought leaves with it."""
+        brought, self._brought = self._brought, staging or Staging()
+        self.camera = self._brought.camera
+        if staging is None:
+            # The markers' sizes come and go with the kernel.
+            self.shown -= brought.shown - {Show.COUNTS}
+            self.companion = None if self.companion == brought.companion else self.companion
+            self.side = Side.STEP if self.side == brought.side else self.side
+        else:
+            self.shown, self.companion, self.side = staging.shown, staging.companion, staging.side
+        self.shown -= {Show.DECISION_VIEW}
+        self.shown |= {Show.DECISION_VIEW} if decision_view else set()
+        self.changed.emit()
+
+    def bring(self, companion: Companion) -> None:
+        """For as long as the open points stay."""
+        self._brought = replace(self._brought, companion=companion)
+        self.open_companion(companion)
+
+    def put_beside(self, side: Side) -> None:
+        if side != self.side:
+            self.side = side
+            self.changed.emit()
+
+    def turn_to(self, camera: tuple[float, float] | None) -> None:
+        self.camera = camera
+        self.changed.emit()
+
+    def use(self, tool: Tool) -> None:
+        self.tool = tool
+        self.changed.emit()
+
+    def is_using(self, tool: Tool) -> bool:
+        return self.tool == tool
+
+    def open_companion(self, companion: Companion | None) -> None:
+        """In place of any other. None closes it."""
+        if companion != self.companion:
+            self.companion = companion
+            self.changed.emit()
+
+    def show(self, what: Show, on: bool) -> None:
+        if on != (what in self.shown):
+            self.shown ^= {what}
+            self.changed.emit()

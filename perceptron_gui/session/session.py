@@ -1,0 +1,71 @@
+"""The state of one window, wired together."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, Signal
+
+from perceptron_gui.document.scene import Scene, Show, Staging, View
+from perceptron_gui.session.analysis import Analysis
+from perceptron_gui.session.beats import Beats
+from perceptron_gui.session.comparison import Comparison
+from perceptron_gui.session.document import Document
+from perceptron_gui.session.fan import Fanning
+from perceptron_gui.session.notices import Notices
+from perceptron_gui.session.options import Options
+from perceptron_gui.session.playback import Playback
+from perceptron_gui.session.warming import Warming
+
+
+class Session(QObject):
+    """Gestures edit `document`, `playback` follows it, and panes follow `playback`."""
+
+    picture_changed = Signal()
+    """The frame, or anything that is drawn over it."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.notices = Notices(self)
+        self.options = Options(self)
+        self.document = Document(self, self.notices)
+        self.playback = Playback(self, self.document)
+        self.beats = Beats(self.playback, self.options)
+        self.analysis = Analysis(self, self.document, self.playback, self.options)
+        self.comparison = Comparison(self, self.playback)
+        self.fanning = Fanning(self, self.playback, self.options)
+        self._warming = Warming(self, self.document, self.playback)
+        self.view: Callable[[], View] = View
+        """The plane's, once there is one."""
+        self.document.on_screen = self._on_screen
+        self.document.opened.connect(self._begin)
+        # Connected last, so that the verdict and the pins have already followed the frame.
+        for signal in (
+            self.playback.frame_changed,
+            self.options.changed,
+            self.document.selection_changed,
+            self.analysis.changed,
+            self.comparison.changed,
+            self.fanning.changed,
+        ):
+            signal.connect(self.picture_changed)
+
+    def _begin(self, scene: Scene) -> None:
+        self.comparison.pin_only(*(scene.staging.pins if scene.staging else ()))
+        self.options.stage(scene.staging, scene.view.decision)
+
+    def _on_screen(self) -> Scene:
+        document, options, playback = self.document, self.options, self.playback
+        staging = Staging(
+            shown=options.shown - {Show.DECISION_VIEW},
+            companion=options.companion,
+            side=options.side,
+            pins=tuple(self.comparison.pins),
+            speed=playback.chosen_speed,
+            camera=options.camera,
+        )
+        return replace(
+            document.lecture.scene.at(document.cursor()),
+            project=document.project,
+            view=self.view(),
+            staging=staging,
+        )

@@ -1,0 +1,202 @@
+"""A run or a lesson as a web page: its steps are drawn here, and only shown there."""
+
+import base64
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from perceptron_gui.base.errors import InputError, Progress
+from perceptron_gui.document.scene import Scene, Show, Side, Staging
+from perceptron_gui.explain.advice.shortcomings import shortcoming
+from perceptron_gui.files.exports.web_page import Pieces, write_page
+from perceptron_gui.learning.divergence import Divergence
+from perceptron_gui.plots import images
+from perceptron_gui.plots.paint.theme import LIGHT, THEMES
+from perceptron_gui.runs.sampling import snapshots_about
+from perceptron_gui.session.arithmetic import arithmetic_of
+from perceptron_gui.session.frame import Beat, Frame
+from perceptron_gui.session.session import Session
+from perceptron_gui.ui.exports.script import Script, background
+from perceptron_gui.ui.exports.studio import PLOTS, Studio, Subject, plot_name, studio_for
+from perceptron_gui.ui.panels.transport import status_of
+from perceptron_gui.ui.panels.weight_table import headline
+
+FORMATS = {".html": "Web page"}
+
+_PLANE_SIZE, _SIDE_SIZE = (520, 440), (460, 340)
+"""Small, so that the text in them can be read on a phone."""
+_STEPS_IN_ALL, _MOST_STEPS, _FEWEST_STEPS = 780, 200, 12
+_BYTES_IN_ALL = 3_000_000
+_MOST_VECTOR_BYTES, _MOST_VECTOR_POINTS = 50_000, 1000
+_PHOTO_SCALE, _PHOTO_QUALITY = 1.4, 60
+_TRIAL_STEPS = 6
+_STEPS_IN_BEATS = 8
+_DRAWN = 0.97
+
+_Picture = list[int] | dict[str, int]
+"""The pieces of an SVG, which the page recolours, or an image for each theme."""
+
+
+def write_web_page(
+    owner: QWidget | None,
+    title: str,
+    subjects: Sequence[Subject],
+    path: Path,
+    theme: str | None = None,
+    side: str | None = None,
+) -> Script[Divergence | None]:
+    """Write the page, and return the divergence of its last run, if that ends in one.
+
+    Without a `theme` it follows the reader's. `side` is a plot in place of each scene's own.
+    """
+    pieces, scenes, count = Pieces(), [], len(subjects)
+    most = min(max(_STEPS_IN_ALL // count, _FEWEST_STEPS), _MOST_STEPS)
+    for place, subject in enumerate(subjects):
+        start, trained, end = (_DRAWN * (place + part) / count for part in (0, 0.2, 1))
+        frames = yield from background(partial(_frames, subject, most), start, trained)
+        with studio_for(owner, subject, frames[-1]) as studio:
+            recorder = _Recorder(studio, pieces, side or _side_plot(subject))
+            if cost := (yield from recorder.try_out(frames, trained)):
+                affordable = max(
+                    (_BYTES_IN_ALL - pieces.size) // (count - place) // cost, _FEWEST_STEPS
+                )
+                if affordable < len(frames):
+                    sampling = partial(_frames, subject, affordable)
+                    frames = yield from background(sampling, trained, trained)
+            frames, steps = list(_with_beats(frames, subject.scene)), []
+            for frame, share in zip(frames, np.linspace(trained, end, len(frames)), strict=True):
+                yield from studio.show_frame(frame, float(share))
+                steps.append(
+                    recorder.texts() | {"pictures": (yield from recorder.pictures(float(share)))}
+                )
+        scenes.append(
+            {
+                "caption": subject.scene.caption,
+                "titles": [PLOTS[plot] for plot in recorder.panes],
+                "opening": sum(frame.step < subject.scene.step for frame in frames[:-1]),
+                "steps": steps,
+            }
+        )
+    themes = {
+        name: {**asdict(colours), "drawn": images.colours_of(colours)}
+        for name, colours in THEMES.items()
+    }
+    looks = {**themes, "fixed": theme}
+    yield from background(lambda _: write_page(path, title, scenes, pieces, looks), _DRAWN)
+    return frames[-1].snapshot.divergence if frames[-1].snapshot else None
+
+
+def _frames(subject: Subject, most: int, progress: Progress) -> list[Frame]:
+    """A scene that cannot train says why, as it does in the window."""
+    try:
+        moments = snapshots_about(subject.run, subject.scene.step, most, progress)
+    except InputError as error:
+        return [Frame(subject.scene.project, subject.run, problem=str(error))]
+    return list(map(subject.frame, moments))
+
+
+def _with_beats(frames: Sequence[Frame], scene: Scene) -> Iterator[Frame]:
+    """The first steps from the prepared one are told in parts, if the scene tells them so."""
+    has_beats = scene.staging is not None and Show.BEATS in scene.staging.shown
+    for frame, following in pairwise(frames):
+        yield frame
+        step = following.last_step
+        if not (has_beats and frame.snapshot and step and step.visit):
+            continue
+        if step.number == frame.step + 1 and 0 <= frame.step - scene.step < _STEPS_IN_BEATS:
+            ahead = replace(frame.snapshot, upcoming=step)
+            for beat in Beat if step.updated else (Beat.PICK, Beat.SCORE):
+                yield replace(frame, snapshot=ahead, beat=beat)
+    yield frames[-1]
+
+
+def _side_plot(subject: Subject) -> str | None:
+    staging = subject.scene.staging or Staging(side=Side.ERRORS)
+    if staging.companion:
+        return plot_name(staging.companion)
+    return "errors" if staging.side == Side.ERRORS else None
+
+
+class _Recorder:
+    """Takes down what a studio shows."""
+
+    def __init__(self, studio: Studio, pieces: Pieces, side: str | None) -> None:
+        self._studio, self._pieces = studio, pieces
+        self.panes = {"plane": studio.add("plane", _PLANE_SIZE, LIGHT)}
+        if side and side not in self.panes:
+            self.panes[side] = studio.add(side, _SIDE_SIZE, LIGHT)
+        self._photographed: set[QWidget] = set()
+
+    def try_out(self, frames: Sequence[Frame], share: float) -> Script[int]:
+        """Choose between SVG and images for each pane, and give the bytes that a step then adds.
+
+        SVG is the smaller until many points move. A bitmap inside it cannot be recoloured, which
+        only the plane’s can bear, as they are washes.
+        """
+        plane, trials = self.panes["plane"], {pane: Pieces() for pane in self.panes.values()}
+        sizes: dict[QWidget, list[int]] = {pane: [] for pane in trials}
+        if len(frames[0].project.split.shown) > _MOST_VECTOR_POINTS:
+            self._photographed.add(plane)
+        # The end frames the panes for the whole run, and the first steps change the most.
+        for frame in (frames[-1], *frames[:_TRIAL_STEPS]):
+            yield from self._studio.show_frame(frame, share)
+            for pane in trials.keys() - self._photographed:
+                trials[pane].of_drawing(drawing := images.svg_of(pane, LIGHT))
+                sizes[pane].append(trials[pane].size)
+                is_heavy = np.diff(sizes[pane]).max(initial=0) > _MOST_VECTOR_BYTES
+                if is_heavy or ("<image" in drawing and pane is not plane):
+                    self._photographed.add(pane)
+        cost = 0
+        for pane in trials:
+            if pane in self._photographed:
+                cost += len(THEMES) * len((yield from _photo(pane, "light", share)))
+            else:
+                cost += int(np.diff(sizes[pane]).mean())
+        return cost
+
+    def texts(self) -> dict[str, object]:
+        session, number = self._studio.session, self._pieces.number
+        frame = session.playback.frame
+        arithmetic = arithmetic_of(frame)
+        return {
+            "number": frame.step,
+            "beat": frame.beat is not None,
+            "equation": headline(frame),
+            "status": status_of(session.playback),
+            "lines": [(line.name, line.text, line.tone) for line in arithmetic.lines],
+            "note": number(arithmetic.note),
+            "why": number(_why(session)),
+        }
+
+    def pictures(self, share: float) -> Script[list[_Picture]]:
+        photos: dict[QWidget, dict[str, int]] = {pane: {} for pane in self._photographed}
+        for name in ("dark", "light") if photos else ():
+            self._studio.colour(THEMES[name])
+            for pane, by_theme in photos.items():
+                by_theme[name] = self._pieces.number((yield from _photo(pane, name, share)))
+        return [
+            photos.get(pane) or self._pieces.of_drawing(images.svg_of(pane, LIGHT))
+            for pane in self.panes.values()
+        ]
+
+
+def _photo(pane: QWidget, theme: str, share: float) -> Script[str]:
+    image = images.image_of(pane, THEMES[theme], pane.size() * _PHOTO_SCALE)
+    content = yield from background(
+        lambda _: images.encoded(image, "WEBP", _PHOTO_QUALITY), share, share
+    )
+    return f"data:image/webp;base64,{base64.b64encode(content).decode()}"
+
+
+def _why(session: Session) -> str:
+    if session.options.side != Side.WHY:
+        return ""
+    snapshot, verdict = session.playback.frame.snapshot, session.analysis.verdict
+    failure = shortcoming(snapshot) if snapshot else ""
+    sentence = verdict.sentence if verdict else session.analysis.problem
+    return f"{failure}\n{sentence}" if failure else sentence

@@ -1,0 +1,122 @@
+"""One moment of one pane."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QWidget
+
+from perceptron_gui.base.errors import InputError, Progress
+from perceptron_gui.files.atomic import atomic_write
+from perceptron_gui.learning.divergence import Divergence
+from perceptron_gui.plots import images
+from perceptron_gui.plots.paint.chart import Chart
+from perceptron_gui.plots.paint.theme import LIGHT, Theme
+from perceptron_gui.runs.sampling import snapshot_at
+from perceptron_gui.session.frame import Frame
+from perceptron_gui.ui.exports.script import Result, Script, background
+from perceptron_gui.ui.exports.studio import MAGNIFICATION, Subject, studio_for
+
+FORMATS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF drawing"}
+SHAPES = {"4:3": (800, 600), "16:9": (960, 540)}
+
+_MOST_PIXELS = {".png": 64_000_000, ".gif": 4_000_000}
+_TRAINED = 0.8
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    plot: str | Chart = "plane"
+    """One of `PLOTS`, or a chart of the window's whose numbers no scene holds."""
+    size: tuple[int, int] = SHAPES["4:3"]
+    scale: float = 1.0
+    theme: Theme = LIGHT
+
+    def pixels(self, suffix: str = ".png") -> QSize:
+        width, height = (round(side * self.scale) for side in self.size)
+        if min(width, height) < 1 or width * height > _MOST_PIXELS[suffix]:
+            raise InputError(
+                f"A picture of {width:,} × {height:,} pixels is outside the limit of 1 to "
+                f"{_MOST_PIXELS[suffix]:,} for {suffix}. Choose another size or scale."
+            )
+        return QSize(width, height)
+
+
+def still_image(
+    owner: QWidget | None, subject: Subject, moment: Frame | int, layout: Layout
+) -> Script[QImage]:
+    """`moment` is a frame, or the step to train to."""
+    paint = partial(images.image_of, pixels=layout.pixels())
+    return (yield from _painted(owner, subject, moment, layout, paint))
+
+
+def write_still(
+    owner: QWidget | None, subject: Subject, moment: Frame | int, layout: Layout, path: Path
+) -> Script[Divergence | None]:
+    """Write the picture, and return the run's divergence if it shows one."""
+    paint: Callable[[QWidget, Theme], QImage | bytes]
+    match path.suffix.lower():
+        case ".svg":
+            paint = _encoded_svg
+        case ".pdf":
+            paint = images.pdf_of
+        case _:
+            paint = partial(images.image_of, pixels=layout.pixels())
+    if isinstance(moment, int) and isinstance(layout.plot, str):
+        moment = yield from _trained(subject, moment)
+    painting: Script[QImage | bytes] = _painted(owner, subject, moment, layout, paint)
+    content = yield from painting
+
+    def write(_: Progress) -> None:
+        with atomic_write(path) as stream:
+            stream.write(content if isinstance(content, bytes) else images.encoded(content))
+
+    yield from background(write, _TRAINED)
+    return moment.snapshot.divergence if isinstance(moment, Frame) and moment.snapshot else None
+
+
+def _encoded_svg(pane: QWidget, theme: Theme) -> bytes:
+    return images.svg_of(pane, theme).encode()
+
+
+def _trained(subject: Subject, step: int) -> Script[Frame]:
+    training = partial(snapshot_at, subject.run, step)
+    return subject.frame((yield from background(training, end=_TRAINED)))
+
+
+def _painted(
+    owner: QWidget | None,
+    subject: Subject,
+    moment: Frame | int,
+    layout: Layout,
+    paint: Callable[[QWidget, Theme], Result],
+) -> Script[Result]:
+    if not isinstance(layout.plot, str):
+        with _borrowed(layout.plot, layout):
+            return paint(layout.plot, layout.theme)
+    if isinstance(moment, int):
+        moment = yield from _trained(subject, moment)
+    with studio_for(owner, subject, moment) as studio:
+        pane = studio.add(layout.plot, layout.size, layout.theme)
+        yield from studio.show_frame(moment, _TRAINED)
+        return paint(pane, layout.theme)
+
+
+@contextmanager
+def _borrowed(chart: Chart, layout: Layout) -> Iterator[None]:
+    """It is put back before the window next paints."""
+    look, size = (chart.theme, chart.magnification), chart.size()
+    least, most = chart.minimumSize(), chart.maximumSize()
+    chart.set_look(layout.theme, MAGNIFICATION)
+    chart.setFixedSize(*layout.size)
+    try:
+        yield
+    finally:
+        chart.setMinimumSize(least)
+        chart.setMaximumSize(most)
+        chart.resize(size)
+        chart.set_look(*look)

@@ -1,0 +1,137 @@
+"""A session that is never on screen, where exports are drawn by panes like the window's."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+import shiboken6
+from PySide6.QtCore import QAbstractAnimation, Qt
+from PySide6.QtWidgets import QWidget
+
+from perceptron_gui.document.scene import Companion, Lecture, Scene, Show
+from perceptron_gui.plots.charts.error_chart import ErrorChart
+from perceptron_gui.plots.paint.theme import Theme
+from perceptron_gui.plots.picture import Picture
+from perceptron_gui.plots.plane.plane import Plane
+from perceptron_gui.plots.plane.sizing import is_sized_unasked
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.snapshot import Snapshot
+from perceptron_gui.session.frame import Frame
+from perceptron_gui.session.job import Job
+from perceptron_gui.session.origin import Origin
+from perceptron_gui.session.session import Session
+from perceptron_gui.ui.companions import COMPANIONS
+from perceptron_gui.ui.exports.script import Script
+
+MAGNIFICATION = 1.2
+
+_COMPANION_SIDE, _MOST_MAGNIFICATION = 360, 1.5
+_PATIENCE_SECONDS = 0.01
+
+
+def plot_name(companion: Companion) -> str:
+    return companion.removeprefix("space_").replace("_", "-")
+
+
+_COMPANIONS = {plot_name(companion): companion for companion in COMPANIONS}
+PLOTS = {
+    "plane": "The plane",
+    "errors": "Errors per epoch",
+    **{name: COMPANIONS[companion].plain_title for name, companion in _COMPANIONS.items()},
+}
+"""The titles of the panes that can be drawn, by the names that `render --plot` takes."""
+
+
+def plots_for(frame: Frame) -> list[str]:
+    return [
+        name
+        for name in PLOTS
+        if name not in _COMPANIONS or COMPANIONS[_COMPANIONS[name]].applies(frame)
+    ]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Subject:
+    """A scene with its run, which may number the rows as a file does."""
+
+    scene: Scene
+    run: Run
+
+    def frame(self, snapshot: Snapshot | None = None) -> Frame:
+        return Frame(self.scene.project, self.run, snapshot)
+
+
+class Studio(QWidget):
+    """Toggles, pins and the verdict come from the scene; the frames are handed to `show_frame`."""
+
+    def __init__(self, owner: QWidget | None, subject: Subject, frame: Frame) -> None:
+        super().__init__(owner, Qt.WindowType.Window)
+        self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+        self._subject = subject
+        self._panes: dict[str, Any] = {}
+        self.session = session = Session(self)
+        session.document.open(Lecture((replace(subject.scene, step=0),)), Origin())
+        session.playback.set_speed(1)  # Nothing is left out for being too fast to read.
+        session.playback.hold(frame)
+        if subject.scene.staging is None:
+            session.options.show(Show.COUNTS, is_sized_unasked(frame.model))
+        self.show()
+
+    def add(self, plot: str, size: tuple[int, int], theme: Theme) -> QWidget:
+        pane = self._panes[plot] = self._make(plot)
+        pane.shows_hints = False
+        pane.setFixedSize(*size)
+        self.colour(theme)
+        pane.show()
+        return pane  # type: ignore[no-any-return]
+
+    def colour(self, theme: Theme) -> None:
+        self.setStyleSheet(f"QLabel {{ color: {theme.muted}; }}")
+        for plot, pane in self._panes.items():
+            filling = min(pane.width(), pane.height()) / _COMPANION_SIDE
+            magnification = min(max(filling, 1), _MOST_MAGNIFICATION)
+            pane.set_look(theme, magnification if plot in _COMPANIONS else MAGNIFICATION)
+
+    def show_frame(self, frame: Frame, share: float, playing: bool = False) -> Script[None]:
+        """Ends when the panes have all that they work out in the background."""
+        self.session.playback.hold(frame, playing)
+        yield share
+        while busy := [job for job in self.findChildren(Job) if job.busy]:
+            busy[0].wait(_PATIENCE_SECONDS)
+            yield share
+        for glide in self.findChildren(QAbstractAnimation):
+            if glide.state() == QAbstractAnimation.State.Running:
+                glide.setCurrentTime(glide.totalDuration())
+
+    def _make(self, plot: str) -> Any:
+        session, picture = self.session, Picture.of(self.session)
+        if companion := _COMPANIONS.get(plot):
+            session.options.open_companion(companion)
+            return COMPANIONS[companion].make(self, session)
+        chart: Plane | ErrorChart
+        if plot == "plane":
+            chart = Plane(self, picture, standalone=True)
+            chart.restore(self._subject.scene.view)
+        else:
+            chart = ErrorChart(self, picture)
+            chart.name_axes(
+                "epoch", "points" if picture.frame.run.test is None else "share of points"
+            )
+            chart.y_axis.gap = 45
+        session.picture_changed.connect(lambda: chart.show_picture(Picture.of(session)))
+        return chart
+
+
+@contextmanager
+def studio_for(owner: QWidget | None, subject: Subject, frame: Frame) -> Iterator[Studio]:
+    studio = Studio(owner, subject, frame)
+    try:
+        yield studio
+    finally:
+        if shiboken6.isValid(studio):  # It goes with its owner.
+            for job in studio.findChildren(Job):
+                job.close(patience=0)
+            studio.hide()
+            shiboken6.delete(studio)

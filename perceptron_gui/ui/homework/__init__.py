@@ -1,0 +1,1 @@
+"""The widgets for checking work and making worksheets."""

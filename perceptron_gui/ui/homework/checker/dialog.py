@@ -1,0 +1,180 @@
+"""Check My Work: a small window beside the plane, for an exercise's points and one's weights."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QDialog, QMainWindow, QPlainTextEdit
+
+from perceptron_gui.base.errors import InputError
+from perceptron_gui.data.dataset import Dataset
+from perceptron_gui.document.edits.exercise import use_points
+from perceptron_gui.files.tables import Pasted, read_dataset
+from perceptron_gui.homework.checker.conventions import clause
+from perceptron_gui.learning.presets import settings_for
+from perceptron_gui.learning.settings import OPTIONS
+from perceptron_gui.session.job import Job
+from perceptron_gui.session.session import Session
+from perceptron_gui.text.names import joined, shortened
+from perceptron_gui.text.numbers import counted
+from perceptron_gui.ui.dialogs.read_table import cause_of
+from perceptron_gui.ui.homework.checker.checking import Checker
+from perceptron_gui.ui.homework.checker.given import PAUSE_MILLISECONDS, GivenFields
+from perceptron_gui.ui.homework.checker.verdict import VerdictView
+from perceptron_gui.ui.parts.look import Look
+from perceptron_gui.ui.parts.widgets import JobBar, column, described, label, row
+
+_WIDTH, _HEIGHT = 400, 720
+_POINTS = "A point a line, class last:\n0, 1, -1\n1, 1, 1\n\nEmpty uses the plane’s."
+_WEIGHTS = "Bias, then weights:\n-3, 1, 1\n\nFinal ones, or a line for each step or update."
+
+
+class Box(QPlainTextEdit):
+    """Hands over its text at each pause in the typing."""
+
+    def __init__(self, name: str, example: str, typed: Callable[[str], None]) -> None:
+        super().__init__(placeholderText=example, tabChangesFocus=True)
+        described(self, name)
+        self.setFixedHeight(6 * self.fontMetrics().lineSpacing() + 12)
+        self.setTabStopDistance(self.fontMetrics().horizontalAdvance("0" * 5))
+        self.pause = QTimer(self, singleShot=True, interval=PAUSE_MILLISECONDS)
+        self.pause.timeout.connect(lambda: typed(self.toPlainText()))
+        self.textChanged.connect(self._wait_for_pause)
+
+    def _wait_for_pause(self) -> None:
+        # A table's rows must not wrap, but the example must.
+        wraps = QPlainTextEdit.LineWrapMode
+        self.setLineWrapMode(wraps.NoWrap if self.toPlainText() else wraps.WidgetWidth)
+        self.pause.start()
+
+
+class CheckWindow(QDialog):
+    def __init__(
+        self, window: QMainWindow, session: Session, look: Look, fit_plane: Callable[[], None]
+    ) -> None:
+        super().__init__(window, Qt.WindowType.Tool)
+        self.setWindowTitle("Check My Work")
+        self._window, self._document, self._fit_plane = window, session.document, fit_plane
+        self._notices = session.notices
+        self._is_placed = False
+        self._typing = object()
+        """The points typed since the window was brought up are undone as one."""
+        self._set_aside: dict[str, Any] = {}
+        """The panel's settings that do not suit the points as they have been typed so far."""
+        self.checker = Checker(self, session, lambda: self.isVisible() and not self._trouble)
+        self._points_trouble = ""
+        self._reading = Job(self)
+        self.points = Box("Your exercise’s points", _POINTS, self._read_points)
+        self.weights = Box("Your weights", _WEIGHTS, self.checker.take)
+        self.given = GivenFields(self.checker, self._document, self._check_again)
+        self.status = label(role="muted", wrap=True)
+        self.verdict, self.progress = VerdictView(self.checker, look), JobBar(self.checker.job)
+        boxes = row(
+            column(label("Your points", "heading"), self.points, spacing=3),
+            column(label("Your weights", "heading"), self.weights, spacing=3),
+        )
+        given = column(label("If the exercise gives them", "heading"), self.given, spacing=3)
+        parts = boxes, given, self.status, self.verdict, self.progress
+        self.setLayout(column(*parts, margin=10, growing=self.verdict))
+        self._document.changed.connect(self._describe)
+        self._document.opened.connect(self._forget_points)
+        self._describe()
+
+    @property
+    def _trouble(self) -> str:
+        """Why the exercise cannot be read. A verdict would then be about another one."""
+        return self._points_trouble or self.given.trouble
+
+    def bring_up(self) -> None:
+        """At first over the side column, which leaves the plane in sight."""
+        if not self._is_placed:
+            self._is_placed, room = True, self._window
+            width = min(_WIDTH, room.width() * 40 // 100)
+            # `move` would place the title bar there, and push the rest over the transport.
+            corner = room.mapToGlobal(QPoint(room.width() - width - 8, 88))
+            self.setGeometry(corner.x(), corner.y(), width, min(_HEIGHT, room.height() - 158))
+        self._typing, self._set_aside = object(), {}
+        self.show()
+        self.activateWindow()
+        own_points = self._document.origin.source or self._document.origin.path
+        (self.weights if own_points or self.points.toPlainText() else self.points).setFocus()
+        self.checker.get_ready()
+        self.checker.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self.checker.job.cancel()
+
+    def _forget_points(self) -> None:
+        self._reading.cancel()
+        self._typing, self._points_trouble, self._set_aside = object(), "", {}
+        self.points.clear()
+
+    def _read_points(self, text: str) -> None:
+        if text.strip():
+            self._reading.start(
+                lambda _: read_dataset(Pasted(text)).dataset, self._use_points, self._complain
+            )
+        elif self._points_trouble or self._reading.busy:
+            self._reading.cancel()
+            self._note("")
+
+    def _use_points(self, data: Dataset) -> None:
+        document = self._document
+        if not (document.origin.path or document.origin.source or document.lecture.is_prepared):
+            document.origin = replace(document.origin, name="Exercise")
+        self._notices.say("These are your points. Edit ▸ Undo brings the earlier ones back.")
+        before = document.project.settings
+        plain = before.without(list(self._set_aside))
+        wanted = {
+            name: value
+            for name, value in self._set_aside.items()
+            if getattr(before, name) == getattr(plain, name)
+        }
+        with self.given.kept(self._typing):
+            change = partial(use_points, data=data, set_aside=wanted)
+            document.edit("Type Points", change, self._typing)
+        before, now = replace(before, **wanted), document.project.settings
+        self._set_aside = {
+            name: getattr(before, name)
+            for name in OPTIONS.keys() - self.given.lines.keys()
+            if getattr(before, name) != getattr(now, name)
+        }
+        self._fit_plane()
+        self._note("")
+
+    def _complain(self, error: InputError) -> None:
+        self._note(cause_of(error))
+
+    def _note(self, trouble: str) -> None:
+        self._points_trouble = trouble
+        self._check_again()
+
+    def _check_again(self) -> None:
+        self._describe()
+        self.checker.refresh()
+
+    def _describe(self) -> None:
+        data = self._document.project.split.train
+        classes = counted(len(data.classes), "class")
+        if len(data.classes) == 2:
+            classes = f"class {shortened(data.classes[1], 20)} is positive"
+        points = f"Checking against the {counted(len(data), 'point')} on the plane; {classes}."
+        self.status.setText(self._trouble or f"{points} {self._from_the_panel()}".strip())
+
+    def _from_the_panel(self) -> str:
+        """Name what counts as stated though no field here shows it."""
+        settings = self._document.project.settings
+        course, stated = settings_for(settings.notation), self.checker.stated
+        named = [] if settings.symbols.is_standard else [clause("notation", settings.notation)]
+        named += [
+            clause(name, value)
+            for name in OPTIONS
+            if name in stated - {"rule", *self.given.lines}
+            and (value := getattr(settings, name)) is not None
+            and (settings.symbols.is_standard or value != getattr(course, name))
+        ]
+        return f"Also given: {joined(named)}." if named else ""

@@ -1,0 +1,1 @@
+"""The worksheet dialog, and the drawing of sheets and keys."""

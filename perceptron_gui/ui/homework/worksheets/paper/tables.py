@@ -1,0 +1,65 @@
+"""Ruled tables."""
+
+from collections.abc import Collection, Sequence
+from itertools import accumulate
+
+from PySide6.QtCore import QLineF, QRectF
+
+from perceptron_gui.explain.step_table import Cell
+from perceptron_gui.text.numbers import show
+from perceptron_gui.ui.homework.worksheets.paper.pen import GREY, PALE, Pen
+
+_SIZE = 8.5
+_NARROWEST, _WIDEST, _PADDING = 30.0, 70.0, 2.0
+_LONGEST_NAME = 26
+
+
+def text_of(cell: Cell) -> str:
+    text = show(cell) if isinstance(cell, float) else "−1" if cell == "-1" else str(cell)
+    half = _LONGEST_NAME // 2
+    return text if len(text) <= _LONGEST_NAME else f"{text[:half]}…{text[1 - half :]}"
+
+
+def draw_table(
+    pen: Pen,
+    box: QRectF,
+    header: Sequence[str],
+    rows: Sequence[Sequence[Cell]],
+    marked: Collection[int] = (),
+) -> None:
+    """Fills the box, with rows of one height. The `marked` ones are shaded, and bold at first."""
+    texts = [[*map(text_of, row)] for row in (header, *rows)]
+    headings = [*map(_heading_lines, texts[0])]
+    longest = (
+        max(*lines, *cells, "", key=len)
+        for lines, (_, *cells) in zip(headings, zip(*texts, strict=True), strict=True)
+    )
+    wanted = [
+        min(max(pen.width(text, _SIZE, bold=True) + 6, _NARROWEST), _WIDEST) for text in longest
+    ]
+    share, height = box.width() / sum(wanted), box.height() / len(texts)
+    edges = list(accumulate((width * share for width in wanted), initial=box.left()))
+    size = round(_SIZE * min(1.0, max(share, 0.7)), 1)
+    tops = [box.top() + index * height for index in range(len(texts) + 1)]
+    for index in marked:
+        pen.painter.fillRect(QRectF(box.left(), tops[index + 1], box.width(), height), PALE)
+    across = [QLineF(box.left(), top, box.right(), top) for top in tops]
+    down = [QLineF(edge, box.top(), edge, box.bottom()) for edge in edges]
+    pen.lines(across + down, 0.4, GREY)
+    pen.lines([*across[:2], across[-1], down[0], down[-1]])
+    for place, lines in enumerate(headings):
+        left, width = edges[place] + _PADDING, edges[place + 1] - edges[place] - 2 * _PADDING
+        each = height / len(lines)
+        for index, line in enumerate(lines):
+            cell = QRectF(left, box.top() + index * each, width, each)
+            pen.write(line, cell, min(size, round(0.85 * each, 1)), bold=True)
+        for index, row in enumerate(texts[1:]):
+            if row[place]:
+                cell = QRectF(left, tops[index + 1], width, height)
+                pen.write(row[place], cell, size, bold=place == 0 and index in marked)
+
+
+def _heading_lines(name: str) -> list[str]:
+    """A long one breaks before a bracket, or else at a space."""
+    cut = name.find("(") if "(" in name else name.find(" ", len(name) // 3)
+    return [name[:cut].strip(), name[cut:].strip()] if cut > 0 and len(name) > 8 else [name]

@@ -1,0 +1,111 @@
+"""Where a lecture has got to, and the way to its other scenes."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QToolButton, QWidget
+
+from perceptron_gui.document.scene import THE_END
+from perceptron_gui.session.document import Document
+from perceptron_gui.session.session import Session
+from perceptron_gui.ui.parts.actions import Actions
+from perceptron_gui.ui.parts.widgets import action_button, column, label, row, scale_font
+
+
+def start_of(document: Document) -> str:
+    """Say where the scene on screen starts, as in "at step 4"."""
+    start = document.start
+    place = "at the end" if start.step == THE_END else f"at step {start.step:,}"
+    if start.carried == document.cursor().carried:
+        return place
+    return f"{place}, from other weights"
+
+
+def reset_button(document: Document, actions: Actions) -> QToolButton:
+    """Make a button that shows while the presented scene has edits to reset."""
+    actions["reset-scene"].setIconText("Reset")
+    reset = action_button(actions["reset-scene"], text=True)
+    reset.hide()
+
+    def refresh() -> None:
+        reset.setVisible(document.lecture.current in document.improvised)
+
+    document.changed.connect(refresh)
+    document.history.cleanChanged.connect(refresh)
+    return reset
+
+
+class Pager(QWidget):
+    def __init__(self, document: Document, actions: Actions) -> None:
+        super().__init__()
+        self._document = document
+        self.place = label(role="heading")
+        self.place.setAccessibleName("Scene")
+        self.buttons = [action_button(actions[f"{way}-scene"]) for way in ("previous", "next")]
+        self.setLayout(row(self.buttons[0], self.place, self.buttons[1], spacing=2))
+        document.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        lecture = self._document.lecture
+        self.place.setText(f"Scene {lecture.current + 1} of {len(lecture.scenes)}")
+        self.setHidden(len(lecture.scenes) == 1)
+
+
+class _WholeOrBlank(QLabel):
+    """A remark that asks for no room, and is not drawn where it would be cut."""
+
+    def __init__(self) -> None:
+        super().__init__(alignment=Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.setProperty("role", "muted")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.setContentsMargins(0, 0, 6, 0)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.sizeHint().width() <= self.width():
+            super().paintEvent(event)
+
+
+class SceneBar(QFrame):
+    """Above the plane, once a project has a caption or a second scene."""
+
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__()
+        self._document = document = session.document
+        self.start = _WholeOrBlank()
+        self.start.setAccessibleName("Start")
+        actions["start-here"].setIconText("Start here")
+        self.start_here = action_button(actions["start-here"], text=True)
+        self.caption, self.pager = label(wrap=True), Pager(document, actions)
+        self.caption.setAccessibleName("Caption")
+        self.caption.setContentsMargins(6, 0, 2, 2)
+        scale_font(self.caption, 1.1)
+        actions["present"].setIconText("Present")
+        buttons = row(
+            self.pager,
+            self.start,
+            self.start_here,
+            *(action_button(actions[name]) for name in ("caption", "add-scene")),
+            action_button(actions["present"], text=True),
+            spacing=2,
+            growing=self.start,
+        )
+        self.setProperty("role", "note")
+        self.setMinimumWidth(1)  # A button that comes and goes must not move the panes.
+        self.setLayout(column(buttons, self.caption, spacing=0, margin=4))
+        document.changed.connect(self._refresh)
+        session.playback.state_changed.connect(self._show_start)
+        self.hide()
+
+    def _refresh(self) -> None:
+        lecture = self._document.lecture
+        self.caption.setText(lecture.scene.caption or "No caption yet. Press F2 to write one.")
+        self.setVisible(lecture.is_prepared)
+        self._show_start()
+
+    def _show_start(self) -> None:
+        """Whoever steps through a built-in lesson is not preparing it, and is spared this."""
+        document = self._document
+        is_away = document.is_away_from_start and not document.is_lesson
+        otherwise = "Starts where you leave it" if document.scene_is_new else ""
+        self.start.setText(f"Starts {start_of(document)}" if is_away else otherwise)
+        self.start_here.setVisible(is_away)

@@ -1,0 +1,152 @@
+"""The presentation: a caption, the plane under its equation, and one pane beside it."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
+
+from perceptron_gui.document.scene import Side
+from perceptron_gui.plots.plane.live_plane import LivePlane
+from perceptron_gui.session.notices import Notice
+from perceptron_gui.session.session import Session
+from perceptron_gui.ui.panels.banner import Banner
+from perceptron_gui.ui.panels.companion import CompanionPanel
+from perceptron_gui.ui.panels.errors import ErrorsPanel
+from perceptron_gui.ui.panels.transport import Transport, status_of
+from perceptron_gui.ui.panels.weight_table import headline
+from perceptron_gui.ui.parts.fitted import FittedLabel
+from perceptron_gui.ui.parts.look import Look
+from perceptron_gui.ui.parts.widgets import column, holder, row, scale_font
+from perceptron_gui.ui.tabs.step import StepTab
+from perceptron_gui.ui.tabs.why import WhyTab
+
+_SMALLEST_SCREEN = 1024, 768
+"""The sizes below are for this one, and grow with a larger."""
+_CAPTION, _EQUATION, _EQUATIONS = 1.7, 2.2, 1.4
+_STEP, _WHY, _CHARTS, _CONTROLS = 1.9, 1.5, 1.4, 1.15
+_NOTE_MILLISECONDS = 5000
+_USUAL_CAPTION = 200
+
+
+class Stage(QWidget):
+    """It borrows the window's plane, companion, banner and transport, so they keep their state."""
+
+    def __init__(
+        self,
+        session: Session,
+        look: Look,
+        plane: LivePlane,
+        companion: CompanionPanel,
+        banner: Banner,
+        transport: Transport,
+    ) -> None:
+        super().__init__()
+        self._session, self._look = session, look
+        self._plane, self._companion = plane, companion
+        self._banner, self._transport = banner, transport
+        self._laid_out_for: object = None
+        self.caption, self.equation = FittedLabel("Caption"), FittedLabel("Equation")
+        self.status = FittedLabel("Status", "muted")
+        self.equation.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.step, self.why = StepTab(session, look, presented=True), WhyTab(session, look)
+        self.errors = ErrorsPanel(session, look)
+        self._panes = {Side.STEP: self.step, Side.WHY: self.why, Side.ERRORS: self.errors}
+        self._stack = QStackedWidget()
+        for pane in self._panes.values():
+            self._stack.addWidget(pane)
+        self._card = holder(column(self._stack, margin=6), "card")
+        self.side = holder(column(self._card))
+        self._middle = column(self.equation, spacing=0, margin=6)
+        panes = holder(self._middle, "card"), self.side
+        for part in panes:  # Their shares of the screen are fixed, whatever they hold.
+            part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._across = row(*panes, spacing=8)
+        self._across.setStretch(0, 58)
+        self._across.setStretch(1, 42)
+        self._down = column(self.caption, self._across, self.status, growing=self._across)
+        self._down.setContentsMargins(2, 8, 2, 0)
+        self.setLayout(self._down)
+        self._note = QTimer(self, singleShot=True, interval=_NOTE_MILLISECONDS)
+        self._note.timeout.connect(self._show_frame)
+        session.playback.state_changed.connect(self._show_frame)
+        session.notices.posted.connect(self._show_note)
+        session.options.changed.connect(self._arrange)
+        session.document.changed.connect(self._arrange)
+        look.changed.connect(self._magnify)
+        self.hide()
+
+    def enter(self) -> None:
+        self._down.insertWidget(1, self._banner)
+        self._middle.addWidget(self._plane, 1)
+        side = self.side.layout()
+        assert side is not None
+        side.addWidget(self._companion)
+        self._laid_out_for = None
+        self.show()
+        self._arrange()
+
+    def leave(self) -> None:
+        self._note.stop()
+        self.hide()
+        self._transport.magnify(1.0)
+        scale_font(self._banner, 1.0)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        if self.isHidden():
+            return
+        options, lecture = self._session.options, self._session.document.lecture
+        pane = None if options.companion else self._panes.get(options.side)
+        if pane is not None:
+            self._stack.setCurrentWidget(pane)
+        self._card.setVisible(pane is not None)
+        self.side.setVisible(bool(pane or options.companion))
+        self.caption.setVisible(any(scene.caption for scene in lecture.scenes))
+        self._down.activate()
+        rows = headline(self._session.playback.frame).count("\n") + 1
+        layout = self.window().size(), rows, lecture, self.side.isHidden()
+        if layout != self._laid_out_for:
+            self._laid_out_for = layout
+            self._magnify()
+        self.caption.show_text(lecture.scene.caption)
+        self._show_frame()
+
+    def _magnify(self) -> None:
+        if self.isHidden():
+            return
+        size, session = self.window().size(), self._session
+        unit = min(size.width() / _SMALLEST_SCREEN[0], size.height() / _SMALLEST_SCREEN[1])
+
+        def scaled(factor: float) -> float:
+            return max(1.0, factor * unit)
+
+        # Room for any usual caption, so that the plane keeps its place from scene to scene.
+        lecture = session.document.lecture
+        usual = (scene.caption for scene in lecture.scenes if len(scene.caption) <= _USUAL_CAPTION)
+        self.caption.magnify(scaled(_CAPTION), lecture.scene.caption, *usual)
+        breaks = "\n" * headline(session.playback.frame).count("\n")
+        self.equation.magnify(scaled(_EQUATIONS if breaks else _EQUATION), f"{breaks}0")
+        self.status.magnify(scaled(_CHARTS))
+        self._plane.set_look(self._look.theme, scaled(_CHARTS))
+        self._companion.magnify(scaled(_CHARTS))
+        self.errors.magnify(scaled(_CHARTS))
+        self.step.magnify(scaled(_STEP))
+        self.why.magnify(scaled(_WHY))
+        self._transport.magnify(scaled(_CONTROLS), slim=True)
+        scale_font(self._banner, scaled(_CHARTS))
+
+    def _show_frame(self) -> None:
+        if not self.isHidden():
+            playback = self._session.playback
+            # Until a prepared step is reached, the frame has only the weights before step 1.
+            waiting = playback.frame.snapshot is None and playback.destination > 0
+            self.equation.show_text("One moment…" if waiting else headline(playback.frame))
+            if not self._note.isActive():
+                self.status.show_text(status_of(playback))
+
+    def _show_note(self, notice: Notice) -> None:
+        """For a moment, in place of the status. Only a problem is worth moving the plane for."""
+        if not self.isHidden() and notice.text and not notice.is_problem:
+            self.status.show_text(notice.text)
+            self._note.start()
