@@ -1,28 +1,11 @@
 """The shortcuts for large arrays give what the plain ways do."""
 
-import os
-
 import numpy as np
 import pytest
 
-from perceptron_gui.base import copying
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.learning.models.linear import Linear
 from perceptron_gui.learning.settings import Settings
-
-
-@pytest.mark.parametrize("threads", [1, 2, 7])
-def test_shared_copies_equal_numpys(monkeypatch, threads):
-    monkeypatch.setattr(copying, "_BYTES_A_THREAD", 8)
-    monkeypatch.setattr(os, "cpu_count", lambda: threads)
-    chance = np.random.default_rng(threads)
-    for _ in range(50):
-        parts = [chance.normal(size=(chance.integers(9), 3)) for _ in range(chance.integers(1, 4))]
-        whole = copying.joined(parts)
-        assert np.array_equal(whole, np.concatenate(parts))
-        rows = chance.permutation(len(whole))[: chance.integers(20)]
-        for points in (whole, np.asfortranarray(whole)):
-            assert np.array_equal(copying.gathered(points, rows), whole[rows])
 
 
 def wide_model(matrix, **settings):

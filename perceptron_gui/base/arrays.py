@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_gui.base.cancelling import stop_if_cancelled
+from perceptron_gui.base.errors import stop_if_cancelled
 
 Floats = NDArray[np.float64]
 Labels = NDArray[np.uint8]

@@ -21,8 +21,7 @@ from perceptron_gui.learning.evaluation import Confusion, evaluate
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.runs.cross_validation import CrossValidation, FoldDiverged, cross_validate
 from perceptron_gui.text.markup import one_line
-from perceptron_gui.text.numbers import counted
-from perceptron_gui.text.shares import percent
+from perceptron_gui.text.numbers import counted, percent
 
 
 def add_arguments(parser: Parser) -> None:

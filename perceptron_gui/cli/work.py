@@ -20,7 +20,7 @@ from perceptron_gui.document.scene import Lecture, Scene
 from perceptron_gui.files.atomic import require_another_file, require_writable
 from perceptron_gui.files.exports import checked_suffix
 from perceptron_gui.files.project_file import SUFFIX, read_project
-from perceptron_gui.files.tables import FILE_NAMES, Reading, read_dataset, read_test_set
+from perceptron_gui.files.tables import FILE_NAMES, LoadedPoints, read_dataset, read_test_set
 from perceptron_gui.files.tables.options import AUTOMATIC, naming
 from perceptron_gui.learning.automatic import CHOOSABLE, left_automatic
 from perceptron_gui.learning.divergence import Divergence
@@ -125,7 +125,7 @@ def _changed(scene: Scene, settings: Settings, options: Namespace) -> Scene:
     return replace(scene, project=edit.project, carried=carried)
 
 
-def _with_bias_input(settings: Settings, reading: Reading, options: Namespace) -> Settings:
+def _with_bias_input(settings: Settings, reading: LoadedPoints, options: Namespace) -> Settings:
     if options.bias_input is None:
         settings = reading.with_bias_input(settings)
     if reading.bias_input is not None and settings.has_given_start:

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_gui.base.arrays import Floats, Indices, Labels, Mask
-from perceptron_gui.base.copying import gathered
 from perceptron_gui.data.words import WordColumn, words_among
 
 Value = TypeVar("Value", bound=np.generic)
@@ -51,7 +50,9 @@ class Dataset:
 
     def with_rows(self, rows: Indices | Mask) -> Self:
         kept = np.flatnonzero(rows) if rows.dtype == np.bool_ else rows.astype(np.intp, copy=False)
-        return replace(self, points=gathered(self.points, kept), labels=self.labels.take(kept))
+        # `take` is several times faster on short rows, but first copies all of a strided array.
+        points = self.points.take(kept, 0) if self.points.flags.c_contiguous else self.points[kept]
+        return replace(self, points=points, labels=self.labels.take(kept))
 
     def with_features(self, columns: Sequence[int]) -> Self:
         if list(columns) == list(range(len(self.features))):

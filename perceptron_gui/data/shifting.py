@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats
-from perceptron_gui.base.cancelling import stop_if_cancelled
+from perceptron_gui.base.errors import stop_if_cancelled
 from perceptron_gui.data.dataset import sample_of
 from perceptron_gui.text.numbers import plain
 

@@ -5,7 +5,7 @@ from itertools import combinations_with_replacement
 from typing import Literal
 
 from perceptron_gui.base.arrays import Floats
-from perceptron_gui.base.cancelling import stop_if_cancelled
+from perceptron_gui.base.errors import stop_if_cancelled
 
 Lift = Literal["none", "quadratic"]
 Term = tuple[int, ...]

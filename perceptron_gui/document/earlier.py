@@ -7,7 +7,6 @@ from typing import Self
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats
-from perceptron_gui.base.copying import joined
 from perceptron_gui.document.project import Project
 
 _SMALL_BYTES = 4_000_000
@@ -33,7 +32,7 @@ class _Splice:
     def applied(self, points: Floats, first: int = 0, last: int = 0) -> Floats:
         """To points that lack so many of their `first` and `last` rows."""
         head, tail = points[: self.first - first], points[len(points) - (self.last - last) :]
-        return joined([head, self.rows, tail])
+        return np.concatenate([head, self.rows, tail])
 
     def after(self, other: "_Splice", points: Floats) -> "_Splice":
         """One that does to `points` what `other` and then this one do."""

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats, Indices, Mask
-from perceptron_gui.base.copying import joined
 from perceptron_gui.data.classes import with_all_classes
 from perceptron_gui.data.dataset import Dataset, same_points, sample_of, typical_point
 from perceptron_gui.data.generators import Generation
@@ -84,7 +83,7 @@ class Project:
         is_test = np.zeros(own, np.bool_) if self.held_out is None else self.held_out
         if self.test_file is not None:
             extra = self.test_file.with_features(self.used)
-            points = joined([shown.points, extra.points])
+            points = np.concatenate([shown.points, extra.points])
             shown = replace(
                 shown, points=points, labels=np.concatenate([shown.labels, extra.labels])
             )

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats, Indices
-from perceptron_gui.base.cancelling import stop_if_cancelled
+from perceptron_gui.base.errors import stop_if_cancelled
 from perceptron_gui.base.ties import TOLERANCE
 from perceptron_gui.data.dataset import sample_of
 from perceptron_gui.learning.models.linear import Linear

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from perceptron_gui.base.arrays import Indices, Labels, Mask
-from perceptron_gui.base.cancelling import stop_if_cancelled
 from perceptron_gui.base.chance import Stream, uniform
-from perceptron_gui.base.errors import InputError
+from perceptron_gui.base.errors import InputError, stop_if_cancelled
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.learning.models.model import Model
 from perceptron_gui.text.numbers import show

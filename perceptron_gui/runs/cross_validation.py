@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from perceptron_gui.base.arrays import NO_ROWS, Floats
-from perceptron_gui.base.cancelling import stop_if_cancelled
-from perceptron_gui.base.errors import InputError, Progress, unwatched
+from perceptron_gui.base.errors import InputError, Progress, stop_if_cancelled, unwatched
 from perceptron_gui.data.classes import require_two_classes
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.learning.automatic import chosen

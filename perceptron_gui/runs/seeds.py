@@ -17,8 +17,7 @@ from perceptron_gui.learning.models.model import Model, Outcome
 from perceptron_gui.learning.options import whole_number
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.timeline import END, Timeline
-from perceptron_gui.text.numbers import counted, plain, show
-from perceptron_gui.text.shares import percent
+from perceptron_gui.text.numbers import counted, percent, plain, show
 
 MAX_SEEDS = 10_000
 USUAL_SEEDS = 200

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Any, Generic, TypeVar
 
-from perceptron_gui.base.cancelling import cancellation_check
-from perceptron_gui.base.errors import Cancelled, Progress
+from perceptron_gui.base.errors import Cancelled, Progress, cancellation_check
 
 Result = TypeVar("Result")
 

@@ -7,8 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from perceptron_gui.base.arrays import NO_ROWS, Floats, Indices
-from perceptron_gui.base.cancelling import stop_if_cancelled
-from perceptron_gui.base.errors import Progress, unwatched
+from perceptron_gui.base.errors import Progress, stop_if_cancelled, unwatched
 from perceptron_gui.data.classes import require_two_classes
 from perceptron_gui.data.dataset import same_points
 from perceptron_gui.learning import recipes

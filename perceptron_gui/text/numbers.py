@@ -74,3 +74,9 @@ def rounded_down(value: float) -> float:
     value *= 1 + 1e-9
     exponent = math.floor(math.log10(value))
     return float(f"{max(math.floor(value / 10.0**exponent), 1)}e{exponent}")
+
+
+def percent(share: float, digits: int = 1) -> str:
+    """Write a share as a percentage, which is never rounded to 0% or 100%."""
+    least = 10.0 ** -(digits + 2)
+    return f"{min(max(share, least), 1 - least) if 0 < share < 1 else share:.{digits}%}"

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from perceptron_gui.base.arrays import NO_ROWS, Floats, Indices, Mask
-from perceptron_gui.base.copying import joined
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.base.limits import MAX_CELLS, MAX_ROWS
 from perceptron_gui.data.dataset import Dataset, same_points
@@ -26,7 +25,7 @@ def add_points(project: Project, points: Floats, label: int) -> Edit:
     if len(data) + len(points) > most:
         raise InputError(f"These features have room for {most:,} points. Delete some first.")
     labels = np.concatenate([data.labels, np.full(len(points), label, np.uint8)])
-    data = replace(data, points=joined([data.points, points]), labels=labels)
+    data = replace(data, points=np.concatenate([data.points, points]), labels=labels)
     if held_out is not None:
         held_out = np.concatenate([held_out, np.zeros(len(points), np.bool_)])
     settings = project.settings
@@ -41,7 +40,7 @@ def add_points(project: Project, points: Floats, label: int) -> Edit:
 
 
 def set_values(project: Project, rows: Indices, columns: Sequence[int], values: Floats) -> Edit:
-    points = joined([project.data.points])
+    points = project.data.points.copy()
     points[np.ix_(rows, np.array(columns))] = values
     return _with_points(project, rows, data=replace(project.data, points=points))
 

@@ -14,7 +14,7 @@ from perceptron_gui.files.tables.options import (
 from perceptron_gui.files.tables.previewing import Preview, Role, preview
 from perceptron_gui.files.tables.reading import (
     Items,
-    Reading,
+    LoadedPoints,
     read_dataset,
     read_items,
     read_test_set,
@@ -23,11 +23,11 @@ from perceptron_gui.files.tables.reading import (
 __all__ = [
     "FILE_NAMES",
     "Items",
+    "LoadedPoints",
     "OptionNeeded",
     "Pasted",
     "Preview",
     "ReadOptions",
-    "Reading",
     "Role",
     "Source",
     "preview",

@@ -42,7 +42,7 @@ _LARGE_CLASS = 5
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Reading:
+class LoadedPoints:
     dataset: Dataset
     summary: str
     """One line on how the source was read."""
@@ -70,7 +70,7 @@ class Items:
 
 def read_dataset(
     source: Source, options: ReadOptions = AUTOMATIC, progress: Progress = unwatched
-) -> Reading:
+) -> LoadedPoints:
     with naming(source, options.more_files):
         table, options = gather(source, options, progress)
         roles = find_roles(table, options)
@@ -89,7 +89,7 @@ def read_dataset(
 
 def read_test_set(
     source: Source, like: Dataset, options: ReadOptions = AUTOMATIC, progress: Progress = unwatched
-) -> Reading:
+) -> LoadedPoints:
     """Points with the features and classes of `like`, in its order."""
     with naming(source, options.more_files):
         table, options = gather(source, options, progress, like.words)
@@ -138,7 +138,7 @@ def read_items(
 
 def _labelled(
     table: Table, roles: Roles, origins: Origins, options: ReadOptions, *, is_test: bool = False
-) -> Reading:
+) -> LoadedPoints:
     """A test file need not have every class of `options.classes`."""
     check_apart(table, roles)
     points, label = points_of(table, origins), roles.label[0]
@@ -189,7 +189,7 @@ def _labelled(
     if words and not is_test:
         notes.append(f"Words became features of 0 and 1: {listed([own.name for own in words])}.")
     summary = _summary(table, data, roles.label)
-    return Reading(data, summary, tuple(notes), int(skipped.sum()), row_numbers)
+    return LoadedPoints(data, summary, tuple(notes), int(skipped.sum()), row_numbers)
 
 
 def _as_pictures(data: Dataset, rows: int, columns: int) -> Dataset:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats
-from perceptron_gui.base.cancelling import stop_if_cancelled
+from perceptron_gui.base.errors import stop_if_cancelled
 from perceptron_gui.learning.models.model import Model
 
 _VALUES_AT_ONCE = 1 << 18

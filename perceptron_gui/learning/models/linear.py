@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats, Indices, Labels, Mask
-from perceptron_gui.base.cancelling import stop_if_cancelled
+from perceptron_gui.base.errors import stop_if_cancelled
 from perceptron_gui.base.ties import TOLERANCE, snapped
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.data.terms import term_columns, term_names

@@ -18,9 +18,9 @@ from perceptron_gui.files import project_file
 from perceptron_gui.files.model_file import is_model_file, read_model
 from perceptron_gui.files.table_link import TableLink
 from perceptron_gui.files.tables import (
+    LoadedPoints,
     OptionNeeded,
     Pasted,
-    Reading,
     ReadOptions,
     Source,
     read_dataset,
@@ -206,14 +206,14 @@ class Opener(QObject):
         if options.more_files:
             name += f" and {len(options.more_files):,} more"
 
-        def read(progress: Progress) -> tuple[Reading, Project, str]:
+        def read(progress: Progress) -> tuple[LoadedPoints, Project, str]:
             digest = digest_of(source) if isinstance(source, Path) else ""
             reading = read_dataset(source, replace(options, bias=settings.bias), progress)
             own = reading.with_bias_input(settings)
             project = new_project(reading.dataset, own, reading.skipped_rows)
             return reading, replace(project, automatic=automatic), digest
 
-        def show(result: tuple[Reading, Project, str]) -> None:
+        def show(result: tuple[LoadedPoints, Project, str]) -> None:
             reading, project, digest = result
             note = " ".join([reading.summary, *reading.notes])
             origin = Origin(name, source=source, options=options, source_digest=digest)
@@ -231,7 +231,7 @@ class Opener(QObject):
     def _read_test_file(self, source: Source, options: ReadOptions) -> None:
         data = self._document.project.data
 
-        def use(reading: Reading) -> None:
+        def use(reading: LoadedPoints) -> None:
             now = self._document.project.data
             if (now.features, now.classes) != (data.features, data.classes):
                 self._read_test_file(source, options)

@@ -14,8 +14,7 @@ from perceptron_gui.plots.charts.small_charts import SampleChart
 from perceptron_gui.plots.paint.theme import tint
 from perceptron_gui.session.session import Session
 from perceptron_gui.text.names import short_names
-from perceptron_gui.text.numbers import counted
-from perceptron_gui.text.shares import percent
+from perceptron_gui.text.numbers import counted, percent
 from perceptron_gui.ui.parts.grid_model import BACKGROUND, DISPLAY, GridModel
 from perceptron_gui.ui.parts.look import Look
 from perceptron_gui.ui.parts.widgets import (
