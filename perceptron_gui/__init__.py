@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from perceptron_gui.api import InputError, Perceptron, SeedRuns, load_model, repeat, train
-    from perceptron_gui.ui.guest import show
+    from perceptron_gui.ui.from_python import show
 
 __all__ = ["InputError", "Perceptron", "SeedRuns", "load_model", "repeat", "show", "train"]
 
@@ -14,7 +14,9 @@ def __getattr__(name: str) -> object:
     """Import the API on first use, since every other module is imported through this one."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{'ui.guest' if name == 'show' else 'api'}"), name)
+    return getattr(
+        import_module(f"{__name__}.{'ui.from_python' if name == 'show' else 'api'}"), name
+    )
 
 
 def __dir__() -> list[str]:

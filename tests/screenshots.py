@@ -8,13 +8,13 @@ from PySide6.QtGui import QPainter
 from PySide6.QtTest import QTest
 
 from perceptron_gui.document.project import new_project
-from perceptron_gui.document.scene import Scene, Show, Staging, View
+from perceptron_gui.document.scene import Display, Scene, Show, View
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.runs.run import Run
 from perceptron_gui.ui.app import make_application
-from perceptron_gui.ui.exports.script import finish
-from perceptron_gui.ui.exports.stills import Layout, still_image
-from perceptron_gui.ui.exports.studio import Subject
+from perceptron_gui.ui.exports.gui_task import finish
+from perceptron_gui.ui.exports.offscreen import SceneRun
+from perceptron_gui.ui.exports.stills import PictureOptions, still_image
 from tests.exports.samples import dataset
 from tests.window.driver import LEFT, User, wait_until
 
@@ -25,8 +25,10 @@ def one_update():
     settings = Settings(order="file", update="label", rate=1, bias=False, init=(3, 0))
     project = new_project(data, settings)
     view = View((-4.5, 4.5, -3.2, 4.8), equal_scales=True)
-    scene = Scene(project, view, staging=Staging(shown=frozenset([Show.VECTORS])))
-    return finish(still_image(None, Subject(scene, Run.of(project)), 1, Layout(size=(580, 520))))
+    scene = Scene(project, view, display=Display(shown=frozenset([Show.VECTORS])))
+    return finish(
+        still_image(None, SceneRun(scene, Run.of(project)), 1, PictureOptions(size=(580, 520)))
+    )
 
 
 def check_a_table(user):

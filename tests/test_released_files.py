@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from perceptron_gui.document.scene import Companion, Show, Side, Staging, View
+from perceptron_gui.document.scene import Companion, Display, Show, Side, View
 from perceptron_gui.files.model_file import read_model
 from perceptron_gui.files.project_file import read_project
 from perceptron_gui.learning.models.parts import numbers_of
@@ -46,12 +46,12 @@ def test_a_released_lecture_has_every_scene_as_it_was_prepared():
         Path(__file__).parent / "released/3/lecture.perceptron"
     ).scenes
     assert [scene.caption for scene in (first, second, third)] == ["Beats, <b>γ</b>", "In 3-D", ""]
-    assert first.staging == Staging(
+    assert first.display == Display(
         shown=frozenset(Show) - {Show.DECISION_VIEW},
         side=Side.WHY,
         pins=(replace(first.project.settings, rule="online", rate=1),),
         speed=math.inf,
     )
     assert (first.step, first.view) == (5, View((-1, 2, -0.5, 1.5), True, False))
-    assert second.staging == Staging(companion=Companion.SPACE_3D, camera=(1.25, -0.5))
-    assert third.staging is None and third.project.generation.whole
+    assert second.display == Display(companion=Companion.SPACE_3D, camera=(1.25, -0.5))
+    assert third.display is None and third.project.generation.whole

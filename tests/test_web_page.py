@@ -7,11 +7,11 @@ import pytest
 from PIL import Image, ImageColor
 
 from perceptron_gui.cli import main
-from perceptron_gui.document.scene import Companion, Lecture, Scene, Show, Side, Staging
+from perceptron_gui.document.scene import Companion, Display, Lecture, Scene, Show, Side
 from perceptron_gui.files.project_file import save_project
 from perceptron_gui.lessons.examples import EXAMPLES
 from perceptron_gui.plots.paint.theme import THEMES
-from perceptron_gui.ui.exports.studio import PLOTS
+from perceptron_gui.ui.exports.offscreen import PLOTS
 from tests.browser import Browser
 from tests.exports.panes import is_alike, project_for
 
@@ -46,9 +46,9 @@ def lesson(qapp, tmp_path_factory):
     gate, xor, letters = (EXAMPLES[name].project() for name in ("and", "xor", "letters"))
     xor = replace(xor, settings=replace(xor.settings, epochs=1000))
     scenes = (
-        Scene(gate, step=4, staging=Staging(), caption="Watch the line."),
-        Scene(xor, step=1001, staging=Staging(side=Side.WHY), caption=MARKUP),
-        Scene(letters, step=2, staging=Staging(companion=Companion.PICTURES), caption="Pixels."),
+        Scene(gate, step=4, display=Display(), caption="Watch the line."),
+        Scene(xor, step=1001, display=Display(side=Side.WHY), caption=MARKUP),
+        Scene(letters, step=2, display=Display(companion=Companion.PICTURES), caption="Pixels."),
     )
     path = tmp_path_factory.mktemp("lesson") / "Three scenes.perceptron"
     save_project(path, Lecture(scenes, current=2))
@@ -98,8 +98,8 @@ def test_scenes_open_as_prepared_and_a_long_run_says_that_it_is_sampled(reader, 
 
 
 def test_a_scene_with_beats_tells_its_steps_in_parts(qapp, reader, tmp_path):
-    staging = Staging(shown=frozenset({Show.BEATS}))
-    scene = Scene(EXAMPLES["and"].project(), staging=staging, caption="Press → four times.")
+    display = Display(shown=frozenset({Show.BEATS}))
+    scene = Scene(EXAMPLES["and"].project(), display=display, caption="Press → four times.")
     save_project(path := tmp_path / "beats.perceptron", Lecture((scene,)))
     reader.open(rendered(path))
     told = []

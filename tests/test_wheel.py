@@ -12,7 +12,7 @@ _USE_IT = """
 from PySide6.QtWidgets import QApplication
 import perceptron_gui
 from perceptron_gui.lessons.examples import EXAMPLES
-from perceptron_gui.ui.parts.look import app_icon
+from perceptron_gui.ui.widgets.look import app_icon
 app = QApplication([])
 print(perceptron_gui.__file__)
 print(*(len(EXAMPLES[name].project().data) for name in ("iris", "letters", "digits")))

@@ -16,11 +16,11 @@ from perceptron_gui.plots.headless import start_without_a_display
 from perceptron_gui.plots.paint.theme import THEMES
 from perceptron_gui.runs.timeline import END
 from perceptron_gui.text.numbers import parse_number
-from perceptron_gui.ui.exports.film import FASTEST, SLOWEST, USUAL_SPEED, write_film
-from perceptron_gui.ui.exports.page import write_web_page
-from perceptron_gui.ui.exports.script import Script, finish
-from perceptron_gui.ui.exports.stills import SHAPES, Layout, write_still
-from perceptron_gui.ui.exports.studio import PLOTS, Subject, plots_for
+from perceptron_gui.ui.exports.animation import FASTEST, SLOWEST, USUAL_SPEED, write_animation
+from perceptron_gui.ui.exports.gui_task import GuiTask, finish
+from perceptron_gui.ui.exports.offscreen import PLOTS, SceneRun, plots_for
+from perceptron_gui.ui.exports.stills import SHAPES, PictureOptions, write_still
+from perceptron_gui.ui.exports.web_page import write_web_page
 
 _FORMATS = (".png", ".svg", ".gif", ".pdf", ".html")
 _UNUSED = {".html": ("size", "scale", "speed"), ".gif": ()}
@@ -65,10 +65,10 @@ def run(options: Namespace, parser: Parser) -> None:
             note(f"A {suffix} file has no use for --{name}, so that changes nothing.")
     is_page = suffix == ".html"
     works = read_every_scene(options) if is_page else [read_work(options)]
-    script = _page(works, options) if is_page else _picture(works[0], options, suffix)
+    task = _page(works, options) if is_page else _picture(works[0], options, suffix)
     start_without_a_display()
     with watching("Drawing") as progress:
-        divergence = finish(script, progress)
+        divergence = finish(task, progress)
     note(f"Wrote {options.out}")
     if options.json:
         print_json({"out": str(options.out)})
@@ -77,30 +77,32 @@ def run(options: Namespace, parser: Parser) -> None:
         raise diverged(divergence)
 
 
-def _picture(work: Work, options: Namespace, suffix: str) -> Script[Divergence | None]:
+def _picture(work: Work, options: Namespace, suffix: str) -> GuiTask[Divergence | None]:
     require_two_classes(work.run.data)
-    subject, theme = _subject(work, options), THEMES[options.theme or "light"]
+    scene_run, theme = _scene_run(work, options), THEMES[options.theme or "light"]
     size, scale = options.size or SHAPES["4:3"], options.scale or 1.0
-    layout, step = Layout(options.plot or "plane", size, scale, theme), options.step
+    layout, step = PictureOptions(options.plot or "plane", size, scale, theme), options.step
     if suffix == ".gif":
         speed = options.speed or USUAL_SPEED
-        return write_film(None, subject, END if step is None else step, layout, speed, options.out)
+        return write_animation(
+            None, scene_run, END if step is None else step, layout, speed, options.out
+        )
     if step is None:
         step = work.scene.step if work.is_prepared else END
-    return write_still(None, subject, step, layout, options.out)
+    return write_still(None, scene_run, step, layout, options.out)
 
 
-def _page(works: list[Work], options: Namespace) -> Script[Divergence | None]:
-    subjects = [_subject(work, options) for work in works]
+def _page(works: list[Work], options: Namespace) -> GuiTask[Divergence | None]:
+    scene_runs = [_scene_run(work, options) for work in works]
     title = options.file.stem
-    return write_web_page(None, title, subjects, options.out, options.theme, options.plot)
+    return write_web_page(None, title, scene_runs, options.out, options.theme, options.plot)
 
 
-def _subject(work: Work, options: Namespace) -> Subject:
+def _scene_run(work: Work, options: Namespace) -> SceneRun:
     scene = work.scene if options.step is None else replace(work.scene, step=options.step)
-    subject = Subject(scene, work.run)
-    if options.plot and options.plot not in (plots := plots_for(subject.frame())):
+    scene_run = SceneRun(scene, work.run)
+    if options.plot and options.plot not in (plots := plots_for(scene_run.frame())):
         raise InputError(
             f"This run has no {options.plot} plot. Give --plot one of: {', '.join(plots)}."
         )
-    return subject
+    return scene_run

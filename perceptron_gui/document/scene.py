@@ -59,7 +59,7 @@ class View:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Staging:
+class Display:
     """What is on show besides the points and their boundary."""
 
     shown: frozenset[Show] = frozenset()
@@ -92,7 +92,7 @@ class Scene:
     view: View = field(default_factory=View)
     step: int = 0
     carried: tuple[float, ...] | None = None
-    staging: Staging | None = None
+    display: Display | None = None
     caption: str = ""
     identity: object = field(default_factory=object)
     """Stays through edits, so that undo can tell a scene from its copies."""
@@ -104,9 +104,9 @@ class Scene:
     def at(self, cursor: Cursor) -> Self:
         return replace(self, step=cursor.step, carried=cursor.carried)
 
-    def is_staged_like(self, other: "Scene") -> bool:
+    def looks_like(self, other: "Scene") -> bool:
         """Whether both have the same view and toggles, which no undo keeps track of."""
-        return (self.view, self.staging) == (other.view, other.staging)
+        return (self.view, self.display) == (other.view, other.display)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -145,7 +145,7 @@ class Lecture:
         after = self.current + 1
         return self._spliced(after, after, replace(scene, identity=object())).at(after)
 
-    def staged_as(self, later: "Lecture", but_for: Container[object] = ()) -> Self:
+    def with_edits_of(self, later: "Lecture", but_for: Container[object] = ()) -> Self:
         """Keep this list, its captions and its starts, and take all else from `later`.
 
         A scene stays as it is if `later` lacks it, or if `but_for` has its identity.

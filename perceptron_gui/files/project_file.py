@@ -21,7 +21,7 @@ from perceptron_gui.data.generators import GENERATORS, Generation
 from perceptron_gui.data.terms import term_count
 from perceptron_gui.data.words import words_document, words_from
 from perceptron_gui.document.project import ClassStyle, Project
-from perceptron_gui.document.scene import Companion, Lecture, Scene, Show, Side, Staging, View
+from perceptron_gui.document.scene import Companion, Display, Lecture, Scene, Show, Side, View
 from perceptron_gui.files.atomic import atomic_write
 from perceptron_gui.files.table_link import TableLink, link_document, link_from
 from perceptron_gui.learning.automatic import CHOOSABLE
@@ -114,13 +114,13 @@ def _scene_document(scene: Scene, member: Callable[[str, NDArray[Any]], str]) ->
         "view": asdict(scene.view),
         "step": scene.step,
         "carried": scene.carried,
-        "staging": scene.staging and _staging_document(scene.staging),
+        "staging": scene.display and _display_document(scene.display),
     }
 
 
-def _staging_document(staging: Staging) -> dict[str, Any]:
-    speed = "inf" if staging.speed == math.inf else staging.speed  # JSON has no such number.
-    return asdict(staging) | {"shown": sorted(staging.shown), "speed": speed}
+def _display_document(display: Display) -> dict[str, Any]:
+    speed = "inf" if display.speed == math.inf else display.speed  # JSON has no such number.
+    return asdict(display) | {"shown": sorted(display.shown), "speed": speed}
 
 
 def read_project(path: Path) -> Lecture:
@@ -215,8 +215,8 @@ def _scene(document: dict[str, Any], read: Callable[[str, type], Any], version: 
     _require(_is_count(document["step"]))
     _require(isinstance(caption, str) and len(caption) <= limits.MAX_CAPTION)
     fields = document["staging"]
-    staging = None if fields is None else _staging(fields, len(project.styles))
-    return Scene(project, _view(document["view"]), document["step"], carried, staging, caption)
+    display = None if fields is None else _display(fields, len(project.styles))
+    return Scene(project, _view(document["view"]), document["step"], carried, display, caption)
 
 
 def _with_automatic(project: Project, before_choosing: dict[str, Any]) -> Project:
@@ -242,13 +242,13 @@ def _settings(fields: dict[str, Any]) -> Settings:
     return Settings(**fields)
 
 
-def _staging(fields: dict[str, Any], classes: int) -> Staging:
+def _display(fields: dict[str, Any], classes: int) -> Display:
     _require_known("toggle", fields["shown"], set(Show))
     _require_known("companion", [fields["companion"]], {None, *Companion})
     _require_known("side pane", [fields["side"]], set(Side))
     speed = None if fields["speed"] is None else float(fields["speed"])
     _require((speed is None or speed > 0) and len(fields["pins"]) <= limits.MAX_PINS)
-    return Staging(
+    return Display(
         shown=frozenset(map(Show, fields["shown"])) - {Show.DECISION_VIEW},
         companion=None if fields["companion"] is None else Companion(fields["companion"]),
         side=Side(fields["side"]),

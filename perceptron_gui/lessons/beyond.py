@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from perceptron_gui.document import edits
 from perceptron_gui.document.scene import Companion, Scene, Show, Side
+from perceptron_gui.lessons.building import on_paper, scene, using
 from perceptron_gui.lessons.examples import EXAMPLES
-from perceptron_gui.lessons.staging import on_paper, scene, using
 
 
 def xor() -> Iterator[Scene]:

@@ -7,8 +7,8 @@ from perceptron_gui.data.generators import Generation
 from perceptron_gui.document.project import Project, generated_project
 from perceptron_gui.document.scene import Companion, Scene, Show, Side
 from perceptron_gui.learning.settings import Settings
+from perceptron_gui.lessons.building import on_paper, scene, using
 from perceptron_gui.lessons.examples import EXAMPLES
-from perceptron_gui.lessons.staging import on_paper, scene, using
 
 
 def first_update() -> Iterator[Scene]:

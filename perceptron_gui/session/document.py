@@ -336,7 +336,7 @@ class Document(QObject):
         """In a lecture, the view and the toggles are part of the work."""
         if not (self.origin.path and self.lecture.is_prepared):
             return False
-        return not all(map(Scene.is_staged_like, self._kept.scenes, self.current().scenes))
+        return not all(map(Scene.looks_like, self._kept.scenes, self.current().scenes))
 
     def _is_still_the_example(self) -> bool:
         """Trying out settings on points that the program made leaves nothing to lose."""
@@ -355,7 +355,7 @@ class Document(QObject):
         seen, due = self.on_screen(), self._due(lecture).scene
         in_place = due.cursor == seen.cursor or (keep_place and due.identity is seen.identity)
         is_same_run = due.project in (seen.project, self._with_own_limit)
-        if in_place and is_same_run and due.is_staged_like(seen):
+        if in_place and is_same_run and due.looks_like(seen):
             if due.project is seen.project or not lecture.is_prepared:
                 self._with_own_limit = None
             self._take(lecture)
@@ -379,7 +379,7 @@ class Document(QObject):
     def _swap_lecture(self, lecture: Lecture, replaced: Container[object] = ()) -> Lecture:
         self._remember_the_screen()
         before = self.current()
-        self._arrive(lecture.staged_as(before, but_for=replaced), keep_place=True)
+        self._arrive(lecture.with_edits_of(before, but_for=replaced), keep_place=True)
         return before
 
     def _swap_played(self, played: Played) -> Played:

@@ -5,7 +5,7 @@ from enum import StrEnum, auto
 
 from PySide6.QtCore import QObject, Signal
 
-from perceptron_gui.document.scene import Companion, Show, Side, Staging
+from perceptron_gui.document.scene import Companion, Display, Show, Side
 
 
 class Tool(StrEnum):
@@ -27,24 +27,24 @@ class Options(QObject):
         self.companion: Companion | None = None
         self.side = Side.STEP
         self.camera: tuple[float, float] | None = None
-        self._brought = Staging()
+        self._brought = Display()
 
     @property
     def wants_verdict(self) -> bool:
         drawn = Show.WIDEST_LINE in self.shown or self.companion == Companion.PROOF
         return drawn or self.side == Side.WHY
 
-    def stage(self, staging: Staging | None, decision_view: bool) -> None:
+    def stage(self, display: Display | None, decision_view: bool) -> None:
         """For a scene that has just come. What the last one brought leaves with it."""
-        brought, self._brought = self._brought, staging or Staging()
+        brought, self._brought = self._brought, display or Display()
         self.camera = self._brought.camera
-        if staging is None:
+        if display is None:
             # The markers' sizes come and go with the kernel.
             self.shown -= brought.shown - {Show.COUNTS}
             self.companion = None if self.companion == brought.companion else self.companion
             self.side = Side.STEP if self.side == brought.side else self.side
         else:
-            self.shown, self.companion, self.side = staging.shown, staging.companion, staging.side
+            self.shown, self.companion, self.side = display.shown, display.companion, display.side
         self.shown -= {Show.DECISION_VIEW}
         self.shown |= {Show.DECISION_VIEW} if decision_view else set()
         self.changed.emit()

@@ -257,7 +257,7 @@ class Playback(QObject):
 
     def _open(self, scene: Scene) -> None:
         self.playing, self.carried = False, scene.carried
-        wanted = scene.staging.speed if scene.staging else None
+        wanted = scene.display.speed if scene.display else None
         chosen = wanted and next(speed for speed in SPEEDS if speed >= wanted)
         self._chosen_speeds = {_takes_small_steps(scene.project): chosen}
         self._start(scene.step)

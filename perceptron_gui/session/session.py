@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
-from perceptron_gui.document.scene import Scene, Show, Staging, View
+from perceptron_gui.document.scene import Display, Scene, Show, View
 from perceptron_gui.session.analysis import Analysis
 from perceptron_gui.session.beats import Beats
 from perceptron_gui.session.comparison import Comparison
@@ -50,12 +50,12 @@ class Session(QObject):
             signal.connect(self.picture_changed)
 
     def _begin(self, scene: Scene) -> None:
-        self.comparison.pin_only(*(scene.staging.pins if scene.staging else ()))
-        self.options.stage(scene.staging, scene.view.decision)
+        self.comparison.pin_only(*(scene.display.pins if scene.display else ()))
+        self.options.stage(scene.display, scene.view.decision)
 
     def _on_screen(self) -> Scene:
         document, options, playback = self.document, self.options, self.playback
-        staging = Staging(
+        display = Display(
             shown=options.shown - {Show.DECISION_VIEW},
             companion=options.companion,
             side=options.side,
@@ -67,5 +67,5 @@ class Session(QObject):
             document.lecture.scene.at(document.cursor()),
             project=document.project,
             view=self.view(),
-            staging=staging,
+            display=display,
         )

@@ -21,35 +21,26 @@ from perceptron_gui.text.numbers import parse_number
 from perceptron_gui.ui.dialogs import help
 from perceptron_gui.ui.dialogs.axis_ranges import ask_axis_ranges
 from perceptron_gui.ui.dialogs.prompts import answer, ask_text
-from perceptron_gui.ui.files.exporter import Exporter
+from perceptron_gui.ui.exports.exporter import Exporter
 from perceptron_gui.ui.files.opener import Opener
 from perceptron_gui.ui.files.restorer import Restorer
 from perceptron_gui.ui.files.saver import Saver
 from perceptron_gui.ui.homework.checker.dialog import CheckWindow
 from perceptron_gui.ui.homework.worksheets.exporter import WorksheetExporter
 from perceptron_gui.ui.lessons.caption import CaptionDialog
-from perceptron_gui.ui.lessons.scenes import Pager, reset_button
-from perceptron_gui.ui.lessons.stage import Stage
+from perceptron_gui.ui.lessons.presentation import PresentationView
+from perceptron_gui.ui.lessons.scene_bar import Pager, reset_button
 from perceptron_gui.ui.menus import MENUS
 from perceptron_gui.ui.menus.context import Context, ExperimentName
 from perceptron_gui.ui.panels.banner import Banner
 from perceptron_gui.ui.panels.classes import ClassBar
 from perceptron_gui.ui.panels.transport import Transport
-from perceptron_gui.ui.parts.actions import Actions
-from perceptron_gui.ui.parts.keyboard import Keyboard
-from perceptron_gui.ui.parts.look import Look, app_icon
-from perceptron_gui.ui.parts.widgets import (
-    action_button,
-    column,
-    control,
-    holder,
-    literal,
-    popup_menu,
-    row,
-    settle_layouts,
-    tip,
-)
 from perceptron_gui.ui.preferences import Preferences
+from perceptron_gui.ui.widgets.actions import Actions
+from perceptron_gui.ui.widgets.controls import action_button, control, literal, popup_menu, tip
+from perceptron_gui.ui.widgets.keyboard import Keyboard
+from perceptron_gui.ui.widgets.layouts import column, holder, row, settle_layouts
+from perceptron_gui.ui.widgets.look import Look, app_icon
 from perceptron_gui.ui.workspace import Workspace
 
 _ROOM_FOR_FRAME = QSize(16, 48)
@@ -99,12 +90,12 @@ class MainWindow(QMainWindow):
         self.commands.refresh()
 
     @cached_property
-    def stage(self) -> Stage:
+    def presentation(self) -> PresentationView:
         """Made on first use, which keeps the launch quick."""
         borrowed = self.plane, self.workspace.companion, self.banner, self.transport
-        stage = Stage(self.session, self.look, *borrowed)
-        self._layout.insertWidget(2, stage, 1)
-        return stage
+        presentation = PresentationView(self.session, self.look, *borrowed)
+        self._layout.insertWidget(2, presentation, 1)
+        return presentation
 
     @cached_property
     def checker(self) -> CheckWindow:
@@ -129,7 +120,7 @@ class MainWindow(QMainWindow):
         if on == document.presenting:
             return
         if not on:  # First, or it would lay itself out once more.
-            self.stage.leave()
+            self.presentation.leave()
         document.present(on)
         # With 0 the layout sets the minimum, which could push the window off a small screen.
         self.setMinimumWidth(1 if on else 0)
@@ -139,7 +130,7 @@ class MainWindow(QMainWindow):
             self.plane.restore(self.plane.saved_view)
             self.workspace.hide()
             self.setWindowState(self.windowState() | full)
-            self.stage.enter()
+            self.presentation.enter()
         else:
             self.setWindowState(self.windowState() & ~full)
             self.workspace.take_back()
@@ -295,9 +286,9 @@ class MainWindow(QMainWindow):
         ):
             signal.connect(self._show_title)
         for signal in (session.picture_changed, session.playback.speed_changed):
-            signal.connect(self._follow_staging)
+            signal.connect(self._follow_display)
         # Queued, since the plane is then in the middle of fitting or restoring its view.
-        self.plane.moved.connect(self._follow_staging, Qt.ConnectionType.QueuedConnection)
+        self.plane.moved.connect(self._follow_display, Qt.ConnectionType.QueuedConnection)
         document.opened.connect(lambda: self.plane.setFocus())
         self.plane.menu_wanted.connect(self._offer_selection_menu)
         self.plane.ranges_wanted.connect(partial(ask_axis_ranges, self.plane))
@@ -309,7 +300,7 @@ class MainWindow(QMainWindow):
             if not self.banner.notice.is_problem:
                 self.close()
 
-    def _follow_staging(self) -> None:
+    def _follow_display(self) -> None:
         self._show_title()
         if self.isWindowModified():
             self.recovery.schedule_later()

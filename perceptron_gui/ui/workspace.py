@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from perceptron_gui.plots.paint.chart import Chart
 from perceptron_gui.plots.plane.live_plane import LivePlane
 from perceptron_gui.session.session import Session
-from perceptron_gui.ui.lessons.scenes import SceneBar
+from perceptron_gui.ui.lessons.scene_bar import SceneBar
 from perceptron_gui.ui.menus.context import ExperimentName
 from perceptron_gui.ui.panels.banner import Banner
 from perceptron_gui.ui.panels.companion import CompanionPanel
@@ -17,18 +17,13 @@ from perceptron_gui.ui.panels.data import DataPanel
 from perceptron_gui.ui.panels.errors import ErrorsPanel
 from perceptron_gui.ui.panels.training import TrainingPanel
 from perceptron_gui.ui.panels.weights import WeightsPanel
-from perceptron_gui.ui.parts.actions import Actions
-from perceptron_gui.ui.parts.lending_splitter import LendingSplitter
-from perceptron_gui.ui.parts.look import Look
-from perceptron_gui.ui.parts.side_column import SideColumn
-from perceptron_gui.ui.parts.widgets import (
-    STRETCH,
-    column,
-    holder,
-    scrolled,
-)
 from perceptron_gui.ui.preferences import Preferences
-from perceptron_gui.ui.tabs.details import Details
+from perceptron_gui.ui.tabs.tab_widget import TabWidget
+from perceptron_gui.ui.widgets.actions import Actions
+from perceptron_gui.ui.widgets.layouts import STRETCH, column, holder, scrolled
+from perceptron_gui.ui.widgets.lending_splitter import LendingSplitter
+from perceptron_gui.ui.widgets.look import Look
+from perceptron_gui.ui.widgets.side_column import SideColumn
 
 _LEAST_TABS, _LEAST_ERRORS, _LEAST_WEIGHTS = 200, 170, 190
 
@@ -48,7 +43,7 @@ class Workspace(QWidget):
         self.errors = ErrorsPanel(session, look)
         self.errors.setProperty("role", "card")
         self.companion = CompanionPanel(session, look)
-        self.tabs = Details(session, look, actions)
+        self.tabs = TabWidget(session, look, actions)
         for pane in (self.errors, self.tabs):  # So that the window fits 1920 × 1080 at 200%.
             pane.setMinimumHeight(90)
 

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 from PIL import Image, ImageColor, ImageSequence
 
-from perceptron_gui.document.scene import Lecture, Scene, Show, Staging
+from perceptron_gui.document.scene import Display, Lecture, Scene, Show
 from perceptron_gui.files.project_file import save_project
 from perceptron_gui.lessons.examples import EXAMPLES
 from perceptron_gui.plots.paint.theme import THEMES
-from perceptron_gui.ui.exports.studio import PLOTS
+from perceptron_gui.ui.exports.offscreen import PLOTS
 from tests.exports.panes import is_alike, project_for
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -59,8 +59,8 @@ def test_a_pane_that_the_run_lacks_is_refused(cli):
 def test_a_scene_is_drawn_at_its_step_with_its_pins_and_toggles(cli):
     project = EXAMPLES["blobs"].project()
     pin = replace(project.settings.for_classes(2), seed=5)
-    staging = Staging(shown=frozenset([Show.WIDEST_LINE]), pins=(pin,))
-    save_project(Path("a.perceptron"), Lecture((Scene(project, step=7, staging=staging),) * 2))
+    display = Display(shown=frozenset([Show.WIDEST_LINE]), pins=(pin,))
+    save_project(Path("a.perceptron"), Lecture((Scene(project, step=7, display=display),) * 2))
     assert cli("render a.perceptron --out a.svg").status == 0
     drawing = Path("a.svg").read_text("utf-8")
     assert all(words in drawing for words in ("step 7<", "seed 5", "widest"))

@@ -232,7 +232,7 @@ class User:
         self.press("F5")
         self.window.resize(*size)
         self.settle()
-        return self.window.stage
+        return self.window.presentation
 
     def _answer_dialog(self):
         dialog = QApplication.activeModalWidget()

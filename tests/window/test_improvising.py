@@ -195,7 +195,7 @@ def test_other_points_can_join_without_ending_the_changes(user, improvised):
 
 def test_saving_meanwhile_writes_the_prepared_scenes_and_says_so(user, improvised, tmp_path):
     user.press("Ctrl+S")
-    assert "as they were prepared" in user.window.stage.status.text()
+    assert "as they were prepared" in user.window.presentation.status.text()
     assert sizes(saved(tmp_path)) == PREPARED and on_screen(user) == improvised
     assert user.window.isWindowModified()
 

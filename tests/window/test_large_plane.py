@@ -85,7 +85,7 @@ def test_what_is_kept_or_exported_meanwhile_has_the_view_on_its_way(deciding):
     user.press("D")
     with held_up(Cloud, "plane"):
         user.press("D", wait=False)
-        for scene in (user.document.current().scene, user.window.exporter._subject().scene):
+        for scene in (user.document.current().scene, user.window.exporter._scene_run().scene):
             assert scene.view.decision and scene.view.bounds is None
 
 

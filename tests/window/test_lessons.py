@@ -175,32 +175,32 @@ def do_as_told(user, caption):
         assert 2 < (user.frame.step - start) / speed < 20, "seconds, for an audience"
 
 
-def check_nothing_is_clipped(stage, size):
-    assert stage.window().size().toTuple() == size
-    for text in (each for each in stage.findChildren(QLabel) if each.isVisible() and each.text()):
+def check_nothing_is_clipped(view, size):
+    assert view.window().size().toTuple() == size
+    for text in (each for each in view.findChildren(QLabel) if each.isVisible() and each.text()):
         flags = Qt.TextFlag.TextWordWrap if text.wordWrap() else 0
         needed = text.fontMetrics().boundingRect(QRect(0, 0, text.width(), 0), flags, text.text())
         assert needed.height() <= text.height() and needed.width() <= text.width(), text.text()
-    if stage.step.isVisible():
-        assert not stage.step.text.verticalScrollBar().maximum()
-        assert not stage.step.text.horizontalScrollBar().maximum()
-    assert stage.caption.font().pointSizeF() > 1.6 * stage.font().pointSizeF() * size[1] / 768
+    if view.step.isVisible():
+        assert not view.step.text.verticalScrollBar().maximum()
+        assert not view.step.text.horizontalScrollBar().maximum()
+    assert view.caption.font().pointSizeF() > 1.6 * view.font().pointSizeF() * size[1] / 768
 
 
 @pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)], ids=str)
 @pytest.mark.parametrize("name", LESSONS)
 def test_a_lesson_shows_what_its_captions_say(user, name, size):
     user.lesson(name)
-    stage, first = user.present(size), None
+    view, first = user.present(size), None
     assert len(NUMBERS[name]) == len(user.document.lecture.scenes)
     for numbers in NUMBERS[name]:
-        caption, before = stage.caption.text(), Seen(user)
+        caption, before = view.caption.text(), Seen(user)
         assert before.end.step == user.document.lecture.scene.step
         do_as_told(user, caption)
         seen = Seen(user)
         first = first or seen
         seen.before, seen.first, seen.still_wrong = before, first, is_still_wrong(user.frame)
-        check_nothing_is_clipped(stage, size)
+        check_nothing_is_clipped(view, size)
         for text, value in zip(NUMBER.findall(caption), numbers(seen), strict=True):
             decimals = len(text.partition(".")[2])
             stated = float(text.replace("−", "-").replace(",", ""))
@@ -218,7 +218,7 @@ def test_a_saved_copy_of_a_lesson_is_the_same_lesson(user, name, tmp_path):
     user.open(tmp_path / "mine.perceptron")
     for scene in LESSONS[name].scenes():
         shown = user.document.on_screen()
-        assert shown.is_staged_like(scene)
+        assert shown.looks_like(scene)
         assert (shown.cursor, shown.caption) == (scene.cursor, scene.caption)
         assert shown.project.settings == scene.project.settings
         assert np.array_equal(shown.project.data.points, scene.project.data.points)

@@ -264,7 +264,7 @@ class Monkey:
             user.press("F5")
             return
         for was, now in zip(before.scenes, user.document.current().scenes, strict=True):
-            assert was.project is now.project and was.staging == now.staging
+            assert was.project is now.project and was.display == now.display
         self.leave_the_presentation(before.scenes, seen)
 
     def leave_the_presentation(self, prepared, seen):
@@ -392,7 +392,7 @@ def check_panes(user):
     if (chart := panes.hidden_space.chart).isVisible():
         assert chart.rows[chart.wrong].tolist() == sorted(expected.wrong_rows)
     if user.document.presenting:
-        assert user.window.stage.equation.text() == headline(frame)
+        assert user.window.presentation.equation.text() == headline(frame)
     if not user.playback.obstacle:
         assert f"{expected.updates:,} update" in user.status
         assert f"· {len(expected.wrong_rows):,} point" in user.status.replace("training ", "")

@@ -146,10 +146,10 @@ def test_one_long_caption_takes_room_only_from_its_own_scene(user):
     caption(user, "Short.")
     user.press("Ctrl+M")
     caption(user, "A long caption. " * 30)
-    stage = user.present((1024, 768))
-    tall = stage.caption.height()
+    view = user.present((1024, 768))
+    tall = view.caption.height()
     user.press("PgUp")
-    assert stage.caption.height() < tall / 3
+    assert view.caption.height() < tall / 3
 
 
 def test_a_new_caption_makes_a_lesson_work_to_save(user):
@@ -173,17 +173,17 @@ def test_a_presentation_is_full_screen_with_the_equation_and_one_side_pane(user)
     user.example("xor")
     user.open_tab(user.panes.why)
     user.press("Shift+Right", "Shift+Right")
-    equation, stage = user.panes.weights.equation.text(), user.present((1024, 768))
+    equation, view = user.panes.weights.equation.text(), user.present((1024, 768))
     assert not (user.window.menuBar().isVisible() or user.panes.training.isVisible())
-    assert stage.equation.text() == equation and "x₂" in equation
+    assert view.equation.text() == equation and "x₂" in equation
     assert len(user.plane.picture.witness) == 4  # The proof stays.
     seen = []
     for _ in Side:
-        seen += [[pane for pane in (stage.why, stage.errors, stage.step) if pane.isVisible()]]
+        seen += [[pane for pane in (view.why, view.errors, view.step) if pane.isVisible()]]
         user.press("Shift+S")
-    assert seen == [[stage.why], [stage.errors], [], [stage.step]]
+    assert seen == [[view.why], [view.errors], [], [view.step]]
     user.press("N")
-    assert user.panes.neuron.isVisible() and not stage.why.isVisible()
+    assert user.panes.neuron.isVisible() and not view.why.isVisible()
     user.press("Escape")
     assert user.panes.neuron.isVisible() and user.panes.why.isVisible()
     assert user.plane.magnification == 1

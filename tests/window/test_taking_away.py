@@ -13,7 +13,7 @@ from perceptron_gui.document.scene import Companion
 from perceptron_gui.plots.charts.space_3d import Space3D
 from perceptron_gui.plots.paint.theme import DARK
 from perceptron_gui.plots.plane.plane import Plane
-from perceptron_gui.ui.exports.studio import Studio
+from perceptron_gui.ui.exports.offscreen import OffscreenPanes
 from tests.window.driver import LEFT, cancelling, naming, wait_until
 from tests.window.exporting import exported
 
@@ -23,7 +23,7 @@ def noting(monkeypatch, kind, method, note):
     notes, original = [], getattr(kind, method)
 
     def noted(pane, *given):
-        if isinstance(pane.window(), Studio):
+        if isinstance(pane.window(), OffscreenPanes):
             notes.append(note(pane))
         return original(pane, *given)
 
@@ -74,7 +74,7 @@ def test_the_preview_follows_the_choices(user):
 
     user.will_answer(look)
     user.command("export-picture")
-    assert not user.window.findChildren(Studio)
+    assert not user.window.findChildren(OffscreenPanes)
 
 
 def test_a_chart_of_a_tab_is_exported_and_left_as_it_was(user, tmp_path):
@@ -105,6 +105,6 @@ def test_the_window_works_while_a_page_is_drawn_and_cancel_leaves_nothing(user, 
     wait_until(lambda: QApplication.focusWindow() is user.window.windowHandle())
     user.press("Right", wait=False)
     wait_until(lambda: user.frame.step == 1)
-    assert job.busy and user.window.findChildren(Studio)
+    assert job.busy and user.window.findChildren(OffscreenPanes)
     user.click_on(user.window.banner.bars[1].cancel)
-    assert not user.window.findChildren(Studio) and not path.exists()
+    assert not user.window.findChildren(OffscreenPanes) and not path.exists()

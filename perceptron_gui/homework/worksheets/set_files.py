@@ -39,7 +39,7 @@ def earlier_variants(folder: Path) -> list[Path]:
 def _is_as_exported(path: Path) -> bool:
     """The window saves a staging with every scene that it has shown, and an export has none."""
     with suppress(InputError):
-        return path.is_file() and [scene.staging for scene in read_project(path).scenes] == [None]
+        return path.is_file() and [scene.display for scene in read_project(path).scenes] == [None]
     return False
 
 

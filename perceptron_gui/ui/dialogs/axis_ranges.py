@@ -9,7 +9,8 @@ from perceptron_gui.plots.plane.plane import Plane
 from perceptron_gui.text.names import shortened
 from perceptron_gui.text.numbers import parse_number, show
 from perceptron_gui.ui.dialogs.prompts import Dialog, answer
-from perceptron_gui.ui.parts.widgets import check_box, column, described, label
+from perceptron_gui.ui.widgets.controls import check_box, described
+from perceptron_gui.ui.widgets.layouts import column, label
 
 _HINT = "Type numbers such as -2, 0.5 or 1/3."
 _EQUAL = "One axis may then show more than you type."

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QTableView, QWidget
 
 from perceptron_gui.files.tables import Preview, Role
 from perceptron_gui.text.names import shortened
-from perceptron_gui.ui.parts.grid_model import BACKGROUND, FOREGROUND, TextGrid
-from perceptron_gui.ui.parts.widgets import column, popup_menu, table_view
+from perceptron_gui.ui.widgets.controls import popup_menu, table_view
+from perceptron_gui.ui.widgets.grid_model import BACKGROUND, FOREGROUND, TextGrid
+from perceptron_gui.ui.widgets.layouts import column
 
 _MOST_FITTED = 30
 _OFFERS = (

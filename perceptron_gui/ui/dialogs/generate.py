@@ -17,17 +17,8 @@ from perceptron_gui.runs.run import Run
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.text.numbers import parse_number, show
 from perceptron_gui.ui.dialogs.prompts import Dialog
-from perceptron_gui.ui.parts.widgets import (
-    STRETCH,
-    Choice,
-    Count,
-    check_box,
-    column,
-    described,
-    form,
-    label,
-    row,
-)
+from perceptron_gui.ui.widgets.controls import Count, Dropdown, check_box, described
+from perceptron_gui.ui.widgets.layouts import STRETCH, column, form, label, row
 
 _MOST_PREVIEWED = 2000
 
@@ -38,7 +29,7 @@ class GenerateDialog(Dialog):
     def __init__(self, parent: QWidget, last: Generation | None, theme: Theme) -> None:
         super().__init__(parent)
         titles = {name: generator.title for name, generator in GENERATORS.items()}
-        self.shape = Choice("The shape of the points", lambda _: self._describe(), titles)
+        self.shape = Dropdown("The shape of the points", lambda _: self._describe(), titles)
         self.points = Count("How many points in all", 4, MAX_ROWS, 100)
         self.classes = Count("How many classes", 3, 26, 4)
         self.amount = described(QLineEdit(), hint="A number such as 0.25 or 1/4")

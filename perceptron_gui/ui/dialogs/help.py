@@ -18,8 +18,9 @@ from PySide6.QtWidgets import (
 )
 
 from perceptron_gui.ui.dialogs.prompts import answer, message_box
-from perceptron_gui.ui.parts.actions import Command
-from perceptron_gui.ui.parts.widgets import button, column, described, label
+from perceptron_gui.ui.widgets.actions import Command
+from perceptron_gui.ui.widgets.controls import button, described
+from perceptron_gui.ui.widgets.layouts import column, label
 
 _MOUSE = (
     ("Click", "Add a point"),

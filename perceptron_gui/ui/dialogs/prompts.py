@@ -17,8 +17,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from perceptron_gui.ui.parts.widgets import column, described, label
 from perceptron_gui.ui.preferences import Preferences
+from perceptron_gui.ui.widgets.controls import described
+from perceptron_gui.ui.widgets.layouts import column, label
 
 Button = QMessageBox.StandardButton
 

@@ -22,18 +22,9 @@ from perceptron_gui.files.tables.columns.choosing import ranges_of
 from perceptron_gui.session.job import Job
 from perceptron_gui.ui.dialogs.column_roles import ColumnRoles
 from perceptron_gui.ui.dialogs.prompts import Dialog
-from perceptron_gui.ui.parts.tick_list import TickList
-from perceptron_gui.ui.parts.widgets import (
-    STRETCH,
-    Choice,
-    Count,
-    check_box,
-    column,
-    described,
-    form,
-    label,
-    row,
-)
+from perceptron_gui.ui.widgets.controls import Count, Dropdown, check_box, described
+from perceptron_gui.ui.widgets.layouts import STRETCH, column, form, label, row
+from perceptron_gui.ui.widgets.tick_list import TickList
 
 _SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "blanks", "|": "bar"}
 _DECIMALS = {".": "point: 1.5", ",": "comma: 1,5"}
@@ -81,8 +72,10 @@ class ReadTableDialog(Dialog):
         self.columns = ColumnRoles()
         self.columns.chosen.connect(self._give_role)
 
-        def layout_choice(hint: str, option: str) -> Choice:
-            return Choice(hint, lambda value: self._change(**{option: value}, **_NO_COLUMNS_CHOSEN))
+        def layout_choice(hint: str, option: str) -> Dropdown:
+            return Dropdown(
+                hint, lambda value: self._change(**{option: value}, **_NO_COLUMNS_CHOSEN)
+            )
 
         self.separator = layout_choice("What stands between two cells", "separator")
         self.decimal = layout_choice("How numbers are written", "decimal")
@@ -97,7 +90,7 @@ class ReadTableDialog(Dialog):
         self.skip_lines.valueChanged.connect(
             lambda count: self._change(skip_lines=count, **_NO_COLUMNS_CHOSEN)
         )
-        self.label = Choice("Where each row’s class is", self._choose_label)
+        self.label = Dropdown("Where each row’s class is", self._choose_label)
         self.label.setPlaceholderText("choose…")
         self.drop_duplicates = check_box(
             "Drop duplicate rows",

@@ -18,8 +18,8 @@ from perceptron_gui.plots.paint.chart import Chart
 from perceptron_gui.plots.paint.theme import LIGHT, Theme
 from perceptron_gui.runs.sampling import snapshot_at
 from perceptron_gui.session.frame import Frame
-from perceptron_gui.ui.exports.script import Result, Script, background
-from perceptron_gui.ui.exports.studio import MAGNIFICATION, Subject, studio_for
+from perceptron_gui.ui.exports.gui_task import GuiTask, Result, background
+from perceptron_gui.ui.exports.offscreen import MAGNIFICATION, SceneRun, offscreen_panes
 
 FORMATS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF drawing"}
 SHAPES = {"4:3": (800, 600), "16:9": (960, 540)}
@@ -29,7 +29,7 @@ _TRAINED = 0.8
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
+class PictureOptions:
     plot: str | Chart = "plane"
     """One of `PLOTS`, or a chart of the window's whose numbers no scene holds."""
     size: tuple[int, int] = SHAPES["4:3"]
@@ -47,16 +47,20 @@ class Layout:
 
 
 def still_image(
-    owner: QWidget | None, subject: Subject, moment: Frame | int, layout: Layout
-) -> Script[QImage]:
+    owner: QWidget | None, scene_run: SceneRun, moment: Frame | int, layout: PictureOptions
+) -> GuiTask[QImage]:
     """`moment` is a frame, or the step to train to."""
     paint = partial(images.image_of, pixels=layout.pixels())
-    return (yield from _painted(owner, subject, moment, layout, paint))
+    return (yield from _painted(owner, scene_run, moment, layout, paint))
 
 
 def write_still(
-    owner: QWidget | None, subject: Subject, moment: Frame | int, layout: Layout, path: Path
-) -> Script[Divergence | None]:
+    owner: QWidget | None,
+    scene_run: SceneRun,
+    moment: Frame | int,
+    layout: PictureOptions,
+    path: Path,
+) -> GuiTask[Divergence | None]:
     """Write the picture, and return the run's divergence if it shows one."""
     paint: Callable[[QWidget, Theme], QImage | bytes]
     match path.suffix.lower():
@@ -67,8 +71,8 @@ def write_still(
         case _:
             paint = partial(images.image_of, pixels=layout.pixels())
     if isinstance(moment, int) and isinstance(layout.plot, str):
-        moment = yield from _trained(subject, moment)
-    painting: Script[QImage | bytes] = _painted(owner, subject, moment, layout, paint)
+        moment = yield from _trained(scene_run, moment)
+    painting: GuiTask[QImage | bytes] = _painted(owner, scene_run, moment, layout, paint)
     content = yield from painting
 
     def write(_: Progress) -> None:
@@ -83,31 +87,31 @@ def _encoded_svg(pane: QWidget, theme: Theme) -> bytes:
     return images.svg_of(pane, theme).encode()
 
 
-def _trained(subject: Subject, step: int) -> Script[Frame]:
-    training = partial(snapshot_at, subject.run, step)
-    return subject.frame((yield from background(training, end=_TRAINED)))
+def _trained(scene_run: SceneRun, step: int) -> GuiTask[Frame]:
+    training = partial(snapshot_at, scene_run.run, step)
+    return scene_run.frame((yield from background(training, end=_TRAINED)))
 
 
 def _painted(
     owner: QWidget | None,
-    subject: Subject,
+    scene_run: SceneRun,
     moment: Frame | int,
-    layout: Layout,
+    layout: PictureOptions,
     paint: Callable[[QWidget, Theme], Result],
-) -> Script[Result]:
+) -> GuiTask[Result]:
     if not isinstance(layout.plot, str):
         with _borrowed(layout.plot, layout):
             return paint(layout.plot, layout.theme)
     if isinstance(moment, int):
-        moment = yield from _trained(subject, moment)
-    with studio_for(owner, subject, moment) as studio:
-        pane = studio.add(layout.plot, layout.size, layout.theme)
-        yield from studio.show_frame(moment, _TRAINED)
+        moment = yield from _trained(scene_run, moment)
+    with offscreen_panes(owner, scene_run, moment) as offscreen:
+        pane = offscreen.add(layout.plot, layout.size, layout.theme)
+        yield from offscreen.show_frame(moment, _TRAINED)
         return paint(pane, layout.theme)
 
 
 @contextmanager
-def _borrowed(chart: Chart, layout: Layout) -> Iterator[None]:
+def _borrowed(chart: Chart, layout: PictureOptions) -> Iterator[None]:
     """It is put back before the window next paints."""
     look, size = (chart.theme, chart.magnification), chart.size()
     least, most = chart.minimumSize(), chart.maximumSize()

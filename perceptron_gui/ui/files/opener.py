@@ -169,7 +169,7 @@ class Opener(QObject):
         self._introduce(lecture.scene, origin, note)
 
     def _introduce(self, scene: Scene, origin: Origin, note: str) -> None:
-        if scene.project.data.image and scene.staging is None:
+        if scene.project.data.image and scene.display is None:
             self._options.bring(Companion.PICTURES)
         self._notices.say(note)
         whole = not (origin.options and origin.options.other_files)

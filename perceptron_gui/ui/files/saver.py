@@ -14,7 +14,7 @@ from perceptron_gui.session.origin import digest_of
 from perceptron_gui.session.session import Session
 from perceptron_gui.ui.dialogs import prompts
 from perceptron_gui.ui.dialogs.prompts import Reply
-from perceptron_gui.ui.lessons.scenes import start_of
+from perceptron_gui.ui.lessons.scene_bar import start_of
 from perceptron_gui.ui.preferences import Preferences
 
 _PATIENCE_SECONDS = 0.05

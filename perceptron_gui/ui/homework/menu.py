@@ -1,7 +1,7 @@
 """The Homework menu."""
 
 from perceptron_gui.ui.menus.context import Context
-from perceptron_gui.ui.parts.actions import Command, Menu
+from perceptron_gui.ui.widgets.actions import Command, Menu
 
 
 def homework_menu(context: Context) -> Menu:

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from perceptron_gui.base.limits import MAX_CAPTION
 from perceptron_gui.text.numbers import counted
 from perceptron_gui.ui.dialogs.prompts import Dialog
-from perceptron_gui.ui.parts.widgets import column, described, label
+from perceptron_gui.ui.widgets.controls import described
+from perceptron_gui.ui.widgets.layouts import column, label
 
 
 class CaptionDialog(Dialog):

@@ -6,7 +6,7 @@ from functools import partial
 from perceptron_gui.document.scene import Lecture, Show, Side
 from perceptron_gui.lessons import LESSONS
 from perceptron_gui.ui.menus.context import Context
-from perceptron_gui.ui.parts.actions import Command, Menu, unless
+from perceptron_gui.ui.widgets.actions import Command, Menu, unless
 
 _NO_SCENES = "Add a scene or write a caption first."
 _SIDES = {

@@ -10,14 +10,14 @@ from perceptron_gui.document.scene import Show
 from perceptron_gui.plots.plane.live_plane import LivePlane
 from perceptron_gui.session.recovery import Recovery
 from perceptron_gui.session.session import Session
-from perceptron_gui.ui.files.exporter import Exporter
+from perceptron_gui.ui.exports.exporter import Exporter
 from perceptron_gui.ui.files.opener import Opener
 from perceptron_gui.ui.files.restorer import Restorer
 from perceptron_gui.ui.files.saver import Saver
 from perceptron_gui.ui.homework.worksheets.exporter import WorksheetExporter
 from perceptron_gui.ui.panels.classes import ClassBar
-from perceptron_gui.ui.parts.actions import Command
-from perceptron_gui.ui.parts.look import Look
+from perceptron_gui.ui.widgets.actions import Command
+from perceptron_gui.ui.widgets.look import Look
 
 ExperimentName = Literal["hold-out", "folds", "pin", "unpin", "seeds"]
 

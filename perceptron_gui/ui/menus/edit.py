@@ -8,7 +8,7 @@ from perceptron_gui.document.scene import Show
 from perceptron_gui.learning.models.equation import equation_latex, equation_text
 from perceptron_gui.session.options import Tool
 from perceptron_gui.ui.menus.context import Context
-from perceptron_gui.ui.parts.actions import Command, Menu, unless
+from perceptron_gui.ui.widgets.actions import Command, Menu, unless
 
 _TOOLS = {
     Tool.ADD: (

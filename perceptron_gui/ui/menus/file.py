@@ -4,7 +4,7 @@ from functools import partial
 
 from perceptron_gui.lessons.examples import EXAMPLES
 from perceptron_gui.ui.menus.context import Context
-from perceptron_gui.ui.parts.actions import Command, Menu, unless
+from perceptron_gui.ui.widgets.actions import Command, Menu, unless
 
 
 def file_menu(context: Context) -> Menu:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from perceptron_gui.ui.menus.context import Context, ExperimentName
-from perceptron_gui.ui.parts.actions import Command, Menu
+from perceptron_gui.ui.widgets.actions import Command, Menu
 
 
 def train_menu(context: Context) -> Menu:

@@ -8,7 +8,7 @@ from perceptron_gui.session.frame import counts_obstacle
 from perceptron_gui.ui.companions import COMPANIONS
 from perceptron_gui.ui.dialogs.axis_ranges import ask_axis_ranges
 from perceptron_gui.ui.menus.context import Context
-from perceptron_gui.ui.parts.actions import Command, Menu
+from perceptron_gui.ui.widgets.actions import Command, Menu
 
 
 def view_menu(context: Context) -> Menu:

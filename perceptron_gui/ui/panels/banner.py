@@ -13,7 +13,8 @@ from perceptron_gui.session.job import Job
 from perceptron_gui.session.notices import Notice
 from perceptron_gui.session.session import Session
 from perceptron_gui.text.names import shortened
-from perceptron_gui.ui.parts.widgets import JobBar, button, label, row, tip
+from perceptron_gui.ui.widgets.controls import JobBar, button, tip
+from perceptron_gui.ui.widgets.layouts import label, row
 
 _MOST_CHARACTERS = 420
 _PRESSES = QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick

@@ -12,8 +12,9 @@ from perceptron_gui.plots.paint.markers import class_icon
 from perceptron_gui.session.document import Document
 from perceptron_gui.text.names import short_names, shortened
 from perceptron_gui.ui.dialogs.prompts import answer, ask_text
-from perceptron_gui.ui.parts.look import Look
-from perceptron_gui.ui.parts.widgets import STRETCH, control, literal, row, tip
+from perceptron_gui.ui.widgets.controls import control, literal, tip
+from perceptron_gui.ui.widgets.layouts import STRETCH, row
+from perceptron_gui.ui.widgets.look import Look
 
 _MOST_CHIPS = 9
 

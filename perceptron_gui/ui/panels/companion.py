@@ -10,8 +10,9 @@ from perceptron_gui.document.scene import Companion
 from perceptron_gui.learning.models.network import Network
 from perceptron_gui.session.session import Session
 from perceptron_gui.ui.companions import COMPANIONS
-from perceptron_gui.ui.parts.look import Look
-from perceptron_gui.ui.parts.widgets import column, control, row, scale_font, tip
+from perceptron_gui.ui.widgets.controls import control, scale_font, tip
+from perceptron_gui.ui.widgets.layouts import column, row
+from perceptron_gui.ui.widgets.look import Look
 
 _LEAST_SIDE = 360
 """What a companion is designed for. It is magnified no further than leaves it this much."""

@@ -12,19 +12,9 @@ from perceptron_gui.plots.picture import decision_view_obstacle
 from perceptron_gui.session.session import Session
 from perceptron_gui.text.names import shortened
 from perceptron_gui.text.numbers import counted
-from perceptron_gui.ui.parts.tick_list import TickList
-from perceptron_gui.ui.parts.widgets import (
-    STRETCH,
-    Choice,
-    button,
-    check_box,
-    column,
-    form,
-    holder,
-    label,
-    row,
-    tip,
-)
+from perceptron_gui.ui.widgets.controls import Dropdown, button, check_box, tip
+from perceptron_gui.ui.widgets.layouts import STRETCH, column, form, holder, label, row
+from perceptron_gui.ui.widgets.tick_list import TickList
 
 _MOST_ROWS = 4
 
@@ -36,7 +26,7 @@ class DataPanel(QWidget):
         self._summary = label(role="muted", wrap=True)
         self.change = button("Change…", "Change how the table is read", change.trigger)
         self.axes = [
-            Choice(f"The feature along the {way} axis", partial(self._show_axis, axis))
+            Dropdown(f"The feature along the {way} axis", partial(self._show_axis, axis))
             for axis, way in enumerate(("horizontal", "vertical"))
         ]
         self.features = TickList("Features to train on", self._use_ticked)
@@ -44,7 +34,7 @@ class DataPanel(QWidget):
         self.decision_view = check_box(
             "Decision view", "", partial(session.options.show, Show.DECISION_VIEW)
         )
-        self.image = Choice("See the features as pixels: rows × columns", self._see_as_picture)
+        self.image = Dropdown("See the features as pixels: rows × columns", self._see_as_picture)
         self._image_row = holder(form(("Picture", self.image)))
         self._axes_form = form(("Across", self.axes[0]), ("Up", self.axes[1]))
         self._axes_title = label(role="muted", wrap=True)

@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QFrame
 from perceptron_gui.plots.charts.error_chart import ErrorChart
 from perceptron_gui.plots.picture import Picture
 from perceptron_gui.session.session import Session
-from perceptron_gui.ui.parts.look import Look
-from perceptron_gui.ui.parts.widgets import column, label, scale_font, tip
+from perceptron_gui.ui.widgets.controls import scale_font, tip
+from perceptron_gui.ui.widgets.layouts import column, label
+from perceptron_gui.ui.widgets.look import Look
 
 _HINT = (
     "Mistakes during the epoch are points that triggered the rule while the weights were moving. "

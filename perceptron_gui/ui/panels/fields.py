@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from perceptron_gui.learning import options
 from perceptron_gui.session.notices import Notices
-from perceptron_gui.ui.parts.widgets import Choice, Count, check_box, described
+from perceptron_gui.ui.widgets.controls import Count, Dropdown, check_box, described
 
 AUTOMATIC_MARK = " (auto)"
 
@@ -45,7 +45,7 @@ def field_for(option: options.Option, changed: Callable[[Any], None], notices: N
     if isinstance(option, options.Toggle):
         return check_box(option.label, option.help, lambda on: changed(list(option.titles)[on]))
     if isinstance(option, options.Choice):
-        return Choice(option.help, changed, option.titles)
+        return Dropdown(option.help, changed, option.titles)
     if isinstance(option, options.Whole) and not option.blank:
         count = Count(option.help, option.lowest, option.highest)
         count.valueChanged.connect(changed)
@@ -63,7 +63,7 @@ def show_in(field: QWidget, option: options.Option, value: Any, automatic: bool 
     elif isinstance(field, Typed) and automatic:
         field.show_value(None)
         field.setPlaceholderText(option.written(value) + mark)
-    elif isinstance(field, Choice | Count | Typed):
+    elif isinstance(field, Dropdown | Count | Typed):
         field.show_value(value)
     if isinstance(field, Count) and field.suffix() != mark:
         field.setSuffix(mark)

@@ -18,18 +18,9 @@ from perceptron_gui.learning.settings import DEFAULTS, OPTIONS, Settings, descri
 from perceptron_gui.session.options import Tool
 from perceptron_gui.session.session import Session
 from perceptron_gui.ui.panels.fields import AUTOMATIC_MARK, Typed, field_for, show_in
-from perceptron_gui.ui.parts.look import Look
-from perceptron_gui.ui.parts.widgets import (
-    STRETCH,
-    Choice,
-    column,
-    control,
-    form,
-    holder,
-    label,
-    row,
-    tip,
-)
+from perceptron_gui.ui.widgets.controls import Dropdown, control, tip
+from perceptron_gui.ui.widgets.layouts import STRETCH, column, form, holder, label, row
+from perceptron_gui.ui.widgets.look import Look
 
 _LISTED, _CLICKED, _GIVEN = "listed", "clicked", "given"
 _AUTOMATIC = "automatic"
@@ -41,21 +32,21 @@ class TrainingPanel(QWidget):
     def __init__(self, session: Session, look: Look) -> None:
         super().__init__()
         self._session, self._document, self._look = session, session.document, look
-        self.course = Choice(
+        self.course = Dropdown(
             "The conventions and symbols of a textbook or course",
             lambda name: self._document.edit(
                 "Choose Course", partial(edits.choose_course, preset=name)
             ),
             {name: NOTATIONS[name].title for name in PRESETS},
         )
-        self.order = Choice("Which point comes next", self._choose_order)
-        self.start = Choice(
+        self.order = Dropdown("Which point comes next", self._choose_order)
+        self.start = Dropdown(
             "The weights at step 0. To give your own, type them under Weights.",
             self._choose_start,
             {"zeros": "Zeros", "random": "Random", _GIVEN: "Given"},
         )
         self._rules = {"auto": "Automatic"} | {name: rule.title for name, rule in RULES.items()}
-        self.rule = Choice(OPTIONS["rule"].help, partial(self._set, "rule"), self._rules)
+        self.rule = Dropdown(OPTIONS["rule"].help, partial(self._set, "rule"), self._rules)
         self.rows = Typed(OPTIONS["order"], partial(self._set, "order"), session.notices)
         # An empty box asks for a rate that suits the points.
         any_rate = replace(cast(Number, OPTIONS["rate"]), blank=_AUTOMATIC)

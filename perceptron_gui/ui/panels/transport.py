@@ -10,9 +10,10 @@ from perceptron_gui.learning.compiled import compiling
 from perceptron_gui.runs.snapshot import Snapshot
 from perceptron_gui.session.playback import SPEEDS, Playback
 from perceptron_gui.text.numbers import counted
-from perceptron_gui.ui.parts.actions import Actions
-from perceptron_gui.ui.parts.look import Look
-from perceptron_gui.ui.parts.widgets import Slider, action_button, column, label, row, scale_font
+from perceptron_gui.ui.widgets.actions import Actions
+from perceptron_gui.ui.widgets.controls import Slider, action_button, scale_font
+from perceptron_gui.ui.widgets.layouts import column, label, row
+from perceptron_gui.ui.widgets.look import Look
 
 _BUTTONS = (
     *("reset", "previous-epoch", "previous-mistake", "previous-step", "play"),

@@ -25,9 +25,10 @@ from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.session import Session
 from perceptron_gui.text.numbers import parse_number, show
 from perceptron_gui.ui.panels.weight_table import BLANK, MOST_TERMS, weight_table
-from perceptron_gui.ui.parts.grid_model import DISPLAY, EDIT, GridModel, Index
-from perceptron_gui.ui.parts.look import Look
-from perceptron_gui.ui.parts.widgets import STRETCH, column, label, row, scale_font, table_view, tip
+from perceptron_gui.ui.widgets.controls import scale_font, table_view, tip
+from perceptron_gui.ui.widgets.grid_model import DISPLAY, EDIT, GridModel, Index
+from perceptron_gui.ui.widgets.layouts import STRETCH, column, label, row
+from perceptron_gui.ui.widgets.look import Look
 
 _FEWEST_ROWS, _MOST_ROWS = 3, 7
 _Align = Qt.AlignmentFlag

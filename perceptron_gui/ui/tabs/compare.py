@@ -13,19 +13,11 @@ from perceptron_gui.learning.models.linear_learner import LinearLearner
 from perceptron_gui.runs.snapshot import Snapshot
 from perceptron_gui.session.session import Session
 from perceptron_gui.text.numbers import counted
-from perceptron_gui.ui.parts.look import Look
-from perceptron_gui.ui.parts.widgets import (
-    STRETCH,
-    JobBar,
-    button,
-    column,
-    label,
-    row,
-    scrolled,
-    tip,
-)
 from perceptron_gui.ui.tabs.seeds import Seeds
 from perceptron_gui.ui.tabs.tab import Tab
+from perceptron_gui.ui.widgets.controls import JobBar, button, tip
+from perceptron_gui.ui.widgets.layouts import STRETCH, column, label, row, scrolled
+from perceptron_gui.ui.widgets.look import Look
 
 _MOST_WEIGHTS = 30
 _HINT = "Pin this run, then change a setting: both boundaries and error curves stay on show."

@@ -12,7 +12,8 @@ from perceptron_gui.document.project import Project
 from perceptron_gui.plots.charts.small_charts import Histogram
 from perceptron_gui.session.job import Job
 from perceptron_gui.session.session import Session
-from perceptron_gui.ui.parts.widgets import STRETCH, Count, JobBar, button, column, label, row
+from perceptron_gui.ui.widgets.controls import Count, JobBar, button
+from perceptron_gui.ui.widgets.layouts import STRETCH, column, label, row
 
 Outcome = tuple[str, Floats]
 Work = Callable[[Project, Progress], Outcome]

@@ -6,8 +6,8 @@ from perceptron_gui.plots.charts.small_charts import Histogram
 from perceptron_gui.runs.cross_validation import MAX_TRAININGS, cross_validate
 from perceptron_gui.session.session import Session
 from perceptron_gui.text.numbers import percent
-from perceptron_gui.ui.parts.widgets import Count
 from perceptron_gui.ui.tabs.experiment import Experiment, Outcome, Work
+from perceptron_gui.ui.widgets.controls import Count
 
 
 class Folds(Experiment):

@@ -17,8 +17,8 @@ from perceptron_gui.document.project import Project
 from perceptron_gui.session.playback import Playback
 from perceptron_gui.session.session import Session
 from perceptron_gui.text.numbers import parse_number, show
-from perceptron_gui.ui.parts.grid_model import DECORATION, DISPLAY, EDIT, GridModel, Index
-from perceptron_gui.ui.parts.widgets import control, make_compact, tip
+from perceptron_gui.ui.widgets.controls import control, make_compact, tip
+from perceptron_gui.ui.widgets.grid_model import DECORATION, DISPLAY, EDIT, GridModel, Index
 
 _COUNT_HINT = "The updates that this point has caused so far."
 _LARGEST_COUNT = 1_000_000

@@ -11,10 +11,10 @@ from perceptron_gui.explain.dual_form import dual_form
 from perceptron_gui.plots.paint.markers import class_icon
 from perceptron_gui.session.frame import counts_obstacle
 from perceptron_gui.session.session import Session
-from perceptron_gui.ui.parts.look import Look
-from perceptron_gui.ui.parts.widgets import column, label
 from perceptron_gui.ui.tabs.point_table import PointGrid, PointTable
 from perceptron_gui.ui.tabs.tab import Tab
+from perceptron_gui.ui.widgets.layouts import column, label
+from perceptron_gui.ui.widgets.look import Look
 
 _MOST_RANGES = 1000
 

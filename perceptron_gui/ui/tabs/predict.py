@@ -15,20 +15,11 @@ from perceptron_gui.plots.plane.probe import score_lines
 from perceptron_gui.session.session import Session
 from perceptron_gui.text.names import shortened
 from perceptron_gui.text.numbers import parse_number, show
-from perceptron_gui.ui.parts.drawing_pad import DrawingPad
-from perceptron_gui.ui.parts.look import Look
-from perceptron_gui.ui.parts.widgets import (
-    Choice,
-    button,
-    column,
-    form,
-    holder,
-    label,
-    row,
-    scale_font,
-    scrolled,
-)
 from perceptron_gui.ui.tabs.tab import Tab
+from perceptron_gui.ui.widgets.controls import Dropdown, button, scale_font
+from perceptron_gui.ui.widgets.drawing_pad import DrawingPad
+from perceptron_gui.ui.widgets.layouts import column, form, holder, label, row, scrolled
+from perceptron_gui.ui.widgets.look import Look
 
 _TYPE, _PASTE, _DRAW = "Type an item to classify", "Paste an item to classify", "Draw a picture"
 _MOST_DRAWN = 3
@@ -40,7 +31,7 @@ _MOST_FIELDS = 200
 class PredictTab(Tab):
     def __init__(self, session: Session, look: Look) -> None:
         super().__init__(session, look)
-        self.fields: list[QLineEdit | Choice] = []
+        self.fields: list[QLineEdit | Dropdown] = []
         self.answer, self.scores = label(role="heading", wrap=True), label(role="muted", wrap=True)
         scale_font(self.answer, 1.15)
         self._columns: dict[str, WordColumn | None] = {}
@@ -48,7 +39,7 @@ class PredictTab(Tab):
         self.pad = DrawingPad()
         self.clear = button("Clear", "Start a new drawing", self.pad.clear)
         self.add = button("Add as", "Add the drawing as a point of this class", self._add_drawing)
-        self.label = Choice("The class to add the drawing to", session.document.choose_class)
+        self.label = Dropdown("The class to add the drawing to", session.document.choose_class)
         self.label.setAccessibleName("Class of the drawing")
         self.label.setMinimumContentsLength(2)
         self._buttons = holder(row(self.clear, self.add, self.label, spacing=4))
@@ -149,9 +140,9 @@ class PredictTab(Tab):
         self._form = form(*zip(columns, self.fields, strict=True))
         self._area.setWidget(holder(self._form))
 
-    def _choice(self, column: WordColumn) -> Choice:
+    def _choice(self, column: WordColumn) -> Dropdown:
         titles = {word: shortened(word, 40) for word in column.words}
-        return Choice("One of the words in the data", lambda _: self.refresh_if_shown(), titles)
+        return Dropdown("One of the words in the data", lambda _: self.refresh_if_shown(), titles)
 
     def _number(self, mean: float) -> QLineEdit:
         field = QLineEdit(placeholderText=f"such as {show(mean, 3)}")
@@ -159,7 +150,7 @@ class PredictTab(Tab):
         return field
 
 
-def _value_of(field: QLineEdit | Choice) -> float | str | None:
-    if isinstance(field, Choice):
+def _value_of(field: QLineEdit | Dropdown) -> float | str | None:
+    if isinstance(field, Dropdown):
         return str(field.value)
     return parse_number(text) if (text := field.text().strip()) else None

@@ -11,8 +11,8 @@ from perceptron_gui.plots.charts.small_charts import Histogram
 from perceptron_gui.runs import seeds
 from perceptron_gui.runs.run import Run
 from perceptron_gui.session.session import Session
-from perceptron_gui.ui.parts.widgets import Count, check_box
 from perceptron_gui.ui.tabs.experiment import Experiment, Outcome, Work
+from perceptron_gui.ui.widgets.controls import Count, check_box
 
 
 class Seeds(Experiment):

@@ -11,10 +11,11 @@ from perceptron_gui.plots.charts.weight_tiles import step_tiles
 from perceptron_gui.plots.paint.tiles import Tile
 from perceptron_gui.session.arithmetic import Arithmetic, arithmetic_of
 from perceptron_gui.session.session import Session
-from perceptron_gui.ui.parts.fitted import shrink_to_fit
-from perceptron_gui.ui.parts.look import Look
-from perceptron_gui.ui.parts.widgets import column, control
 from perceptron_gui.ui.tabs.tab import Tab
+from perceptron_gui.ui.widgets.controls import control
+from perceptron_gui.ui.widgets.fitted import shrink_to_fit
+from perceptron_gui.ui.widgets.layouts import column
+from perceptron_gui.ui.widgets.look import Look
 
 _BEFORE_ANY_STEP = (
     "Press → to take one step. Its arithmetic appears here, with the numbers filled in."

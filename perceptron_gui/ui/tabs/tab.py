@@ -11,7 +11,7 @@ from perceptron_gui.runs.run import Run
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.job import Job
 from perceptron_gui.session.session import Session
-from perceptron_gui.ui.parts.look import Look
+from perceptron_gui.ui.widgets.look import Look
 
 Result = TypeVar("Result")
 

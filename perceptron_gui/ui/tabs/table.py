@@ -15,10 +15,11 @@ from perceptron_gui.runs.timeline import Timeline
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.session import Session
 from perceptron_gui.text.numbers import show
-from perceptron_gui.ui.parts.grid_model import BACKGROUND, DISPLAY, FOREGROUND, GridModel
-from perceptron_gui.ui.parts.look import Look
-from perceptron_gui.ui.parts.widgets import STRETCH, button, column, label, row, table_view, tip
 from perceptron_gui.ui.tabs.tab import Tab
+from perceptron_gui.ui.widgets.controls import button, table_view, tip
+from perceptron_gui.ui.widgets.grid_model import BACKGROUND, DISPLAY, FOREGROUND, GridModel
+from perceptron_gui.ui.widgets.layouts import STRETCH, column, label, row
+from perceptron_gui.ui.widgets.look import Look
 
 _BORDERS = 32
 _PAGE_ROWS = 100
@@ -26,7 +27,7 @@ _PAGE_CELLS = 50_000
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Page:
+class _StepPage:
     timeline: Timeline
     header: list[str]
     numbers: range
@@ -34,7 +35,7 @@ class Page:
     statement: Statement
 
 
-def _page(frame: Frame, timeline: Timeline | None, progress: Progress) -> Page:
+def _page(frame: Frame, timeline: Timeline | None, progress: Progress) -> _StepPage:
     """The table has a timeline of its own, so that filling it never moves the cursor."""
     timeline = timeline or Timeline(frame.run)
     table = table_for(frame.run)
@@ -47,13 +48,13 @@ def _page(frame: Frame, timeline: Timeline | None, progress: Progress) -> Page:
         progress(len(found) / size)
         found.append(each)
     start = found[0].number if found else first
-    return Page(timeline, header, range(start, start + len(found)), found, table.statement)
+    return _StepPage(timeline, header, range(start, start + len(found)), found, table.statement)
 
 
 class _StepGrid(GridModel):
     def __init__(self, parent: QWidget, look: Look) -> None:
         super().__init__(parent)
-        self.page: Page | None = None
+        self.page: _StepPage | None = None
         self.cursor = 0
         self._look = look
 
@@ -122,7 +123,7 @@ class TableTab(Tab):
     def hideEvent(self, event: QHideEvent) -> None:
         self.width_wanted.emit(0)
 
-    def _show(self, page: Page) -> None:
+    def _show(self, page: _StepPage) -> None:
         grid, frame = self.grid, self.frame
         is_new = grid.page is None
         grid.page, grid.cursor = page, frame.step

@@ -15,23 +15,12 @@ from perceptron_gui.plots.paint.theme import tint
 from perceptron_gui.session.session import Session
 from perceptron_gui.text.names import short_names
 from perceptron_gui.text.numbers import counted, percent
-from perceptron_gui.ui.parts.grid_model import BACKGROUND, DISPLAY, GridModel
-from perceptron_gui.ui.parts.look import Look
-from perceptron_gui.ui.parts.widgets import (
-    STRETCH,
-    Choice,
-    Count,
-    button,
-    column,
-    holder,
-    label,
-    row,
-    scrolled,
-    table_view,
-    tip,
-)
 from perceptron_gui.ui.tabs.folds import Folds
 from perceptron_gui.ui.tabs.tab import Tab
+from perceptron_gui.ui.widgets.controls import Count, Dropdown, button, table_view, tip
+from perceptron_gui.ui.widgets.grid_model import BACKGROUND, DISPLAY, GridModel
+from perceptron_gui.ui.widgets.layouts import STRETCH, column, holder, label, row, scrolled
+from perceptron_gui.ui.widgets.look import Look
 
 _MOST_ROWS = 8
 _DIVERGED = "The run has diverged, so there are no weights to test."
@@ -64,7 +53,7 @@ class TestingTab(Tab):
             "file": "a test file…",
             "folds": "each fold in turn (cross-validation)",
         }
-        self.source = Choice("Test points never influence training", self._choose_source, sources)
+        self.source = Dropdown("Test points never influence training", self._choose_source, sources)
         self.source.setAccessibleName("Test on")
         self.share = Count("The share of each class to hold out", 1, 90, 20, " %")
         self.share.setAccessibleName("Share to hold out")

@@ -10,18 +10,10 @@ from perceptron_gui.explain.advice.shortcomings import shortcoming
 from perceptron_gui.explain.separability import BOUND_DOES_NOT_APPLY, Verdict
 from perceptron_gui.session.session import Session
 from perceptron_gui.text.numbers import counted, show
-from perceptron_gui.ui.parts.look import Look
-from perceptron_gui.ui.parts.widgets import (
-    STRETCH,
-    button,
-    check_box,
-    column,
-    form,
-    label,
-    scale_font,
-    scrolled,
-)
 from perceptron_gui.ui.tabs.tab import Tab
+from perceptron_gui.ui.widgets.controls import button, check_box, scale_font
+from perceptron_gui.ui.widgets.layouts import STRETCH, column, form, label, scrolled
+from perceptron_gui.ui.widgets.look import Look
 
 _MOST_ROWS = 12
 _LEADING = 1.15

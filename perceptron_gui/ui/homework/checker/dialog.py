@@ -24,8 +24,9 @@ from perceptron_gui.ui.dialogs.read_table import cause_of
 from perceptron_gui.ui.homework.checker.checking import Checker
 from perceptron_gui.ui.homework.checker.given import PAUSE_MILLISECONDS, GivenFields
 from perceptron_gui.ui.homework.checker.verdict import VerdictView
-from perceptron_gui.ui.parts.look import Look
-from perceptron_gui.ui.parts.widgets import JobBar, column, described, label, row
+from perceptron_gui.ui.widgets.controls import JobBar, described
+from perceptron_gui.ui.widgets.layouts import column, label, row
+from perceptron_gui.ui.widgets.look import Look
 
 _WIDTH, _HEIGHT = 400, 720
 _POINTS = "A point a line, class last:\n0, 1, -1\n1, 1, 1\n\nEmpty uses the plane’s."

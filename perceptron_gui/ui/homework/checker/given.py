@@ -13,7 +13,8 @@ from perceptron_gui.learning.rules import RULES
 from perceptron_gui.learning.settings import OPTIONS
 from perceptron_gui.session.document import Document
 from perceptron_gui.ui.homework.checker.checking import Checker
-from perceptron_gui.ui.parts.widgets import Choice, column, described, label, row
+from perceptron_gui.ui.widgets.controls import Dropdown, described
+from perceptron_gui.ui.widgets.layouts import column, label, row
 
 PAUSE_MILLISECONDS = 300
 _HINTS = {
@@ -41,7 +42,7 @@ class GivenFields(QWidget):
         self.pause = QTimer(self, singleShot=True, interval=PAUSE_MILLISECONDS)
         self.pause.timeout.connect(self._enter_all)
         titles = {None: "Not given"} | {name: rule.title for name, rule in RULES.items()}
-        self.rule = Choice("The learning rule", partial(self._give, "rule"), titles)
+        self.rule = Dropdown("The learning rule", partial(self._give, "rule"), titles)
         self.lines = {name: described(QLineEdit(), hint=hint) for name, hint in _HINTS.items()}
         self.lines["init"].setPlaceholderText("bias first")
         for name, line in self.lines.items():

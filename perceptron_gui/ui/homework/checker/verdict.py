@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QScrollArea, QWidget
 from perceptron_gui.explain.step_lines import Line
 from perceptron_gui.homework.checker import Explanation, Kind, Slip, Verdict
 from perceptron_gui.ui.homework.checker.checking import Checker
-from perceptron_gui.ui.parts.look import Look
-from perceptron_gui.ui.parts.widgets import STRETCH, button, column, holder, label, row
+from perceptron_gui.ui.widgets.controls import button
+from perceptron_gui.ui.widgets.layouts import STRETCH, column, holder, label, row
+from perceptron_gui.ui.widgets.look import Look
 
 _WAITING = "The verdict appears here as you type."
 _ADOPTS = "Change the settings to these and check again. Edit ▸ Undo brings yours back"

@@ -18,16 +18,8 @@ from perceptron_gui.session.job import Job
 from perceptron_gui.text.numbers import counted
 from perceptron_gui.ui.dialogs.prompts import Dialog
 from perceptron_gui.ui.homework.worksheets.paper.pages import first_page
-from perceptron_gui.ui.parts.widgets import (
-    Choice,
-    Count,
-    column,
-    described,
-    form,
-    holder,
-    label,
-    row,
-)
+from perceptron_gui.ui.widgets.controls import Count, Dropdown, described
+from perceptron_gui.ui.widgets.layouts import column, form, holder, label, row
 
 _SOURCES = {True: "Made up, all different", False: "The points on screen"}
 _COURSES = {"": "As in the window", **{name: NOTATIONS[name].title for name in PRESETS}}
@@ -91,9 +83,9 @@ class WorksheetDialog(Dialog):
     def __init__(self, parent: QWidget, run: Run, last: Choices) -> None:
         super().__init__(parent)
         self._run, self._job = run, Job(self)
-        self.source = Choice("What the students work on", self._preview, _SOURCES)
-        self.course = Choice("Whose conventions and symbols to use", self._preview, _COURSES)
-        self.paper = Choice("The size of a page", self._preview, {"a4": "A4", "letter": "Letter"})
+        self.source = Dropdown("What the students work on", self._preview, _SOURCES)
+        self.course = Dropdown("Whose conventions and symbols to use", self._preview, _COURSES)
+        self.paper = Dropdown("The size of a page", self._preview, {"a4": "A4", "letter": "Letter"})
         self.variants = Count("How many exercises", 1, exercises.MOST_VARIANTS, last.variants)
         self.points = Count(
             "The points of each", exercises.FEWEST_POINTS, exercises.MOST_POINTS, last.points

@@ -17,7 +17,7 @@ from perceptron_gui.session.session import Session
 from perceptron_gui.text.numbers import counted
 from perceptron_gui.ui.dialogs import prompts
 from perceptron_gui.ui.dialogs.prompts import Button
-from perceptron_gui.ui.exports.script import Runner, Script
+from perceptron_gui.ui.exports.gui_task import GuiJob, GuiTask
 from perceptron_gui.ui.homework.worksheets.dialog import WorksheetDialog, usual_choices
 from perceptron_gui.ui.homework.worksheets.paper.pdf import Booklet
 from perceptron_gui.ui.preferences import Preferences
@@ -27,7 +27,7 @@ class WorksheetExporter(QObject):
     """It shares the `job` of the other exports, and so their progress bar and Cancel."""
 
     def __init__(
-        self, window: QWidget, session: Session, preferences: Preferences, job: Runner
+        self, window: QWidget, session: Session, preferences: Preferences, job: GuiJob
     ) -> None:
         super().__init__(window)
         self._window, self._session, self._preferences = window, session, preferences
@@ -106,7 +106,7 @@ class WorksheetExporter(QObject):
         self._job.run(drawing, write, self._notices.report, "Drawing the sheets")
 
 
-def _sheets_and_keys(sheets: list[Sheet], paper: str) -> Script[tuple[bytes, bytes]]:
+def _sheets_and_keys(sheets: list[Sheet], paper: str) -> GuiTask[tuple[bytes, bytes]]:
     with closing(Booklet(paper, key=False)) as tasks, closing(Booklet(paper, key=True)) as keys:
         for done, sheet in enumerate(sheets):
             yield done / len(sheets)

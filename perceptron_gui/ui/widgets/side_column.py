@@ -4,7 +4,7 @@ from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from perceptron_gui.ui.parts.widgets import column
+from perceptron_gui.ui.widgets.layouts import column
 
 
 class SideColumn(QWidget):

@@ -26,11 +26,11 @@ from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.session import Session
 from perceptron_gui.text.numbers import counted
 from perceptron_gui.ui.dialogs import prompts
-from perceptron_gui.ui.dialogs.picture_options import PictureDialog
-from perceptron_gui.ui.exports import page, stills
-from perceptron_gui.ui.exports.film import write_film
-from perceptron_gui.ui.exports.script import Runner, Script
-from perceptron_gui.ui.exports.studio import PLOTS, Subject, plot_name, plots_for
+from perceptron_gui.ui.exports import stills, web_page
+from perceptron_gui.ui.exports.animation import write_animation
+from perceptron_gui.ui.exports.gui_task import GuiJob, GuiTask
+from perceptron_gui.ui.exports.offscreen import PLOTS, SceneRun, plot_name, plots_for
+from perceptron_gui.ui.exports.picture_dialog import PictureDialog
 from perceptron_gui.ui.preferences import Preferences
 
 _CSV = {".csv": "CSV table"}
@@ -45,7 +45,7 @@ class Exporter(QObject):
 
     def __init__(self, window: QWidget, session: Session, preferences: Preferences) -> None:
         super().__init__(window)
-        self.job = Runner(self)
+        self.job = GuiJob(self)
         self._window, self._session, self._preferences = window, session, preferences
         self._playback, self._notices = session.playback, session.notices
 
@@ -98,33 +98,35 @@ class Exporter(QObject):
             layout = dialog.chosen()
             name = layout.plot if isinstance(layout.plot, str) else "chart"
             if path := self._ask_where(name, stills.FORMATS):
-                subject, moment = self._subject(), self._moment()
-                self._draw(path, stills.write_still(self._window, subject, moment, layout, path))
+                scene_run, moment = self._scene_run(), self._moment()
+                self._draw(path, stills.write_still(self._window, scene_run, moment, layout, path))
 
     def animation(self) -> None:
         if dialog := self._ask_layout(animated=True):
             layout, speed = dialog.chosen(), dialog.speed.value
             if path := self._ask_where(str(layout.plot), _ANIMATIONS):
                 self._draw(
-                    path, write_film(self._window, self._subject(), END, layout, speed, path)
+                    path, write_animation(self._window, self._scene_run(), END, layout, speed, path)
                 )
 
     def web_page(self) -> None:
         document = self._session.document
-        if path := self._ask_where("page", page.FORMATS):
+        if path := self._ask_where("page", web_page.FORMATS):
             lecture, title = document.current(), document.origin.name
-            subjects = [Subject(s, Run.of(s.project, s.carried)) for s in lecture.scenes]
+            scene_runs = [SceneRun(s, Run.of(s.project, s.carried)) for s in lecture.scenes]
             # Everyday work has chosen no side pane, and the window has the errors there.
             side = None if lecture.is_prepared or self._session.options.companion else "errors"
-            self._draw(path, page.write_web_page(self._window, title, subjects, path, side=side))
+            self._draw(
+                path, web_page.write_web_page(self._window, title, scene_runs, path, side=side)
+            )
 
     def copy_picture(self, plot: str) -> None:
         def done(image: QImage) -> None:
             QApplication.clipboard().setImage(image)
             self._notices.say("The picture is on the clipboard.")
 
-        layout = stills.Layout(plot, scale=2)
-        drawing = stills.still_image(self._window, self._subject(), self._playback.frame, layout)
+        layout = stills.PictureOptions(plot, scale=2)
+        drawing = stills.still_image(self._window, self._scene_run(), self._playback.frame, layout)
         self.job.run(drawing, done, self._notices.report)
 
     def copy_companion(self) -> None:
@@ -139,17 +141,17 @@ class Exporter(QObject):
             QApplication.clipboard().setText(written(frame.kept))
             self._notices.say("The equation is on the clipboard.")
 
-    def _subject(self) -> Subject:
+    def _scene_run(self) -> SceneRun:
         """With all of the plane that is in sight, unless that follows the moving points."""
         scene, plane = self._session.document.on_screen(), self._window.findChild(LivePlane)
         unbounded = scene.view.bounds is None
         if plane and not (plane.due_view or (unbounded and plane.picture.decision_view)):
             view = replace(scene.view, bounds=plane.view.bounds, equal_scales=plane.equal_scales)
             scene = replace(scene, view=view)
-        if scene.staging and (space := self._window.findChild(Space3D)) and space.isVisible():
+        if scene.display and (space := self._window.findChild(Space3D)) and space.isVisible():
             camera = space.camera.turn, space.camera.tilt
-            scene = replace(scene, staging=replace(scene.staging, camera=camera))
-        return Subject(scene, self._playback.frame.run)
+            scene = replace(scene, display=replace(scene.display, camera=camera))
+        return SceneRun(scene, self._playback.frame.run)
 
     def _moment(self) -> Frame | int:
         frame, step = self._playback.frame, self._playback.destination
@@ -162,7 +164,7 @@ class Exporter(QObject):
         for chart in () if animated else self._window.findChildren(Chart):
             if isinstance(chart, Histogram | SampleChart) and chart.isVisible():
                 plots[chart] = chart.accessibleName()
-        preview = partial(stills.still_image, self._window, self._subject(), frame)
+        preview = partial(stills.still_image, self._window, self._scene_run(), frame)
         dialog = PictureDialog(self._window, plots, preview, animated)
         return dialog if prompts.answer(dialog) else None
 
@@ -188,9 +190,9 @@ class Exporter(QObject):
         """`work` may return a warning about what the file holds."""
         self.job.start(work, self._telling(path), self._notices.report, f"Writing {path.name}")
 
-    def _draw(self, path: Path, script: Script[object]) -> None:
+    def _draw(self, path: Path, task: GuiTask[object]) -> None:
         tell = self._telling(path)
-        self.job.run(script, lambda _: tell(None), self._notices.report, f"Drawing {path.name}")
+        self.job.run(task, lambda _: tell(None), self._notices.report, f"Drawing {path.name}")
 
     def _telling(self, path: Path) -> Callable[[str | None], None]:
         say = self._notices.for_later()

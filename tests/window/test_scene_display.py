@@ -24,7 +24,7 @@ def untick_equal_scales(user):
     user.command("axis-ranges")
 
 
-RESTAGINGS = {
+DISPLAY_CHANGES = {
     "speed": lambda user: user.press("]"),
     "wheel": lambda user: user.scroll((0.5, 0.5), 2),
     "pan": lambda user: user.drag((0.5, 0.5), (0.7, 0.7), Qt.MouseButton.MiddleButton),
@@ -33,7 +33,7 @@ RESTAGINGS = {
 }
 
 
-@pytest.mark.parametrize("how", RESTAGINGS)
+@pytest.mark.parametrize("how", DISPLAY_CHANGES)
 def test_restaging_is_marked_and_copied_for_recovery(user, prepared, how):
     def copies():
         return list(user.window.preferences.recovery_folder.glob("*.perceptron"))
@@ -43,12 +43,12 @@ def test_restaging_is_marked_and_copied_for_recovery(user, prepared, how):
         timer.setInterval(1)
     wait_until(lambda: not any(timer.isActive() for timer in timers))
     assert not copies()
-    RESTAGINGS[how](user)
+    DISPLAY_CHANGES[how](user)
     user.settle()
     assert user.window.isWindowModified()
     wait_until(lambda: not any(timer.isActive() for timer in timers))
     (copy,) = copies()
-    assert read_project(copy).scene.is_staged_like(user.document.on_screen())
+    assert read_project(copy).scene.looks_like(user.document.on_screen())
 
 
 @pytest.mark.parametrize(

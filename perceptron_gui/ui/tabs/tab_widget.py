@@ -4,9 +4,6 @@ from PySide6.QtWidgets import QStackedWidget, QTabWidget, QToolButton, QWidget
 
 from perceptron_gui.document.scene import Side
 from perceptron_gui.session.session import Session
-from perceptron_gui.ui.parts.actions import Actions
-from perceptron_gui.ui.parts.look import Look
-from perceptron_gui.ui.parts.widgets import control, described
 from perceptron_gui.ui.tabs.compare import CompareTab
 from perceptron_gui.ui.tabs.points import PointsTab
 from perceptron_gui.ui.tabs.predict import PredictTab
@@ -14,9 +11,12 @@ from perceptron_gui.ui.tabs.step import StepTab
 from perceptron_gui.ui.tabs.table import TableTab
 from perceptron_gui.ui.tabs.testing import TestingTab
 from perceptron_gui.ui.tabs.why import WhyTab
+from perceptron_gui.ui.widgets.actions import Actions
+from perceptron_gui.ui.widgets.controls import control, described
+from perceptron_gui.ui.widgets.look import Look
 
 
-class Details(QTabWidget):
+class TabWidget(QTabWidget):
     def __init__(self, session: Session, look: Look, actions: Actions) -> None:
         super().__init__()
         self._options = session.options

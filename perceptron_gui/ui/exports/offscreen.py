@@ -22,7 +22,7 @@ from perceptron_gui.session.job import Job
 from perceptron_gui.session.origin import Origin
 from perceptron_gui.session.session import Session
 from perceptron_gui.ui.companions import COMPANIONS
-from perceptron_gui.ui.exports.script import Script
+from perceptron_gui.ui.exports.gui_task import GuiTask
 
 MAGNIFICATION = 1.2
 
@@ -52,7 +52,7 @@ def plots_for(frame: Frame) -> list[str]:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Subject:
+class SceneRun:
     """A scene with its run, which may number the rows as a file does."""
 
     scene: Scene
@@ -62,20 +62,20 @@ class Subject:
         return Frame(self.scene.project, self.run, snapshot)
 
 
-class Studio(QWidget):
+class OffscreenPanes(QWidget):
     """Toggles, pins and the verdict come from the scene; the frames are handed to `show_frame`."""
 
-    def __init__(self, owner: QWidget | None, subject: Subject, frame: Frame) -> None:
+    def __init__(self, owner: QWidget | None, scene_run: SceneRun, frame: Frame) -> None:
         super().__init__(owner, Qt.WindowType.Window)
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
-        self._subject = subject
+        self._scene_run = scene_run
         self._panes: dict[str, Any] = {}
         self.session = session = Session(self)
-        session.document.open(Lecture((replace(subject.scene, step=0),)), Origin())
+        session.document.open(Lecture((replace(scene_run.scene, step=0),)), Origin())
         session.playback.set_speed(1)  # Nothing is left out for being too fast to read.
         session.playback.hold(frame)
-        if subject.scene.staging is None:
+        if scene_run.scene.display is None:
             session.options.show(Show.COUNTS, is_sized_unasked(frame.model))
         self.show()
 
@@ -94,7 +94,7 @@ class Studio(QWidget):
             magnification = min(max(filling, 1), _MOST_MAGNIFICATION)
             pane.set_look(theme, magnification if plot in _COMPANIONS else MAGNIFICATION)
 
-    def show_frame(self, frame: Frame, share: float, playing: bool = False) -> Script[None]:
+    def show_frame(self, frame: Frame, share: float, playing: bool = False) -> GuiTask[None]:
         """Ends when the panes have all that they work out in the background."""
         self.session.playback.hold(frame, playing)
         yield share
@@ -113,7 +113,7 @@ class Studio(QWidget):
         chart: Plane | ErrorChart
         if plot == "plane":
             chart = Plane(self, picture, standalone=True)
-            chart.restore(self._subject.scene.view)
+            chart.restore(self._scene_run.scene.view)
         else:
             chart = ErrorChart(self, picture)
             chart.name_axes(
@@ -125,13 +125,15 @@ class Studio(QWidget):
 
 
 @contextmanager
-def studio_for(owner: QWidget | None, subject: Subject, frame: Frame) -> Iterator[Studio]:
-    studio = Studio(owner, subject, frame)
+def offscreen_panes(
+    owner: QWidget | None, scene_run: SceneRun, frame: Frame
+) -> Iterator[OffscreenPanes]:
+    offscreen = OffscreenPanes(owner, scene_run, frame)
     try:
-        yield studio
+        yield offscreen
     finally:
-        if shiboken6.isValid(studio):  # It goes with its owner.
-            for job in studio.findChildren(Job):
+        if shiboken6.isValid(offscreen):  # It goes with its owner.
+            for job in offscreen.findChildren(Job):
                 job.close(patience=0)
-            studio.hide()
-            shiboken6.delete(studio)
+            offscreen.hide()
+            shiboken6.delete(offscreen)

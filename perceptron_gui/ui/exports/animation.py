@@ -17,9 +17,9 @@ from perceptron_gui.plots.glide import EASING
 from perceptron_gui.plots.images import colours_of, image_of
 from perceptron_gui.runs.sampling import snapshots
 from perceptron_gui.runs.snapshot import Snapshot
-from perceptron_gui.ui.exports.script import Script, background
-from perceptron_gui.ui.exports.stills import Layout
-from perceptron_gui.ui.exports.studio import Subject, studio_for
+from perceptron_gui.ui.exports.gui_task import GuiTask, background
+from perceptron_gui.ui.exports.offscreen import SceneRun, offscreen_panes
+from perceptron_gui.ui.exports.stills import PictureOptions
 
 USUAL_SPEED, SLOWEST, FASTEST = 3.0, 0.1, 25.0
 """Updates a second."""
@@ -33,28 +33,28 @@ _GLIDING_PLOTS = "plane", "hidden-space"
 _TRAINED, _DRAWN = 0.2, 0.85
 
 
-def write_film(
+def write_animation(
     owner: QWidget | None,
-    subject: Subject,
+    scene_run: SceneRun,
     last_step: int,
-    layout: Layout,
+    layout: PictureOptions,
     speed: float,
     path: Path,
-) -> Script[Divergence | None]:
+) -> GuiTask[Divergence | None]:
     """Write the film, and return the run's divergence if it ends in one."""
     assert isinstance(layout.plot, str), "A chart of a tab does not follow the run."
     size, theme = layout.pixels(".gif"), layout.theme
-    sampling = partial(snapshots, subject.run, last_step, _MOST_MOMENTS)
+    sampling = partial(snapshots, scene_run.run, last_step, _MOST_MOMENTS)
     moments = yield from background(sampling, end=_TRAINED)
     # Down a slope all the shading changes, so each frame takes several times the bytes.
     most = _MOST_SHADED_FRAMES if moments[0].model.settings.named_rule.has_loss else _MOST_FRAMES
     frames = min(most, _MOST_PIXELS // (size.width() * size.height()))
     reel = _reel(moments, speed, frames if layout.plot in _GLIDING_PLOTS else 0)
-    with studio_for(owner, subject, subject.frame(moments[-1])) as studio:
-        pane = studio.add(layout.plot, layout.size, theme)
+    with offscreen_panes(owner, scene_run, scene_run.frame(moments[-1])) as offscreen:
+        pane = offscreen.add(layout.plot, layout.size, theme)
 
-        def drawn(snapshot: Snapshot, share: float) -> Script[Pixels]:
-            yield from studio.show_frame(subject.frame(snapshot), share, playing=True)
+        def drawn(snapshot: Snapshot, share: float) -> GuiTask[Pixels]:
+            yield from offscreen.show_frame(scene_run.frame(snapshot), share, playing=True)
             image = image_of(pane, theme, size)
             pixels = np.frombuffer(image.constBits(), np.uint32) & np.uint32(0xFFFFFF)
             return pixels.reshape(size.height(), size.width())
@@ -63,7 +63,7 @@ def write_film(
         samples = []
         for place in np.linspace(len(moments) - 1, 0, _PALETTE_SAMPLES).astype(int):
             samples.append((yield from drawn(moments[place], _TRAINED)))
-        exact = [*colours_of(theme), *map(theme.class_colour, subject.scene.project.styles)]
+        exact = [*colours_of(theme), *map(theme.class_colour, scene_run.scene.project.styles)]
         palette = yield from background(lambda _: Palette(exact, samples), _TRAINED, _TRAINED)
         stills = []
         for (snapshot, _), share in zip(

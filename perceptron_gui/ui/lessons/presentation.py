@@ -13,11 +13,12 @@ from perceptron_gui.ui.panels.companion import CompanionPanel
 from perceptron_gui.ui.panels.errors import ErrorsPanel
 from perceptron_gui.ui.panels.transport import Transport, status_of
 from perceptron_gui.ui.panels.weight_table import headline
-from perceptron_gui.ui.parts.fitted import FittedLabel
-from perceptron_gui.ui.parts.look import Look
-from perceptron_gui.ui.parts.widgets import column, holder, row, scale_font
 from perceptron_gui.ui.tabs.step import StepTab
 from perceptron_gui.ui.tabs.why import WhyTab
+from perceptron_gui.ui.widgets.controls import scale_font
+from perceptron_gui.ui.widgets.fitted import FittedLabel
+from perceptron_gui.ui.widgets.layouts import column, holder, row
+from perceptron_gui.ui.widgets.look import Look
 
 _SMALLEST_SCREEN = 1024, 768
 """The sizes below are for this one, and grow with a larger."""
@@ -27,7 +28,7 @@ _NOTE_MILLISECONDS = 5000
 _USUAL_CAPTION = 200
 
 
-class Stage(QWidget):
+class PresentationView(QWidget):
     """It borrows the window's plane, companion, banner and transport, so they keep their state."""
 
     def __init__(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
-from perceptron_gui.ui.parts.widgets import control
+from perceptron_gui.ui.widgets.controls import control
 
 _State = Qt.CheckState
 

@@ -16,14 +16,14 @@ from perceptron_gui.session.job import Job
 
 Result = TypeVar("Result")
 _Work = Callable[[Progress], Any]
-Script = Generator[float | _Work, Any, Result]
+GuiTask = Generator[float | _Work, Any, Result]
 
 _SECONDS_AT_A_STRETCH = 0.04
 
 
 def background(
     work: Callable[[Progress], Result], start: float = 0.0, end: float = 1.0
-) -> Script[Result]:
+) -> GuiTask[Result]:
     """`work` takes the whole from one share to the other."""
 
     def scaled(progress: Progress) -> Result:
@@ -34,31 +34,31 @@ def background(
     return result
 
 
-def finish(script: Script[Result], progress: Progress = unwatched) -> Result:
+def finish(task: GuiTask[Result], progress: Progress = unwatched) -> Result:
     """Run it here and now, where there is no window to keep alive."""
     answer = None
-    with closing(script):
+    with closing(task):
         while True:
             try:
-                wish = script.send(answer)
+                wish = task.send(answer)
             except StopIteration as end:
                 result: Result = end.value
                 return result
             answer = _as_work(wish)(progress)
 
 
-class Runner(Job):
+class GuiJob(Job):
     """A job that also runs scripts, a stretch at a time."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._script: Script[Any] | None = None
+        self._script: GuiTask[Any] | None = None
         # Queued, since a job is idle for a moment between two stretches.
         self.changed.connect(self._drop_if_idle, Qt.ConnectionType.QueuedConnection)
 
     def run(
         self,
-        script: Script[Result],
+        task: GuiTask[Result],
         done: Callable[[Result], object],
         failed: Callable[[InputError], None],
         title: str = "",
@@ -66,16 +66,16 @@ class Runner(Job):
         def go_on(answer: object) -> None:
             due = time.perf_counter() + _SECONDS_AT_A_STRETCH
             try:
-                wish = script.send(answer)
+                wish = task.send(answer)
                 while not callable(wish) and time.perf_counter() < due:
-                    wish = next(script)
+                    wish = next(task)
             except StopIteration as end:
                 done(end.value)
             else:
                 self.start(_as_work(wish), go_on, failed, title)
 
         self._drop()
-        self._script = script
+        self._script = task
         self.start(_as_work(0.0), go_on, failed, title)
 
     def close(self, patience: float = 0.2) -> None:

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QToolButton, QWidget
 from perceptron_gui.document.scene import THE_END
 from perceptron_gui.session.document import Document
 from perceptron_gui.session.session import Session
-from perceptron_gui.ui.parts.actions import Actions
-from perceptron_gui.ui.parts.widgets import action_button, column, label, row, scale_font
+from perceptron_gui.ui.widgets.actions import Actions
+from perceptron_gui.ui.widgets.controls import action_button, scale_font
+from perceptron_gui.ui.widgets.layouts import column, label, row
 
 
 def start_of(document: Document) -> str:

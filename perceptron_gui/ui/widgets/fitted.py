@@ -6,7 +6,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
-from perceptron_gui.ui.parts.widgets import scale_font
+from perceptron_gui.ui.widgets.controls import scale_font
 
 _NOTCH = 0.94
 

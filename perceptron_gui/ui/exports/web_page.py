@@ -11,7 +11,7 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.errors import InputError, Progress
-from perceptron_gui.document.scene import Scene, Show, Side, Staging
+from perceptron_gui.document.scene import Display, Scene, Show, Side
 from perceptron_gui.explain.advice.shortcomings import shortcoming
 from perceptron_gui.files.exports.web_page import Pieces, write_page
 from perceptron_gui.learning.divergence import Divergence
@@ -21,8 +21,14 @@ from perceptron_gui.runs.sampling import snapshots_about
 from perceptron_gui.session.arithmetic import arithmetic_of
 from perceptron_gui.session.frame import Beat, Frame
 from perceptron_gui.session.session import Session
-from perceptron_gui.ui.exports.script import Script, background
-from perceptron_gui.ui.exports.studio import PLOTS, Studio, Subject, plot_name, studio_for
+from perceptron_gui.ui.exports.gui_task import GuiTask, background
+from perceptron_gui.ui.exports.offscreen import (
+    PLOTS,
+    OffscreenPanes,
+    SceneRun,
+    offscreen_panes,
+    plot_name,
+)
 from perceptron_gui.ui.panels.transport import status_of
 from perceptron_gui.ui.panels.weight_table import headline
 
@@ -45,40 +51,40 @@ _Picture = list[int] | dict[str, int]
 def write_web_page(
     owner: QWidget | None,
     title: str,
-    subjects: Sequence[Subject],
+    scene_runs: Sequence[SceneRun],
     path: Path,
     theme: str | None = None,
     side: str | None = None,
-) -> Script[Divergence | None]:
+) -> GuiTask[Divergence | None]:
     """Write the page, and return the divergence of its last run, if that ends in one.
 
     Without a `theme` it follows the reader's. `side` is a plot in place of each scene's own.
     """
-    pieces, scenes, count = Pieces(), [], len(subjects)
+    pieces, scenes, count = Pieces(), [], len(scene_runs)
     most = min(max(_STEPS_IN_ALL // count, _FEWEST_STEPS), _MOST_STEPS)
-    for place, subject in enumerate(subjects):
+    for place, scene_run in enumerate(scene_runs):
         start, trained, end = (_DRAWN * (place + part) / count for part in (0, 0.2, 1))
-        frames = yield from background(partial(_frames, subject, most), start, trained)
-        with studio_for(owner, subject, frames[-1]) as studio:
-            recorder = _Recorder(studio, pieces, side or _side_plot(subject))
+        frames = yield from background(partial(_frames, scene_run, most), start, trained)
+        with offscreen_panes(owner, scene_run, frames[-1]) as offscreen:
+            recorder = _Recorder(offscreen, pieces, side or _side_plot(scene_run))
             if cost := (yield from recorder.try_out(frames, trained)):
                 affordable = max(
                     (_BYTES_IN_ALL - pieces.size) // (count - place) // cost, _FEWEST_STEPS
                 )
                 if affordable < len(frames):
-                    sampling = partial(_frames, subject, affordable)
+                    sampling = partial(_frames, scene_run, affordable)
                     frames = yield from background(sampling, trained, trained)
-            frames, steps = list(_with_beats(frames, subject.scene)), []
+            frames, steps = list(_with_beats(frames, scene_run.scene)), []
             for frame, share in zip(frames, np.linspace(trained, end, len(frames)), strict=True):
-                yield from studio.show_frame(frame, float(share))
+                yield from offscreen.show_frame(frame, float(share))
                 steps.append(
                     recorder.texts() | {"pictures": (yield from recorder.pictures(float(share)))}
                 )
         scenes.append(
             {
-                "caption": subject.scene.caption,
+                "caption": scene_run.scene.caption,
                 "titles": [PLOTS[plot] for plot in recorder.panes],
-                "opening": sum(frame.step < subject.scene.step for frame in frames[:-1]),
+                "opening": sum(frame.step < scene_run.scene.step for frame in frames[:-1]),
                 "steps": steps,
             }
         )
@@ -91,18 +97,18 @@ def write_web_page(
     return frames[-1].snapshot.divergence if frames[-1].snapshot else None
 
 
-def _frames(subject: Subject, most: int, progress: Progress) -> list[Frame]:
+def _frames(scene_run: SceneRun, most: int, progress: Progress) -> list[Frame]:
     """A scene that cannot train says why, as it does in the window."""
     try:
-        moments = snapshots_about(subject.run, subject.scene.step, most, progress)
+        moments = snapshots_about(scene_run.run, scene_run.scene.step, most, progress)
     except InputError as error:
-        return [Frame(subject.scene.project, subject.run, problem=str(error))]
-    return list(map(subject.frame, moments))
+        return [Frame(scene_run.scene.project, scene_run.run, problem=str(error))]
+    return list(map(scene_run.frame, moments))
 
 
 def _with_beats(frames: Sequence[Frame], scene: Scene) -> Iterator[Frame]:
     """The first steps from the prepared one are told in parts, if the scene tells them so."""
-    has_beats = scene.staging is not None and Show.BEATS in scene.staging.shown
+    has_beats = scene.display is not None and Show.BEATS in scene.display.shown
     for frame, following in pairwise(frames):
         yield frame
         step = following.last_step
@@ -115,24 +121,24 @@ def _with_beats(frames: Sequence[Frame], scene: Scene) -> Iterator[Frame]:
     yield frames[-1]
 
 
-def _side_plot(subject: Subject) -> str | None:
-    staging = subject.scene.staging or Staging(side=Side.ERRORS)
-    if staging.companion:
-        return plot_name(staging.companion)
-    return "errors" if staging.side == Side.ERRORS else None
+def _side_plot(scene_run: SceneRun) -> str | None:
+    display = scene_run.scene.display or Display(side=Side.ERRORS)
+    if display.companion:
+        return plot_name(display.companion)
+    return "errors" if display.side == Side.ERRORS else None
 
 
 class _Recorder:
     """Takes down what a studio shows."""
 
-    def __init__(self, studio: Studio, pieces: Pieces, side: str | None) -> None:
-        self._studio, self._pieces = studio, pieces
-        self.panes = {"plane": studio.add("plane", _PLANE_SIZE, LIGHT)}
+    def __init__(self, offscreen: OffscreenPanes, pieces: Pieces, side: str | None) -> None:
+        self._offscreen, self._pieces = offscreen, pieces
+        self.panes = {"plane": offscreen.add("plane", _PLANE_SIZE, LIGHT)}
         if side and side not in self.panes:
-            self.panes[side] = studio.add(side, _SIDE_SIZE, LIGHT)
+            self.panes[side] = offscreen.add(side, _SIDE_SIZE, LIGHT)
         self._photographed: set[QWidget] = set()
 
-    def try_out(self, frames: Sequence[Frame], share: float) -> Script[int]:
+    def try_out(self, frames: Sequence[Frame], share: float) -> GuiTask[int]:
         """Choose between SVG and images for each pane, and give the bytes that a step then adds.
 
         SVG is the smaller until many points move. A bitmap inside it cannot be recoloured, which
@@ -144,7 +150,7 @@ class _Recorder:
             self._photographed.add(plane)
         # The end frames the panes for the whole run, and the first steps change the most.
         for frame in (frames[-1], *frames[:_TRIAL_STEPS]):
-            yield from self._studio.show_frame(frame, share)
+            yield from self._offscreen.show_frame(frame, share)
             for pane in trials.keys() - self._photographed:
                 trials[pane].of_drawing(drawing := images.svg_of(pane, LIGHT))
                 sizes[pane].append(trials[pane].size)
@@ -160,7 +166,7 @@ class _Recorder:
         return cost
 
     def texts(self) -> dict[str, object]:
-        session, number = self._studio.session, self._pieces.number
+        session, number = self._offscreen.session, self._pieces.number
         frame = session.playback.frame
         arithmetic = arithmetic_of(frame)
         return {
@@ -173,10 +179,10 @@ class _Recorder:
             "why": number(_why(session)),
         }
 
-    def pictures(self, share: float) -> Script[list[_Picture]]:
+    def pictures(self, share: float) -> GuiTask[list[_Picture]]:
         photos: dict[QWidget, dict[str, int]] = {pane: {} for pane in self._photographed}
         for name in ("dark", "light") if photos else ():
-            self._studio.colour(THEMES[name])
+            self._offscreen.colour(THEMES[name])
             for pane, by_theme in photos.items():
                 by_theme[name] = self._pieces.number((yield from _photo(pane, name, share)))
         return [
@@ -185,7 +191,7 @@ class _Recorder:
         ]
 
 
-def _photo(pane: QWidget, theme: str, share: float) -> Script[str]:
+def _photo(pane: QWidget, theme: str, share: float) -> GuiTask[str]:
     image = images.image_of(pane, THEMES[theme], pane.size() * _PHOTO_SCALE)
     content = yield from background(
         lambda _: images.encoded(image, "WEBP", _PHOTO_QUALITY), share, share

@@ -7,8 +7,8 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from perceptron_gui.ui.parts.look import Look
-from perceptron_gui.ui.parts.widgets import tip
+from perceptron_gui.ui.widgets.controls import tip
+from perceptron_gui.ui.widgets.look import Look
 
 _Role = QAction.MenuRole
 _ROLES = {"quit": _Role.QuitRole, "about": _Role.AboutRole}

@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QWidget
 from perceptron_gui.plots.paint.chart import Chart
 from perceptron_gui.plots.paint.theme import THEMES
 from perceptron_gui.ui.dialogs.prompts import Dialog
-from perceptron_gui.ui.exports.film import USUAL_SPEED
-from perceptron_gui.ui.exports.script import Runner, Script
-from perceptron_gui.ui.exports.stills import SHAPES, Layout
-from perceptron_gui.ui.parts.widgets import STRETCH, Choice, column, described, form, label, row
+from perceptron_gui.ui.exports.animation import USUAL_SPEED
+from perceptron_gui.ui.exports.gui_task import GuiJob, GuiTask
+from perceptron_gui.ui.exports.stills import SHAPES, PictureOptions
+from perceptron_gui.ui.widgets.controls import Dropdown, described
+from perceptron_gui.ui.widgets.layouts import STRETCH, column, form, label, row
 
 _PREVIEW = QSize(480, 360)
 _SPEEDS = {
@@ -28,18 +29,18 @@ class PictureDialog(Dialog):
         self,
         parent: QWidget,
         plots: Mapping[str | Chart, str],
-        draw: Callable[[Layout], Script[QImage]],
+        draw: Callable[[PictureOptions], GuiTask[QImage]],
         animated: bool,
     ) -> None:
         super().__init__(parent)
-        self._draw, self._job, self._scales = draw, Runner(self), range(1, 3 if animated else 5)
+        self._draw, self._job, self._scales = draw, GuiJob(self), range(1, 3 if animated else 5)
         themes = {name: name.title() for name in THEMES}
-        self.plot = Choice("What to draw", self._refresh, plots)
-        self.shape = Choice("That of your slides", self._refresh, {name: name for name in SHAPES})
-        self.theme = Choice("The colours", self._refresh, themes)
-        self.scale = Choice("For PNG and GIF. SVG and PDF are sharp at any size", lambda _: None)
+        self.plot = Dropdown("What to draw", self._refresh, plots)
+        self.shape = Dropdown("That of your slides", self._refresh, {name: name for name in SHAPES})
+        self.theme = Dropdown("The colours", self._refresh, themes)
+        self.scale = Dropdown("For PNG and GIF. SVG and PDF are sharp at any size", lambda _: None)
         self.scale.setMinimumContentsLength(16)
-        self.speed = Choice("How many updates it shows each second", lambda _: None, _SPEEDS)
+        self.speed = Dropdown("How many updates it shows each second", lambda _: None, _SPEEDS)
         self.speed.show_value(USUAL_SPEED)
         self.preview = described(label("Drawing…", "muted"), "Preview")
         self.preview.setWordWrap(True)
@@ -59,9 +60,9 @@ class PictureDialog(Dialog):
         self._offer_scales(1 if animated else 2)
         self._refresh()
 
-    def chosen(self) -> Layout:
+    def chosen(self) -> PictureOptions:
         size, theme = SHAPES[self.shape.value], THEMES[self.theme.value]
-        return Layout(self.plot.value, size, self.scale.value, theme)
+        return PictureOptions(self.plot.value, size, self.scale.value, theme)
 
     def _offer_scales(self, scale: int) -> None:
         width, height = SHAPES[self.shape.value]

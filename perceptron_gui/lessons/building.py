@@ -9,7 +9,7 @@ import numpy as np
 
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.document.project import Project, new_project
-from perceptron_gui.document.scene import Bounds, Companion, Scene, Show, Side, Staging, View
+from perceptron_gui.document.scene import Bounds, Companion, Display, Scene, Show, Side, View
 from perceptron_gui.learning.automatic import left_automatic
 from perceptron_gui.learning.settings import Settings
 
@@ -44,7 +44,7 @@ def scene(
     bounds: Bounds | None = None,
 ) -> Scene:
     classes = len(project.styles)
-    staging = Staging(
+    display = Display(
         shown=frozenset(shown),
         companion=beside if isinstance(beside, Companion) else None,
         side=beside if isinstance(beside, Side) else Side.STEP,
@@ -52,4 +52,4 @@ def scene(
         speed=speed,
     )
     caption = _LONELY.sub("\N{NO-BREAK SPACE}", caption)
-    return Scene(project, View(bounds), step, staging=staging, caption=caption)
+    return Scene(project, View(bounds), step, display=display, caption=caption)

@@ -11,7 +11,7 @@ from perceptron_gui.data.pixels import Pixels
 from perceptron_gui.plots.paint.strokes import polygon
 from perceptron_gui.plots.paint.theme import LIGHT, Theme, pen
 from perceptron_gui.plots.paint.tiles import Tile, draw_tile
-from perceptron_gui.ui.parts.widgets import described
+from perceptron_gui.ui.widgets.controls import described
 
 _HINT = (
     "The cells are what is classified. A line is first fitted to the size of the data’s figures."
