@@ -15,7 +15,7 @@ from perceptron_gui.data.terms import term_count
 from perceptron_gui.explain.separability import explain
 from perceptron_gui.geometry.projection import Cloud, FeaturePlane, per_class
 from perceptron_gui.geometry.regions import convex_hull, monomials, partition
-from perceptron_gui.learning.models.linear import Linear
+from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.plots.charts.envelope import Envelope
 from perceptron_gui.plots.charts.weight_space import solutions
@@ -31,8 +31,8 @@ def random_case(seed, features, classes, lift):
     points = chance.normal(size=(40, features)) * chance.uniform(0.1, 9, features) + 3
     names = tuple(f"x{index}" for index in range(features)), tuple(map(str, range(classes)))
     weights = chance.normal(size=(classes if classes > 2 else 1, 1 + term_count(features, lift)))
-    return Dataset(points, np.zeros(40, np.uint8), *names), Linear(
-        *names, Settings(lift=lift), weights
+    return Dataset(points, np.zeros(40, np.uint8), *names), Model(
+        *names, Settings(lift=lift), (weights,)
     )
 
 
@@ -94,7 +94,7 @@ def test_on_the_wheel_each_point_is_well_inside_its_predicted_sector(seed, class
     data, model = random_case(seed, 3, classes, lift)
     if tied:  # Tenths make ties that rounding blurs.
         data = replace(data, points=np.sign(data.points - 3) / 10)
-        model = replace(model, matrix=model.matrix.round() / 10 + 0.1)
+        model = model.with_layers(model.matrix.round() / 10 + 0.1)
     wheel = Cloud(data, lift).plane(model)
     sectors = wheel.class_scores @ monomials(*wheel.places)
     assert np.array_equal(sectors.argmax(axis=0), model.guesses(data.points))

@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.learning.models.linear import Linear
+from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.settings import Settings
 
 
 def wide_model(matrix, **settings):
     classes = max(len(matrix), 2)
     names = tuple(map(str, range(matrix.shape[1] - 1))), tuple(map(str, range(classes)))
-    return Linear(*names, Settings(**settings).for_classes(classes), matrix)
+    return Model(*names, Settings(**settings).for_classes(classes), (matrix,))
 
 
 @pytest.mark.parametrize("scale", [1e-9, 0.1, 1e9])

@@ -21,8 +21,9 @@ from perceptron_gui.files.project_file import read_project, save_project
 from perceptron_gui.lessons.examples import EXAMPLES
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.timeline import Timeline
-from perceptron_gui.session.document import Document, Origin
+from perceptron_gui.session.document import Document
 from perceptron_gui.session.notices import Notices
+from perceptron_gui.session.origin import Origin
 
 VERSION_1 = Path(__file__).with_name("version_1.perceptron")
 

@@ -12,7 +12,6 @@ import pytest
 from perceptron_gui.document.scene import Companion, Display, Show, Side, View
 from perceptron_gui.files.model_file import read_model
 from perceptron_gui.files.project_file import read_project
-from perceptron_gui.learning.models.parts import numbers_of
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.timeline import Timeline
 
@@ -28,8 +27,8 @@ def test_a_released_project_replays_to_the_bits_that_its_release_exported(path):
     model = timeline.snapshot().exported()
     # exp and tanh may differ in the last bit between machines.
     tolerance = 1e-12 if model.settings.named_rule.activation == "sigmoid" else 0
-    for name, numbers in numbers_of(expected).items():
-        assert numbers_of(model)[name] == pytest.approx(numbers, rel=tolerance, abs=tolerance)
+    for name, numbers in expected.numbers().items():
+        assert model.numbers()[name] == pytest.approx(numbers, rel=tolerance, abs=tolerance)
     assert (model.features, model.classes) == (expected.features, expected.classes)
     assert model.words == expected.words
     assert (project.data.image is not None) == (path.stem == "pictures")

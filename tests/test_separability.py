@@ -11,7 +11,7 @@ from scipy.optimize import linprog, nnls
 from perceptron_gui.base.errors import Cancelled, InputError
 from perceptron_gui.explain.separability import explain
 from perceptron_gui.learning.inputs import InputSpace
-from perceptron_gui.learning.models.linear import Linear
+from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.settings import OPTIONS, Settings
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.timeline import trained
@@ -72,7 +72,7 @@ def assert_proved(data, chosen):
     assert verdict.mistake_bound == pytest.approx((verdict.radius / verdict.margin) ** 2)
     weights = InputSpace.fit(data, chosen).from_data_units(verdict.widest).ravel()
     assert (vectors @ weights).min() / np.linalg.norm(weights) == pytest.approx(verdict.margin)
-    widest = Linear(data.features, data.classes, chosen, verdict.widest)
+    widest = Model(data.features, data.classes, chosen, (verdict.widest,))
     assert (widest.guesses(data.points) == data.labels).all()
     assert not len(verdict.witness)
 

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from perceptron_gui.api.arrays import points_with
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.data.classes import class_name
+from perceptron_gui.explain.equation import equation_text, too_long_to_read
 from perceptron_gui.files.exports import export_model
 from perceptron_gui.files.model_file import (
     model_document,
@@ -18,9 +19,7 @@ from perceptron_gui.files.model_file import (
     read_document,
     write_document,
 )
-from perceptron_gui.learning.models.equation import equation_text, too_long_to_read
-from perceptron_gui.learning.models.model import Model, Training
-from perceptron_gui.learning.models.parts import numbers_of, terms_of
+from perceptron_gui.learning.model import Model, Training
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.text.numbers import NUMBER
 
@@ -38,41 +37,41 @@ class Perceptron:
 
         For a network this is the output layer, and for a kernel α t for each of `kernel_points`.
         """
-        return numbers_of(self._model)["weights"]
+        return self._model.numbers()["weights"]
 
     @property
     def bias(self) -> Floats:
         """Shaped like scikit-learn's `intercept_`."""
-        return numbers_of(self._model)["bias"]
+        return self._model.numbers()["bias"]
 
     @property
     def hidden_weights(self) -> Floats | None:
         """Of a network: a row a hidden unit, in the data's own units."""
-        return numbers_of(self._model).get("hidden_weights")
+        return self._model.numbers().get("hidden_weights")
 
     @property
     def hidden_bias(self) -> Floats | None:
-        return numbers_of(self._model).get("hidden_bias")
+        return self._model.numbers().get("hidden_bias")
 
     @property
     def kernel_points(self) -> Floats | None:
         """Of a kernel: the points with α above 0, in the data's own units."""
-        return numbers_of(self._model).get("kernel_points")
+        return self._model.numbers().get("kernel_points")
 
     @property
     def kernel_gamma(self) -> float | None:
         """The γ in use, also where `settings.gamma` left it to suit the points."""
-        gamma = numbers_of(self._model).get("kernel_gamma")
+        gamma = self._model.numbers().get("kernel_gamma")
         return None if gamma is None else float(gamma)
 
     @property
     def kernel_centre(self) -> Floats | None:
         """The kernel sees a point as (x − centre) / scale."""
-        return numbers_of(self._model).get("kernel_centre")
+        return self._model.numbers().get("kernel_centre")
 
     @property
     def kernel_scale(self) -> Floats | None:
-        return numbers_of(self._model).get("kernel_scale")
+        return self._model.numbers().get("kernel_scale")
 
     @property
     def classes(self) -> list[Any]:
@@ -91,7 +90,7 @@ class Perceptron:
     @property
     def terms(self) -> list[str]:
         """What each column of `weights` multiplies: features, their products, h1 … or K1 …"""
-        return terms_of(self._model)
+        return self._model.input_names[-1]
 
     @property
     def settings(self) -> Settings:

@@ -24,7 +24,7 @@ from perceptron_gui.files.model_file import read_model
 from perceptron_gui.files.project_file import read_project
 from perceptron_gui.files.tables import read_items
 from perceptron_gui.files.tables.cells import name_key
-from perceptron_gui.learning.models.model import Model
+from perceptron_gui.learning.model import Model
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.timeline import Timeline
 from perceptron_gui.text.markup import one_line

@@ -13,6 +13,7 @@ from perceptron_gui.cli.parser import Parser
 from perceptron_gui.cli.work import Work, check_outputs, diverged, read_work, train_to_end
 from perceptron_gui.explain.advice.shortcomings import shortcoming, wrong_by_guessing
 from perceptron_gui.explain.advice.trying import QUICK_BUDGET
+from perceptron_gui.explain.equation import equation_latex, equation_text, too_long_to_read
 from perceptron_gui.explain.separability import explain
 from perceptron_gui.files.exports import (
     HISTORY_FORMATS,
@@ -27,8 +28,7 @@ from perceptron_gui.files.exports.recognizing import Kind, holds_something_else
 from perceptron_gui.files.model_file import document_text, model_document
 from perceptron_gui.learning.automatic import choices_in_words
 from perceptron_gui.learning.divergence import Divergence
-from perceptron_gui.learning.models.equation import equation_latex, equation_text, too_long_to_read
-from perceptron_gui.learning.models.model import Outcome
+from perceptron_gui.learning.model import Outcome
 from perceptron_gui.runs.snapshot import Snapshot
 from perceptron_gui.runs.timeline import END
 from perceptron_gui.text.numbers import counted, plain

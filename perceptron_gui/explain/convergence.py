@@ -16,8 +16,7 @@ from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.errors import InputError, Progress, unwatched
 from perceptron_gui.explain.separability import Verdict
 from perceptron_gui.learning.inputs import InputSpace
-from perceptron_gui.learning.models.linear import Linear, learnt_of
-from perceptron_gui.learning.models.model import Model, Outcome
+from perceptron_gui.learning.model import Model, Outcome, learnt_of
 from perceptron_gui.learning.recipes import gain_multiple
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.timeline import Timeline
@@ -165,5 +164,4 @@ class ProofTrail:
 
 
 def _trained_weights(space: InputSpace, model: Model) -> Floats:
-    assert isinstance(model, Linear), "Only a linear model has weights to measure."
-    return space.from_data_units(model.learnt).ravel()
+    return space.from_data_units(model.learnt[0]).ravel()

@@ -4,7 +4,6 @@ import numpy as np
 
 from perceptron_gui.base.arrays import Floats, Indices
 from perceptron_gui.explain.wording import Wording
-from perceptron_gui.learning.models.linear import Linear
 from perceptron_gui.learning.recipes import gain_multiple
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.runs.snapshot import Snapshot
@@ -18,7 +17,7 @@ def dual_form(snapshot: Snapshot) -> str:
     """In input units, like a step's arithmetic. Empty for a rule that keeps no counts."""
     if snapshot.alpha is None:
         return ""
-    if not isinstance(snapshot.model, Linear):
+    if not snapshot.model.is_linear:
         return _kernel_form(snapshot, snapshot.alpha)
     settings, space = snapshot.model.settings, snapshot.space
     wording, symbols = Wording(settings, snapshot.run.data.classes), settings.symbols
@@ -37,7 +36,7 @@ def dual_form(snapshot: Snapshot) -> str:
     if (start := space.starting_weights(1)[0]).any():
         formula = f"start + {formula}"
         numbers = numbers and f"{_vector(start, settings)} + {numbers}"
-    total = _vector(space.from_data_units(snapshot.model.learnt)[0], settings)
+    total = _vector(space.from_data_units(snapshot.model.learnt[0])[0], settings)
     line = " = ".join(filter(None, (symbols.weights, formula, numbers, total)))
     return f"{line}, for standardized {symbols.inputs}" if settings.standardize else line
 

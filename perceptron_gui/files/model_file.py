@@ -3,7 +3,7 @@
 import json
 import re
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -13,16 +13,10 @@ from perceptron_gui.base.arrays import Counts, Floats
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.base.limits import MAX_CLASSES, MAX_COUNTED_POINTS, MAX_FEATURES
 from perceptron_gui.data.classes import class_order
-from perceptron_gui.data.terms import term_count
 from perceptron_gui.data.words import words_document, words_from
 from perceptron_gui.files.atomic import atomic_write
 from perceptron_gui.learning.inputs import without_ignored_bias
-from perceptron_gui.learning.models.kernel import Kernel
-from perceptron_gui.learning.models.kernel_learner import KernelLearner
-from perceptron_gui.learning.models.linear import Linear
-from perceptron_gui.learning.models.model import Model, Outcome, Training
-from perceptron_gui.learning.models.network import Network
-from perceptron_gui.learning.models.parts import numbers_of, terms_of
+from perceptron_gui.learning.model import Kernel, Model, Outcome, Training
 from perceptron_gui.learning.settings import DEFAULTS, OPTIONS, Settings
 from perceptron_gui.text.names import shortened
 
@@ -46,10 +40,10 @@ def model_document(model: Model) -> Document:
         "version": VERSION,
         "rule": settings.rule,
         "features": list(model.features),
-        **({} if settings.lift == "none" else {"terms": terms_of(model)}),
+        **({} if settings.lift == "none" else {"terms": model.input_names[-1]}),
         **({"words": words_document(model.words)} if model.words else {}),
         "classes": list(model.classes),
-        **_nested(numbers_of(model)),
+        **_nested(model.numbers()),
         "settings": {
             name: list(value) if isinstance(value, tuple) else value
             for name, value in _stated_settings(settings, len(model.classes)).items()
@@ -193,50 +187,34 @@ def _model(document: Document) -> Model:
     if document["version"] == 1:
         shapes = settings.layer_shapes(len(features), len(classes))
         settings = without_ignored_bias(settings, shapes)
-    rows = settings.weight_rows(len(classes))
-    model: Model
-    if settings.named_rule.learner is KernelLearner:
-        model = _kernel(document, features, classes, settings)
-    elif settings.named_rule.is_linear:
-        width = term_count(len(features), settings.lift)
-        model = Linear(features, classes, settings, _layer(document, "", rows, width))
-    else:
-        hidden = _layer(document, "hidden.", settings.hidden, len(features))
-        output = _layer(document, "", rows, settings.hidden)
-        model = Network(features, classes, settings, hidden=hidden, output=output)
+    shapes, kernel = settings.layer_shapes(len(features), len(classes)), None
+    if settings.has("kernel", len(classes)):
+        kernel = _kernel(document, len(features))
+        shapes = [(settings.weight_rows(len(classes)), 1 + len(kernel.points))]
+    sections = ["hidden."] * (len(shapes) - 1) + [""]
+    layers = tuple(_layer(document, *each) for each in zip(sections, shapes, strict=True))
     training = _training(document, classes) if "training" in document else None
-    return replace(model, training=training, words=words_from(document.get("words", {}), features))
+    words = words_from(document.get("words", {}), features)
+    return Model(features, classes, settings, layers, kernel, training=training, words=words)
 
 
-def _layer(document: Document, prefix: str, rows: int, width: int) -> Floats:
+def _layer(document: Document, prefix: str, shape: tuple[int, int]) -> Floats:
+    rows, width = shape
     bias = _numbers(document, f"{prefix}bias", (rows,))
-    return np.column_stack([bias, _numbers(document, f"{prefix}weights", (rows, width))])
+    return np.column_stack([bias, _numbers(document, f"{prefix}weights", (rows, width - 1))])
 
 
-def _kernel(
-    document: Document, features: tuple[str, ...], classes: tuple[str, ...], settings: Settings
-) -> Kernel:
+def _kernel(document: Document, features: int) -> Kernel:
     listed, most = _section(document, "kernel").get("points"), MAX_COUNTED_POINTS
     count = len(listed) if isinstance(listed, list) else most + 1
     _require(count <= most, "kernel.points", f"a list of up to {most:,} points")
-    shape = count, len(features)
+    shape = count, features
     points = _numbers(document, "kernel.points", shape) if count else np.empty(shape)
     gamma = float(_numbers(document, "kernel.gamma", ()))
     scale = _numbers(document, "kernel.scale", shape[1:])
     _require(gamma > 0, "kernel.gamma", "above 0")
     _require(bool((scale > 0).all()), "kernel.scale", "above 0")
-    layer = _layer(document, "", settings.weight_rows(len(classes)), count)
-    return Kernel(
-        features,
-        classes,
-        settings,
-        points=points,
-        weights=layer[:, 1:],
-        bias=layer[:, 0],
-        gamma=gamma,
-        centre=_numbers(document, "kernel.centre", shape[1:]),
-        scale=scale,
-    )
+    return Kernel(points, gamma, _numbers(document, "kernel.centre", shape[1:]), scale)
 
 
 def _training(document: Document, classes: tuple[str, ...]) -> Training:

@@ -5,11 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats
-from perceptron_gui.learning.models.kernel import Kernel
-from perceptron_gui.learning.models.linear import Linear
-from perceptron_gui.learning.models.model import Model
-from perceptron_gui.learning.models.network import Network
-from perceptron_gui.learning.models.parts import numbers_of
+from perceptron_gui.learning.model import Model
 
 
 def blend(old: Model, new: Model, share: float) -> Model:
@@ -18,26 +14,23 @@ def blend(old: Model, new: Model, share: float) -> Model:
     def between(start: Floats, end: Floats) -> Floats:
         return start + share * (end - start)
 
-    if isinstance(old, Linear) and isinstance(new, Linear):
-        return Linear(new.features, new.classes, new.settings, between(old.matrix, new.matrix))
-    if isinstance(old, Network) and isinstance(new, Network):
-        hidden, output = between(old.hidden, new.hidden), between(old.output, new.output)
-        return replace(new, hidden=hidden, output=output)
-    if isinstance(old, Kernel) and isinstance(new, Kernel):
-        # A point that both remember is held once, or blends of blends would grow without end.
-        points, places = np.unique(np.vstack([old.points, new.points]), axis=0, return_inverse=True)
+    if old.kernel and new.kernel:
+        # A point that both store is held once, or blends of blends would grow without end.
+        both = np.vstack([old.kernel.points, new.kernel.points])
+        points, places = np.unique(both, axis=0, return_inverse=True)
         weights = np.zeros((len(points), new.outputs))
         np.add.at(weights, places, np.vstack([(1 - share) * old.weights.T, share * new.weights.T]))
-        return replace(new, points=points, weights=weights.T, bias=between(old.bias, new.bias))
-    return new
+        layer = np.column_stack([between(old.bias, new.bias), weights.T])
+        return new.with_layers(layer, kernel=replace(new.kernel, points=points))
+    return new.with_layers(*map(between, old.layers, new.layers))
 
 
 def alike(first: Model, second: Model) -> bool:
     """Whether they have the same numbers, and read them in the same way."""
     if first is second:  # Even if a number is NaN.
         return True
-    if isinstance(first, Linear) and isinstance(second, Linear):
+    if first.is_linear and second.is_linear:
         return np.array_equal(first.matrix, second.matrix)
-    if type(first) is not type(second) or first.settings != second.settings:
+    if first.settings != second.settings:
         return False
-    return all(map(np.array_equal, numbers_of(first).values(), numbers_of(second).values()))
+    return all(map(np.array_equal, first.numbers().values(), second.numbers().values()))

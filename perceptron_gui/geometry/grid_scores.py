@@ -6,9 +6,7 @@ import numpy as np
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.geometry.projection import FeaturePlane
-from perceptron_gui.learning.models.kernel import Kernel
-from perceptron_gui.learning.models.model import Model
-from perceptron_gui.learning.models.network import Network, activated
+from perceptron_gui.learning.model import Model, activated
 
 _ON_ONE_THREAD = 1 << 18
 """BLAS shares out a larger product, and its threads then spin through the rest of the frame."""
@@ -20,30 +18,31 @@ _FAINTEST_POWER = -350.0
 @np.errstate(all="ignore")
 def grid_scores(model: Model, plane: FeaturePlane, x: Floats, y: Floats) -> Floats:
     """Indexed by output, y and x. What overflows is left as it comes."""
-    if isinstance(model, Network):
+    if not (kernel := model.kernel):
         return _network(model, plane, x, y)
-    assert isinstance(model, Kernel)
-    own = (model.points - model.centre) / model.scale
-    held = (plane.origin - model.centre) / model.scale
+    own = kernel.scaled_points
+    held = kernel.scaled(plane.origin)
     # With one feature, y is a feature on which all points agree.
     sides = [(np.zeros(len(own)), np.zeros(len(y)))] * 2
     for side, (axis, places) in enumerate(zip(plane.axes, (x, y), strict=False)):
-        sides[side] = own[:, axis], (places - model.centre[axis]) / model.scale[axis]
+        sides[side] = own[:, axis], (places - kernel.centre[axis]) / kernel.scale[axis]
     others = [feature for feature in range(len(held)) if feature not in plane.axes]
     summed = _polynomial if model.settings.kernel == "polynomial" else _gaussian
-    return model.bias[:, None, None] + summed(model, own[:, others], held[others], sides)
+    return model.bias[:, None, None] + summed(
+        model, kernel.gamma, own[:, others], held[others], sides
+    )
 
 
 def _gaussian(
-    model: Kernel, own: Floats, held: Floats, sides: list[tuple[Floats, Floats]]
+    model: Model, gamma: float, own: Floats, held: Floats, sides: list[tuple[Floats, Floats]]
 ) -> Floats:
     """A bell is the product of one along x, one along y and one over the held features."""
-    weights = model.weights * np.exp(-model.gamma * np.square(own - held).sum(axis=1))
+    weights = model.weights * np.exp(-gamma * np.square(own - held).sum(axis=1))
     total = np.zeros((len(weights), len(sides[1][1]), len(sides[0][1])))
     # A few bells at a time stay in the cache, and need no fresh memory.
     for first in range(0, len(own), _TERMS_AT_ONCE):
         terms = slice(first, first + _TERMS_AT_ONCE)
-        across, down = (_bells(model.gamma, centres[terms], places) for centres, places in sides)
+        across, down = (_bells(gamma, centres[terms], places) for centres, places in sides)
         for scores, row in zip(total, weights[:, terms], strict=True):
             if len(used := np.flatnonzero(row)):
                 scores += _product(down[used].T * row[used], across[used])
@@ -60,14 +59,14 @@ def _bells(gamma: float, centres: Floats, places: Floats) -> Floats:
 
 
 def _polynomial(
-    model: Kernel, own: Floats, held: Floats, sides: list[tuple[Floats, Floats]]
+    model: Model, gamma: float, own: Floats, held: Floats, sides: list[tuple[Floats, Floats]]
 ) -> Floats:
     """Each (a·x + b·y + c)ᵖ is multiplied out, and like powers of x and y are gathered."""
     degree, ((own_x, x), (own_y, y)) = model.settings.degree, sides
-    constants = model.gamma * (own * held).sum(axis=1) + model.settings.coef0
+    constants = gamma * (own * held).sum(axis=1) + model.settings.coef0
     a, b, c, x, y = (
         np.vander(base, degree + 1, increasing=True)
-        for base in (model.gamma * own_x, model.gamma * own_y, constants, x, y)
+        for base in (gamma * own_x, gamma * own_y, constants, x, y)
     )
     gathered = np.zeros((model.outputs, degree + 1, degree + 1))
     for i in range(degree + 1):
@@ -77,9 +76,11 @@ def _polynomial(
     return np.array([_product(_product(y, factors), x.T) for factors in gathered])
 
 
-def _network(model: Network, plane: FeaturePlane, x: Floats, y: Floats) -> Floats:
-    values = np.empty((len(model.hidden), len(y), len(x)))
-    for unit, (constant, per_x, per_y) in enumerate(plane.polynomials(model.hidden, "none")[:, :3]):
+def _network(model: Model, plane: FeaturePlane, x: Floats, y: Floats) -> Floats:
+    values = np.empty((len(model.layers[0]), len(y), len(x)))
+    for unit, (constant, per_x, per_y) in enumerate(
+        plane.polynomials(model.layers[0], "none")[:, :3]
+    ):
         sums = (constant + per_y * y)[:, None] + per_x * x
         values[unit] = activated(sums, model.settings.activation)
     return np.asarray(model.bias[:, None, None] + np.einsum("oh,hyx->oyx", model.weights, values))

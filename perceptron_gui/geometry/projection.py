@@ -11,8 +11,7 @@ from perceptron_gui.data.terms import Lift, term_columns, terms
 from perceptron_gui.geometry.score_plane import judged, usual_size
 from perceptron_gui.geometry.spread import Spread
 from perceptron_gui.geometry.wheel import Wheel, wheel_of, wheel_of_scores
-from perceptron_gui.learning.models.linear import Linear
-from perceptron_gui.learning.models.model import Model
+from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.notation import NOTATIONS, Notation
 from perceptron_gui.text.names import short_names
 from perceptron_gui.text.numbers import show
@@ -134,7 +133,7 @@ class Cloud:
 
     @_quietly
     def plane(self, model: Model) -> DecisionPlane | Wheel:
-        if not isinstance(model, Linear):
+        if not model.is_linear:
             return self._by_scores(model)
         if len(model.classes) > 3 and model.matrix.any():
             return wheel_of(model, self._points, self._terms, self._largest)
@@ -162,7 +161,7 @@ class Cloud:
         """No flat cut holds a curved boundary, so each point is placed by its own scores."""
         if model.is_blank:
             zeros = np.zeros((model.outputs, 1 + len(self._spread.mean)))
-            return self.plane(Linear(model.features, model.classes, model.settings, zeros))
+            return self.plane(model.with_layers(zeros))
         scores, guesses = judged(model, self._points)
         if model.outputs > 1:
             return wheel_of_scores(scores, guesses)

@@ -5,7 +5,7 @@ import numpy as np
 from perceptron_gui.base.arrays import Floats, Indices
 from perceptron_gui.base.ties import snapped
 from perceptron_gui.data.dataset import sample_of
-from perceptron_gui.learning.models.model import Model, decide
+from perceptron_gui.learning.model import Model, decide
 
 _POINTS_AT_ONCE = 1 << 13
 

@@ -9,7 +9,7 @@ from perceptron_gui.base.arrays import Floats, Indices
 from perceptron_gui.base.errors import stop_if_cancelled
 from perceptron_gui.base.ties import TOLERANCE
 from perceptron_gui.data.dataset import sample_of
-from perceptron_gui.learning.models.linear import Linear
+from perceptron_gui.learning.model import Model
 
 HUB = 0.1
 """The radius at which a tie lies. At the very centre it would be in no one sector."""
@@ -41,7 +41,7 @@ def sector_scores(classes: int) -> Floats:
     return scores
 
 
-def wheel_of(model: Linear, points: Floats, terms: Floats, largest: Floats) -> Wheel:
+def wheel_of(model: Model, points: Floats, terms: Floats, largest: Floats) -> Wheel:
     """`terms` are those of `points`, and `largest` has the largest size of each."""
     classes = len(model.classes)
     # No lead above this is a tie by the model's own rule.

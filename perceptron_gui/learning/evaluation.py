@@ -8,7 +8,7 @@ from perceptron_gui.base.arrays import Indices, Labels, Mask
 from perceptron_gui.base.chance import Stream, uniform
 from perceptron_gui.base.errors import InputError, stop_if_cancelled
 from perceptron_gui.data.dataset import Dataset
-from perceptron_gui.learning.models.model import Model
+from perceptron_gui.learning.model import Model
 from perceptron_gui.text.numbers import show
 
 _SORTED_AT_ONCE = 200_000

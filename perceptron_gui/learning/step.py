@@ -4,50 +4,68 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from perceptron_gui.base.arrays import Floats, Indices
+from perceptron_gui.base.arrays import Floats
 
 
 @dataclass(frozen=True, slots=True, eq=False, kw_only=True)
-class HiddenStep:
-    """The hidden layer's part in a step: an entry, or a row of weights, for each unit."""
+class LayerPass:
+    """What one layer made of a point. Every array but `inputs` has an entry for each unit."""
 
+    inputs: Floats
+    """What the weights multiply: the bias input, then the terms or the previous layer's values.
+
+    A kernel's terms are the point's similarities to every training point.
+    """
     sums: Floats
+    """The weighted sums, less any threshold. A sum that ties with 0 is exactly 0."""
     values: Floats
-    deltas: Floats
+    """What the activation makes of the sums. A step function leaves them as they are here."""
+    gains: Floats
+    """How many times η × `inputs` each unit gained. In a network this is δ."""
+
+
+@dataclass(frozen=True, slots=True, eq=False, kw_only=True)
+class LayerUpdate:
+    """One layer's weights in a step: a row a unit, led by the bias.
+
+    A kernel's weights are α t for every training point.
+    """
+
     before: Floats
     change: Floats
+    """What the rule added. `after − before` would lose a small change to a large weight."""
     after: Floats
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Similarities:
-    """K between a step's point and each of the `points` whose α was above 0."""
-
-    points: Indices
-    values: Floats
 
 
 @dataclass(frozen=True, slots=True, eq=False, kw_only=True)
 class Visit:
-    """One point's part in a step. Arrays but `inputs` have an entry for each row of weights."""
+    """One point's part in a step. Its `scores`, `values` and `gains` are the output layer's."""
 
     point: int
-    """A row of the run's data."""
+    """The point's index in the run's data."""
     truth: int
     guess: int
     """The class that the weights predict."""
     tied: bool
-    """Other classes score as high as the guess."""
+    """Whether other classes score as high as the guess."""
     inputs: Floats
-    scores: Floats
+    """The point as the rule sees it, led by the bias input."""
     outputs: tuple[int, ...]
     """Each neuron's own answer: ±1, or 0 where a tie or the margin leaves it undecided."""
-    values: Floats
-    """What the activation makes of the scores. A step function leaves them as they are here."""
     loss: float | None
-    gains: Floats
-    """How many times η x the row gained. In a network, these are the outputs' δ."""
-    workings: HiddenStep | Similarities | None
+    layers: tuple[LayerPass, ...]
+
+    @property
+    def scores(self) -> Floats:
+        return self.layers[-1].sums
+
+    @property
+    def values(self) -> Floats:
+        return self.layers[-1].values
+
+    @property
+    def gains(self) -> Floats:
+        return self.layers[-1].gains
 
     @property
     def targets(self) -> list[int]:
@@ -56,7 +74,7 @@ class Visit:
         return [1 if row == self.truth else -1 for row in range(len(self.scores))]
 
     def contenders(self, most: int) -> list[int]:
-        """The classes worth showing: the truth, the guess, those that moved, then the highest."""
+        """Choose the classes to show: the truth, the guess, those that moved, then the highest."""
         ranked = (-self.scores).argsort(kind="stable").tolist()
         moved = np.flatnonzero(self.gains).tolist()
         return sorted(list(dict.fromkeys([self.truth, self.guess, *moved, *ranked]))[:most])
@@ -64,10 +82,10 @@ class Visit:
 
 @dataclass(frozen=True, slots=True, eq=False, kw_only=True)
 class Step:
-    """In input units: z-scores when standardizing. `epoch` and `place` count from 1.
+    """One step of a run, in the units that the rule trains in: z-scores when standardizing.
 
     It has a `visit` or, in a batch, `sums`; neither if it looked for a mistake and found none.
-    The weights have a row an output: a network's last layer, or a kernel's α t for each point.
+    `epoch` and `place` count from 1. `before`, `change` and `after` are the output layer's.
     """
 
     number: int
@@ -75,10 +93,19 @@ class Step:
     place: int
     mistakes: int
     updated: bool
-    before: Floats
-    change: Floats
-    """From the rule itself: `after − before` would lose a small change to a large weight."""
-    after: Floats
+    layers: tuple[LayerUpdate, ...]
     visit: Visit | None = None
     sums: Floats | None = None
-    """Σ gain · x over all the points."""
+    """A batch's Σ gain · x over all the points."""
+
+    @property
+    def before(self) -> Floats:
+        return self.layers[-1].before
+
+    @property
+    def change(self) -> Floats:
+        return self.layers[-1].change
+
+    @property
+    def after(self) -> Floats:
+        return self.layers[-1].after

@@ -6,7 +6,7 @@ from typing import Self
 from perceptron_gui.base.arrays import NO_ROWS, Floats, Indices
 from perceptron_gui.document.scene import Show, Side
 from perceptron_gui.explain.separability import Ruler, Verdict
-from perceptron_gui.learning.models.model import Model
+from perceptron_gui.learning.model import Model
 from perceptron_gui.runs.seeds import Fan
 from perceptron_gui.session.comparison import Pinned
 from perceptron_gui.session.frame import Frame, counts_obstacle

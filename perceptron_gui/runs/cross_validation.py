@@ -11,7 +11,7 @@ from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.learning.automatic import chosen
 from perceptron_gui.learning.divergence import Divergence
 from perceptron_gui.learning.evaluation import Confusion, evaluate, fold_numbers
-from perceptron_gui.learning.models.model import Outcome
+from perceptron_gui.learning.model import Outcome
 from perceptron_gui.learning.options import whole_number
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.runs.run import Run

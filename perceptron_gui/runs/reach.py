@@ -6,9 +6,8 @@ import numpy as np
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.geometry.sample import sample_rows
-from perceptron_gui.learning.models.model import Outcome
+from perceptron_gui.learning.model import Outcome
 from perceptron_gui.runs.run import Run
-from perceptron_gui.runs.sampling import moving_linear
 from perceptron_gui.runs.timeline import END, Timeline
 
 _MOST_UPDATES = 150
@@ -28,9 +27,9 @@ def weights_reached(run: Run) -> Floats:
         rows = sample_rows(len(run.data), _MOST_VALUES // len(run.data.features))
         run = Run(run.data.with_rows(rows), run.settings)
     timeline = Timeline(run, history=False)
-    seen = [moving_linear(timeline).weights]
+    seen = [timeline.moving_model().weights]
     for _ in range(min(_MOST_UPDATES, 2 + _MOST_WORK // (1 + len(run.data) * seen[0].size))):
-        seen += [moving_linear(timeline).weights for _ in timeline.walk_to_next_update()][-1:]
-    seen += [moving_linear(timeline).weights for _ in islice(timeline.walk(END), _MOST_CHUNKS)]
+        seen += [timeline.moving_model().weights for _ in timeline.walk_to_next_update()][-1:]
+    seen += [timeline.moving_model().weights for _ in islice(timeline.walk(END), _MOST_CHUNKS)]
     # Beside weights that have blown up, those of the first steps would be too small to see.
     return np.vstack(seen[:4] if timeline.outcome is Outcome.DIVERGED else seen)

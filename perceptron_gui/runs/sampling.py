@@ -6,7 +6,6 @@ import numpy as np
 
 from perceptron_gui.base.arrays import Floats, Indices
 from perceptron_gui.base.errors import Progress, unwatched
-from perceptron_gui.learning.models.linear import Linear
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.snapshot import Snapshot
 from perceptron_gui.runs.timeline import END, Timeline
@@ -68,12 +67,12 @@ def _taken_at(run: Run, steps: Sequence[int], progress: Progress) -> list[Snapsh
 def weight_path(run: Run, most_updates: int, progress: Progress = unwatched) -> Floats:
     """The starting weights and those after each of the first updates, in data units."""
     timeline = Timeline(run)
-    path = [moving_linear(timeline).matrix]
+    path = [timeline.moving_model().matrix]
     while len(path) <= most_updates:
         _next_update(timeline, progress)
         if timeline.updates < len(path):
             break
-        path.append(moving_linear(timeline).matrix)
+        path.append(timeline.moving_model().matrix)
     return np.array(path)
 
 
@@ -86,16 +85,10 @@ def descent_path(timeline: Timeline, progress: Progress = unwatched) -> tuple[In
     last, steps, path = max(1, _MOST_VISITS // points_per_step), [], []
     while True:
         steps.append(step := timeline.step)
-        path.append(timeline.space.from_data_units(moving_linear(timeline).learnt))
+        path.append(timeline.space.from_data_units(timeline.moving_model().learnt[0]))
         if step >= min(last, timeline.length):
             return np.array(steps), np.array(path)
         timeline.seek(min(last, step + (1 if step < _STEPS_IN_FULL else step // 100)), progress)
-
-
-def moving_linear(timeline: Timeline) -> Linear:
-    model = timeline.moving_model()
-    assert isinstance(model, Linear), "Only a linear model has a path through weight space."
-    return model
 
 
 def _next_update(timeline: Timeline, progress: Progress) -> int:

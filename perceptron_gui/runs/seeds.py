@@ -13,7 +13,7 @@ from perceptron_gui.data.classes import require_two_classes
 from perceptron_gui.document.project import Project
 from perceptron_gui.learning.automatic import chosen
 from perceptron_gui.learning.evaluation import evaluate
-from perceptron_gui.learning.models.model import Model, Outcome
+from perceptron_gui.learning.model import Model, Outcome
 from perceptron_gui.learning.options import whole_number
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.timeline import END, Timeline

@@ -14,8 +14,8 @@ from perceptron_gui.learning import recipes
 from perceptron_gui.learning.compiled.state import TALLY, Goal, History, Points, Scratch, State
 from perceptron_gui.learning.divergence import Divergence
 from perceptron_gui.learning.keepers import KEEPERS
+from perceptron_gui.learning.model import Model, Outcome
 from perceptron_gui.learning.models.learner import DIVERGING_GAIN
-from perceptron_gui.learning.models.model import Model, Outcome
 from perceptron_gui.learning.step import Step
 from perceptron_gui.runs.checkpoints import Checkpoints, step_number
 from perceptron_gui.runs.run import Run

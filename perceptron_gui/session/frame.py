@@ -9,7 +9,7 @@ import numpy as np
 from perceptron_gui.base.arrays import Indices
 from perceptron_gui.base.limits import MAX_COUNTED_POINTS
 from perceptron_gui.document.project import Project
-from perceptron_gui.learning.models.model import Model
+from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.step import Step, Visit
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.snapshot import Snapshot

@@ -13,7 +13,7 @@ from perceptron_gui.document import edits
 from perceptron_gui.document.edits import Edit, Effect
 from perceptron_gui.document.project import Project
 from perceptron_gui.document.scene import THE_END, Cursor, Scene
-from perceptron_gui.learning.models.model import Outcome
+from perceptron_gui.learning.model import Outcome
 from perceptron_gui.learning.rules.rule import Ending
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.timeline import END, Timeline

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.document.scene import Companion
 from perceptron_gui.explain.convergence import rule_obstacle
-from perceptron_gui.learning.models.network import Network
 from perceptron_gui.plots.charts.hidden_space import HiddenSpace
 from perceptron_gui.plots.charts.neuron import Neuron
 from perceptron_gui.plots.charts.pictures import Pictures
@@ -56,7 +55,7 @@ COMPANIONS = {
         "H",
         "The points as a network’s output sees them",
         HiddenSpace,
-        lambda frame: isinstance(frame.model, Network),
+        lambda frame: bool(frame.model.hidden_layers),
     ),
     Companion.SPACE_3D: Entry(
         "3-&D",

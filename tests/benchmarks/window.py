@@ -17,7 +17,7 @@ from perceptron_gui.document.project import new_project
 from perceptron_gui.document.scene import Lecture
 from perceptron_gui.files.tables import read_dataset
 from perceptron_gui.learning.presets import settings_for
-from perceptron_gui.session.document import Origin
+from perceptron_gui.session.origin import Origin
 from perceptron_gui.ui.app import make_application
 from perceptron_gui.ui.main_window import MainWindow
 from tests.benchmarks.training import peak_bytes
@@ -160,7 +160,7 @@ def curves(user):
         load(user, cloud(1000, 2, 2), epochs=1_000_000, **settings)
         user.playback.seek(20_000)  # By now a kernel remembers some hundreds of points.
         user.settle()
-        assert settings.get("rule") != "kernel" or len(user.frame.model.points) >= 200
+        assert settings.get("rule") != "kernel" or len(user.frame.model.kernel.points) >= 200
         paced, flat_out = (median_frame(user, speed) for speed in (2000, math.inf))
         yield (
             f"a frame while playing, 1,000 points, {name}",

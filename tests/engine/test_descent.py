@@ -44,11 +44,11 @@ def test_mlp_classifier_learns_the_same_weights(activation, classes):
     peer = MLPClassifier([5], activation.replace("sigmoid", "logistic"), solver="sgd", alpha=0)
     peer.set_params(batch_size=1, learning_rate_init=0.1, momentum=0, shuffle=False, random_state=0)
     peer.partial_fit(data.points, data.labels, classes=range(classes))  # Makes its arrays.
-    for index, layer in enumerate((start.hidden, start.output)):
+    for index, layer in enumerate(start.layers):
         peer.intercepts_[index][:], peer.coefs_[index][:] = layer[:, 0], layer[:, 1:].T
     for _ in range(4):
         peer.partial_fit(data.points, data.labels)
-    for index, layer in enumerate((model.hidden, model.output)):
+    for index, layer in enumerate(model.layers):
         expected = np.column_stack([peer.intercepts_[index], peer.coefs_[index].T])
         np.testing.assert_allclose(layer, expected, atol=1e-10)
     expected = peer.predict_proba(data.points)
@@ -126,4 +126,4 @@ def test_a_network_counts_an_undecided_step_as_a_mistake():
 def test_a_relu_whose_sum_is_0_on_paper_does_not_learn():
     options = {"hidden": 1, "activation": "relu", "init": (0.1, 0.2, -0.3, 0, 1), "stop_after": 1}
     model = model_of(dataset([[1, 1], [0, 0]], [1, 0]), rule="network", **options)
-    assert model.hidden.tolist() == [[0.1, 0.2, -0.3]]
+    assert model.layers[0].tolist() == [[0.1, 0.2, -0.3]]

@@ -8,7 +8,6 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.learning.models.parts import numbers_of
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.timeline import trained
@@ -67,7 +66,7 @@ def test_extreme_values_are_refused_or_stay_finite(rule):
         end = ending(rescaled(run, unit, **options))
         assert all_finite([end.history.losses, end.last_step and astuple(end.last_step)])
         for model in (end.model, end.kept):
-            assert all_finite([*numbers_of(model).values(), model.scores(end.run.data.points)])
+            assert all_finite([*model.numbers().values(), model.scores(end.run.data.points)])
             assert not model.has_probabilities or all_finite(
                 model.probabilities(end.run.data.points)
             )

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.learning.models.equation import equation_latex, equation_lines, equation_text
-from perceptron_gui.learning.models.linear import Linear
+from perceptron_gui.explain.equation import equation_latex, equation_lines, equation_text
+from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.text.markup import pretty_name
 from perceptron_gui.text.numbers import parse_number, show
@@ -59,7 +59,7 @@ def test_and_gate():
 
 def test_kesler_with_a_lift_and_odd_names():
     matrix = np.array([[0, -1 / 3, 6e-10], [0, 0, -2]])
-    model = Linear(("50% a",), ("A", "b_}"), Settings(lift="quadratic", bias=False), matrix)
+    model = Model(("50% a",), ("A", "b_}"), Settings(lift="quadratic", bias=False), (matrix,))
     assert equation_lines(model, 2)[0] == "z(A) = −0.33·50% a + 6e−10·50% a²"
     assert equation_text(model).splitlines() == [
         "z(A) = -0.333333333333*[50% a] + 6e-10*[50% a]^2",

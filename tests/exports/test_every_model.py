@@ -16,11 +16,11 @@ from sklearn.metrics.pairwise import polynomial_kernel
 
 from perceptron_gui import load_model, train
 from perceptron_gui.base.errors import InputError
+from perceptron_gui.explain.equation import equation_latex, equation_lines, equation_text
 from perceptron_gui.files import model_file
 from perceptron_gui.files.exports import export_model
 from perceptron_gui.files.model_file import model_document, read_model
-from perceptron_gui.learning.models.equation import equation_latex, equation_lines, equation_text
-from perceptron_gui.learning.models.linear import Linear
+from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.settings import Settings
 from tests.engine.cases import XOR, cloud
 from tests.exports.samples import iris, model_of
@@ -74,7 +74,7 @@ def test_it_predicts_as_the_program_does(tmp_path, options, classes, suffix):
 @pytest.mark.parametrize("suffix", [".json", ".py", ".onnx"])
 def test_sigmoids_that_all_vanish_still_share_out_1(tmp_path, suffix):
     matrix = np.array([[-2000.0, 0], [-2001, 0], [-9000, 0]])
-    model = Linear(("a",), ("p", "q", "r"), Settings(rule="logistic"), matrix)
+    model = Model(("a",), ("p", "q", "r"), Settings(rule="logistic"), (matrix,))
     got = probabilities_by(exported(model, tmp_path / f"m{suffix}"), np.zeros((1, 1)))
     np.testing.assert_allclose(got, [softmax(matrix[:, 0])])
 

@@ -19,7 +19,7 @@ from perceptron_gui.base.errors import InputError
 from perceptron_gui.files.exports import MODEL_FORMATS, export_model
 from perceptron_gui.files.model_file import read_model
 from perceptron_gui.files.spreadsheet import unescape_formula
-from perceptron_gui.learning.models.linear import Linear
+from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.settings import Settings
 from tests.exports.samples import AND, ODD_CLASSES, csv_rows, iris, model_of
 
@@ -96,7 +96,9 @@ def test_export_predicts_as_the_app_does(tmp_path, suffix, classes, rule, standa
 def test_points_on_the_boundary_follow_exact_arithmetic(tmp_path, suffix, tie, unit, tenths):
     lift = "quadratic" if len(tenths[0]) == 6 else "none"
     classes = ODD_CLASSES[: max(2, len(tenths))]
-    model = Linear(("a", "b"), classes, Settings(tie=tie, lift=lift), np.array(tenths) / 10 * unit)
+    model = Model(
+        ("a", "b"), classes, Settings(tie=tie, lift=lift), (np.array(tenths) / 10 * unit,)
+    )
     grid = list(itertools.product([Fraction(n, 5) for n in range(-10, 11)], repeat=2))
     expected, ties = [], 0
     for a, b in grid:
@@ -131,7 +133,7 @@ def test_module_imports_with_nothing_installed(tmp_path):
 
 
 def test_module_matches_a_data_frame_by_name_and_refuses_bad_points(tmp_path):
-    model = Linear(("a", "b"), ("no", "yes"), Settings(), np.array([[0.0, 1, -1]]))
+    model = Model(("a", "b"), ("no", "yes"), Settings(), (np.array([[0.0, 1, -1]]),))
     predict = runpy.run_path(exported(model, tmp_path / "m.py"))["predict"]
     assert predict(pd.DataFrame({"b": [1, 3], "a": [2, 2]})) == ["yes", "no"]
     assert predict(np.array([[2, 1], [2, 3]])) == ["yes", "no"]

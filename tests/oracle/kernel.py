@@ -49,4 +49,4 @@ class Kernel(Linear):
 
     @staticmethod
     def numbers_of(model):
-        return np.concatenate([model.bias, model.weights, model.points], axis=None)
+        return np.concatenate([model.bias, model.weights, model.kernel.points], axis=None)

@@ -110,4 +110,4 @@ class Network(Linear):
 
     @staticmethod
     def numbers_of(model):
-        return np.concatenate([model.hidden, model.output], axis=None)
+        return np.concatenate(model.layers, axis=None)

@@ -13,7 +13,7 @@ from perceptron_gui.document.project import new_project
 from perceptron_gui.document.scene import Lecture
 from perceptron_gui.files.project_file import save_project
 from perceptron_gui.learning.presets import settings_for
-from perceptron_gui.session.document import Origin
+from perceptron_gui.session.origin import Origin
 from tests.window.driver import in_widget, wait_until
 
 MOONS = Generation("moons", 60, 0.1, 1).points()

@@ -134,9 +134,9 @@ NUMBERS = {
         lambda s: only([s.updates], s.end.converged),
         lambda s: only([], s.end.converged),
         lambda s: only([s.updates], s.wrong == 0),
-        lambda s: only([len(s.model.hidden)], s.wrong == 0 < s.before.wrong),
-        lambda s: only([], s.step.visit.workings.deltas.all()),
-        lambda s: only([], s.step.visit.workings.change.all()),
+        lambda s: only([len(s.model.layers[0])], s.wrong == 0 < s.before.wrong),
+        lambda s: only([], s.step.visit.layers[0].gains.all()),
+        lambda s: only([], s.step.layers[0].change.all()),
     ],
     "adaline": [
         lambda s: only([1, -1], not s.step.mistakes, s.step.updated),

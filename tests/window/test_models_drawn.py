@@ -104,8 +104,8 @@ def test_a_units_map_is_its_output_over_the_planes_features(user):
     flow, model, project = user.panes.neuron.flow, user.frame.model, user.document.project
     point = user.frame.run.data.points.mean(axis=0)
     point[list(project.shown_axes)] = flow.view.to_data(25.5, 4.5)
-    h = through(model.hidden, point)
-    powers = np.exp(model.output @ [1, *h])
+    h = through(model.layers[0], point)
+    powers = np.exp(model.matrix @ [1, *h])
     assert [unit.response[4, 25] for unit in flow.hidden] == pytest.approx(h)
     assert [unit.response[4, 25] for unit in flow.outputs] == pytest.approx(powers / powers.sum())
 
@@ -147,11 +147,11 @@ def test_a_single_step_glides_and_a_jump_does_not(xor):
     space.glide.valueChanged.connect(lambda: places.append(space.chart.seen.x[0]))
     xor.press("Right")
     wait_until(lambda: space.glide.state() != running)
-    assert places[-1] == pytest.approx(np.tanh(xor.frame.model.hidden[0, 0]))
+    assert places[-1] == pytest.approx(np.tanh(xor.frame.model.layers[0][0, 0]))
     space.glide.start()
     space.glide.setCurrentTime(50)
     assert places[-2] != places[-1]
-    assert np.tanh(xor.frame.model.hidden[0, 0]) < space.chart.seen.x[0] < np.tanh(-1)
+    assert np.tanh(xor.frame.model.layers[0][0, 0]) < space.chart.seen.x[0] < np.tanh(-1)
     go_to(xor, 40)
     assert space.glide.state() != running
 
@@ -169,7 +169,7 @@ def test_any_number_of_units_puts_each_point_in_the_region_of_its_guess(
     user.press("H")
     go_to(user, 25)
     space, model, data = user.panes.hidden_space, user.frame.model, user.frame.run.data
-    scores = model.output[:, 0] + through(model.hidden, data.points) @ model.output[:, 1:].T
+    scores = model.matrix[:, 0] + through(model.layers[0], data.points) @ model.matrix[:, 1:].T
     guesses = scores.argmax(axis=1) if scores.shape[1] > 1 else scores[:, 0] > 0
     seen = space.chart.seen
     regions = (seen.scores @ [np.ones(len(data)), seen.x, seen.y]).argmax(axis=0)

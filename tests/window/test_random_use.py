@@ -16,7 +16,6 @@ from perceptron_gui.document import earlier
 from perceptron_gui.document.scene import THE_END
 from perceptron_gui.files.model_file import read_model
 from perceptron_gui.learning.evaluation import evaluate
-from perceptron_gui.learning.models.parts import numbers_of
 from perceptron_gui.lessons import LESSONS
 from perceptron_gui.lessons.examples import EXAMPLES
 from perceptron_gui.plots.plane import placement
@@ -361,7 +360,7 @@ class Monkey:
 
 
 def numbers(model):
-    return {name: values.tolist() for name, values in numbers_of(model).items()}
+    return {name: values.tolist() for name, values in model.numbers().items()}
 
 
 def check_panes(user):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from perceptron_gui.base.arrays import Floats, Indices
+from perceptron_gui.base.arrays import Indices
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.base.limits import MAX_COUNTED_POINTS
 from perceptron_gui.data.terms import term_order
@@ -15,10 +15,7 @@ from perceptron_gui.document.edits.fitting import with_class_order
 from perceptron_gui.document.edits.training import start_from, start_from_counts
 from perceptron_gui.document.project import Project
 from perceptron_gui.learning.inputs import InputSpace
-from perceptron_gui.learning.models.kernel import Kernel
-from perceptron_gui.learning.models.linear import Linear
-from perceptron_gui.learning.models.model import Model
-from perceptron_gui.learning.models.network import Network
+from perceptron_gui.learning.model import Kernel, Model
 
 
 def load_model(project: Project, model: Model) -> Edit:
@@ -44,24 +41,17 @@ def load_model(project: Project, model: Model) -> Edit:
     project = use_features(project, columns).project
     places = [project.used.index(column) for column in columns]
     project = with_class_order(project, labels)
-    if isinstance(model, Kernel):
-        project = replace(project, settings=replace(project.settings, gamma=model.gamma))
-        return start_from_counts(project, _counts(project, model, columns))
+    if kernel := model.kernel:
+        project = replace(project, settings=replace(project.settings, gamma=kernel.gamma))
+        return start_from_counts(project, _counts(project, model, kernel, columns))
     inputs = [0, *(1 + term for term in term_order(places, model.settings.lift))]
-    layers = _layers(model)
+    layers = model.learnt
     if any(layer[:, 0].any() for layer in layers):
         project = replace(project, settings=replace(project.settings, bias=True))
     return start_from(project, np.concatenate([layers[0][:, inputs], *layers[1:]], axis=None))
 
 
-def _layers(model: Model) -> list[Floats]:
-    if isinstance(model, Network):
-        return [model.hidden, model.output]
-    assert isinstance(model, Linear)
-    return [model.learnt]
-
-
-def _counts(project: Project, model: Kernel, columns: Sequence[int]) -> Indices:
+def _counts(project: Project, model: Model, kernel: Kernel, columns: Sequence[int]) -> Indices:
     """A kernel model goes on only as counts on the rows that it remembers."""
     data, rows = project.data, project.split.train_rows
     known = {
@@ -69,7 +59,7 @@ def _counts(project: Project, model: Kernel, columns: Sequence[int]) -> Indices:
         for row in rows[:MAX_COUNTED_POINTS]
     }
     counts = np.zeros(len(data), np.intp)
-    for point, weight in zip(model.points, model.weights[0].tolist(), strict=True):
+    for point, weight in zip(kernel.points, model.weights[0].tolist(), strict=True):
         row = known.get((tuple(point), 1 if weight > 0 else -1))
         if row is None or model.outputs > 1 or not weight.is_integer():
             raise InputError(
@@ -81,7 +71,7 @@ def _counts(project: Project, model: Kernel, columns: Sequence[int]) -> Indices:
         space = InputSpace.fit(project.split.train, project.settings)
         places = [project.used.index(column) for column in columns]
         if not np.allclose(
-            [space.centre[places], space.scale[places]], [model.centre, model.scale], atol=0
+            [space.centre[places], space.scale[places]], [kernel.centre, kernel.scale], atol=0
         ):
             raise InputError(
                 "This kernel model was standardized on other points. Open those first."

@@ -3,7 +3,7 @@
 import numpy as np
 
 from perceptron_gui.data.dataset import Dataset
-from perceptron_gui.learning.models.model import Outcome
+from perceptron_gui.learning.model import Outcome
 from perceptron_gui.runs.snapshot import Snapshot
 from perceptron_gui.text.numbers import counted, show
 

@@ -11,7 +11,7 @@ from perceptron_gui.explain.separability.case import Case
 from perceptron_gui.explain.separability.constraints import Constraints
 from perceptron_gui.explain.separability.proofs import widest_margin
 from perceptron_gui.learning.inputs import InputSpace
-from perceptron_gui.learning.models.linear import Linear
+from perceptron_gui.learning.model import Model
 
 _OFF_THE_ORIGIN = 1e-6
 """The share of the margin by which a boundary must miss the origin to be w·x = θ."""
@@ -40,7 +40,7 @@ def measure(case: Case) -> Figures:
     weights = space.to_data_units(np.vstack(rows))
     if not threshold:
         # The bias takes up any threshold, so the boundary is where it would be without one.
-        widest = Linear.of(data, replace(case.settings, threshold=0.0), weights).matrix
+        widest = Model.of(data, replace(case.settings, threshold=0.0), weights).matrix
     elif (-np.sign(threshold) * weights[:, 0] > _OFF_THE_ORIGIN * np.array(margins)).all():
         widest = weights * (-threshold / weights[:, :1])
     else:

@@ -40,7 +40,7 @@ class Verdict:
     against_the_rest: bool = False
     """Whether `margin` is the least of several neurons', and `mistake_bound` the sum of theirs."""
     widest: Floats | None = None
-    """The scores with the widest margin, like `Linear.matrix`."""
+    """The scores with the widest margin, like `Model.matrix`."""
     ruler: Ruler | None = None
     """The margin and radius that can be measured on the plane, if any can."""
     by_ruler: str = ""

@@ -3,17 +3,15 @@
 from perceptron_gui.explain.step_lines.kernel import KernelWriter
 from perceptron_gui.explain.step_lines.linear import LinearWriter
 from perceptron_gui.explain.step_lines.network import NetworkWriter
-from perceptron_gui.explain.step_lines.writer import Line, Writer
+from perceptron_gui.explain.step_lines.writer import Line
 from perceptron_gui.explain.wording import Wording
 from perceptron_gui.learning.settings import Settings
-from perceptron_gui.learning.step import HiddenStep, Similarities, Step
+from perceptron_gui.learning.step import Step
 from perceptron_gui.runs.run import Run
 from perceptron_gui.text.names import short_names
 from perceptron_gui.text.numbers import NUMBER, show
 
 __all__ = ["Line", "step_lines", "units_note"]
-
-_WRITERS: dict[type, type[Writer]] = {HiddenStep: NetworkWriter, Similarities: KernelWriter}
 
 
 def step_lines(step: Step, run: Run, pictured: bool = False, digits: int = 6) -> list[Line]:
@@ -32,7 +30,8 @@ def _lines(step: Step, run: Run, pictured: bool, digits: int) -> list[Line]:
         return LinearWriter(*parts).batch(step.sums, len(run.data))
     if (visit := step.visit) is None:
         return [Line("Search", "no point is a mistake", "right"), Line("Update", "none")]
-    writer = _WRITERS.get(type(visit.workings), LinearWriter)(*parts)
+    kind = KernelWriter if settings.has("kernel", len(names)) else LinearWriter
+    writer = (NetworkWriter if step.layers[1:] else kind)(*parts)
     if pictured:
         return writer.lines(visit)
     point = f"{settings.symbols.inputs} = {writer.point(visit)}"

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from perceptron_gui.base.arrays import Floats
 from perceptron_gui.explain.step_lines.writer import MOST_TERMS, Line, Writer, listed, unbroken
-from perceptron_gui.learning.step import Similarities, Visit
+from perceptron_gui.learning.step import Visit
 
 _MOST_CLASSES = 4
 
@@ -13,34 +14,34 @@ class KernelWriter(Writer):
         return self.bracketed(visit.inputs[1:].tolist())
 
     def lines(self, visit: Visit) -> list[Line]:
-        alike = visit.workings
-        assert isinstance(alike, Similarities)
+        stored = np.flatnonzero(self.step.before[:, 1:].any(axis=0))
+        weights, similar = self.step.before[:, 1 + stored], visit.layers[0].inputs[1 + stored]
         # The largest terms of the sum, in the order of their rows.
-        sizes = np.abs(self.step.before[:, alike.points] * alike.values).sum(axis=0)
+        sizes = np.abs(weights * similar).sum(axis=0)
         shown = np.sort((-sizes).argsort(kind="stable")[:MOST_TERMS]).tolist()
-        rows = self.row_numbers[alike.points]
-        values = [unbroken(f"row {rows[j]:,}: {self.show(alike.values[j])}") for j in shown]
-        lines = [Line("K", listed(values, len(alike.points)) or "no point has been a mistake yet")]
+        rows = self.row_numbers[stored]
+        values = [unbroken(f"row {rows[j]:,}: {self.show(similar[j])}") for j in shown]
+        lines = [Line("K", listed(values, len(stored)) or "no point has been a mistake yet")]
         if len(visit.scores) == 1:
             lines += [
-                Line("Score", self._sum(visit, alike, shown, 0)),
+                Line("Score", self._sum(visit, weights[0], similar, shown, 0)),
                 self.guess(visit),
                 self.truth(visit),
             ]
         else:
             lines += [
-                Line(self.classes[row], self._sum(visit, alike, shown, row))
+                Line(self.classes[row], self._sum(visit, weights[row], similar, shown, row))
                 for row in visit.contenders(_MOST_CLASSES)
             ]
             lines.append(self.verdict("Truth", f"only {self.classes[visit.truth]} should give +1"))
         return [*lines, Line("Update", self._update(visit))]
 
-    def _sum(self, visit: Visit, alike: Similarities, shown: list[int], row: int) -> str:
-        symbols, counts = self.wording.symbols, self.step.before[row, alike.points]
+    def _sum(self, visit: Visit, counts: Floats, values: Floats, shown: list[int], row: int) -> str:
+        symbols = self.wording.symbols
         similar = "({} + 1)" if self.wording.settings.bias else "{}"
         terms = [
             f"{self.show(abs(counts[j]))}·({'+1' if counts[j] > 0 else '−1'})·"
-            + similar.format(self.factor(alike.values[j]))
+            + similar.format(self.factor(values[j]))
             for j in shown
             if counts[j]
         ]
@@ -50,7 +51,7 @@ class KernelWriter(Writer):
 
     def _update(self, visit: Visit) -> str:
         before, after = (
-            np.abs(each[:, visit.point]) for each in (self.step.before, self.step.after)
+            np.abs(each[:, 1 + visit.point]) for each in (self.step.before, self.step.after)
         )
         moves = [
             (f"{self.classes[row]} " if len(after) > 1 else "")

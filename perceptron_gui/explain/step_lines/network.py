@@ -4,7 +4,7 @@ import numpy as np
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.explain.step_lines.writer import Line, Writer, unbroken
-from perceptron_gui.learning.step import HiddenStep, Visit
+from perceptron_gui.learning.step import LayerPass, Visit
 from perceptron_gui.text.markup import subscript
 
 _MOST_UNITS = 8
@@ -15,8 +15,7 @@ _SLOPES = {"tanh": "(1 − {0}²)", "sigmoid": "{0}·(1 − {0})", "relu": "[{0}
 
 class NetworkWriter(Writer):
     def lines(self, visit: Visit) -> list[Line]:
-        hidden, step = visit.workings, self.step
-        assert isinstance(hidden, HiddenStep)
+        hidden, step, first = visit.layers[0], self.step, self.step.layers[0]
         units = range(min(len(hidden.values), _MOST_UNITS))
         outputs = [0] if len(visit.scores) == 1 else visit.contenders(_MOST_OUTPUTS)
         inputs = self.wording.symbols.inputs
@@ -31,7 +30,7 @@ class NetworkWriter(Writer):
                 self._move(self._name(visit, row), "h", step.change[row], step.after[row])
                 for row in outputs
             ),
-            *(self._move(_unit_name(j), inputs, hidden.change[j], hidden.after[j]) for j in units),
+            *(self._move(_unit_name(j), inputs, first.change[j], first.after[j]) for j in units),
         ]
         if len(units) < len(hidden.values) or len(outputs) < len(visit.scores):
             lines.append(Line("", "The table has every unit and output."))
@@ -40,13 +39,13 @@ class NetworkWriter(Writer):
     def _name(self, visit: Visit, row: int) -> str:
         return "o" if len(visit.scores) == 1 else f"o({self.classes[row].removeprefix('Class ')})"
 
-    def _unit(self, visit: Visit, hidden: HiddenStep, unit: int) -> Line:
+    def _unit(self, visit: Visit, hidden: LayerPass, unit: int) -> Line:
         function = _FUNCTIONS[self.wording.settings.activation]
-        total = self.weighed(hidden.before[unit], visit.inputs)
+        total = self.weighed(self.step.layers[0].before[unit], visit.inputs)
         value = f"{function}({self.show(hidden.sums[unit])}) = {self.show(hidden.values[unit])}"
         return Line(_unit_name(unit), f"{function}({total}) = {value}")
 
-    def _output(self, visit: Visit, hidden: HiddenStep, row: int) -> Line:
+    def _output(self, visit: Visit, hidden: LayerPass, row: int) -> Line:
         total = self.products(self.step.before[row], np.append(visit.inputs[0], hidden.values))
         score, value = self.show(visit.scores[row]), self.show(visit.values[row])
         if len(visit.scores) > 1 and self.wording.settings.loss != "squared":
@@ -69,7 +68,7 @@ class NetworkWriter(Writer):
             f"δ {self._name(visit, row)}", f"{formula} = {numbers} = {self.show(visit.gains[row])}"
         )
 
-    def _unit_delta(self, visit: Visit, hidden: HiddenStep, unit: int) -> Line:
+    def _unit_delta(self, visit: Visit, hidden: LayerPass, unit: int) -> Line:
         slope, name = unbroken(_SLOPES[self.wording.settings.activation]), _unit_name(unit)
         w, outgoing = self.wording.symbols.weights, self.step.before[:, 1 + unit].tolist()
         blame = self.sum_of_products(outgoing, visit.gains.tolist())
@@ -77,7 +76,7 @@ class NetworkWriter(Writer):
         numbers = f"{slope.format(self.factor(hidden.values[unit]))}·{blame}"
         return Line(
             f"δ {name}",
-            f"{slope.format(name)}·{formula} = {numbers} = {self.show(hidden.deltas[unit])}",
+            f"{slope.format(name)}·{formula} = {numbers} = {self.show(hidden.gains[unit])}",
         )
 
     def _move(self, name: str, inputs: str, change: Floats, after: Floats) -> Line:

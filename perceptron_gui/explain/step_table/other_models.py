@@ -3,7 +3,7 @@
 import numpy as np
 
 from perceptron_gui.explain.step_table.columns import Cell, StepTable, numbers
-from perceptron_gui.learning.step import HiddenStep, Step, Visit
+from perceptron_gui.learning.step import Step, Visit
 from perceptron_gui.text.markup import subscript
 
 _MOST_COUNTS = 16
@@ -21,14 +21,14 @@ class KernelTable(StepTable):
         return self._for_each_neuron([self._symbols.count + row for row in rows])
 
     def _start(self, first: Step) -> list[Cell]:
-        return numbers(np.abs(first.before)) if self._has_all else []
+        return numbers(np.abs(first.before[:, 1:])) if self._has_all else []
 
     def _learnt(self, step: Step) -> list[Cell]:
         if self._has_all:
-            return numbers(np.abs(step.after))
+            return numbers(np.abs(step.after[:, 1:]))
         if step.visit is None:
             return [""] * len(step.after)
-        return numbers(np.abs(step.after[:, step.visit.point]))
+        return numbers(np.abs(step.after[:, 1 + step.visit.point]))
 
 
 class NetworkTable(StepTable):
@@ -45,8 +45,8 @@ class NetworkTable(StepTable):
         return [*self._hidden_names, *self._output_names, self.truth_name, "loss", *deltas]
 
     def _answers(self, visit: Visit) -> list[Cell]:
-        hidden, truth = _hidden(visit), self.truth(visit.truth)
-        deltas = numbers(np.append(visit.gains, hidden.deltas))
+        hidden, truth = visit.layers[0], self.truth(visit.truth)
+        deltas = numbers(np.append(visit.gains, hidden.gains))
         return [*numbers(np.append(hidden.values, visit.values)), truth, visit.loss or 0.0, *deltas]
 
     def _learnt_names(self) -> list[str]:
@@ -64,12 +64,7 @@ class NetworkTable(StepTable):
         ]
 
     def _start(self, first: Step) -> list[Cell]:
-        return [*self._cells(_hidden(first.visit).before), *self._cells(first.before)]
+        return [*self._cells(first.layers[0].before), *self._cells(first.before)]
 
     def _learnt(self, step: Step) -> list[Cell]:
-        return [*self._cells(_hidden(step.visit).after), *self._cells(step.after)]
-
-
-def _hidden(visit: Visit | None) -> HiddenStep:
-    assert visit is not None and isinstance(visit.workings, HiddenStep)
-    return visit.workings
+        return [*self._cells(step.layers[0].after), *self._cells(step.after)]

@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.learning.models.model import Model
-from perceptron_gui.learning.models.network import Network
+from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.rules.rule import Rule
 
 MODEL_FORMATS = {
@@ -59,8 +58,7 @@ def _probability_kind(model: Model) -> str | None:
         return None
     if model.outputs == 1:
         return "sigmoid"
-    is_softmax = isinstance(model, Network) and model.settings.loss == "cross-entropy"
-    return "softmax" if is_softmax else "sigmoids"
+    return "softmax" if model.has_softmax else "sigmoids"
 
 
 def choices_of(model: Model) -> dict[str, Any]:

@@ -11,10 +11,8 @@ from perceptron_gui.base.ties import TOLERANCE
 from perceptron_gui.data.terms import terms
 from perceptron_gui.data.words import words_document
 from perceptron_gui.files.exports.formats import choices_of
-from perceptron_gui.learning.models.kernel import Kernel
-from perceptron_gui.learning.models.linear import Linear
-from perceptron_gui.learning.models.model import Model
-from perceptron_gui.learning.models.network import Network
+from perceptron_gui.learning.model import Kernel, Model
+from perceptron_gui.learning.settings import Settings
 
 # Old enough for most runtimes in use.
 _OPSET = 13
@@ -83,23 +81,22 @@ def onnx_bytes(model: Model) -> bytes:
 def _sums(graph: _Graph, model: Model) -> tuple[str, str]:
     """The scores and the summed sizes of their terms, as `Model.sums` has them."""
     columns = _columns(graph, "X", len(model.features))
-    if isinstance(model, Kernel):
-        return _kernel_sums(graph, model, columns)
-    if isinstance(model, Network):
-        sums, activation = _layer(graph, model.hidden, columns)[0], model.settings.activation
-        if activation == "sigmoid":
-            values = _sigmoids(graph, sums)
-        else:
-            values = graph.apply({"tanh": "Tanh", "relu": "Relu"}[activation], sums)
-        return _layer(graph, model.output, _columns(graph, values, len(model.hidden)))
-    assert isinstance(model, Linear)
-    lifted = [
+    if model.kernel:
+        return _kernel_sums(graph, model, model.kernel, columns)
+    columns = [
         graph.apply("Mul", *(columns[feature] for feature in term))
         if term[1:]
         else columns[term[0]]
         for term in terms(len(columns), model.settings.lift)
     ]
-    return _layer(graph, model.matrix, lifted)
+    for layer in model.hidden_layers:
+        sums, activation = _layer(graph, layer, columns)[0], model.settings.activation
+        if activation == "sigmoid":
+            values = _sigmoids(graph, sums)
+        else:
+            values = graph.apply({"tanh": "Tanh", "relu": "Relu"}[activation], sums)
+        columns = _columns(graph, values, len(layer))
+    return _layer(graph, model.matrix, columns)
 
 
 def _columns(graph: _Graph, table: str, count: int) -> list[str]:
@@ -119,11 +116,13 @@ def _layer(graph: _Graph, matrix: Floats, columns: list[str]) -> tuple[str, str]
     return scores, sizes
 
 
-def _kernel_sums(graph: _Graph, model: Kernel, columns: list[str]) -> tuple[str, str]:
-    if not len(model.points):
+def _kernel_sums(
+    graph: _Graph, model: Model, kernel: Kernel, columns: list[str]
+) -> tuple[str, str]:
+    if not len(kernel.points):
         # Runtimes differ over empty tensors.
         return _layer(graph, np.column_stack([model.bias, np.zeros(model.outputs)]), columns[:1])
-    similar = _similarities(graph, model, columns)
+    similar = _similarities(graph, kernel, model.settings, columns)
 
     def summed(values: str, weights: Floats, bias: Floats) -> str:
         products = graph.apply("MatMul", values, graph.constant(weights.T))
@@ -133,12 +132,11 @@ def _kernel_sums(graph: _Graph, model: Kernel, columns: list[str]) -> tuple[str,
     return summed(similar, model.weights, model.bias), sizes
 
 
-def _similarities(graph: _Graph, model: Kernel, columns: list[str]) -> str:
+def _similarities(graph: _Graph, kernel: Kernel, settings: Settings, columns: list[str]) -> str:
     """A row a point, a column a remembered one."""
-    settings, total = model.settings, graph.constant(0.0)
-    own = (model.points - model.centre) / model.scale
+    total = graph.constant(0.0)
     for column, values, centre, scale in zip(
-        columns, own.T, model.centre, model.scale, strict=True
+        columns, kernel.scaled_points.T, kernel.centre, kernel.scale, strict=True
     ):
         centred = graph.apply("Sub", column, graph.constant(centre))
         factors = graph.apply("Div", centred, graph.constant(scale)), graph.constant(values)
@@ -146,7 +144,7 @@ def _similarities(graph: _Graph, model: Kernel, columns: list[str]) -> str:
             gaps = graph.apply("Sub", *factors)
             factors = gaps, gaps
         total = graph.apply("Add", total, graph.apply("Mul", *factors))
-    total = graph.apply("Mul", total, graph.constant(model.gamma))
+    total = graph.apply("Mul", total, graph.constant(kernel.gamma))
     if settings.kernel == "gaussian":
         return graph.apply("Exp", graph.apply("Neg", total))
     base = graph.apply("Add", total, graph.constant(settings.coef0))

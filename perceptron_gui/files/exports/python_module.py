@@ -5,8 +5,7 @@ from pprint import pformat
 from perceptron_gui.base.ties import TOLERANCE
 from perceptron_gui.data.words import columns_of, words_document
 from perceptron_gui.files.exports.formats import choices_of
-from perceptron_gui.learning.models.model import Model
-from perceptron_gui.learning.models.parts import numbers_of
+from perceptron_gui.learning.model import Model
 
 # Names enter the source only as literals, never in a comment or a docstring.
 _MODULE = '''\
@@ -183,7 +182,7 @@ def module_source(model: Model) -> str:
         "features": list(model.features),
         **(words if model.words else {}),
         "classes": list(model.classes),
-        **{name: values.tolist() for name, values in numbers_of(model).items()},
+        **{name: values.tolist() for name, values in model.numbers().items()},
         **{name: choices[name] for name in ("degree", "coef0") if name in choices},
     }
     return _MODULE.format(

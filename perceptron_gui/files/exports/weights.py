@@ -16,9 +16,7 @@ from perceptron_gui.files.exports.formats import (
 from perceptron_gui.files.exports.python_module import module_source
 from perceptron_gui.files.model_file import model_document, write_document
 from perceptron_gui.files.spreadsheet import write_csv
-from perceptron_gui.learning.models.linear import Linear
-from perceptron_gui.learning.models.model import Model
-from perceptron_gui.learning.models.parts import numbers_of, terms_of
+from perceptron_gui.learning.model import Model
 
 
 def export_model(model: Model, path: Path) -> None:
@@ -27,7 +25,6 @@ def export_model(model: Model, path: Path) -> None:
         case ".json":
             write_document(model_document(model), path)
         case ".csv":
-            assert isinstance(model, Linear)
             _write_table(model, path)
         case ".npz":
             _write_arrays(model, path)
@@ -41,7 +38,7 @@ def export_model(model: Model, path: Path) -> None:
                 stream.write(onnx_bytes(model))
 
 
-def _write_table(model: Linear, path: Path) -> None:
+def _write_table(model: Model, path: Path) -> None:
     """A row for each row of weights, named after the class that a high score predicts."""
     conventions = {"tie": tie_winner(model), "lift": model.settings.lift}
     names = model.classes
@@ -51,7 +48,7 @@ def _write_table(model: Linear, path: Path) -> None:
         [name, *weights, *conventions.values()]
         for name, weights in zip(names, (model.matrix + 0.0).tolist(), strict=True)
     ]
-    write_csv(path, [["class", "bias", *model.term_names, *conventions], *rows])
+    write_csv(path, [["class", "bias", *model.input_names[0], *conventions], *rows])
 
 
 def _write_arrays(model: Model, path: Path) -> None:
@@ -59,10 +56,10 @@ def _write_arrays(model: Model, path: Path) -> None:
         np.savez(
             stream,
             allow_pickle=False,
-            **numbers_of(model),
+            **model.numbers(),
             classes=model.classes,
             features=model.features,
-            terms=np.array(terms_of(model), str),
+            terms=np.array(model.input_names[-1], str),
             **choices_of(model),
             tolerance=TOLERANCE,
         )

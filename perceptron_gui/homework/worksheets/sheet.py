@@ -9,11 +9,11 @@ import numpy as np
 
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.data.classes import require_two_classes
+from perceptron_gui.explain.equation import weights_text
 from perceptron_gui.explain.statement import Statement
 from perceptron_gui.explain.step_table import Cell, Row, rows, table_for
 from perceptron_gui.learning.compiled.shuffle import draw
-from perceptron_gui.learning.models.equation import weights_text
-from perceptron_gui.learning.models.linear import Linear
+from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.recipes import epoch_limit
 from perceptron_gui.learning.schedules import SHUFFLES
 from perceptron_gui.learning.settings import Settings
@@ -56,8 +56,7 @@ class Sheet:
         return self.end.run
 
     @property
-    def model(self) -> Linear:
-        assert isinstance(self.end.kept, Linear)
+    def model(self) -> Model:
         return self.end.kept
 
     @property

@@ -12,9 +12,9 @@ from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.learning.compiled.kernel_sums import kernel_guess, sum_and_size
 from perceptron_gui.learning.compiled.state import Point, Recipe
 from perceptron_gui.learning.compiled.wrong import find_wrong_one_by_one
-from perceptron_gui.learning.models.kernel import Kernel
+from perceptron_gui.learning.model import Kernel, Model
 from perceptron_gui.learning.models.learner import Learner
-from perceptron_gui.learning.step import Similarities
+from perceptron_gui.learning.step import LayerPass, Visit
 from perceptron_gui.text.numbers import plain
 
 if TYPE_CHECKING:
@@ -41,19 +41,12 @@ class KernelLearner(Learner):
         self.tests = self.tests._replace(work=work, first_sum=1 + 2 * count)
 
     @classmethod
-    def sketch(cls, data: Dataset, settings: "Settings") -> Kernel:
+    def sketch(cls, data: Dataset, settings: "Settings") -> Model:
         rows, features = settings.weight_rows(len(data.classes)), len(data.features)
-        return Kernel(
-            data.features,
-            data.classes,
-            settings,
-            points=data.points[:0],
-            weights=np.zeros((rows, 0)),
-            bias=np.zeros(rows),
-            gamma=settings.gamma or 1.0,
-            centre=np.zeros(features),
-            scale=np.ones(features),
+        kernel = Kernel(
+            data.points[:0], settings.gamma or 1.0, np.zeros(features), np.ones(features)
         )
+        return Model(data.features, data.classes, settings, (np.zeros((rows, 1)),), kernel)
 
     def completed(self, recipe: Recipe) -> Recipe:
         return recipe._replace(gamma=self.gamma)
@@ -82,23 +75,17 @@ class KernelLearner(Learner):
             if not base ** max(recipe.degree, 1) < 1e280:
                 raise InputError("The kernel would overflow. Use a smaller gamma or degree.")
 
-    def model(self, weights: Floats) -> Kernel:
-        counts = self.shown(weights)
-        remembered = counts.any(axis=0)
-        return Kernel(
-            self.data.features,
-            self.data.classes,
-            self.settings,
-            points=self.data.points[remembered],
-            weights=counts[:, remembered],
-            bias=weights[:, 0].copy(),
-            gamma=self.gamma,
-            centre=self.space.centre,
-            scale=self.space.scale,
-        )
+    def model(self, weights: Floats) -> Model:
+        [layer], data = self.shown(weights), self.data
+        stored = layer[:, 1:].any(axis=0)
+        kernel, layer = self._kernel(data.points[stored]), layer[:, np.append(True, stored)]
+        return Model(data.features, data.classes, self.settings, (layer,), kernel)
 
-    def shown(self, weights: Floats) -> Floats:
-        return weights[:, 1 : 1 + len(self.data)].copy()
+    def _kernel(self, points: Floats) -> Kernel:
+        return Kernel(points, self.gamma, self.space.centre, self.space.scale)
+
+    def shown(self, weights: Floats) -> tuple[Floats, ...]:
+        return (weights[:, : 1 + len(self.data)].copy(),)
 
     def sums(self, weights: Floats, point: int) -> tuple[Floats, Floats]:
         pairs = [
@@ -107,14 +94,14 @@ class KernelLearner(Learner):
         totals, sizes = np.transpose(pairs)
         return totals, sizes
 
-    def change(self, before: Floats, point: int, gains: Floats) -> Floats:
-        return np.outer(gains, np.arange(len(self.data)) == point)
+    def changes(self, visit: Visit) -> list[Floats]:
+        own = np.append(self.settings.bias, np.arange(len(self.data)) == visit.point)
+        return [np.outer(visit.gains, own)]
 
-    def workings(self, before: Floats, after: Floats, point: int, gains: Floats) -> Similarities:
-        remembered = np.flatnonzero(self.shown(before).any(axis=0))
-        return Similarities(
-            remembered, self.model(before).similarities(self.data.points[[point]])[:, 0]
-        )
+    def passes(self, before: Floats, point: int, gains: Floats) -> tuple[list[LayerPass], Floats]:
+        points = self.data.points
+        similar = self._kernel(points).similarities(points[[point]], self.settings)
+        return [], np.append(self.settings.bias, similar)
 
 
 def _suitable_gamma(inputs: Floats, kernel: str) -> float:

@@ -11,8 +11,8 @@ from perceptron_gui.base.arrays import Floats, Indices
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.learning.compiled.state import Points, Recipe, Scratch
 from perceptron_gui.learning.inputs import InputSpace
-from perceptron_gui.learning.models.model import Model
-from perceptron_gui.learning.step import HiddenStep, Similarities
+from perceptron_gui.learning.model import Model
+from perceptron_gui.learning.step import LayerPass, Visit
 
 if TYPE_CHECKING:
     from perceptron_gui.learning.settings import Settings
@@ -59,19 +59,17 @@ class Learner(ABC):
     @abstractmethod
     def model(self, weights: Floats) -> Model: ...
 
-    @abstractmethod
-    def change(self, before: Floats, point: int, gains: Floats) -> Floats:
+    def shown(self, weights: Floats) -> tuple[Floats, ...]:
+        """A copy of each layer, as a step's record has it."""
+        return (weights.copy(),)
+
+    def changes(self, visit: Visit) -> list[Floats]:
         """What a point's gains add to the `shown` weights."""
+        return [np.outer(each.gains, self.settings.rate * each.inputs) for each in visit.layers]
 
-    def shown(self, weights: Floats) -> Floats:
-        """A copy of the part that a step's record has: a row an output."""
-        return weights.copy()
-
-    def workings(
-        self, before: Floats, after: Floats, point: int, gains: Floats
-    ) -> HiddenStep | Similarities | None:
-        """What lies between a point's inputs and its scores."""
-        return None
+    def passes(self, before: Floats, point: int, gains: Floats) -> tuple[list[LayerPass], Floats]:
+        """What the hidden layers make of a point, and the inputs of the output layer."""
+        return [], self.points.inputs[point].copy()
 
     @cached_property
     def blank(self) -> Model:

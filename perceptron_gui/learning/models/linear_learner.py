@@ -15,8 +15,8 @@ from perceptron_gui.learning.compiled.scores import tie_range
 from perceptron_gui.learning.compiled.state import PLANE, Recipe, Scratch
 from perceptron_gui.learning.compiled.wrong import WORK_SIZE, find_wrong_linear
 from perceptron_gui.learning.inputs import given_layers
+from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.models.learner import Learner
-from perceptron_gui.learning.models.linear import Linear
 from perceptron_gui.learning.schedules import EPOCH_ORDERS
 
 if TYPE_CHECKING:
@@ -52,9 +52,9 @@ class LinearLearner(Learner):
         return [(settings.weight_rows(classes), 1 + term_count(features, settings.lift))]
 
     @classmethod
-    def sketch(cls, data: Dataset, settings: "Settings") -> Linear:
+    def sketch(cls, data: Dataset, settings: "Settings") -> Model:
         shapes = cls.layer_shapes(len(data.features), len(data.classes), settings)
-        return Linear.of(data, settings, *given_layers(settings, shapes))
+        return Model.of(data, settings, *given_layers(settings, shapes))
 
     def shortcuts(self, recipe: Recipe, scratch: Scratch) -> tuple[dict[str, bool], Scratch]:
         (count, width), settings = self.points.inputs.shape, self.settings
@@ -83,11 +83,8 @@ class LinearLearner(Learner):
                 weights = snapped(parts.cumsum(axis=0)[-1:], np.abs(parts).max(axis=0))
         return weights
 
-    def model(self, weights: Floats) -> Linear:
-        return Linear.of(self.data, self.settings, self.space.to_data_units(weights))
-
-    def change(self, before: Floats, point: int, gains: Floats) -> Floats:
-        return np.outer(gains, self.settings.rate * self.points.inputs[point])
+    def model(self, weights: Floats) -> Model:
+        return Model.of(self.data, self.settings, self.space.to_data_units(weights))
 
     def sums(self, weights: Floats, point: int) -> tuple[Floats, Floats]:
         products = weights * self.points.inputs[point]

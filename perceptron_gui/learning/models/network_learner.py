@@ -14,10 +14,9 @@ from perceptron_gui.learning.compiled.layers import network_guess, network_loss
 from perceptron_gui.learning.compiled.state import Recipe
 from perceptron_gui.learning.compiled.wrong import find_wrong_one_by_one
 from perceptron_gui.learning.inputs import given_layers
+from perceptron_gui.learning.model import Model, activated, weighted_sums
 from perceptron_gui.learning.models.learner import Learner
-from perceptron_gui.learning.models.model import weighted_sums
-from perceptron_gui.learning.models.network import Network, activated
-from perceptron_gui.learning.step import HiddenStep
+from perceptron_gui.learning.step import LayerPass, Visit
 
 if TYPE_CHECKING:
     from perceptron_gui.learning.settings import Settings
@@ -42,10 +41,9 @@ class NetworkLearner(Learner):
         ]
 
     @classmethod
-    def sketch(cls, data: Dataset, settings: "Settings") -> Network:
+    def sketch(cls, data: Dataset, settings: "Settings") -> Model:
         shapes = cls.layer_shapes(len(data.features), len(data.classes), settings)
-        hidden, output = given_layers(settings, shapes)
-        return Network(data.features, data.classes, settings, hidden=hidden, output=output)
+        return Model.of(data, settings, *given_layers(settings, shapes))
 
     @property
     def gain_count(self) -> int:
@@ -78,34 +76,25 @@ class NetworkLearner(Learner):
                 "Use smaller ones, or standardize."
             )
 
-    def model(self, weights: Floats) -> Network:
+    def model(self, weights: Floats) -> Model:
         hidden, output = self._layers(weights)
-        data, hidden = self.data, self.space.to_data_units(hidden)
-        return Network(data.features, data.classes, self.settings, hidden=hidden, output=output)
+        return Model.of(self.data, self.settings, self.space.to_data_units(hidden), output)
 
-    def shown(self, weights: Floats) -> Floats:
-        return self._layers(weights)[1]
+    def shown(self, weights: Floats) -> tuple[Floats, ...]:
+        return self._layers(weights)
 
     def sums(self, weights: Floats, point: int) -> tuple[Floats, Floats]:
         values = self._hidden(weights, point)[1]
-        totals, sizes = weighted_sums(self.shown(weights), values[:, None], 1)
+        totals, sizes = weighted_sums(self.shown(weights)[-1], values[:, None], 1)
         return totals[:, 0], sizes[:, 0]
 
-    def change(self, before: Floats, point: int, gains: Floats) -> Floats:
-        inputs = np.append(self.points.inputs[point, 0], self._hidden(before, point)[1])
-        return np.outer(self.settings.rate * gains[: self.outputs], inputs)
+    def changes(self, visit: Visit) -> list[Floats]:
+        return [np.outer(self.settings.rate * each.gains, each.inputs) for each in visit.layers]
 
-    def workings(self, before: Floats, after: Floats, point: int, gains: Floats) -> HiddenStep:
-        sums, values = self._hidden(before, point)
-        deltas = gains[self.outputs :]
-        return HiddenStep(
-            sums=sums,
-            values=values,
-            deltas=deltas,
-            before=self._layers(before)[0],
-            change=np.outer(self.settings.rate * deltas, self.points.inputs[point]),
-            after=self._layers(after)[0],
-        )
+    def passes(self, before: Floats, point: int, gains: Floats) -> tuple[list[LayerPass], Floats]:
+        (sums, values), inputs = self._hidden(before, point), self.points.inputs[point].copy()
+        hidden = LayerPass(inputs=inputs, sums=sums, values=values, gains=gains[self.outputs :])
+        return [hidden], np.append(inputs[0], values)
 
     def loss(self, scores: list[float], truth: int) -> float:
         return float(network_loss(np.array(scores), truth, self.settings.loss == "squared"))

@@ -15,8 +15,7 @@ from perceptron_gui.base.arrays import Floats, Indices
 from perceptron_gui.base.errors import Progress
 from perceptron_gui.geometry.loss_surface import Contour, LossSurface
 from perceptron_gui.learning.inputs import InputSpace
-from perceptron_gui.learning.models.linear import Linear
-from perceptron_gui.learning.models.model import Outcome
+from perceptron_gui.learning.model import Model, Outcome
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.plots.paint.markers import Marker, ring, stamp, stamp_one
 from perceptron_gui.plots.paint.strokes import (
@@ -65,8 +64,8 @@ class Descent:
     def is_slice(self) -> bool:
         return self.path.shape[1] == 3 and self.space.settings.bias
 
-    def weights_of(self, model: Linear) -> Floats:
-        return np.asarray(self.space.from_data_units(model.learnt)[0])
+    def weights_of(self, model: Model) -> Floats:
+        return np.asarray(self.space.from_data_units(model.learnt[0])[0])
 
     def places_to_show(self) -> Floats:
         """The path and the lowest point, with as much beyond that as the start lies before it."""
@@ -92,7 +91,7 @@ class DescentMoment:
     """The weights that the contours' slice goes through."""
 
     @classmethod
-    def of(cls, descent: Descent, model: Linear, step: int, view: Viewport) -> Self:
+    def of(cls, descent: Descent, model: Model, step: int, view: Viewport) -> Self:
         weights, lowest = descent.weights_of(model), descent.surface.lowest
         in_view = view.rect.contains(view.point(*weights[list(descent.axes)]))
         # A bias that has run away would take the bowl out of view with it.

@@ -9,7 +9,7 @@ from perceptron_gui.base.arrays import NO_ROWS, Floats
 from perceptron_gui.geometry.blend import blend
 from perceptron_gui.geometry.regions import partition
 from perceptron_gui.geometry.sample import sample_rows
-from perceptron_gui.learning.models.network import Network
+from perceptron_gui.learning.model import Model
 from perceptron_gui.plots.charts.crowding import label_boxes, side_by_side
 from perceptron_gui.plots.charts.hidden_view import HiddenView, hidden_view
 from perceptron_gui.plots.charts.panes import Captioned, told_visit
@@ -39,7 +39,7 @@ class HiddenChart(Chart):
         self.names: list[str] = []
         self.y_axis.gap = self.x_axis.gap = 50
 
-    def show_network(self, frame: Frame, model: Network, racing: bool) -> None:
+    def show_network(self, frame: Frame, model: Model, racing: bool) -> None:
         """`model` may be on its way to the frame's."""
         data, snapshot, self._frame = frame.run.data, frame.snapshot, frame
         visit = told_visit(frame)
@@ -121,8 +121,8 @@ class HiddenSpace(Captioned):
         super().__init__(parent, self.chart)
         self._playback = session.playback
         self._frame: Frame | None = None
-        self._glide_from: Network | None = None
-        self._drawn: Network | None = None
+        self._glide_from: Model | None = None
+        self._drawn: Model | None = None
         self.glide = new_glide(self)
         self.glide.valueChanged.connect(self._show_share)
         session.playback.frame_changed.connect(self._follow)
@@ -140,7 +140,7 @@ class HiddenSpace(Captioned):
         playback = self._playback
         before, self._frame = self._frame, (frame := playback.frame)
         self.glide.stop()
-        self.chart.setVisible(isinstance(frame.model, Network) and not frame.problem)
+        self.chart.setVisible(bool(frame.model.hidden_layers) and not frame.problem)
         if self.chart.isHidden():
             self.caption.setText(frame.problem or _NO_NETWORK + _HOW_TO_GET_HERE * self.shows_hints)
             self._drawn = None
@@ -156,7 +156,7 @@ class HiddenSpace(Captioned):
     def _show_share(self, share: float) -> None:
         frame, start = self._playback.frame, self._glide_from
         model = blend(start, frame.model, share) if start and share < 1 else frame.model
-        if isinstance(model, Network):
+        if model.hidden_layers:
             self._drawn = model
             self.chart.show_network(frame, model, self._playback.racing)
 

@@ -10,7 +10,7 @@ import numpy as np
 from perceptron_gui.base.arrays import Floats, Indices, Labels
 from perceptron_gui.document.scene import Bounds
 from perceptron_gui.geometry.projection import per_class
-from perceptron_gui.learning.models.network import Network, activated
+from perceptron_gui.learning.model import Model, activated
 from perceptron_gui.plots.paint.viewport import span
 from perceptron_gui.text.markup import subscript
 from perceptron_gui.text.names import short_names
@@ -48,19 +48,19 @@ class HiddenView:
         return *span(x, margin), *span(y, margin)
 
 
-def hidden_view(model: Network, points: Floats, labels: Labels, rows: Indices) -> HiddenView:
+def hidden_view(model: Model, points: Floats, labels: Labels, rows: Indices) -> HiddenView:
     """`rows` are the points' numbers in their table."""
-    sums = np.einsum("uf,pf->up", model.hidden[:, 1:], points) + model.hidden[:, :1]
+    sums = np.einsum("uf,pf->up", model.layers[0][:, 1:], points) + model.layers[0][:, :1]
     values = activated(sums, model.settings.activation)
     limits = _RANGES.get(model.settings.activation)
     if len(values) == 2:
         names = "h₁, from hidden unit 1", "h₂, from hidden unit 2"
-        return HiddenView(values[0], values[1], per_class(model.output), names, limits=limits)
+        return HiddenView(values[0], values[1], per_class(model.matrix), names, limits=limits)
     if len(values) == 1:
         return HiddenView(
             values[0],
             rows.astype(np.float64),
-            np.pad(per_class(model.output), ((0, 0), (0, 1))),
+            np.pad(per_class(model.matrix), ((0, 0), (0, 1))),
             ("h₁, from the hidden unit", "row"),
             "With one unit the output sees only h₁, and can only cut its range. "
             "The height just keeps the rows apart.",
@@ -70,7 +70,7 @@ def hidden_view(model: Network, points: Floats, labels: Labels, rows: Indices) -
     return _by_halves(model, values) if model.outputs == 1 else _by_scores(model, values, labels)
 
 
-def _by_halves(model: Network, values: Floats) -> HiddenView:
+def _by_halves(model: Model, values: Floats) -> HiddenView:
     """Unlike main directions, these axes never flip from one step to the next."""
     terms, count = model.weights.T * values, len(values)
     half = (count + 1) // 2
@@ -90,7 +90,7 @@ def _share_of(first: int, last: int) -> str:
     return f"score from {joined}"
 
 
-def _by_scores(model: Network, values: Floats, labels: Labels) -> HiddenView:
+def _by_scores(model: Model, values: Floats, labels: Labels) -> HiddenView:
     scores = np.einsum("ou,up->op", model.weights, values) + model.bias[:, None]
     start = f"{len(values)} units would need {len(values)} axes, so these are the outputs’ scores."
     if model.outputs == 3:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QImage, QPainter
 
 from perceptron_gui.base.arrays import Floats
-from perceptron_gui.learning.models.network import Network
+from perceptron_gui.learning.model import Model
 from perceptron_gui.plots.charts.network_flow import Unit, network_flow, plane_places
 from perceptron_gui.plots.charts.panes import has_told
 from perceptron_gui.plots.charts.wiring import (
@@ -42,9 +42,7 @@ _Align = Qt.AlignmentFlag
 class NetworkDiagram:
     """One painting of it."""
 
-    def __init__(
-        self, frame: Frame, model: Network, box: QRectF, theme: Theme, racing: bool
-    ) -> None:
+    def __init__(self, frame: Frame, model: Model, box: QRectF, theme: Theme, racing: bool) -> None:
         self._frame, self._model, self._box, self._theme = frame, model, box, theme
         room = int(box.height() - 76) // _LEAST_ROW
         self.flow = network_flow(frame, model, min(max(room, 2), _MOST_UNITS), racing)

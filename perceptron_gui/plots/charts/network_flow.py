@@ -6,8 +6,8 @@ import numpy as np
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.data.dataset import sample_of
-from perceptron_gui.learning.models.network import Network, activated
-from perceptron_gui.learning.step import HiddenStep, Visit
+from perceptron_gui.learning.model import Model, activated
+from perceptron_gui.learning.step import Visit
 from perceptron_gui.plots.charts.neuron_flow import shown_outputs
 from perceptron_gui.plots.charts.panes import has_told, told_visit
 from perceptron_gui.plots.paint.viewport import Viewport, span
@@ -43,22 +43,23 @@ class NetworkFlow:
 
 
 @np.errstate(all="ignore")
-def network_flow(frame: Frame, model: Network, room: int, racing: bool) -> NetworkFlow:
+def network_flow(frame: Frame, model: Model, room: int, racing: bool) -> NetworkFlow:
     """With `room` for so many hidden units. While `racing`, a step's numbers would only flicker."""
     view = _around_points(frame)
     hidden_maps, output_maps = _responses(frame, model, view)
     step, axes = frame.told_step, frame.project.shown_axes
     visit = None if racing else told_visit(frame)
-    if step and visit and isinstance(work := visit.workings, HiddenStep):
+    if step and visit:
+        work = visit.layers[0]
         inputs = visit.inputs[1:].tolist()
         scored, moved = has_told(frame, Beat.SCORE), frame.beat is None and step.updated
         values = (work.values, model.outputs_of(visit.scores)) if scored else (None, None)
-        deltas = (work.deltas, visit.gains) if moved else (None, None)
-        hidden = _units(work.before, hidden_maps, values[0], deltas[0])
+        deltas = (work.gains, visit.gains) if moved else (None, None)
+        hidden = _units(step.layers[0].before, hidden_maps, values[0], deltas[0])
         outputs = _units(step.before, output_maps, values[1], deltas[1])
     else:
         inputs = [None] * len(model.features)
-        hidden, outputs = _units(model.hidden, hidden_maps), _units(model.output, output_maps)
+        hidden, outputs = _units(model.layers[0], hidden_maps), _units(model.matrix, output_maps)
     features = sorted([*dict.fromkeys([*axes, *range(len(inputs))])][:_MOST_INPUTS])
     pull = np.abs([unit.weights[1:] for unit in outputs]).max(axis=0)
     strongest = sorted(np.argsort(-pull, kind="stable")[:room].tolist())
@@ -103,15 +104,15 @@ def _around_points(frame: Frame) -> Viewport:
     return Viewport(*span(x, margin), *span(y, margin), _NODES, _NODES)
 
 
-def _responses(frame: Frame, model: Network, view: Viewport) -> tuple[Floats, Floats]:
+def _responses(frame: Frame, model: Model, view: Viewport) -> tuple[Floats, Floats]:
     """The features that are held count as a bias, so that thousands cost no more than two."""
-    project, slopes = frame.project, model.hidden[:, 1:]
+    project, slopes = frame.project, model.layers[0][:, 1:]
     axes, held = list(project.shown_axes), project.means[list(project.used)]
     held[axes] = 0.0
     middles, (dx, dy) = np.arange(_NODES) + 0.5, view.per_pixel
     nodes = np.meshgrid(view.left + middles * dx, view.top + middles * dy)[: len(axes)]
     sums = np.einsum("ua,ayx->uyx", slopes[:, axes], nodes)
-    sums += (model.hidden[:, 0] + (slopes * held).sum(axis=1))[:, None, None]
+    sums += (model.layers[0][:, 0] + (slopes * held).sum(axis=1))[:, None, None]
     values = activated(sums, model.settings.activation)
     scores = np.einsum("ou,uyx->yxo", model.weights, values) + model.bias
     return np.nan_to_num(values), np.nan_to_num(model.outputs_of(scores)).transpose(2, 0, 1)

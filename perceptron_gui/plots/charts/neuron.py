@@ -7,9 +7,6 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.explain.wording import Wording
-from perceptron_gui.learning.models.kernel import Kernel
-from perceptron_gui.learning.models.linear import Linear
-from perceptron_gui.learning.models.network import Network
 from perceptron_gui.plots.charts.network_diagram import NetworkDiagram
 from perceptron_gui.plots.charts.network_flow import NetworkFlow
 from perceptron_gui.plots.charts.neuron_flow import Flow, flow_of
@@ -67,13 +64,12 @@ class Neuron(PaintedPane):
 
     def _network(self) -> NetworkDiagram | None:
         frame = self._playback.frame
-        if not isinstance(frame.model, Network):
+        if not frame.model.hidden_layers:
             return None
         return NetworkDiagram(frame, frame.model, self.room, self.theme, self._racing)
 
     def _neuron_flow(self) -> Flow:
         frame = self._playback.frame
-        assert isinstance(frame.model, Linear | Kernel)
         return flow_of(frame, frame.model, max(2, int(self.room.height() - 56) // _ROW))
 
     def _draw_neuron(self, painter: QPainter, flow: Flow) -> None:

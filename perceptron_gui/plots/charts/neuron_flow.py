@@ -5,11 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from perceptron_gui.base.arrays import NO_ROWS, Floats
-from perceptron_gui.learning.models.equation import pretty_terms
-from perceptron_gui.learning.models.kernel import Kernel
-from perceptron_gui.learning.models.linear import Linear
-from perceptron_gui.learning.models.model import Model
-from perceptron_gui.learning.step import Similarities, Visit
+from perceptron_gui.explain.equation import pretty_terms
+from perceptron_gui.learning.model import Model
+from perceptron_gui.learning.step import Visit
 from perceptron_gui.plots.charts.panes import has_told, told_visit
 from perceptron_gui.plots.picture import has_neuron_a_class
 from perceptron_gui.session.frame import Beat, Frame
@@ -51,11 +49,11 @@ def shown_outputs(model: Model, visit: Visit | None) -> tuple[int, ...]:
     return tuple(range(min(model.outputs, _MOST_SUMS)))
 
 
-def flow_of(frame: Frame, model: Linear | Kernel, room: int) -> Flow:
+def flow_of(frame: Frame, model: Model, room: int) -> Flow:
     """With `room` for so many inputs."""
     flow = (
         _kernel_flow(frame, model, room)
-        if isinstance(model, Kernel)
+        if model.kernel is not None
         else _linear_flow(frame, model, room)
     )
     flow = replace(flow, remarks=(*flow.remarks, *_remarks(model, flow)))
@@ -74,8 +72,8 @@ def flow_of(frame: Frame, model: Linear | Kernel, room: int) -> Flow:
     )
 
 
-def _linear_flow(frame: Frame, model: Linear, room: int) -> Flow:
-    weights, inputs = model.learnt, None
+def _linear_flow(frame: Frame, model: Model, room: int) -> Flow:
+    weights, inputs = model.learnt[0], None
     if (step := frame.told_step) and step.visit:
         weights, inputs = step.before, step.visit.inputs
     names = _named(model, pretty_terms(model), room)
@@ -85,11 +83,12 @@ def _linear_flow(frame: Frame, model: Linear, room: int) -> Flow:
     return Flow(weights, names, shown_outputs(model, told_visit(frame)), remarks, inputs, after)
 
 
-def _kernel_flow(frame: Frame, model: Kernel, room: int) -> Flow:
+def _kernel_flow(frame: Frame, model: Model, room: int) -> Flow:
     """The inputs are the similarities to the remembered points, the most influential first."""
     step, rows, bias = frame.told_step, shown_outputs(model, told_visit(frame)), model.settings.bias
-    if step and step.visit and isinstance(similar := step.visit.workings, Similarities):
-        points, weights, values = similar.points, step.before[:, similar.points], similar.values
+    if step and step.visit:
+        points = np.flatnonzero(step.before[:, 1:].any(axis=0))
+        weights, values = step.before[:, 1 + points], step.visit.layers[0].inputs[1 + points]
     else:
         alpha = frame.snapshot.alpha if frame.snapshot else None
         points = NO_ROWS if alpha is None else np.flatnonzero(alpha)
@@ -115,13 +114,13 @@ def _kernel_flow(frame: Frame, model: Kernel, room: int) -> Flow:
     )
 
 
-def _named(model: Linear | Kernel, terms: list[str], room: int) -> dict[int, str]:
+def _named(model: Model, terms: list[str], room: int) -> dict[int, str]:
     settings = model.settings
     names = list(enumerate(["bias", *terms[: room - settings.bias]]))
     return dict(settings.symbols.arranged(names, settings.bias))
 
 
-def _remarks(model: Linear | Kernel, flow: Flow) -> list[str]:
+def _remarks(model: Model, flow: Flow) -> list[str]:
     settings, symbols, remarks = model.settings, model.settings.symbols, []
     if settings.threshold:
         theta = symbols.threshold

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.explain.convergence import ProofTrail, rule_obstacle
-from perceptron_gui.learning.models.model import Outcome
+from perceptron_gui.learning.model import Outcome
 from perceptron_gui.plots.charts.panes import Captioned
 from perceptron_gui.plots.charts.proof_chart import Overview, RunChart
 from perceptron_gui.plots.charts.proof_words import ProofWords

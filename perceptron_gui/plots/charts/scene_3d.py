@@ -10,8 +10,7 @@ from perceptron_gui.base.errors import InputError
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.geometry.cube import Border, borders_of, within_height
 from perceptron_gui.geometry.sample import sample_rows
-from perceptron_gui.learning.models.linear import Linear
-from perceptron_gui.learning.models.model import Model
+from perceptron_gui.learning.model import Model
 from perceptron_gui.plots.charts.panes import told_visit
 from perceptron_gui.plots.paint.viewport import span
 from perceptron_gui.session.frame import Frame
@@ -137,7 +136,7 @@ def _layout(data: Dataset) -> tuple[Indices, Floats, Floats]:
 
 def _flat_scores(model: Model) -> tuple[Floats, str]:
     """Of three features, with a note on what is drawn."""
-    if not isinstance(model, Linear) or model.settings.lift != "none":
+    if not model.is_linear or model.settings.lift != "none":
         return np.zeros((1, 4)), "Only the points: this boundary is curved"
     if model.outputs > _MOST_CLASSES:
         return np.zeros((1, 4)), f"Borders are drawn for up to {_MOST_CLASSES} classes"
@@ -150,7 +149,7 @@ def _flat_scores(model: Model) -> tuple[Floats, str]:
 
 def _heights(model: Model, points: Floats) -> tuple[Floats, Floats, str, str]:
     """Over two features: the heights, the classes' scores in space, the axis's name and a note."""
-    if isinstance(model, Linear) and model.settings.lift == "quadratic":
+    if model.is_linear and model.settings.lift == "quadratic":
         flat, (xx, xy, yy), (x, y) = model.matrix[0, :3], model.matrix[0, 3:], points.T
         heights, name = xx * x * x + xy * x * y + yy * y * y, "quadratic part"
         note = "Lifted by the score’s quadratic part, cut by a plane"

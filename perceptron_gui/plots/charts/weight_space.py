@@ -13,8 +13,7 @@ from PySide6.QtWidgets import QWidget
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.errors import Progress
 from perceptron_gui.geometry.regions import clip, convex_hull, rectangle
-from perceptron_gui.learning.models.kernel import Kernel
-from perceptron_gui.learning.models.linear import Linear
+from perceptron_gui.learning.model import Model
 from perceptron_gui.plots.charts.descent import Descent, DescentMoment, bias_text
 from perceptron_gui.plots.charts.panes import FittingChart, told_visit
 from perceptron_gui.plots.paint.markers import Marker, stamp_one
@@ -42,9 +41,9 @@ _LEAST_AREA = 1e-6
 
 def weight_space_obstacle(frame: Frame) -> str:
     model = frame.model
-    if isinstance(model, Kernel):
+    if model.kernel is not None:
         return "A kernel has no weights to draw: it learns a count for each point instead."
-    if not isinstance(model, Linear):
+    if not model.is_linear:
         return "A hidden layer has too many weights to draw on two axes."
     features, plain = len(model.features), model.outputs == 1 and model.settings.lift == "none"
     if not _has_loss(model):
@@ -94,7 +93,7 @@ class WeightSpace(FittingChart):
     def moment(self) -> DescentMoment | None:
         frame = self._playback.frame
         model = frame.snapshot and frame.snapshot.model
-        if self.descent and frame.run is self._run and isinstance(model, Linear):
+        if self.descent and frame.run is self._run and isinstance(model, Model):
             return DescentMoment.of(self.descent, model, frame.step, self.view)
         return None
 
@@ -109,11 +108,11 @@ class WeightSpace(FittingChart):
         elif moment := self.moment:
             self._keys = moment.keys(theme)
             moment.draw(painter, view, theme)
-        elif self._hulls and frame.run is self._run and isinstance(model, Linear):
+        elif self._hulls and frame.run is self._run and model.is_linear:
             self._draw_solutions(painter, view, frame, model)
 
     def _draw_solutions(
-        self, painter: QPainter, view: Viewport, frame: Frame, model: Linear
+        self, painter: QPainter, view: Viewport, frame: Frame, model: Model
     ) -> None:
         theme, (bias, *weights) = self.theme, model.matrix[0].tolist()
         region = solutions(self._hulls, bias, view, model.settings.margin)
@@ -135,7 +134,7 @@ class WeightSpace(FittingChart):
             self._keys.append(Key(f"no path past {_MOST_UPDATES:,} updates"))
         stamp_one(painter, Marker(0, 5, theme.ink, theme.paper, 1.5), view.point(*weights))
 
-    def _fails_at_origin(self, model: Linear) -> bool:
+    def _fails_at_origin(self, model: Model) -> bool:
         """A point at the origin scores the bias whatever the weights are, and may lose a tie."""
         settings, bias = model.settings, model.matrix[0, 0]
         for target, hull in zip((-1, 1), self._hulls, strict=True):
@@ -180,7 +179,7 @@ class WeightSpace(FittingChart):
         applies = not weight_space_obstacle(frame)
         self.x_axis.setVisible(applies)
         self.y_axis.setVisible(applies)
-        if not (applies and isinstance(model, Linear)):
+        if not (applies and model.is_linear):
             self.name_axes("", "", ticked=False)
             return
         self.name_axes(*_axis_names(model))
@@ -203,7 +202,7 @@ class WeightSpace(FittingChart):
         model = self._playback.frame.model
         if moment := self.moment:
             return moment.weights[list(moment.descent.axes)]
-        return model.weights[0] if self._hulls and isinstance(model, Linear) else None
+        return model.weights[0] if self._hulls and model.is_linear else None
 
     def _fit(self) -> None:
         if self.descent:
@@ -234,19 +233,19 @@ def _area(corners: Floats) -> float:
     return abs(float(x @ np.roll(y, 1) - y @ np.roll(x, 1))) / 2
 
 
-def _has_loss(model: Linear) -> bool:
+def _has_loss(model: Model) -> bool:
     return "loss" in model.settings.named_rule.code
 
 
-def _caption(model: Linear) -> str:
+def _caption(model: Model) -> str:
     """What is held fixed, as the Weights panel and the settings have it."""
     settings = model.settings
-    bias = bias_text(settings, show(model.learnt[0, 0], 4))
+    bias = bias_text(settings, show(model.learnt[0][0, 0], 4))
     held = f"Slice at {bias}" if settings.bias else "No bias"
     return f"{held}, threshold {show(settings.threshold, 4)}" if settings.threshold else held
 
 
-def _axis_names(model: Linear) -> tuple[str, str]:
+def _axis_names(model: Model) -> tuple[str, str]:
     settings, symbols = model.settings, model.settings.symbols
     units = "standardized " if settings.standardize and _has_loss(model) else ""
     names = [f"weight of {units}{symbols.feature(name)}" for name in model.features]

@@ -4,11 +4,8 @@ import numpy as np
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.data.pixels import Pixels
-from perceptron_gui.learning.models.kernel import Kernel
-from perceptron_gui.learning.models.linear import Linear
-from perceptron_gui.learning.models.model import Model
-from perceptron_gui.learning.models.network import Network
-from perceptron_gui.learning.step import HiddenStep, Step
+from perceptron_gui.learning.model import Model
+from perceptron_gui.learning.step import Step
 from perceptron_gui.plots.paint.tiles import Tile
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.text.markup import subscript
@@ -21,14 +18,15 @@ _MOST_MOVED = 2
 def templates(frame: Frame, pixels: Pixels, marked: bool) -> tuple[list[Tile], str]:
     """A tile for each row of weights, all on one scale, and a title that says what they are."""
     model, count = frame.model, len(pixels.used)
-    if isinstance(model, Kernel):
+    if kernel := model.kernel:
         # A kernel has no weight for a pixel, but it has the pictures that it got wrong.
-        weights = model.weights @ (model.points - model.points.sum(0) / max(len(model.points), 1))
+        weights = model.weights @ (
+            kernel.points - kernel.points.sum(0) / max(len(kernel.points), 1)
+        )
         title = "No weights: the sum of remembered pictures"
     else:
-        assert isinstance(model, Linear | Network)
-        weights = (model.hidden if isinstance(model, Network) else model.matrix)[:, 1 : 1 + count]
-        title = "Hidden units’ weights" if isinstance(model, Network) else "Weights"
+        weights = model.layers[0][:, 1 : 1 + count]
+        title = "Hidden units’ weights" if model.hidden_layers else "Weights"
         if model.settings.lift != "none":
             title += ", without the products"
         elif model.settings.standardize:
@@ -54,9 +52,9 @@ def step_tiles(frame: Frame, step: Step, pixels: Pixels) -> list[Tile]:
     if visit is not None:
         caption = f"row {frame.run.row_numbers[visit.point]:,}"
         tiles.append(Tile(pixels.inked(data.points[visit.point]), caption))
-    if isinstance(model, Kernel) or model.settings.lift != "none":
+    if model.kernel is not None or model.settings.lift != "none":
         return tiles
-    layer = visit.workings if visit and isinstance(visit.workings, HiddenStep) else step
+    layer = step.layers[0]
     before, after, gains = layer.before[:, 1:], layer.after[:, 1:], _gains(step)
     names, strong = _names(model, len(after)), _strong(np.vstack([before, after]))
 
@@ -69,7 +67,9 @@ def step_tiles(frame: Frame, step: Step, pixels: Pixels) -> list[Tile]:
     for row in moved:
         tiles += [tile(before, row), tile(after, row, int(np.sign(gains[row])))]
     if not moved:
-        tiles.append(tile(after, visit.guess if visit and layer is step and len(after) > 1 else 0))
+        tiles.append(
+            tile(after, visit.guess if visit and not step.layers[1:] and len(after) > 1 else 0)
+        )
     return tiles
 
 
@@ -77,8 +77,7 @@ def _gains(step: Step) -> Floats:
     """How many times each row of weights gained the picture. A batch has no one picture."""
     if step.visit is None:
         return np.zeros(len(step.after))
-    hidden = step.visit.workings
-    return hidden.deltas if isinstance(hidden, HiddenStep) else step.visit.gains
+    return step.visit.layers[0].gains
 
 
 def _most_moved(gains: Floats) -> list[int]:
@@ -94,7 +93,7 @@ def _strong(weights: Floats) -> float:
 
 
 def _names(model: Model, rows: int) -> list[str]:
-    if isinstance(model, Network):
+    if model.hidden_layers:
         return [f"h{subscript(unit + 1)}" for unit in range(rows)]
     names = short_names(model.classes, 12)
     return [*names] if rows > 1 else [f"for {names[1]}, against {names[0]}"]

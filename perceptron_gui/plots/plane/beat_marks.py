@@ -9,7 +9,7 @@ from PySide6.QtGui import QFont
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.document.scene import Show
-from perceptron_gui.learning.models.model import Model
+from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.step import Visit
 from perceptron_gui.plots.paint.theme import Theme, pen, tint
 from perceptron_gui.plots.picture import Picture

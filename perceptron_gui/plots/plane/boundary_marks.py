@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 
 from perceptron_gui.base.arrays import Floats
+from perceptron_gui.explain.equation import weights_text
 from perceptron_gui.geometry.projection import FeaturePlane
 from perceptron_gui.geometry.regions import runs_along
-from perceptron_gui.learning.models.equation import weights_text
-from perceptron_gui.learning.models.model import Model
+from perceptron_gui.learning.model import Model
 from perceptron_gui.plots.paint.strokes import Key, draw_edges
 from perceptron_gui.plots.paint.theme import Theme, pen
 from perceptron_gui.plots.paint.viewport import Viewport

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.geometry.projection import FeaturePlane
 from perceptron_gui.geometry.regions import sides
-from perceptron_gui.learning.models.network import Network
+from perceptron_gui.learning.model import Model
 from perceptron_gui.plots.paint.strokes import Key, draw_label, draw_segments
 from perceptron_gui.plots.paint.theme import Theme, pen
 from perceptron_gui.plots.paint.viewport import Viewport
@@ -30,11 +30,11 @@ class HiddenLine:
 
 
 def hidden_lines(
-    model: Network, plane: FeaturePlane, view: Viewport, markers: Floats
+    model: Model, plane: FeaturePlane, view: Viewport, markers: Floats
 ) -> list[HiddenLine]:
     """Of the units whose lines are in view. Names keep clear of the `markers`."""
     lines, taken = [], markers
-    for unit, sums in enumerate(view.scores(plane.polynomials(model.hidden, "none")), start=1):
+    for unit, sums in enumerate(view.scores(plane.polynomials(model.layers[0], "none")), start=1):
         for ends in sides(sums, view.width, view.height).borders[:1]:
             if (spot := _clear_spot(ends, view, taken)) is not None:
                 taken = np.vstack([taken, spot])

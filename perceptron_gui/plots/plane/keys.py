@@ -4,8 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from perceptron_gui.learning.models.linear import Linear
-from perceptron_gui.learning.models.model import Model
+from perceptron_gui.learning.model import Model
 from perceptron_gui.plots.paint.markers import ring
 from perceptron_gui.plots.paint.strokes import Key
 from perceptron_gui.plots.paint.theme import Theme, pen
@@ -68,7 +67,7 @@ class Keys:
 
     def _add_weights(self, name: str, model: Model, key: Key) -> None:
         self.passing.append(key)
-        if isinstance(model, Linear):
+        if model.is_linear:
             wide = np.full_like(model.matrix, _WIDE_WEIGHT)
-            model = replace(model, matrix=wide, _learnt=wide)
+            model = replace(model, layers=(wide,), _learnt=(wide,))
         self.expected.append(replace(key, text=with_weights(name, model)))

@@ -12,7 +12,7 @@ from perceptron_gui.base.arrays import NO_ROWS
 from perceptron_gui.document import edits
 from perceptron_gui.document.scene import Bounds, Scene, View
 from perceptron_gui.geometry.blend import alike, blend
-from perceptron_gui.learning.models.model import Model
+from perceptron_gui.learning.model import Model
 from perceptron_gui.plots.glide import has_time_to_glide, new_glide
 from perceptron_gui.plots.paint.markers import ring, stamp_one
 from perceptron_gui.plots.paint.tiles import Tile

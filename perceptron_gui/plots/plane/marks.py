@@ -10,9 +10,7 @@ from perceptron_gui.base.arrays import NO_ROWS, Floats, Indices
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.data.generators import Generation
 from perceptron_gui.document.scene import Show
-from perceptron_gui.learning.models.linear import Linear
-from perceptron_gui.learning.models.model import Model
-from perceptron_gui.learning.models.network import Network
+from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.plots.picture import Picture, has_neuron_a_class
 from perceptron_gui.session.frame import Frame
@@ -60,7 +58,7 @@ def marks_of(picture: Picture, marker_rows: Indices, model: Model) -> Marks:
     """
     frame, boundaries = picture.frame, _boundaries(picture)
     lines = []
-    if isinstance(model, Linear) and has_neuron_lines(model):
+    if model.is_linear and has_neuron_lines(model):
         lines = [NeuronLine(label, own) for label, own in enumerate(model.matrix) if own[1:].any()]
     return Marks(
         wrong_rows=_wrong_rows(frame, marker_rows),
@@ -75,26 +73,26 @@ def marks_of(picture: Picture, marker_rows: Indices, model: Model) -> Marks:
 
 def has_neuron_lines(model: Model) -> bool:
     few = model.outputs <= _MOST_NEURON_LINES
-    return isinstance(model, Linear) and has_neuron_a_class(model) and few
+    return model.is_linear and has_neuron_a_class(model) and few
 
 
 def has_slopes(model: Model) -> bool:
     """Whether the scores differ from place to place, so that there may be a boundary."""
-    return bool(model.weights.any()) if isinstance(model, Linear) else not model.is_blank
+    return bool(model.weights.any()) if model.is_linear else not model.is_blank
 
 
 def _left_out(picture: Picture, boundaries: tuple[Boundary, ...]) -> str:
     model, hidden = picture.frame.model, []
-    if isinstance(model, Linear) and has_neuron_a_class(model):
+    if model.is_linear and has_neuron_a_class(model):
         if model.outputs <= _MOST_NEURON_LINES:
             hidden.append("each neuron’s line")
         elif not picture.decision_view:
             return f"Each neuron’s line is drawn for up to {_MOST_NEURON_LINES} classes"
-    if isinstance(model, Network):
+    if model.hidden_layers:
         hidden.append("each hidden unit’s line")
     hidden += dict.fromkeys(line.name for line in boundaries if line.kind != "previous")
     if Show.VECTORS in picture.shown:
-        if not isinstance(model, Linear):
+        if not model.is_linear:
             return "No vectors: this rule has no single weight vector"
         hidden.append("vectors")
     return (
@@ -105,7 +103,7 @@ def _left_out(picture: Picture, boundaries: tuple[Boundary, ...]) -> str:
 def _through_origin(picture: Picture) -> bool:
     """A threshold keeps it away, and so may the features that a slice holds at their means."""
     project = picture.frame.project
-    if not isinstance(picture.frame.model, Linear):
+    if not picture.frame.model.is_linear:
         return False
     if project.settings.bias or project.settings.threshold or picture.decision_view:
         return False
@@ -145,7 +143,7 @@ def _previous(picture: Picture) -> list[Boundary]:
 def _target(generation: Generation) -> tuple[Boundary, ...]:
     if (weights := generation.target()) is None:
         return ()
-    line = Linear(("x1", "x2"), ("A", "B"), Settings(), weights[None])
+    line = Model(("x1", "x2"), ("A", "B"), Settings(), (weights[None],))
     return (Boundary("target", "target line", line),)
 
 
@@ -160,7 +158,7 @@ def _boundaries(picture: Picture) -> tuple[Boundary, ...]:
         found.append(Boundary("pin", pin.label, pin.end.kept))
     if picture.widest is not None:
         own = picture.widest[:, None] if has_neuron_a_class(frame.model) else [picture.widest]
-        lines = (Linear(model.features, model.classes, model.settings, each) for each in own)
+        lines = map(model.with_layers, own)
         name = "widest margin" if picture.ruler else "boundary with margin γ"
         found += [Boundary("widest", name, line) for line in lines]
     if keep != "last":

@@ -11,9 +11,7 @@ from perceptron_gui.document.scene import Bounds, Show, View
 from perceptron_gui.geometry.projection import DecisionPlane, FeaturePlane
 from perceptron_gui.geometry.regions import Partition, wedges
 from perceptron_gui.geometry.wheel import Wheel, sector_scores
-from perceptron_gui.learning.models.linear import Linear
-from perceptron_gui.learning.models.model import Model
-from perceptron_gui.learning.models.network import Network
+from perceptron_gui.learning.model import Model
 from perceptron_gui.plots.paint.chart import Chart
 from perceptron_gui.plots.paint.markers import Marker, class_marker, stamp_one
 from perceptron_gui.plots.paint.strokes import Key, draw_edges, fill_rings
@@ -245,7 +243,7 @@ class Plane(Chart):
 
     def hidden_lines(self) -> list[HiddenLine]:
         model = self.drawn_model()
-        if not isinstance(model, Network) or self.picture.decision_view:
+        if not model.hidden_layers or self.picture.decision_view:
             return []
         return hidden_lines(model, self.features, self.view, self._markers())
 
@@ -315,7 +313,7 @@ class Plane(Chart):
     @property
     def _shows_vectors(self) -> bool:
         wanted = Show.VECTORS in self.picture.shown and not self.picture.decision_view
-        return wanted and isinstance(self.picture.frame.model, Linear)
+        return wanted and self.picture.frame.model.is_linear
 
     def _draw_regions(
         self, painter: QPainter, surface: Surface, parts: Partition, colours: list[str]
@@ -337,9 +335,7 @@ class Plane(Chart):
             lasting, passing = draw_vectors(labels, frame, self.shows_hints)
             keys.lasting += lasting
             keys.passing += passing
-        elif isinstance(frame.model, Linear) and (
-            arrow := weight_arrow(self.pixel_scores(), labels.view)
-        ):
+        elif frame.model.is_linear and (arrow := weight_arrow(self.pixel_scores(), labels.view)):
             draw_weight_arrow(labels, *arrow, frame.project.settings.symbols.weights)
         if ruler := picture.ruler:
             rows = frame.project.split.train_rows

@@ -8,7 +8,7 @@ from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.geometry.regions import monomials
 from perceptron_gui.geometry.wheel import Wheel
-from perceptron_gui.learning.models.model import Model
+from perceptron_gui.learning.model import Model
 from perceptron_gui.plots.paint.strokes import draw_label, text_size
 from perceptron_gui.plots.plane.plane import Plane
 from perceptron_gui.session.frame import Frame

@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from perceptron_gui.base.arrays import Floats, Indices
 from perceptron_gui.geometry.regions import two_highest
-from perceptron_gui.learning.models.model import Model
+from perceptron_gui.learning.model import Model
 from perceptron_gui.plots.paint.strokes import Key, Ramp
 from perceptron_gui.plots.paint.theme import Theme, tint
 from perceptron_gui.plots.paint.viewport import Viewport

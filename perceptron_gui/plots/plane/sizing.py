@@ -1,13 +1,12 @@
 """A kernel's α are all that it learns, so choosing one sizes the points by them."""
 
 from perceptron_gui.document.scene import Show
-from perceptron_gui.learning.models.kernel import Kernel
-from perceptron_gui.learning.models.model import Model
+from perceptron_gui.learning.model import Model
 from perceptron_gui.session.options import Options
 
 
 def is_sized_unasked(model: Model) -> bool:
-    return isinstance(model, Kernel)
+    return model.kernel is not None
 
 
 class Sizing:

@@ -15,8 +15,7 @@ from perceptron_gui.geometry.regions import (
     sampled_partition,
     sides,
 )
-from perceptron_gui.learning.models.linear import Linear
-from perceptron_gui.learning.models.model import Model
+from perceptron_gui.learning.model import Model
 from perceptron_gui.plots.paint.viewport import HUGE, Viewport
 
 
@@ -62,7 +61,7 @@ Surface = Polynomials | Samples
 
 def surface_of(model: Model, plane: FeaturePlane, view: Viewport) -> Surface:
     """All 0 if the scores would overflow."""
-    if isinstance(model, Linear):
+    if model.is_linear:
         return Polynomials(view.scores(plane.scores(model.matrix, model.settings.lift)), view)
     (columns, rows), (dx, dy) = grid_nodes(view.width, view.height), view.per_pixel
     values = per_class(grid_scores(model, plane, view.left + columns * dx, view.top + rows * dy))

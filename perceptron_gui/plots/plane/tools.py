@@ -12,7 +12,7 @@ from perceptron_gui.base.arrays import NO_ROWS, Floats, Indices
 from perceptron_gui.document import edits
 from perceptron_gui.document.scene import Show
 from perceptron_gui.geometry.regions import monomials
-from perceptron_gui.learning.models.linear import Linear, learnt_of
+from perceptron_gui.learning.model import learnt_of
 from perceptron_gui.plots.paint.theme import pen, tint
 from perceptron_gui.plots.paint.viewport import round_to
 from perceptron_gui.plots.plane.plane import Plane
@@ -140,7 +140,6 @@ class MoveBoundary(Gesture):
     def __init__(self, plane: Plane, document: Document, start: QPointF, turns: bool) -> None:
         super().__init__(plane, document, start)
         model = plane.picture.frame.model
-        assert isinstance(model, Linear)
         self._weights = model.matrix[0]
         self._bias = document.project.settings.bias
         self._score_at_origin = float(self._weights @ np.append(1.0, plane.features.origin))
@@ -226,7 +225,7 @@ def on_boundary(plane: Plane, at: QPointF) -> bool:
 
 def _can_move_boundary(plane: Plane) -> bool:
     model = plane.picture.frame.model
-    straight = isinstance(model, Linear) and model.settings.lift == "none"
+    straight = model.is_linear and model.settings.lift == "none"
     return straight and model.outputs == 1 and not plane.picture.decision_view
 
 

@@ -13,7 +13,7 @@ from perceptron_gui.base.errors import Progress
 from perceptron_gui.files import exports
 from perceptron_gui.files.atomic import require_another_file
 from perceptron_gui.files.points_csv import save_points
-from perceptron_gui.learning.models.model import Model
+from perceptron_gui.learning.model import Model
 from perceptron_gui.plots.charts.small_charts import Histogram, SampleChart
 from perceptron_gui.plots.charts.space_3d import Space3D
 from perceptron_gui.plots.paint.chart import Chart

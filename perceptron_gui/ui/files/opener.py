@@ -27,7 +27,7 @@ from perceptron_gui.files.tables import (
     read_test_set,
 )
 from perceptron_gui.learning.automatic import CHOOSABLE
-from perceptron_gui.learning.models.model import Model
+from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.lessons import Lesson

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from perceptron_gui.document.scene import Show
-from perceptron_gui.learning.models.equation import equation_latex, equation_text
+from perceptron_gui.explain.equation import equation_latex, equation_text
 from perceptron_gui.session.options import Tool
 from perceptron_gui.ui.menus.context import Context
 from perceptron_gui.ui.widgets.actions import Command, Menu, unless

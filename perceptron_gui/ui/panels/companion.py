@@ -7,7 +7,6 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QTabBar, QToolButton, QWidget
 
 from perceptron_gui.document.scene import Companion
-from perceptron_gui.learning.models.network import Network
 from perceptron_gui.session.session import Session
 from perceptron_gui.ui.companions import COMPANIONS
 from perceptron_gui.ui.widgets.controls import control, scale_font, tip
@@ -60,7 +59,7 @@ class CompanionPanel(QFrame):
                 for index, (name, entry) in enumerate(COMPANIONS.items()):
                     self.switch.setTabVisible(index, name == chosen or entry.applies(frame))
                 self.switch.setCurrentIndex(names.index(chosen))
-            title = "Network" if isinstance(frame.model, Network) else "Neuron"
+            title = "Network" if frame.model.hidden_layers else "Neuron"
             self.switch.setTabText(names.index(Companion.NEURON), title)
         self.setVisible(chosen is not None)
 

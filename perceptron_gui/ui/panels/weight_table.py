@@ -5,11 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats, Indices
-from perceptron_gui.learning.models.equation import equation_lines, pretty_terms
-from perceptron_gui.learning.models.kernel import Kernel
-from perceptron_gui.learning.models.linear import Linear
-from perceptron_gui.learning.models.model import Model
-from perceptron_gui.learning.models.network import Network
+from perceptron_gui.explain.equation import equation_lines, pretty_terms
+from perceptron_gui.learning.model import Kernel, Model
 from perceptron_gui.learning.step import Step
 from perceptron_gui.runs.snapshot import Snapshot
 from perceptron_gui.session.frame import Frame
@@ -41,21 +38,20 @@ class WeightTable:
 
 def weight_table(frame: Frame) -> WeightTable:
     model, snapshot = frame.model, frame.snapshot
-    if isinstance(model, Kernel):
-        return _kernel_table(model, snapshot, frame.last_step)
+    if model.kernel:
+        return _kernel_table(model, model.kernel, snapshot, frame.last_step)
     moved = frame.last_step is not None and frame.last_step.updated
     previous = (snapshot.previous if snapshot and moved else None) or model
     values, earlier = model.start, previous.start
     assert values is not None and earlier is not None
-    if isinstance(model, Network):
+    if model.hidden_layers:
         return _network_table(model, values, values - earlier)
-    assert isinstance(model, Linear)
     symbols = model.settings.symbols
-    order = symbols.arranged(range(model.learnt.shape[1]))
+    order = symbols.arranged(range(model.matrix.shape[1]))
     return WeightTable(
         rows=symbols.arranged(_row_names(model)),
         columns=_output_names(model, "weight"),
-        places=np.arange(values.size).reshape(model.learnt.shape).T[order],
+        places=np.arange(values.size).reshape(model.matrix.shape).T[order],
         values=values,
         changes=values - earlier,
         biases=list(range(0, values.size, len(order))),
@@ -73,24 +69,22 @@ def headline(frame: Frame) -> str:
     whose = "" if keep == "last" else "Moving weights:"
     if whose and frame.snapshot and frame.snapshot.finished and not frame.diverged:
         model, whose = frame.kept, f"{keep.capitalize()} weights:"
-    if isinstance(model, Linear) and 1 < model.outputs <= _MOST_EQUATIONS:
+    if model.is_linear and 1 < model.outputs <= _MOST_EQUATIONS:
         is_short = model.weights.shape[1] <= 2
     else:
-        is_short = (
-            isinstance(model, Network) and model.hidden.shape == (2, 3) and model.outputs == 1
-        )
+        is_short = [layer.shape for layer in model.hidden_layers] == [(2, 3)] and model.outputs == 1
     if is_short:
         return "\n".join(filter(None, [whose, *equation_lines(model, 3)]))
-    if isinstance(model, Linear) and model.outputs == 1:
+    if model.is_linear and model.outputs == 1:
         return f"{whose} {_equation(model)}".strip()
     table = weight_table(frame)
     return table.heading or table.remark[:1].upper() + table.remark[1:]
 
 
-def _network_table(model: Network, values: Floats, changes: Floats) -> WeightTable:
+def _network_table(model: Model, values: Floats, changes: Floats) -> WeightTable:
     """A row a hidden unit: the weights into it, and then those out of it."""
-    (units, width), outputs = model.hidden.shape, model.outputs
-    hidden, output = np.split(np.arange(values.size), [model.hidden.size])
+    (units, width), outputs = model.layers[0].shape, model.outputs
+    hidden, output = np.split(np.arange(values.size), [model.layers[0].size])
     places = np.full((units + 1, width + outputs), BLANK)
     places[:units, :width] = hidden.reshape(units, width)
     places[[units, *range(units)], width:] = output.reshape(outputs, -1).T
@@ -112,8 +106,10 @@ def _network_table(model: Network, values: Floats, changes: Floats) -> WeightTab
     )
 
 
-def _kernel_table(model: Kernel, snapshot: Snapshot | None, step: Step | None) -> WeightTable:
-    count, symbols = len(model.points), model.settings.symbols
+def _kernel_table(
+    model: Model, kernel: Kernel, snapshot: Snapshot | None, step: Step | None
+) -> WeightTable:
+    count, symbols = len(kernel.points), model.settings.symbols
     weight = f"{symbols.count} {symbols.truth}"
     largest = np.sort((-np.abs(model.weights).sum(axis=0)).argsort(kind="stable")[:_MOST_POINTS])
     weights = model.weights[:, largest]
@@ -123,7 +119,7 @@ def _kernel_table(model: Kernel, snapshot: Snapshot | None, step: Step | None) -
         remembered = np.flatnonzero(snapshot.alpha)[largest]
         rows = [f"row {number:,}" for number in snapshot.run.row_numbers[remembered].tolist()]
         if step is not None:
-            changes = step.change[:, remembered]
+            changes = step.change[:, 1 + remembered]
     bias = (
         f" {'−' if model.bias[0] < 0 else '+'} {show(abs(model.bias[0]))}" if model.bias[0] else ""
     )
@@ -140,7 +136,7 @@ def _kernel_table(model: Kernel, snapshot: Snapshot | None, step: Step | None) -
         changes=changes.ravel(),
         biases=None,
         heading=heading if model.outputs == 1 else "",
-        remark=f"{weight}: {points}; γ = {show(model.gamma)}" if snapshot else "",
+        remark=f"{weight}: {points}; γ = {show(kernel.gamma)}" if snapshot else "",
     )
 
 
@@ -148,7 +144,7 @@ def _output_names(model: Model, only: str) -> tuple[str, ...]:
     return short_names(model.classes, 10) if model.outputs > 1 else (only,)
 
 
-def _row_names(model: Linear) -> list[str]:
+def _row_names(model: Model) -> list[str]:
     """Each weight goes by its input or, in a book's notation, by its symbol."""
     terms, settings = pretty_terms(model), model.settings
     if settings.symbols.is_standard:
@@ -158,7 +154,7 @@ def _row_names(model: Linear) -> list[str]:
     return [bias, *(weights if terms == plain else map("{}: {}".format, weights, terms))]
 
 
-def _equation(model: Linear) -> str:
+def _equation(model: Model) -> str:
     if not model.weights.any():
         return "No boundary yet"
     if model.weights.size > MOST_TERMS:

@@ -18,8 +18,7 @@ from PySide6.QtWidgets import (
 
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.document import edits
-from perceptron_gui.learning.models.equation import equation_lines
-from perceptron_gui.learning.models.linear import Linear
+from perceptron_gui.explain.equation import equation_lines
 from perceptron_gui.plots.paint.theme import tint
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.session import Session
@@ -192,6 +191,6 @@ class WeightsPanel(QFrame):
             self.height_wanted.emit(lines * self.table.verticalHeader().defaultSectionSize() + 20)
         if keep != "last":
             written = "."
-            if isinstance(kept, Linear) and kept.weights.size <= 2 and kept.outputs == 1:
+            if kept.is_linear and kept.weights.size <= 2 and kept.outputs == 1:
                 written = f": {equation_lines(kept, 4)[0]}"
             self.kept.setText(f"Export takes the {keep} weights{written}")

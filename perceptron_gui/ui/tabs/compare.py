@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 
 from perceptron_gui.base.arrays import NO_ROWS
 from perceptron_gui.document import edits
+from perceptron_gui.explain.equation import weights_text
 from perceptron_gui.learning.divergence import safe_rate
-from perceptron_gui.learning.models.equation import weights_text
 from perceptron_gui.learning.models.linear_learner import LinearLearner
 from perceptron_gui.runs.snapshot import Snapshot
 from perceptron_gui.session.session import Session

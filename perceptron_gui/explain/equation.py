@@ -11,11 +11,8 @@ from dataclasses import dataclass, replace
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.data.terms import term_names, terms
-from perceptron_gui.learning.models.kernel import Kernel
-from perceptron_gui.learning.models.linear import Linear
-from perceptron_gui.learning.models.model import Model
-from perceptron_gui.learning.models.network import Network
-from perceptron_gui.learning.models.parts import numbers_of, terms_of
+from perceptron_gui.learning.model import Kernel, Model
+from perceptron_gui.learning.settings import Settings
 from perceptron_gui.text.markup import (
     INDEXED,
     latex_number,
@@ -40,10 +37,10 @@ def pretty_terms(model: Model) -> list[str]:
 
 def weights_text(model: Model, digits: int = 6, most: float = math.inf) -> str:
     """In the book's order. Empty unless they are a linear rule's, and `most` numbers or fewer."""
-    if not isinstance(model, Linear) or model.matrix.size > most:
+    if not model.is_linear or model.matrix.size > most:
         return ""
     symbols, texts = model.settings.symbols, []
-    for name, row in zip(model.classes, model.learnt.tolist(), strict=False):
+    for name, row in zip(model.classes, model.learnt[0].tolist(), strict=False):
         numbers = (show(value, digits) for value in symbols.arranged(row, model.settings.bias))
         owner = f"({name})" if model.outputs > 1 else ""
         texts.append(f"{symbols.weights}{owner} = ({', '.join(numbers)})")
@@ -79,27 +76,34 @@ class _Style:
     equals: str = "="
 
     def lines(self, model: Model) -> list[str]:
-        names, numbers = [self.feature(name) for name in model.features], numbers_of(model)
+        names = [self.feature(name) for name in model.features]
         factors, meanings = self._terms(model, names)
-        rows = zip(numbers["weights"], numbers["bias"].tolist(), strict=True)
-        sums = [self._sum(row, factors, bias, model.settings.bias) for row, bias in rows]
+        form = self.forms[model.settings.activation]
+        for layer, units in zip(model.hidden_layers, model.input_names[1:], strict=True):
+            values = map(form.format, self._layer(model, layer, factors))
+            factors = self._symbols(units)
+            meanings += zip(factors, values, strict=True)
+        sums = self._layer(model, model.matrix + 0.0, factors)
         sides = [(sums[0], "0")]
         if len(sums) > 1:
             scores = [f"z({self.class_name(name)})" for name in model.classes]
             sides = list(zip(scores, sums, strict=True))
-        sides += zip(factors, meanings, strict=False)
+        sides += meanings
         equals = self.equals if sides[1:] else "="
         return [f"{left} {equals} {right}" for left, right in sides]
 
-    def _terms(self, model: Model, names: list[str]) -> tuple[list[str], list[str]]:
-        """What the weights multiply, and what each stands for if it is only a symbol."""
-        if isinstance(model, Network | Kernel):
-            symbols = [_DIGITS.sub(lambda n: self.index(n[0]), name) for name in terms_of(model)]
-            if isinstance(model, Kernel):
-                return symbols, [self._similarity(model, point, names) for point in model.points]
-            form, has_bias = self.forms[model.settings.activation], model.settings.bias
-            sums = [self._sum(row[1:], names, row[0], has_bias) for row in model.hidden]
-            return symbols, [form.format(total) for total in sums]
+    def _layer(self, model: Model, layer: Floats, factors: list[str]) -> list[str]:
+        return [self._sum(row[1:], factors, row[0], model.settings.bias) for row in layer]
+
+    def _symbols(self, names: list[str]) -> list[str]:
+        return [_DIGITS.sub(lambda digits: self.index(digits[0]), name) for name in names]
+
+    def _terms(self, model: Model, names: list[str]) -> tuple[list[str], list[tuple[str, str]]]:
+        """Write the terms, and pair each that is only a symbol with what it stands for."""
+        if kernel := model.kernel:
+            symbols = self._symbols(model.input_names[0])
+            formulas = [self._similarity(kernel, model.settings, at, names) for at in kernel.points]
+            return symbols, list(zip(symbols, formulas, strict=True))
         products = [
             names[term[0]] + self.squared
             if term == term[:1] * 2
@@ -108,17 +112,18 @@ class _Style:
         ]
         return products, []
 
-    def _similarity(self, model: Kernel, point: Floats, names: list[str]) -> str:
-        settings = model.settings
+    def _similarity(
+        self, kernel: Kernel, settings: Settings, point: Floats, names: list[str]
+    ) -> str:
         if settings.kernel == "polynomial":
-            slopes = model.gamma * (point - model.centre) / model.scale / model.scale
-            constant = settings.coef0 - float(slopes @ model.centre)
+            slopes = kernel.gamma * (point - kernel.centre) / kernel.scale / kernel.scale
+            constant = settings.coef0 - float(slopes @ kernel.centre)
             return self.forms["power"].format(self._sum(slopes, names, constant), settings.degree)
         squares = [
             (f"({name}{self._signed(-value)})" if value else name) + self.squared
             for name, value in zip(names, point.tolist(), strict=True)
         ]
-        return self.forms["exp"].format(self._sum(-model.gamma / model.scale**2, squares, 0.0))
+        return self.forms["exp"].format(self._sum(-kernel.gamma / kernel.scale**2, squares, 0.0))
 
     def _sum(
         self, weights: Floats, factors: Sequence[str], bias: float, has_bias: bool = False
@@ -180,7 +185,7 @@ _LATEX = _Style(
 def too_long(model: Model) -> str:
     """Why the model is not written out, or nothing if it is."""
     count = _number_count(model)
-    if isinstance(model, Linear) or count <= MOST_NUMBERS:
+    if model.is_linear or count <= MOST_NUMBERS:
         return ""
     return (
         f"The equation is too long to write out: it has {count:,} numbers, and the limit is "
@@ -196,7 +201,7 @@ def too_long_to_read(model: Model) -> str:
 
 
 def _number_count(model: Model) -> int:
-    return sum(values.size for values in numbers_of(model).values())
+    return sum(values.size for values in model.numbers().values())
 
 
 def equation_lines(model: Model, digits: int = 6) -> list[str]:

@@ -1,0 +1,352 @@
+"""The one kind of model: layers of weights over the terms of a point.
+
+The terms are a point's features, their lift, or its similarities to stored points. A linear model
+has one layer over the features or their lift, and a network has hidden layers before its last.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, fields
+from enum import StrEnum, auto
+from functools import cached_property
+from itertools import accumulate, chain, pairwise
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from perceptron_gui.base.arrays import Counts, Floats, Indices, Labels, Mask
+from perceptron_gui.base.errors import InputError, stop_if_cancelled
+from perceptron_gui.base.ties import TOLERANCE, snapped
+from perceptron_gui.data.dataset import Dataset
+from perceptron_gui.data.terms import term_columns, term_names
+from perceptron_gui.data.words import WordColumn
+
+if TYPE_CHECKING:
+    from perceptron_gui.learning.settings import Settings
+
+_SCORES_AT_ONCE = 1 << 16
+_SIMILARITIES_AT_ONCE = 1 << 18
+_VALUES_AT_ONCE = 1 << 19
+_FEWEST_FOR_PRODUCT = 16
+
+
+class Outcome(StrEnum):
+    CONVERGED = auto()
+    FINISHED = auto()
+    """A rule that never looks for a clean epoch has taken all its steps."""
+    LIMIT = auto()
+    STOPPED = auto()
+    DIVERGED = auto()
+
+
+@dataclass(frozen=True, slots=True, eq=False, kw_only=True)
+class Training:
+    """How a model came about. `wrong` is for the model's own weights."""
+
+    class_counts: tuple[int, ...]
+    skipped_rows: int
+    test_share: float
+    steps: int
+    updates: int
+    converged: bool
+    outcome: Outcome
+    wrong: int
+    mistakes_per_epoch: Counts
+    wrong_per_epoch: Counts
+    loss_per_epoch: Floats | None = None
+    alpha: Indices | None = None
+    """The number of updates that each row caused, starting counts included."""
+
+
+@dataclass(frozen=True, eq=False)
+class Kernel:
+    """The stored points whose similarities K to a point are that point's terms.
+
+    `points` are in the data's own units, and the kernel sees a point as (x − centre) / scale.
+    """
+
+    points: Floats
+    gamma: float
+    centre: Floats
+    scale: Floats
+
+    @cached_property
+    def scaled_points(self) -> Floats:
+        return self.scaled(self.points)
+
+    def scaled(self, points: Floats) -> Floats:
+        return (points - self.centre) / self.scale
+
+    def similarities(self, points: Floats, settings: "Settings") -> Floats:
+        """Return K, with a row for each stored point and a column for each of `points`."""
+        own, others = self.scaled_points, self.scaled(points)
+        total, is_polynomial = np.zeros((len(own), len(others))), settings.kernel == "polynomial"
+        for first, second in zip(own.T[:, :, None], others.T, strict=True):
+            total += first * second if is_polynomial else np.square(first - second)
+        if is_polynomial:
+            return np.asarray((self.gamma * total + settings.coef0) ** settings.degree)
+        return np.exp(-self.gamma * total)
+
+    def sums(self, layer: Floats, points: Floats, settings: "Settings") -> tuple[Floats, Floats]:
+        """Return what `weighted_sums` would over the similarities, but a block at a time."""
+        # A missing value must show, even while no point is stored.
+        scores = layer[:, :1] + np.where(np.isnan(points).any(axis=1), np.nan, 0.0)
+        sizes, block = np.abs(scores), _SIMILARITIES_AT_ONCE // max(len(self.points), 1)
+        for start in range(0, len(points), block):
+            stop_if_cancelled()
+            rows = slice(start, start + block)
+            similar = self.similarities(points[rows], settings)
+            scores[:, rows] += np.einsum("rs,sp->rp", layer[:, 1:], similar)
+            sizes[:, rows] += np.einsum("rs,sp->rp", np.abs(layer[:, 1:]), np.abs(similar))
+        return scores, sizes
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Layers of weights that score points. It sums in the order that the training loop does."""
+
+    features: tuple[str, ...]
+    classes: tuple[str, ...]
+    settings: "Settings"
+    layers: tuple[Floats, ...]
+    """A matrix for each layer, in the data's own units. A row is a unit: its bias, then weights."""
+    kernel: Kernel | None = None
+    """The stored points, if the terms are similarities. The weights are then α t for each."""
+    training: Training | None = field(default=None, kw_only=True)
+    words: tuple[WordColumn, ...] = field(default=(), kw_only=True)
+    """The columns of words that some features of an exported model stand for."""
+    _learnt: tuple[Floats, ...] | None = field(default=None, kw_only=True)
+
+    @classmethod
+    def of(cls, data: Dataset, settings: "Settings", *learnt: Floats) -> Self:
+        """Make a model from its `learnt` layers, each led by w₀."""
+        layers = learnt
+        if settings.threshold or settings.bias_input != 1:
+            output, threshold = learnt[-1].copy(), settings.threshold
+            with np.errstate(over="ignore"):
+                constants = output[:, 0] * settings.bias_input - threshold
+                output[:, 0] = snapped(constants, abs(threshold))
+            layers = (*learnt[:-1], output)
+        return cls(data.features, data.classes, settings, layers, _learnt=learnt)
+
+    def with_layers(self, *layers: Floats, kernel: Kernel | None = None) -> "Model":
+        """Return a model of the same features, classes and settings, with other numbers."""
+        return Model(self.features, self.classes, self.settings, layers, kernel)
+
+    @property
+    def hidden_layers(self) -> tuple[Floats, ...]:
+        return self.layers[:-1]
+
+    @property
+    def matrix(self) -> Floats:
+        """The output layer: a row an output, led by the constant of its score."""
+        return self.layers[-1]
+
+    @property
+    def weights(self) -> Floats:
+        return self.matrix[:, 1:]
+
+    @property
+    def bias(self) -> Floats:
+        return self.matrix[:, 0]
+
+    @property
+    def learnt(self) -> tuple[Floats, ...]:
+        """The layers as a book has them, led by w₀. The constant of a score is w₀ x₀ − θ."""
+        return self._learnt or (*self.hidden_layers, learnt_of(self.matrix, self.settings))
+
+    @property
+    def start(self) -> Floats | None:
+        """The numbers that `init` takes to start a run from here. A kernel has none."""
+        return None if self.kernel else np.concatenate(self.learnt, axis=None)
+
+    @property
+    def outputs(self) -> int:
+        """The number of scores: one, whose sign decides between two classes, or one a class."""
+        return self.settings.weight_rows(len(self.classes))
+
+    @property
+    def is_linear(self) -> bool:
+        """Whether each score is one weight vector times the features or their lift."""
+        return not (self.hidden_layers or self.kernel)
+
+    @property
+    def is_flat(self) -> bool:
+        """Whether every boundary is a line or a plane among the features."""
+        return self.is_linear and self.settings.lift == "none"
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether every number is 0, and so every score."""
+        return not any(layer.any() for layer in self.layers)
+
+    @property
+    def input_names(self) -> list[list[str]]:
+        """The names of what each layer multiplies: the terms, then hidden units h1, h2 and on."""
+        terms = term_names(self.features, self.settings.lift)
+        if self.kernel:
+            [terms] = _numbered("K", [len(self.kernel.points)], self.features)
+        return [terms, *_numbered("h", [*map(len, self.hidden_layers)], self.features)]
+
+    @property
+    def layer_prefixes(self) -> list[str]:
+        """The start of the names of each layer's `numbers`."""
+        depths = range(1, len(self.layers))
+        return [*("hidden_" if depth == 1 else f"hidden{depth}_" for depth in depths), ""]
+
+    def numbers(self) -> dict[str, Floats]:
+        """Return copies of all the numbers, under the names that Python and the exports use."""
+        numbers = {"weights": self.weights, "bias": self.bias}
+        for prefix, layer in zip(self.layer_prefixes, self.hidden_layers, strict=False):
+            numbers |= {f"{prefix}weights": layer[:, 1:], f"{prefix}bias": layer[:, 0]}
+        for part in fields(self.kernel) if self.kernel else ():
+            numbers[f"kernel_{part.name}"] = getattr(self.kernel, part.name)
+        # Adding 0 turns −0 into 0.
+        return {name: np.asarray(values + 0.0) for name, values in numbers.items()}
+
+    @property
+    def has_softmax(self) -> bool:
+        """Whether the outputs are a softmax of all the scores, rather than each of its own."""
+        return bool(self.hidden_layers) and self.outputs > 1 and self.settings.loss != "squared"
+
+    @property
+    def has_probabilities(self) -> bool:
+        return self.settings.rule_for(len(self.classes)).activation == "sigmoid"
+
+    def outputs_of(self, scores: Floats) -> Floats:
+        """Return what the rule learns from, for scores whose last axis is the outputs."""
+        if self.has_softmax:
+            powers = np.exp(scores - scores.max(axis=-1, keepdims=True))
+            return np.asarray(powers / powers.sum(axis=-1, keepdims=True))
+        return sigmoids(scores) if self.has_probabilities else scores
+
+    def probabilities(self, points: Floats) -> Floats:
+        """Return a row a point and a column a class. Several sigmoids are scaled to add up to 1."""
+        if not self.has_probabilities:
+            raise InputError(
+                f"The {self.settings.rule} rule gives scores, and no probabilities. "
+                "The logistic and network rules do."
+            )
+        scores = self.scores(points)
+        if self.outputs == 1:
+            return sigmoids(np.hstack([-scores, scores]))
+        # Far below 0 a sigmoid is eᶻ, so a shift changes no share, and keeps them from vanishing.
+        shares = self.outputs_of(scores - np.minimum(scores.max(axis=1, keepdims=True) + 50, 0))
+        return np.asarray(shares / shares.sum(axis=1, keepdims=True))
+
+    def layer_sums(self, terms: Iterable[Floats], count: int) -> list[tuple[Floats, Floats]]:
+        """Return the `weighted_sums` of each layer, given a column of `count` values for each term.
+
+        The last pair has the scores, and is what `decide` takes.
+        """
+        sums = [weighted_sums(self.layers[0], terms, count)]
+        for layer in self.layers[1:]:
+            values = activated(snapped(*sums[-1]), self.settings.activation)
+            sums.append(weighted_sums(layer, values, count))
+        return sums
+
+    def sums(self, points: Floats) -> tuple[Floats, Floats]:
+        """Return the scores and the summed sizes of their terms, each with a row an output."""
+        if self.kernel:
+            return self.kernel.sums(self.matrix, points, self.settings)
+        return self.layer_sums(term_columns(points, self.settings.lift), len(points))[-1]
+
+    def scores(self, points: Floats) -> Floats:
+        """Return a row a point and a column an output. A score that ties with 0 is exactly 0."""
+        return snapped(*self._finite_sums(points)).T
+
+    def guesses(self, points: Floats) -> Labels:
+        """Return the index of each point's predicted class."""
+        if not self.is_flat or points.shape[1] < _FEWEST_FOR_PRODUCT:
+            return self._summed_guesses(points)
+        # On wide points a matrix product is far faster, and decides those clear of any tie.
+        guesses, block = np.empty(len(points), np.uint8), _VALUES_AT_ONCE // points.shape[1]
+        for start in range(0, len(points), block):
+            stop_if_cancelled()
+            rows = points[start : start + block]
+            own, is_clear = self._estimated_guesses(rows)
+            if not is_clear.all():
+                own[~is_clear] = self._summed_guesses(rows[~is_clear])
+            guesses[start : start + block] = own
+        return guesses
+
+    def _summed_guesses(self, points: Floats) -> Labels:
+        guesses = np.empty(len(points), np.uint8)
+        block = _SCORES_AT_ONCE // self.outputs
+        for start in range(0, len(points), block):
+            rows = slice(start, start + block)
+            guesses[rows] = decide(*self._finite_sums(points[rows]), self.settings.tie_is_positive)
+        return guesses
+
+    @np.errstate(all="ignore")
+    def _estimated_guesses(self, points: Floats) -> tuple[Indices, Mask]:
+        """Return each guess, and whether it leads by more than a tie and any rounding together."""
+        scores = points @ self.weights.T + self.bias
+        if self.outputs == 1:
+            scores = np.hstack([np.zeros_like(scores), scores])
+        sizes = np.abs(self.matrix).sum(axis=1).max() * np.abs(points).max(axis=1, initial=1.0)
+        second, top = np.partition(scores, -2, axis=1)[:, -2:].T
+        return scores.argmax(axis=1), top - second > 4 * sizes * TOLERANCE + np.finfo(float).tiny
+
+    def _finite_sums(self, points: Floats) -> tuple[Floats, Floats]:
+        with np.errstate(over="ignore", invalid="ignore"):
+            scores, sizes = self.sums(points)
+        if not np.isfinite(sizes).all():
+            if np.isnan(points).any():
+                raise InputError("A point with a missing value cannot be scored. Fill it in.")
+            raise InputError("A value is too large to score: the sum overflows. Use larger units.")
+        return scores, sizes
+
+
+def weighted_sums(matrix: Floats, columns: Iterable[Floats], count: int) -> tuple[Floats, Floats]:
+    """Return each unit's sum for `count` points, and the summed sizes of its terms.
+
+    Both have a row a unit. The order of addition is fixed: the bias first, then term by term.
+    """
+    scores = np.repeat(matrix[:, :1], count, axis=1)
+    sizes = np.abs(scores)
+    for weights, column in zip(matrix[:, 1:].T, columns, strict=True):
+        products = weights[:, None] * column
+        scores += products
+        sizes += np.abs(products)
+    return scores, sizes
+
+
+def sigmoids(scores: Floats) -> Floats:
+    small = np.exp(-np.abs(scores))
+    return np.asarray(np.where(scores >= 0, 1.0, small) / (1.0 + small))
+
+
+def activated(sums: Floats, activation: str) -> Floats:
+    """Return the values of hidden units, given their sums."""
+    if activation == "tanh":
+        return np.tanh(sums)
+    return sigmoids(sums) if activation == "sigmoid" else np.maximum(sums, 0.0)
+
+
+def learnt_of(matrix: Floats, settings: "Settings") -> Floats:
+    """Return an output layer with w₀ in place of each score's constant."""
+    learnt, threshold = matrix.copy(), settings.threshold
+    learnt[:, 0] = snapped(matrix[:, 0] + threshold, abs(threshold)) / settings.bias_input + 0.0
+    return learnt
+
+
+def unit_numbers(sizes: Iterable[int]) -> list[range]:
+    """Number the units of some layers from 1, going on from each layer to the next."""
+    return [range(*ends) for ends in pairwise(accumulate(sizes, initial=1))]
+
+
+def _numbered(letter: str, sizes: Sequence[int], taken: Sequence[str]) -> list[list[str]]:
+    """Name the units of some layers. The letter is doubled if a name is `taken`."""
+    names = [[f"{letter}{number}" for number in numbers] for numbers in unit_numbers(sizes)]
+    is_free = set(taken).isdisjoint(chain(*names))
+    return names if is_free else _numbered(letter + letter[0], sizes, taken)
+
+
+def decide(scores: Floats, sizes: Floats, tie_is_positive: bool) -> Labels:
+    """Guess by the sign of one score, or else the first class of those that score highest."""
+    if len(scores) == 1:
+        score = snapped(scores[0], sizes[0])
+        return (score >= 0 if tie_is_positive else score > 0).astype(np.uint8)
+    top = scores.argmax(axis=0), np.arange(scores.shape[1])
+    ties_with_top = scores[top] - scores <= TOLERANCE * (sizes[top] + sizes)
+    return np.asarray(ties_with_top.argmax(axis=0), np.uint8)
