@@ -108,7 +108,7 @@ def test_on_the_wheel_each_point_is_well_inside_its_predicted_sector(seed, class
 def test_on_the_wheel_a_point_leans_to_the_neighbour_that_scores_higher():
     data, model = random_case(0, 4, 4, "none")
     points = np.array([[5, 3, 0, 1], [5, 1, 0, 3], [5, 2, 4, 2], [5, np.nan, 0, 0], [1, 1, 1, 1.0]])
-    model = replace(model, matrix=np.eye(5)[1:])
+    model = model.with_layers(np.eye(5)[1:])
     x, y = Cloud(replace(data, points=points), "none").plane(model).places
     assert x[0] > 0.1 and x[:3] == pytest.approx([x[0], -x[0], 0])  # Class 1 is on the right.
     assert np.isnan(x[3]) and (x[4], y[4]) == pytest.approx((0, 0.1))

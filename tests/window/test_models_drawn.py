@@ -62,7 +62,7 @@ def test_a_kernels_inputs_are_the_most_influential_rows_and_add_up(user):
     user.press("Right")
     flow, points = user.panes.neuron.flow, user.frame.run.data.points
     point = points[user.frame.visit.point]
-    alike = np.exp(-0.5 * np.square(before.points - point).sum(axis=1))
+    alike = np.exp(-0.5 * np.square(before.kernel.points - point).sum(axis=1))
     strengths = sorted(np.abs(before.weights * alike).max(axis=0), reverse=True)
     assert len(flow.names) == 7 < len(alike)
     for column, name in list(flow.names.items())[1:]:
