@@ -31,8 +31,10 @@ def test_the_default_gamma_suits_any_units_and_can_be_typed(kernel):
     data, settings = cloud(60, 3, 2, noise=0.2), replace(KERNEL, kernel=kernel, epochs=5)
     end = trained(Run(data, settings)).snapshot()
     spread, length = data.points.var(axis=0).sum(), np.square(data.points).sum(axis=1).mean()
-    assert end.kept.gamma == float(f"{3 / spread if kernel == 'gaussian' else 1 / length:.2g}")
-    typed = Run(data, replace(settings, gamma=end.kept.gamma))
+    assert end.kept.kernel.gamma == float(
+        f"{3 / spread if kernel == 'gaussian' else 1 / length:.2g}"
+    )
+    typed = Run(data, replace(settings, gamma=end.kept.kernel.gamma))
     rescaled = [Run(replace(data, points=data.points * unit), settings) for unit in (1e-30, 1e30)]
     for run in (typed, *rescaled):
         assert trained(run).snapshot().alpha.tolist() == end.alpha.tolist()
