@@ -4,7 +4,7 @@ The terms are a point's features, their lift, or its similarities to stored poin
 has one layer over the features or their lift, and a network has hidden layers before its last.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from dataclasses import dataclass, field, fields
 from enum import StrEnum, auto
 from functools import cached_property
@@ -19,6 +19,7 @@ from perceptron_gui.base.ties import TOLERANCE, snapped
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.data.terms import term_columns, term_names
 from perceptron_gui.data.words import WordColumn
+from perceptron_gui.text.markup import subscript
 
 if TYPE_CHECKING:
     from perceptron_gui.learning.settings import Settings
@@ -330,14 +331,19 @@ def learnt_of(matrix: Floats, settings: "Settings") -> Floats:
     return learnt
 
 
-def unit_numbers(sizes: Iterable[int]) -> list[range]:
+def _unit_numbers(sizes: Iterable[int]) -> list[range]:
     """Number the units of some layers from 1, going on from each layer to the next."""
     return [range(*ends) for ends in pairwise(accumulate(sizes, initial=1))]
 
 
+def unit_names(layers: Iterable[Sized]) -> list[list[str]]:
+    """Name the units of some hidden layers for the screen: h₁, h₂ and on."""
+    return [[f"h{subscript(n)}" for n in numbers] for numbers in _unit_numbers(map(len, layers))]
+
+
 def _numbered(letter: str, sizes: Sequence[int], taken: Sequence[str]) -> list[list[str]]:
     """Name the units of some layers. The letter is doubled if a name is `taken`."""
-    names = [[f"{letter}{number}" for number in numbers] for numbers in unit_numbers(sizes)]
+    names = [[f"{letter}{number}" for number in numbers] for numbers in _unit_numbers(sizes)]
     is_free = set(taken).isdisjoint(chain(*names))
     return names if is_free else _numbered(letter + letter[0], sizes, taken)
 

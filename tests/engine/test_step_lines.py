@@ -1,6 +1,10 @@
 """A step in each book's symbols, against the arithmetic as the book would print it."""
 
+import ast
+import math
 from dataclasses import replace
+from functools import partial
+from operator import add, mul, neg, sub
 
 import pytest
 
@@ -164,3 +168,43 @@ def test_every_notation_writes_a_full_row_for_the_later_rules(data, rule):
     for notation in ("standard", *PRESETS):
         lines, row = worked(data, None, 2, rule=rule, notation=notation)
         assert len(lines) > 2 and "nan" not in f"{lines}{row}"
+
+
+def value_of(text):
+    """Work out arithmetic as it is written in a step's line."""
+    for written, python in {"−": "-", "·": "*", "²": "**2", "[": "(", "]": ")"}.items():
+        text = text.replace(written, python)
+    operators = {ast.Add: add, ast.Sub: sub, ast.Mult: mul, ast.Pow: pow, ast.USub: neg}
+    functions = {"σ": lambda z: 1 / (1 + math.exp(-z)), "tanh": math.tanh, "relu": partial(max, 0)}
+
+    def value(node):
+        match node:
+            case ast.BinOp(left, operator, right):
+                return operators[type(operator)](value(left), value(right))
+            case ast.UnaryOp(operator, operand):
+                return operators[type(operator)](value(operand))
+            case ast.Compare(left, [ast.Gt()], [right]):
+                return value(left) > value(right)
+            case ast.Call(ast.Name(name), [argument]):
+                return functions[name](value(argument))
+        return node.value
+
+    return value(ast.parse(text, mode="eval").body)
+
+
+@pytest.mark.parametrize("loss", ["squared", "cross-entropy"])
+@pytest.mark.parametrize("data", [TWO, THREE], ids=["two", "three"])
+@pytest.mark.parametrize(
+    ("activation", "slope"),
+    [("sigmoid", "h₁·(1 − h₁)"), ("tanh", "(1 − h₁²)"), ("relu", "[h₁ > 0]")],
+)
+def test_a_student_who_follows_a_networks_lines_gets_their_results(activation, slope, data, loss):
+    options = {"activation": activation, "loss": loss, "init": "random", "hidden": 3}
+    lines, _ = worked(data, None, 2, rule="network", **options)
+    assert any(line.startswith(f"δ h₁: {slope}·") for line in lines)
+    sums = [line for line in lines if line.startswith(("h", "o", "δ"))]
+    assert len(sums) == 2 * (3 + (1 if data is TWO else 3))
+    for line in sums:
+        *parts, result = line.partition(": ")[2].partition(";")[0].split(" = ")
+        for numbers in parts[line[0] == "δ" or "softmax" in line :]:
+            assert value_of(numbers) == pytest.approx(value_of(result), rel=1e-4, abs=1e-5), line

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+import numpy as np
+
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.explain.step_lines.writer import Line, Writer, listed, unbroken
 from perceptron_gui.learning.step import Visit
@@ -9,10 +11,13 @@ from perceptron_gui.text.numbers import counted
 
 _MOST_SCORES = 8
 _MOST_WORKED = 4
-_MOST_PICTURED = 3
+_MOST_BESIDE_PICTURES = 3
 
 
 class LinearWriter(Writer):
+    def step_lines(self) -> list[Line]:
+        return super().step_lines() if self.step.sums is None else self._batch(self.step.sums)
+
     def lines(self, visit: Visit) -> list[Line]:
         if len(visit.scores) > 1:
             return self._one_a_class(visit)
@@ -49,7 +54,10 @@ class LinearWriter(Writer):
         if self.wording.writes_rate:
             factors.insert(0, self.show(self.wording.settings.rate))
         update = f"{self.wording.update(undecided)} = {'·'.join(factors)}"
-        return [Line("Update", self.spelt(update, self.step.change[0])), self._moved()]
+        return [
+            Line("Update", self.with_numbers(update, self.step.change[0])),
+            *self._new_weights([0]),
+        ]
 
     def _one_neuron(self, visit: Visit) -> list[Line]:
         wording, [output], [target] = self.wording, visit.outputs, visit.targets
@@ -61,8 +69,8 @@ class LinearWriter(Writer):
 
     def _one_a_class(self, visit: Visit) -> list[Line]:
         names, competing = self.classes, self.wording.settings.named_rule.compares_classes
-        shown = visit.contenders(_MOST_PICTURED if self.pictured else _MOST_SCORES)
-        if len(visit.scores) > (_MOST_PICTURED if self.pictured else _MOST_WORKED):
+        shown = visit.contenders(_MOST_BESIDE_PICTURES if self.has_pictures else _MOST_SCORES)
+        if len(visit.scores) > (_MOST_BESIDE_PICTURES if self.has_pictures else _MOST_WORKED):
             scores = [
                 f"{names[row]}:\N{NO-BREAK SPACE}{self.show(visit.scores[row])}" for row in shown
             ]
@@ -83,10 +91,10 @@ class LinearWriter(Writer):
             return [*lines, self._unchanged()]
         moved = [row for row in shown if visit.gains[row]]
         moved.sort(key=lambda row: bool(visit.gains[row] < 0))
-        return [*lines, *self._shares(visit, moved), *map(self._new_weights, moved[:_MOST_WORKED])]
+        return [*lines, *self._shares(visit, moved), *self._new_weights(moved)]
 
-    def batch(self, sums: Floats, points: int) -> list[Line]:
-        step, wording = self.step, self.wording
+    def _batch(self, sums: Floats) -> list[Line]:
+        step, wording, points = self.step, self.wording, len(self.row_numbers)
         found = f"{counted(step.mistakes, 'mistake')} among {counted(points, 'point')}"
         lines = [Line(f"Epoch {step.epoch:,}", found, "wrong" if step.mistakes else "right")]
         if not step.updated:
@@ -101,16 +109,18 @@ class LinearWriter(Writer):
         if len(sums) == 1:
             return [
                 *lines,
-                Line("Sum", self.spelt(wording.summed(), sums[0])),
-                Line("Update", self.spelt(update, step.change[0])),
-                self._moved(),
+                Line("Sum", self.with_numbers(wording.summed(), sums[0])),
+                Line("Update", self.with_numbers(update, step.change[0])),
+                *self._new_weights([0]),
             ]
         moved = [row for row in range(len(sums)) if sums[row].any()][:_MOST_WORKED]
-        lines += [Line(self.classes[r], self.spelt(wording.summed(), sums[r])) for r in moved]
-        return [*lines, Line("Update", f"each gains {update}"), *map(self._new_weights, moved)]
+        lines += [
+            Line(self.classes[r], self.with_numbers(wording.summed(), sums[r])) for r in moved
+        ]
+        return [*lines, Line("Update", f"each gains {update}"), *self._new_weights(moved)]
 
     def _unchanged(self) -> Line:
-        if len(self.step.after) > 1 or self.pictured:
+        if len(self.step.after) > 1 or self.has_pictures:
             return Line("Update", "none")
         stays = f"{self.wording.symbols.weights} stays {self.vector(self.step.after[0])}"
         return Line("Update", f"none: {stays}")
@@ -125,9 +135,8 @@ class LinearWriter(Writer):
         return Line(self.classes[row], f"{self._score(visit, row)}, {answer}", tone)
 
     def _shares(self, visit: Visit, moved: list[int]) -> list[Line]:
-        """Who gains and who loses, in a line if all move by as much."""
-        symbols, rate = self.wording.symbols, self.wording.settings.rate
-        unit = symbols.written("η x" if self.wording.writes_rate else "x")
+        """Say which classes gain and which lose, with the numbers if all move by as much."""
+        unit = self.wording.symbols.written("η x" if self.wording.writes_rate else "x")
         sizes = {abs(float(visit.gains[row])) for row in moved}
         if len(sizes) > 1:
             shares = [f"{self.classes[row]} {self.show(visit.gains[row])}" for row in moved]
@@ -139,12 +148,16 @@ class LinearWriter(Writer):
                 parts.append(f"{listed(names, count)} {verb}{'s' if count == 1 else ''}")
         times = "" if size == 1 else f"{self.show(size)} "
         update = f"{' and '.join(parts)} {times}{unit}"
-        return [Line("Update", self.spelt(update, rate * size * visit.inputs))]
+        gained = self.step.change[moved[0]] * np.sign(visit.gains[moved[0]])
+        return [Line("Update", self.with_numbers(update, gained))]
 
-    def _new_weights(self, row: int) -> Line:
-        new = f"new {self.wording.symbols.weights} = {self.vector(self.step.after[row])}"
-        return Line(self.classes[row], new, only_weights=True)
-
-    def _moved(self) -> Line:
-        before, after = self.vector(self.step.before[0]), self.vector(self.step.after[0])
-        return Line(f"New {self.wording.symbols.weights}", f"{before} → {after}", only_weights=True)
+    def _new_weights(self, rows: list[int]) -> list[Line]:
+        if self.has_pictures:
+            return []
+        w, before, after = self.wording.symbols.weights, self.step.before, self.step.after
+        if len(after) == 1:
+            return [Line(f"New {w}", f"{self.vector(before[0])} → {self.vector(after[0])}")]
+        return [
+            Line(self.classes[row], f"new {w} = {self.vector(after[row])}")
+            for row in rows[:_MOST_WORKED]
+        ]

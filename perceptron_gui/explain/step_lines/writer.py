@@ -1,4 +1,4 @@
-"""What the arithmetic of every rule is written with."""
+"""The lines and phrases that the arithmetic of every rule is written with."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -14,11 +14,13 @@ MOST_TERMS = 6
 
 @dataclass(frozen=True, slots=True)
 class Line:
+    """A line of arithmetic, with the `name` that stands in its margin."""
+
     name: str
     text: str
     tone: Literal["plain", "right", "wrong"] = "plain"
-    only_weights: bool = False
     is_verdict: bool = False
+    """Whether this is the line that says "right" or "a mistake"."""
 
 
 def unbroken(text: str) -> str:
@@ -26,19 +28,31 @@ def unbroken(text: str) -> str:
 
 
 def listed(items: list[str], count: int, between: str = ", ") -> str:
-    """`items` are the first of `count`."""
+    """Join the first few of `count` items, and end with "…" if there are more."""
     return between.join(items + (["…"] if len(items) < count else []))
 
 
 @dataclass(frozen=True)
 class Writer(ABC):
+    """Formats the record of one step. It works out no number of its own."""
+
     step: Step
     wording: Wording
     classes: tuple[str, ...]
     row_numbers: Indices
-    pictured: bool
-    """Pictures beside the lines show the point and the weights, so these go by name."""
+    has_pictures: bool
+    """Whether pictures beside the lines show the point and the weights, which then go by name."""
     digits: int
+
+    def step_lines(self) -> list[Line]:
+        if (visit := self.step.visit) is None:
+            return [Line("Search", "no point is a mistake", "right"), Line("Update", "none")]
+        if self.has_pictures:
+            return self.lines(visit)
+        point = f"{self.wording.symbols.inputs} = {self.point(visit)}"
+        if self.wording.settings.standardize:
+            point += ", standardized"
+        return [Line(f"Row {self.row_numbers[visit.point]:,}", point), *self.lines(visit)]
 
     def show(self, value: float) -> str:
         return show(value, self.digits)
@@ -47,12 +61,14 @@ class Writer(ABC):
         return f"({self.show(value)})" if value < 0 else self.show(value)
 
     @abstractmethod
-    def lines(self, visit: Visit) -> list[Line]: ...
+    def lines(self, visit: Visit) -> list[Line]:
+        """Write what the rule made of the visited point, and what it learnt."""
 
     def point(self, visit: Visit) -> str:
         return self.vector(visit.inputs)
 
     def vector(self, values: Floats) -> str:
+        """Write values that are led by the bias, in the book's order."""
         return self.bracketed(self._arranged(values))
 
     def bracketed(self, values: list[float]) -> str:
@@ -68,15 +84,16 @@ class Writer(ABC):
         return listed([f"{self.factor(a)}·{self.factor(b)}" for a, b in pairs], len(left), " + ")
 
     def weighed(self, weights: Floats, inputs: Floats) -> str:
+        """Write the weights times the point, by name if pictures show the numbers."""
         symbols = self.wording.symbols
         named = f"{symbols.weights}·{symbols.inputs}"
-        return named if self.pictured else self.products(weights, inputs)
+        return named if self.has_pictures else self.products(weights, inputs)
 
-    def spelt(self, formula: str, values: Floats) -> str:
-        return formula if self.pictured else f"{formula} = {self.vector(values)}"
+    def with_numbers(self, formula: str, values: Floats) -> str:
+        return formula if self.has_pictures else f"{formula} = {self.vector(values)}"
 
     def guess(self, visit: Visit) -> Line:
-        """Of one neuron with a step function."""
+        """Write the guess of a single neuron with a step function."""
         symbols, margin = self.wording.symbols, self.wording.settings.margin
         z, [score], [output] = symbols.score, visit.scores, visit.outputs
         side = f"{z} > {self.show(margin)}" if score > 0 else f"{z} < {self.show(-margin)}"
@@ -88,7 +105,7 @@ class Writer(ABC):
         )
 
     def truth(self, visit: Visit) -> Line:
-        """For one neuron."""
+        """Write the true class as the target of a single output."""
         t = f"{self.wording.symbols.truth} = {self.wording.answer(visit.targets[0])}"
         return self.verdict("Truth", f"{t}: class {self.classes[visit.truth]}")
 

@@ -1,6 +1,7 @@
 """The columns of a step table, in the symbols and order of its course."""
 
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -90,7 +91,7 @@ class StepTable:
         return [step.epoch, point, *numbers(visit.inputs[1:]), *self._answers(visit), *learnt]
 
     def _start(self, first: Step) -> list[Cell]:
-        return self._cells(first.before)
+        return self._cells(*(layer.before for layer in first.layers))
 
     @property
     def _gain(self) -> str:
@@ -138,7 +139,7 @@ class StepTable:
         changes = step.change
         if self._rule.compares_classes:
             changes = changes[[step.visit.truth if step.visit else 0]]
-        return [*self._cells(changes), *self._cells(step.after)]
+        return self._cells(changes, step.after)
 
     def _for_each_neuron(self, names: list[str]) -> list[str]:
         if self._one_neuron:
@@ -148,8 +149,8 @@ class StepTable:
     def _arranged(self, values: list[Item]) -> list[Item]:
         return self._symbols.arranged(values, self._settings.bias)
 
-    def _cells(self, weights: Floats) -> list[Cell]:
-        return [value for row in weights for value in self._arranged(numbers(row))]
+    def _cells(self, *layers: Floats) -> list[Cell]:
+        return [value for row in chain(*layers) for value in self._arranged(numbers(row))]
 
 
 def numbers(values: Floats) -> list[Cell]:

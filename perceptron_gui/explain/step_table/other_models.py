@@ -1,8 +1,12 @@
 """The step tables of the kernel perceptron and the network."""
 
+from functools import cached_property
+from itertools import chain, pairwise
+
 import numpy as np
 
 from perceptron_gui.explain.step_table.columns import Cell, StepTable, numbers
+from perceptron_gui.learning.model import unit_names
 from perceptron_gui.learning.step import Step, Visit
 from perceptron_gui.text.markup import subscript
 
@@ -10,7 +14,7 @@ _MOST_COUNTS = 16
 
 
 class KernelTable(StepTable):
-    """It ends with every point's α or, where they are many, with that of the step's point."""
+    """A table whose rows end with every point's α or, if there are many, the visited point's."""
 
     @property
     def _has_all(self) -> bool:
@@ -32,39 +36,29 @@ class KernelTable(StepTable):
 
 
 class NetworkTable(StepTable):
-    @property
-    def _hidden_names(self) -> list[str]:
-        return [f"h{subscript(unit + 1)}" for unit in range(self._settings.hidden)]
+    """A table with every unit's value and δ, and then every layer's new weights."""
 
-    @property
-    def _output_names(self) -> list[str]:
-        return self._for_each_neuron(["o"])
+    @cached_property
+    def _unit_names(self) -> list[list[str]]:
+        *hidden, _ = self._settings.layer_shapes(len(self._run.data.features), len(self._classes))
+        return [*unit_names(range(units) for units, _ in hidden), self._for_each_neuron(["o"])]
 
     def _answer_names(self) -> list[str]:
-        deltas = [f"δ {name}" for name in (*self._output_names, *self._hidden_names)]
-        return [*self._hidden_names, *self._output_names, self.truth_name, "loss", *deltas]
+        deltas = [f"δ {name}" for names in self._unit_names[::-1] for name in names]
+        return [*chain(*self._unit_names), self.truth_name, "loss", *deltas]
 
     def _answers(self, visit: Visit) -> list[Cell]:
-        hidden, truth = visit.layers[0], self.truth(visit.truth)
-        deltas = numbers(np.append(visit.gains, hidden.gains))
-        return [*numbers(np.append(hidden.values, visit.values)), truth, visit.loss or 0.0, *deltas]
+        values = numbers(np.concatenate([layer.values for layer in visit.layers]))
+        deltas = numbers(np.concatenate([layer.gains for layer in visit.layers[::-1]]))
+        return [*values, self.truth(visit.truth), visit.loss or 0.0, *deltas]
 
     def _learnt_names(self) -> list[str]:
-        first, second = (
-            self._arranged(self._symbols.weight_names(count))
-            for count in (len(self._inputs), self._settings.hidden)
-        )
         return [
-            *(
-                f"{weight} of {unit}{self._units}"
-                for unit in self._hidden_names
-                for weight in first
-            ),
-            *(f"{weight} of {output}" for output in self._output_names for weight in second),
+            f"{weight} of {unit}{self._units if inputs is self._inputs else ''}"
+            for inputs, units in pairwise([self._inputs, *self._unit_names])
+            for unit in units
+            for weight in self._arranged(self._symbols.weight_names(len(inputs)))
         ]
 
-    def _start(self, first: Step) -> list[Cell]:
-        return [*self._cells(first.layers[0].before), *self._cells(first.before)]
-
     def _learnt(self, step: Step) -> list[Cell]:
-        return [*self._cells(step.layers[0].after), *self._cells(step.after)]
+        return self._cells(*(layer.after for layer in step.layers))
