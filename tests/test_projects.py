@@ -89,9 +89,9 @@ def test_any_edits_save_whole_and_undo_to_the_original(qapp, folder, seeds):
     reopened = read_project(folder / "p.perceptron").scene
     assert (contents(reopened.project), reopened.view, reopened.step) == (edited, view, 77)
 
-    document.undo_stack.setIndex(0)
+    document.scenes.undo_stack.setIndex(0)
     assert (contents(document.project), document.unsaved) == (original, False)
-    document.undo_stack.setIndex(document.undo_stack.count())
+    document.scenes.undo_stack.setIndex(document.scenes.undo_stack.count())
     assert contents(document.project) == edited
 
 

@@ -14,8 +14,8 @@ from perceptron_gui.api.perceptron import Perceptron
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.document.edits import hold_out
-from perceptron_gui.document.project import Project, new_project
-from perceptron_gui.learning.automatic import CHOOSABLE, chosen, left_automatic
+from perceptron_gui.document.project import Project, automatic_after, new_project
+from perceptron_gui.learning.automatic import CHOOSABLE, chosen
 from perceptron_gui.learning.evaluation import held_out
 from perceptron_gui.learning.inputs import given_layers
 from perceptron_gui.learning.options import Number
@@ -50,7 +50,9 @@ def train(
     data, label_type = labelled_points(X, y, features, all_classes, positive)
     _warn_of_unused(options, settings, data)
     share = _SHARE.checked(test_share) or 0.0
-    run = _split_run(data, settings, share, _automatic(preset, options))
+    run = _split_run(
+        data, settings, share, automatic_after(CHOOSABLE, options, has_course=bool(preset))
+    )
     end = trained(replace(run, test=None)).snapshot()
     return Perceptron(end.exported(test_share=share), label_type)
 
@@ -77,7 +79,9 @@ def repeat(
     data, _ = labelled_points(X, y, features, all_classes, positive)
     _warn_of_unused(options, settings, data)
     share = _SHARE.checked(test_share) or 0.0
-    run = _split_run(data, settings, share, _automatic(preset, options))
+    run = _split_run(
+        data, settings, share, automatic_after(CHOOSABLE, options, has_course=bool(preset))
+    )
     if test is not None:
         if share:
             raise InputError("Give test or test_share, not both.")
@@ -106,7 +110,9 @@ def project_of(
     data, _ = labelled_points(X, y, features, all_classes, positive)
     # The caller may go on to change its array.
     project = new_project(replace(data, points=data.points.copy()), settings)
-    project = replace(project, automatic=_automatic(preset, options))
+    project = replace(
+        project, automatic=automatic_after(CHOOSABLE, options, has_course=bool(preset))
+    )
     _warn_of_unused(options, settings, project.data, depth=4)
     given_layers(settings.for_classes(len(project.styles)), project.layer_shapes)
     return hold_out(project, _SHARE.checked(test_share) or 0.0).project
@@ -121,10 +127,6 @@ def _warn_of_unused(
     for name in typed:
         if not settings.has(name, classes) and getattr(settings, name) != DEFAULTS[name]:
             warnings.warn(f"The {rule} rule has no use for {name}.", stacklevel=depth)
-
-
-def _automatic(preset: str | None, options: Iterable[str]) -> frozenset[str]:
-    return left_automatic(CHOOSABLE, [*options, *(["preset"] if preset else [])])
 
 
 def _split_run(data: Dataset, settings: Settings, share: float, automatic: frozenset[str]) -> Run:

@@ -2,7 +2,7 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from perceptron_gui.base.errors import InputError
@@ -33,21 +33,21 @@ from perceptron_gui.runs.snapshot import Snapshot
 from perceptron_gui.runs.timeline import END
 from perceptron_gui.text.numbers import counted, plain
 
-_KINDS: dict[str, Kind] = {"out": "weights", "steps": "steps", "history": "history"}
 _EQUATIONS = {"text": equation_text, "latex": equation_latex}
 _MOST_FOR_A_VERDICT = 30_000
 """Up to so many values times classes, the verdict is quick enough to give unasked."""
 _MOST_FOR_ADVICE = 200_000
 """Past so many values, remedies are tried unasked only for a run that has learnt nothing."""
-_OUTPUTS = {
-    "out": ("the weights", MODEL_FORMATS),
-    "steps": ("a table of every step", TABLE_FORMATS),
-    "history": ("the errors of each epoch", HISTORY_FORMATS),
+_OUTPUTS: dict[str, tuple[Kind, str, Collection[str]]] = {
+    "out": ("weights", "the weights", MODEL_FORMATS),
+    "steps": ("steps", "a table of every step", TABLE_FORMATS),
+    "history": ("history", "the errors of each epoch", HISTORY_FORMATS),
 }
+"""Each option that writes files, with their kind, their contents in words and their formats."""
 
 
 def add_arguments(parser: Parser) -> None:
-    for name, (content, formats) in _OUTPUTS.items():
+    for name, (_, content, formats) in _OUTPUTS.items():
         purpose = f"write {content}: {' '.join(formats)}"
         parser.add_argument(
             f"--{name}", type=Path, action="append", default=[], metavar="FILE", help=purpose
@@ -62,13 +62,13 @@ def add_arguments(parser: Parser) -> None:
 def run(options: Namespace, parser: Parser) -> None:
     outputs = [
         (path, formats)
-        for name, (_, formats) in _OUTPUTS.items()
+        for name, (*_, formats) in _OUTPUTS.items()
         for path in getattr(options, name)
     ]
     check_outputs(options, outputs)
-    for name, (content, _) in _OUTPUTS.items():
+    for name, (kind, content, _) in _OUTPUTS.items():
         for path in [] if options.force else getattr(options, name):
-            if holds_something_else(path, _KINDS[name]):
+            if holds_something_else(path, kind):
                 raise InputError(
                     f"{path} exists, and does not hold {content}. "
                     "Choose another name, or add --force to replace it."

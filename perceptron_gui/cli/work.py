@@ -15,14 +15,14 @@ from perceptron_gui.data.classes import require_two_classes
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.document import edits
 from perceptron_gui.document.edits import Effect
-from perceptron_gui.document.project import Project, new_project
+from perceptron_gui.document.project import Project, automatic_after, new_project
 from perceptron_gui.document.scene import Lecture, Scene
 from perceptron_gui.files.atomic import require_another_file, require_writable
 from perceptron_gui.files.exports import checked_suffix
 from perceptron_gui.files.project_file import SUFFIX, read_project
 from perceptron_gui.files.tables import FILE_NAMES, LoadedPoints, read_dataset, read_test_set
 from perceptron_gui.files.tables.options import AUTOMATIC, naming
-from perceptron_gui.learning.automatic import CHOOSABLE, left_automatic
+from perceptron_gui.learning.automatic import CHOOSABLE
 from perceptron_gui.learning.divergence import Divergence
 from perceptron_gui.learning.settings import Settings, flag
 from perceptron_gui.runs.run import Run
@@ -112,8 +112,8 @@ def _changed(scene: Scene, settings: Settings, options: Namespace) -> Scene:
             note(f"The {rule} rule has no use for {flag(name)}, so that changes nothing.")
         elif name == "bias_input" and not settings.bias:
             note("The bias is off, so --bias-input changes nothing.")
-    given = [*typed_options(options), *(["preset"] if options.preset else [])]
-    automatic = left_automatic(scene.project.automatic, given)
+    given, has_course = typed_options(options), bool(options.preset)
+    automatic = automatic_after(scene.project.automatic, given, has_course=has_course)
     edit = edits.with_settings(scene.project, asdict(settings), automatic)
     if edit.note:
         raise InputError("The project's starting weights do not fit these options. Give --init.")

@@ -1,5 +1,6 @@
 """Everything a user can edit and undo, as one immutable value."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
@@ -13,7 +14,7 @@ from perceptron_gui.data.classes import with_all_classes
 from perceptron_gui.data.dataset import Dataset, same_points, sample_of, typical_point
 from perceptron_gui.data.generators import Generation
 from perceptron_gui.data.pixels import Pixels
-from perceptron_gui.learning.automatic import CHOOSABLE, chosen, in_force, units_for
+from perceptron_gui.learning.automatic import CHOOSABLE, chosen, in_force, left_automatic, units_for
 from perceptron_gui.learning.settings import Settings
 
 _USUAL_PAIRS: dict[tuple[str, ...], tuple[str, str]] = {
@@ -62,11 +63,23 @@ class Project:
     axes: tuple[int, ...]
     settings: Settings = field(default_factory=Settings)
     automatic: frozenset[str] = frozenset()
+    """The settings that are chosen to suit the points, whenever the rule has a loss."""
+    given: Mapping[str, object] = field(default_factory=dict)
+    """The settings that the user typed, since `settings` cannot tell a typed default from none."""
     test_share: float = 0.0
     held_out: Mask | None = None
     test_file: Dataset | None = None
     skipped_rows: int = 0
     generated: tuple[Generation, Dataset] | None = None
+
+    def __post_init__(self) -> None:
+        """Forget that a setting was typed, once it has another value or is automatic again."""
+        given = {
+            name: value
+            for name, value in self.given.items()
+            if getattr(self.settings, name) == value and name not in self.automatic
+        }
+        object.__setattr__(self, "given", given)
 
     @cached_property
     def generation(self) -> Generation | None:
@@ -177,6 +190,13 @@ def new_project(data: Dataset, settings: Settings | None = None, skipped_rows: i
         automatic=CHOOSABLE if is_plain else CHOOSABLE - {"rate"},
         skipped_rows=skipped_rows,
     )
+
+
+def automatic_after(
+    automatic: frozenset[str], options: Collection[str], *, has_course: bool
+) -> frozenset[str]:
+    """Return the settings that stay automatic once these options, and maybe a course, are given."""
+    return left_automatic(automatic, [*options, "preset"] if has_course else options)
 
 
 def generated_project(generation: Generation, settings: Settings) -> Project:

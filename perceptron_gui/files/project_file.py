@@ -20,6 +20,7 @@ from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.data.generators import GENERATORS, Generation
 from perceptron_gui.data.terms import term_count
 from perceptron_gui.data.words import words_document, words_from
+from perceptron_gui.document.edits.exercise import with_rate_as_given
 from perceptron_gui.document.project import ClassStyle, Project
 from perceptron_gui.document.scene import Companion, Display, Lecture, Scene, Show, Side, View
 from perceptron_gui.files.atomic import atomic_write
@@ -211,7 +212,7 @@ def _scene(document: dict[str, Any], read: Callable[[str, type], Any], version: 
     if carried is not None:
         carried = tuple(map(float, carried))
         _check_weights(project, replace(project.settings, init=carried))
-    project = _with_automatic(project, document.get("automatic", {}))
+    project = with_rate_as_given(_with_automatic(project, document.get("automatic", {})))
     _require(_is_count(document["step"]))
     _require(isinstance(caption, str) and len(caption) <= limits.MAX_CAPTION)
     fields = document["staging"]

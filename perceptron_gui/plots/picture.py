@@ -47,7 +47,7 @@ class Picture:
         if verdict and session.options.side == Side.WHY:
             witness = frame.project.split.train_rows[verdict.witness]
         label = comparison.current_label if comparison.pinned else ""
-        jobs = session.analysis.job, comparison.job, session.fanning.job
+        jobs = session.analysis.verdict_job, session.analysis.fan_job, comparison.job
         picture = cls(
             frame,
             shown,
@@ -58,7 +58,7 @@ class Picture:
             label=label,
             racing=session.playback.racing,
             playing=session.playback.playing,
-            fan=session.fanning.fan,
+            fan=session.analysis.fan,
             pending=any(job.busy for job in jobs),
         )
         return picture.with_margin(verdict) if verdict and Show.WIDEST_LINE in shown else picture

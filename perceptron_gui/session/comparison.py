@@ -5,14 +5,14 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from perceptron_gui.base.errors import InputError, Progress
+from perceptron_gui.base.errors import Progress
 from perceptron_gui.base.limits import MAX_PINS
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.learning.settings import OPTIONS, Settings, described
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.snapshot import Snapshot
 from perceptron_gui.runs.timeline import trained
-from perceptron_gui.session.job import Job
+from perceptron_gui.session.job import Latest
 from perceptron_gui.session.playback import Playback
 
 
@@ -31,20 +31,20 @@ class Comparison(QObject):
 
     def __init__(self, parent: QObject, playback: Playback) -> None:
         super().__init__(parent)
-        self.job = Job(self)
+        self.job = Latest[list[Snapshot]](self)
+        self.job.finished.connect(self._label_the_runs)
         self.pins: list[Settings] = []
         self._put_away: dict[object, list[Settings]] = {}
         """Pins by what their weights meant, for when undo brings that meaning back."""
         self._pinned: tuple[Pinned, ...] = ()
         self.current_label = ""
-        self.problem = ""
         self._playback = playback
         self._frame = playback.frame
         playback.frame_changed.connect(self._follow)
 
     @property
     def pinned(self) -> tuple[Pinned, ...]:
-        return self._pinned if self._frame.run is self._playback.frame.run else ()
+        return self._pinned if self.job.result_for(self._playback.frame.run) else ()
 
     def pin(self) -> None:
         settings = self._playback.frame.model.settings
@@ -67,21 +67,17 @@ class Comparison(QObject):
             self._retrain()
 
     def _retrain(self) -> None:
-        self._pinned, self.problem = (), ""
-        self.job.cancel()
+        self.job.forget()
         if self.pins:
             work = partial(_ends, self._frame.run, tuple(self.pins))
-            self.job.start(work, self._accept, self._refuse, "Training the pinned runs")
+            self.job.compute(self._frame.run, work, "Training the pinned runs")
         self.changed.emit()
 
-    def _accept(self, ends: list[Snapshot]) -> None:
-        runs = [*self.pins, self._frame.model.settings]
-        *labels, self.current_label = differences(runs, len(self._frame.project.styles))
-        self._pinned = tuple(map(Pinned, labels, ends))
-        self.changed.emit()
-
-    def _refuse(self, error: InputError) -> None:
-        self.problem = str(error)
+    def _label_the_runs(self) -> None:
+        if ends := self.job.result:
+            runs = [*self.pins, self._frame.model.settings]
+            *labels, self.current_label = differences(runs, len(self._frame.project.styles))
+            self._pinned = tuple(map(Pinned, labels, ends))
         self.changed.emit()
 
 

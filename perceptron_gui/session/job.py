@@ -1,7 +1,7 @@
 """Background work whose result arrives on the GUI thread."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -87,3 +87,43 @@ class Job(QObject):
                 self._done(task.result())
             except InputError as error:
                 self._failed(error)
+
+
+class Latest(Job, Generic[Result]):
+    """A job that keeps the result of its latest work, and knows what that work was about.
+
+    Subjects compare by identity. Asking about another one drops the result and cancels the work.
+    """
+
+    finished = Signal()
+    """Emitted when the work has given a `result`, or refused with a `problem`."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.subject: object = None
+        self.result: Result | None = None
+        self.problem = ""
+
+    def result_for(self, subject: object) -> Result | None:
+        return self.result if subject is self.subject else None
+
+    def follow(self, subject: object, work: Callable[[Progress], Result], wanted: bool) -> None:
+        """Do the work once for each subject, when its result is first wanted."""
+        if subject is self.subject:
+            return
+        if wanted:
+            self.compute(subject, work)
+        elif self.subject is not None:
+            self.forget()
+
+    def compute(self, subject: object, work: Callable[[Progress], Result], title: str = "") -> None:
+        self.subject, self.result, self.problem = subject, None, ""
+        self.start(work, self._finish, lambda error: self._finish(None, str(error)), title)
+
+    def forget(self) -> None:
+        self.subject, self.result, self.problem = None, None, ""
+        self.cancel()
+
+    def _finish(self, result: Result | None, problem: str = "") -> None:
+        self.result, self.problem = result, problem
+        self.finished.emit()

@@ -38,15 +38,18 @@ class Notices(QObject):
         text = f"{text} {self.standing.text}".strip()
         self.posted.emit(replace(self.standing, text=text, is_about_an_edit=is_about_an_edit))
 
-    def for_later(self) -> Callable[[str], None]:
-        """A `say` for the end of background work, which hides no save that failed meanwhile."""
+    def for_later(self, interrupts: bool = True) -> Callable[[str], None]:
+        """Return a `say` for the end of background work, which heeds what was said meanwhile.
+
+        It never hides a save that failed meanwhile. Unless it `interrupts`, it hides nothing.
+        """
         before = self.latest
 
         def say(text: str) -> None:
-            if self.latest is not before and self.latest.outlasts_edits:
-                self.posted.emit(replace(self.latest, text=f"{self.latest.text} {text}"))
-            else:
+            if self.latest is before or (interrupts and not self.latest.outlasts_edits):
                 self.say(text)
+            elif interrupts:
+                self.posted.emit(replace(self.latest, text=f"{self.latest.text} {text}"))
 
         return say
 

@@ -90,7 +90,7 @@ class Playback(QObject):
         self._timer = QTimer(self, interval=_FRAME_MILLISECONDS)
         self._timer.setTimerType(Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
-        document.cursor, document.catch_up = self._cursor, self.catch_up
+        document.scenes.cursor, document.scenes.await_cursor = self._cursor, self.await_cursor
         document.opened.connect(self._open)
         document.edited.connect(self._follow_edit)
 
@@ -166,7 +166,7 @@ class Playback(QObject):
         self._worker.go(self.frame.run, _to(step, looking_ahead=beat is not None))
         self._collect(_PATIENCE_SECONDS)
 
-    def catch_up(self) -> None:
+    def await_cursor(self) -> None:
         """Wait for a move such as Next Mistake, which has no `destination` until it is made."""
         if self.busy and self._moves_on:
             self._collect(_CATCH_UP_SECONDS)
@@ -203,8 +203,7 @@ class Playback(QObject):
 
     def pick(self, row: int) -> None:
         """Make a row of `project.split.shown` the next step, as an edit that can be undone."""
-        if self.playing or self.destination == END:
-            self.pause()
+        self._pause_if_open_ended()
         self._document.edit("Pick Point", partial(self._picked, row))
 
     def set_speed(self, speed: float) -> None:
@@ -235,9 +234,13 @@ class Playback(QObject):
         self._timer.stop()
         self._worker.close()
 
-    def _move(self, move: Move) -> None:
+    def _pause_if_open_ended(self) -> None:
+        """Stop playing, or training to the end, so that there is a step to go on from."""
         if self.playing or self.destination == END:
             self.pause()
+
+    def _move(self, move: Move) -> None:
+        self._pause_if_open_ended()
         if self.destination <= self.frame.step:  # Otherwise the move follows a seek under way.
             self._goal = None
         self.beat, self._moves_on = None, True
@@ -253,7 +256,7 @@ class Playback(QObject):
         return edits.pick(project, row, visited_rows(self.frame.run, self.position))
 
     def _raise_limit(self) -> None:
-        self._document.watch_longer(epochs=min(2 * self.frame.run.settings.epochs, MAX_EPOCHS))
+        self._document.raise_limit(epochs=min(2 * self.frame.run.settings.epochs, MAX_EPOCHS))
 
     def _open(self, scene: Scene) -> None:
         self.playing, self.carried = False, scene.carried
@@ -324,7 +327,7 @@ class Playback(QObject):
         elif news is not None:
             self.playing = self.playing and not news.finished
             if news.finished:
-                self._document.note_the_end(news.step)
+                self._document.scenes.note_the_end(news.step)
             if self.beat and not self.busy and news.upcoming is None:
                 self.beat = None
             self.frame = Frame(project, run, news, beat=None if self.busy else self.beat)

@@ -17,10 +17,10 @@ from perceptron_gui.session.notices import Notices
 from perceptron_gui.session.origin import Origin, origin_json, parse_origin
 
 _DELAY_MILLISECONDS = 400
-_CURSOR_DELAY_MILLISECONDS = 3000
+_SLOW_DELAY_MILLISECONDS = 3000
 
 
-class Copy:
+class RecoveryCopy:
     """A recovery file and its lock. A living window holds the lock, so no other takes the file."""
 
     def __init__(self, path: Path) -> None:
@@ -74,14 +74,14 @@ class Recovery(QObject):
     def __init__(self, parent: QObject, folder: Path, document: Document, notices: Notices) -> None:
         super().__init__(parent)
         self.job = Job(self)
-        self.offered: Copy | None = None
+        self.offered: RecoveryCopy | None = None
         self._folder, self._document, self._notices = folder, document, notices
-        self._copy = Copy(folder / f"{uuid.uuid4().hex}{SUFFIX}")
+        self._copy = RecoveryCopy(folder / f"{uuid.uuid4().hex}{SUFFIX}")
         self._warned = self._closed = False
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MILLISECONDS)
         self._timer.timeout.connect(self._write)
-        self._cursor_timer = QTimer(self, singleShot=True, interval=_CURSOR_DELAY_MILLISECONDS)
-        self._cursor_timer.timeout.connect(self.schedule)
+        self._slow_timer = QTimer(self, singleShot=True, interval=_SLOW_DELAY_MILLISECONDS)
+        self._slow_timer.timeout.connect(self.schedule)
         document.changed.connect(self.schedule)
 
     def schedule(self) -> None:
@@ -91,19 +91,19 @@ class Recovery(QObject):
 
     def schedule_later(self) -> None:
         """The step, view and toggles are worth a copy too, though far less often than an edit."""
-        if not self._cursor_timer.isActive():
-            self._cursor_timer.start()
+        if not self._slow_timer.isActive():
+            self._slow_timer.start()
 
-    def find_abandoned(self) -> Copy | None:
+    def find_abandoned(self) -> RecoveryCopy | None:
         """Claim the newest copy whose window has died, and remember it as `offered`."""
         self.offered = None
         with suppress(OSError):
-            copies = map(Copy, self._folder.glob(f"*{SUFFIX}"))
+            copies = map(RecoveryCopy, self._folder.glob(f"*{SUFFIX}"))
             newest_first = sorted(copies, key=lambda copy: copy.written, reverse=True)
             self.offered = next((copy for copy in newest_first if copy.claim()), None)
         return self.offered
 
-    def adopt(self, copy: Copy) -> None:
+    def adopt(self, copy: RecoveryCopy) -> None:
         """Go on writing to a copy that has just been restored, so the work is never without one."""
         self.job.close(patience=30)
         self._copy.discard()
@@ -115,18 +115,18 @@ class Recovery(QObject):
             return
         self._closed = True
         self._timer.stop()
-        self._cursor_timer.stop()
+        self._slow_timer.stop()
         self.job.close(patience=30)
         if self.offered is not None:
             self.offered.release()
         if keep_work and self._document.unsaved:
             with suppress(InputError):
-                self._copy_in_place().write(self._document.all_work(), self._document.origin)
+                self._copy_in_place().write(self._document.scenes.all_work(), self._document.origin)
             self._copy.release()
         else:
             self._copy.discard()
 
-    def _copy_in_place(self) -> Copy:
+    def _copy_in_place(self) -> RecoveryCopy:
         with suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         self._copy.claim()
@@ -136,7 +136,10 @@ class Recovery(QObject):
         if self.job.busy:
             self._timer.start()
         elif self._document.unsaved:
-            copy, work = self._copy_in_place(), (self._document.all_work(), self._document.origin)
+            copy, work = (
+                self._copy_in_place(),
+                (self._document.scenes.all_work(), self._document.origin),
+            )
             self.job.start(lambda _: copy.write(*work), lambda _: None, self._warn)
         else:
             self._copy.discard()

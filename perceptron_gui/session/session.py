@@ -10,7 +10,6 @@ from perceptron_gui.session.analysis import Analysis
 from perceptron_gui.session.beats import Beats
 from perceptron_gui.session.comparison import Comparison
 from perceptron_gui.session.document import Document
-from perceptron_gui.session.fan import Fanning
 from perceptron_gui.session.notices import Notices
 from perceptron_gui.session.options import Options
 from perceptron_gui.session.playback import Playback
@@ -32,11 +31,10 @@ class Session(QObject):
         self.beats = Beats(self.playback, self.options)
         self.analysis = Analysis(self, self.document, self.playback, self.options)
         self.comparison = Comparison(self, self.playback)
-        self.fanning = Fanning(self, self.playback, self.options)
         self._warming = Warming(self, self.document, self.playback)
         self.view: Callable[[], View] = View
         """The plane's, once there is one."""
-        self.document.on_screen = self._on_screen
+        self.document.scenes.on_screen = self._on_screen
         self.document.opened.connect(self._begin)
         # Connected last, so that the verdict and the pins have already followed the frame.
         for signal in (
@@ -45,7 +43,6 @@ class Session(QObject):
             self.document.selection_changed,
             self.analysis.changed,
             self.comparison.changed,
-            self.fanning.changed,
         ):
             signal.connect(self.picture_changed)
 
@@ -64,7 +61,7 @@ class Session(QObject):
             camera=options.camera,
         )
         return replace(
-            document.lecture.scene.at(document.cursor()),
+            document.scenes.lecture.scene.at(document.scenes.cursor()),
             project=document.project,
             view=self.view(),
             display=display,

@@ -40,7 +40,7 @@ class Warming(QObject):
         playback.frame_changed.connect(self._begin)
 
     def _begin(self) -> None:
-        origin, scenes = self._document.origin, self._document.lecture.scenes
+        origin, scenes = self._document.origin, self._document.scenes.lecture.scenes
         if origin is not self._done_for and self._playback.frame.snapshot:
             self._done_for = origin
             if len(scenes) > 1:

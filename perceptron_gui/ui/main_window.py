@@ -112,16 +112,16 @@ class MainWindow(QMainWindow):
             self._asking_to_leave = False
         if agreed:
             self._set_presenting(on)
-        elif self.session.document.presenting:
+        elif self.session.document.scenes.presenting:
             self.setWindowState(self.windowState() | Qt.WindowState.WindowFullScreen)
 
     def _set_presenting(self, on: bool) -> None:
         document, full = self.session.document, Qt.WindowState.WindowFullScreen
-        if on == document.presenting:
+        if on == document.scenes.presenting:
             return
         if not on:  # First, or it would lay itself out once more.
             self.presentation.leave()
-        document.present(on)
+        document.scenes.present(on)
         # With 0 the layout sets the minimum, which could push the window off a small screen.
         self.setMinimumWidth(1 if on else 0)
         for bar in (self.menuBar(), self._toolbar):
@@ -141,9 +141,11 @@ class MainWindow(QMainWindow):
 
     def write_caption(self) -> None:
         document = self.session.document
-        dialog = CaptionDialog(self, document.lecture.scene.caption)
-        if answer(dialog) and (caption := dialog.caption) != document.lecture.scene.caption:
-            document.rearrange("Write Caption", lambda lecture: lecture.with_caption(caption))
+        dialog = CaptionDialog(self, document.scenes.lecture.scene.caption)
+        if answer(dialog) and (caption := dialog.caption) != document.scenes.lecture.scene.caption:
+            document.scenes.rearrange(
+                "Write Caption", lambda lecture: lecture.with_caption(caption)
+            )
 
     def go_to_step(self) -> None:
         playback = self.session.playback
@@ -173,7 +175,7 @@ class MainWindow(QMainWindow):
         self.preferences.put("layout/window", self.saveGeometry())
         self.workspace.remember_layout(self.preferences)
         self.session.playback.close()
-        history = self.session.document.history
+        history = self.session.document.scenes.history
         for part in (history, *history.stacks()):
             part.blockSignals(True)  # They signal even as they are destroyed.
         for job in self.findChildren(Job):
@@ -182,7 +184,7 @@ class MainWindow(QMainWindow):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.WindowStateChange and not self.isFullScreen():
             # The desktop has its own ways out of full screen. A question must wait until it is out.
-            if self.session.document.improvised:
+            if self.session.document.scenes.improvised:
                 QTimer.singleShot(0, self, partial(self.present, False))
             else:
                 self.present(False)
@@ -223,7 +225,7 @@ class MainWindow(QMainWindow):
     def _experiment(self, name: ExperimentName) -> None:
         if name not in ("pin", "unpin"):  # The others answer in a tab.
             self.present(False)
-            if self.session.document.presenting:
+            if self.session.document.scenes.presenting:
                 return
         self.workspace.experiment(name)
 
@@ -269,7 +271,7 @@ class MainWindow(QMainWindow):
             document.changed,
             document.selection_changed,
             document.class_chosen,
-            document.history.indexChanged,
+            document.scenes.history.indexChanged,
             self.exporter.job.changed,
         ):
             signal.connect(self.commands.refresh)
@@ -281,8 +283,8 @@ class MainWindow(QMainWindow):
         session.notices.posted.connect(self.commands.refresh)
         for signal in (
             document.changed,
-            document.history.cleanChanged,
-            document.undo_stack.cleanChanged,
+            document.scenes.history.cleanChanged,
+            document.scenes.undo_stack.cleanChanged,
         ):
             signal.connect(self._show_title)
         for signal in (session.picture_changed, session.playback.speed_changed):

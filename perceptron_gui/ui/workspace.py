@@ -132,7 +132,7 @@ class Workspace(QWidget):
 
     def _show_panes(self) -> None:
         """A companion takes its room from the weights, then the errors, never from the tabs."""
-        if self._session.document.presenting:
+        if self._session.document.scenes.presenting:
             return
         accompanied = self._session.options.companion is not None
         spare = self._side.spare_height(_LEAST_TABS) if accompanied else math.inf

@@ -221,7 +221,11 @@ class User:
 
     def discarding(self, may_add=True):
         """The answers that open other points on their own, and drop what is unsaved."""
-        asks_to_add = may_add and self.document.lecture.is_prepared and not self.document.is_lesson
+        asks_to_add = (
+            may_add
+            and self.document.scenes.lecture.is_prepared
+            and not self.document.scenes.is_lesson
+        )
         return [clicking(Button.Discard)] * (asks_to_add + self.document.unsaved)
 
     def lesson(self, name):

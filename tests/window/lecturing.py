@@ -33,7 +33,7 @@ def on_screen(user):
         "pins": [(pin.label, pin.end.updates) for pin in picture.pinned],
         "beside": (options.companion, options.side),
         "speed": user.playback.speed,
-        "caption": user.document.lecture.scene.caption,
+        "caption": user.document.scenes.lecture.scene.caption,
     }
 
 

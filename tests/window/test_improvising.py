@@ -5,7 +5,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QToolButton
 
 from perceptron_gui.files.project_file import read_project
-from perceptron_gui.session import document
+from perceptron_gui.session import scenes
 from tests.window.driver import Button, cancelling, clicking, naming, wait_until
 from tests.window.lecturing import AS_NEW, CAPTIONS, IN_PLACE, caption, on_screen
 
@@ -57,7 +57,7 @@ def test_r_resets_the_scene_and_can_be_undone(user, prepared, improvised):
     assert on_screen(user) == improvised
     user.click_on(button)
     user.press("Escape")
-    assert not user.document.presenting
+    assert not user.document.scenes.presenting
 
 
 def test_steps_toggles_and_undone_edits_bring_no_question(user, prepared):
@@ -82,7 +82,7 @@ def test_the_list_and_its_captions_wait_until_the_presentation_ends(user, improv
     user.press("PgUp")
     user.command("remove-scene")
     user.press("Ctrl+Z")
-    assert sizes(user.document.current()) == [5, 6, 6]
+    assert sizes(user.document.scenes.current()) == [5, 6, 6]
 
 
 def test_a_new_scene_takes_the_changes_so_nothing_is_left_to_ask(user, prepared, improvised):
@@ -114,7 +114,7 @@ def test_every_way_out_asks_and_can_be_called_off(user, improvised, how):
     assert user.window.isFullScreen() and on_screen(user) == improvised
     user.will_answer(clicking(AS_NEW))
     LEAVING[how](user)
-    assert not user.document.presenting and on_screen(user) == improvised | {"caption": ""}
+    assert not user.document.scenes.presenting and on_screen(user) == improvised | {"caption": ""}
 
 
 @pytest.mark.parametrize(
@@ -133,7 +133,7 @@ def test_one_question_covers_all_scenes_and_undo_takes_it_back(
     user.press("PgUp")
     user.will_answer(reply)
     user.press("Escape")
-    assert sizes(user.document.current()) == expected and on_screen(user) == prepared[1]
+    assert sizes(user.document.scenes.current()) == expected and on_screen(user) == prepared[1]
     assert user.window.isWindowModified() == (expected != PREPARED)
     if expected != PREPARED:
         user.press("Ctrl+Z")
@@ -183,7 +183,7 @@ def test_discarding_the_changes_does_not_discard_an_unsaved_caption(user, prepar
 def test_opening_other_work_asks_too(user, improvised, tmp_path):
     user.will_answer(clicking(AS_NEW))
     user.command("lesson-bias")
-    assert sizes(saved(tmp_path)) == [4, 5, 6, 6] and user.document.is_lesson
+    assert sizes(saved(tmp_path)) == [4, 5, 6, 6] and user.document.scenes.is_lesson
 
 
 def test_other_points_can_join_without_ending_the_changes(user, improvised):
@@ -220,8 +220,8 @@ def test_recovery_has_both_the_prepared_and_the_changed_scene(user, improvised, 
     assert not any(timer.isActive() for timer in timers)
     later = launch()
     later.click_on(later.window.banner.offers[0])
-    assert sizes(later.document.current()) == [4, 5, 6, 7, 6]
-    assert [scene.caption for scene in later.document.lecture.scenes][::2] == CAPTIONS
+    assert sizes(later.document.scenes.current()) == [4, 5, 6, 7, 6]
+    assert [scene.caption for scene in later.document.scenes.lecture.scenes][::2] == CAPTIONS
 
 
 def test_a_full_lecture_keeps_changes_in_place(user, improvised, monkeypatch):
@@ -229,8 +229,8 @@ def test_a_full_lecture_keeps_changes_in_place(user, improvised, monkeypatch):
         assert "New" not in box.text() + "".join(button.text() for button in box.buttons())
         box.defaultButton().click()
 
-    monkeypatch.setattr(document, "MAX_SCENES", 3)
-    assert sizes(user.document.all_work()) == [5, 6, 6]
+    monkeypatch.setattr(scenes, "MAX_SCENES", 3)
+    assert sizes(user.document.scenes.all_work()) == [5, 6, 6]
     user.will_answer(reply)
     user.press("Escape")
-    assert sizes(user.document.current()) == [5, 6, 6]
+    assert sizes(user.document.scenes.current()) == [5, 6, 6]

@@ -22,7 +22,7 @@ def test_every_command_has_a_key_that_a_laptop_has(user):
         assert not keys or keys - behind_fn, command.name
     user.lesson("first-update")
     user.press("Ctrl+Shift+P", "Down", "Down", "Up", "Ctrl+Down")
-    assert user.document.presenting and user.document.lecture.current == 1
+    assert user.document.scenes.presenting and user.document.scenes.lecture.current == 1
     assert user.frame.snapshot.converged
     user.press("Ctrl+Up")
     assert user.frame.step == 0

@@ -75,7 +75,7 @@ def test_a_scene_gets_its_view_once_it_is_projected(deciding):
     user.press("D")
     with held_up(Cloud, "plane"):
         user.document.open(Lecture((scene,), 0), Origin())
-        assert user.document.current().scene.view == view
+        assert user.document.scenes.current().scene.view == view
     user.settle()
     assert user.plane.wanted_bounds == view.bounds and user.plane.picture.frame.step == 500
 
@@ -85,7 +85,10 @@ def test_what_is_kept_or_exported_meanwhile_has_the_view_on_its_way(deciding):
     user.press("D")
     with held_up(Cloud, "plane"):
         user.press("D", wait=False)
-        for scene in (user.document.current().scene, user.window.exporter._scene_run().scene):
+        for scene in (
+            user.document.scenes.current().scene,
+            user.window.exporter._scene_run().scene,
+        ):
             assert scene.view.decision and scene.view.bounds is None
 
 
@@ -115,12 +118,12 @@ def test_a_step_does_not_glide_from_the_picture_of_another_run(deciding):
 def test_a_click_on_the_last_scenes_picture_erases_nothing(deciding, monkeypatch):
     user = deciding
     other = Scene(new_project(IRIS.with_rows(np.arange(149))), step=200)
-    user.document.open(Lecture((user.document.on_screen(), other), 0), Origin())
+    user.document.open(Lecture((user.document.scenes.on_screen(), other), 0), Origin())
     user.settle()
     user.press("E")
     x, y = user.plane.projection.places
     with held_up(Cloud, "plane") as go:
-        user.document.go_to(1)
+        user.document.scenes.go_to(1)
         letting_go_when_awaited(user.plane.job, go, monkeypatch)
         QTest.mouseClick(user.window.windowHandle(), LEFT, PLAIN, user.pixel((x[70], y[70])))
     assert len(user.data) == 149 and user.plane.picture.frame.project is other.project

@@ -192,10 +192,10 @@ def check_nothing_is_clipped(view, size):
 def test_a_lesson_shows_what_its_captions_say(user, name, size):
     user.lesson(name)
     view, first = user.present(size), None
-    assert len(NUMBERS[name]) == len(user.document.lecture.scenes)
+    assert len(NUMBERS[name]) == len(user.document.scenes.lecture.scenes)
     for numbers in NUMBERS[name]:
         caption, before = view.caption.text(), Seen(user)
-        assert before.end.step == user.document.lecture.scene.step
+        assert before.end.step == user.document.scenes.lecture.scene.step
         do_as_told(user, caption)
         seen = Seen(user)
         first = first or seen
@@ -206,7 +206,7 @@ def test_a_lesson_shows_what_its_captions_say(user, name, size):
             stated = float(text.replace("−", "-").replace(",", ""))
             assert stated == round(float(value), decimals), caption
         user.press("PgDown")
-    assert user.document.presenting and not user.document.unsaved
+    assert user.document.scenes.presenting and not user.document.unsaved
     assert not user.window.banner.notice.is_problem
 
 
@@ -217,7 +217,7 @@ def test_a_saved_copy_of_a_lesson_is_the_same_lesson(user, name, tmp_path):
     user.press("Ctrl+S")
     user.open(tmp_path / "mine.perceptron")
     for scene in LESSONS[name].scenes():
-        shown = user.document.on_screen()
+        shown = user.document.scenes.on_screen()
         assert shown.looks_like(scene)
         assert (shown.cursor, shown.caption) == (scene.cursor, scene.caption)
         assert shown.project.settings == scene.project.settings

@@ -21,6 +21,7 @@ from perceptron_gui.lessons.examples import EXAMPLES
 from perceptron_gui.plots.plane import placement
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.timeline import Timeline
+from perceptron_gui.session.job import Job
 from perceptron_gui.text.numbers import show
 from perceptron_gui.ui.companions import COMPANIONS
 from perceptron_gui.ui.panels.fields import Typed
@@ -92,9 +93,8 @@ class Monkey:
     def give_up(self):
         """On background work that takes many seconds, such as the verdict on the digits."""
         session = self.user.session
-        for work in (session.analysis, session.fanning, session.comparison):
-            work.job.cancel()
-        session.analysis.advice_job.cancel()
+        for job in (*session.analysis.findChildren(Job), session.comparison.job):
+            job.cancel()
         # The Test tab is never at rest during play, and a step may be many minutes away.
         if session.playback.running and not self.reopening:
             session.playback.pause()
@@ -253,22 +253,22 @@ class Monkey:
     def present(self):
         user = self.user
         user.present(self.chance.choice([(1024, 768), (1920, 1080)]))
-        before, seen = user.document.current(), {}
+        before, seen = user.document.scenes.current(), {}
         for _ in range(self.chance.randint(1, 10)):
             self.chance.choice([self.move, self.key, self.click, self.drag, self.turn])()
             user.settle()
             check_panes(user)
-            seen[user.document.lecture.current] = user.data.points
+            seen[user.document.scenes.lecture.current] = user.data.points
         if not before.is_prepared:
             user.press("F5")
             return
-        for was, now in zip(before.scenes, user.document.current().scenes, strict=True):
+        for was, now in zip(before.scenes, user.document.scenes.current().scenes, strict=True):
             assert was.project is now.project and was.display == now.display
         self.leave_the_presentation(before.scenes, seen)
 
     def leave_the_presentation(self, prepared, seen):
         """`seen` has the points that were last on screen in each scene that was visited."""
-        user, changed = self.user, self.user.document.improvised
+        user, changed = self.user, self.user.document.scenes.improvised
         answer, expected = self.chance.choice([AS_NEW, IN_PLACE, Button.Discard]), []
         for place, scene in enumerate(prepared):
             points = scene.project.data.points
@@ -280,16 +280,16 @@ class Monkey:
                 expected.append(seen[place])
         user.will_answer(*[clicking(answer)] * bool(changed))
         user.press("F5")
-        for scene, points in zip(user.document.current().scenes, expected, strict=True):
+        for scene, points in zip(user.document.scenes.current().scenes, expected, strict=True):
             assert np.array_equal(scene.project.data.points, points, equal_nan=True)
 
     def rehearse(self):
         user = self.user
-        if user.document.lecture.is_prepared and not user.document.is_lesson:
+        if user.document.scenes.lecture.is_prepared and not user.document.scenes.is_lesson:
             user.press("R")
-            before = user.document.current().scenes
+            before = user.document.scenes.current().scenes
             user.press(*self.chance.choices([*MOVES, "PgUp", "PgDown"], k=6), wait=False)
-            for was, now in zip(before, user.document.current().scenes, strict=True):
+            for was, now in zip(before, user.document.scenes.current().scenes, strict=True):
                 assert was.cursor == now.cursor or was.step == THE_END
 
     def turn(self):
@@ -344,7 +344,7 @@ class Monkey:
         before = user.frame.step, numbers(user.frame.model)
         user.will_answer(naming(path))
         user.press("Ctrl+Shift+S")
-        scene = user.document.lecture.current
+        scene = user.document.scenes.lecture.current
         self.reopening = True
         user.open(path)
         user.press(*["PgDown"] * scene)
@@ -390,7 +390,7 @@ def check_panes(user):
         assert np.array_equal(curve.counts[: expected.history.epochs], expected.history[column])
     if (chart := panes.hidden_space.chart).isVisible():
         assert chart.rows[chart.wrong].tolist() == sorted(expected.wrong_rows)
-    if user.document.presenting:
+    if user.document.scenes.presenting:
         assert user.window.presentation.equation.text() == headline(frame)
     if not user.playback.obstacle:
         assert f"{expected.updates:,} update" in user.status

@@ -42,7 +42,9 @@ def test_a_burst_of_clicks_discards_one_copy(folder, launch, clicks):
 def test_a_double_click_restores_one_copy(folder, launch):
     user, opened = launch(), []
     user.document.opened.connect(opened.append)
-    user.document.opened.connect(user.document.undo_stack.setClean)  # So no question hides it.
+    user.document.opened.connect(
+        user.document.scenes.undo_stack.setClean
+    )  # So no question hides it.
     click_in_a_burst(user, user.window.banner.offers[0], user.settle)
     assert len(opened) == 1
 
@@ -88,7 +90,7 @@ def test_a_copy_that_is_half_written_never_has_the_name_of_other_work(tmp_path, 
     def fail(path):
         raise InputError("The disk is full.")
 
-    copy, saved = recovery.Copy(tmp_path / "a.perceptron"), read_project(RELEASED)
+    copy, saved = recovery.RecoveryCopy(tmp_path / "a.perceptron"), read_project(RELEASED)
     copy.write(saved, Origin("first"))
     monkeypatch.setattr(recovery, "atomic_write", fail)
     with pytest.raises(InputError):

@@ -285,7 +285,7 @@ def test_changes_that_are_kept_while_a_save_is_under_way_stay_unsaved(user, less
         user.press("Ctrl+S", "Escape", wait=False)
     user.settle()
     assert user.document.unsaved
-    assert len(user.document.lecture.scenes) == 3 and len(user.data) == 22
+    assert len(user.document.scenes.lecture.scenes) == 3 and len(user.data) == 22
 
 
 def test_one_changed_value_early_in_a_large_file_is_noticed(tmp_path):

@@ -48,7 +48,7 @@ def test_restaging_is_marked_and_copied_for_recovery(user, prepared, how):
     assert user.window.isWindowModified()
     wait_until(lambda: not any(timer.isActive() for timer in timers))
     (copy,) = copies()
-    assert read_project(copy).scene.looks_like(user.document.on_screen())
+    assert read_project(copy).scene.looks_like(user.document.scenes.on_screen())
 
 
 @pytest.mark.parametrize(
@@ -128,7 +128,7 @@ def test_work_saved_on_the_way_to_a_huge_step_opens(user, tmp_path):
 def test_a_look_at_the_other_view_and_back_changes_no_scene(user, tmp_path, decision):
     user.example("iris")
     fitted = View(decision=decision)  # As a lesson's scenes are.
-    scene = replace(user.document.on_screen(), view=fitted, caption="Iris")
+    scene = replace(user.document.scenes.on_screen(), view=fitted, caption="Iris")
     save_project(path := tmp_path / "lecture.perceptron", Lecture((scene,)))
     user.open(path)
     user.press("D")

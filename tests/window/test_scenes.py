@@ -46,7 +46,7 @@ def test_another_start_or_toggle_in_a_saved_lecture_is_unsaved_work(user, prepar
 
 def test_undo_goes_back_to_the_scene_of_each_edit(user, prepared):
     def captions():
-        return [scene.caption for scene in user.document.lecture.scenes]
+        return [scene.caption for scene in user.document.scenes.lecture.scenes]
 
     user.press("PgUp", "PgUp")
     user.click((0.5, 0.2))
@@ -64,7 +64,7 @@ def test_undo_goes_back_to_the_scene_of_each_edit(user, prepared):
 def test_an_older_project_is_one_scene_and_a_clicker_steps_through_it(user):
     user.open(VERSION_1)
     step = user.frame.step
-    assert len(user.document.lecture.scenes) == 1 and not user.panes.scenes.isVisible()
+    assert len(user.document.scenes.lecture.scenes) == 1 and not user.panes.scenes.isVisible()
     user.press("F5", "PgUp", "PgUp", "PgDown")
     assert user.frame.step == step - 1
 
@@ -106,9 +106,9 @@ def test_other_points_can_join_a_lecture_and_their_file_stays_safe(user, prepare
     user.command("export-points")
     assert user.window.banner.notice.is_problem and table.read_text().endswith("3,4,y\n")
     user.press("Ctrl+Z")
-    assert on_screen(user) == prepared[2] and len(user.document.lecture.scenes) == 3
+    assert on_screen(user) == prepared[2] and len(user.document.scenes.lecture.scenes) == 3
     user.example("or")
-    assert not user.document.lecture.is_prepared
+    assert not user.document.scenes.lecture.is_prepared
 
 
 def test_a_scene_keeps_the_angle_of_its_3d_view(user, launch, tmp_path):
@@ -166,7 +166,7 @@ def test_too_long_a_caption_is_refused_and_not_cut(user):
 
     user.will_answer(answer)
     user.press("F2")
-    assert not user.document.lecture.is_prepared
+    assert not user.document.scenes.lecture.is_prepared
 
 
 def test_a_presentation_is_full_screen_with_the_equation_and_one_side_pane(user):
@@ -207,7 +207,7 @@ def test_a_problem_is_shown_and_mended_without_leaving(user):
     assert not user.window.banner.isVisible()
     user.press("End")
     user.click_on(user.window.banner.offers[0])
-    assert user.status.startswith("Finished") and user.document.presenting
+    assert user.status.startswith("Finished") and user.document.scenes.presenting
     assert not user.window.banner.isVisible()
 
 
@@ -218,7 +218,7 @@ def test_the_menus_can_be_reached_while_presenting(user):
     assert menus.isVisible() and "&Lessons" in titles
     [leave] = [w for w in QApplication.allWidgets() if w.accessibleName() == "Leave"]
     QTest.mouseClick(leave, Qt.MouseButton.LeftButton)
-    assert not user.document.presenting
+    assert not user.document.scenes.presenting
 
 
 def test_play_keeps_pace_with_the_points_until_a_speed_is_chosen(user):

@@ -153,5 +153,5 @@ def test_a_move_with_no_number_yet_is_waited_for(user, xor, monkeypatch, key):
     user.press("Ctrl+Right", key, wait=False)
     go.set()
     user.settle()
-    lecture = read_project(xor) if key == "Ctrl+S" else user.document.lecture
+    lecture = read_project(xor) if key == "Ctrl+S" else user.document.scenes.lecture
     assert set(starts(lecture)) == {4}

@@ -89,7 +89,7 @@ def test_a_chart_of_a_tab_is_exported_and_left_as_it_was(user, tmp_path):
 
 def test_a_web_page_holds_every_scene_and_leaves_the_window_where_it_was(user, tmp_path):
     user.example("and")
-    user.document.add_scene()
+    user.document.scenes.add()
     user.press("Right", "Right")
     user.export(path := tmp_path / "a.html", "export-page")
     assert re.findall(r'"opening":(\d+)', path.read_text("utf-8")) == ["0", "2"]

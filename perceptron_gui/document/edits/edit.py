@@ -1,7 +1,7 @@
 """A changed project, with what the change does to the run."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 from typing import Any
 
@@ -37,6 +37,11 @@ class Edit:
         return Edit(
             later.project, max(self.effect, later.effect), f"{self.note} {later.note}".strip()
         )
+
+    def giving(self, names: Iterable[str]) -> "Edit":
+        """Return this edit with just the named settings counting as typed by the user."""
+        given = {name: getattr(self.project.settings, name) for name in names}
+        return replace(self, project=replace(self.project, given=given))
 
 
 Change = Callable[[Project], Edit]

@@ -23,6 +23,12 @@ def has_own_rate(project: Project) -> bool:
     return is_off and not _has_start_or_course(project.settings, len(project.styles))
 
 
+def with_rate_as_given(project: Project) -> Project:
+    """Count the rate as typed if it must have been. A file does not record what was typed."""
+    given = {"rate": project.settings.rate} if has_own_rate(project) else {}
+    return replace(project, given=given)
+
+
 def take_back(project: Project, name: str, keeps_rate: bool) -> Edit:
     """Make a setting as it was before the user gave it, automatic again where it can be."""
     settings, classes = project.settings, len(project.styles)
@@ -47,7 +53,7 @@ def use_points(project: Project, data: Dataset, set_aside: Mapping[str, Any]) ->
     settings = replace(project.settings, **set_aside)
     listed = ["order"] if isinstance(settings.order, tuple) else []
     fresh = new_project(data, settings.without(["alpha", *listed]))
-    fresh = replace(fresh, automatic=project.automatic)
+    fresh = replace(fresh, automatic=project.automatic, given=project.given)
     if fresh.layer_shapes != project.layer_shapes:
         fresh = replace(fresh, settings=fresh.settings.without_given_start())
     return Edit(fresh, Effect.RESTART).then(without_misfits)

@@ -10,7 +10,7 @@ from perceptron_gui.base.arrays import Floats, Indices
 from perceptron_gui.document.edits.edit import Edit, Effect
 from perceptron_gui.document.edits.fitting import UNDO, reshaped, starting_at, without_misfits
 from perceptron_gui.document.edits.testing import hold_out
-from perceptron_gui.document.project import Project
+from perceptron_gui.document.project import Project, automatic_after
 from perceptron_gui.learning.automatic import choices_in_words, in_force, left_automatic
 from perceptron_gui.learning.inputs import without_ignored_bias
 from perceptron_gui.learning.presets import conventions
@@ -68,7 +68,7 @@ def choose_course(project: Project, preset: str) -> Edit:
         # A course's rule and rate are for its perceptron. Its symbols go with any rule.
         kept = {name for name in wanted if not before.has(name, len(project.styles))}
         wanted = {name: wanted[name] for name in wanted.keys() - kept - {"rule", "rate"}}
-    automatic = left_automatic(project.automatic, [] if preset == "standard" else ["preset"])
+    automatic = automatic_after(project.automatic, [], has_course=preset != "standard")
     edit = with_settings(project, wanted, automatic)
     typed = [
         described(name, value)

@@ -112,7 +112,7 @@ class Exporter(QObject):
     def web_page(self) -> None:
         document = self._session.document
         if path := self._ask_where("page", web_page.FORMATS):
-            lecture, title = document.current(), document.origin.name
+            lecture, title = document.scenes.current(), document.origin.name
             scene_runs = [SceneRun(s, Run.of(s.project, s.carried)) for s in lecture.scenes]
             # Everyday work has chosen no side pane, and the window has the errors there.
             side = None if lecture.is_prepared or self._session.options.companion else "errors"
@@ -143,7 +143,7 @@ class Exporter(QObject):
 
     def _scene_run(self) -> SceneRun:
         """With all of the plane that is in sight, unless that follows the moving points."""
-        scene, plane = self._session.document.on_screen(), self._window.findChild(LivePlane)
+        scene, plane = self._session.document.scenes.on_screen(), self._window.findChild(LivePlane)
         unbounded = scene.view.bounds is None
         if plane and not (plane.due_view or (unbounded and plane.picture.decision_view)):
             view = replace(scene.view, bounds=plane.view.bounds, equal_scales=plane.equal_scales)
@@ -184,7 +184,7 @@ class Exporter(QObject):
     def _hold_still(self) -> None:
         if self._playback.playing:
             self._playback.pause()
-        self._playback.catch_up()
+        self._playback.await_cursor()
 
     def _write(self, path: Path, work: Callable[[Progress], str | None]) -> None:
         """`work` may return a warning about what the file holds."""

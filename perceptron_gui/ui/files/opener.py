@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from perceptron_gui.base.errors import InputError, Progress
 from perceptron_gui.data.generators import Generation
 from perceptron_gui.document import edits
+from perceptron_gui.document.edits.exercise import with_rate_as_given
 from perceptron_gui.document.project import Project, blank_project, generated_project, new_project
 from perceptron_gui.document.scene import Companion, Lecture, Scene
 from perceptron_gui.files import project_file
@@ -152,15 +153,15 @@ class Opener(QObject):
     def _bring(self, project: Project, origin: Origin, note: str, unsaved: bool = False) -> bool:
         """Other points, which may be meant for the lecture that is being prepared."""
         document = self._document
-        if document.lecture.is_prepared and not document.is_lesson:
+        if document.scenes.lecture.is_prepared and not document.scenes.is_lesson:
             self.job.cancel()
             choice = prompts.ask_to_add(self._window, origin.name, document.origin.name)
             if choice is None:
                 return False
             if choice is prompts.Reply.ADD_SCENE:
                 document.origin = document.origin.with_tables_of(origin)
-                if added := document.add_scene(Scene(project)):
-                    self._introduce(document.lecture.scene, origin, note)
+                if added := document.scenes.add(Scene(project)):
+                    self._introduce(document.scenes.lecture.scene, origin, note)
                 return added
         return self.replace(Lecture.of(project), origin, note, unsaved)
 
@@ -211,7 +212,7 @@ class Opener(QObject):
             reading = read_dataset(source, replace(options, bias=settings.bias), progress)
             own = reading.with_bias_input(settings)
             project = new_project(reading.dataset, own, reading.skipped_rows)
-            return reading, replace(project, automatic=automatic), digest
+            return reading, with_rate_as_given(replace(project, automatic=automatic)), digest
 
         def show(result: tuple[LoadedPoints, Project, str]) -> None:
             reading, project, digest = result

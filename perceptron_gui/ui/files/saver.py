@@ -55,7 +55,7 @@ class Saver(QObject):
             return False
         document = self._document
         choice = self._ask_about_improvised(saving=document.origin.name)
-        if choice is Reply.DROP and document.is_unsaved_as_prepared:
+        if choice is Reply.DROP and document.scenes.has_unsaved_preparation:
             choice = prompts.ask_to_save(self._window, document.origin.name)
         if choice is None:
             return False
@@ -65,8 +65,8 @@ class Saver(QObject):
             self.finish()
             if not self._written:
                 return False
-        if document.improvised:  # They are let go, so nothing asks about them again.
-            document.present(True)
+        if document.scenes.improvised:  # They are let go, so nothing asks about them again.
+            document.scenes.present(True)
         return True
 
     def may_stop_presenting(self) -> bool:
@@ -76,11 +76,13 @@ class Saver(QObject):
     def _ask_about_improvised(self, saving: str | None = None) -> Reply | None:
         """Keep the changes if that is the answer. With none to ask about, nothing is kept."""
         document = self._document
-        if not (places := document.improvised):
+        if not (places := document.scenes.improvised):
             return Reply.DROP
-        choice = prompts.ask_to_keep(self._window, places, document.has_room_for_improvised, saving)
+        choice = prompts.ask_to_keep(
+            self._window, places, document.scenes.has_room_for_improvised, saving
+        )
         if choice in (Reply.KEEP_AS_NEW, Reply.KEEP_IN_PLACE):
-            document.keep_improvised(as_new_scenes=choice is Reply.KEEP_AS_NEW)
+            document.scenes.keep_improvised(as_new_scenes=choice is Reply.KEEP_AS_NEW)
         return choice
 
     def _ask_where(self, stem: str) -> None:
@@ -117,22 +119,20 @@ class Saver(QObject):
 
     def _saved_note(self, path: Path) -> str:
         document = self._document
-        if document.only_playing:
-            later = " You can keep your changes when you leave." * bool(document.improvised)
+        if document.scenes.keeps_edits_apart:
+            later = " You can keep your changes when you leave." * bool(document.scenes.improvised)
             return f"Saved the scenes as they were prepared.{later}"
-        if document.is_away_from_start:
+        if document.scenes.is_away_from_start:
             return f"Saved {path}, with this scene starting {start_of(document)}."
         return f"Saved {path}."
 
     def _write(self, path: Path) -> None:
-        self._written, lecture, table = (
-            False,
-            self._document.to_be_saved(),
-            self._document.origin.link,
-        )
+        self._written = False
+        lecture, table = self._document.scenes.to_be_saved(), self._document.origin.link
         note = self._saved_note(path)
         self._notices.say("")  # An earlier "Saved" must not speak for this time.
-        cleared = self._notices.latest
+        # What is said while saving may await an answer.
+        say = self._notices.for_later(interrupts=False)
 
         def write(progress: Progress) -> str:
             save_project(path, with_ends_numbered(lecture, progress), progress, table)
@@ -142,8 +142,7 @@ class Saver(QObject):
             self._written = True
             self._document.mark_saved(path, digest, lecture)
             self._preferences.add_recent(path)
-            if self._notices.latest is cleared:  # What was said meanwhile may await an answer.
-                self._notices.say(note)
+            say(note)
 
         self.job.start(write, done, self._notices.insist, f"Saving {path.name}")
         self.job.wait(_PATIENCE_SECONDS)

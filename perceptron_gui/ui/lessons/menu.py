@@ -44,10 +44,10 @@ def lessons_menu(context: Context) -> Menu:
                 "present",
                 "&Presentation",
                 "Full screen, with large text. Escape leaves it",
-                lambda: context.present(not document.presenting),
+                lambda: context.present(not document.scenes.presenting),
                 "F5; Ctrl+Shift+P",
                 "presentation-play",
-                checked=lambda: document.presenting,
+                checked=lambda: document.scenes.presenting,
             ),
         ],
     )
@@ -86,14 +86,14 @@ def _scene_menu(context: Context) -> Menu:
     document, beats = context.session.document, context.session.beats
 
     def is_alone() -> bool:
-        return len(document.lecture.scenes) == 1
+        return len(document.scenes.lecture.scenes) == 1
 
     def has_neighbour(way: int) -> bool:
-        return 0 <= document.lecture.current + way < len(document.lecture.scenes)
+        return 0 <= document.scenes.lecture.current + way < len(document.scenes.lecture.scenes)
 
     def turn(way: int) -> None:
         if not is_alone():
-            document.go_to(document.lecture.current + way)
+            document.scenes.go_to(document.scenes.lecture.current + way)
         elif way > 0:  # These keys are all that a clicker has.
             beats.forward()
         else:
@@ -101,7 +101,7 @@ def _scene_menu(context: Context) -> Menu:
 
     def preparing(obstacle: Callable[[], str] = lambda: "") -> Callable[[], str]:
         """A presentation's undo reaches only what is improvised, so the list is left alone."""
-        return lambda: "Leave the presentation first." if document.presenting else obstacle()
+        return lambda: "Leave the presentation first." if document.scenes.presenting else obstacle()
 
     def turning(name: str, way: int, keys: str, icon: str, edge: str) -> Command:
         hint = f"The {name} scene; with only one, the {name} step"
@@ -121,7 +121,7 @@ def _scene_menu(context: Context) -> Menu:
             f"scene-{name}",
             f"Move It &{name.title()}",
             f"Change places with the scene {'after' if way > 0 else 'before'} it",
-            partial(document.rearrange, "Move Scene", lambda lecture: lecture.moved(way)),
+            partial(document.scenes.rearrange, "Move Scene", lambda lecture: lecture.moved(way)),
             obstacle=preparing(unless(partial(has_neighbour, way), f"This is the {edge} scene.")),
         )
 
@@ -134,17 +134,17 @@ def _scene_menu(context: Context) -> Menu:
                 "reset-scene",
                 "Rese&t It",
                 "Show this scene as it was prepared",
-                document.reset_scene,
+                document.scenes.reset,
                 "R",
                 "restore",
-                unless(lambda: document.lecture.is_prepared, _NO_SCENES),
+                unless(lambda: document.scenes.lecture.is_prepared, _NO_SCENES),
             ),
             None,
             Command(
                 "add-scene",
                 "&Add a Scene",
                 "Go on to a new scene, which starts as a copy of what is on screen",
-                document.add_scene,
+                document.scenes.add,
                 "Ctrl+M",
                 "plus-box-outline",
             ),
@@ -161,10 +161,10 @@ def _scene_menu(context: Context) -> Menu:
                 "start-here",
                 "&Start It Here",
                 "Make this scene start at the step on screen",
-                document.start_here,
+                document.scenes.start_here,
                 "Ctrl+Shift+M",
                 "flag-outline",
-                preparing(unless(lambda: document.lecture.is_prepared, _NO_SCENES)),
+                preparing(unless(lambda: document.scenes.lecture.is_prepared, _NO_SCENES)),
             ),
             moving("earlier", -1, "first"),
             moving("later", 1, "last"),
@@ -172,7 +172,7 @@ def _scene_menu(context: Context) -> Menu:
                 "remove-scene",
                 "&Remove It",
                 "Remove this scene",
-                partial(document.rearrange, "Remove Scene", Lecture.without_scene),
+                partial(document.scenes.rearrange, "Remove Scene", Lecture.without_scene),
                 obstacle=preparing(unless(lambda: not is_alone(), "This is the only scene.")),
             ),
         ],

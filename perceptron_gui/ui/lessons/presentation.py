@@ -97,7 +97,7 @@ class PresentationView(QWidget):
     def _arrange(self) -> None:
         if self.isHidden():
             return
-        options, lecture = self._session.options, self._session.document.lecture
+        options, lecture = self._session.options, self._session.document.scenes.lecture
         pane = None if options.companion else self._panes.get(options.side)
         if pane is not None:
             self._stack.setCurrentWidget(pane)
@@ -123,7 +123,7 @@ class PresentationView(QWidget):
             return max(1.0, factor * unit)
 
         # Room for any usual caption, so that the plane keeps its place from scene to scene.
-        lecture = session.document.lecture
+        lecture = session.document.scenes.lecture
         usual = (scene.caption for scene in lecture.scenes if len(scene.caption) <= _USUAL_CAPTION)
         self.caption.magnify(scaled(_CAPTION), lecture.scene.caption, *usual)
         breaks = "\n" * headline(session.playback.frame).count("\n")

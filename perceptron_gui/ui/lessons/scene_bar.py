@@ -14,9 +14,9 @@ from perceptron_gui.ui.widgets.layouts import column, label, row
 
 def start_of(document: Document) -> str:
     """Say where the scene on screen starts, as in "at step 4"."""
-    start = document.start
+    start = document.scenes.start
     place = "at the end" if start.step == THE_END else f"at step {start.step:,}"
-    if start.carried == document.cursor().carried:
+    if start.carried == document.scenes.cursor().carried:
         return place
     return f"{place}, from other weights"
 
@@ -28,10 +28,10 @@ def reset_button(document: Document, actions: Actions) -> QToolButton:
     reset.hide()
 
     def refresh() -> None:
-        reset.setVisible(document.lecture.current in document.improvised)
+        reset.setVisible(document.scenes.lecture.current in document.scenes.improvised)
 
     document.changed.connect(refresh)
-    document.history.cleanChanged.connect(refresh)
+    document.scenes.history.cleanChanged.connect(refresh)
     return reset
 
 
@@ -47,7 +47,7 @@ class Pager(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        lecture = self._document.lecture
+        lecture = self._document.scenes.lecture
         self.place.setText(f"Scene {lecture.current + 1} of {len(lecture.scenes)}")
         self.setHidden(len(lecture.scenes) == 1)
 
@@ -98,7 +98,7 @@ class SceneBar(QFrame):
         self.hide()
 
     def _refresh(self) -> None:
-        lecture = self._document.lecture
+        lecture = self._document.scenes.lecture
         self.caption.setText(lecture.scene.caption or "No caption yet. Press F2 to write one.")
         self.setVisible(lecture.is_prepared)
         self._show_start()
@@ -106,7 +106,7 @@ class SceneBar(QFrame):
     def _show_start(self) -> None:
         """Whoever steps through a built-in lesson is not preparing it, and is spared this."""
         document = self._document
-        is_away = document.is_away_from_start and not document.is_lesson
-        otherwise = "Starts where you leave it" if document.scene_is_new else ""
+        is_away = document.scenes.is_away_from_start and not document.scenes.is_lesson
+        otherwise = "Starts where you leave it" if document.scenes.scene_is_new else ""
         self.start.setText(f"Starts {start_of(document)}" if is_away else otherwise)
         self.start_here.setVisible(is_away)

@@ -37,7 +37,7 @@ _TOOLS = {
 
 def edit_menu(context: Context) -> Menu:
     document, options = context.session.document, context.session.options
-    exporter, stack = context.exporter, document.history
+    exporter, stack = context.exporter, document.scenes.history
     selected = unless(lambda: len(document.editable_selection), "No points are selected.")
 
     def use(tool: Tool, hint: str) -> None:

@@ -85,7 +85,7 @@ class Banner(QFrame):
         if not (snapshot and (failure := shortcoming(snapshot, with_figures=False))):
             return None
         diverged = snapshot.divergence is not None
-        if self._document.lecture.is_prepared and not diverged:
+        if self._document.scenes.lecture.is_prepared and not diverged:
             return None  # A lecture fails on purpose, and its caption does the explaining.
         if (advice := self._analysis.advice()) is None:
             return Notice(failure, diverged)
@@ -117,10 +117,12 @@ class Banner(QFrame):
         for widget in (self._text, *self.offers):
             widget.setVisible(idle)
         document, notice = self._document, self.notice
-        if document.presenting:
+        if document.scenes.presenting:
             self.setVisible(not idle or notice.is_problem)
         else:
-            self.setVisible(not idle or bool(notice.text) or not document.lecture.is_prepared)
+            self.setVisible(
+                not idle or bool(notice.text) or not document.scenes.lecture.is_prepared
+            )
 
 
 class _SingleClicks(QObject):

@@ -73,7 +73,7 @@ class CompareTab(Tab):
         ]
         if lines and frame.snapshot is not None:
             lines.append(_line(comparison.current_label, frame.snapshot, theme.ink))
-        self.runs.setText("<br>".join(lines) or html.escape(comparison.problem or _HINT))
+        self.runs.setText("<br>".join(lines) or html.escape(comparison.job.problem or _HINT))
 
     def _other_rule(self) -> str:
         rule = self.frame.model.settings.rule

@@ -25,7 +25,7 @@ class Seeds(Experiment):
         self.new_points = check_box(
             "New points for each seed",
             "Each run generates its own points, and is tested on more from the same target",
-            lambda _: self._discard(),
+            lambda _: self._forget(),
         )
         self._options = session.options
         self.fan = check_box(

@@ -1,15 +1,14 @@
 """What the tabs have in common."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from perceptron_gui.base.errors import InputError, Progress
-from perceptron_gui.runs.run import Run
+from perceptron_gui.base.errors import Progress
 from perceptron_gui.session.frame import Frame
-from perceptron_gui.session.job import Job
+from perceptron_gui.session.job import Latest
 from perceptron_gui.session.session import Session
 from perceptron_gui.ui.widgets.look import Look
 
@@ -22,8 +21,6 @@ class Tab(QWidget):
     def __init__(self, session: Session, look: Look) -> None:
         super().__init__()
         self.session, self.look = session, look
-        self.job = Job(self)
-        self._busy_with: Run | None = None
         session.playback.frame_changed.connect(self.refresh_if_shown)
         look.changed.connect(self.refresh_if_shown)
 
@@ -41,28 +38,35 @@ class Tab(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 
-    def catch_up(
-        self,
-        work: Callable[[Progress], Result],
-        done: Callable[[Result], None],
-        failed: Callable[[InputError], None],
-    ) -> None:
-        """Work on the current frame in the background, then refresh if it has moved on meanwhile.
+
+class BackgroundTab(Tab, Generic[Result]):
+    """A tab whose contents are worked out from the frame in the background."""
+
+    def __init__(self, session: Session, look: Look) -> None:
+        super().__init__(session, look)
+        self.job = Latest[Result](self)
+        self.job.finished.connect(self._deliver)
+        self._worked_on = self.frame
+
+    def show_result(self, result: Result) -> None:
+        raise NotImplementedError
+
+    def show_problem(self, problem: str) -> None:
+        """Say why the work was refused. By default the tab says nothing."""
+
+    def compute(self, work: Callable[[Progress], Result]) -> None:
+        """Work on the current frame, unless an earlier frame of its run is being worked on.
 
         Cancelling at each new frame would never finish while the run plays.
         """
-        frame = self.frame
+        if not (self.job.busy and self.job.subject is self.frame.run):
+            self._worked_on = self.frame
+            self.job.compute(self.frame.run, work)
 
-        def after(deliver: Callable[[], None]) -> None:
-            if frame.run is self.frame.run:
-                deliver()
-            if frame is not self.frame:
-                self.refresh_if_shown()
-
-        if not self.job.busy or self._busy_with is not frame.run:
-            self._busy_with = frame.run
-            self.job.start(
-                work,
-                lambda result: after(lambda: done(result)),
-                lambda error: after(lambda: failed(error)),
-            )
+    def _deliver(self) -> None:
+        if (result := self.job.result_for(self.frame.run)) is not None:
+            self.show_result(result)
+        elif self.job.subject is self.frame.run:
+            self.show_problem(self.job.problem)
+        if self._worked_on is not self.frame:
+            self.refresh_if_shown()

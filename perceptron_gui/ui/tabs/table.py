@@ -15,7 +15,7 @@ from perceptron_gui.runs.timeline import Timeline
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.session import Session
 from perceptron_gui.text.numbers import show
-from perceptron_gui.ui.tabs.tab import Tab
+from perceptron_gui.ui.tabs.tab import BackgroundTab
 from perceptron_gui.ui.widgets.controls import button, table_view, tip
 from perceptron_gui.ui.widgets.grid_model import BACKGROUND, DISPLAY, FOREGROUND, GridModel
 from perceptron_gui.ui.widgets.layouts import STRETCH, column, label, row
@@ -79,7 +79,7 @@ class _StepGrid(GridModel):
         return None
 
 
-class TableTab(Tab):
+class TableTab(BackgroundTab[_StepPage]):
     width_wanted = Signal(int)
 
     def __init__(self, session: Session, look: Look, export: QAction) -> None:
@@ -109,11 +109,9 @@ class TableTab(Tab):
             self.grid.page = page = None
             self.grid.reshape((), ())
         if page is not None and frame.step in page.numbers:
-            self._show(page)
+            self.show_result(page)
         elif frame.snapshot is not None and frame.snapshot.length:
-            self.catch_up(
-                partial(_page, frame, page.timeline if page else None), self._show, lambda _: None
-            )
+            self.compute(partial(_page, frame, page.timeline if page else None))
         if page is None:
             self.statement.clear()
             self._caption.setText("Working…" if self.job.busy else "No steps")
@@ -123,7 +121,7 @@ class TableTab(Tab):
     def hideEvent(self, event: QHideEvent) -> None:
         self.width_wanted.emit(0)
 
-    def _show(self, page: _StepPage) -> None:
+    def show_result(self, page: _StepPage) -> None:
         grid, frame = self.grid, self.frame
         is_new = grid.page is None
         grid.page, grid.cursor = page, frame.step

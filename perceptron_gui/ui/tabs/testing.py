@@ -7,7 +7,6 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHeaderView, QWidget
 
-from perceptron_gui.base.errors import InputError
 from perceptron_gui.document import edits
 from perceptron_gui.learning.evaluation import Evaluation, evaluate
 from perceptron_gui.plots.charts.small_charts import SampleChart
@@ -16,7 +15,7 @@ from perceptron_gui.session.session import Session
 from perceptron_gui.text.names import short_names
 from perceptron_gui.text.numbers import counted, percent
 from perceptron_gui.ui.tabs.folds import Folds
-from perceptron_gui.ui.tabs.tab import Tab
+from perceptron_gui.ui.tabs.tab import BackgroundTab
 from perceptron_gui.ui.widgets.controls import Count, Dropdown, button, table_view, tip
 from perceptron_gui.ui.widgets.grid_model import BACKGROUND, DISPLAY, GridModel
 from perceptron_gui.ui.widgets.layouts import STRETCH, column, holder, label, row, scrolled
@@ -43,7 +42,7 @@ class _ConfusionGrid(GridModel):
         return f"{count:,}" if role == DISPLAY else None
 
 
-class TestingTab(Tab):
+class TestingTab(BackgroundTab[Evaluation]):
     def __init__(self, session: Session, look: Look, choose_file: QAction) -> None:
         super().__init__(session, look)
         self._choose_file = choose_file
@@ -99,12 +98,12 @@ class TestingTab(Tab):
             self.share.show_value(round(100 * project.test_share))
         if trouble := frame.problem or (_DIVERGED if frame.diverged else ""):
             self.job.cancel()
-            self._refuse(InputError(trouble))
+            self.show_problem(trouble)
             return
         model, data = frame.kept, frame.run.test or frame.run.data
-        self.catch_up(lambda _: evaluate(model, data), self._show, self._refuse)
+        self.compute(lambda _: evaluate(model, data))
 
-    def _show(self, result: Evaluation) -> None:
+    def show_result(self, result: Evaluation) -> None:
         project = self.frame.project
         kind, keep = "test" if self.frame.run.test else "training", project.settings.keep
         tested = counted(result.tested, f"{kind} point")
@@ -129,8 +128,8 @@ class TestingTab(Tab):
         start = self.frame.project.settings.without_given_start().init
         self.session.playback.try_settings({"init": start, "alpha": None})
 
-    def _refuse(self, error: InputError) -> None:
-        self.accuracy.setText(str(error))
+    def show_problem(self, problem: str) -> None:
+        self.accuracy.setText(problem)
         self._details.hide()
 
     def _select(self, index: QModelIndex) -> None:

@@ -48,7 +48,7 @@ class Checker(QObject):
         """The names of the settings that the checker takes as facts."""
         project = self._document.project
         # An automatic setting may hide another number, such as an example's perceptron rate.
-        return (self._document.given.keys() | stated_in(project.settings)) - set(project.choices)
+        return (project.given.keys() | stated_in(project.settings)) - set(project.choices)
 
     def get_ready(self) -> None:
         """While the student types."""
@@ -61,7 +61,7 @@ class Checker(QObject):
 
     def give(self, name: str, value: Any, gesture: object = None) -> None:
         """State a setting of the exercise, or with None take it back. It must fit the points."""
-        project, given = self._document.project, self._document.given.keys() - {name}
+        project, given = self._document.project, self._document.project.given.keys() - {name}
         if value is None:
             edit = take_back(project, name, keeps_rate="rate" in self.stated - {name})
         else:
@@ -71,7 +71,7 @@ class Checker(QObject):
             # Even a default is an edit, since a value that is given is not chosen automatically.
             edit = edits.change_settings(project, **{name: value})
             given.add(name)
-        self._document.edit("Change Settings", lambda _: edit, gesture, given)
+        self._document.edit("Change Settings", lambda _: edit.giving(given), gesture)
 
     def refresh(self) -> None:
         self.verdict, self.problem, self.is_revealed = None, "", False
@@ -85,9 +85,9 @@ class Checker(QObject):
     def adopt(self, changes: Changes, step: int) -> None:
         """Make these changes, which can be undone as one, and go to a step on the plane."""
         if changes:
-            given = {*self._document.given, *changes} - {"positive"}
+            given = {*self._document.project.given, *changes} - {"positive"}
             adopt = partial(adopt_conventions, changes=changes)
-            self._document.edit("Use These Settings", adopt, given=given)
+            self._document.edit("Use These Settings", lambda p: adopt(p).giving(given))
         elif self._playback.carried is not None:
             self._playback.reset()  # The numbers were checked from the start.
         self._playback.seek(step)

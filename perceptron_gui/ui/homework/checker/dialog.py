@@ -125,7 +125,9 @@ class CheckWindow(QDialog):
 
     def _use_points(self, data: Dataset) -> None:
         document = self._document
-        if not (document.origin.path or document.origin.source or document.lecture.is_prepared):
+        if not (
+            document.origin.path or document.origin.source or document.scenes.lecture.is_prepared
+        ):
             document.origin = replace(document.origin, name="Exercise")
         self._notices.say("These are your points. Edit ▸ Undo brings the earlier ones back.")
         before = document.project.settings
