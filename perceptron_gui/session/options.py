@@ -59,6 +59,15 @@ class Options(QObject):
             self.side = side
             self.changed.emit()
 
+    def choose_side(self, side: Side) -> None:
+        """Put a pane beside the presented plane, in place of any companion."""
+        self.open_companion(None)
+        self.put_beside(side)
+
+    def choose_next_side(self) -> None:
+        sides = list(Side)
+        self.choose_side(sides[(sides.index(self.side) + (not self.companion)) % len(sides)])
+
     def turn_to(self, camera: tuple[float, float] | None) -> None:
         self.camera = camera
         self.changed.emit()
@@ -66,9 +75,6 @@ class Options(QObject):
     def use(self, tool: Tool) -> None:
         self.tool = tool
         self.changed.emit()
-
-    def is_using(self, tool: Tool) -> bool:
-        return self.tool == tool
 
     def open_companion(self, companion: Companion | None) -> None:
         """In place of any other. None closes it."""

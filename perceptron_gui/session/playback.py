@@ -218,9 +218,9 @@ class Playback(QObject):
     def shift_speed(self, notches: int) -> None:
         self.set_speed(SPEEDS[min(max(SPEEDS.index(self.speed) + notches, 0), len(SPEEDS) - 1)])
 
-    def set_live_fit(self, on: bool) -> None:
-        self.live_fit = on
-        if on:
+    def toggle_live_fit(self) -> None:
+        self.live_fit = not self.live_fit
+        if self.live_fit:
             self.to_end()
 
     def hold(self, frame: Frame, playing: bool = False) -> None:

@@ -4,39 +4,33 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QPoint, QSize, Qt, QTimer
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolButton, QWidget
 
 from perceptron_gui.base.arrays import NO_ROWS
-from perceptron_gui.base.errors import InputError
-from perceptron_gui.base.limits import MAX_COUNT
 from perceptron_gui.lessons.examples import EXAMPLES
 from perceptron_gui.plots.plane.live_plane import LivePlane
-from perceptron_gui.runs.timeline import END
 from perceptron_gui.session.job import Job
 from perceptron_gui.session.options import Tool
 from perceptron_gui.session.recovery import Recovery
 from perceptron_gui.session.session import Session
-from perceptron_gui.text.numbers import parse_number
 from perceptron_gui.ui.dialogs import help
 from perceptron_gui.ui.dialogs.axis_ranges import ask_axis_ranges
-from perceptron_gui.ui.dialogs.prompts import answer, ask_text
 from perceptron_gui.ui.exports.exporter import Exporter
 from perceptron_gui.ui.files.opener import Opener
 from perceptron_gui.ui.files.restorer import Restorer
 from perceptron_gui.ui.files.saver import Saver
 from perceptron_gui.ui.homework.checker.dialog import CheckWindow
 from perceptron_gui.ui.homework.worksheets.exporter import WorksheetExporter
-from perceptron_gui.ui.lessons.caption import CaptionDialog
 from perceptron_gui.ui.lessons.presentation import PresentationView
 from perceptron_gui.ui.lessons.scene_bar import Pager, reset_button
-from perceptron_gui.ui.menus import MENUS
-from perceptron_gui.ui.menus.context import Context, ExperimentName
+from perceptron_gui.ui.menus import commands
+from perceptron_gui.ui.menus.table import MENU_BAR, RECENT
 from perceptron_gui.ui.panels.banner import Banner
 from perceptron_gui.ui.panels.classes import ClassBar
 from perceptron_gui.ui.panels.transport import Transport
 from perceptron_gui.ui.preferences import Preferences
-from perceptron_gui.ui.widgets.actions import Actions
+from perceptron_gui.ui.widgets.actions import Actions, Command, Commands, unless
 from perceptron_gui.ui.widgets.controls import action_button, control, literal, popup_menu, tip
 from perceptron_gui.ui.widgets.keyboard import Keyboard
 from perceptron_gui.ui.widgets.layouts import column, holder, row, settle_layouts
@@ -66,11 +60,11 @@ class MainWindow(QMainWindow):
         self.classes = ClassBar(session.document, self.look)
         self.banner = Banner(session, self.opener.job, self.exporter.job, self.saver.job)
         self.keyboard = Keyboard(self, self.plane)
-        self.commands = Actions(self, self.look, self.keyboard.finish_typing)
-        self.recent_menu = QMenu("Open &Recent", self, toolTipsVisible=True)
-        self.recent_menu.menuAction().setMenuRole(QAction.MenuRole.NoRole)
+        self.commands = Actions(self, self.look, self._all_commands(), self.keyboard.finish_typing)
+        for menu in MENU_BAR:
+            self.menuBar().addMenu(self.commands.build(menu))
+        self.recent_menu = self.commands.menus[RECENT]
         self.recent_menu.aboutToShow.connect(self._list_recent_files)
-        self._add_menus()
         self.workspace = Workspace(session, self.look, self.commands, self.plane, self.banner)
         self.transport = Transport(session.playback, self.commands, self.look, self._make_remote())
         self._toolbar = self._make_toolbar()
@@ -139,23 +133,6 @@ class MainWindow(QMainWindow):
         self.plane.setFocus()
         self.commands.refresh()
 
-    def write_caption(self) -> None:
-        document = self.session.document
-        dialog = CaptionDialog(self, document.scenes.lecture.scene.caption)
-        if answer(dialog) and (caption := dialog.caption) != document.scenes.lecture.scene.caption:
-            document.scenes.rearrange(
-                "Write Caption", lambda lecture: lecture.with_caption(caption)
-            )
-
-    def go_to_step(self) -> None:
-        playback = self.session.playback
-        if typed := ask_text(self, "Go to step", "Step number", str(playback.frame.step)):
-            with self.session.notices.reporting():
-                step = parse_number(typed.replace(",", ""))
-                if step < 0 or not step.is_integer():
-                    raise InputError(f"A step is a whole number from 0 up, not {typed}.")
-                playback.seek(int(step) if step < MAX_COUNT else END)
-
     def interrupt(self) -> None:
         """Close without asking. Unsaved work is offered back at the next launch."""
         self._interrupted = True
@@ -197,37 +174,40 @@ class MainWindow(QMainWindow):
         files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
         self.opener.open(*map(Path, files))
 
-    def _add_menus(self) -> None:
-        context = Context(
-            session=self.session,
-            look=self.look,
-            plane=self.plane,
-            classes=self.classes,
-            opener=self.opener,
-            saver=self.saver,
-            exporter=self.exporter,
-            worksheets=WorksheetExporter(self, self.session, self.preferences, self.exporter.job),
-            recovery=self.recovery,
-            restorer=self.restorer,
-            recent_menu=self.recent_menu,
-            experiment=self._experiment,
-            go_to_step=self.go_to_step,
-            check_work=lambda: self.checker.bring_up(),
-            write_caption=self.write_caption,
-            present=self.present,
-            show_shortcuts=lambda: help.show_shortcuts(self, self.commands.commands()),
-            show_about=lambda: help.show_about(self),
-            quit=self.close,
-        )
-        for make in MENUS:
-            self.menuBar().addMenu(self.commands.build(make(context)))
+    def _all_commands(self) -> Commands:
+        session, exporter, scenes = self.session, self.exporter, self.session.document.scenes
+        document, playback, options = session.document, session.playback, session.options
+        worksheets = WorksheetExporter(self, session, self.preferences, exporter.job)
+        is_offered = unless(lambda: self.recovery.offered, "No unsaved work was left behind.")
+        return {
+            **commands.file_commands(document, self.opener, self.saver, self.look),
+            **commands.export_commands(playback, options, exporter),
+            **commands.edit_commands(session),
+            **commands.class_commands(document, self.classes),
+            **commands.scene_commands(session, self),
+            **commands.training_commands(session, self),
+            **commands.view_commands(playback, options, self.plane, self.look),
+            **{
+                name: Command(partial(self._experiment, name), lambda: playback.obstacle)
+                for name in ("hold-out", "folds", "pin", "unpin", "seeds")
+            },
+            "restore": Command(self.restorer.restore, is_offered),
+            "quit": Command(self.close),
+            "present": Command(
+                lambda: self.present(not scenes.presenting), checked=lambda: scenes.presenting
+            ),
+            "check-work": Command(lambda: self.checker.bring_up()),
+            "worksheets": Command(worksheets.export, exporter.obstacle),
+            "shortcuts": Command(lambda: help.show_shortcuts(self, self.commands.items)),
+            "about": Command(partial(help.show_about, self)),
+        }
 
-    def _experiment(self, name: ExperimentName) -> None:
+    def _experiment(self, name: str) -> None:
         if name not in ("pin", "unpin"):  # The others answer in a tab.
             self.present(False)
             if self.session.document.scenes.presenting:
                 return
-        self.workspace.experiment(name)
+        self.workspace.tabs.experiment(name)
 
     def _make_remote(self) -> QWidget:
         """What a presentation has in place of the menu bar and the scene bar."""

@@ -1,7 +1,6 @@
 """The arrangement of the panes between the toolbar and the transport."""
 
 import math
-from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
@@ -10,7 +9,6 @@ from perceptron_gui.plots.paint.chart import Chart
 from perceptron_gui.plots.plane.live_plane import LivePlane
 from perceptron_gui.session.session import Session
 from perceptron_gui.ui.lessons.scene_bar import SceneBar
-from perceptron_gui.ui.menus.context import ExperimentName
 from perceptron_gui.ui.panels.banner import Banner
 from perceptron_gui.ui.panels.companion import CompanionPanel
 from perceptron_gui.ui.panels.data import DataPanel
@@ -91,19 +89,6 @@ class Workspace(QWidget):
         self._style_charts()
         self.show()
         self._show_panes()
-
-    def experiment(self, name: ExperimentName) -> None:
-        testing, compare = self.tabs.testing, self.tabs.compare
-        experiments: dict[ExperimentName, tuple[QWidget, Callable[[], None]]] = {
-            "hold-out": (testing, lambda: testing.hold_out(testing.share.value())),
-            "folds": (testing, testing.cross_validate),
-            "pin": (compare, self._session.comparison.pin),
-            "unpin": (compare, self._session.comparison.clear),
-            "seeds": (compare, compare.seeds.start),
-        }
-        tab, run = experiments[name]
-        self.tabs.open(tab)
-        run()
 
     def restore_layout(self, preferences: Preferences) -> None:
         self._right.restore(preferences.text("layout/heights"))

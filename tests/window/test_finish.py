@@ -88,12 +88,10 @@ def test_the_window_fits_a_small_screen_with_the_plane_at_its_centre(launch, siz
 def test_every_command_explains_itself_and_no_key_is_shared(user):
     commands = user.window.commands
     keys = [
-        key.toString()
-        for command in commands.commands()
-        for key in commands[command.name].shortcuts()
+        key.toString() for command in commands.items for key in commands[command.name].shortcuts()
     ]
     assert len(keys) == len(set(keys))
-    assert all(command.hint for command in commands.commands())
+    assert all(command.hint for command in commands.items)
     assert as_read(commands["undo"].toolTip()) == "There is nothing to undo."
 
 

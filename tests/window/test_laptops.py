@@ -17,7 +17,7 @@ def test_only_quit_and_about_may_move_to_the_application_menu(user):
 
 def test_every_command_has_a_key_that_a_laptop_has(user):
     behind_fn = {"Home", "End", "PgUp", "PgDown", "Del", *(f"F{n}" for n in range(1, 13))}
-    for command in user.window.commands.commands():
+    for command in user.window.commands.items:
         keys = {key.toString() for key in user.window.commands[command.name].shortcuts()}
         assert not keys or keys - behind_fn, command.name
     user.lesson("first-update")

@@ -117,7 +117,7 @@ def test_work_saved_on_the_way_to_a_huge_step_opens(user, tmp_path):
     user.press("Ctrl+S")
     with held_up(Timeline, "snapshot"):
         user.will_answer(naming("5e18"))
-        user.window.go_to_step()
+        user.window.commands["go-to"].trigger()
         user.window.saver.save()
         assert user.window.saver.finish()
         user.playback.pause()

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from perceptron_gui.ui.dialogs.prompts import answer, message_box
-from perceptron_gui.ui.widgets.actions import Command
+from perceptron_gui.ui.widgets.actions import Item
 from perceptron_gui.ui.widgets.controls import button, described
 from perceptron_gui.ui.widgets.layouts import column, label
 
@@ -35,13 +35,13 @@ _MOUSE = (
 )
 
 
-def show_shortcuts(parent: QWidget, commands: Sequence[Command]) -> None:
+def show_shortcuts(parent: QWidget, items: Sequence[Item]) -> None:
     native = QKeySequence.SequenceFormat.NativeText
     pairs = list(_MOUSE)
-    for command in commands:
-        if command.keys and not command.keys.isdigit():
-            keys = (key.toString(native) for key in QKeySequence.listFromString(command.keys))
-            pairs.append((" or ".join(keys), command.title.replace("&", "").rstrip("…")))
+    for item in items:
+        if item.keys and not item.keys.isdigit():
+            keys = (key.toString(native) for key in QKeySequence.listFromString(item.keys))
+            pairs.append((" or ".join(keys), item.title.replace("&", "").rstrip("…")))
     half = (len(pairs) + 1) // 2
     cells = [
         f"<td align=right><b>{html.escape(keys)}</b></td><td>{html.escape(what)}</td>"

@@ -4,10 +4,17 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from perceptron_gui.base.limits import MAX_CAPTION
+from perceptron_gui.session.scenes import Scenes
 from perceptron_gui.text.numbers import counted
-from perceptron_gui.ui.dialogs.prompts import Dialog
+from perceptron_gui.ui.dialogs.prompts import Dialog, answer
 from perceptron_gui.ui.widgets.controls import described
 from perceptron_gui.ui.widgets.layouts import column, label
+
+
+def write_caption(parent: QWidget, scenes: Scenes) -> None:
+    dialog = CaptionDialog(parent, scenes.lecture.scene.caption)
+    if answer(dialog) and (caption := dialog.caption) != scenes.lecture.scene.caption:
+        scenes.rearrange("Write Caption", lambda lecture: lecture.with_caption(caption))
 
 
 class CaptionDialog(Dialog):

@@ -1,5 +1,7 @@
 """The five tabs. Two of them have a second page, behind a button in the corner."""
 
+from collections.abc import Callable
+
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QToolButton, QWidget
 
 from perceptron_gui.document.scene import Side
@@ -19,7 +21,7 @@ from perceptron_gui.ui.widgets.look import Look
 class TabWidget(QTabWidget):
     def __init__(self, session: Session, look: Look, actions: Actions) -> None:
         super().__init__()
-        self._options = session.options
+        self._options, self._comparison = session.options, session.comparison
         self.step = StepTab(session, look)
         self.table = TableTab(session, look, actions["export-steps"])
         self.points, self.why = PointsTab(session, look), WhyTab(session, look)
@@ -63,6 +65,20 @@ class TabWidget(QTabWidget):
         stack.setCurrentWidget(page)
         self.setCurrentWidget(stack)
         self._follow_tab()
+
+    def experiment(self, name: str) -> None:
+        """Open the tab of an item in the Experiment menu, and run that experiment."""
+        testing, compare = self.testing, self.compare
+        experiments: dict[str, tuple[QWidget, Callable[[], None]]] = {
+            "hold-out": (testing, lambda: testing.hold_out(testing.share.value())),
+            "folds": (testing, testing.cross_validate),
+            "pin": (compare, self._comparison.pin),
+            "unpin": (compare, self._comparison.clear),
+            "seeds": (compare, compare.seeds.start),
+        }
+        tab, run = experiments[name]
+        self.open(tab)
+        run()
 
     def _follow_tab(self) -> None:
         stack = self._stack

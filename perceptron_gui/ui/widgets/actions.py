@@ -1,7 +1,7 @@
-"""Turning commands, which are data, into Qt's actions and menus."""
+"""Menu items and commands, which are data, and the Qt actions that are made from them."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
@@ -10,84 +10,111 @@ from PySide6.QtWidgets import QMenu, QWidget
 from perceptron_gui.ui.widgets.controls import tip
 from perceptron_gui.ui.widgets.look import Look
 
+SEPARATOR = None
+Obstacle = Callable[[], str]
+"""A function that says why a command cannot be used just now, or returns "" if it can."""
+
 _Role = QAction.MenuRole
 _ROLES = {"quit": _Role.QuitRole, "about": _Role.AboutRole}
 """Without a role, macOS would guess one from a title such as Settings, and move the entry."""
 
 
-@dataclass(frozen=True, slots=True)
-class Command:
-    """`obstacle` says why it cannot be used just now, if so. `checked` makes it a toggle."""
+class Item(NamedTuple):
+    """How a command appears in a menu, and on any button that is made from its action."""
 
     name: str
     title: str
     hint: str
-    run: Callable[[], object]
     keys: str = ""
     icon: str = ""
-    obstacle: Callable[[], str] = str
-    checked: Callable[[], bool] | None = None
 
 
-@dataclass(frozen=True, slots=True)
 class Menu:
-    """None among the entries is a separator."""
-
-    title: str
-    entries: Sequence["Command | Menu | QMenu | None"]
+    def __init__(self, title: str, *entries: "Item | Menu | None") -> None:
+        self.title, self.entries = title, entries
 
 
-def unless(condition: Callable[[], object], reason: str) -> Callable[[], str]:
-    """An obstacle that stands while `condition` is false."""
+def no_obstacle() -> str:
+    return ""
+
+
+def unless(condition: Callable[[], object], reason: str) -> Obstacle:
+    """Return an obstacle that stands while `condition` is false."""
     return lambda: "" if condition() else reason
 
 
+def first_of(first: Obstacle, second: Obstacle) -> Obstacle:
+    return lambda: first() or second()
+
+
+class Command(NamedTuple):
+    """What a menu item does. One with `checked` is shown as a toggle."""
+
+    run: Callable[[], object]
+    obstacle: Obstacle = no_obstacle
+    checked: Callable[[], bool] | None = None
+
+
+Commands = dict[str, Command]
+
+
 class Actions(QObject):
-    def __init__(self, window: QWidget, look: Look, before_each: Callable[[], None]) -> None:
+    """A window's actions, by the names of their items. `refresh` brings them up to date."""
+
+    def __init__(
+        self,
+        window: QWidget,
+        look: Look,
+        commands: Mapping[str, Command],
+        before_each: Callable[[], None],
+    ) -> None:
         super().__init__(window)
-        self._window, self._look, self._before_each = window, look, before_each
-        self._actions: dict[str, tuple[Command, QAction]] = {}
+        self.items: list[Item] = []
+        self.menus: dict[Menu, QMenu] = {}
+        self._window, self._look = window, look
+        self._commands, self._before_each = commands, before_each
+        self._actions: dict[str, QAction] = {}
         self._obstacles: dict[str, str] = {}
         look.changed.connect(self._paint_icons)
 
     def __getitem__(self, name: str) -> QAction:
-        return self._actions[name][1]
-
-    def commands(self) -> list[Command]:
-        return [command for command, _ in self._actions.values()]
+        return self._actions[name]
 
     def build(self, menu: Menu) -> QMenu:
-        built = QMenu(menu.title, self._window, toolTipsVisible=True)
+        built = self.menus[menu] = QMenu(menu.title, self._window, toolTipsVisible=True)
         built.menuAction().setMenuRole(_Role.NoRole)
         for entry in menu.entries:
-            if entry is None:
+            if entry is SEPARATOR:
                 built.addSeparator()
-            elif isinstance(entry, Command):
+            elif isinstance(entry, Item):
                 built.addAction(self._add(entry))
-            else:
-                built.addMenu(entry if isinstance(entry, QMenu) else self.build(entry))
+            elif isinstance(entry, Menu):
+                built.addMenu(self.build(entry))
         return built
 
     def refresh(self) -> None:
-        for name, (command, action) in self._actions.items():
+        for item in self.items:
+            command, action = self._commands[item.name], self[item.name]
             if command.checked is not None:
                 action.setChecked(command.checked())
-            if (obstacle := command.obstacle()) != self._obstacles.get(name):
-                self._obstacles[name] = obstacle
+            if (obstacle := command.obstacle()) != self._obstacles.get(item.name):
+                self._obstacles[item.name] = obstacle
                 keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
                 action.setEnabled(not obstacle)
-                action.setToolTip(tip(obstacle or command.hint + (f" ({keys})" if keys else "")))
+                action.setToolTip(tip(obstacle or item.hint + (f" ({keys})" if keys else "")))
 
-    def _add(self, command: Command) -> QAction:
-        action = QAction(command.title, self, checkable=command.checked is not None)
-        action.setShortcuts(QKeySequence.listFromString(command.keys) if command.keys else [])
-        action.setMenuRole(_ROLES.get(command.name, _Role.NoRole))
+    def _add(self, item: Item) -> QAction:
+        command = self._commands[item.name]
+        action = QAction(item.title, self, checkable=command.checked is not None)
+        action.setShortcuts(QKeySequence.listFromString(item.keys) if item.keys else [])
+        action.setMenuRole(_ROLES.get(item.name, _Role.NoRole))
         action.setIconVisibleInMenu(False)
-        if command.icon:
-            action.setIcon(self._look.icon(command.icon))
+        if item.icon:
+            action.setIcon(self._look.icon(item.icon))
         action.triggered.connect(lambda: self._run(command))
         self._window.addAction(action)  # Keys must work while the menu bar is hidden.
-        self._actions[command.name] = command, action
+        self.items.append(item)
+        self._actions[item.name] = action
         return action
 
     def _run(self, command: Command) -> None:
@@ -96,6 +123,6 @@ class Actions(QObject):
         self.refresh()
 
     def _paint_icons(self) -> None:
-        for command, action in self._actions.values():
-            if command.icon:
-                action.setIcon(self._look.icon(command.icon))
+        for item in self.items:
+            if item.icon:
+                self[item.name].setIcon(self._look.icon(item.icon))
