@@ -1,4 +1,4 @@
-"""perceptron-gui check"""
+"""The `check` command, which says whether a student's weights are right."""
 
 import io
 import shlex
@@ -15,8 +15,8 @@ from perceptron_gui.cli.parser import Parser
 from perceptron_gui.cli.work import Work, is_project, read_work
 from perceptron_gui.document.edits.exercise import has_own_rate
 from perceptron_gui.files.tables.formats.text import Text
-from perceptron_gui.homework.checker import Kind, Verdict, check, read_answer
-from perceptron_gui.homework.checker.cells import MAX_CHARACTERS
+from perceptron_gui.homework.checker import CheckVerdict, Kind, check, read_answer
+from perceptron_gui.homework.checker.answer.cells import MAX_CHARACTERS
 from perceptron_gui.homework.checker.stated import omits_the_bias, stated_by, stated_in
 from perceptron_gui.runs.run import Run
 
@@ -80,7 +80,7 @@ def _stated(options: Namespace, work: Work, job: Run) -> set[str]:
 
 
 def _beyond_options(options: Namespace, job: Run) -> list[str]:
-    """The conventions that no added option could bring about."""
+    """Name the conventions that no added option could bring about."""
     if is_project(options.file):
         return ["positive"]
     # A column of ones is the bias input with a bias, and a feature without.
@@ -91,7 +91,7 @@ def _beyond_options(options: Namespace, job: Run) -> list[str]:
     return ["bias"]
 
 
-def _document(verdict: Verdict) -> dict[str, object]:
+def _document(verdict: CheckVerdict) -> dict[str, object]:
     slip = verdict.slip
     return {
         "verdict": verdict.kind.value,
@@ -108,8 +108,8 @@ def _document(verdict: Verdict) -> dict[str, object]:
     }
 
 
-def _lines(verdict: Verdict) -> list[str]:
-    told = [
+def _lines(verdict: CheckVerdict) -> list[str]:
+    explained = [
         line for each in verdict.explanations for line in (each.sentence, *_to_add(each.options))
     ]
     worked = []
@@ -118,12 +118,12 @@ def _lines(verdict: Verdict) -> list[str]:
         worked = _to_add(slip.options)
         worked += [f"  {line.name:<{width}}  {line.text}" for line in slip.lines]
     if verdict.kind is Kind.RIGHT_IF:
-        lines = told
+        lines = explained
     elif verdict.kind is Kind.COULD_BE:
         otherwise = [f"Otherwise: {slip.sentence}"] if slip else []
-        lines = [verdict.headline, *told, *otherwise, *worked, verdict.detail]
+        lines = [verdict.headline, *explained, *otherwise, *worked, verdict.detail]
     else:
-        lines = [verdict.sentence, *worked, *told]
+        lines = [verdict.sentence, *worked, *explained]
     return [*lines, *verdict.notes, *filter(None, [verdict.solution])]
 
 

@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-import numpy as np
-
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.homework.checker import chance, slips
-from perceptron_gui.homework.checker.answers import wanted
-from perceptron_gui.homework.checker.case import Case, arithmetic, as_typed, plainness
-from perceptron_gui.homework.checker.conventions import changed, condition
-from perceptron_gui.homework.checker.search import Find
-from perceptron_gui.homework.checker.slips import CAUSES, Misstep
+from perceptron_gui.homework.checker.exercise import Exercise
+from perceptron_gui.homework.checker.explanations import arithmetic, explanations, weights_as_typed
+from perceptron_gui.homework.checker.fits import ends_at
+from perceptron_gui.homework.checker.search import chance
+from perceptron_gui.homework.checker.search.for_weights import WeightsSearch
+from perceptron_gui.homework.checker.search.matches import Match, likeliest_first
+from perceptron_gui.homework.checker.slips import CAUSES, WrongStep, wrong_steps_to
 from perceptron_gui.homework.checker.stated import states_the_stop
-from perceptron_gui.homework.checker.trials import Spent, Trial, ends_at
-from perceptron_gui.homework.checker.verdict import Kind, Slip, Verdict
+from perceptron_gui.homework.checker.trials import OutOfEffort
+from perceptron_gui.homework.checker.verdict import CheckVerdict, Kind, Slip
+from perceptron_gui.homework.checker.wording import condition
 from perceptron_gui.runs.timeline import END
 from perceptron_gui.text.numbers import counted
 
@@ -22,106 +22,110 @@ _MOVES_FOR_SLIPS = 6_000
 _ASK_FOR_TABLE = "To be sure, give your table, with a row for each step or update."
 
 
-def judge(case: Case, given: Trial) -> Verdict:
-    plain = [reading for reading in case.readings if not reading.bias_last]
+def judge(exercise: Exercise) -> CheckVerdict:
+    given = exercise.given
+    plain = [reading for reading in exercise.readings if not reading.assumes_bias_last]
     with suppress(InputError):  # A run that diverges has no weights to agree with.
         if any(ends_at(given, reading) for reading in plain) and (
-            states_the_stop(given, case.stated) or not given.wrong_count()
+            states_the_stop(given, exercise.stated) or not given.wrong_count()
         ):
-            return Verdict(kind=Kind.AGREES, headline="These agree.", notes=_not_stated(case))
-    finds = case.search.whole
-    if sure := [find for find in finds if find.is_convincing and not find.is_unfinished]:
-        told = case.explanations(sure, "These are right")
-        return Verdict(kind=Kind.RIGHT_IF, headline=told[0].sentence, explanations=told)
-    finds = sorted((find for find in finds if find.is_worth_naming), key=plainness)
-    told = case.explanations(finds, "They would follow")
-    slip = None if finds and finds[0].surprise < chance.OVERRIDE else _possible_slip(case)
-    if finds and not (slip and finds[0].overridden):
-        return Verdict(
+            return CheckVerdict(
+                kind=Kind.AGREES, headline="These agree.", notes=_not_stated(exercise)
+            )
+    search = WeightsSearch(exercise)
+    matches = search.whole
+    if sure := [match for match in matches if match.is_convincing and not match.is_unfinished]:
+        named = explanations(exercise, sure, "These are right")
+        return CheckVerdict(kind=Kind.RIGHT_IF, headline=named[0].sentence, explanations=named)
+    matches = likeliest_first(match for match in matches if match.is_worth_naming)
+    named = explanations(exercise, matches, "They would follow")
+    slip = None if matches and matches[0].surprise < chance.OVERRIDE else _possible_slip(exercise)
+    if matches and not (slip and matches[0].overridden):
+        return CheckVerdict(
             kind=Kind.COULD_BE,
             headline="These are not confirmed.",
             detail=_ASK_FOR_TABLE,
-            explanations=told,
+            explanations=named,
             slip=slip,
-            notes=tuple(_doubts(finds[0])),
-            solution=_solution(case),
+            notes=tuple(_doubts(matches[0])),
+            solution=_solution(exercise),
         )
-    hints = [*case.left_out(), *([] if case.usual.rule.is_linear else [wanted(case.run)])]
-    return Verdict(
+    hints = [*search.caveats(), *given.shape.hints]
+    return CheckVerdict(
         kind=Kind.SLIP if slip else Kind.DIFFERS,
         headline=f"These differ. {slip.headline}" if slip else "These differ.",
         detail=slip.detail if slip else "No likely conventions give your weights.",
-        explanations=told,
+        explanations=named,
         slip=slip,
-        notes=(*_standing(case), "A table, with a row for each step, shows where.", *hints),
-        solution=_solution(case),
+        notes=(*_standing(exercise), "A table, with a row for each step, shows where.", *hints),
+        solution=_solution(exercise),
     )
 
 
-def _not_stated(case: Case) -> tuple[str, ...]:
+def _not_stated(exercise: Exercise) -> tuple[str, ...]:
     """Name the program's defaults that gave the weights, where work by hand seldom has them."""
     defaults = {
         name: value
         for name in ("order", "rate", "update")
-        if (value := getattr(case.run.settings, name)) != case.assumed.get(name, value)
+        if (value := getattr(exercise.given.settings, name)) != exercise.assumed.get(name, value)
     }
     note = f"That is with the program’s defaults: {condition(defaults)}. Your exercise may differ."
     return (note,) if defaults else ()
 
 
-def _doubts(find: Find) -> Iterator[str]:
-    if find.is_unfinished:
-        fault = f"get {counted(find.wrong, 'point')} wrong" if find.wrong else "would still change"
-        yield f"Your weights {fault}, so they are final only if you were told to stop."
-    elif not find.overridden:
+def _doubts(match: Match) -> Iterator[str]:
+    if match.is_unfinished:
+        fault = (
+            f"get {counted(match.wrong, 'point')} wrong" if match.wrong else "would still change"
+        )
+        yield f"Your weights {fault}, so they are final only if you were named to stop."
+    elif not match.overridden:
         yield "With so few digits, a match may be chance, even after a slip."
 
 
-def _solution(case: Case) -> str:
-    usual, reading = case.usual, case.readings[0]
+def _solution(exercise: Exercise) -> str:
+    usual, reading = exercise.usual, exercise.readings[0]
     try:
-        end = as_typed(usual, usual.go(END)[1], reading)
+        end = weights_as_typed(usual, END, reading)
     except InputError:
         return ""
-    assumed = case.condition({}, reading)
+    assumed = exercise.condition({}, reading)
     lead = f"If {assumed}, training" if assumed else "With the settings as they are, training"
     return f"{lead} ends at {end}."
 
 
-def _standing(case: Case) -> list[str]:
+def _standing(exercise: Exercise) -> list[str]:
     """Say how weights that no run gives do on the points."""
-    reading, run = case.readings[0], case.usual.run
+    reading, usual = exercise.readings[0], exercise.usual
     with suppress(InputError):
-        if run.settings.has("init", len(run.data.classes)):
+        if "init" in usual.rule.options:
             start = {"init": tuple(reading.values[0].tolist()), "alpha": None}
-            if wrong := Trial(changed(run, start), case.effort).wrong_count():
+            if wrong := usual.changed(start).wrong_count():
                 return [f"Yours get {counted(wrong, 'point')} wrong."]
             return ["Yours separate the points, but so do many other weights."]
     return []
 
 
-def _possible_slip(case: Case) -> Slip | None:
+def _possible_slip(exercise: Exercise) -> Slip | None:
     """Look for one usual slip after which the usual run would end at the student's weights."""
-    usual, missteps = case.usual, list[Misstep]()
-    plain = [reading for reading in case.readings if not (reading.bias_last or reading.rough)]
+    usual, found = exercise.usual, list[WrongStep]()
+    plain = [reading for reading in exercise.fine_readings if not reading.assumes_bias_last]
     if usual.settings.keep == "last" and not any(each.matches(0, usual.start) for each in plain):
-        case.effort.allow(_MOVES_FOR_SLIPS)
-        with suppress(Spent, InputError):
-            missteps.extend(slips.missteps_to(usual, plain, case.effort))  # Keeps the early ones.
-        case.effort.allow(np.inf)
-    if not missteps:
+        with usual.effort.limited(_MOVES_FOR_SLIPS), suppress(OutOfEffort, InputError):
+            found.extend(wrong_steps_to(usual, plain))  # An error keeps those found before it.
+    if not found:
         return None
-    first, others = missteps[0], len(missteps) - 1
+    first, others = found[0], len(found) - 1
     details = [CAUSES[first.cause]]
     details += [f"So would {counted(others, 'other single slip')}."] * bool(others)
-    if assumed := case.condition({}, plain[0]):
+    if assumed := exercise.condition({}, plain[0]):
         details.append(f"That is so if {assumed}.")
     return Slip(
-        headline=f"One slip at step {first.step:,} would give your weights.",
+        headline=f"One slip at step {first.number:,} would give your weights.",
         detail=" ".join(details),
         row=None,
-        step=first.step,
+        step=first.number,
         cause=first.cause,
-        changes=case.in_full({}),
-        lines=arithmetic(usual, first.step),
+        changes=exercise.in_full({}),
+        lines=arithmetic(usual, first.number),
     )

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from perceptron_gui.base.errors import InputError, Progress, unwatched
 from perceptron_gui.homework.checker import final_weights, tables
-from perceptron_gui.homework.checker.answers import Answer, Reading
-from perceptron_gui.homework.checker.case import Case
-from perceptron_gui.homework.checker.conventions import vector
+from perceptron_gui.homework.checker.answer.readings import Answer, Reading
+from perceptron_gui.homework.checker.exercise import Exercise
 from perceptron_gui.homework.checker.stated import assumptions
 from perceptron_gui.homework.checker.trials import Effort, Trial
-from perceptron_gui.homework.checker.verdict import Kind, Verdict
+from perceptron_gui.homework.checker.verdict import CheckVerdict, Kind
+from perceptron_gui.homework.checker.wording import vector
 from perceptron_gui.runs.run import Run
 
 _MOST_STARTS = 2
@@ -24,33 +24,31 @@ def check(
     stated: Collection[str],
     progress: Progress = unwatched,
     fixed: Collection[str] = (),
-) -> Verdict:
+) -> CheckVerdict:
     """Judge the answer to the exercise that `run` sets.
 
     `stated` names the settings that the user has given, with "positive" for the positive class.
     No approval goes against them. No explanation of any kind changes what `fixed` names.
     """
-    effort, is_table = Effort(progress), answer.readings[0].is_table
-    given = Trial(run, effort, kept=not is_table)
+    is_table = answer.readings[0].is_table
+    given = Trial(run, Effort(progress), kept=not is_table)
 
-    def case_for(readings: list[Reading], **start: tuple[float, ...]) -> Case:
+    def exercise_for(readings: list[Reading], **start: tuple[float, ...]) -> Exercise:
         assumed = assumptions(run, {*stated, *fixed}, readings) | start
-        return Case(
-            run=run, readings=readings, stated=stated, fixed=fixed, assumed=assumed, effort=effort
-        )
+        return Exercise(given, readings, stated, fixed, assumed)
 
     if not is_table:
-        return final_weights.judge(case_for(answer.readings), given)
+        return final_weights.judge(exercise_for(answer.readings))
     readings = _past_the_start(answer, given)
-    verdict = tables.judge(case_for(readings), given) if readings else None
+    verdict = tables.judge(exercise_for(readings)) if readings else None
     if verdict and not _may_lack_a_start(verdict):
         return verdict
     found = []
     if "init" not in stated and run.settings.has("init", len(run.data.classes)):
         for reading in [each for each in answer.readings if len(each) > 1][:_MOST_STARTS]:
             with suppress(InputError):
-                case = case_for([reading.after(1)], init=tuple(reading.values[0].tolist()))
-                found.append(tables.judge_from_first_row(case, answer.has_row_zero))
+                exercise = exercise_for([reading.after(1)], init=tuple(reading.values[0].tolist()))
+                found.append(tables.judge_from_first_row(exercise, answer.has_row_zero))
     if best := max(filter(None, found), key=_merit, default=None):
         return replace(best, first_difference=best.first_difference or 1)
     if verdict:
@@ -61,7 +59,7 @@ def check(
     )
 
 
-def _may_lack_a_start(verdict: Verdict) -> bool:
+def _may_lack_a_start(verdict: CheckVerdict) -> bool:
     """Tell whether nothing accounts for the first rows, as when the first of them is the start."""
     slip = verdict.slip
     if verdict.kind not in (Kind.SLIP, Kind.DIFFERS):
@@ -69,16 +67,16 @@ def _may_lack_a_start(verdict: Verdict) -> bool:
     return slip is None or slip.row == 2 or (slip.row == 1 and not slip.cause)
 
 
-def _merit(verdict: Verdict) -> tuple[bool, bool, int]:
+def _merit(verdict: CheckVerdict) -> tuple[bool, bool, int]:
     return verdict.kind.approves, bool(verdict.explanations), verdict.first_difference or 0
 
 
 def _past_the_start(answer: Answer, given: Trial) -> list[Reading]:
-    """A first row with the starting weights may be row 0, or a step that changed nothing."""
+    """Add readings without a first row that has the starting weights, as it may be row 0."""
     begun = [
         reading.after(1)
         for reading in answer.readings
-        if len(reading) > 1 and reading.matches(0, given.seen(given.start, reading))
+        if len(reading) > 1 and reading.matches(0, given.start_in(reading))
     ]
     if answer.has_row_zero:
         return begun

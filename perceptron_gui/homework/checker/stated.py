@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from perceptron_gui.homework.checker.answers import Reading
+from perceptron_gui.homework.checker.answer.readings import Reading
 from perceptron_gui.homework.checker.conventions import STOPS, Changes
 from perceptron_gui.homework.checker.trials import Trial
 from perceptron_gui.learning.presets import conventions

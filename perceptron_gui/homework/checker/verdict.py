@@ -4,16 +4,17 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from perceptron_gui.explain.step_lines import Line
-from perceptron_gui.homework.checker.conventions import Changes, options_for
+from perceptron_gui.homework.checker.conventions import Changes
+from perceptron_gui.homework.checker.wording import options_for
 
 
 class Kind(StrEnum):
     AGREES = "agrees"
     """The settings as they are give the numbers."""
     RIGHT_IF = "right-if"
-    """Conventions that go against nothing stated give them, and chance cannot explain that."""
+    """Conventions that contradict nothing stated give the numbers, and chance is ruled out."""
     COULD_BE = "could-be"
-    """Some conventions give them, but that confirms nothing."""
+    """Some conventions give the numbers, but that confirms nothing."""
     SLIP = "slip"
     """A step is named at which the work went astray."""
     DIFFERS = "differs"
@@ -25,7 +26,7 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Explanation:
-    """With these `changes`, the run has the student's numbers at `step`."""
+    """Changes to the settings with which the run has the student's numbers at `step`."""
 
     sentence: str
     changes: Changes
@@ -41,7 +42,7 @@ class Explanation:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Slip:
-    """Where the student's numbers leave the run with these `changes`."""
+    """The step at which the student's numbers leave the run that has these `changes`."""
 
     headline: str
     detail: str
@@ -62,8 +63,8 @@ class Slip:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Verdict:
-    """Only `solution` and a slip's `lines` hold weights that the student has not typed."""
+class CheckVerdict:
+    """What the checker says. Only `solution` and a slip's `lines` give any weights away."""
 
     kind: Kind
     headline: str

@@ -1,4 +1,4 @@
-"""The verdict on a student's numbers, kept fresh as they and the project change."""
+"""The verdict on a student's numbers, kept up to date as the numbers and the project change."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,8 +11,9 @@ from perceptron_gui.base.errors import InputError, Progress
 from perceptron_gui.data.classes import require_two_classes
 from perceptron_gui.document import edits
 from perceptron_gui.document.edits.exercise import adopt_conventions, take_back
-from perceptron_gui.homework.checker import Slip, Verdict, check, read_answer
-from perceptron_gui.homework.checker.conventions import Changes, changed, schedules
+from perceptron_gui.homework.checker import CheckVerdict, Slip, check, read_answer
+from perceptron_gui.homework.checker.conventions import Changes, changed
+from perceptron_gui.homework.checker.search.candidates import schedules
 from perceptron_gui.homework.checker.stated import stated_in, with_bias_of_zero
 from perceptron_gui.learning.inputs import given_layers
 from perceptron_gui.runs.run import Run
@@ -21,13 +22,13 @@ from perceptron_gui.session.session import Session
 from perceptron_gui.session.warming import warm
 
 
-def _checked(run: Run, text: str, stated: set[str], progress: Progress) -> Verdict:
+def _checked(run: Run, text: str, stated: set[str], progress: Progress) -> CheckVerdict:
     require_two_classes(run.data)
     return check(run, read_answer(text, run), stated, progress)
 
 
 class Checker(QObject):
-    """`verdict` and `problem` are about the present text and project, never earlier ones.
+    """The state behind Check My Work. Its `verdict` or `problem` is about the present text.
 
     The weights that the student should have are on show only while `is_revealed`.
     """
@@ -37,7 +38,7 @@ class Checker(QObject):
     def __init__(self, parent: QObject, session: Session, wanted: Callable[[], bool]) -> None:
         super().__init__(parent)
         self.job, self._warming = Job(self), Job(self)
-        self.verdict: Verdict | None = None
+        self.verdict: CheckVerdict | None = None
         self.problem = self.text = ""
         self.is_revealed = False
         self._document, self._playback, self._wanted = session.document, session.playback, wanted
@@ -51,7 +52,7 @@ class Checker(QObject):
         return (project.given.keys() | stated_in(project.settings)) - set(project.choices)
 
     def get_ready(self) -> None:
-        """While the student types."""
+        """Compile the rules that a search will try, while the student types."""
         run = Run.of(self._document.project).bare
         warm(self._warming, (changed(run, changes) for changes in schedules(run)))
 
@@ -99,7 +100,7 @@ class Checker(QObject):
         self.is_revealed = True
         self.changed.emit()
 
-    def _accept(self, verdict: Verdict) -> None:
+    def _accept(self, verdict: CheckVerdict) -> None:
         self.verdict = verdict
         self.changed.emit()
 

@@ -1,4 +1,4 @@
-"""Check My Work: a small window beside the plane, for an exercise's points and one's weights."""
+"""The Check My Work window, in which a student types an exercise's points and their weights."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,7 +13,7 @@ from perceptron_gui.base.errors import InputError
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.document.edits.exercise import use_points
 from perceptron_gui.files.tables import Pasted, read_dataset
-from perceptron_gui.homework.checker.conventions import clause
+from perceptron_gui.homework.checker.wording import clause
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.learning.settings import OPTIONS
 from perceptron_gui.session.job import Job
@@ -33,8 +33,8 @@ _POINTS = "A point a line, class last:\n0, 1, -1\n1, 1, 1\n\nEmpty uses the plan
 _WEIGHTS = "Bias, then weights:\n-3, 1, 1\n\nFinal ones, or a line for each step or update."
 
 
-class Box(QPlainTextEdit):
-    """Hands over its text at each pause in the typing."""
+class TypingBox(QPlainTextEdit):
+    """A text box that calls `typed` with its text at each pause in the typing."""
 
     def __init__(self, name: str, example: str, typed: Callable[[str], None]) -> None:
         super().__init__(placeholderText=example, tabChangesFocus=True)
@@ -62,14 +62,14 @@ class CheckWindow(QDialog):
         self._notices = session.notices
         self._is_placed = False
         self._typing = object()
-        """The points typed since the window was brought up are undone as one."""
+        """A token that makes one undo of all the points typed since the window was brought up."""
         self._set_aside: dict[str, Any] = {}
         """The panel's settings that do not suit the points as they have been typed so far."""
         self.checker = Checker(self, session, lambda: self.isVisible() and not self._trouble)
         self._points_trouble = ""
         self._reading = Job(self)
-        self.points = Box("Your exercise’s points", _POINTS, self._read_points)
-        self.weights = Box("Your weights", _WEIGHTS, self.checker.take)
+        self.points = TypingBox("Your exercise’s points", _POINTS, self._read_points)
+        self.weights = TypingBox("Your weights", _WEIGHTS, self.checker.take)
         self.given = GivenFields(self.checker, self._document, self._check_again)
         self.status = label(role="muted", wrap=True)
         self.verdict, self.progress = VerdictView(self.checker, look), JobBar(self.checker.job)
@@ -86,11 +86,11 @@ class CheckWindow(QDialog):
 
     @property
     def _trouble(self) -> str:
-        """Why the exercise cannot be read. A verdict would then be about another one."""
+        """The reason that the exercise cannot be read. While there is one, nothing is checked."""
         return self._points_trouble or self.given.trouble
 
     def bring_up(self) -> None:
-        """At first over the side column, which leaves the plane in sight."""
+        """Show the window. At first it covers the side column, which leaves the plane in sight."""
         if not self._is_placed:
             self._is_placed, room = True, self._window
             width = min(_WIDTH, room.width() * 40 // 100)

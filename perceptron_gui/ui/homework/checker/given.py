@@ -37,7 +37,7 @@ class GivenFields(QWidget):
         self._checker, self._document, self._troubled = checker, document, troubled
         self._troubles: dict[str, str] = {}
         self._entered: dict[str, object] = {}
-        """Each setting as its field left it. While it is so, the field stays as it was typed."""
+        """Each setting as its field left it. A field keeps its text until that changes."""
         self._gestures = {name: object() for name in _HINTS}
         self.pause = QTimer(self, singleShot=True, interval=PAUSE_MILLISECONDS)
         self.pause.timeout.connect(self._enter_all)

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QScrollArea, QWidget
 
 from perceptron_gui.explain.step_lines import Line
-from perceptron_gui.homework.checker import Explanation, Kind, Slip, Verdict
+from perceptron_gui.homework.checker import CheckVerdict, Explanation, Kind, Slip
 from perceptron_gui.ui.homework.checker.checking import Checker
 from perceptron_gui.ui.widgets.controls import button
 from perceptron_gui.ui.widgets.layouts import STRETCH, column, holder, label, row
@@ -57,7 +57,7 @@ class VerdictView(QScrollArea):
         self._page = holder(column(*parts, STRETCH, spacing=8))
         self.setWidget(self._page)
 
-    def _parts(self, verdict: Verdict) -> Iterator[QWidget]:
+    def _parts(self, verdict: CheckVerdict) -> Iterator[QWidget]:
         kind, slip = verdict.kind, verdict.slip
         explanations = verdict.explanations
         said: list[QWidget | QLayout] = [heading := label(verdict.headline, "heading", wrap=True)]
@@ -89,7 +89,7 @@ class VerdictView(QScrollArea):
             yield holder(self._button("Show the Answer", hint, self._checker.reveal))
 
     def _adoption(self, explanation: Explanation, kind: Kind) -> list[QLayout]:
-        """Adopting conventions states them, so unconfirmed ones need the student's word."""
+        """Make the button that adopts conventions. Unconfirmed ones need the student's word."""
         title = "Use These Settings" if kind.approves else "My Exercise Says So"
         adopt = partial(self._checker.adopt, explanation.conventions, explanation.step)
         return [self._button(title, _ADOPTS, adopt)] if explanation.conventions else []

@@ -1,4 +1,4 @@
-"""Mathematics typed in LaTeX, as the plain text that it would be read out as."""
+"""This module rewrites mathematics typed in LaTeX as plain text."""
 
 import re
 

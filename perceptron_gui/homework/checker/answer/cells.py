@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.homework.checker.latex import without_latex
+from perceptron_gui.homework.checker.answer.latex import without_latex
 from perceptron_gui.text.names import shortened
 from perceptron_gui.text.numbers import NUMBER
 
@@ -40,9 +40,10 @@ _PLAIN = str.maketrans(
 
 @dataclass(frozen=True, slots=True)
 class Cell:
-    """`name` is its column's, or what stood before its =, in lower case and without markup."""
+    """One cell of the student's text. `figures` are its numbers, as they were written."""
 
     name: str
+    """Its column's heading, or what stood before its =, in lower case and without markup."""
     figures: tuple[str, ...]
     text: str
 
@@ -51,8 +52,12 @@ def plain_name(name: str) -> str:
     return re.sub(r"[\s_{}\\*`]", "", unicodedata.normalize("NFKC", name)).lower()
 
 
+def negated(figure: str) -> str:
+    return figure[1:] if figure.startswith("-") else f"-{figure.lstrip('+')}"
+
+
 def rows_of(text: str, features: Sequence[str]) -> list[list[Cell]]:
-    """Titles, rules and remarks are left out. An expression may name the `features`."""
+    """Split text into rows, without titles and remarks. An expression may name the `features`."""
     if len(text) > MAX_CHARACTERS or text.count("\n") > MAX_LINES:
         raise InputError(
             f"At most {MAX_LINES:,} lines and {MAX_CHARACTERS:,} characters can be checked. "
@@ -116,7 +121,7 @@ def _from_expression(line: str, places: dict[str, int], count: int) -> str:
     if right and right != ["0"]:
         if 0 in found or not _FIGURE.fullmatch(right[0]):
             return ""
-        found[0] = right[0][1:] if right[0].startswith("-") else f"-{right[0].lstrip('+')}"
+        found[0] = negated(right[0])
     weights = " ".join(found.get(place, "0") for place in range(1, count + 1))
     # Solved for y, a line's equation no longer has the weights in it.
     is_solved = written.startswith("y=") and "y" in places and 2 not in found
@@ -132,7 +137,7 @@ def _one_by_one(found: re.Match[str]) -> str:
 
 
 def _improper(mixed: re.Match[str]) -> str:
-    """1½ as 3/2."""
+    """Rewrite 1½ as 3/2."""
     part = Fraction(unicodedata.numeric(mixed[2])).limit_denominator(10)
     return str(int(mixed[1]) + part)
 
@@ -145,7 +150,7 @@ def _is_row(cells: list[Cell]) -> bool:
 
 
 def _assignments(line: str) -> list[Cell]:
-    """Step 3: w = (1, 1), b = -3."""
+    """Split a line such as "Step 3: w = (1, 1), b = -3" into named cells."""
     lead, *rest = _ASSIGNED.split(line)
     if not rest or (len(lead.split()) > 3 and not (rest[0] == "w" and "weights" in lead.lower())):
         return []
@@ -189,7 +194,7 @@ def _fields(line: str, mark: str) -> list[str]:
 
 
 def _figures(text: str) -> tuple[str, ...]:
-    """The numbers of a cell that holds nothing else, or that ends in = and its result."""
+    """Return the numbers of a cell that holds nothing else, or that ends in = and its result."""
     text = _LOOSE_SIGN.sub(r"\1", text.rpartition("=")[2].strip())
     bare = re.sub(r"[()\[\]{}]", " ", text).strip()
     words = re.split(r"[\s;]+", bare)

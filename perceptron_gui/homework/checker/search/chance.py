@@ -12,9 +12,9 @@ from fractions import Fraction
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats
-from perceptron_gui.homework.checker.answers import Reading
-from perceptron_gui.homework.checker.conventions import STOPS, Changes, telling
-from perceptron_gui.homework.checker.inference import USUAL_RATES, USUAL_THRESHOLDS
+from perceptron_gui.homework.checker.answer.readings import Reading
+from perceptron_gui.homework.checker.conventions import STOPS, Changes, relevant
+from perceptron_gui.homework.checker.search.inference import USUAL_RATES, USUAL_THRESHOLDS
 
 CONVINCING = 6.0
 """With this much more evidence than surprise, chance explains fewer than 1 match in 64."""
@@ -40,8 +40,8 @@ _MOST_VALUES = 300
 
 def surprise(changes: Changes) -> float:
     """Measure how unusual it is for an exercise to differ so from the normal one."""
-    told = telling(changes)
-    return sum(_surprise_of(name, told[name]) for name in told.keys() - STOPS - {"rate"})
+    named = relevant(changes)
+    return sum(_surprise_of(name, named[name]) for name in named.keys() - STOPS - {"rate"})
 
 
 def _surprise_of(name: str, value: object) -> float:
@@ -77,7 +77,7 @@ def stop_surprise(epochs: int | None, updates: int) -> float:
 def reading_surprise(reading: Reading, changes: Changes) -> float:
     """Measure how unusual it is to write the numbers in this way."""
     hides_threshold = reading.bias_as_threshold and "threshold" in changes
-    return _ODD_WRITING * (reading.bias_last + hides_threshold) + reading.rough
+    return _ODD_WRITING * (reading.assumes_bias_last + hides_threshold) + reading.rough
 
 
 def evidence(reading: Reading, start: Floats, updates: int, points: int | None) -> float:
