@@ -1,1 +1,1 @@
-"""Arrays, errors, limits, ties and random numbers, which everything else stands on."""
+"""The arrays, errors, limits, ties and random numbers that everything else stands on."""

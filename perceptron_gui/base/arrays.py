@@ -15,7 +15,7 @@ NO_ROWS: Indices = np.empty(0, np.intp)
 
 
 def largest_sizes(matrix: Floats) -> Floats:
-    """Of each column. NaN for a column that has one."""
+    """Return the largest absolute value of each column, or NaN for a column that has a NaN."""
     stop_if_cancelled()
     # numpy is slow down narrow columns, so many rows are laid side by side.
     width = matrix.shape[1]

@@ -8,7 +8,7 @@ from perceptron_gui.base.arrays import Floats
 
 
 class Stream(IntEnum):
-    """One seed drives each of these independently."""
+    """The uses of a seed. Each gets random numbers that are independent of the others'."""
 
     WEIGHTS = 1
     SPLIT = 2
@@ -17,7 +17,7 @@ class Stream(IntEnum):
 
 
 def uniform(count: int, stream: Stream, *seeds: int) -> Floats:
-    """`count` numbers in [0, 1). Built on raw bits, the only output that numpy keeps stable."""
+    """Draw numbers in [0, 1) from raw bits, which are the only output that numpy keeps stable."""
     bits = np.random.PCG64([int(stream), *seeds]).random_raw(count)
     bits >>= np.uint64(11)
     return np.multiply(bits.view(np.int64), 2.0**-53, out=bits.view(np.float64))

@@ -10,11 +10,11 @@ MAX_SHEET_CELLS = MAX_CELLS // 5
 MAX_ARRAYS = 200
 MAX_EPOCHS = 10_000_000
 MAX_COUNTED_POINTS = 10_000
-"""With more, the updates that each point causes are not kept."""
+"""Beyond this many points, the updates that each point causes are not counted."""
 MAX_SEED = 2**31 - 1
 MAX_PINS = 3
 MAX_SCENES = 200
 MAX_CAPTION = 500
-"""Characters. More would not be read from the back of a room."""
+"""The most characters in a caption. More would not be read from the back of a room."""
 MAX_COUNT = 2**62
 """A project file's step, and its other whole numbers, are below this."""

@@ -1,4 +1,4 @@
-"""Recognising an exact zero in floating point, at any scale."""
+"""The test for an exact zero in floating point, at any scale."""
 
 import numpy as np
 
@@ -9,4 +9,5 @@ TOLERANCE = 1e-12
 
 
 def snapped(total: Floats, size: Floats | float) -> Floats:
+    """Return the sums, with 0 for each that is only the rounding left by terms of this size."""
     return np.where(np.abs(total) <= TOLERANCE * size, 0.0, total)

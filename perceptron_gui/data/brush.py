@@ -1,4 +1,4 @@
-"""Turning the path of a mouse into a picture like those in the data.
+"""This module turns the path of a mouse into a picture like those in the data.
 
 A path is an array of (x, y) in pixels of the picture, with no wide gaps within a stroke.
 """
@@ -12,13 +12,13 @@ from perceptron_gui.base.arrays import Floats
 from perceptron_gui.data.pixels import Pixels, Shape
 
 _DOTS = 4
-"""Along a pixel's side. Its grey is the share of its dots that are inked, as in a scan."""
+"""The dots along a pixel's side. Its grey is the share of its dots that are inked, as in a scan."""
 _MOST_ENLARGEMENT = 4
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Brush:
-    """`size` and `centre` are those of the data's figures, if all have one height."""
+    """A pen like the data's. `size` and `centre` are those of its figures, if all are as tall."""
 
     shape: Shape
     width: float
@@ -45,7 +45,7 @@ class Brush:
         return cls(pixels.shape, width, size, np.array(centre))
 
     def fitted(self, path: Floats) -> Floats:
-        """As tall as the data's figures, no wider, and in their place."""
+        """Make a path as tall as the data's figures and no wider, and move it to their place."""
         if self.size is None or self.centre is None or not len(path):
             return path
         room = np.maximum(self.size - self.width, 1) / np.maximum(np.ptp(path, axis=0), 1e-9)
@@ -54,7 +54,7 @@ class Brush:
         return np.asarray((path - middle) * (min(room[0], tall), tall) + self.centre)
 
     def picture(self, path: Floats) -> Floats:
-        """From 0 for paper to 1 for ink."""
+        """Draw a path as a picture, from 0 for paper to 1 for ink."""
         (rows, columns), radius = self.shape, self.width * _DOTS / 2
         reach = np.arange(-int(radius) - 1, int(radius) + 2)
         centres = path[:, None] * _DOTS

@@ -33,7 +33,7 @@ def class_name(value: object) -> str:
 
 
 def class_order(names: Iterable[str]) -> list[str]:
-    """The distinct names, by value where all are numbers or signs, else as sorted text."""
+    """Sort the distinct names: by value if all are numbers or signs, and otherwise as text."""
     ordered = sorted(set(names))
     if has_own_order(ordered):
         ordered.sort(key=lambda name: _SIGNS.get(name) or float(name))
@@ -45,7 +45,7 @@ def has_own_order(names: Sequence[str]) -> bool:
 
 
 def are_measurements(labels: Floats) -> bool:
-    """Whether they are mostly different fractions. A few repeated ones can name classes."""
+    """Tell whether labels are mostly different fractions. A few repeated ones can name classes."""
     values = labels[np.isfinite(labels)]
     if np.array_equal(values, np.floor(values)):
         return False
@@ -55,7 +55,7 @@ def are_measurements(labels: Floats) -> bool:
 
 
 def find_class(classes: Sequence[str], typed: str) -> int:
-    """The index of the class that the user means, however its number or letters are spelled."""
+    """Return the index of the class that the user means, however they have spelled it."""
     for spelling in (str, class_name, lambda name: class_name(name).casefold()):
         found = [index for index, name in enumerate(classes) if spelling(name) == spelling(typed)]
         if len(found) == 1:
@@ -94,7 +94,7 @@ def with_all_classes(data: Dataset, typed: Sequence[object]) -> Dataset:
 
 
 def require_two_classes(data: Dataset) -> None:
-    """One of them may have no points."""
+    """Refuse data with no points or only one class. A second class need not have any points."""
     if not len(data):
         raise InputError("There are no points to train on. Add one at least.")
     if len(data.classes) < 2:

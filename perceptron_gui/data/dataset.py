@@ -36,7 +36,7 @@ class Dataset:
         return len(self.labels)
 
     def is_copy_of(self, other: "Dataset") -> bool:
-        """With the very same arrays and names."""
+        """Tell whether the other has the very same arrays and names, and not just equal ones."""
         return all(getattr(self, name) is getattr(other, name) for name in self.__slots__)
 
     def class_counts(self) -> list[int]:
@@ -75,18 +75,18 @@ def same_points(first: Dataset | None, second: Dataset | None) -> bool:
     old, new = first.points, second.points
     if old.shape != new.shape or not np.array_equal(first.labels, second.labels):
         return False
-    # In blocks, to stop at the first difference.
+    # Comparing in blocks stops at the first difference.
     blocks = (slice(start, start + _BLOCK) for start in range(0, len(old), _BLOCK))
     return old is new or all(np.array_equal(old[rows], new[rows]) for rows in blocks)
 
 
 def sample_of(rows: NDArray[Value]) -> NDArray[Value]:
-    """Evenly spaced rows, few enough to work on between two frames."""
+    """Take evenly spaced rows, few enough to work on between two frames."""
     return rows[:: len(rows) // _SAMPLE + 1]
 
 
 def typical_point(points: Floats) -> Floats:
-    """The mean of each feature, over the values that are there."""
+    """Return the mean of each feature, without its missing values."""
     with np.errstate(over="ignore", invalid="ignore"):
         sums = points.sum(axis=0)
     if np.isfinite(sums).all():

@@ -20,7 +20,7 @@ _DRAWS_A_PLACE = 30
 
 @dataclass(frozen=True, slots=True)
 class Grid:
-    """Where points may lie: at so many decimals, once the shape is enlarged by `scale`."""
+    """The places where points may lie: the shape is enlarged by `scale`, and then rounded."""
 
     decimals: int
     scale: int = 1
@@ -35,7 +35,7 @@ class Grid:
 
 
 Shape = Callable[[Chance, Indices, float, Grid], tuple[Floats, Indices]]
-"""Points on the grid and their labels, given evenly dealt labels and the noise or gap."""
+"""A function that makes points and their labels from evenly dealt labels and the noise or gap."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,9 +49,9 @@ class Generator:
     classes: int = 2
     epochs: int = 100
     enlargement: int = 3
-    """For whole numbers, so that a few points reach about 5 from the origin."""
+    """The scale for whole numbers, with which a few points reach about 5 from the origin."""
     target: Callable[[Chance], tuple[Floats, Floats]] | None = None
-    """A point of the line that sets the classes, and its normal: the first thing `shape` draws."""
+    """A function that draws the line that sets the classes, as `shape` does first of all."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,14 +86,14 @@ class Generation:
         return self._drawn(self.seed)
 
     def target(self) -> Floats | None:
-        """The constant and the weights of the line that labelled `points`, if one did."""
+        """Return the constant and the weights of the line that labelled the points, if one did."""
         if self.generator.target is None:
             return None
         start, normal = self.generator.target(np.random.default_rng(self.seed))
         return np.array([-start @ normal * self._grid.scale, *normal])
 
     def redrawn(self, seed: int, spare: int) -> Dataset:
-        """As many points again, for this `seed`, and then `spare` more from the same target."""
+        """Draw as many points again with this seed, and then `spare` more from the same target."""
         return self._drawn((self.seed, seed), spare)
 
     def _drawn(self, seed: int | tuple[int, int], spare: int = 0) -> Dataset:
@@ -113,7 +113,7 @@ class Generation:
 
 
 def _by_label(place: Callable[[Chance, Indices, float], Floats]) -> Shape:
-    """The shape that places one point for each label dealt."""
+    """Make a shape from a function that places one point for each label."""
     return lambda chance, labels, amount, grid: (
         grid.rounded(place(chance, labels, amount)),
         labels,
@@ -139,12 +139,13 @@ def _margin(chance: Chance, labels: Indices, gap: float, grid: Grid) -> tuple[Fl
 
 
 def _random_line(chance: Chance) -> tuple[Floats, Floats]:
+    """Return a point of a random line, and its unit normal."""
     start, end = chance.uniform(-1, 1, (2, 2))
     return start, np.array([start[1] - end[1], end[0] - start[0]]) / np.hypot(*(end - start))
 
 
 def _target_line(chance: Chance, dealt: Indices, gap: float, grid: Grid) -> tuple[Floats, Indices]:
-    """Uniform points of [−1, 1]², labelled by the line through two more."""
+    """Draw uniform points of [−1, 1]², and label them by the line through two more."""
     start, normal = _random_line(chance)
     start, gap = start * grid.scale, gap * grid.scale
     points = np.empty((0, 2))
@@ -169,7 +170,7 @@ def _circles(chance: Chance, labels: Indices, noise: float) -> Floats:
 
 @_by_label
 def _spiral(chance: Chance, labels: Indices, noise: float) -> Floats:
-    turns = 1.5 * np.sqrt(chance.uniform(0.02, 1, len(labels)))  # Evenly along each arm.
+    turns = 1.5 * np.sqrt(chance.uniform(0.02, 1, len(labels)))  # The root evens out each arm.
     arms = _on_circle(2 * np.pi * turns + np.pi * labels) * turns[:, None]
     return np.asarray(arms + chance.normal(0, noise, arms.shape))
 

@@ -17,7 +17,7 @@ _SAMPLE = 500
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Pixels:
-    """`paper` and `ink` are the lowest and highest values in the data."""
+    """How features make a picture. `paper` and `ink` are the data's lowest and highest values."""
 
     shape: Shape
     used: tuple[int, ...]
@@ -40,22 +40,22 @@ class Pixels:
         return cls(data.image, used, paper, ink, two_valued, sample.reshape(-1, *data.image))
 
     def laid_out(self, values: Floats) -> Floats:
-        """A value for each pixel in use, in its place. The others are NaN."""
+        """Arrange a value for each pixel in use as a picture. The other pixels are NaN."""
         grid = np.full(self.shape, np.nan)
         grid.flat[list(self.used)] = values[: len(self.used)]
         return grid
 
     def inked(self, point: Floats) -> Floats:
-        """The picture of a point in the features in use, from 0 for paper to 1 for ink."""
+        """Convert a point's features in use to a picture, from 0 for paper to 1 for ink."""
         return self.laid_out((point - self.paper) / (self.ink - self.paper))
 
     def point(self, inked: Floats) -> Floats:
-        """Every feature of such a picture, in the data's own values."""
+        """Convert a picture from `inked` back to every feature, in the data's own values."""
         return (self.paper * (1 - inked) + self.ink * inked).ravel()
 
 
 def picture_shapes(count: int) -> list[Shape]:
-    """The pictures that so many pixels could make, tallest first."""
+    """List the shapes of picture that this many pixels could make, tallest first."""
     return [
         (count // columns, columns)
         for columns in range(3, count // 3 + 1)
@@ -64,13 +64,13 @@ def picture_shapes(count: int) -> list[Shape]:
 
 
 def likely_shapes(data: Dataset) -> list[Shape]:
-    """Those of the features, if their values look like pixels."""
+    """List the shapes of picture that the features could make, if they look like pixels."""
     shapes = picture_shapes(len(data.features))
     return shapes if shapes and not data.words and look_like_pixels(_sample(data)) else []
 
 
 def look_like_pixels(points: Floats) -> bool:
-    """Unlike measurements, pixels share one range, and much of a picture is at one end of it."""
+    """Tell whether the features share one range and often lie at an end of it, as pixels do."""
     if not len(points):
         return False
     low, high = points.min(), points.max()

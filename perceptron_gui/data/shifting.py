@@ -1,4 +1,4 @@
-"""Moving points that are far from 0, such as years, near to it."""
+"""This module moves points that are far from 0, such as years, near to it."""
 
 import math
 from collections.abc import Sequence
@@ -18,15 +18,15 @@ _FAR = 5
 
 
 def offsets(points: Floats) -> tuple[float, ...]:
-    """For each feature, the roundest number amid its values if they are far from 0, or else 0."""
+    """Return the roundest number amid each feature's values if they are far from 0, or else 0."""
     return tuple(_offset(column) for column in points.T)
 
 
 def subtract(points: Floats, amounts: Sequence[float]) -> tuple[Floats, Floats]:
     """Subtract as on paper, so that 20240101.1 − 20240101 is 0.1.
 
-    Also gives each amount that was taken from values with too many digits for that, and 0 for the
-    others: those values keep rounding of the amount's size.
+    Also return each amount that was taken from values with too many digits for that, and 0 for the
+    others. Those values keep a rounding error of the amount's size.
     """
     moved, inexact = points.copy() if any(amounts) else points, np.zeros(len(amounts))
     for feature in np.flatnonzero(amounts).tolist():

@@ -13,7 +13,7 @@ Term = tuple[int, ...]
 
 
 def terms(feature_count: int, lift: Lift) -> list[Term]:
-    """In the order of scikit-learn's PolynomialFeatures: a, b, then a², a·b, b²."""
+    """List the terms in the order of scikit-learn's PolynomialFeatures: a, b, a², a·b, b²."""
     plain: list[Term] = [(feature,) for feature in range(feature_count)]
     if lift == "none":
         return plain
@@ -42,7 +42,7 @@ def term_columns(points: Floats, lift: Lift) -> Iterator[Floats]:
 
 
 def term_order(places: Sequence[int], lift: Lift) -> list[int]:
-    """When each feature moves to its place in `places`: the old index of each new term."""
+    """Return the old index of each term, once each feature has moved to its place in `places`."""
     every = terms(len(places), lift)
     moved = {tuple(sorted(places[feature] for feature in term)): i for i, term in enumerate(every)}
     return [moved[term] for term in every]

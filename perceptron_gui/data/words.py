@@ -9,19 +9,19 @@ from perceptron_gui.base.errors import InputError
 from perceptron_gui.text.names import listed, quoted
 
 _YES = frozenset({"+", "high", "ja", "da", "evet"})
-"""Those that the alphabet would put before their opposites."""
+"""Words for yes that the alphabet would put before their opposites."""
 
 
 @dataclass(frozen=True, slots=True)
 class WordColumn:
-    """Two words are one feature, 0 and 1 in this order. More are a feature each: outlook=sunny."""
+    """A column of words. Two words are the 0 and 1 of one feature; more have a feature each."""
 
     name: str
     words: tuple[str, ...]
 
     @classmethod
     def of(cls, name: str, words: Iterable[str]) -> Self:
-        """In the order of the alphabet, which makes T, true, y and yes the 1 of their pairs."""
+        """Order the words by the alphabet, which makes T, true, y and yes the 1 of their pairs."""
         ordered = sorted(set(words), key=lambda word: (word.casefold(), word))
         if len(ordered) == 2 and ordered[0].casefold() in _YES:
             ordered.reverse()
@@ -34,7 +34,7 @@ class WordColumn:
         return tuple(f"{self.name}={word}" for word in self.words)
 
     def values(self, word: str | None) -> dict[str, float]:
-        """Of its features. None is a missing word."""
+        """Return the value of each of the column's features for a word, or NaN for no word."""
         if word is None:
             return dict.fromkeys(self.features, math.nan)
         place = self._place(word)
@@ -55,14 +55,14 @@ class WordColumn:
 
 
 def words_among(words: Iterable[WordColumn], features: Sequence[str]) -> tuple[WordColumn, ...]:
-    """The columns that have one of these features."""
+    """Return the columns that have one of these features."""
     return tuple(column for column in words if not set(column.features).isdisjoint(features))
 
 
 def columns_of(
     features: Sequence[str], words: Iterable[WordColumn]
 ) -> dict[str, WordColumn | None]:
-    """What a person gives a value for, by name: a feature of numbers, or a column of words."""
+    """Name each thing that a person gives a value for: a column of words, or None for a number."""
     owners = {feature: column for column in words for feature in column.features}
     return {owners[f].name if f in owners else f: owners.get(f) for f in features}
 
@@ -70,7 +70,7 @@ def columns_of(
 def encoded(
     item: Mapping[str, Any], features: Sequence[str], words: Iterable[WordColumn]
 ) -> list[float]:
-    """The features of an item that has a number or a word for each of `columns_of` them."""
+    """Convert an item with a number or a word for each column to the values of its features."""
     values = dict(item)
     for column in words:
         values |= column.values(str(item[column.name]))
@@ -82,7 +82,7 @@ def words_document(words: Iterable[WordColumn]) -> dict[str, list[str]]:
 
 
 def words_from(document: Any, features: Sequence[str]) -> tuple[WordColumn, ...]:
-    """Raises ValueError unless it is a `words_document`."""
+    """Read what `words_document` wrote, and raise ValueError for anything else."""
     if not isinstance(document, dict) or not all(map(_are_words, document.values())):
         raise ValueError('"words" must list the different words of each column.')
     return words_among((WordColumn(name, tuple(own)) for name, own in document.items()), features)

@@ -30,7 +30,7 @@ _KEPT = {
 
 
 def statement(wording: Wording, inputs: Sequence[str]) -> Statement:
-    """`inputs` names the terms. A topic that does not apply is left out."""
+    """State each convention that applies to the run. `inputs` names the terms."""
     settings = wording.settings
     topics = {
         "Rule": _rule(wording),
@@ -47,7 +47,7 @@ def statement(wording: Wording, inputs: Sequence[str]) -> Statement:
 
 
 def in_brief(settings: Settings) -> str:
-    """The main conventions in a line. `settings` have their rule named."""
+    """State the main conventions in one line. The settings must name their rule."""
     rule, parts = settings.named_rule, []
     for name in ("rate", "init", "order", "tie", "margin"):
         option, value = OPTIONS[name], getattr(settings, name)
@@ -106,7 +106,7 @@ def _rate(wording: Wording) -> str:
 
 def _start(wording: Wording, terms: int) -> str:
     settings, symbols = wording.settings, wording.symbols
-    if settings.alpha or (isinstance(settings.init, tuple) and not settings.named_rule.is_linear):
+    if settings.alpha or (isinstance(settings.init, tuple) and settings.has("hidden", 2)):
         return "As given in row 0."
     if settings.named_rule.learnt == "α":
         return f"Every {symbols.count} is 0."

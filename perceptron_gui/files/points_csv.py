@@ -1,4 +1,4 @@
-"""Saving points as a CSV file that reads back unchanged."""
+"""This module saves points as a CSV file that reads back unchanged."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -68,6 +68,6 @@ def _class_cells(data: Dataset) -> list[str]:
 
 
 def _marked(name: str, misleading: bool) -> str:
-    """An apostrophe makes the reader take the name as it stands. A formula gets one anyway."""
+    """Add an apostrophe if the reader would misread the name. A formula gets one when written."""
     needed = misleading or plain_text(name) != name
     return f"'{name}" if needed and escape_formula(name) == name else name

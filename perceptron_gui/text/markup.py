@@ -38,22 +38,22 @@ def subscript(number: int | str) -> str:
 
 @lru_cache(maxsize=4096)
 def pretty_name(name: str) -> str:
-    """x1 becomes x₁. Other names are the user's own, and stay."""
+    """Write x1 as x₁, and leave other names as the user gave them."""
     indexed = INDEXED.fullmatch(name)
     return indexed[1] + subscript(indexed[2]) if indexed else name
 
 
 def one_line(text: str) -> str:
-    """The text with a space for each line break or other control character."""
+    """Put a space for each line break or other control character."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+", " ", text)
 
 
 def latex_text(text: str) -> str:
-    """LaTeX, for text mode, that prints `text` as it is."""
+    """Return LaTeX, for text mode, that prints `text` as it is."""
     return one_line(text).translate(_LATEX_CHARACTERS)
 
 
 def latex_number(value: float, digits: int = 6) -> str:
-    """LaTeX for math mode."""
+    """Write a number in LaTeX, for math mode."""
     mantissa, _, exponent = plain(value, digits).partition("e")
     return rf"{mantissa} \times 10^{{{exponent}}}" if exponent else mantissa

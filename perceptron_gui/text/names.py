@@ -9,7 +9,7 @@ _LONGEST_QUOTE = 60
 
 
 def quoted(text: str) -> str:
-    """The user's text, cut short, with what cannot be seen spelled out."""
+    """Quote the user's text, cut short, with any invisible character spelled out."""
     shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[:_LONGEST_QUOTE])
     return f'"{shown}…"' if len(text) > _LONGEST_QUOTE else f'"{shown}"'
 
@@ -25,7 +25,7 @@ def shortened(text: str, most: int) -> str:
 
 @lru_cache(maxsize=32)
 def short_names(names: tuple[str, ...], most: int) -> tuple[str, ...]:
-    """If any is too long, all lose the words they start and end with alike, to stay apart."""
+    """Shorten names. They first lose the words that all start or end with, so as to stay apart."""
     if max(map(len, names)) <= most:
         return names
     start = len(_shared_words(names))
@@ -35,11 +35,11 @@ def short_names(names: tuple[str, ...], most: int) -> tuple[str, ...]:
 
 
 def _shared_words(names: tuple[str, ...]) -> str:
-    """The start that all have, up to its last gap between words."""
+    """Return the start that all the names share, up to its last gap between words."""
     alike = takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))
     return re.sub(r"[^\s_/-]*$", "", "".join(letters[0] for letters in alike))
 
 
 def joined(items: Sequence[str]) -> str:
-    """a, b and c"""
+    """Join items as in "a, b and c"."""
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

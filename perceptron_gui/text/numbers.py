@@ -7,16 +7,16 @@ from fractions import Fraction
 from perceptron_gui.base.errors import InputError
 
 NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
-"""A number in plain notation. float() takes more: nan, inf, 1_000 and other scripts' digits."""
+"""A number in plain notation. `float` also takes nan, inf, 1_000 and other scripts' digits."""
 
 USABLE_DIGITS = 12
-"""Enough to calculate with, and few enough to hide the noise of many float sums."""
+"""Enough digits to calculate with, and few enough to hide the noise of many float sums."""
 
 _THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
 
 
 def plain(value: float, digits: int = 6) -> str:
-    """`show` in ASCII, for text that a program will read."""
+    """Write a number as `show` does, but in ASCII, for a program to read."""
     if not math.isfinite(value):
         return str(value)
     # A double holds 15 digits; any more are noise.
@@ -27,28 +27,28 @@ def plain(value: float, digits: int = 6) -> str:
 
 
 def show(value: float, digits: int = 6) -> str:
-    """At most `digits` significant digits: 0.6, −1250, 6e−10."""
+    """Write a number with at most `digits` significant digits: 0.6, −1250, 6e−10."""
     return plain(value, digits).replace("-", "−").replace("inf", "∞")
 
 
 def counted(number: int, noun: str) -> str:
-    """1 epoch, 1,200 epochs, 3 classes."""
+    """Write a count with its noun: 1 epoch, 1,200 epochs, 3 classes."""
     ending = "" if number == 1 else "es" if noun.endswith("s") else "s"
     return f"{number:,} {noun}{ending}"
 
 
 def parse_numbers(text: str) -> tuple[float, ...]:
-    """A list such as -0.3, 1/2, 2, with or without brackets."""
+    """Read a list such as -0.3, 1/2, 2, with or without brackets."""
     return tuple(map(parse_number, re.findall(r"[^\s,;()\[\]]+", re.sub(r"\s*/\s*", "/", text))))
 
 
 def parse_number(text: str) -> float:
-    """The finite number or fraction that a person typed, with any minus sign and decimal mark."""
+    """Read a finite number or a fraction, typed with any minus sign and decimal mark."""
     above, slash, below = text.partition("/")
     if not (slash and above.strip() and below.strip() and "/" not in below):
         return _parse_decimal(text)
     try:
-        # In decimals, so that 0.3/0.1 is 3.
+        # Dividing the decimals, and not their floats, makes 0.3/0.1 exactly 3.
         return float(Fraction(repr(_parse_decimal(above))) / Fraction(repr(_parse_decimal(below))))
     except (ZeroDivisionError, OverflowError):
         raise InputError(f'"{text.strip()}" divides by 0, or by too little.') from None

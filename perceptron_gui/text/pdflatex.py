@@ -6,7 +6,7 @@ from functools import lru_cache
 from perceptron_gui.text.markup import latex_text, one_line
 
 DEFINITIONS = r"\providecommand{\codepoint}[1]{$\langle$U+#1$\rangle$}"
-"""pdflatex has no font for most scripts, so their characters are printed by number."""
+"""The LaTeX that prints a character by its number, since pdflatex has no font for most scripts."""
 
 _GREEK = (
     "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi - pi rho varsigma "
@@ -42,7 +42,7 @@ _ACCENTS = dict(
         strict=True,
     )
 )
-# In ems of Computer Modern, rounded up.
+# These widths are in ems of Computer Modern, rounded up.
 _WIDTHS = {
     **dict.fromkeys("abcdeghknopqrstuvxyz*/", 0.56),
     **dict.fromkeys("0123456789₀₁₂₃₄₅₆₇₈₉²", 0.51),
@@ -53,12 +53,12 @@ _WIDEST, _BY_NUMBER = 1.05, 6.0
 
 
 def printable(text: str) -> str:
-    """ASCII, for text mode. It needs the `DEFINITIONS`."""
+    """Return ASCII LaTeX for text mode. The document must have the `DEFINITIONS`."""
     return "".join(map(_spelt, _characters(text)))
 
 
 def ems(text: str) -> float:
-    """No less than the width of the `printable` text."""
+    """Return a width, in ems, that the `printable` text does not exceed."""
     return sum(map(_width, _characters(text)))
 
 

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 
 from perceptron_gui.document.project import Project
-from perceptron_gui.explain.advice.remedies import Remedy
+from perceptron_gui.explain.advice.remedies import Remedy, is_curved
 
 _MOST_OFFERS = 5
 
@@ -34,16 +34,16 @@ class Offer:
 
     @property
     def is_curved(self) -> bool:
-        settings = self.project.settings
-        return settings.lift != "none" or not settings.rule_for(len(self.project.styles)).is_linear
+        return is_curved(self.project)
 
     @property
     def is_for_overshooting(self) -> bool:
+        """Whether the run without the remedy diverged or overshot."""
         return self.before is None or self.before.overshoots
 
     @property
     def mends_overshooting(self) -> bool:
-        """Whether it does so within the rule. Another rule would only hide the cause."""
+        """Whether it cures overshooting within the rule. Another rule would only hide the cause."""
         return self.is_for_overshooting and self.remedy.changes.keys().isdisjoint({"rule", "lift"})
 
     @property
@@ -67,14 +67,14 @@ class Offer:
 
 @dataclass(frozen=True, slots=True)
 class Advice:
-    """The offers come best first. `simplest` is the plainest one that does most of the good."""
+    """How a run failed, and the offers from the best. `simplest` does most of the good plainly."""
 
     shortcoming: str = ""
     offers: tuple[Offer, ...] = ()
     simplest: Offer | None = None
     remarks: tuple[str, ...] = ()
     is_complete: bool = True
-    """False if the budget ran out before everything had been tried."""
+    """Whether everything was tried before the budget ran out."""
 
     @property
     def diagnosis(self) -> str:
@@ -86,7 +86,7 @@ class Advice:
 
 
 def clearly_fewer(wrong: float, than: float) -> bool:
-    """Chance alone moves a count of n errors by about √n, and under a tenth is little gain."""
+    """Tell whether errors fell by more than chance, which is about √n, and by a tenth at least."""
     return wrong < than and (than == math.inf or wrong <= min(than - math.sqrt(than), 0.9 * than))
 
 

@@ -1,4 +1,4 @@
-"""The changes that might help a run. `advice.py` tries each before it is offered."""
+"""The changes that might help a run. `trying` runs each before it is offered."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -59,7 +59,7 @@ class Remedy:
 
 
 Alternatives = list[Remedy]
-"""Stronger and stronger doses of one remedy, of which one at most is offered."""
+"""Stronger and stronger forms of one remedy, of which one at most is offered."""
 
 
 def _remedy(name: str, title: str, cause: str, **changes: Any) -> Remedy:
@@ -74,7 +74,7 @@ _AVERAGED = _remedy("averaged", "Averaged", _UNSTEADY, keep="averaged")
 _BIAS = _remedy("bias", "Bias on", "It does better with a bias.", bias=True)
 
 
-def groundwork(project: Project) -> list[Remedy]:
+def _prerequisites(project: Project) -> list[Remedy]:
     """List the remedies that others may need beside them, in order to work."""
     settings = project.run_settings
     found = [] if settings.bias else [_BIAS]
@@ -90,8 +90,8 @@ def completions(remedy: Remedy, project: Project) -> Iterator[Remedy]:
     if not {"bias", "rule", "lift"}.isdisjoint(remedy.changes):
         settings = changed.run_settings
         if not settings.rule_for(classes).always_moves:
-            yield from (remedy + dose for dose in longer(settings, classes)[:1])
-    if more := [part for part in groundwork(changed) if part.names[0] not in remedy.names]:
+            yield from (remedy + choice for choice in longer(settings, classes)[:1])
+    if more := [part for part in _prerequisites(changed) if part.names[0] not in remedy.names]:
         yield sum(more, remedy)
 
 
@@ -117,11 +117,11 @@ def adjustments(project: Project, divergence: Divergence | None) -> Iterator[Alt
         yield [_rate(settings.rate * times, settings) for times in (10, 100)]
     if not divergence:
         yield longer(settings, classes)
-    if len(steps := groundwork(project)) > 1:
+    if len(steps := _prerequisites(project)) > 1:
         yield [sum(steps[1:], steps[0])]
     if settings.has("hidden", classes):
         yield from _for_a_network(project)
-    elif not rule.is_linear:
+    elif settings.has("kernel", classes):
         yield from _for_a_kernel(settings)
     elif classes > 2 and not (rule.compares_classes and settings.rivals == "top"):
         cause = "It does better when the true class competes with its strongest rival alone."
@@ -137,9 +137,16 @@ def adjustments(project: Project, divergence: Divergence | None) -> Iterator[Alt
         yield [Remedy(("shift",), ("Shift the points",), {}, "The values are far from 0.", shifts)]
 
 
+def is_curved(project: Project) -> bool:
+    """Tell whether the project's boundary can bend."""
+    settings = project.settings
+    return settings.lift != "none" or not settings.rule_for(len(project.styles)).is_linear
+
+
 def longer(settings: Settings, classes: int) -> Alternatives:
-    doses = {Ending.CLEAN_EPOCH: (10, 100, 1000), Ending.LIMIT: (10, 100), Ending.ONE_EPOCH: ()}
-    limits = [settings.epochs * times for times in doses[settings.rule_for(classes).ending]]
+    """List higher limits on the epochs."""
+    factors = {Ending.CLEAN_EPOCH: (10, 100, 1000), Ending.LIMIT: (10, 100), Ending.ONE_EPOCH: ()}
+    limits = [settings.epochs * times for times in factors[settings.rule_for(classes).ending]]
     return [_epochs(epochs) for epochs in limits if epochs <= MAX_EPOCHS]
 
 
@@ -161,7 +168,7 @@ def curves(project: Project) -> Iterator[Remedy]:
 
 
 def _is_unscaled(project: Project) -> bool:
-    """On values that are of a handy size already, standardizing could only help by luck."""
+    """Tell whether standardizing may help. On values of a handy size, it could only by luck."""
     settings = project.run_settings
     return not settings.standardize and needs_scaling(settings, project.split.train)
 

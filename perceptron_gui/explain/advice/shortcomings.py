@@ -1,4 +1,4 @@
-"""Whether a run that has ended learnt anything. This looks at its last snapshot alone."""
+"""This module tells from its last snapshot whether a run learnt anything."""
 
 import numpy as np
 
@@ -47,7 +47,7 @@ def shortcoming(end: Snapshot, with_figures: bool = True) -> str:
 
 
 def overshoots(end: Snapshot) -> bool:
-    """Small enough steps over all the points go downhill, so a clear rise is the rate's doing."""
+    """Tell whether the loss clearly rose. Small steps go downhill, so the rate is then too high."""
     if not loss_rose(end) or isinstance(end.run.settings.order, tuple):
         return False
     return bool(end.history.losses[end.epochs_done - 1] > _CLEAR_RISE * end.start_loss)

@@ -1,4 +1,4 @@
-"""Trying remedies on a run, in order to offer only those that help."""
+"""This module tries remedies on a run, in order to offer only those that help."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -91,6 +91,7 @@ class _Trials:
         self._ran_out = self._learnt_by_heart = self._hurt_the_test = False
 
     def ended(self, run: Run) -> Snapshot:
+        """Train a run to its end, and pay for each chunk of its work."""
         self._begin_trial()
         timeline = Timeline(run, history=run.settings.rule_for(self._classes).has_loss)
         takes_every_step = timeline.settings.named_rule.always_moves
@@ -104,14 +105,14 @@ class _Trials:
         """Try remedies alone, then together, and another shape of boundary only if those fail."""
         self._before, project = before, self._project
         adjustments = list(remedies.adjustments(project, divergence))
-        for doses in adjustments:
-            self._offer_one_of(doses)
-        for doses in adjustments:
-            self._offer_together(self._completed(doses))
+        for choices in adjustments:
+            self._offer_one_of(choices)
+        for choices in adjustments:
+            self._offer_together(self._completed(choices))
         if self._offers and (best := min(self._offers, key=attrgetter("rank"))).after.wrong:
             settings = best.project.run_settings
             longer = remedies.longer(settings, self._classes)
-            self._offer_together(best.remedy + dose for dose in longer)
+            self._offer_together(best.remedy + choice for choice in longer)
             if not settings.rule_for(self._classes).has_loss:
                 self._offer_together([best.remedy + remedies.POCKET])
         if all(offer.after.wrong > _NEARLY_NONE * len(self._data) for offer in self._offers):
@@ -135,20 +136,20 @@ class _Trials:
     def _is_cured(self) -> bool:
         return any(offer.after.wrong == 0 for offer in self._offers)
 
-    def _completed(self, doses: Alternatives) -> Iterator[Remedy]:
-        for remedy in doses:
+    def _completed(self, choices: Alternatives) -> Iterator[Remedy]:
+        for remedy in choices:
             with suppress(InputError):
                 yield from remedies.completions(remedy, self._project)
 
-    def _offer_together(self, doses: Iterable[Remedy]) -> None:
+    def _offer_together(self, choices: Iterable[Remedy]) -> None:
         """Try combined remedies only while no straight boundary has got every point right."""
         if all(offer.after.wrong or offer.is_curved for offer in self._offers):
-            self._offer_one_of(each for each in doses if len(set(each.names)) == len(each.names))
+            self._offer_one_of(each for each in choices if len(set(each.names)) == len(each.names))
 
-    def _offer_one_of(self, doses: Iterable[Remedy]) -> None:
-        """Offer the mildest dose that no stronger one clearly beats."""
+    def _offer_one_of(self, choices: Iterable[Remedy]) -> None:
+        """Offer the mildest of these remedies that no stronger one clearly beats."""
         best, to_beat = None, math.inf
-        for remedy in doses:
+        for remedy in choices:
             if to_beat == 0:
                 break
             offer = self._tried_out(remedy)
@@ -190,7 +191,7 @@ class _Trials:
         return learns and better and self._generalizes(offer)
 
     def _generalizes(self, offer: Offer) -> bool:
-        """A curve can get every point right by heart, so it must also win on points set aside."""
+        """Tell whether a curve also wins on unseen points, since it may only learn by heart."""
         if not offer.is_curved or len(self._data) < _FEWEST_TO_VALIDATE:
             return True
         before = offer.before.test_wrong if offer.before else None

@@ -12,6 +12,10 @@ import numpy as np
 
 from perceptron_gui.base.arrays import Floats, Indices, Labels
 from perceptron_gui.base.ties import TOLERANCE
+from perceptron_gui.data.dataset import Dataset
+from perceptron_gui.data.shifting import offsets, subtract
+from perceptron_gui.learning.inputs import InputSpace
+from perceptron_gui.learning.settings import Settings
 
 ROUNDING = 2e-15
 """How far a computed value may be from the one that was meant, as a share of its size."""
@@ -21,13 +25,13 @@ _VALUES_AT_ONCE = 1 << 18
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Constraints:
-    """Vectors are built only on demand, and are numbered point × `rows` + rival."""
+    """The vectors a of some points. They are built on demand, and numbered point × rows + rival."""
 
     inputs: Floats
     labels: Labels
     rows: int
     pause: Callable[[], None]
-    """Called between small pieces of work, so that it can be cancelled."""
+    """A function to call between small pieces of work, so that the work can be cancelled."""
 
     @property
     def unknowns(self) -> int:
@@ -37,7 +41,7 @@ class Constraints:
         return replace(self, inputs=self.inputs[points], labels=self.labels[points])
 
     def reach(self) -> Floats:
-        """The largest size of each coordinate of the vectors."""
+        """Return the largest size of each coordinate of the vectors."""
         sizes = [np.abs(inputs.T, order="C").max(axis=1) for inputs, _ in self._blocks()]
         return np.tile(np.max(sizes, axis=0), self.rows)
 
@@ -56,11 +60,11 @@ class Constraints:
         return vectors.reshape(len(points), -1)
 
     def doubt(self, inputs: Floats, tolerance: float) -> Floats:
-        """How far each of these inputs may be out."""
+        """Return how far rounding may have moved each of these inputs."""
         return tolerance * np.abs(inputs)
 
     def leads(self, weights: Floats, tolerance: float = 0.0) -> tuple[Floats, Indices]:
-        """Each point's smallest a·w, less `tolerance` of its terms' sizes, and that a's number."""
+        """Return each point's smallest a·w, less its doubt at `tolerance`, and that a's number."""
         matrix = weights.reshape(self.rows, -1).T
         leads, numbers = [], np.arange(len(self.labels)) * self.rows
         done = 0
@@ -81,7 +85,7 @@ class Constraints:
         return np.concatenate(leads), numbers
 
     def separated_by(self, weights: Floats) -> bool:
-        """Whether every point is on its own side, with none so near the boundary as to tie."""
+        """Tell whether every point is on its own side, with none so near the boundary as to tie."""
         return bool(self.leads(weights, TOLERANCE)[0].min() > 0)
 
     def _blocks(self) -> Iterator[tuple[Floats, Labels]]:
@@ -89,3 +93,40 @@ class Constraints:
         for start in range(0, len(self.labels), block):
             self.pause()
             yield self.inputs[start : start + block], self.labels[start : start + block]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Centred(Constraints):
+    """Constraints on points that are shifted towards 0, where rounding harms them least.
+
+    With a bias, a shift of the features cannot change the answer. It has to come before the lift:
+    the square of a date has no digits left for the curve between one day and the next.
+    """
+
+    points: Floats
+    """The points as they were given."""
+    space: InputSpace
+    blur: Floats
+    """The rounding that each feature's values bring with them from before the shift."""
+
+    @classmethod
+    def of(cls, data: Dataset, settings: Settings, rows: int, pause: Callable[[], None]) -> Self:
+        # Standardizing cannot change the answer, but its rounding could blur an exact overlap.
+        # Nor can the bias input, which the search and its checks take to be 1, or 0 if it is off.
+        space = InputSpace.fit(data, replace(settings, standardize=False, bias_input=1.0))
+        amounts = offsets(data.points) if settings.bias else (0.0,) * len(data.features)
+        moved, inexact = subtract(data.points, amounts)
+        blur = ROUNDING * inexact
+        return cls(space.inputs(moved), data.labels, rows, pause, data.points, space, blur)
+
+    def among(self, points: Indices) -> Self:
+        return replace(Constraints.among(self, points), points=self.points[points])
+
+    def features(self, inputs: Floats) -> Floats:
+        return inputs[:, 1 : 1 + len(self.blur)]
+
+    def doubt(self, inputs: Floats, tolerance: float) -> Floats:
+        sizes = np.abs(inputs)
+        if not self.blur.any():
+            return tolerance * sizes
+        return tolerance * sizes + (self.space.inputs(self.features(sizes) + self.blur) - sizes)

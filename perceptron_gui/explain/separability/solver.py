@@ -1,7 +1,7 @@
-"""The shortest w with a·w ≥ 1 for every vector a, by Goldfarb and Idnani's dual method.
+"""This module finds the shortest w with a·w ≥ 1 for each a, by Goldfarb and Idnani's dual method.
 
-scipy's nnls solves the same problem, but holds the GIL throughout and cannot be cancelled.
-Nothing that comes from here is believed until it is checked.
+scipy's nnls solves the same problem, but holds the GIL throughout and cannot be cancelled. Nothing
+that comes from here is believed until it is checked.
 """
 
 from collections import deque
@@ -18,7 +18,7 @@ _MOST_SCANS = 200
 
 
 class Solution(NamedTuple):
-    """Σ share · a over the numbered vectors points along `weights`, or is 0 if none exist."""
+    """The solver's result. Σ share · a points along `weights`, or is 0 if no weights exist."""
 
     weights: Floats
     numbers: Indices
@@ -26,7 +26,7 @@ class Solution(NamedTuple):
 
 
 def shortest_weights(constraints: Constraints, enough: float) -> Solution:
-    """Stop once every a·w is `enough`. Only refilling the pool of worst points scans them all."""
+    """Solve until every a·w is `enough`. It works on a pool of the worst points, to save scans."""
     active = _ActiveSet(constraints)
     batch = max(256, constraints.unknowns)
     _, numbers = constraints.leads(active.solution().weights)
@@ -63,7 +63,7 @@ class _ActiveSet:
         return Solution(self._weights[np.argsort(self._order)], self._numbers, self._shares)
 
     def meet(self, numbers: Indices, enough: float) -> bool:
-        """Meet these constraints too. False if that changed nothing, or cannot be done."""
+        """Meet these constraints too. Return False if that changed nothing, or cannot be done."""
         vectors = self._constraints.vectors(numbers).take(self._order, axis=1)
         for added in range(100 + 20 * len(self._weights)):
             leads = _times(vectors, self._weights)
@@ -102,7 +102,7 @@ class _ActiveSet:
             self._release(int(falling[limits.argmin()]))
 
     def _split(self, vector: Floats) -> tuple[Floats, float]:
-        """`vector` as multiples of the active ones, and the length of what is left over."""
+        """Return `vector` as multiples of the active ones, and the length of what is left over."""
         from scipy.linalg import norm, solve_triangular
 
         count, turned = len(self._numbers), _times(self._q.T, vector)
@@ -146,5 +146,5 @@ class _ActiveSet:
 
 
 def _times(matrix: Floats, vector: Floats) -> Floats:
-    """`@` would hand each small product to BLAS threads, which crawl while the cores are busy."""
+    """Multiply without `@`, whose BLAS threads crawl on small products while the cores are busy."""
     return np.asarray(np.einsum("ij,j->i", matrix, vector))

@@ -6,12 +6,10 @@ import numpy as np
 
 from perceptron_gui.base.arrays import Indices
 from perceptron_gui.data.shifting import shifts_in_words
-from perceptron_gui.explain.separability.case import Case
-from perceptron_gui.explain.separability.figures import Figures
-from perceptron_gui.explain.separability.finding import Finding
-from perceptron_gui.explain.separability.guarantees import Doubt
-from perceptron_gui.explain.separability.ruler import Ruler, ruler_obstacle
-from perceptron_gui.explain.separability.slowness import Slowness
+from perceptron_gui.explain.separability.deciding import Finding
+from perceptron_gui.explain.separability.guarantees import Doubt, Slowness
+from perceptron_gui.explain.separability.margins import Figures, Ruler, ruler_obstacle
+from perceptron_gui.explain.separability.setup import Setup
 from perceptron_gui.learning.rules.rule import Ending
 from perceptron_gui.text.names import joined
 from perceptron_gui.text.numbers import counted, show
@@ -51,32 +49,32 @@ def too_large(weights: int, limit: int) -> str:
     )
 
 
-def converges(case: Case, bound: float | None) -> str:
+def converges(setup: Setup, bound: float | None) -> str:
     ending = "given enough epochs"
     if bound is not None:
         most = math.floor(bound * (1 + 1e-9))
         updates = counted(most, "update") if most < 1e9 else f"about {bound:.2g} updates"
         ending = f"after at most {updates}"
-    return f"{_separable(case)}, so the perceptron converges {ending}."
+    return f"{_separable(setup)}, so the perceptron converges {ending}."
 
 
 def length_text(length: float) -> str:
     return show(length, 3 if length < 1 else 4)
 
 
-def by_ruler(case: Case, figures: Figures, ruler: Ruler | None) -> str:
+def by_ruler(setup: Setup, figures: Figures, ruler: Ruler | None) -> str:
     if figures.margin is None:
         return ""
     if ruler is None:
-        reason = ruler_obstacle(case) or "no one line is the widest on the plane"
+        reason = ruler_obstacle(setup) or "no one line is the widest on the plane"
         return f"No band or radius is drawn, as {reason}."
-    settings, reasons = case.settings, []
+    settings, reasons = setup.settings, []
     if settings.standardize:
         reasons.append("are measured after standardizing")
     if settings.bias:
         extra = f"the bias input, {show(settings.bias_input)},"
         reasons.append(f"count {extra} as one more coordinate of every point")
-    elif case.fixed_threshold:
+    elif setup.fixed_threshold:
         reasons.append("give every point one more coordinate, 1, for the threshold")
     if not reasons:
         return "With no bias, a ruler on the plane gives the same two numbers."
@@ -87,13 +85,13 @@ def by_ruler(case: Case, figures: Figures, ruler: Ruler | None) -> str:
     )
 
 
-def doubtful(case: Case, doubt: Doubt) -> str:
-    return f"{_separable(case)}, but {_DOUBTS[doubt]}."
+def doubtful(setup: Setup, doubt: Doubt) -> str:
+    return f"{_separable(setup)}, but {_DOUBTS[doubt]}."
 
 
-def gaussian(case: Case) -> str:
+def gaussian(setup: Setup) -> str:
     opening = "A Gaussian kernel can separate any points that do not coincide"
-    if case.skips_rows:
+    if setup.skips_rows:
         return f"{opening}, but {_DOUBTS[Doubt.SKIPPED_ROWS]}."
     return (
         f"{opening}, so the run converges given enough epochs. It may only learn the points "
@@ -101,14 +99,14 @@ def gaussian(case: Case) -> str:
     )
 
 
-def polynomial(case: Case) -> str:
-    if case.settings.coef0 <= 0:
+def polynomial(setup: Setup) -> str:
+    if setup.settings.coef0 <= 0:
         return (
-            f"With a constant of {show(case.settings.coef0)}, this kernel cannot draw every curve "
+            f"With a constant of {show(setup.settings.coef0)}, this kernel cannot draw every curve "
             "of its degree, and nothing promises that a run converges."
         )
     return (
-        f"This kernel draws curves of degree {case.settings.degree}. If one of them separates the "
+        f"This kernel draws curves of degree {setup.settings.degree}. If one of them separates the "
         "classes, a long enough run finds it. A Gaussian kernel can separate any of these points."
     )
 
@@ -126,9 +124,9 @@ def network(straight: bool | None, units: int) -> str:
     )
 
 
-def slow(case: Case, slowness: Slowness) -> str:
+def slow(setup: Setup, slowness: Slowness) -> str:
     if slowness.shifts:
-        features = case.data.features
+        features = setup.data.features
         names = [name for name, amount in zip(features, slowness.shifts, strict=True) if amount]
         steps = _listed(shifts_in_words(features, slowness.shifts), "shift {} more")
         if not slowness.shift_is_enough:
@@ -141,27 +139,27 @@ def slow(case: Case, slowness: Slowness) -> str:
         but = "the size of the values can make learning slow. Standardizing widens the margin"
     else:
         but = "the gap is so small, beside the size of the values, that a run may never find it"
-    return f"{_separable(case)}, but {but}."
+    return f"{_separable(setup)}, but {but}."
 
 
-def clashing(case: Case, rows: Indices) -> str:
-    first, second = (case.data.classes[label] for label in np.sort(case.data.labels[rows]))
+def clashing(setup: Setup, rows: Indices) -> str:
+    first, second = (setup.data.classes[label] for label in np.sort(setup.data.labels[rows]))
     return (
         f"Two identical points are in different classes, {first} and {second}, "
         "so no boundary of any shape can separate them."
     )
 
 
-def inseparable(case: Case, finding: Finding, *, bias_can: bool, kesler_can: bool) -> str:
-    sentences = [_obstacle(case, finding)]
+def inseparable(setup: Setup, finding: Finding, *, bias_can: bool, kesler_can: bool) -> str:
+    sentences = [_obstacle(setup, finding)]
     if finding.lone_class is not None:
         # A tie at the origin, or a row that is never visited, can let a neuron rest.
-        restless = case.rule.ending is Ending.CLEAN_EPOCH and not (
-            case.through_origin or case.skips_rows
+        restless = setup.rule.ending is Ending.CLEAN_EPOCH and not (
+            setup.through_origin or setup.skips_rows
         )
         fate = "settle" if restless else "have every point on its own side"
-        sentences.append(f"The neuron for {_class(case, finding.lone_class)} can never {fate}.")
-    if case.skips_rows:
+        sentences.append(f"The neuron for {_class(setup, finding.lone_class)} can never {fate}.")
+    if setup.skips_rows:
         sentences.append("The order skips some rows, so the run may stop with points wrong.")
     if bias_can:
         sentences.append("With a bias, it can be done.")
@@ -170,21 +168,21 @@ def inseparable(case: Case, finding: Finding, *, bias_can: bool, kesler_can: boo
     return " ".join(sentences)
 
 
-def _separable(case: Case) -> str:
-    boundary = f"a {_boundary(case)}" if _has_one_boundary(case) else _boundary(case)
-    if threshold := case.fixed_threshold:
+def _separable(setup: Setup) -> str:
+    boundary = f"a {_boundary(setup)}" if _has_one_boundary(setup) else _boundary(setup)
+    if threshold := setup.fixed_threshold:
         boundary += f" w·x = {show(threshold)}"
-    if np.ptp(case.data.labels) == 0:
+    if np.ptp(setup.data.labels) == 0:
         return f"Only one class has points. They can be put on its side of {boundary}"
-    if case.against_the_rest:
+    if setup.against_the_rest:
         return f"Each class can be separated from the rest by {boundary}"
     return f"The classes can be separated by {boundary}"
 
 
-def _obstacle(case: Case, finding: Finding) -> str:
-    boundary = _boundary(case)
+def _obstacle(setup: Setup, finding: Finding) -> str:
+    boundary = _boundary(setup)
     if finding.needs_origin:
-        if threshold := case.fixed_threshold:
+        if threshold := setup.fixed_threshold:
             side = "negative" if threshold > 0 else "positive"
             limit = f"the boundary w·x = {show(threshold)} always has the origin on its {side} side"
         else:
@@ -195,23 +193,23 @@ def _obstacle(case: Case, finding: Finding) -> str:
         )
     task = "the classes apart"
     if finding.lone_class is not None:
-        task = f"{_class(case, finding.lone_class)} apart from the rest"
-    if shape := _shape(case, finding):
+        task = f"{_class(setup, finding.lone_class)} apart from the rest"
+    if shape := _shape(setup, finding):
         return f"{shape}, so no {boundary} can keep {task}."
     return f"No {boundary} can keep {task}. Even {len(finding.witness)} of the points rule it out."
 
 
-def _shape(case: Case, finding: Finding) -> str | None:
-    labels = case.data.labels[finding.witness]
+def _shape(setup: Setup, finding: Finding) -> str | None:
+    labels = setup.data.labels[finding.witness]
     present = np.unique(labels).tolist()
-    if case.settings.lift != "none" or (finding.lone_class is None and len(present) != 2):
+    if setup.settings.lift != "none" or (finding.lone_class is None and len(present) != 2):
         return None
     own = present[0] if finding.lone_class is None else finding.lone_class
     others = [label for label in present if label != own]
     count = int(np.count_nonzero(labels == own))
     sides = [
-        (count, _class(case, own)),
-        (len(labels) - count, _class(case, others[0]) if len(others) == 1 else "other classes"),
+        (count, _class(setup, own)),
+        (len(labels) - count, _class(setup, others[0]) if len(others) == 1 else "other classes"),
     ]
     (few, first), (many, second) = sorted(sides, key=lambda side: side[0])
     if shape := _SHAPES.get((few, many)):
@@ -221,23 +219,23 @@ def _shape(case: Case, finding: Finding) -> str | None:
     return None
 
 
-def _class(case: Case, label: int) -> str:
-    return f"class {case.data.classes[label]}"
+def _class(setup: Setup, label: int) -> str:
+    return f"class {setup.data.classes[label]}"
 
 
-def _has_one_boundary(case: Case) -> bool:
-    return len(case.data.classes) == 2 or case.against_the_rest
+def _has_one_boundary(setup: Setup) -> bool:
+    return len(setup.data.classes) == 2 or setup.against_the_rest
 
 
-def _boundary(case: Case) -> str:
+def _boundary(setup: Setup) -> str:
     one, many = {
         1: ("cut-off", "cut-offs"),
         2: ("straight line", "straight lines"),
         3: ("plane", "planes"),
-    }.get(len(case.data.features), ("flat boundary", "flat boundaries"))
-    if case.settings.lift == "quadratic":
+    }.get(len(setup.data.features), ("flat boundary", "flat boundaries"))
+    if setup.settings.lift == "quadratic":
         one, many = "quadratic boundary", "quadratic boundaries"
-    return one if _has_one_boundary(case) else many
+    return one if _has_one_boundary(setup) else many
 
 
 def _listed(items: list[str], more: str) -> str:

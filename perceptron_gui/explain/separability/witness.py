@@ -1,25 +1,34 @@
-"""The check of a witness: vectors with positive multiples that sum to 0 cannot all have a·w > 0."""
+"""Checks that a few points, called a witness, really cannot be separated.
+
+If positive multiples of their vectors sum to 0, no weights have a·w > 0 for all of them.
+"""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
 
-from perceptron_gui.base.arrays import Floats, Indices
+from perceptron_gui.base.arrays import NO_ROWS, Floats, Indices
+from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.data.shifting import TYPED_DIGITS
 from perceptron_gui.data.terms import term_columns
-from perceptron_gui.explain.separability.centring import Centred
-from perceptron_gui.explain.separability.constraints import ROUNDING
+from perceptron_gui.explain.separability.constraints import ROUNDING, Centred
 
 _MOST_EXACT = 40
 """Exact arithmetic on more vectors than this takes too long."""
 _CROWDED = 1e-6
-"""Steps between values, as a share of their size, whose squares come near to rounding."""
+"""Gaps between values below this share of their size have squares that rounding could hide."""
+_LABEL_BITS = np.uint64(255)
 
 
-def balances(problem: Centred, numbers: Indices, shares: Floats) -> bool:
-    """Exactly, for a few typed points. Within rounding otherwise, if that is far below the gaps."""
+def is_witness(problem: Centred, numbers: Indices, shares: Floats) -> bool:
+    """Tell whether these shares of the numbered vectors sum to 0.
+
+    The check is exact for a few typed points. Otherwise it allows for rounding, provided that the
+    rounding is far below the gaps between the values.
+    """
     points, rivals = np.divmod(numbers, problem.rows)
     few, numbers = problem.among(points), np.arange(len(points)) * problem.rows + rivals
     doubts = replace(few, inputs=few.doubt(few.inputs, ROUNDING)).vectors(numbers)
@@ -34,7 +43,7 @@ def balances(problem: Centred, numbers: Indices, shares: Floats) -> bool:
 
 
 def _cancel(parts: Floats, doubts: Floats) -> bool:
-    """Whether each column sums to 0 within its doubt, once the rows' multiples are polished."""
+    """Tell whether each column sums to 0 within its doubt, once the rows' multiples are refined."""
     if not (np.isfinite(parts).all() and np.isfinite(doubts).all()):
         return False
     parts = parts[:, doubts > 0] / doubts[doubts > 0]
@@ -58,7 +67,7 @@ def _crowded(values: Floats, blur: float) -> bool:
 
 
 def _whole_vectors(few: Centred, numbers: Indices) -> list[list[int]]:
-    """The vectors of the decimals as typed, a row a coordinate, in units that make them whole."""
+    """Return the vectors exactly as typed, a row a coordinate, in units that make them whole."""
     features = []
     for column in few.points.T.tolist():
         decimals = [Fraction(repr(value)) for value in column]
@@ -91,3 +100,28 @@ def _cancel_exactly(rows: list[list[int]]) -> bool:
         rows.insert(done, pivot)
         last = pivot[done]
     return False
+
+
+def clashing_rows(data: Dataset, pause: Callable[[], None]) -> Indices:
+    """Return two identical points of different classes, if there are any."""
+    points = data.points
+    keys = np.zeros(len(points), np.uint64)
+    for column in points.T:
+        pause()
+        keys ^= (column + 0.0).view(np.uint64)  # Adding 0 turns −0 into 0.
+        keys ^= keys >> np.uint64(32)
+        keys *= np.uint64(0x9E3779B97F4A7C15)
+    # With the label as its last byte, keys can be sorted without their rows, which is far faster.
+    keys &= ~_LABEL_BITS
+    ordered = keys | data.labels
+    pause()
+    ordered.sort()
+    pause()
+    changes = ordered[1:] ^ ordered[:-1]
+    for place in np.flatnonzero((changes > 0) & (changes <= _LABEL_BITS)):
+        pause()
+        rows = np.flatnonzero(keys == ordered[place] & ~_LABEL_BITS)
+        same = rows[(points[rows] == points[rows[0]]).all(axis=1)]
+        if (other := data.labels[same] != data.labels[same[0]]).any():
+            return np.array([same[0], same[other.argmax()]])
+    return NO_ROWS

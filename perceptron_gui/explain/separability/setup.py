@@ -1,4 +1,4 @@
-"""Points and settings, and what they ask of the weights."""
+"""The points and settings that a verdict is about."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -13,10 +13,11 @@ from perceptron_gui.learning.settings import Settings
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Case:
+class Setup:
     data: Dataset
     settings: Settings
     pause: Callable[[], None]
+    """A function to call between small pieces of work, so that the work can be cancelled."""
 
     @property
     def rule(self) -> Rule:
@@ -24,16 +25,17 @@ class Case:
 
     @property
     def against_the_rest(self) -> bool:
+        """Whether each class has a neuron that learns that class against all the others."""
         return len(self.data.classes) > 2 and not self.rule.compares_classes
 
     @property
     def rows_at_once(self) -> int:
-        """Neurons against the rest learn apart, so each is a problem of its own."""
+        """How many rows of weights are solved together. Neurons against the rest learn apart."""
         return len(self.data.classes) if self.rule.compares_classes else 1
 
     @property
     def fixed_threshold(self) -> float:
-        """θ, unless a bias can make up for it."""
+        """The threshold θ, or 0 if a bias can make up for it."""
         return 0.0 if self.settings.bias else self.settings.threshold
 
     @property
@@ -46,14 +48,14 @@ class Case:
         return isinstance(order, tuple) and len(set(order)) < len(self.data)
 
     def problems(self) -> Iterator[tuple[int | None, Labels]]:
-        """The labels to separate, each with the class that they set against the rest, if any."""
+        """Yield each set of labels to separate, with the class that it sets against the rest."""
         if not self.against_the_rest:
             yield None, self.data.labels
             return
         for label in range(len(self.data.classes)):
             yield label, (self.data.labels == label).astype(np.uint8)
 
-    def but(self, **changes: Any) -> Self:
-        """As after that change in the window, and from zero weights, which fit any settings."""
+    def changed(self, **changes: Any) -> Self:
+        """Change settings as the window would, and start from zeros, which fit any settings."""
         settings = replace(self.settings, init="zeros", **changes)
         return replace(self, settings=settings.without(settings.misfits(len(self.data.classes))))
