@@ -1,4 +1,4 @@
-"""perceptron-gui worksheet"""
+"""The `worksheet` command, which writes exercises and their keys."""
 
 import re
 from argparse import Namespace

@@ -1,1 +1,1 @@
-"""Checking a student's numbers, and making worksheets."""
+"""The checker of a student's numbers, and the maker of worksheets. Neither uses Qt."""

@@ -8,7 +8,7 @@ from perceptron_gui.files.spreadsheet import unescape_formula
 from perceptron_gui.text.numbers import NUMBER
 
 MISSING = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL"})
-"""A missing value in any column."""
+"""The spellings that mean a missing value in any column."""
 
 _GAPS = frozenset(map(str.lower, MISSING)) | {"none", "missing", "n.a.", "-nan", ".", "-", "–", "—"}
 _GROUPED = {
@@ -25,7 +25,7 @@ _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|[nrt]|(.))")
 
 
 @dataclass(frozen=True, slots=True)
-class Notation:
+class NumberFormat:
     """How numbers are written. Only a `stated` decimal mark lets 1,234 pass for thousands."""
 
     decimal: str = "."
@@ -44,43 +44,43 @@ class Notation:
         return None
 
 
-POINT, COMMA = Notation("."), Notation(",")
+POINT, COMMA = NumberFormat("."), NumberFormat(",")
 
 
 def has_two_readings(cell: str) -> bool:
-    """Whether the mark may be a decimal mark or separate thousands, as in 1,234."""
+    """Tell whether the mark may be a decimal mark or separate thousands, as in 1,234."""
     return _TWO_READINGS.fullmatch(cell) is not None
 
 
 def is_number(cell: str) -> bool:
-    """Whether the cell is a number with either decimal mark."""
+    """Tell whether the cell is a number with either decimal mark."""
     return POINT.number(cell) is not None or COMMA.number(cell) is not None
 
 
 def is_amount(cell: str) -> bool:
-    """Whether the cell was meant as a number, even if it is 12%, 5 kg or #NUM!."""
+    """Tell whether the cell was meant as a number, even if it is 12%, 5 kg or #NUM!."""
     if is_error(cell):
         return True
     return not cell[:1].isalpha() and (is_number(cell) or _AMOUNT.fullmatch(cell) is not None)
 
 
 def is_error(cell: str) -> bool:
-    """Whether the cell is what a spreadsheet shows for a formula that failed, such as #DIV/0!."""
+    """Tell whether the cell is what a spreadsheet shows for a failed formula, such as #DIV/0!."""
     return _ERROR.fullmatch(cell) is not None
 
 
 def is_fraction(cell: str) -> bool:
-    """Such as 1/2, which could as well be a date or a score."""
+    """Tell whether the cell is like 1/2, which could as well be a date or a score."""
     return _FRACTION.fullmatch(cell) is not None
 
 
 def is_gap(cell: str) -> bool:
-    """Whether the cell is a missing value among numbers. "None" and "-" can still be classes."""
+    """Tell whether the cell is a missing value among numbers. "None" and "-" can be classes."""
     return cell.lower() in _GAPS
 
 
 def is_literal(cell: str) -> bool:
-    """Whether a leading apostrophe says, as in a spreadsheet, to take the rest as it stands."""
+    """Tell whether an apostrophe says, as in a spreadsheet, to take the rest as it stands."""
     if len(cell) < 2 or not cell.startswith("'"):
         return False
     return unescape_formula(cell) != cell or not _IN_APOSTROPHES.fullmatch(cell)
@@ -91,13 +91,13 @@ def plain_text(cell: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """What two spellings of one column's name have in common."""
+    """Return what all the spellings of one column's name have in common."""
     return re.sub(r"[\s_]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def unquoted(token: str) -> str:
-    """A string in either kind of quotes, with backslashes as in JSON, Python and ARFF."""
+    """Read a string in either kind of quotes, with backslashes as in JSON, Python and ARFF."""
     if len(token) < 2 or token[0] not in "'\"" or token[-1] != token[0]:
         return token
     text = _ESCAPE.sub(lambda e: chr(int(e[1], 16)) if e[1] else e[2] or " ", token[1:-1])
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # Joins pairs.
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # Join surrogates.

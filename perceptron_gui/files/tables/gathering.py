@@ -35,7 +35,10 @@ from perceptron_gui.text.numbers import counted
 def gather(
     source: Source, options: ReadOptions, progress: Progress, known: Sequence[WordColumn] = ()
 ) -> tuple[Table, ReadOptions]:
-    """The table, and what is left for the options to say. Outside classes are a last column."""
+    """Return the table, and the options that still apply to it.
+
+    Classes that come from the files' names or from a labels file become its last column.
+    """
     if not options.more_files:
         table = _load(source, options, progress, known)
     elif isinstance(source, Path):
@@ -67,7 +70,7 @@ def gather(
 def _load(
     source: Source, options: ReadOptions, progress: Progress, known: Sequence[WordColumn]
 ) -> Table:
-    """With no numbers to stand out from, a first row is no header if its words come again."""
+    """Load one file. In a table of words alone, a first row whose words recur is no header."""
     headless = replace(options, header=False)
     try:
         table = load_table(source, options, progress)
@@ -116,7 +119,7 @@ def _stacked(files: list[Path], parts: list[Table]) -> Table:
 
 
 def _filled(table: Table) -> list[int]:
-    """A separator at the end of each line makes no column."""
+    """List the columns, without the empty one that a separator at each line's end makes."""
     return [i for i, column in enumerate(table.columns) if table.headings[i] or not column.is_empty]
 
 
@@ -153,7 +156,7 @@ def _is_a_class_a_file(table: Table, options: ReadOptions) -> bool:
 
 
 def _file_classes(table: Table) -> Column:
-    """Named by as little of the paths as tells them apart."""
+    """Make each file a class, named by as little of its path as tells it apart."""
     files = [file.absolute() for file in table.files]
     ways = [f.stem for f in files], [f.name for f in files], [f.parent.name for f in files]
     names = next((way for way in ways if len(set(way)) == len(files)), list(map(str, files)))
@@ -176,7 +179,7 @@ def _with_classes(
 
 
 def _labels(path: Path, rows: int, typed: str | None) -> Column:
-    """A class a line, with or without a header; all on one line; or a table that has them."""
+    """Read a file of classes: one on each line, all on one line, or a column of a table."""
     table, layout = None, ReadOptions()
     with suppress(InputError):
         table = load_table(path, replace(layout, header=False), unwatched)
@@ -203,7 +206,7 @@ def _labels(path: Path, rows: int, typed: str | None) -> Column:
 
 
 def _has_header(table: Table) -> bool:
-    """Rather than one class too many. pandas' heading 0 proves nothing where 0 is a class."""
+    """Tell a header from one class too many. pandas' heading 0 proves nothing if 0 is a class."""
 
     def is_no_class(heading: str, column: Column) -> bool:
         number = POINT.number(heading)

@@ -35,7 +35,7 @@ def names_a_gate(heading: str) -> bool:
 
 
 def names_a_quantity(heading: str) -> bool:
-    """One that may well go up in ones, as row numbers do."""
+    """Tell whether the heading names a quantity that may go up in ones, as row numbers do."""
     return not _QUANTITIES.isdisjoint(_words(heading))
 
 
@@ -45,12 +45,12 @@ def says_id(heading: str) -> bool:
 
 
 def hints_at_row_number(heading: str) -> bool:
-    """Also true of a heading with no word in it, such as "" or "#"."""
+    """Tell whether the heading suggests row numbers, as one with no word in it does too."""
     return _ROW_NUMBER.fullmatch(" ".join(_words(heading))) is not None
 
 
 def unique_names(headings: Iterable[str]) -> list[str]:
-    """A name for each column: its heading, or x and its number where it has none."""
+    """Name each column by its heading, or by x and its number if it has none."""
     names: dict[str, None] = {}
     for number, heading in enumerate(headings, 1):
         name = plain_text(heading) or f"x{number}"

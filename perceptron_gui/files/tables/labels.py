@@ -24,12 +24,12 @@ _LEDGER = re.compile(rf"\((?:{NUMBER.pattern})\)|(?:{NUMBER.pattern})-")
 class Classes:
     names: list[str]
     labels: NDArray[np.int16]
-    """For each row an index into `names`, or NO_CLASS."""
+    """Each row's index into `names`, or NO_CLASS."""
     notes: list[str]
 
 
 def label_key(name: str, keep_case: bool = False) -> str:
-    """What two spellings of one class have in common."""
+    """Return what all the spellings of one class have in common."""
     key = " ".join(unicodedata.normalize("NFKC", name).split())
     if key[-2:-1].isalpha():
         key = key.removesuffix(".")
@@ -37,7 +37,7 @@ def label_key(name: str, keep_case: bool = False) -> str:
 
 
 def find_classes(column: Column, keep_case: bool = False) -> Classes | None:
-    """None if the column has far too many different values."""
+    """Group a column's values into classes, or return None if there are far too many."""
     spellings = column.spellings
     if spellings is None:
         return None

@@ -25,7 +25,7 @@ FILE_NAMES = "file"
 
 @dataclass(frozen=True, slots=True)
 class ReadOptions:
-    """None means "find out". Columns and sheets are given by name or by number from 1."""
+    """What the user says about a table. None means "find out". Numbers of columns start at 1."""
 
     separator: str | None = None
     decimal: str | None = None
@@ -34,13 +34,13 @@ class ReadOptions:
     sheet: str | None = None
     skip_lines: int = 0
     label: str | None = None
-    """One column, or one-hot columns as a range or a list: 3-5, or t1,t2,t3."""
+    """The class column, or one-hot columns as a range or a list: 3-5, or t1,t2,t3."""
     labels: Path | None = None
     """A file with the class of each row. `label` is then a column of that file."""
     features: tuple[str, ...] | None = None
     ignore: tuple[str, ...] = ()
     more_files: tuple[Path, ...] = ()
-    """Read after the source. Each is a class named after it, unless they have a class column."""
+    """Files to read after the source. Each is a class, unless they have a class column."""
     image: tuple[int, int] | None = None
     bias: bool = True
     """Whether training has a bias, which makes a column of ones needless."""
@@ -50,13 +50,13 @@ class ReadOptions:
     drop_duplicates: bool = False
     keep_case: bool = False
     keep_incomplete: bool = False
-    """Keep rows that miss a feature's value, with NaN in its place."""
+    """Whether to keep rows that miss a feature's value, with NaN in its place."""
     lenient: bool = False
-    """For a preview: ask nothing, and make do with the first rows if the rest cannot be read."""
+    """Whether to ask nothing and make do with the first rows if need be, as a preview does."""
 
     @property
     def other_files(self) -> tuple[Path, ...]:
-        """That are read besides the source."""
+        """The files that are read besides the source."""
         return self.more_files if self.labels is None else (*self.more_files, self.labels)
 
 

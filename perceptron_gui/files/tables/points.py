@@ -17,11 +17,11 @@ from perceptron_gui.text.names import quoted
 _FEW_VALUES = 10
 
 Origins = Mapping[str, tuple[int, WordColumn | None]]
-"""For each feature its column, and the words of that column if it has any."""
+"""Each feature's column, and the words of that column if it has any."""
 
 
 def origins_in(table: Table, columns: Sequence[int], keep_case: bool) -> Origins:
-    """The features that these columns make, if they are within the limits."""
+    """List the features that these columns make, and refuse more than the limits allow."""
     words: dict[int, WordColumn] = {}
     among_words = any(table.columns[index].is_text for index in columns)
     for index in columns:
@@ -47,14 +47,14 @@ def origins_in(table: Table, columns: Sequence[int], keep_case: bool) -> Origins
 
 
 def is_partly_words(column: Column) -> bool:
-    """Such as 2, 4 and "more": a few values, with words far too common to be typos."""
+    """Tell whether a column has a few values like 2, 4 and "more", whose words are no typos."""
     if np.count_nonzero(column.text_rows) < max(2, len(column.numbers) / 5) or not column.is_whole:
         return False
     return column.spellings is not None and len(column.spellings.counts) <= _FEW_VALUES
 
 
 def points_of(table: Table, origins: Origins) -> Floats:
-    """NaN where a value is missing."""
+    """Return the values of the features, with NaN where one is missing."""
     if len(origins) * len(table) > MAX_CELLS:
         raise InputError(f"The features have over {MAX_CELLS:,} values, the limit. Use fewer rows.")
     points = np.empty((len(table), len(origins)))
@@ -79,7 +79,7 @@ def _fill_words(
     if found is None:
         raise _too_many_words(table, index)
     known = {label_key(word): word for word in words.words}
-    if len(words.words) == 2:  # As saved points have them.
+    if len(words.words) == 2:  # Saved points have 0 and 1 for the two words.
         known = dict(zip("01", words.words, strict=True)) | known
     own = [name for name in words.features if name in places]
     meanings = np.full((len(found.names) + 1, len(own)), np.nan)
@@ -118,7 +118,7 @@ def _not_a_number(table: Table, row: int, index: int) -> InputError:
         )
     if is_number(word):
         return OptionNeeded(
-            f'{cell} is not a number with the decimal mark "{table.notation.decimal}".',
+            f'{cell} is not a number with the decimal mark "{table.number_format.decimal}".',
             "Correct it, or change the mark with --decimal.",
         )
     return InputError(f"{cell} is not a number. Correct it, or choose other columns as features.")

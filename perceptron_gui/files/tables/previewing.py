@@ -32,7 +32,7 @@ class Role(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Preview:
-    """The choices as resolved. Those that mean nothing for the format are None."""
+    """How a source would be read. A choice that means nothing for its format is None."""
 
     separator: str | None
     decimal: str | None
@@ -43,15 +43,15 @@ class Preview:
     columns: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     label: str | None
-    """As `ReadOptions.label` takes it; None when undecided."""
+    """The class column as `ReadOptions.label` takes it, or None if it is undecided."""
     features: tuple[str, ...]
     classes: tuple[str, ...]
-    """All in the file, whichever are kept; none if the label is undecided or has too many."""
+    """All the classes in the file, kept or not. It is empty if they are undecided or too many."""
     roles: tuple[Role, ...]
-    """Of each of `columns`. None is the class if a labels file or the files' names give it."""
+    """The role of each of `columns`. The classes may come from elsewhere instead."""
 
     def confirmed(self, options: ReadOptions) -> ReadOptions:
-        """The options that read the source as shown, with no question about its columns left."""
+        """Return options that read the source as shown, and leave no question about its columns."""
         label = options.label if options.labels else self.label
         if len(self.sheets) > 1 and not options.more_files:
             options = replace(options, sheet=self.sheet)
@@ -62,7 +62,7 @@ class Preview:
     def with_role(
         self, options: ReadOptions, column: int, role: Role, *, one_hot: bool = False
     ) -> ReadOptions:
-        """A new class column replaces the old, which is left out, or joins it if `one_hot`."""
+        """Give a column a role. A new class column replaces the old, or joins it if `one_hot`."""
         roles = list(self.roles)
         if role is Role.CLASS and not one_hot:
             roles = [Role.LEFT_OUT if old is Role.CLASS else old for old in roles]
@@ -87,7 +87,7 @@ class Preview:
 def preview(
     source: Source, options: ReadOptions = AUTOMATIC, progress: Progress = unwatched
 ) -> Preview:
-    """Works in spite of typos and open choices. Columns that do not exist count as not chosen."""
+    """Read a source in spite of typos and open choices. Unknown columns count as not chosen."""
     with naming(source, options.more_files):
         table, options = gather(source, replace(options, lenient=True), progress)
     ignored = chosen_if_there(table, options.ignore)
@@ -110,7 +110,7 @@ def preview(
         roles[found.bias] = Role.BIAS
     return Preview(
         separator=table.separator,
-        decimal=table.notation.decimal if table.separator or table.sheet else None,
+        decimal=table.number_format.decimal if table.separator or table.sheet else None,
         encoding=table.encoding,
         header=table.header,
         sheets=table.sheets,

@@ -43,19 +43,21 @@ _LARGE_CLASS = 5
 
 @dataclass(frozen=True, slots=True, eq=False)
 class LoadedPoints:
+    """Labelled points, with what the user should know about how they were read."""
+
     dataset: Dataset
     summary: str
     """One line on how the source was read."""
     notes: tuple[str, ...]
     skipped_rows: int
-    """Rows left out for a missing value."""
+    """How many rows were left out for a missing value."""
     row_numbers: Indices
     """Each point's row of data, counted from 1."""
     bias_input: float | None = None
-    """The value of the constant column that was taken for it."""
+    """The value of the constant column that was taken for the bias input, if one was."""
 
     def with_bias_input(self, settings: Settings) -> Settings:
-        """A weight that is typed for that column must go on meaning the same."""
+        """Set the bias input to the constant column's, so that a typed weight keeps its meaning."""
         if self.bias_input is None or not settings.has("bias_input", len(self.dataset.classes)):
             return settings
         return replace(settings, bias_input=self.bias_input)
@@ -90,7 +92,7 @@ def read_dataset(
 def read_test_set(
     source: Source, like: Dataset, options: ReadOptions = AUTOMATIC, progress: Progress = unwatched
 ) -> LoadedPoints:
-    """Points with the features and classes of `like`, in its order."""
+    """Read test points that have the features and classes of `like`, in its order."""
     with naming(source, options.more_files):
         table, options = gather(source, options, progress, like.words)
         table = with_unmentioned(table, like.features)
@@ -121,7 +123,7 @@ def read_items(
     progress: Progress = unwatched,
     words: Sequence[WordColumn] = (),
 ) -> Items:
-    """Points to classify, with a column for each of `features`."""
+    """Read points to classify, with a column for each of `features`."""
     with naming(source):
         table, options = gather(source, options, progress, words)
         table = with_unmentioned(table, features)
@@ -139,7 +141,7 @@ def read_items(
 def _labelled(
     table: Table, roles: Roles, origins: Origins, options: ReadOptions, *, is_test: bool = False
 ) -> LoadedPoints:
-    """A test file need not have every class of `options.classes`."""
+    """Make the labelled points. A test file need not have every class of `options.classes`."""
     check_apart(table, roles)
     points, label = points_of(table, origins), roles.label[0]
     column = class_column(table, roles.label)
@@ -260,9 +262,9 @@ def _rows(table: Table, rows: Mask) -> str:
 
 def _summary(table: Table, data: Dataset, label: list[int]) -> str:
     how = [table.kind]
-    if table.notation.decimal == ",":
+    if table.number_format.decimal == ",":
         how.append("decimal commas")
-    if table.notation.fractions:
+    if table.number_format.fractions:
         how.append("fractions")
     if table.encoding not in (None, "utf-8", "utf-8-sig"):
         how.append(f"encoding {table.encoding}")

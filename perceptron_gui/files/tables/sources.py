@@ -1,4 +1,4 @@
-"""Any source as a `Table`. The contents decide the format, never the extension."""
+"""This module loads any source as a `Table`. Its contents decide the format, not its name."""
 
 import io
 import re

@@ -17,7 +17,7 @@ from perceptron_gui.data.classes import class_name
 from perceptron_gui.files.tables.cells import (
     MISSING,
     POINT,
-    Notation,
+    NumberFormat,
     is_amount,
     is_error,
     is_fraction,
@@ -31,7 +31,7 @@ MAX_COLUMNS = MAX_FEATURES + 100
 SHOWN_ROWS = 50
 NO_WORD = -1
 _MAX_SPELLINGS = 5_000
-"""More than there can be classes: spellings get merged, and the user may keep only some."""
+"""This is more than there can be classes, as spellings merge and the user may keep only some."""
 
 
 def check_size(rows: int, columns: int) -> None:
@@ -63,9 +63,9 @@ class Spellings:
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """Each cell is a number, a word or missing.
+    """A column, each of whose cells is a number, a word or missing.
 
-    `numbers` is NaN where a cell is no number. `codes` index `words`, which may repeat; they are
+    `numbers` is NaN where a cell is no number. `codes` index `words`, which may repeat, and are
     NO_WORD for other cells.
     """
 
@@ -78,10 +78,10 @@ class Column:
         return cls(numbers, np.broadcast_to(np.int32(NO_WORD), len(numbers)))
 
     @classmethod
-    def of_text(cls, cells: Iterable[str], which: Indices, notation: Notation) -> Self:
-        """The column whose rows hold `cells[which]`; -1 picks a missing value."""
+    def of_text(cls, cells: Iterable[str], which: Indices, number_format: NumberFormat) -> Self:
+        """Make the column whose rows hold `cells[which]`, where -1 picks a missing value."""
         texts = [cell.strip().strip("\0") for cell in cells]
-        numbers = [None if text[:1].isalpha() else notation.number(text) for text in texts]
+        numbers = [None if text[:1].isalpha() else number_format.number(text) for text in texts]
         is_word = [
             n is None and text not in MISSING for n, text in zip(numbers, texts, strict=True)
         ]
@@ -102,7 +102,7 @@ class Column:
         return cls(numbers, np.concatenate(codes), words)
 
     def taken(self, rows: Indices) -> Self:
-        """-1 picks a missing value."""
+        """Take these rows, where -1 picks a missing value."""
         numbers = np.append(self.numbers, np.nan)[rows]
         if not self.words:
             return self.of_numbers(numbers)
@@ -118,7 +118,7 @@ class Column:
 
     @cached_property
     def spellings(self) -> Spellings | None:
-        """None if there are far too many for classes."""
+        """The cells as text, or None if there are far too many different ones for classes."""
         import pandas as pd
 
         codes, values = pd.factorize(self.numbers)
@@ -142,7 +142,7 @@ class Column:
 
     @cached_property
     def is_text(self) -> bool:
-        """Typos leave a column of numbers one: it takes a majority of words to make it text."""
+        """Whether most cells are words. A few typos do not make text of a column of numbers."""
         meant = (is_amount(w) or (self.number_count > 0 and is_fraction(w)) for w in self.words)
         amounts = np.count_nonzero(self.rows_with(meant))
         return bool(np.count_nonzero(self.text_rows) - amounts > self.number_count + amounts)
@@ -165,12 +165,12 @@ class Table:
     kind: str
     columns: list[Column]
     headings: list[str]
-    """The header's cells as written; empty where there are none."""
+    """The header's cells as written, or empty strings if there is no header."""
     lines: Indices
     """The line of the file on which each row starts."""
     first_rows: list[list[str]]
     header: bool = True
-    notation: Notation = POINT
+    number_format: NumberFormat = POINT
     separator: str | None = None
     encoding: str | None = None
     sheets: tuple[str, ...] = ()
@@ -184,7 +184,7 @@ class Table:
     line_name: str = "Line"
     """What `lines` count: "Row" in a format that has no lines."""
     files: dict[Path, int] = field(default_factory=dict)
-    """If there are several: the row before which each ends."""
+    """The row before which each file ends, if there are several files."""
     notes: list[str] = field(default_factory=list)
 
     def __len__(self) -> int:

@@ -1,1 +1,1 @@
-"""Exercises to work on paper: making them up, and what their sheets and keys say."""
+"""Exercises to work on paper. `exercises` makes them up, and `sheet` has what each one says."""

@@ -1,4 +1,4 @@
-"""Different exercises of one kind, found by trying seeded points on the real engine."""
+"""This module makes up different exercises of one kind, by training on seeded points."""
 
 import math
 from collections.abc import Iterator
@@ -28,14 +28,14 @@ FEWEST_POINTS, MOST_POINTS = 2, 20
 MOST_UPDATES = ROOMS[-1]
 
 _TRIALS, _ENOUGH = 1500, 12
-"""A kind of exercise is offered if so many trials find so many of it."""
+"""A kind of exercise is offered only if `_TRIALS` trials find `_ENOUGH` of it."""
 _PATIENCE = 4000
-"""Tries for one variant, before its kind counts as used up."""
+"""The most tries for one variant, after which its kind counts as used up."""
 
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """The seed of the `settings` decides the points too."""
+    """The set of exercises that a teacher asks for. The settings' seed decides the points too."""
 
     settings: Settings
     variants: int = 10
@@ -65,7 +65,7 @@ class Request:
 
     @property
     def reach(self) -> int:
-        """No coordinate is further from 0."""
+        """The furthest that a coordinate may be from 0."""
         return 4 if self.points <= 8 else 5
 
     def admits(self, timeline: Timeline) -> bool:
@@ -77,7 +77,7 @@ def updates_between(fewest: int, most: int) -> str:
 
 
 def make_sheets(request: Request, progress: Progress = unwatched) -> list[Sheet]:
-    """No variant depends on how many come after it."""
+    """Make up the exercises. No variant depends on how many come after it."""
     room = _room(request, progress)
     seen: set[frozenset[tuple[float, ...]]] = set()
     sheets = []
@@ -100,7 +100,7 @@ def make_sheets(request: Request, progress: Progress = unwatched) -> list[Sheet]
 
 
 def _room(request: Request, progress: Progress) -> int:
-    """The shortest table that enough exercises fit. Every variant gets it, so it tells nothing."""
+    """Find the shortest table that enough exercises fit. All get it, so it gives nothing away."""
     steps, updates = [], []
     for timeline in islice(_trials(request, 0, ROOMS[-1]), _TRIALS):
         progress(0.0)
@@ -138,7 +138,7 @@ def _has_ended(timeline: Timeline) -> bool:
 
 
 def _trials(request: Request, number: int, room: int) -> Iterator[Timeline]:
-    """Endless. Each has its cursor at its end, or at step `room`."""
+    """Yield endless random exercises, each trained to its end or to step `room`."""
     settings = request.settings
     for attempt in count(1):
         chance = uniform(request.points + 3, Stream.EXERCISES, settings.seed, number, attempt)
@@ -149,7 +149,7 @@ def _trials(request: Request, number: int, room: int) -> Iterator[Timeline]:
 
 
 def _separable_points(request: Request, chance: list[float]) -> Dataset | None:
-    """Labelled by a line that none lies on. Whole numbers keep this alike on every machine."""
+    """Label points by a line that none lies on. Whole numbers keep this alike on all machines."""
     side = range(-request.reach, request.reach + 1)
     across, up, constant = (math.floor(19 * share) - 9 for share in chance[:3])
     constant *= request.settings.bias or bool(request.settings.threshold)

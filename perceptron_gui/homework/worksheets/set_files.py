@@ -49,7 +49,7 @@ def write_set(
     folder: Path | None,
     progress: Progress = unwatched,
 ) -> None:
-    """The `folder` gets a project for each of `sheets`, and loses those of an earlier set."""
+    """Write the PDFs, and put a project for each sheet in `folder` in place of an earlier set."""
     drafts: dict[Path, Path] = {}
     earlier = [] if folder is None else earlier_variants(folder)
     progress(0.0)

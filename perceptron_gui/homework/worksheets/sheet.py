@@ -36,10 +36,10 @@ _DRAWN = (
 
 @dataclass(frozen=True, slots=True, eq=False, kw_only=True)
 class Sheet:
-    """The `blank` rows are the student's, and tell nothing of the `worked` ones."""
+    """One exercise on paper. The student gets the `blank` rows, and the key the `worked` ones."""
 
     number: int | None
-    """None unless it is one of a set."""
+    """The number of the variant, or None unless it is one of a set."""
     task: str
     statement: Statement
     point_header: list[str]
@@ -49,7 +49,7 @@ class Sheet:
     worked: list[Row]
     end: Snapshot
     reach: int | None
-    """The grid goes this far from 0. Without it, the grid suits the points."""
+    """How far the grid goes from 0, or None for a grid that suits the points."""
 
     @property
     def run(self) -> Run:
@@ -66,7 +66,7 @@ class Sheet:
 
 
 def require_paper_work(settings: Settings) -> None:
-    """`settings` have their rule named."""
+    """Refuse settings that cannot be worked by hand. They must name their rule."""
     if not settings.named_rule.is_linear:
         raise InputError(
             f"A worksheet is for a rule with one weight for each input, and the {settings.rule} "
@@ -86,7 +86,7 @@ def room_for(steps: int) -> int:
 
 
 def own_sheet(run: Run) -> Sheet:
-    """For points that the user has."""
+    """Make a sheet for the user's own points."""
     require_two_classes(run.data)
     require_paper_work(run.settings.for_classes(len(run.data.classes)))
     if len(run.data) > _MOST_POINTS:
@@ -118,7 +118,7 @@ def sheet_of(run: Run, number: int | None, room: int, reach: int | None) -> Shee
         raise end.divergence.refusal()
     if not worked:
         raise InputError("The run stops at step 0, so there is nothing to work out. Let it go on.")
-    # As far as the stated limits allow, which the student knows too.
+    # The table may end at the stated limits, since the student knows those too.
     room = min(room, epoch_limit(settings) * timeline.epoch_steps, settings.stop_after or room)
     header, statement = table.header, table.statement
     given = _given_cells(run, settings, room)
@@ -165,7 +165,7 @@ def _padded(cells: list[Cell], header: list[str]) -> list[Cell]:
 
 
 def _given_cells(run: Run, settings: Settings, room: int) -> list[list[Cell]]:
-    """A student cannot shuffle as the program does, so every row has its epoch and point."""
+    """Fill in each row's epoch and point if they are shuffled, which a student cannot redo."""
     if settings.named_rule.batch or settings.order not in SHUFFLES:
         return [[] for _ in range(room)]
     endless = replace(run, settings=replace(settings, all_epochs=settings.has("all_epochs", 2)))
@@ -173,7 +173,7 @@ def _given_cells(run: Run, settings: Settings, room: int) -> list[list[Cell]]:
 
 
 def _draw(seed: int, step: int, points: int) -> str:
-    """A short decimal r such that, of any m mistakes, the run takes the one at ⌊r m⌋."""
+    """Return a short decimal r such that, of any m mistakes, the run takes the one at ⌊r m⌋."""
     with np.errstate(over="ignore"):  # Its arithmetic wraps round on purpose.
         taken = {m: int(draw(m, seed, step)) for m in range(1, points + 1)}
     low = max(Fraction(place, m) for m, place in taken.items())

@@ -16,7 +16,7 @@ def chosen(table: Table, typed: Iterable[str], flag: str) -> list[int]:
 
 
 def chosen_if_there(table: Table, typed: Iterable[str]) -> list[int]:
-    """For options that were meant for another file, or for another way to read this one."""
+    """Find the typed columns, and pass over those that were meant for another file or layout."""
     found: list[int] = []
     for item in typed:
         with suppress(OptionNeeded):
@@ -32,14 +32,14 @@ def chosen_label(table: Table, typed: str) -> list[int]:
 
 
 def ranges_of(indices: Sequence[int], between: str = ",") -> str:
-    """Columns in their order, as they are typed: 1,3-32."""
+    """Write columns in their order, as they are typed: 1,3-32."""
     steps = groupby(enumerate(indices), lambda pair: pair[1] - pair[0])
     runs = ([index + 1 for _, index in run] for _, run in steps)
     return between.join(f"{run[0]}-{run[-1]}" if run[1:] else f"{run[0]}" for run in runs)
 
 
 def _span(table: Table, item: str, flag: str) -> range:
-    """A name wins over a number, and over a range that is spelled like it."""
+    """Find one column or a range. A name wins over a number or a range that is spelled like it."""
     numbers = {str(index + 1): index for index in range(len(table.columns))}
     ranges = (
         (item[: d.start()].strip(), item[d.end() :].strip()) for d in re.finditer("[-–]", item)

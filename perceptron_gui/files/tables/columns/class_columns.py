@@ -1,4 +1,4 @@
-"""Which columns hold the classes."""
+"""This module finds the columns that hold the classes."""
 
 from collections.abc import Collection
 from functools import cache
@@ -20,15 +20,15 @@ from perceptron_gui.text.names import listed, quoted
 from perceptron_gui.text.numbers import NUMBER
 
 MOSTLY_PAPER = 0.8
-"""The share of grey pictures in which a corner pixel is blank, at least."""
+"""The least share of grey pictures in which a corner pixel is blank."""
 _FEW_POINTS = 3
-"""So few repeat a coordinate by chance."""
+"""This few points may repeat a coordinate by chance."""
 
 
 def find_label(
     table: Table, typed: str | None, features: Collection[int], ignored: Collection[int] = ()
 ) -> list[int]:
-    """One column, or several that are one-hot."""
+    """Return the class column, or several that are one-hot. Refuse if there is a choice."""
     if typed is not None:
         return chosen_label(table, typed)
     if table.declared_label is not None and table.declared_label not in (*features, *ignored):
@@ -57,14 +57,14 @@ def find_label(
 
 
 def first_row(table: Table) -> str:
-    """Shows at a glance where a wrong separator, or two in one file, left cells joined."""
+    """Say how the first row splits, which shows where a wrong separator left cells joined."""
     return f"The first row splits into {listed(table.first_rows[0])}." if table.first_rows else ""
 
 
 def likely_labels(
     table: Table, features: Collection[int] = (), ignored: Collection[int] = ()
 ) -> list[list[int]]:
-    """The equally likely places of the classes: by name first, then by contents."""
+    """List the equally likely places of the classes, going by names first and then by contents."""
     columns, headings = table.columns, table.headings
     free = [i for i in range(len(columns)) if i not in features and i not in ignored]
 
@@ -106,14 +106,14 @@ def likely_labels(
 
 
 def _are_dummies(headings: list[str]) -> bool:
-    """Such as city_north and city_south, which pandas makes of a feature as of a class."""
+    """Tell whether headings are like city_north and city_south, which may encode a feature."""
     stems, _, values = zip(*(heading.rpartition("_") for heading in headings), strict=True)
     named = len(set(stems)) == 1 and stems[0] and not hints_at_class(stems[0])
     return bool(named) and not any(map(str.isdigit, values))
 
 
 def _beside_pixels(table: Table, free: list[int]) -> list[int]:
-    """A pixel has few values too, so an end of the table is told by being unlike the rest."""
+    """Find the class column beside pixels, which have few values too, as the end that differs."""
     columns = [table.columns[index] for index in free]
     if len(free) <= FEWEST_PIXELS + 1 or not all(c.is_whole and not c.is_text for c in columns):
         return []
@@ -133,6 +133,7 @@ def _beside_pixels(table: Table, free: list[int]) -> list[int]:
 def _by_contents(
     table: Table, filled: list[int], free: list[int], counts: dict[int, int]
 ) -> list[int]:
+    """List the columns whose values look most like classes. `counts` has each `class_count`."""
     columns = table.columns
     varied = [index for index in filled if index in free and counts[index] > 1]
     if not varied:
@@ -176,14 +177,14 @@ def _by_contents(
 
 
 def class_count(column: Column) -> int:
-    """How many classes the column would make; 0 if it does not look like classes."""
+    """Count the classes that the column would make, or return 0 if it is unlike classes."""
     if column.number_count and not column.is_whole and not column.is_text:
         return 0
     classes = find_classes(column)
     if classes is None or len(classes.names) > MAX_CLASSES:
         return 0
     count, rows = len(classes.names), int(np.count_nonzero(classes.labels >= 0))
-    if 2 * rows < len(classes.labels):  # Remarks on some rows.
+    if 2 * rows < len(classes.labels):  # These are remarks on some rows.
         return 0
     numbers = {name for name in classes.names if NUMBER.fullmatch(name)}
     coded = numbers <= {str(code) for code in range(count + 1)}

@@ -1,4 +1,4 @@
-"""Finding a model's features, and known classes, in another table."""
+"""This module finds a model's features, and known classes, in another table."""
 
 import re
 from collections.abc import Sequence
@@ -35,7 +35,7 @@ def match_features(
     options: ReadOptions,
     label: list[int],
 ) -> Origins:
-    """`label` has the class columns, where they are known."""
+    """Find the column of each feature. `label` has the class columns, if they are known."""
     if table.header and all(table.named(name) is not None for name in features):
         words = [own for own in words if own.name in features]  # Saved points spell words out.
     asked = list(columns_of(features, words))
@@ -93,7 +93,7 @@ def _columns(
 
 
 def _counted_otherwise(table: Table, features: Sequence[str]) -> list[int]:
-    """The columns for the features, if a sparse file seems to count from 0 and not 1, or back.
+    """Return the features' columns if a sparse file seems to count from 0 and not 1, or back.
 
     It then has a feature just past one end of the model's, and no value at the other end.
     """
@@ -121,7 +121,7 @@ def with_unmentioned(table: Table, features: Sequence[str]) -> Table:
 
 
 def match_label(table: Table, like: Dataset, options: ReadOptions) -> list[int]:
-    """The class columns of a test file, which may hold just one of the known classes."""
+    """Find the class columns of a test file, which may hold just one of the known classes."""
     if options.label is not None:
         try:
             return chosen_label(table, options.label)
@@ -164,7 +164,7 @@ def match_label(table: Table, like: Dataset, options: ReadOptions) -> list[int]:
 
 
 def _class_a_column(table: Table, like: Dataset, free: list[int]) -> list[int]:
-    """Where one-hot columns would be. With few rows, their contents alone do not show it."""
+    """Return where one-hot columns would be. With few rows, their contents do not show it."""
     if table.header:
         return [index for index in free if table.names[index] in like.classes]
     filled = [index for index in free if not table.columns[index].is_empty]
@@ -205,7 +205,7 @@ def _by_position(
 
 
 def _spare_label(table: Table, numeric: list[int]) -> list[int]:
-    """The column that looks like classes, which items to classify may or may not have."""
+    """Find the column that looks like classes, which items to classify may or may not have."""
     likely = likely_labels(table)
     if likely and len(likely[0]) > 2:
         return likely[0]

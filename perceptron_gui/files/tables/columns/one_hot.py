@@ -12,11 +12,11 @@ from perceptron_gui.files.tables.table import Column, Table
 from perceptron_gui.text.names import listed
 
 _NEARLY_ALL = 0.9
-"""A few faulty rows must be reported, and not turn the targets into features."""
+"""The share of rows that must be one-hot. The faulty rest is then reported."""
 
 
 def one_hot_run(table: Table, order: Iterable[int]) -> list[int]:
-    """The first columns of `order` that have one high value a row between them, if any do."""
+    """Return the first columns of `order` that have one high value a row between them, if any."""
     run: list[int] = []
     highs, known = np.zeros(len(table), np.int16), np.ones(len(table), np.bool_)
     lows: set[float] = set()
@@ -47,7 +47,7 @@ def is_one_hot(table: Table, group: Sequence[int]) -> bool:
 
 
 def class_column(table: Table, group: Sequence[int]) -> Column:
-    """The one column of the group, or the name of the column that is high in each row."""
+    """Return the group's only column, or a column that names the one that is high in each row."""
     if len(group) == 1:
         return table.columns[group[0]]
     names = [table.names[index] for index in group]
@@ -77,12 +77,12 @@ def class_column(table: Table, group: Sequence[int]) -> Column:
 
 
 def _has_value(column: Column) -> Mask:
-    """A dash, as in a row of units, is a missing value here and not a low one."""
+    """Mark the rows that have a value. A dash, as in a row of units, is missing and not low."""
     return np.asarray(~np.isnan(column.numbers) | column.text_rows)
 
 
 def _high_rows(column: Column) -> Mask | None:
-    """None unless the column holds just 1, 0 and -1, or true and false."""
+    """Mark the rows with 1 or true. Return None if the column cannot be one-hot."""
     if column.is_text:
         words = [word.casefold() for word in column.words]
         truths = set(words) <= {"true", "false"} and not column.number_count

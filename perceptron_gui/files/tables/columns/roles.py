@@ -1,4 +1,4 @@
-"""What each column is for."""
+"""This module decides which columns are the classes, the features and the bias input."""
 
 import re
 from collections.abc import Collection
@@ -43,14 +43,14 @@ _JOINED_TO_CLASS = re.compile(
 @dataclass(frozen=True, slots=True)
 class Roles:
     label: list[int]
-    """One column, or several that are one-hot."""
+    """The class column, or several that are one-hot."""
     features: list[int]
     bias: int | None = None
     notes: tuple[str, ...] = ()
 
 
 def find_roles(table: Table, options: ReadOptions) -> Roles:
-    """Asks where another reading is as likely."""
+    """Decide what each column is for, and raise `OptionNeeded` if another choice is as likely."""
     ignored = chosen(table, options.ignore, "--ignore")
     features = [i for i in chosen(table, options.features or (), "--features") if i not in ignored]
     if options.features is not None and not features:
@@ -78,7 +78,7 @@ def find_roles(table: Table, options: ReadOptions) -> Roles:
 def default_roles(
     table: Table, label: list[int], ignored: Collection[int], options: ReadOptions
 ) -> Roles:
-    """The features are the other columns of numbers, or else of words."""
+    """Take the other columns of numbers as the features or, failing those, the columns of words."""
     features: list[int] = []
     unused: dict[str, list[int]] = {"text": [], "empty": [], "row numbers": []}
     gates = [index for index, heading in enumerate(table.headings) if names_a_gate(heading)]
@@ -87,7 +87,7 @@ def default_roles(
     ignored = {*ignored, *chain(*unused.values())}
     row_numbers = row_number_columns(table)
     for index, (column, heading) in enumerate(zip(table.columns, table.headings, strict=True)):
-        # Such as a sum typed beside the table, which would otherwise cost every other row.
+        # As a feature, a sum typed beside the table would leave out every other row.
         aside = not heading and table.header and 2 * column.number_count < len(table)
         if index in label or index in ignored or (column.is_empty and not heading):
             continue
@@ -137,7 +137,7 @@ def check_apart(table: Table, roles: Roles) -> None:
 
 
 def _check_constant(table: Table, label: list[int], taken: list[int]) -> None:
-    """One class is what the file says, but it may as well be that its classes are elsewhere."""
+    """Refuse a guessed class column with one value, if another column could hold the classes."""
     column = table.columns[label[0]]
     if len(label) > 1 or hints_at_class(table.headings[label[0]]) or class_count(column) != 1:
         return
@@ -171,7 +171,7 @@ def _check_joined(table: Table, index: int, joined: re.Pattern[str], otherwise: 
 
 
 def _check_last_pixel(table: Table, roles: Roles) -> None:
-    """Pictures may come without classes, and then their last pixel looks like a class column."""
+    """Refuse a guessed class column that may be the last pixel of pictures without classes."""
     columns, last = [*roles.features, *roles.label], roles.label[-1]
     stems = {re.sub(r"\d", "", table.headings[index]) for index in columns}
     if len(roles.label) > 1 or last != max(columns) or len(stems) > 1:
@@ -191,7 +191,7 @@ def _check_last_pixel(table: Table, roles: Roles) -> None:
 
 
 def _bias_column(table: Table, features: list[int], options: ReadOptions) -> int | None:
-    """Several constant columns are pixels, and so is one that a picture needs."""
+    """Find the column that is a bias input. Several constant columns are pixels instead."""
     constant = [index for index in features if is_bias_input(table.columns[index].numbers)]
     pixel = options.image is not None and options.image[0] * options.image[1] == len(features)
     if not options.bias or pixel or len(constant) != 1 or is_literal(table.headings[constant[0]]):
@@ -208,7 +208,7 @@ def _levels(table: Table, features: list[int]) -> Floats:
 
 
 def _has_kinds(column: Column) -> bool:
-    """Not names, which hardly repeat, nor remarks, which most rows lack or all share."""
+    """Tell whether words are categories. Names hardly repeat, and most rows lack remarks."""
     found = find_classes(column)
     if found is None or any(map(_UNSPLIT.fullmatch, found.names)):
         return False

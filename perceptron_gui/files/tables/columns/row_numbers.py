@@ -12,7 +12,7 @@ _LARGE = 1_000
 
 
 def counts_rows(numbers: Floats) -> bool:
-    """Whether the numbers go up in ones, but for a deleted or unnumbered row now and then."""
+    """Tell whether the numbers go up in ones, but for a deleted or unnumbered row now and then."""
     if len(numbers) < _COUNTING_ROWS or not 0 <= numbers[0] < 2**53 or numbers[0] % 1:
         return False
     with np.errstate(all="ignore"):
@@ -46,7 +46,7 @@ def names_row_numbers(table: Table, index: int) -> bool:
 
 
 def may_start_with_ids(table: Table) -> bool:
-    """Large whole numbers without a name, all different but for a case seen twice."""
+    """Tell whether column 1 has no name, and large whole numbers that hardly ever repeat."""
     column = table.columns[0]
     if table.headings[0] or column.number_count < 4 or not column.is_whole:
         return False

@@ -44,7 +44,7 @@ def read_arff(text: Text, progress: Progress) -> Table:
     table = read_rows("ARFF", headings, _rows(lines, declared, notes))
     table.notes += notes
     if declared[-1] and not any(map(says_class, headings)):
-        table.declared_label = len(headings) - 1  # As in Weka.
+        table.declared_label = len(headings) - 1  # Weka takes the last attribute too.
     return table
 
 
@@ -54,7 +54,7 @@ def _tokens(line: str) -> list[str]:
 
 
 def _declared(tokens: list[str]) -> _Declared:
-    """An apostrophe keeps a value from being merged, or taken as missing or as a typo."""
+    """Mark with an apostrophe each value that would be merged, or taken as missing or a typo."""
     keys = {v: label_key(class_name(v)) for v in (unquoted(t) for t in tokens if t != "}")}
     spellings = Counter(keys.values())
     words = {value for value in keys if POINT.number(value) is None}
@@ -76,7 +76,7 @@ def _rows(
             notes.add("The rows' weights, in braces, are not used.")
             del tokens[-3:]
         entries: Iterable[tuple[int, str]] = enumerate(tokens)
-        if tokens[0] == "{":  # A sparse row, such as {0 1.5, 3 yes}.
+        if tokens[0] == "{":  # This is a sparse row, such as {0 1.5, 3 yes}.
             indices = tokens[1:-1:2]
             if len(tokens) % 2 or tokens[-1] != "}" or not all(i in positions for i in indices):
                 raise InputError(

@@ -27,7 +27,7 @@ _CLASSES = re.compile(
 
 
 class Unopened(NamedTuple):
-    """An array that is never loaded. `why` goes on from its name, and says how to save it."""
+    """An array that is never loaded. `why` follows its name in a message on how to save it."""
 
     shape: tuple[int, ...]
     why: str
@@ -98,7 +98,7 @@ def _is_vector(shape: tuple[int, ...]) -> bool:
 
 
 def _row_count(shapes: list[tuple[int, ...]]) -> int | None:
-    """The length that all share. MATLAB often has a point in each column."""
+    """Return the length that all the arrays share. MATLAB often has a point in each column."""
     sides = [shape[:2] if len(shape) < 3 else shape[:1] for shape in shapes]
     if len(shapes) > 1:
         sides = [
@@ -108,7 +108,7 @@ def _row_count(shapes: list[tuple[int, ...]]) -> int | None:
 
 
 def _offers(shapes: Shapes) -> list[str]:
-    """What could be the table. Only its name makes it sure that an array holds the classes."""
+    """List the arrays, or pairs, that could be the table. Only a name makes classes certain."""
     vectors = [name for name, shape in shapes.items() if _is_vector(shape)]
     classes = [name for name in shapes if _CLASSES.fullmatch(name)]
     matrices = [name for name in shapes if name not in vectors]
@@ -119,7 +119,7 @@ def _offers(shapes: Shapes) -> list[str]:
         offers += [f"{matrix}+{name}" for name in sure or maybe] + ([] if sure else [matrix])
         paired.update(sure)
     offers += [name for name in matrices if name in classes and name not in paired]
-    if not offers and vectors:  # A vector for each column.
+    if not offers and vectors:  # Each vector is then a column.
         if lengths := [max(shapes[name]) for name in vectors if name in classes]:
             columns = [name for name in vectors if max(shapes[name]) == max(lengths)]
             vectors = columns if len(columns) > 1 else vectors

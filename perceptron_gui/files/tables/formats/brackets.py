@@ -71,7 +71,7 @@ def _cells(row: str) -> list[str]:
 
 
 def _rows(text: Text, progress: Progress) -> Iterator[tuple[int, str]]:
-    """The items of one list round everything, or else the lines."""
+    """Yield the items of a list that encloses everything, or else the lines."""
     whole = COMMENT.sub("", text.whole())
     if (start := _LIST.match(whole)) and not _has_a_list_a_line(text):
         return _items(whole, start.end(), progress)
@@ -79,7 +79,7 @@ def _rows(text: Text, progress: Progress) -> Iterator[tuple[int, str]]:
 
 
 def _has_a_list_a_line(text: Text) -> bool:
-    """As in ([0, 1], 1), where the first line closes what it opens and a like one follows."""
+    """Tell whether each line is a whole list, such as ([0, 1], 1), by the first two."""
     lines = _first_lines(text)[:2]
     closed = (sum(map(line.count, "[(")) == sum(map(line.count, "])")) for line in lines)
     return len(lines) == 2 and all(map(_ROW.match, lines)) and all(closed)

@@ -1,39 +1,42 @@
-"""Telling a first line of counts or settings, such as "100 2", from the first point."""
+"""This module tells a first line of counts or settings, such as "100 2", from a point."""
 
 from dataclasses import replace
 from statistics import mode
 
 from perceptron_gui.base.errors import unwatched
-from perceptron_gui.files.tables.formats.layout import Layout, Row
+from perceptron_gui.files.tables.formats.layout import TextLayout
+from perceptron_gui.files.tables.formats.rows import TextRow
 from perceptron_gui.files.tables.formats.text import COMMENT, Text
 from perceptron_gui.files.tables.options import OptionNeeded
 
 
-def without_counts(layout: Layout, text: Text, *, lenient: bool) -> Layout:
-    """The layout from the first point on, with a note if that is not the first row."""
+def without_counts(layout: TextLayout, text: Text, *, lenient: bool) -> TextLayout:
+    """Leave out a first row of counts or settings, with a note that says so."""
     first, *below = layout.rows
-    numbers = [layout.notation.number(cell) for cell in first.cells[: first.length]]
+    numbers = [layout.number_format.number(cell) for cell in first.cells[: first.length]]
     values = [number for number in numbers if number is not None and number >= 0]
     if len(below) < 2 or len(values) < len(numbers):
         return layout
-    verdict = _is_counts(first.line, values, below, layout, text)
-    if verdict is None and not lenient:
+    is_counts = _is_counts(first.line, values, below, layout, text)
+    if is_counts is None and not lenient:
         raise OptionNeeded(
             f"Line {first.line} may hold counts or settings, and not a point.",
             f"Skip it with --skip-lines {first.line}, or keep it with --no-header.",
         )
-    if not verdict:
+    if not is_counts:
         return layout
     note = f"Skipped line {first.line}, which holds counts or settings and not a point."
     return replace(layout, rows=below, notes=(*layout.notes, note))
 
 
 def _is_counts(
-    line: int, values: list[float], below: list[Row], layout: Layout, text: Text
+    line: int, values: list[float], below: list[TextRow], layout: TextLayout, text: Text
 ) -> bool | None:
-    """None if it could be either. No one sign is enough, as a point may show any by chance."""
+    """Tell counts from a point, or return None. A point may show any one sign by chance."""
     width = mode(row.length for row in below)
-    columns = [[layout.notation.number(row.cell(index)) for row in below] for index in range(width)]
+    columns = [
+        [layout.number_format.number(row.cell(index)) for row in below] for index in range(width)
+    ]
     measured = [2 * sum(bool(n and n % 1) for n in column) > len(below) for column in columns]
     pairs = list(zip(values, columns, strict=False))
     outlying = [_is_far_from(*pair) for pair in pairs]

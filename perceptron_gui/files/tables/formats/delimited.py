@@ -1,4 +1,4 @@
-"""Splitting the rows of delimited text into columns, a block of lines at a time."""
+"""This module splits delimited text into columns, a block of lines at a time."""
 
 import io
 from collections.abc import Iterable, Iterator
@@ -13,16 +13,11 @@ from perceptron_gui.base.errors import InputError, Progress, unwatched
 from perceptron_gui.base.limits import MAX_CLASSES
 from perceptron_gui.files.tables.cells import MISSING, POINT
 from perceptron_gui.files.tables.formats.counts_line import without_counts
-from perceptron_gui.files.tables.formats.layout import (
-    SEPARATORS,
-    Layout,
-    each_row,
-    find_layout,
-    split,
-)
+from perceptron_gui.files.tables.formats.header import declared_roles
+from perceptron_gui.files.tables.formats.layout import SEPARATORS, TextLayout, find_layout
 from perceptron_gui.files.tables.formats.refusals import no_rows, not_a_table
+from perceptron_gui.files.tables.formats.rows import each_row, split
 from perceptron_gui.files.tables.formats.text import COMMENT, Text
-from perceptron_gui.files.tables.formats.type_rows import declared_roles
 from perceptron_gui.files.tables.options import BLANKS, OptionNeeded, ReadOptions
 from perceptron_gui.files.tables.table import SHOWN_ROWS, Column, Table, check_size
 from perceptron_gui.text.names import quoted
@@ -47,22 +42,24 @@ def read_delimited(text: Text, options: ReadOptions, progress: Progress) -> Tabl
             raise
     rows = layout.rows
     columns = [
-        Column.of_text([row.cell(column) for row in rows], np.arange(len(rows)), layout.notation)
+        Column.of_text(
+            [row.cell(column) for row in rows], np.arange(len(rows)), layout.number_format
+        )
         for column in range(max(layout.width, *(row.length for row in rows)))
     ]
     return _table(layout, columns, np.array([row.line for row in rows]))
 
 
 def read_rows(kind: str, headings: list[str], rows: Iterable[tuple[int, Iterable[str]]]) -> Table:
-    """Cells that another format has split, each row with its line."""
+    """Make a table of cells that another format has split. Each row comes with its line."""
     text = Text.of_rows(rows, quote_all=True)
     if not (first := split(text.head, ",")):
         raise no_rows()
-    layout = Layout(",", POINT, headings, len(headings), first)
+    layout = TextLayout(",", POINT, headings, len(headings), first)
     return replace(_table(layout, *_read(text, layout, unwatched)), kind=kind, separator=None)
 
 
-def _table(layout: Layout, columns: list[Column], lines: Indices) -> Table:
+def _table(layout: TextLayout, columns: list[Column], lines: Indices) -> Table:
     headings, width = layout.headings or [], len(columns)
     label, unused = declared_roles(layout.roles[:width])
     return Table(
@@ -72,7 +69,7 @@ def _table(layout: Layout, columns: list[Column], lines: Indices) -> Table:
         lines=lines,
         first_rows=[list(map(row.cell, range(width))) for row in layout.rows[:SHOWN_ROWS]],
         header=layout.headings is not None,
-        notation=layout.notation,
+        number_format=layout.number_format,
         separator=layout.separator,
         declared_label=label[0] if len(label) == 1 else None,
         declared_unused=unused,
@@ -80,8 +77,8 @@ def _table(layout: Layout, columns: list[Column], lines: Indices) -> Table:
     )
 
 
-def _read(text: Text, layout: Layout, progress: Progress) -> tuple[list[Column], Indices]:
-    """The columns, and the line on which each row starts."""
+def _read(text: Text, layout: TextLayout, progress: Progress) -> tuple[list[Column], Indices]:
+    """Return the columns, and the line on which each row starts."""
     check_size(0, layout.fields - 1)
     parts: list[list[Column]] = [[] for _ in range(layout.width)]
     lines: list[Indices] = []
@@ -106,7 +103,7 @@ def _read(text: Text, layout: Layout, progress: Progress) -> tuple[list[Column],
     return [Column.joined(parts.pop(0)) for _ in range(layout.width)], np.concatenate(lines)
 
 
-def _blocks(text: Text, layout: Layout, progress: Progress) -> Iterator[str]:
+def _blocks(text: Text, layout: TextLayout, progress: Progress) -> Iterator[str]:
     # Each column of a block has a fixed cost, so a wide table takes larger blocks.
     size = _BLOCK_CHARACTERS * (1 + layout.width // 200)
     most = _BLOCK_CELLS // layout.fields  # Short lines are padded to the full width.
@@ -121,7 +118,7 @@ def _blocks(text: Text, layout: Layout, progress: Progress) -> Iterator[str]:
             yield piece
 
 
-def _parse(block: str, layout: Layout) -> "pd.DataFrame | None":
+def _parse(block: str, layout: TextLayout) -> "pd.DataFrame | None":
     import pandas as pd
 
     # pandas cuts a first row that is too long without complaint, so give it one that fits.
@@ -130,7 +127,7 @@ def _parse(block: str, layout: Layout) -> "pd.DataFrame | None":
         return pd.read_csv(
             io.BytesIO(f"{full_row}\n{block}".encode(errors="replace")),
             sep=r"\s+" if layout.separator == BLANKS else layout.separator,
-            decimal=layout.notation.decimal,
+            decimal=layout.number_format.decimal,
             header=None,
             dtype=dict(_word_types(layout)),
             na_values=list(MISSING),
@@ -143,8 +140,8 @@ def _parse(block: str, layout: Layout) -> "pd.DataFrame | None":
         return None
 
 
-def _word_types(layout: Layout) -> Iterator[tuple[int, str]]:
-    """How pandas should hold each column of words: categories are quick, but respell TRUE."""
+def _word_types(layout: TextLayout) -> Iterator[tuple[int, str]]:
+    """Choose how pandas holds each column of words. Categories are quick, but respell TRUE."""
     for column in range(layout.width):
         words = [row.cells[column].lower() for row in layout.rows if column in row.words]
         if len(words) > sum(column in row.amounts for row in layout.rows):
@@ -153,7 +150,7 @@ def _word_types(layout: Layout) -> Iterator[tuple[int, str]]:
 
 
 def _offsets(frame: "pd.DataFrame", block: str) -> Indices:
-    """How many lines of the block lie above each row, and above its end."""
+    """Count the lines of the block that lie above each row, and above its end."""
     offsets = np.arange(len(frame) + 1)
     if '"' in block and block.count("\n", 0, -1) >= len(frame):
         for _, cells in frame.select_dtypes(exclude="number").items():
@@ -162,7 +159,7 @@ def _offsets(frame: "pd.DataFrame", block: str) -> Indices:
 
 
 def _split(
-    frame: "pd.DataFrame", block: str, line: int, offsets: Indices, layout: Layout
+    frame: "pd.DataFrame", block: str, line: int, offsets: Indices, layout: TextLayout
 ) -> tuple[list[Column], Indices]:
     columns = [_column(cells, layout) for _, cells in frame.items()]
     for spare in columns[layout.width :]:
@@ -183,15 +180,15 @@ def _split(
     return [column.taken(rows) for column in columns], line + np.delete(offsets, blank)
 
 
-def _column(cells: "pd.Series", layout: Layout) -> Column:
+def _column(cells: "pd.Series", layout: TextLayout) -> Column:
     if cells.dtype.kind in "iuf":
         return Column.of_numbers(cells.to_numpy(np.float64))
     which, distinct = cells.factorize()
-    return Column.of_text(map(str, distinct.tolist()), which.astype(np.intp), layout.notation)
+    return Column.of_text(map(str, distinct.tolist()), which.astype(np.intp), layout.number_format)
 
 
-def _fault(block: str, first_line: int, layout: Layout) -> InputError:
-    """Why pandas gave up: a row is too long, or the last one never ends."""
+def _fault(block: str, first_line: int, layout: TextLayout) -> InputError:
+    """Find out why pandas gave up: a row is too long, or the last one never ends."""
     for row in each_row(block.split("\n"), layout.separator):
         line = first_line + row.line - 1
         if len(row.cells) > layout.fields:
@@ -203,7 +200,7 @@ def _fault(block: str, first_line: int, layout: Layout) -> InputError:
     )
 
 
-def _too_long(line: int, layout: Layout) -> OptionNeeded:
+def _too_long(line: int, layout: TextLayout) -> OptionNeeded:
     cause = (
         f"Line {line} has more than the {counted(layout.width, 'cell')} of the "
         f"{'header' if layout.headings else 'other rows'}."

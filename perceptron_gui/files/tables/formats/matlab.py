@@ -80,7 +80,7 @@ def mat_arrays(data: bytes) -> Arrays:
 
 
 def _without_objects(data: bytes) -> tuple[bytes, list[str]]:
-    """The file less its strings, tables and the like, on which scipy fails, and their names."""
+    """Cut out the strings, tables and the like on which scipy fails, and return their names too."""
     kept, names, rest = [], [], 0
     for kind, start, end in _parts(data, _HEADER_BYTES, len(data)):
         head = data[start - 8 : min(end, start + _PIECE_BYTES)]
@@ -97,7 +97,7 @@ def _without_objects(data: bytes) -> tuple[bytes, list[str]]:
 
 
 def _check_parts(data: bytes) -> None:
-    """scipy unpacks without a limit, and crashes on damage that no checksum has caught."""
+    """Refuse a huge or damaged file. scipy unpacks without a limit, and crashes on damage."""
     total = 0
     for kind, start, end in _parts(data, _HEADER_BYTES, len(data)):
         if kind != _MATRIX:
@@ -113,7 +113,7 @@ def _check_parts(data: bytes) -> None:
 
 
 def _parts(data: bytes, start: int, end: int) -> Iterator[tuple[int, int, int]]:
-    """The type, start and end of each. A small part lies inside its tag of 8 bytes."""
+    """Yield the type, start and end of each part. A small part lies inside its tag of 8 bytes."""
     while start + 8 <= end:
         kind = _word(data, start)
         size = 0 if kind >> 16 else _word(data, start + 4)

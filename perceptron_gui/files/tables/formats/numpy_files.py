@@ -20,14 +20,14 @@ _PICKLED = (
 
 
 def is_numpy(data: bytes) -> bool:
-    """An .npz file is a zip whose first member, named from byte 30, is an .npy file."""
+    """Recognise an .npy file, or a zip whose first member, named from byte 30, is one."""
     name = data[30 : 30 + int.from_bytes(data[26:28], "little")]
     zipped = data.startswith(b"PK\x03\x04") and name.endswith(b".npy")
     return data.startswith(npy.MAGIC_PREFIX) or (zipped and b"project.json" not in data[-1000:])
 
 
 def numpy_arrays(data: bytes) -> Arrays:
-    """The one array of an .npy file has the name ""."""
+    """List the arrays of a file. The only array of an .npy file has an empty name."""
     members: dict[str, Callable[[], IO[bytes]]] = {"": partial(io.BytesIO, data)}
     if not data.startswith(npy.MAGIC_PREFIX):
         archive = zipfile.ZipFile(io.BytesIO(data))
@@ -47,7 +47,7 @@ def numpy_arrays(data: bytes) -> Arrays:
 
 
 def _header(stream: IO[bytes]) -> tuple[tuple[int, ...], bool]:
-    """An array's shape, and whether its values are pickled."""
+    """Return an array's shape, and whether its values are pickled."""
     is_first_version = npy.read_magic(stream) == (1, 0)
     read = npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
     shape, _, dtype = read(stream)

@@ -52,7 +52,7 @@ def read_records(text: Text, progress: Progress) -> Table:
 
 
 def _documents(whole: str) -> Iterator[Any]:
-    """JSON Lines has one for each record. Numbers stay as they are written."""
+    """Yield each JSON document, of which JSON Lines has many. Numbers stay as they are written."""
     decoder = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
     end = 0
     while (blanks := _BLANKS.match(whole, end)) and blanks.end() < len(whole):
@@ -86,7 +86,7 @@ def _records(document: Any) -> list[Any]:
 
 
 def _cells(name: str, value: Any) -> Iterator[tuple[str, str]]:
-    """Lists and objects inside a record are spread over columns: x1, x2 and size.width."""
+    """Spread the lists and objects inside a record over columns, such as x1 and size.width."""
     if isinstance(value, dict):
         for key, part in value.items():
             yield from _cells(f"{name}.{key}" if name else key, part)

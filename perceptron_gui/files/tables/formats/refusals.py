@@ -24,7 +24,7 @@ def check_unpacked(size: int) -> None:
 
 @contextmanager
 def any_fault_as(message: str) -> Iterator[None]:
-    """Libraries fail on damaged files in many ways, and a Rust panic is not even an Exception."""
+    """Turn any failure of a library into this message, even a Rust panic, which is no Exception."""
     try:
         yield
     except (InputError, Cancelled, KeyboardInterrupt, SystemExit):

@@ -1,4 +1,4 @@
-"""Bytes as lines of text."""
+"""A file's bytes, read as lines of text."""
 
 import csv
 import io
@@ -24,7 +24,7 @@ _WAY_OUT = "Name the file's encoding with --encoding, such as utf-8 or cp1252."
 
 @dataclass(frozen=True)
 class Text:
-    """Decoded a piece at a time, so that a gigabyte is not held twice."""
+    """Text that is decoded a piece at a time, so that a gigabyte is not held twice."""
 
     data: bytes
     encoding: str = "utf-8"
@@ -46,7 +46,7 @@ class Text:
 
     @classmethod
     def of_rows(cls, rows: Iterable[tuple[int, Iterable[str]]], *, quote_all: bool = False) -> Self:
-        """Comma-separated text with each row on the line that it names, if that is still free."""
+        """Write rows as CSV, each on the line that it names if that line is still free."""
         text, line = io.StringIO(), 0
         writer = csv.writer(
             text, lineterminator="\n", quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
@@ -62,7 +62,7 @@ class Text:
         return "".join(self.blocks(skipped_lines, 1 << 22, unwatched))
 
     def without_first(self, count: int) -> Self:
-        """The first lines are left blank, so that the others keep their numbers."""
+        """Blank the first lines, so that the others keep their numbers."""
         if count < 0:
             raise OptionNeeded(f"{count} lines cannot be skipped.", "Give --skip-lines 0 or more.")
         if not count:
@@ -80,7 +80,7 @@ class Text:
         return lines[:-1] if len(start) == _HEAD_CHARACTERS and len(lines) > 1 else lines
 
     def blocks(self, skipped_lines: int, size: int, progress: Progress) -> Iterator[str]:
-        """Whole lines, about `size` characters at a time, so that other threads get their turn."""
+        """Yield whole lines, about `size` characters at a time, so that other threads can run."""
         with self._opened(raw := io.BytesIO(self.data), "strict") as stream:
             for _ in islice(stream, skipped_lines):
                 pass
@@ -89,7 +89,7 @@ class Text:
                 progress(raw.tell() / len(self.data))
 
     def lines(self, skipped_lines: int, progress: Progress) -> Iterator[tuple[int, str]]:
-        """Each line, stripped, with its number."""
+        """Yield each line, stripped, with its number."""
         blocks = map(io.StringIO, self.blocks(skipped_lines, 1 << 16, progress))
         return enumerate((line.strip() for block in blocks for line in block), skipped_lines + 1)
 

@@ -54,7 +54,7 @@ def read_sheet(data: bytes, options: ReadOptions, progress: Progress) -> Table:
 def _rows(
     sheet: "CalamineSheet", merges: Iterable[Merge], progress: Progress
 ) -> Iterator[list[str]]:
-    """A cell merged down from a row of data covers its rows; a merged heading does not."""
+    """Yield each row. A cell merged down from a row of data fills its rows; a heading does not."""
     if not sheet.start:
         return
     starting: defaultdict[int, dict[int, int]] = defaultdict(dict)
@@ -79,7 +79,7 @@ def _rows(
 
 
 def _pick(book: "CalamineWorkbook", wanted: str | None, with_merges: bool) -> "CalamineSheet":
-    """The named sheet, else the first visible one that has a table."""
+    """Load the named sheet, or else the first visible one that has a table."""
     from python_calamine import SheetVisibleEnum
 
     names, load = book.sheet_names, partial(book.get_sheet_by_name, load_merged_cells=with_merges)
@@ -104,7 +104,7 @@ def _pick(book: "CalamineWorkbook", wanted: str | None, with_merges: bool) -> "C
 
 
 def _is_table(rows: list[list[str]]) -> bool:
-    """Points have numbers or truth values, or words that repeat in nearly every column."""
+    """Tell whether rows have numbers, truth values, or words that repeat in most columns."""
     columns = [[cell for cell in cells if cell] for cells in zip(*rows, strict=True)]
     repeating = [len(set(cells)) < len(cells) for cells in columns if cells]
     return sum(map(_has_values, rows)) > 1 or 4 * sum(repeating) >= 3 * len(repeating) > 3
@@ -119,7 +119,7 @@ def _first_rows(sheet: "CalamineSheet") -> list[list[str]]:
 
 
 def _texts(sheet: "CalamineSheet") -> Iterator[list[str]]:
-    """Each row's cells. An error such as #DIV/0! keeps its text, so it is not taken as empty."""
+    """Yield each row's cells. An error such as #DIV/0! keeps its text, so it is not empty."""
     from python_calamine import CellError
 
     def as_text(cell: object) -> str:

@@ -1,6 +1,6 @@
-"""A look through a workbook before calamine, which aborts if memory runs out.
+"""This module measures a workbook first, since calamine aborts the program if memory runs out.
 
-It fills the rectangle around a sheet's cells, and copies a text for each cell that has it.
+calamine fills the rectangle around a sheet's cells, and copies a text for each cell that has it.
 """
 
 import io
@@ -15,14 +15,14 @@ from perceptron_gui.base.limits import MAX_SHEET_CELLS
 from perceptron_gui.files.tables.formats.refusals import check_unpacked, not_a_table
 
 Merge = tuple[tuple[int, int], tuple[int, int]]
-"""The row and column, from 0, of the first and the last cell."""
+"""The row and column, counted from 0, of the first and the last of some merged cells."""
 
 _ADDRESS = re.compile(r"([A-Za-z]*)([0-9]+)")
 _XLS_DIMENSIONS = re.compile(rb"\x00\x02\x0e\x00(..\0\0..[\0\1]\0.\0.[\0\1])\0\0", re.DOTALL)
 
 
 def survey(data: bytes, progress: Progress) -> dict[str, list[Merge]] | None:
-    """Refuse what is too large. Of an ods, returns each sheet's merges, which calamine cannot."""
+    """Refuse what is too large. For an ods file, return each sheet's merges, as calamine cannot."""
     if not data.startswith(b"PK"):
         _check_xls(data)
         return None
@@ -38,12 +38,12 @@ def survey(data: bytes, progress: Progress) -> dict[str, list[Merge]] | None:
         for member in archive.infolist():
             if not member.filename.lower().endswith(".xml"):
                 continue
-            gauge = ods if member.filename.lower() == "content.xml" else xlsx
-            gauge.start_sheet()
+            handler = ods if member.filename.lower() == "content.xml" else xlsx
+            handler.start_sheet()
             parser = expat.ParserCreate()
             parser.buffer_text = True
-            parser.StartElementHandler = gauge.element
-            parser.CharacterDataHandler = gauge.characters
+            parser.StartElementHandler = handler.element
+            parser.CharacterDataHandler = handler.characters
             with archive.open(member) as stream:
                 while chunk := stream.read(1 << 16):
                     parser.Parse(chunk)
@@ -54,7 +54,7 @@ def survey(data: bytes, progress: Progress) -> dict[str, list[Merge]] | None:
 
 
 def _check_xls(data: bytes) -> None:
-    """Each sheet has a record of how far it reaches. All are held at once, so they add up."""
+    """Refuse an xls file whose sheets, which are all held at once, reach too far between them."""
     cells = 0
     for record in _XLS_DIMENSIONS.finditer(data):
         _, height, _, width = struct.unpack("<IIHH", record[1])
@@ -71,7 +71,7 @@ def _check_reach(height: int, width: int, other_cells: int = 0) -> None:
 
 
 class _Xlsx:
-    """Sees how far its cells reach and how often strings are shared."""
+    """An XML handler that notes how far an xlsx sheet reaches, and how often strings are used."""
 
     def __init__(self) -> None:
         self.string_sizes: list[int] = []
@@ -107,7 +107,7 @@ class _Xlsx:
 
 
 class _Ods:
-    """Sees what repeated rows and cells come to. All sheets are held at once, so they add up."""
+    """An XML handler that adds up the repeated rows and cells of all the sheets of an ods file."""
 
     def __init__(self) -> None:
         self.merges: defaultdict[str, list[Merge]] = defaultdict(list)

@@ -1,4 +1,4 @@
-"""Choosing a set of worksheets, beside the first sheet and its key."""
+"""The dialog for choosing a set of worksheets, beside a preview of the first sheet and key."""
 
 from dataclasses import dataclass, replace
 
@@ -36,7 +36,7 @@ class Choices:
     paper: str = "a4"
 
     def sheets(self, run: Run, progress: Progress) -> list[Sheet]:
-        """`run` is the one on screen."""
+        """Make the chosen sheets. `run` is the one on screen."""
         if not self.made_up:
             settings = settings_for(self.course or None, run.settings)
             return [own_sheet(replace(run, settings=settings, test=None))]
@@ -65,7 +65,7 @@ class _Preview(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.shown is None:
             return
-        # Twice as fine as the screen, since thin rules and small type blur less when averaged.
+        # Thin rules and small type blur less if they are drawn twice as fine as the screen.
         page = first_page(
             *self.shown, self._key, round(2 * self.height() * self.devicePixelRatio())
         )

@@ -1,4 +1,4 @@
-"""Exporting worksheets from the window."""
+"""The window's command that exports worksheets."""
 
 from collections.abc import Callable
 from contextlib import closing
@@ -24,7 +24,7 @@ from perceptron_gui.ui.preferences import Preferences
 
 
 class WorksheetExporter(QObject):
-    """It shares the `job` of the other exports, and so their progress bar and Cancel."""
+    """This exporter shares the `job` of the other exports, and so their progress bar and Cancel."""
 
     def __init__(
         self, window: QWidget, session: Session, preferences: Preferences, job: GuiJob
@@ -67,7 +67,7 @@ class WorksheetExporter(QObject):
                 )
 
     def _may_replace(self, key: Path, earlier: list[Path]) -> bool:
-        """The file dialog has asked about the sheets."""
+        """Ask before replacing a key or variants. The file dialog has asked about the sheets."""
         taken = [f"“{key.name}”"] * key.exists()
         if earlier:
             taken.append(f"{counted(len(earlier), 'variant')} in “{earlier[0].parent.name}”")

@@ -14,12 +14,12 @@ from perceptron_gui.ui.homework.worksheets.paper.tables import text_of
 
 _MOST_SQUARES = 12
 _MARGIN = 22.0
-"""For the numbers and names beside the squares."""
+"""The room for the numbers and names beside the squares."""
 _RADIUS = 3.2
 
 
 def draw_grid(pen: Pen, box: QRectF, sheet: Sheet, key: bool) -> None:
-    """`box` is square. A line of legend goes below it."""
+    """Draw the grid in a square box, with a line of legend below it."""
     area = box.adjusted(_MARGIN, 12, -4, 0)
     area.setHeight(area.width())
     xs, ys = (_ticks(values, sheet.reach) for values in sheet.run.data.points.T.tolist())
@@ -68,7 +68,7 @@ def draw_grid(pen: Pen, box: QRectF, sheet: Sheet, key: bool) -> None:
 
 
 def _ticks(values: list[float], reach: int | None) -> list[float]:
-    """Round numbers, with a square to spare at each end."""
+    """Choose round numbers for the grid's lines, with a square to spare at each end."""
     low, high = (-reach, reach) if reach else (min(values), max(values))
     if min(abs(low), abs(high)) <= max(high - low, 1):
         low, high = min(low, 0), max(high, 0)
@@ -81,7 +81,7 @@ def _ticks(values: list[float], reach: int | None) -> list[float]:
 
 
 def _clear_corner(at: QPointF, taken: list[QPointF]) -> QPointF:
-    """Where a point's number goes: up and to the right, unless something is there."""
+    """Place a point's number up and to the right of it, unless something is there."""
 
     def clearance(corner: QPointF) -> float:
         return min(8.0, *(QLineF(corner, other).length() for other in taken))
@@ -90,7 +90,7 @@ def _clear_corner(at: QPointF, taken: list[QPointF]) -> QPointF:
 
 
 def _draw_marker(pen: Pen, at: QPointF, label: int) -> None:
-    """Classes differ by fill and shape, which a photocopy keeps."""
+    """Draw a point. Classes differ by fill and shape, which a photocopy keeps."""
     painter = pen.painter
     painter.setPen(QPen(BLACK, 0.9))
     painter.setBrush(BLACK if label % 2 else QColor("white"))

@@ -23,7 +23,7 @@ _ANSWER = 26.0
 
 
 def pages(pen: Pen, sheet: Sheet, paper: str, key: bool) -> Iterator[None]:
-    """Draws the first page, and yields whenever it needs another."""
+    """Draw a sheet or its key, and yield whenever another page is needed."""
     page = QPageSize(PAPERS[paper]).rect(QPageSize.Unit.Point)
     page.adjust(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
     top = _draw_task(pen, sheet, page, _draw_heading(pen, sheet, page, key), key)
@@ -64,7 +64,7 @@ def first_page(sheet: Sheet, paper: str, key: bool, height: int) -> QImage:
 
 
 def _draw_heading(pen: Pen, sheet: Sheet, page: QRectF, key: bool) -> float:
-    """Like the other parts of a page, it returns where the next one starts."""
+    """Draw the heading. Like the other parts of a page, return where the next one starts."""
     line = QRectF(page.left(), page.top(), page.width() / 2, 20)
     title = "Answer key" if key else "Worksheet"
     variant = "" if sheet.number is None else f": variant {sheet.number}"
@@ -101,7 +101,7 @@ def _draw_task(pen: Pen, sheet: Sheet, page: QRectF, top: float, key: bool) -> f
 
 
 def _draw_points(pen: Pen, sheet: Sheet, box: QRectF) -> float:
-    """In tables side by side, so that a long list leaves room for the steps."""
+    """List the points in tables side by side, so that a long list leaves room for the steps."""
     points, wanted = sheet.points, 36.0 * len(sheet.point_header)
     tables = max(1, min(int((box.width() + _GAP) / (wanted + _GAP)), math.ceil(len(points) / 6)))
     tables = max(tables, math.ceil(len(points) / 20))

@@ -9,7 +9,7 @@ from perceptron_gui.ui.homework.worksheets.paper.pen import Pen
 
 
 class Booklet:
-    """Grows a few sheets at a time, so that the window stays alive. It must be closed."""
+    """A PDF that grows a sheet at a time, to keep the window responsive. It must be closed."""
 
     def __init__(self, paper: str, key: bool) -> None:
         self._paper, self._key, self._blank = paper, key, True

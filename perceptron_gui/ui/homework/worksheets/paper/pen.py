@@ -1,4 +1,4 @@
-"""Black on white, in printer's points."""
+"""A pen for text and lines on paper, which measures in printer's points."""
 
 from collections.abc import Sequence
 
@@ -25,7 +25,7 @@ class Pen:
     def write(
         self, text: str, box: QRectF, size: float, bold: bool = False, align: float = 0.5
     ) -> None:
-        """One line, shrunk if need be. `align` goes from 0, the left of the box, to 1."""
+        """Write one line, shrunk if need be. `align` goes from 0, the left of the box, to 1."""
         text = one_line(text)
         font, metrics = self._font(size, bold)
         width = metrics.horizontalAdvance(text) / _FINE
@@ -40,7 +40,7 @@ class Pen:
     def paragraph(
         self, text: str, at: QPointF, width: float, size: float, bold: bool = False
     ) -> float:
-        """Returns the height that it took."""
+        """Write wrapped text, and return the height that it took."""
         font, metrics = self._font(size, bold)
         box = QRectF(0, 0, width * _FINE, 1e5)
         self._begin(at, 1.0, font)

@@ -27,7 +27,7 @@ def draw_table(
     rows: Sequence[Sequence[Cell]],
     marked: Collection[int] = (),
 ) -> None:
-    """Fills the box, with rows of one height. The `marked` ones are shaded, and bold at first."""
+    """Fill the box with rows of one height. The `marked` rows are shaded, with a bold number."""
     texts = [[*map(text_of, row)] for row in (header, *rows)]
     headings = [*map(_heading_lines, texts[0])]
     longest = (
@@ -60,6 +60,6 @@ def draw_table(
 
 
 def _heading_lines(name: str) -> list[str]:
-    """A long one breaks before a bracket, or else at a space."""
+    """Break a long heading before a bracket, or else at a space."""
     cut = name.find("(") if "(" in name else name.find(" ", len(name) // 3)
     return [name[:cut].strip(), name[cut:].strip()] if cut > 0 and len(name) > 8 else [name]
