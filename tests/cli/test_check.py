@@ -165,22 +165,34 @@ def test_a_bias_written_last_needs_no_option(cli):
 
 
 @pytest.mark.parametrize(
-    ("row", "weights", "cause"),
+    ("row", "weights", "cause", "words"),
     [
-        (6, (0, 0.5, 1), "wrong-sign"),
-        (6, (-0.5, 0.5, 0), "forgotten-bias"),
-        (6, (-1.5, 0.5, -0.5), "forgotten-rate"),
-        (6, (-0.5, 0.5, 0.5), "missed-update"),
-        (7, (-1.5, 0, 0), "needless-update"),
-        (6, (-1, 0.5, 9), ""),
+        (6, (0, 0.5, 1), "wrong-sign", "The update has the wrong sign."),
+        (6, (-0.5, 0.5, 0), "forgotten-bias", "The bias was not updated."),
+        (6, (0, 0.5, 0), "bias-sign", "The bias moved the wrong way."),
+        (6, (-1, 0.5, 1), "weight-sign", "One weight moved the wrong way."),
+        (6, (-1.5, 0.5, -0.5), "forgotten-rate", "was not multiplied by the rate."),
+        (6, (-0.5, 0.5, 0.5), "missed-update", "its update was missed."),
+        (7, (-1.5, 0, 0), "needless-update", "should have stayed as they were."),
+        (6, (-1, 0.5, 9), "", "Step 6 is where they part."),
     ],
 )
-def test_the_usual_slips_are_named(cli, row, weights, cause):
+def test_the_usual_slips_are_named(cli, row, weights, cause, words):
     rows = (np.array(STEPS) / 2).tolist()
     rows[row - 1] = weights
     verdict = cli(f"check {BY_HAND} --rate 0.5 {table(rows)} --json").json
     assert verdict["first_difference"] == verdict["slip"]["step"] == row
     assert (verdict["slip"]["cause"], verdict["explanations"]) == (cause, [])
+    assert verdict["sentence"].endswith(words)
+
+
+@pytest.mark.parametrize(("tie", "words"), [("negative", "negative"), ("mistake", "a mistake")])
+def test_an_explanation_names_the_tie_that_it_ran(cli, tie, words):
+    stated = "and.csv --order file --rate 1 --update label"
+    answer = ",".join(map(str, trained(cli, f"{stated} --tie {tie}")[0]))
+    [first, *_] = cli(f"check {stated} --answer={answer} --json").json["explanations"]
+    assert first["options"] == ["--tie", tie]
+    assert f"if a score of 0 counts as {words}." in first["sentence"]
 
 
 def test_a_slip_in_a_table_of_updates_under_another_books_conventions(cli):

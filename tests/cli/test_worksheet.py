@@ -14,7 +14,7 @@ from perceptron_gui.files.project_file import read_project
 from perceptron_gui.homework.worksheets import exercises
 from perceptron_gui.learning.presets import PRESETS, settings_for
 from tests.oracle import Oracle
-from tests.printed import pages_of, table_of
+from tests.printed import pages_of, picture_of, table_of
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -91,6 +91,48 @@ def test_every_key_agrees_with_the_oracle(cli, preset, options):
         hold_to_oracle(variant, settings_for(preset, **options), key, sheet)
         assert "Name" in sheet and "Answer" not in sheet
         assert table_of(sheet) == table_of(sheets[0]) and len(table_of(sheet)) == 26
+
+
+def test_only_a_keys_grid_gives_the_answer_away(cli):
+    cli(f"worksheet --variants 3 --preset mit {BOTH}")
+
+    def different_grids(path):
+        return len({picture_of(path, page)[120:620, 740:].tobytes() for page in (1, 2, 3)})
+
+    assert (different_grids("s.pdf"), different_grids("k.pdf")) == (1, 3)
+
+
+def test_a_key_shades_its_mistakes(cli):
+    cli("worksheet --variants 1 --preset mit --key k.pdf")
+    rows, edge = table_of(pages_of("k.pdf")[0]), picture_of("k.pdf", 1)[:, 77]
+    rules = np.flatnonzero(np.diff((edge < 215).astype(int)) == 1)[-len(rows) - 1 :]
+    shaded = edge[(rules[:-1] + rules[1:]) // 2] < 250
+    assert shaded.tolist() == [row[-1] == "yes" for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("options", "words", "mistakes"),
+    [
+        ("--tie positive", "if z ≥ 0, and otherwise −1. A score of 0 counts as positive.", "a"),
+        ("--tie negative", "if z > 0, and otherwise −1. A score of 0 counts as negative.", "b"),
+        ("--tie mistake", "A score of 0 gives y = 0, which is always a mistake.", "ab"),
+        ("--tie mistake-positive", "A score of 0 gives y = 0, which is always a mistake.", "ab"),
+        ("--rule adaline --tie mistake", "A score of 0 counts as a mistake.", "ab"),
+    ],
+)
+def test_a_sheet_states_the_tie_that_its_key_follows(cli, options, words, mistakes):
+    Path("line.csv").write_text("x,class\n-1,a\n1,b\n")
+    for first, order in (("a", "1,2"), ("b", "2,1")):
+        cli(f"worksheet line.csv {options} --epochs 1 --order {order} {BOTH}")
+        sheet = " ".join(pages_of("s.pdf")[0].split())
+        assert words in sheet and sheet.count("A score of 0") == 1
+        # The weights start at 0, so the first step is a tie.
+        assert (table_of(pages_of("k.pdf")[0])[1][-1] == "yes") == (first in mistakes)
+
+
+def test_a_sheet_says_which_class_is_positive(cli):
+    cli("worksheet pets.csv --positive dog --epochs 1 --out s.pdf")
+    assert "is +1 for class dog, and −1 for class" in " ".join(pages_of("s.pdf")[0].split())
 
 
 def test_two_hundred_are_all_different_and_begin_with_the_same_ten(cli):

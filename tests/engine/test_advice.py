@@ -36,6 +36,20 @@ def test_a_run_that_only_guesses_is_told_so_with_the_figures():
     )
 
 
+def test_an_offer_gives_the_errors_before_and_after_it_on_both_sets():
+    def wrong(project):
+        run = Run.of(project)
+        model = trained(run).model()
+        return [np.sum(model.guesses(own.points) != own.labels) for own in (run.data, run.test)]
+
+    project = hold_out(new_project(WINE, Settings()), 0.3).project
+    offer = advise(project).simplest
+    (train, test), (new_train, new_test) = wrong(project), wrong(offer.project)
+    assert offer.outcome == (
+        f"{train} wrong becomes {new_train}, and in the test {test} becomes {new_test}"
+    )
+
+
 def test_a_loss_that_rose_is_given_from_before_the_first_step():
     # From zero weights, each of Adaline's three neurons is off by 1 at every point.
     assert said(WINE, rule="adaline", standardize=True).startswith("The loss rose from 3 to ")

@@ -1,5 +1,7 @@
 """The ink on a key's grid."""
 
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QRectF
@@ -21,6 +23,17 @@ def ink(sheet, key):
     return np.array(image.constBits()).reshape(840, 800)
 
 
+def words_after_markers(sheet, black):
+    """For each entry of the legend, whether the marker before it is filled."""
+    with patch.object(Pen, "write") as write:
+        ink(sheet, True)
+    entries = [call.args[:2] for call in write.call_args_list[-2:]]
+    return {
+        text: bool(black[round(4 * box.center().y()), round(4 * (box.left() - 7))])
+        for text, box in entries
+    }
+
+
 @pytest.mark.parametrize("preset", ["mit", "zurada"])
 def test_the_line_and_the_points_are_where_the_numbers_say(qapp, preset):
     for sheet in make_sheets(Request(settings_for(preset), 5)):
@@ -36,6 +49,7 @@ def test_the_line_and_the_points_are_where_the_numbers_say(qapp, preset):
 
         data, [[bias, *normal]] = sheet.run.data, sheet.model.matrix
         assert [*map(is_black, data.points)] == (data.labels == 1).tolist()
+        assert words_after_markers(sheet, black) == {"1": True, "−1": False}
         normal = np.array(normal)
         along = np.outer(np.linspace(-7, 7, 57), normal[::-1] * (1, -1) / np.hypot(*normal))
         line = along - bias * normal / (normal @ normal)
