@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from enum import Enum, auto
+from enum import StrEnum
 from typing import NamedTuple
 
 from perceptron_gui.base.errors import InputError
@@ -17,14 +17,14 @@ _SLOW_BOUND = 1_000
 _WORTHWHILE_GAIN = 10
 
 
-class Doubt(Enum):
-    """A reason that a run may end with separable points wrong."""
+class Doubt(StrEnum):
+    """A reason that a run may end with separable points wrong, as a clause for the verdict."""
 
-    ONE_PASS = auto()
-    OTHER_RULE = auto()
-    ALL_RIVALS = auto()
-    FIXED_THRESHOLD = auto()
-    SKIPPED_ROWS = auto()
+    ONE_PASS = "this rule makes just one pass through the points, and may leave some wrong"
+    OTHER_RULE = "this rule is not sure to get every point right"
+    ALL_RIVALS = "when all rivals lose at once, the run is not sure to get every point right"
+    FIXED_THRESHOLD = "with the bias off, too large a rate can jump past the right weights for ever"
+    SKIPPED_ROWS = "the order skips some rows, so the run may stop with those points wrong"
 
 
 def doubt_about(setup: Setup) -> Doubt | None:

@@ -21,6 +21,8 @@ _ON_THE_EDGE = 1e-4
 
 
 class Figures(NamedTuple):
+    """The fields of the same names in a `Verdict`."""
+
     radius: float
     margin: float | None = None
     mistake_bound: float | None = None

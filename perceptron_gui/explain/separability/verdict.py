@@ -133,12 +133,9 @@ def _separable(setup: Setup) -> Verdict:
         sentence=sentence,
         ruler=ruler,
         by_ruler=wording.by_ruler(setup, figures, ruler),
-        margin=figures.margin,
-        radius=figures.radius,
-        mistake_bound=figures.mistake_bound,
         bound_applies=applies,
         against_the_rest=setup.against_the_rest,
-        widest=figures.widest,
+        **figures._asdict(),
     )
 
 

@@ -24,15 +24,6 @@ TOO_CLOSE = (
 )
 
 _MOST_SHIFTS_NAMED = 3
-_DOUBTS = {
-    Doubt.ONE_PASS: "this rule makes just one pass through the points, and may leave some wrong",
-    Doubt.OTHER_RULE: "this rule is not sure to get every point right",
-    Doubt.ALL_RIVALS: "when all rivals lose at once, the run is not sure to get every point right",
-    Doubt.FIXED_THRESHOLD: (
-        "with the bias off, too large a rate can jump past the right weights for ever"
-    ),
-    Doubt.SKIPPED_ROWS: "the order skips some rows, so the run may stop with those points wrong",
-}
 # With no point to spare, the number of points on each side settles the shape of a witness.
 _SHAPES = {
     (1, 2): "A point of {} lies between two points of {}",
@@ -86,13 +77,13 @@ def by_ruler(setup: Setup, figures: Figures, ruler: Ruler | None) -> str:
 
 
 def doubtful(setup: Setup, doubt: Doubt) -> str:
-    return f"{_separable(setup)}, but {_DOUBTS[doubt]}."
+    return f"{_separable(setup)}, but {doubt}."
 
 
 def gaussian(setup: Setup) -> str:
     opening = "A Gaussian kernel can separate any points that do not coincide"
     if setup.skips_rows:
-        return f"{opening}, but {_DOUBTS[Doubt.SKIPPED_ROWS]}."
+        return f"{opening}, but {Doubt.SKIPPED_ROWS}."
     return (
         f"{opening}, so the run converges given enough epochs. It may only learn the points "
         "by heart: points that are held out for testing would show that."

@@ -16,10 +16,6 @@ from perceptron_gui.runs.task import commit
 PDF = {".pdf": "PDF document"}
 
 
-def project_path(folder: Path, number: int) -> Path:
-    return folder / f"variant-{number:03}{SUFFIX}"
-
-
 def earlier_variants(folder: Path) -> list[Path]:
     """List the projects of an earlier set, which a new one replaces or removes.
 
@@ -37,7 +33,7 @@ def earlier_variants(folder: Path) -> list[Path]:
 
 
 def _is_as_exported(path: Path) -> bool:
-    """The window saves a staging with every scene that it has shown, and an export has none."""
+    """Tell an export from saved work. Only the window saves how a scene was shown."""
     with suppress(InputError):
         return path.is_file() and [scene.display for scene in read_project(path).scenes] == [None]
     return False
@@ -75,7 +71,9 @@ def write_set(
                 for number, sheet in enumerate(sheets, 1):
                     progress(number / len(sheets))
                     project = new_project(sheet.run.data, sheet.run.settings)
-                    save_project(draft(project_path(folder, number)), Lecture.of(project))
+                    save_project(
+                        draft(folder / f"variant-{number:03}{SUFFIX}"), Lecture.of(project)
+                    )
             for path, written in drafts.items():
                 written.replace(path.resolve())
             for path in set(earlier) - drafts.keys():

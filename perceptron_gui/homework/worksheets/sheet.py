@@ -122,8 +122,8 @@ def sheet_of(run: Run, number: int | None, room: int, reach: int | None) -> Shee
     room = min(room, epoch_limit(settings) * timeline.epoch_steps, settings.stop_after or room)
     header, statement = table.header, table.statement
     given = _given_cells(run, settings, room)
-    blank = [Row(step, _padded(cells, header), False) for step, cells in enumerate(given, 1)]
-    blank.insert(0, worked[0])
+    gaps = [""] * (len(header) - len(given[0]))
+    blank = [worked[0], *(Row(step, [*own, *gaps], False) for step, own in enumerate(given, 1))]
     if given[0]:
         statement["Order"] = _SHUFFLED
     elif settings.order == "random-mistake":
@@ -158,10 +158,6 @@ def _task(settings: Settings, features: int) -> str:
         "Train by hand, a row for each step, and mark each mistake. Score with the weights from "
         f"the row above, and end the row with the new ones.{spare}{drawing}"
     )
-
-
-def _padded(cells: list[Cell], header: list[str]) -> list[Cell]:
-    return [*cells, *[""] * (len(header) - len(cells))]
 
 
 def _given_cells(run: Run, settings: Settings, room: int) -> list[list[Cell]]:

@@ -196,15 +196,12 @@ def _bias_column(table: Table, features: list[int], options: ReadOptions) -> int
     pixel = options.image is not None and options.image[0] * options.image[1] == len(features)
     if not options.bias or pixel or len(constant) != 1 or is_literal(table.headings[constant[0]]):
         return None
-    if len(features) > FEWEST_PIXELS and len(_levels(table, features)) == 2:
+    sample = [table.columns[index].numbers[:_SAMPLE_ROWS] for index in features]
+    if len(features) > FEWEST_PIXELS and len(np.unique(sample)) == 2:
         # A bias input stands at one end, and leaves a whole picture behind.
         whole = picture_shapes(len(features) - 1) or not picture_shapes(len(features))
         return constant[0] if whole and constant[0] in (features[0], features[-1]) else None
     return constant[0]
-
-
-def _levels(table: Table, features: list[int]) -> Floats:
-    return np.unique([table.columns[index].numbers[:_SAMPLE_ROWS] for index in features])
 
 
 def _has_kinds(column: Column) -> bool:

@@ -9,7 +9,6 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QPlainTextEdit
 
-from perceptron_gui.base.errors import InputError
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.document.edits.exercise import use_points
 from perceptron_gui.files.tables import Pasted, read_dataset
@@ -117,7 +116,9 @@ class CheckWindow(QDialog):
     def _read_points(self, text: str) -> None:
         if text.strip():
             self._reading.start(
-                lambda _: read_dataset(Pasted(text)).dataset, self._use_points, self._complain
+                lambda _: read_dataset(Pasted(text)).dataset,
+                self._use_points,
+                lambda error: self._note(cause_of(error)),
             )
         elif self._points_trouble or self._reading.busy:
             self._reading.cancel()
@@ -148,9 +149,6 @@ class CheckWindow(QDialog):
         }
         self._fit_plane()
         self._note("")
-
-    def _complain(self, error: InputError) -> None:
-        self._note(cause_of(error))
 
     def _note(self, trouble: str) -> None:
         self._points_trouble = trouble
