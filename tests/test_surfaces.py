@@ -154,7 +154,7 @@ def test_a_gliding_kernel_has_scores_in_between_and_no_point_twice():
     between = blend(old, new, 0.25)
     scores = 0.75 * old.scores(data.points) + 0.25 * new.scores(data.points)
     assert between.scores(data.points) == pytest.approx(scores)
-    assert len(between.points) == len(new.points)
+    assert len(between.kernel.points) == len(new.kernel.points)
     assert not alike(old, new) and alike(new, model_of(data, 300, rule="kernel"))
 
 

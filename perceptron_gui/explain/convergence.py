@@ -14,6 +14,7 @@ import numpy as np
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.errors import InputError, Progress, unwatched
+from perceptron_gui.explain.model_kinds import kind_of
 from perceptron_gui.explain.separability import Verdict
 from perceptron_gui.learning.inputs import InputSpace
 from perceptron_gui.learning.model import Model, Outcome, learnt_of
@@ -27,14 +28,12 @@ _WORK_AHEAD = 30_000_000
 _TOO_FINE = "These numbers are too large, or the margin too thin, to draw the proof."
 
 
-def rule_obstacle(run: Run) -> str:
-    """Why the proof is not drawn for these settings, whatever the points; or nothing."""
-    settings, classes = run.settings, len(run.data.classes)
+def rule_obstacle(model: Model) -> str:
+    """Say why the proof is not drawn for a model's settings, whatever the points; or nothing."""
+    settings, classes = model.settings, len(model.classes)
     rule = settings.rule_for(classes)
-    if settings.has("kernel", classes):
-        return "A kernel’s weights are never written out, so there is no w or w* to draw."
-    if not rule.is_linear:
-        return "No such proof exists for a hidden layer: its training can get stuck."
+    if reason := kind_of(model).no_proof:
+        return reason
     if not rule.converges:
         return "The proof needs a rule that moves only on mistakes. This one moves on every point."
     if not rule.has_mistake_bound:

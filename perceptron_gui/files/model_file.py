@@ -16,7 +16,7 @@ from perceptron_gui.data.classes import class_order
 from perceptron_gui.data.words import words_document, words_from
 from perceptron_gui.files.atomic import atomic_write
 from perceptron_gui.learning.inputs import without_ignored_bias
-from perceptron_gui.learning.model import Kernel, Model, Outcome, Training
+from perceptron_gui.learning.model import Kernel, Model, Outcome, Training, layer_prefixes
 from perceptron_gui.learning.settings import DEFAULTS, OPTIONS, Settings
 from perceptron_gui.text.names import shortened
 
@@ -191,7 +191,7 @@ def _model(document: Document) -> Model:
     if settings.has("kernel", len(classes)):
         kernel = _kernel(document, len(features))
         shapes = [(settings.weight_rows(len(classes)), 1 + len(kernel.points))]
-    sections = ["hidden."] * (len(shapes) - 1) + [""]
+    sections = [prefix.replace("_", ".") for prefix in layer_prefixes(len(shapes))]
     layers = tuple(_layer(document, *each) for each in zip(sections, shapes, strict=True))
     training = _training(document, classes) if "training" in document else None
     words = words_from(document.get("words", {}), features)

@@ -1,11 +1,15 @@
 """A model on its way from one step of a run to another."""
 
 from dataclasses import replace
+from operator import attrgetter
 
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.learning.model import Model
+
+_READING = attrgetter("activation", "kernel", "degree", "coef0", "tie_is_positive", "notation")
+"""The settings that bear on how a model's numbers are drawn."""
 
 
 def blend(old: Model, new: Model, share: float) -> Model:
@@ -29,8 +33,8 @@ def alike(first: Model, second: Model) -> bool:
     """Whether they have the same numbers, and read them in the same way."""
     if first is second:  # Even if a number is NaN.
         return True
-    if first.is_linear and second.is_linear:
-        return np.array_equal(first.matrix, second.matrix)
-    if first.settings != second.settings:
-        return False
-    return all(map(np.array_equal, first.numbers().values(), second.numbers().values()))
+    own, other = first.numbers(), second.numbers()
+    reads_alike = own.keys() == other.keys() and _READING(first.settings) == _READING(
+        second.settings
+    )
+    return reads_alike and all(map(np.array_equal, own.values(), other.values()))

@@ -19,7 +19,7 @@ _FAINTEST_POWER = -350.0
 def grid_scores(model: Model, plane: FeaturePlane, x: Floats, y: Floats) -> Floats:
     """Indexed by output, y and x. What overflows is left as it comes."""
     if not (kernel := model.kernel):
-        return _network(model, plane, x, y)
+        return grid_layers(model, plane, x, y)[-1]
     own = kernel.scaled_points
     held = kernel.scaled(plane.origin)
     # With one feature, y is a feature on which all points agree.
@@ -31,6 +31,29 @@ def grid_scores(model: Model, plane: FeaturePlane, x: Floats, y: Floats) -> Floa
     return model.bias[:, None, None] + summed(
         model, kernel.gamma, own[:, others], held[others], sides
     )
+
+
+def grid_layers(model: Model, plane: FeaturePlane, x: Floats, y: Floats) -> list[Floats]:
+    """Return the `layer_values` over a grid, each indexed by unit, y and x."""
+    # The features that are held count as a bias, so that thousands cost no more than two.
+    constant, per_x, per_y = plane.polynomials(model.layers[0], "none").T[:3, :, None, None]
+    return layer_values(model, constant + per_y * y[:, None] + per_x * x)
+
+
+def layer_values(model: Model, sums: Floats) -> list[Floats]:
+    """Return each hidden layer's values and then the scores, given the first layer's sums.
+
+    The first axis of each is the units, and `sums` is overwritten. This is for drawing, and does
+    not look out for ties.
+    """
+    found = []
+    for layer in model.layers[1:]:
+        for unit in sums:  # One at a time, they stay in the cache.
+            unit[...] = activated(unit, model.settings.activation)
+        found.append(sums)
+        sums = np.einsum("ou,u...->o...", layer[:, 1:], sums)
+        np.add(sums.T, layer[:, 0], out=sums.T)
+    return [*found, sums]
 
 
 def _gaussian(
@@ -74,16 +97,6 @@ def _polynomial(
             terms = model.weights * (a[:, i] * b[:, j] * c[:, degree - i - j])
             gathered[:, j, i] = math.comb(degree, i) * math.comb(degree - i, j) * terms.sum(axis=1)
     return np.array([_product(_product(y, factors), x.T) for factors in gathered])
-
-
-def _network(model: Model, plane: FeaturePlane, x: Floats, y: Floats) -> Floats:
-    values = np.empty((len(model.layers[0]), len(y), len(x)))
-    for unit, (constant, per_x, per_y) in enumerate(
-        plane.polynomials(model.layers[0], "none")[:, :3]
-    ):
-        sums = (constant + per_y * y)[:, None] + per_x * x
-        values[unit] = activated(sums, model.settings.activation)
-    return np.asarray(model.bias[:, None, None] + np.einsum("oh,hyx->oyx", model.weights, values))
 
 
 def _product(left: Floats, right: Floats) -> Floats:

@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from perceptron_gui.base.arrays import Floats, largest_sizes
-from perceptron_gui.data.dataset import Dataset
+from perceptron_gui.base.arrays import Floats, Indices, largest_sizes
+from perceptron_gui.base.ties import snapped
+from perceptron_gui.data.dataset import Dataset, sample_of
 from perceptron_gui.data.terms import Lift, term_columns, terms
-from perceptron_gui.geometry.score_plane import judged, usual_size
 from perceptron_gui.geometry.spread import Spread
 from perceptron_gui.geometry.wheel import Wheel, wheel_of, wheel_of_scores
-from perceptron_gui.learning.model import Model
+from perceptron_gui.learning.model import Model, decide
 from perceptron_gui.learning.notation import NOTATIONS, Notation
 from perceptron_gui.text.names import short_names
 from perceptron_gui.text.numbers import show
@@ -22,6 +22,7 @@ _PRODUCT = [[0, 1, 2], [1, 3, 4], [2, 4, 5]]
 
 _quietly = np.errstate(all="ignore")
 """Values that the engine is about to refuse may overflow here first, and are then not drawn."""
+_POINTS_AT_ONCE = 1 << 13
 
 
 def per_class(weights: Floats) -> Floats:
@@ -162,10 +163,10 @@ class Cloud:
         if model.is_blank:
             zeros = np.zeros((model.outputs, 1 + len(self._spread.mean)))
             return self.plane(model.with_layers(zeros))
-        scores, guesses = judged(model, self._points)
+        scores, guesses = _scores_and_guesses(model, self._points)
         if model.outputs > 1:
             return wheel_of_scores(scores, guesses)
-        unit, sides = usual_size(scores[:, 0]), np.zeros((2, 6))
+        unit, sides = _usual_size(scores[:, 0]), np.zeros((2, 6))
         sides[1, 1] = unit
         names = (
             f"score {model.settings.symbols.score} ÷ its usual size",
@@ -194,3 +195,21 @@ class Cloud:
 
     def _normalised(self, direction: Floats) -> Floats:
         return np.asarray(direction / np.sqrt(direction @ self._spread.covariance @ direction))
+
+
+def _scores_and_guesses(model: Model, points: Floats) -> tuple[Floats, Indices]:
+    """Scores, a row a point and NaN where there are none; and the guesses."""
+    scores, guesses = np.empty((len(points), model.outputs)), np.empty(len(points), np.intp)
+    for start in range(0, len(points), _POINTS_AT_ONCE):
+        rows = slice(start, start + _POINTS_AT_ONCE)
+        sums, sizes = model.sums(points[rows])
+        scores[rows] = np.where(np.isfinite(sizes), snapped(sums, sizes), np.nan).T
+        guesses[rows] = decide(sums, sizes, model.settings.tie_is_positive)
+    return scores, guesses
+
+
+def _usual_size(scores: Floats) -> float:
+    sizes = np.abs(sample_of(scores[np.isfinite(scores)]))
+    if not (largest := sizes.max(initial=0.0)):
+        return 1.0
+    return float(largest * np.sqrt(np.square(sizes / largest).mean()))

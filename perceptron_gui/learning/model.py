@@ -188,16 +188,12 @@ class Model:
             [terms] = _numbered("K", [len(self.kernel.points)], self.features)
         return [terms, *_numbered("h", [*map(len, self.hidden_layers)], self.features)]
 
-    @property
-    def layer_prefixes(self) -> list[str]:
-        """The start of the names of each layer's `numbers`."""
-        depths = range(1, len(self.layers))
-        return [*("hidden_" if depth == 1 else f"hidden{depth}_" for depth in depths), ""]
-
     def numbers(self) -> dict[str, Floats]:
         """Return copies of all the numbers, under the names that Python and the exports use."""
         numbers = {"weights": self.weights, "bias": self.bias}
-        for prefix, layer in zip(self.layer_prefixes, self.hidden_layers, strict=False):
+        for prefix, layer in zip(
+            layer_prefixes(len(self.layers)), self.hidden_layers, strict=False
+        ):
             numbers |= {f"{prefix}weights": layer[:, 1:], f"{prefix}bias": layer[:, 0]}
         for part in fields(self.kernel) if self.kernel else ():
             numbers[f"kernel_{part.name}"] = getattr(self.kernel, part.name)
@@ -329,6 +325,11 @@ def learnt_of(matrix: Floats, settings: "Settings") -> Floats:
     learnt, threshold = matrix.copy(), settings.threshold
     learnt[:, 0] = snapped(matrix[:, 0] + threshold, abs(threshold)) / settings.bias_input + 0.0
     return learnt
+
+
+def layer_prefixes(count: int) -> list[str]:
+    """Return what the names of each layer's numbers start with: hidden_, hidden2_ … and nothing."""
+    return [*("hidden_" if depth == 1 else f"hidden{depth}_" for depth in range(1, count)), ""]
 
 
 def _unit_numbers(sizes: Iterable[int]) -> list[range]:

@@ -4,8 +4,10 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from perceptron_gui.base.arrays import NO_ROWS, Floats, Indices
+from perceptron_gui.document.project import Project
 from perceptron_gui.document.scene import Show, Side
 from perceptron_gui.explain.separability import Ruler, Verdict
+from perceptron_gui.geometry.projection import FeaturePlane
 from perceptron_gui.learning.model import Model
 from perceptron_gui.runs.seeds import Fan
 from perceptron_gui.session.comparison import Pinned
@@ -85,6 +87,11 @@ class Picture:
         if Show.COUNTS not in self.shown or counts_obstacle(self.frame.project):
             return None
         return self.frame.counts
+
+
+def feature_plane(project: Project) -> FeaturePlane:
+    means = project.means[list(project.used)]
+    return FeaturePlane(project.split.shown, project.shown_axes, means, project.settings.symbols)
 
 
 def decision_view_obstacle(frame: Frame) -> str:

@@ -69,7 +69,7 @@ COMPANIONS = {
         "O",
         "Why the updates must stop: the convergence proof, as the run goes",
         ProofPane,
-        lambda frame: not rule_obstacle(frame.run),
+        lambda frame: not rule_obstacle(frame.model),
     ),
     Companion.PICTURES: Entry(
         "Pict&ures",

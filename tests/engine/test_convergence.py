@@ -19,7 +19,7 @@ from tests.window.showing import TWO_IRISES
 
 def trail_of(data, cursor=0, **options):
     run = Run(data, Settings(**options))
-    assert not rule_obstacle(run)
+    assert not rule_obstacle(Timeline(run).moving_model())
     return ProofTrail.of(run, explain(data, run.settings), cursor)
 
 

@@ -138,7 +138,11 @@ def test_the_neuron_has_the_weights_that_made_the_guess(pocketed, moment):
     flow, total = pocketed.panes.neuron.flow, moment.before @ INPUTS[moment.row]
     assert flow.weights.tolist() == [moment.before.tolist()]
     assert flow.inputs.tolist() == INPUTS[moment.row].tolist()
-    assert (flow.sums.tolist(), flow.guess, flow.mistake) == ([total], int(total >= 0), True)
+    assert (flow.scored.scores.tolist(), flow.scored.guess, flow.mistake) == (
+        [total],
+        int(total >= 0),
+        True,
+    )
 
 
 def test_with_three_classes_the_neuron_has_every_sum_and_the_vectors_are_the_truths(user):
@@ -148,8 +152,8 @@ def test_with_three_classes_the_neuron_has_every_sum_and_the_vectors_are_the_tru
     user.press("Right")
     flow, row = user.panes.neuron.flow, user.plane.marks.current_row
     point, truth = user.data.points[row], user.data.labels[row]
-    assert flow.sums == pytest.approx(before @ [1, *point])
-    assert (flow.rows, flow.guess) == ((0, 1, 2), (before @ [1, *point]).argmax())
+    assert flow.scored.scores == pytest.approx(before @ [1, *point])
+    assert (flow.rows, flow.scored.guess) == ((0, 1, 2), (before @ [1, *point]).argmax())
     update = update_of(user.plane.picture.frame)
     assert update.owner == user.data.classes[truth]
     assert update.vectors[0].tip == pytest.approx(before[truth, 1:] + 0.1 * point)

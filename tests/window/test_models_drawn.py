@@ -1,6 +1,6 @@
 """The neuron, the network and hidden space, against arithmetic done here."""
 
-from itertools import combinations
+from itertools import chain, combinations
 
 import numpy as np
 import pytest
@@ -72,17 +72,17 @@ def test_a_kernels_inputs_are_the_most_influential_rows_and_add_up(user):
         )
         strength = np.abs(flow.weights[:, column]).max() * flow.inputs[column]
         assert strength == pytest.approx(strengths[column - 1])
-    assert flow.weights @ flow.inputs == pytest.approx(flow.sums)
+    assert flow.weights @ flow.inputs == pytest.approx(flow.scored.scores)
 
 
 def test_the_network_has_the_forward_pass_and_each_delta(xor):
     xor.press("N", "Right")
     flow, h = xor.panes.neuron.flow, np.tanh(HIDDEN[:, 0])
     o = sigmoid(OUTPUT @ [1, *h])
-    assert [unit.weights.tolist() for unit in flow.hidden] == HIDDEN.tolist()
-    assert [unit.value for unit in flow.hidden + flow.outputs] == pytest.approx([*h, o])
+    assert [unit.weights.tolist() for unit in flow.layers[0]] == HIDDEN.tolist()
+    assert [unit.value for unit in chain(*flow.layers)] == pytest.approx([*h, o])
     deltas = [*((1 - h * h) * OUTPUT[1:] * -o), -o]
-    assert [unit.delta for unit in flow.hidden + flow.outputs] == pytest.approx(deltas)
+    assert [unit.delta for unit in chain(*flow.layers)] == pytest.approx(deltas)
     assert {"h₁ = −0.762", "o = 0.214", "δ = −0.214", "bias −3", "right"} <= set(
         words_in(xor.panes.neuron)
     )
@@ -106,19 +106,19 @@ def test_a_units_map_is_its_output_over_the_planes_features(user):
     point[list(project.shown_axes)] = flow.view.to_data(25.5, 4.5)
     h = through(model.layers[0], point)
     powers = np.exp(model.matrix @ [1, *h])
-    assert [unit.response[4, 25] for unit in flow.hidden] == pytest.approx(h)
-    assert [unit.response[4, 25] for unit in flow.outputs] == pytest.approx(powers / powers.sum())
+    assert [unit.response[4, 25] for unit in flow.layers[0]] == pytest.approx(h)
+    assert [unit.response[4, 25] for unit in flow.layers[1]] == pytest.approx(powers / powers.sum())
 
 
 def test_eight_units_fit_and_of_more_the_strongest_are_shown(user, table_file):
     user.open(table_file(GAPS))
     set_up(user, None, rule="network", hidden=8, init="random")
     user.press("N", "F5")
-    assert len(user.panes.neuron.flow.hidden) == 8
+    assert len(user.panes.neuron.flow.layers[0]) == 8
     user.press("F5")
     set_up(user, None, hidden=32)
     flow, sizes = user.panes.neuron.flow, np.abs(user.frame.model.weights).max(axis=0)
-    assert [unit.index for unit in flow.hidden] == sorted(sizes.argsort()[-8:])
+    assert [unit.index for unit in flow.layers[0]] == sorted(sizes.argsort()[-8:])
     assert "the strongest 8 of 32 units · 3 of 5 classes" in " ".join(words_in(user.panes.neuron))
 
 

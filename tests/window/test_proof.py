@@ -1,8 +1,11 @@
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 
 from perceptron_gui.document.scene import Companion
 from perceptron_gui.explain import convergence
+from perceptron_gui.plots.charts import proof_chart
 from tests.exports.samples import AND
 from tests.window.homework import colour_at, is_near, words_in
 from tests.window.showing import IRIS, TWO_IRISES, XOR, load
@@ -28,6 +31,26 @@ def test_the_run_grows_between_the_bounds_and_goes_back(user, pane):
     user.press("Home", "Right")
     assert pane.chart.rows[:, 0].tolist() == [0, 1]
     assert not any("ended" in words for words in words_in(pane.chart))
+
+
+def test_each_bound_and_each_measure_is_drawn_in_the_colour_of_its_name(user, pane):
+    """For AND, R = √3 and γ = 1/√17."""
+    load(user, AND, "O", "End", order="file", rate=1, update="label")
+    chart, theme = pane.chart, pane.chart.theme
+    with patch.object(proof_chart, "draw_label") as labelled:
+        chart.grab()
+    named = {call.args[2]: call.args[3] for call in labelled.call_args_list}
+    assert [named[name] for name in ("R√k", "‖w‖")] == [theme.wrong] * 2
+    assert [named[name] for name in ("kγ", "w·w*")] == [theme.accent] * 2
+    dashes = np.linspace(30, 36, 12)
+    for colour, heights in ((theme.wrong, (3 * dashes) ** 0.5), (theme.accent, dashes / 17**0.5)):
+        places = zip(dashes, heights, strict=True)
+        assert any(is_near(colour_at(chart, place), colour) for place in places)
+    user.press("Home", "Right")
+    length, along = 1, 3 / 17**0.5  # After w = (−1, 0, 0).
+    assert chart.rows[-1] == pytest.approx([1, along, length])
+    assert is_near(colour_at(chart, (1, length), dy=-3), theme.wrong)
+    assert is_near(colour_at(chart, (1, along)), theme.accent)
 
 
 def test_the_bounds_are_written_with_the_step_the_start_and_the_course(user, pane):

@@ -5,7 +5,7 @@ from pprint import pformat
 from perceptron_gui.base.ties import TOLERANCE
 from perceptron_gui.data.words import columns_of, words_document
 from perceptron_gui.files.exports.formats import choices_of
-from perceptron_gui.learning.model import Model
+from perceptron_gui.learning.model import Model, layer_prefixes
 
 # Names enter the source only as literals, never in a comment or a docstring.
 _MODULE = '''\
@@ -85,11 +85,12 @@ def _features(point):
     return [values[name] for name in FEATURES]
 '''
 
-_HIDDEN = '''\
-    """The values of the hidden units."""
-    sums = [_score(bias, weights, values)[0] for bias, weights in zip(HIDDEN_BIAS, HIDDEN_WEIGHTS)]
-    return [{} for z in sums]
-'''
+_HIDDEN = '    """The values of the hidden units."""\n'
+_LAYER = """\
+    sums = [_score(bias, weights, values)[0] for bias, weights in zip({0}BIAS, {0}WEIGHTS)]
+    {1} [{2} for z in sums]
+"""
+_ACTIVATIONS = {"tanh": "math.tanh(z)", "sigmoid": "_sigmoid(z)", "relu": "max(z, 0.0)"}
 
 _KERNEL = '''\
     """How alike the point is to each of KERNEL_POINTS."""
@@ -110,9 +111,6 @@ _TERMS = {
     """The quadratic lift: a, b become a, b, a*a, a*b, b*b."""
     return values + [first * second for i, first in enumerate(values) for second in values[i:]]
 ''',
-    "tanh": _HIDDEN.format("math.tanh(z)"),
-    "sigmoid": _HIDDEN.format("_sigmoid(z)"),
-    "relu": _HIDDEN.format("max(z, 0.0)"),
     "gaussian": _KERNEL.format(
         "        distance = sum((a - b) * (a - b) for a, b in zip(first, second))\n"
         "        return math.exp(-KERNEL_GAMMA * distance)"
@@ -196,8 +194,19 @@ def module_source(model: Model) -> str:
         words=_WORDS if model.words else "",
         probabilities=_PROBABILITIES.format(_SHARES[kind]) if kind else "",
         decision=_DECISIONS[choices["tie"]],
-        terms=_TERMS[choices.get("kernel") or choices.get("activation") or choices["lift"]],
+        terms=_hidden_layers(model) or _TERMS[choices.get("kernel") or choices["lift"]],
     )
+
+
+def _hidden_layers(model: Model) -> str:
+    """Write the code that takes a point through each hidden layer, or nothing if there is none."""
+    *prefixes, _ = layer_prefixes(len(model.layers))
+    activation = _ACTIVATIONS[model.settings.activation]
+    code = "".join(
+        _LAYER.format(each.upper(), "return" if each == prefixes[-1] else "values =", activation)
+        for each in prefixes
+    )
+    return code and _HIDDEN + code
 
 
 def _literal(value: object) -> str:

@@ -6,6 +6,7 @@ points far from the origin would seem to make a round bowl.
 """
 
 from dataclasses import dataclass
+from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -18,13 +19,7 @@ from perceptron_gui.learning.inputs import InputSpace
 from perceptron_gui.learning.model import Model, Outcome
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.plots.paint.markers import Marker, ring, stamp, stamp_one
-from perceptron_gui.plots.paint.strokes import (
-    Key,
-    draw_path,
-    fill_rings,
-    hairline,
-    polygon,
-)
+from perceptron_gui.plots.paint.strokes import Key, draw_path, draw_polyline, fill_rings, hairline
 from perceptron_gui.plots.paint.theme import Theme, pen
 from perceptron_gui.plots.paint.viewport import Viewport
 from perceptron_gui.runs.run import Run
@@ -133,10 +128,9 @@ class DescentMoment:
         for contour in contours:
             rings = [view.pixels(*corners.T) for corners in contour.rings]
             fill_rings(painter, rings, theme.accent, 0.028)
-        painter.setPen(pen(theme.accent, hairline(painter), opacity=0.55))
-        for contour in contours:
-            for line in contour.lines:
-                painter.drawPolyline(polygon(view.pixels(*line.T)))
+        fine = pen(theme.accent, hairline(painter), opacity=0.55)
+        for line in chain(*(contour.lines for contour in contours)):
+            draw_polyline(painter, view.pixels(*line.T), fine)
         trail = self.trail
         with np.errstate(over="ignore"):
             pixels = np.column_stack(view.to_pixels(trail[:, across], trail[:, up]))

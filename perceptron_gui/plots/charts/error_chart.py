@@ -20,19 +20,20 @@ from perceptron_gui.plots.paint.strokes import (
     Key,
     draw_label,
     draw_path,
+    draw_polyline,
     draw_sentence,
     fill_rings,
     hairline,
-    polygon,
     text_size,
 )
 from perceptron_gui.plots.paint.theme import Theme, pen, tint
-from perceptron_gui.plots.paint.viewport import Viewport
+from perceptron_gui.plots.paint.viewport import Viewport, round_number
 from perceptron_gui.plots.picture import Picture
 from perceptron_gui.runs.run import Run
 
 _PIXELS_PER_PLAIN_EPOCH = 1.2
 _PIXELS_PER_DOT = 9
+_LEAPS = 1, 1.5, 2, 3, 4, 5, 6, 8, 10
 _PIXELS_PER_LOSS_TICK = 17
 
 
@@ -176,8 +177,8 @@ class ErrorChart(FittingChart):
         best = self.pocket_stairs[-1:, 1].max(initial=self.mistakes_so_far or 0) * self._unit
         highs = (curve.envelope.highs.max(initial=0) * curve.unit for curve in self.curves)
         return (
-            _leap(max(5, begun, *(len(curve.counts) for curve in self.curves))),
-            _leap(math.ceil(max(min(4, 4 * self._unit), best, *highs) - 1e-9)),
+            round_number(max(5, begun, *(len(curve.counts) for curve in self.curves)), _LEAPS),
+            round_number(math.ceil(max(min(4, 4 * self._unit), best, *highs) - 1e-9), _LEAPS),
         )
 
     def fit(self) -> None:
@@ -295,9 +296,8 @@ def _draw_curve(painter: QPainter, view: Viewport, curve: Curve) -> None:
     epochs, lows, highs = _thinned(curve.envelope, view)
     floor, ceiling = (view.pixels(epochs, side * curve.unit) for side in (lows, highs))
     fill_rings(painter, [np.vstack([ceiling, floor[::-1]])], curve.colour, 0.45)
-    painter.setPen(pen(curve.colour, hairline(painter)))
     for side in (floor, ceiling):
-        painter.drawPolyline(polygon(side))
+        draw_polyline(painter, side, pen(curve.colour, hairline(painter)))
     if curve.halo:
         draw_path(painter, ceiling, curve.stroke(1))
 
@@ -318,8 +318,7 @@ def _draw_loss(
         for side in sides:
             draw_path(painter, side, curve.stroke)
     else:  # Dashes run on only along one joined line.
-        painter.setPen(curve.stroke)
-        painter.drawPolyline(polygon(sides[-1]))
+        draw_polyline(painter, sides[-1], curve.stroke)
 
 
 def _thinned(envelope: Envelope, view: Viewport) -> tuple[Floats, Floats, Floats]:
@@ -335,9 +334,4 @@ def _loss_measure(run: Run) -> object:
     classes = len(run.data.classes)
     rule = run.settings.rule_for(classes)
     chosen = run.settings.loss if run.settings.has("loss", classes) else None
-    return (rule.code["mean_loss"], rule.code.get("loss"), chosen) if rule.has_loss else None
-
-
-def _leap(value: int) -> float:
-    power = 10.0 ** int(math.log10(value))
-    return next(step * power for step in (1, 1.5, 2, 3, 4, 5, 6, 8, 10) if step * power >= value)
+    return (rule.update, chosen) if rule.has_loss else None

@@ -154,11 +154,10 @@ class HiddenSpace(Captioned):
         self.caption.setText(_caption(frame, self.chart))
 
     def _show_share(self, share: float) -> None:
-        frame, start = self._playback.frame, self._glide_from
-        model = blend(start, frame.model, share) if start and share < 1 else frame.model
-        if model.hidden_layers:
-            self._drawn = model
-            self.chart.show_network(frame, model, self._playback.racing)
+        if (frame := self._frame) and not self.chart.isHidden():
+            start = self._glide_from
+            self._drawn = blend(start, frame.model, share) if start and share < 1 else frame.model
+            self.chart.show_network(frame, self._drawn, self._playback.racing)
 
 
 def _names(frame: Frame) -> list[str]:

@@ -9,10 +9,10 @@ import numpy as np
 
 from perceptron_gui.base.arrays import Floats, Indices, Labels
 from perceptron_gui.document.scene import Bounds
+from perceptron_gui.geometry.grid_scores import layer_values
 from perceptron_gui.geometry.projection import per_class
-from perceptron_gui.learning.model import Model, activated
+from perceptron_gui.learning.model import Model, unit_names
 from perceptron_gui.plots.paint.viewport import span
-from perceptron_gui.text.markup import subscript
 from perceptron_gui.text.names import short_names
 
 _RANGES = {"tanh": (-1.0, 1.0), "sigmoid": (0.0, 1.0)}
@@ -50,27 +50,31 @@ class HiddenView:
 
 def hidden_view(model: Model, points: Floats, labels: Labels, rows: Indices) -> HiddenView:
     """`rows` are the points' numbers in their table."""
-    sums = np.einsum("uf,pf->up", model.layers[0][:, 1:], points) + model.layers[0][:, :1]
-    values = activated(sums, model.settings.activation)
+    first, units = model.layers[0], unit_names(model.hidden_layers)[-1]
+    sums = np.einsum("uf,pf->up", first[:, 1:], points) + first[:, :1]
+    *_, values, scores = layer_values(model, sums)
     limits = _RANGES.get(model.settings.activation)
     if len(values) == 2:
-        names = "h₁, from hidden unit 1", "h₂, from hidden unit 2"
+        last = sum(map(len, model.hidden_layers))
+        names = f"{units[0]}, from hidden unit {last - 1}", f"{units[1]}, from hidden unit {last}"
         return HiddenView(values[0], values[1], per_class(model.matrix), names, limits=limits)
     if len(values) == 1:
         return HiddenView(
             values[0],
             rows.astype(np.float64),
             np.pad(per_class(model.matrix), ((0, 0), (0, 1))),
-            ("h₁, from the hidden unit", "row"),
-            "With one unit the output sees only h₁, and can only cut its range. "
+            (f"{units[0]}, from the hidden unit", "row"),
+            f"With one unit the output sees only {units[0]}, and can only cut its range. "
             "The height just keeps the rows apart.",
             limits,
             y_is_row=True,
         )
-    return _by_halves(model, values) if model.outputs == 1 else _by_scores(model, values, labels)
+    if model.outputs == 1:
+        return _by_halves(model, values, units)
+    return _by_scores(model, scores, labels)
 
 
-def _by_halves(model: Model, values: Floats) -> HiddenView:
+def _by_halves(model: Model, values: Floats, units: list[str]) -> HiddenView:
     """Unlike main directions, these axes never flip from one step to the next."""
     terms, count = model.weights.T * values, len(values)
     half = (count + 1) // 2
@@ -78,21 +82,19 @@ def _by_halves(model: Model, values: Floats) -> HiddenView:
         terms[:half].sum(axis=0),
         terms[half:].sum(axis=0),
         per_class(np.array([[model.bias[0], 1.0, 1.0]])),
-        (_share_of(1, half), _share_of(half + 1, count)),
+        (_share_of(units[:half]), _share_of(units[half:])),
         f"{count} units would need {count} axes, so each axis adds up some of them, "
         "times their weights. The line is still exact.",
     )
 
 
-def _share_of(first: int, last: int) -> str:
-    names = [f"h{subscript(unit)}" for unit in sorted({first, last})]
-    joined = (" and " if last == first + 1 else " to ").join(names)
-    return f"score from {joined}"
+def _share_of(units: list[str]) -> str:
+    return "score from " + (f"{units[0]} to {units[-1]}" if units[2:] else " and ".join(units))
 
 
-def _by_scores(model: Model, values: Floats, labels: Labels) -> HiddenView:
-    scores = np.einsum("ou,up->op", model.weights, values) + model.bias[:, None]
-    start = f"{len(values)} units would need {len(values)} axes, so these are the outputs’ scores."
+def _by_scores(model: Model, scores: Floats, labels: Labels) -> HiddenView:
+    count = model.weights.shape[1]
+    start = f"{count} units would need {count} axes, so these are the outputs’ scores."
     if model.outputs == 3:
         first, second, third = short_names(model.classes, 12)
         return HiddenView(

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats
-from perceptron_gui.plots.paint.viewport import round_number
+from perceptron_gui.plots.paint.viewport import multiples, round_number
 from perceptron_gui.text.numbers import show
 
 _WIDEST_PLAIN_RATIO = 100
@@ -47,8 +47,7 @@ class LossScale:
         step = round_number(length / max(most_gaps, 2))
         if self.logarithmic:
             step = math.ceil(length / max(most_gaps, 2))
-        first, last = math.ceil(self.low / step), math.floor(self.high / step + 1e-9)
-        places = [index * step for index in range(first, last + 1)]
+        places = multiples(step, self.low, self.high + 1e-9 * step)
         return [((place - self.low) / length, self._text(place)) for place in places]
 
     def _text(self, place: float) -> str:

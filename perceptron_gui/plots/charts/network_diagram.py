@@ -9,7 +9,6 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QImage, QPainter
 
 from perceptron_gui.base.arrays import Floats
-from perceptron_gui.learning.model import Model
 from perceptron_gui.plots.charts.network_flow import Unit, network_flow, plane_places
 from perceptron_gui.plots.charts.panes import has_told
 from perceptron_gui.plots.charts.wiring import (
@@ -24,7 +23,6 @@ from perceptron_gui.plots.paint.markers import class_marker, ring, stamp
 from perceptron_gui.plots.paint.strokes import Key, draw_label, draw_legend
 from perceptron_gui.plots.paint.theme import Theme, pen, tint
 from perceptron_gui.session.frame import Beat, Frame
-from perceptron_gui.text.markup import subscript
 from perceptron_gui.text.names import short_names, shortened
 from perceptron_gui.text.numbers import show
 
@@ -42,10 +40,10 @@ _Align = Qt.AlignmentFlag
 class NetworkDiagram:
     """One painting of it."""
 
-    def __init__(self, frame: Frame, model: Model, box: QRectF, theme: Theme, racing: bool) -> None:
-        self._frame, self._model, self._box, self._theme = frame, model, box, theme
+    def __init__(self, frame: Frame, box: QRectF, theme: Theme, racing: bool) -> None:
+        self._frame, self._model, self._box, self._theme = frame, frame.model, box, theme
         room = int(box.height() - 76) // _LEAST_ROW
-        self.flow = network_flow(frame, model, min(max(room, 2), _MOST_UNITS), racing)
+        self.flow = network_flow(frame, min(max(room, 2), _MOST_UNITS), racing)
 
     def draw(self, painter: QPainter) -> None:
         flow, theme, model = self.flow, self._theme, self._model
@@ -55,29 +53,33 @@ class NetworkDiagram:
         box = above_remarks(painter, self._box, caption)
         box.setTop(box.top() + _KEYS_HEIGHT)
         # Two units have room for their numbers over and under them; more have them beside.
-        roomy = len(flow.hidden) <= 2
+        *hidden, outputs = flow.layers
+        roomy = max(map(len, hidden)) <= 2
         named = max(len(model.features[feature]) for feature in flow.inputs) > 4
         left, right = 84 if named else 54, box.width() - 48
-        starts = spaced(left, box, len(flow.inputs), 130)
-        middle = (left + right) / 2 - (8 if roomy else 12 + _NUMBERS_WIDTH / 2)
-        hidden = _squares(middle, box, len(flow.hidden), 3 * line + 14 if roomy else 3, roomy)
-        outputs = _squares(
-            right, box.adjusted(0, 0, 0, -line), len(flow.outputs), 3 * line + 8, large=False
-        )
-        exits = [
-            QPointF(square.right() + (0 if roomy else _NUMBERS_WIDTH), square.center().y())
-            for square in hidden
-        ]
-        senders = dict(zip((unit.index for unit in flow.hidden), exits, strict=True))
-        inputs = dict(zip(flow.inputs, starts, strict=True))
-        self._draw_edges(painter, inputs, flow.hidden, hidden, roomy)
-        self._draw_edges(painter, senders, flow.outputs, outputs, roomy and len(outputs) == 1)
+        inputs = dict(zip(flow.inputs, spaced(left, box, len(flow.inputs), 130), strict=True))
+        senders = inputs
+        placed: list[tuple[Unit, QRectF]] = []
+        for depth, units in enumerate(hidden, start=1):
+            x = left + (right - left) * depth / len(flow.layers)
+            x -= 8 if roomy else 12 + _NUMBERS_WIDTH / 2
+            squares = _squares(x, box, len(units), 3 * line + 14 if roomy else 3, roomy)
+            self._draw_edges(painter, senders, units, squares, roomy)
+            placed += zip(units, squares, strict=True)
+            senders = {
+                unit.index: QPointF(
+                    square.right() + _NUMBERS_WIDTH * (not roomy), square.center().y()
+                )
+                for unit, square in placed[-len(units) :]
+            }
+        squares = _squares(right, box.adjusted(0, 0, 0, -line), len(outputs), 3 * line + 8, False)
+        self._draw_edges(painter, senders, outputs, squares, roomy and len(outputs) == 1)
         for feature, at in inputs.items():
             name = model.settings.symbols.feature(model.features[feature])
             draw_input(painter, at, name, flow.inputs[feature], theme)
-        for unit, square in zip(flow.hidden, hidden, strict=True):
+        for unit, square in placed:
             self._draw_hidden(painter, unit, square, roomy)
-        for unit, square in zip(flow.outputs, outputs, strict=True):
+        for unit, square in zip(outputs, squares, strict=True):
             self._draw_output(painter, unit, square, roomy)
 
     def _keys(self) -> list[Key]:
@@ -128,7 +130,7 @@ class NetworkDiagram:
         shares = (unit.response + 1) / 2 if activation == "tanh" else unit.response
         if activation == "relu":
             shares = shares / (shares.max() or 1.0)
-        numbers = _numbers(f"h{subscript(unit.index + 1)}", unit)
+        numbers = _numbers(unit)
         if roomy:
             self._draw_around(painter, square, f"bias {show(unit.weights[0], 3)}", numbers)
         else:
@@ -144,7 +146,7 @@ class NetworkDiagram:
     def _draw_output(self, painter: QPainter, unit: Unit, square: QRectF, roomy: bool) -> None:
         theme, visit, model = self._theme, self.flow.visit, self._model
         colours = [theme.class_colour(style) for style in self._frame.project.styles]
-        classes, numbers = short_names(model.classes, 10), _numbers("o", unit)
+        classes, numbers = short_names(model.classes, 10), _numbers(unit)
         if model.outputs > 1:
             low, high, title = theme.paper, colours[unit.index], classes[unit.index]
         else:
@@ -194,10 +196,10 @@ def _squares(x: float, box: QRectF, count: int, gap: float, large: bool) -> list
     return [QRectF(at - corner, at + corner) for at in spaced(x, box, count, side + gap + 20)]
 
 
-def _numbers(name: str, unit: Unit) -> str:
+def _numbers(unit: Unit) -> str:
     if unit.value is None:
-        return name
-    value = f"{name} = {_brief(unit.value)}"
+        return unit.name
+    value = f"{unit.name} = {_brief(unit.value)}"
     return value if unit.delta is None else f"{value}\nδ = {_brief(unit.delta)}"
 
 

@@ -66,11 +66,10 @@ class Neuron(PaintedPane):
         frame = self._playback.frame
         if not frame.model.hidden_layers:
             return None
-        return NetworkDiagram(frame, frame.model, self.room, self.theme, self._racing)
+        return NetworkDiagram(frame, self.room, self.theme, self._racing)
 
     def _neuron_flow(self) -> Flow:
-        frame = self._playback.frame
-        return flow_of(frame, frame.model, max(2, int(self.room.height() - 56) // _ROW))
+        return flow_of(self._playback.frame, max(2, int(self.room.height() - 56) // _ROW))
 
     def _draw_neuron(self, painter: QPainter, flow: Flow) -> None:
         remarks = " · ".join(flow.remarks)
@@ -93,7 +92,8 @@ class Neuron(PaintedPane):
         bias_input = self._playback.frame.model.settings.bias_input
         values = {0: bias_input} if flow.inputs is None else {i: flow.inputs[i] for i in inputs}
         largest = np.abs(weights[list(rows)][:, list(inputs)]).max(initial=0.0)
-        named = rows.index(flow.guess) if flow.guess in rows and len(rows) > 1 else 0
+        guess = flow.scored.guess if flow.scored else None
+        named = rows.index(guess) if guess in rows and len(rows) > 1 else 0
         for row, end in zip(rows, sums, strict=True):
             opacity = 0.85 if row == rows[named] else 0.2  # Only one class's edges are labelled.
             for column, start in inputs.items():
@@ -120,8 +120,8 @@ class Neuron(PaintedPane):
                 score += f"({classes[row]})"
             stamp_one(painter, Marker(0, 13, theme.paper, colour, 2), centre)
             draw_label(painter, centre, "Σ", theme.ink, theme)
-            if flow.sums is not None:
-                text = f"{score} = {show(flow.sums[row], 3)}"
+            if flow.scored:
+                text = f"{score} = {show(flow.scored.scores[row], 3)}"
                 # The line from the first of several runs down, so its score goes above.
                 over = len(sums) > 1 and centre is sums[0] and centre.y() > 40
                 draw_label(
@@ -136,41 +136,39 @@ class Neuron(PaintedPane):
             painter.drawLine(centre, decider)
         draw_arrow(painter, decider, output - QPointF(11, 0), pen(theme.muted, 1.5))
         painter.drawText(self._draw_box(painter, decider), Qt.AlignmentFlag.AlignCenter, "max")
-        if flow.guess is None:
+        if (visit := flow.scored) is None:
             draw_label(painter, output, "class", theme.muted, theme)
             return
-        style = self._playback.frame.project.styles[flow.guess]
+        style = self._playback.frame.project.styles[visit.guess]
         stamp_one(painter, class_marker(style, theme, 8), output)
-        self._draw_verdict(painter, flow, output, flow.guess)
+        self._draw_verdict(painter, flow, output, visit.guess)
 
     def _draw_answer(self, painter: QPainter, flow: Flow, row: int, total: QPointF) -> None:
         """A neuron's activation, and what comes out of it."""
         model, theme = self._playback.frame.model, self.theme
         decider, output = (QPointF(self._across(share), total.y()) for share in (0.66, 0.885))
         text, colour = model.settings.symbols.guess, theme.muted
-        if flow.outputs:
-            wording = Wording(model.settings, model.classes)
-            text = f"{wording.symbols.guess} = {wording.answer(flow.outputs[row])}"
-            if flow.activations is not None:
-                name = "σ" if model.has_probabilities else "out"
-                text = f"{name} = {show(flow.activations[row], 3)}"
+        if visit := flow.scored:
+            text += f" = {Wording(model.settings, model.classes).answer(visit.outputs[row])}"
+            if model.settings.named_rule.activation != "step":
+                text = f"{'σ' if model.has_probabilities else 'out'} = {show(visit.values[row], 3)}"
             colour = theme.ink
-        if flow.targets:
-            colour = theme.good if flow.outputs[row] == flow.targets[row] else theme.wrong
+            if flow.mistake is not None:
+                colour = theme.good if visit.outputs[row] == visit.targets[row] else theme.wrong
         half = text_size(painter, text).width() / 2
         output.setX(min(output.x(), self.room.width() - half))
         tip = output - QPointF(half, 0)
         draw_arrow(painter, total, tip, pen(theme.muted, 1.5))
-        self._draw_activation(painter, decider, None if flow.sums is None else flow.sums[row])
+        self._draw_activation(painter, decider, visit.scores[row] if visit else None)
         draw_label(painter, output, text, colour, theme)
-        if len(flow.outputs) == 1:
-            self._draw_verdict(painter, flow, output, flow.guess if flow.outputs[0] else None)
+        if visit and model.outputs == 1:
+            self._draw_verdict(painter, flow, output, visit.guess if visit.outputs[0] else None)
 
     def _draw_verdict(self, painter: QPainter, flow: Flow, at: QPointF, guess: int | None) -> None:
         theme, classes = self.theme, short_names(self._playback.frame.model.classes, 8)
         name = "neither" if guess is None else f"class {classes[guess]}"
         draw_label(painter, at + QPointF(0, 24), name, theme.ink, theme)
-        if flow.targets:
+        if flow.mistake is not None:
             draw_verdict(painter, at - QPointF(0, 24), flow.mistake, theme)
 
     def _draw_activation(self, painter: QPainter, centre: QPointF, score: float | None) -> None:

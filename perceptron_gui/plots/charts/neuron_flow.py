@@ -31,15 +31,10 @@ class Flow:
     inputs: Floats | None = None
     after: Floats | None = None
     """The weights that an update has just made."""
-    sums: Floats | None = None
-    activations: Floats | None = None
-    """What the identity or the sigmoid makes of each sum."""
-    guess: int | None = None
-    mistake: bool = False
-    outputs: tuple[int, ...] = ()
-    """Each neuron's own answer: ±1, or 0 where it is undecided."""
-    targets: tuple[int, ...] = ()
-    """Empty until the verdict."""
+    scored: Visit | None = None
+    """The step's visit, once the beats have come to its scores."""
+    mistake: bool | None = None
+    """Whether the step is a mistake, or None until the verdict."""
 
 
 def shown_outputs(model: Model, visit: Visit | None) -> tuple[int, ...]:
@@ -49,26 +44,16 @@ def shown_outputs(model: Model, visit: Visit | None) -> tuple[int, ...]:
     return tuple(range(min(model.outputs, _MOST_SUMS)))
 
 
-def flow_of(frame: Frame, model: Model, room: int) -> Flow:
-    """With `room` for so many inputs."""
-    flow = (
-        _kernel_flow(frame, model, room)
-        if model.kernel is not None
-        else _linear_flow(frame, model, room)
-    )
-    flow = replace(flow, remarks=(*flow.remarks, *_remarks(model, flow)))
-    step, visit = frame.told_step, told_visit(frame)
-    if not (step and visit and has_told(frame, Beat.SCORE)):
-        return flow
-    if has_told(frame, Beat.VERDICT):
-        flow = replace(flow, mistake=bool(step.mistakes), targets=tuple(visit.targets))
-    steps = model.settings.named_rule.activation == "step"
+def flow_of(frame: Frame, room: int) -> Flow:
+    """Gather what the neuron shows, with `room` for so many inputs."""
+    model, step = frame.model, frame.told_step
+    flow = (_kernel_flow if model.kernel else _linear_flow)(frame, model, room)
+    is_judged = step and step.visit and has_told(frame, Beat.VERDICT)
     return replace(
         flow,
-        sums=visit.scores,
-        activations=None if steps else model.outputs_of(visit.scores),
-        guess=visit.guess,
-        outputs=visit.outputs,
+        remarks=(*flow.remarks, *_remarks(model, flow)),
+        scored=told_visit(frame) if has_told(frame, Beat.SCORE) else None,
+        mistake=bool(step.mistakes) if step and is_judged else None,
     )
 
 
@@ -88,12 +73,13 @@ def _kernel_flow(frame: Frame, model: Model, room: int) -> Flow:
     step, rows, bias = frame.told_step, shown_outputs(model, told_visit(frame)), model.settings.bias
     if step and step.visit:
         points = np.flatnonzero(step.before[:, 1:].any(axis=0))
-        weights, values = step.before[:, 1 + points], step.visit.layers[0].inputs[1 + points]
+        layer = step.before[:, np.append(0, 1 + points)]
+        values = step.visit.layers[0].inputs[1 + points]
     else:
         alpha = frame.snapshot.alpha if frame.snapshot else None
         points = NO_ROWS if alpha is None else np.flatnonzero(alpha)
-        weights, values = model.weights, None
-    terms = weights[list(rows)] * (1.0 if values is None else values)
+        layer, values = model.matrix, None
+    terms = layer[list(rows), 1:] * (1.0 if values is None else values)
     order = np.argsort(-np.abs(terms).max(axis=0), kind="stable")
     strongest = order[: min(room - bias, _MOST_REMEMBERED)]
     titles = [f"K(row {row})" for row in frame.run.row_numbers[points[strongest]].tolist()]
@@ -106,7 +92,7 @@ def _kernel_flow(frame: Frame, model: Model, room: int) -> Flow:
         if values is not None and len(rows) == 1:
             remarks.append(f"the rest add {show(terms[0, rest].sum(), 3)}")
     return Flow(
-        np.column_stack([weights.sum(axis=1) * bias, weights[:, order]]),
+        layer[:, np.append(0, 1 + order)],
         _named(model, titles, room),
         rows,
         tuple(remarks),

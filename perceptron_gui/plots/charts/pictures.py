@@ -27,7 +27,7 @@ _MARGIN, _THUMBNAIL, _GALLERY_ROWS, _GALLERY_SHARE = 6, 46, 2, 0.36
 
 
 @dataclass
-class Page:
+class PicturesLayout:
     """All that is drawn. `rows` are the gallery's, in `project.split.shown`."""
 
     headings: list[tuple[str, QRectF]] = field(default_factory=list)
@@ -40,7 +40,7 @@ class Pictures(PaintedPane):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, "The weights as pictures, and the wrong points")
         self._session = session
-        self.page, self._skipped = Page(), 0
+        self.page, self._skipped = PicturesLayout(), 0
         self.setMouseTracking(True)
         session.picture_changed.connect(self.update)
         session.playback.state_changed.connect(self.update)
@@ -52,7 +52,7 @@ class Pictures(PaintedPane):
         excuse, hint = _NO_PIXELS if pixels is None else _DIVERGED if frame.diverged else ("", "")
         if pixels is None or excuse or frame.problem:
             text = excuse + hint * self.shows_hints or frame.problem
-            self.page = Page([(text, room)])
+            self.page = PicturesLayout([(text, room)])
             draw_sentence(painter, room.adjusted(20, 0, -20, 0), text, theme.muted)
             return
         self.page = page = self._page(pixels, room)
@@ -90,12 +90,12 @@ class Pictures(PaintedPane):
         shown = zip(self.page.rows, self.page.gallery, strict=True)
         return next((row for row, (_, box) in shown if box.contains(at)), None)
 
-    def _page(self, pixels: Pixels, room: QRectF) -> Page:
+    def _page(self, pixels: Pixels, room: QRectF) -> PicturesLayout:
         playback, line = self._session.playback, self.fontMetrics().height()
         frame, split = playback.frame, room.bottom() - room.height() * _GALLERY_SHARE - line
         tiles, title = templates(frame, pixels, marked=not playback.racing)
         above = QRectF(room.left(), room.top() + line + 4, room.width(), split - 2 * _MARGIN - line)
-        page = Page([(title, QRectF(room.left(), room.top(), room.width(), line))])
+        page = PicturesLayout([(title, QRectF(room.left(), room.top(), room.width(), line))])
         page.templates = [
             *zip(tiles, tile_boxes(len(tiles), pixels.shape, above, line), strict=True)
         ]

@@ -47,7 +47,7 @@ class ProofPane(Captioned):
             self.job.cancel()
         trail = self._trail
         excuse = (
-            frame.problem or rule_obstacle(frame.run) or self._analysis.problem or self._refusal
+            frame.problem or rule_obstacle(frame.model) or self._analysis.problem or self._refusal
         )
         wanted = trail is None or (trail.outcome is None and frame.step > trail.last_step)
         if verdict and wanted and not (excuse or self.job.busy):

@@ -12,8 +12,8 @@ from perceptron_gui.plots.paint.markers import Marker, ring, stamp, stamp_one
 from perceptron_gui.plots.paint.strokes import (
     draw_label,
     draw_path,
+    draw_polyline,
     fill_rings,
-    polygon,
     text_size,
 )
 from perceptron_gui.plots.paint.theme import pen
@@ -50,8 +50,7 @@ class BoundsChart(Chart):
         fill_rings(painter, [np.vstack([ceiling, floor[::-1]])], theme.muted, 0.1)
         lines = up_to(view.right)
         for line, colour in zip(lines, (theme.wrong, theme.accent), strict=True):
-            painter.setPen(pen(colour, 1.5, Qt.PenStyle.DashLine))
-            painter.drawPolyline(polygon(line))
+            draw_polyline(painter, line, pen(colour, 1.5, Qt.PenStyle.DashLine))
         if proof.crossing < view.right:
             at = QPointF(*floor[-1])
             painter.setPen(pen(theme.muted, 1, Qt.PenStyle.DotLine))

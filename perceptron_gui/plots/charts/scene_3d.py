@@ -24,7 +24,7 @@ _MESH_LINES, _PIECES_PER_CELL = 9, 3
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Box:
+class AxisRanges:
     """The ranges of the three axes, which become the cube from −1 to 1."""
 
     names: tuple[str, ...]
@@ -43,7 +43,7 @@ class Box:
 class Scene3D:
     """In the cube. `places`, `labels` and `wrong` have an entry for each of the run's `rows`."""
 
-    box: Box
+    box: AxisRanges
     rows: Indices
     places: Floats
     labels: Labels
@@ -101,7 +101,7 @@ def scene_of(frame: Frame, marks_the_step: bool) -> Scene3D:
     names = tuple(map(model.settings.symbols.feature, data.features))
     places, mesh = data.points[rows], np.empty((0, 2, 3))
     if len(names) == 3:
-        box, (scores, note) = Box(names, low, high), _flat_scores(model)
+        box, (scores, note) = AxisRanges(names, low, high), _flat_scores(model)
     else:
         nodes = _mesh_nodes(low, high)
         heights, scores, name, note = _heights(model, np.vstack([places, nodes.reshape(-1, 2)]))
@@ -111,7 +111,7 @@ def scene_of(frame: Frame, marks_the_step: bool) -> Scene3D:
         # The plane is in the box at its middle, even while all the points are on one side.
         level = -(scores[-1, 0] + scores[-1, 1:3] @ (low + high) / 2)
         floor, ceiling = span(np.append(own, level), _MARGIN)
-        box = Box((*names, name), np.append(low, floor), np.append(high, ceiling))
+        box = AxisRanges((*names, name), np.append(low, floor), np.append(high, ceiling))
         places = np.column_stack([places, own])
         mesh = _mesh(box.in_cube(np.dstack([nodes, of_nodes.reshape(nodes.shape[:2])])))
     thinned = f"A random {MOST_POINTS:,} of {len(data):,} points" if len(data) > MOST_POINTS else ""
@@ -136,7 +136,7 @@ def _layout(data: Dataset) -> tuple[Indices, Floats, Floats]:
 
 def _flat_scores(model: Model) -> tuple[Floats, str]:
     """Of three features, with a note on what is drawn."""
-    if not model.is_linear or model.settings.lift != "none":
+    if not model.is_flat:
         return np.zeros((1, 4)), "Only the points: this boundary is curved"
     if model.outputs > _MOST_CLASSES:
         return np.zeros((1, 4)), f"Borders are drawn for up to {_MOST_CLASSES} classes"
@@ -149,7 +149,7 @@ def _flat_scores(model: Model) -> tuple[Floats, str]:
 
 def _heights(model: Model, points: Floats) -> tuple[Floats, Floats, str, str]:
     """Over two features: the heights, the classes' scores in space, the axis's name and a note."""
-    if model.is_linear and model.settings.lift == "quadratic":
+    if model.settings.lift == "quadratic":
         flat, (xx, xy, yy), (x, y) = model.matrix[0, :3], model.matrix[0, 3:], points.T
         heights, name = xx * x * x + xy * x * y + yy * y * y, "quadratic part"
         note = "Lifted by the score’s quadratic part, cut by a plane"

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtGui import QFontMetricsF, QPainter, QPainterStateGuard
 
 from perceptron_gui.base.arrays import Floats, Indices
 from perceptron_gui.document.project import ClassStyle
@@ -13,7 +13,7 @@ from perceptron_gui.plots.charts.scene_3d import Scene3D
 from perceptron_gui.plots.paint.markers import class_marker, ring, stamp
 from perceptron_gui.plots.paint.strokes import draw_segments, polygon
 from perceptron_gui.plots.paint.theme import Theme, pen, tint
-from perceptron_gui.plots.paint.viewport import round_number
+from perceptron_gui.plots.paint.viewport import multiples, round_number
 from perceptron_gui.text.numbers import show
 
 _LABEL_ROOM = 44.0
@@ -79,7 +79,7 @@ class Stage3D:
     def _ticks(self, axis: int) -> list[tuple[float, str]]:
         low, high = float(self._scene.box.low[axis]), float(self._scene.box.high[axis])
         step = round_number((high - low) / 5.5)
-        values = [n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
+        values = multiples(step, low, high)
         digits = 2 + int(math.log10(max(abs(low), abs(high), step) / step))
         return [(2 * (value - low) / (high - low) - 1, show(value, digits)) for value in values]
 
@@ -109,12 +109,11 @@ class Stage3D:
         room = max(2 * length, 90.0)
         name = metrics.elidedText(self._scene.box.names[axis], Qt.TextElideMode.ElideRight, room)
         angle = -90 if axis == 2 else (math.degrees(math.atan2(half[1], half[0])) + 90) % 180 - 90
-        painter.save()
-        painter.translate(*(middle + outwards * (min(furthest, 38) + 5 + metrics.height() / 2)))
-        painter.rotate(angle if len(name) > 2 else 0)
-        painter.setPen(pen(self._theme.ink))
-        painter.drawText(QRectF(-room, -20, 2 * room, 40), Qt.AlignmentFlag.AlignCenter, name)
-        painter.restore()
+        with QPainterStateGuard(painter):
+            painter.translate(*(middle + outwards * (min(furthest, 38) + 5 + metrics.height() / 2)))
+            painter.rotate(angle if len(name) > 2 else 0)
+            painter.setPen(pen(self._theme.ink))
+            painter.drawText(QRectF(-room, -20, 2 * room, 40), Qt.AlignmentFlag.AlignCenter, name)
 
     def _draw_stalks(self, painter: QPainter) -> None:
         """Down to the floor, which tells a high point from a far one."""

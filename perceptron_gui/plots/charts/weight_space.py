@@ -12,17 +12,13 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.errors import Progress
+from perceptron_gui.explain.model_kinds import kind_of
 from perceptron_gui.geometry.regions import clip, convex_hull, rectangle
 from perceptron_gui.learning.model import Model
 from perceptron_gui.plots.charts.descent import Descent, DescentMoment, bias_text
 from perceptron_gui.plots.charts.panes import FittingChart, told_visit
 from perceptron_gui.plots.paint.markers import Marker, stamp_one
-from perceptron_gui.plots.paint.strokes import (
-    Key,
-    draw_path,
-    draw_sentence,
-    fill_rings,
-)
+from perceptron_gui.plots.paint.strokes import Key, draw_path, draw_sentence, fill_rings
 from perceptron_gui.plots.paint.theme import Theme, pen
 from perceptron_gui.plots.paint.viewport import Viewport, span
 from perceptron_gui.runs.run import Run
@@ -41,12 +37,10 @@ _LEAST_AREA = 1e-6
 
 def weight_space_obstacle(frame: Frame) -> str:
     model = frame.model
-    if model.kernel is not None:
-        return "A kernel has no weights to draw: it learns a count for each point instead."
-    if not model.is_linear:
-        return "A hidden layer has too many weights to draw on two axes."
-    features, plain = len(model.features), model.outputs == 1 and model.settings.lift == "none"
-    if not _has_loss(model):
+    if reason := kind_of(model).no_weight_space:
+        return reason
+    features, plain = len(model.features), model.outputs == 1 and model.is_flat
+    if not model.settings.named_rule.has_loss:
         needs = "Weight space is drawn for two features and two classes, with one set of weights."
         return "" if plain and features == 2 else needs
     if plain and (features == 2 or (features == 1 and model.settings.bias)):
@@ -92,9 +86,8 @@ class WeightSpace(FittingChart):
     @property
     def moment(self) -> DescentMoment | None:
         frame = self._playback.frame
-        model = frame.snapshot and frame.snapshot.model
-        if self.descent and frame.run is self._run and isinstance(model, Model):
-            return DescentMoment.of(self.descent, model, frame.step, self.view)
+        if self.descent and frame.run is self._run and frame.snapshot:
+            return DescentMoment.of(self.descent, frame.model, frame.step, self.view)
         return None
 
     def legend(self) -> list[Key]:
@@ -108,7 +101,7 @@ class WeightSpace(FittingChart):
         elif moment := self.moment:
             self._keys = moment.keys(theme)
             moment.draw(painter, view, theme)
-        elif self._hulls and frame.run is self._run and model.is_linear:
+        elif self._hulls and frame.run is self._run:
             self._draw_solutions(painter, view, frame, model)
 
     def _draw_solutions(
@@ -179,11 +172,11 @@ class WeightSpace(FittingChart):
         applies = not weight_space_obstacle(frame)
         self.x_axis.setVisible(applies)
         self.y_axis.setVisible(applies)
-        if not (applies and model.is_linear):
+        if not applies:
             self.name_axes("", "", ticked=False)
             return
         self.name_axes(*_axis_names(model))
-        if not _has_loss(model):
+        if not model.settings.named_rule.has_loss:
             self.job.start(partial(_survey, frame.run), self._accept, lambda _: None)
         elif len(frame.run.data):
             self.job.start(partial(Descent.of, frame.run), self._accept, lambda _: None)
@@ -202,7 +195,7 @@ class WeightSpace(FittingChart):
         model = self._playback.frame.model
         if moment := self.moment:
             return moment.weights[list(moment.descent.axes)]
-        return model.weights[0] if self._hulls and model.is_linear else None
+        return model.weights[0] if self._hulls else None
 
     def _fit(self) -> None:
         if self.descent:
@@ -233,10 +226,6 @@ def _area(corners: Floats) -> float:
     return abs(float(x @ np.roll(y, 1) - y @ np.roll(x, 1))) / 2
 
 
-def _has_loss(model: Model) -> bool:
-    return "loss" in model.settings.named_rule.code
-
-
 def _caption(model: Model) -> str:
     """What is held fixed, as the Weights panel and the settings have it."""
     settings = model.settings
@@ -247,7 +236,7 @@ def _caption(model: Model) -> str:
 
 def _axis_names(model: Model) -> tuple[str, str]:
     settings, symbols = model.settings, model.settings.symbols
-    units = "standardized " if settings.standardize and _has_loss(model) else ""
+    units = "standardized " if settings.standardize and model.settings.named_rule.has_loss else ""
     names = [f"weight of {units}{symbols.feature(name)}" for name in model.features]
     names.insert(0, "bias" if settings.bias_input == 1 else "weight of the bias input")
     if not symbols.is_standard:

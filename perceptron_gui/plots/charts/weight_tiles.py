@@ -4,11 +4,11 @@ import numpy as np
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.data.pixels import Pixels
-from perceptron_gui.learning.model import Model
+from perceptron_gui.explain.model_kinds import kind_of
+from perceptron_gui.learning.model import Model, unit_names
 from perceptron_gui.learning.step import Step
 from perceptron_gui.plots.paint.tiles import Tile
 from perceptron_gui.session.frame import Frame
-from perceptron_gui.text.markup import subscript
 from perceptron_gui.text.names import short_names
 
 _MOST_TEMPLATES = 32
@@ -18,15 +18,12 @@ _MOST_MOVED = 2
 def templates(frame: Frame, pixels: Pixels, marked: bool) -> tuple[list[Tile], str]:
     """A tile for each row of weights, all on one scale, and a title that says what they are."""
     model, count = frame.model, len(pixels.used)
+    weights, title = model.layers[0][:, 1:], kind_of(model).tiles_title
     if kernel := model.kernel:
         # A kernel has no weight for a pixel, but it has the pictures that it got wrong.
-        weights = model.weights @ (
-            kernel.points - kernel.points.sum(0) / max(len(kernel.points), 1)
-        )
-        title = "No weights: the sum of remembered pictures"
+        weights = weights @ (kernel.points - kernel.points.sum(0) / max(len(kernel.points), 1))
     else:
-        weights = model.layers[0][:, 1 : 1 + count]
-        title = "Hidden units’ weights" if model.hidden_layers else "Weights"
+        weights = weights[:, :count]
         if model.settings.lift != "none":
             title += ", without the products"
         elif model.settings.standardize:
@@ -40,9 +37,7 @@ def templates(frame: Frame, pixels: Pixels, marked: bool) -> tuple[list[Tile], s
     # A smooth rule moves every row a little, which is not worth a mark.
     changes = np.where(np.abs(gains) >= np.abs(gains).max() / 4, np.sign(gains), 0).astype(int)
     strong = _strong(weights)
-    rows = zip(
-        weights[:_MOST_TEMPLATES], _names(model, len(weights)), changes.tolist(), strict=False
-    )
+    rows = zip(weights[:_MOST_TEMPLATES], _names(model), changes.tolist(), strict=False)
     return [Tile.of_weights(pixels.laid_out(w), strong, name, by) for w, name, by in rows], title
 
 
@@ -52,11 +47,11 @@ def step_tiles(frame: Frame, step: Step, pixels: Pixels) -> list[Tile]:
     if visit is not None:
         caption = f"row {frame.run.row_numbers[visit.point]:,}"
         tiles.append(Tile(pixels.inked(data.points[visit.point]), caption))
-    if model.kernel is not None or model.settings.lift != "none":
+    if model.kernel or model.settings.lift != "none":
         return tiles
     layer = step.layers[0]
     before, after, gains = layer.before[:, 1:], layer.after[:, 1:], _gains(step)
-    names, strong = _names(model, len(after)), _strong(np.vstack([before, after]))
+    names, strong = _names(model), _strong(np.vstack([before, after]))
 
     def tile(weights: Floats, row: int, change: int = 0) -> Tile:
         caption = model.settings.symbols.weights + (f"({names[row]})" if len(after) > 1 else "")
@@ -76,7 +71,7 @@ def step_tiles(frame: Frame, step: Step, pixels: Pixels) -> list[Tile]:
 def _gains(step: Step) -> Floats:
     """How many times each row of weights gained the picture. A batch has no one picture."""
     if step.visit is None:
-        return np.zeros(len(step.after))
+        return np.zeros(len(step.layers[0].after))
     return step.visit.layers[0].gains
 
 
@@ -92,8 +87,8 @@ def _strong(weights: Floats) -> float:
     return float(np.quantile(sizes, 0.97)) if len(sizes) else 0.0
 
 
-def _names(model: Model, rows: int) -> list[str]:
-    if model.hidden_layers:
-        return [f"h{subscript(unit + 1)}" for unit in range(rows)]
-    names = short_names(model.classes, 12)
-    return [*names] if rows > 1 else [f"for {names[1]}, against {names[0]}"]
+def _names(model: Model) -> list[str]:
+    """Name the units of the first layer."""
+    classes = [*short_names(model.classes, 12)]
+    outputs = classes if model.outputs > 1 else [f"for {classes[1]}, against {classes[0]}"]
+    return [*unit_names(model.hidden_layers), outputs][0]

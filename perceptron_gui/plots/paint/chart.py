@@ -1,20 +1,27 @@
 """A pair of axes around a canvas that subclasses paint."""
 
 import html
-import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QImage, QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtGui import (
+    QFont,
+    QFontMetricsF,
+    QImage,
+    QMouseEvent,
+    QPainter,
+    QPainterStateGuard,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QFrame, QWidget
 
 from perceptron_gui.document.scene import Bounds
 from perceptron_gui.plots.paint.legend_strip import LegendStrip
 from perceptron_gui.plots.paint.strokes import Key, draw_legend
 from perceptron_gui.plots.paint.theme import LIGHT, Theme, pen
-from perceptron_gui.plots.paint.viewport import Viewport, round_number
+from perceptron_gui.plots.paint.viewport import Viewport, multiples, round_number
 from perceptron_gui.text.numbers import show
 
 _MOST_TICKS = 10
@@ -55,8 +62,7 @@ class _Axis(pg.AxisItem):
 
     def ticks(self, low: float, high: float, size: float) -> tuple[list[float], float]:
         [(spacing, _)] = self.tickSpacing(low, high, size)
-        first, last = math.ceil(low / spacing), math.floor(high / spacing)
-        return [index * spacing for index in range(first, last + 1) if self.ticked], spacing
+        return multiples(spacing, low, high) if self.ticked else [], spacing
 
 
 class _Canvas(pg.ViewBox):
@@ -66,11 +72,8 @@ class _Canvas(pg.ViewBox):
         self.disableAutoRange()
 
     def paint(self, painter: QPainter, *_: object) -> None:
-        painter.save()
-        try:
+        with QPainterStateGuard(painter):
             self._draw(painter)
-        finally:
-            painter.restore()
 
 
 class Chart(pg.GraphicsLayoutWidget):

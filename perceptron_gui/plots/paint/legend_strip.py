@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtGui import QFontMetricsF, QPainter, QPainterStateGuard
 from PySide6.QtWidgets import QGraphicsWidget
 
 from perceptron_gui.plots.paint.strokes import Key, legend_layout
@@ -48,14 +48,11 @@ class LegendStrip(QGraphicsWidget):
         return [key for key, _, box in placed if box.bottom() <= lowest]
 
     def paint(self, painter: QPainter, *_: object) -> None:
-        painter.save()
-        try:
+        with QPainterStateGuard(painter):
             painter.scale(self.magnification, self.magnification)
             painter.setFont(self.font())
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._draw(painter)
-        finally:
-            painter.restore()
 
     def _allowed_height(self, keys: Sequence[Key], scale: float) -> int:
         most = _LARGEST_SHARE * self._chart.size().height()

@@ -7,7 +7,15 @@ from functools import lru_cache
 import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QIcon, QPaintEngine, QPainter, QPainterPath, QPixmap, QPolygonF
+from PySide6.QtGui import (
+    QIcon,
+    QPaintEngine,
+    QPainter,
+    QPainterPath,
+    QPainterStateGuard,
+    QPixmap,
+    QPolygonF,
+)
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.document.project import ClassStyle
@@ -67,10 +75,9 @@ def stamp(painter: QPainter, marker: Marker, pixels: Floats) -> None:
     table[:, :2] = pixels
     table[:, 2:] = 0, 0, sprite.width(), sprite.height(), 1 / scale, 1 / scale, 0, 1
     fragments, count = _fragments.drawargs()
-    painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.drawPixmapFragments(fragments, count, sprite)
-    painter.restore()
+    with QPainterStateGuard(painter):
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.drawPixmapFragments(fragments, count, sprite)
 
 
 def stamp_one(painter: QPainter, marker: Marker, at: QPointF) -> None:

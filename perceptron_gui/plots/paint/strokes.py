@@ -54,9 +54,13 @@ def fill_rings(painter: QPainter, rings: Sequence[Floats], colour: str, opacity:
 def draw_edges(painter: QPainter, edges: Floats, stroke: QPen) -> None:
     """Rows of (x₁, y₁, x₂, y₂). Edges that meet are joined, so that dashes run on."""
     breaks = np.flatnonzero((edges[1:, :2] != edges[:-1, 2:]).any(axis=1)) + 1
-    painter.setPen(stroke)
     for chain in np.split(edges, breaks) if len(edges) else ():
-        painter.drawPolyline(polygon(thinned(np.vstack([chain[:, :2], chain[-1:, 2:]]))))
+        draw_polyline(painter, thinned(np.vstack([chain[:, :2], chain[-1:, 2:]])), stroke)
+
+
+def draw_polyline(painter: QPainter, places: Floats, stroke: QPen) -> None:
+    painter.setPen(stroke)
+    painter.drawPolyline(polygon(places))
 
 
 def draw_segments(painter: QPainter, edges: Floats, stroke: QPen) -> None:

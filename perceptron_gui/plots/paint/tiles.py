@@ -44,8 +44,8 @@ def draw_tile(painter: QPainter, tile: Tile, box: QRectF, theme: Theme, room: fl
     data, (rows, columns) = colours.round().astype(np.uint8).tobytes(), levels.shape
     painter.drawImage(box, QImage(data, columns, rows, QImage.Format.Format_RGBA8888))
     mark = (None, theme.good, theme.wrong)[tile.change]
-    painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.setPen(pen(mark, 2.5) if mark else pen(theme.line))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(box)
     metrics = painter.fontMetrics()
     room = room or box.width() + _GAP

@@ -1,6 +1,7 @@
 """Between data and pixels. Everything is painted in pixels, so any units draw alike."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -78,10 +79,15 @@ def round_to(value: float, resolution: float) -> float:
     return round(float(value), -math.floor(math.log10(2.5 * abs(resolution)))) + 0.0
 
 
-def round_number(at_least: float) -> float:
-    """The next of 1, 2, 5, 10, 20 …"""
+def round_number(at_least: float, steps: Sequence[float] = (1, 2, 5, 10, 20)) -> float:
+    """Round up to one of `steps` times a power of ten."""
     power = 10.0 ** math.floor(math.log10(at_least))
-    return next(step * power for step in (1, 2, 5, 10, 20) if step * power >= at_least)
+    return next(step * power for step in steps if step * power >= at_least)
+
+
+def multiples(step: float, low: float, high: float) -> list[float]:
+    """Return the multiples of `step` from `low` to `high`."""
+    return [n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
 
 
 def span(values: Floats, margin: float) -> tuple[float, float]:

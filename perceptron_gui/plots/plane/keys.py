@@ -10,7 +10,7 @@ from perceptron_gui.plots.paint.strokes import Key
 from perceptron_gui.plots.paint.theme import Theme, pen
 from perceptron_gui.plots.picture import Picture
 from perceptron_gui.plots.plane.boundary_marks import with_weights
-from perceptron_gui.plots.plane.marks import Boundary, Marks, has_neuron_lines
+from perceptron_gui.plots.plane.marks import Boundary, Marks
 
 _WIDE_WEIGHT = -0.111
 
@@ -52,7 +52,7 @@ class Keys:
                 self._add_weights(picture.label, frame.model, key)
             else:
                 self.lasting.append(Key(picture.label, line))
-        if has_neuron_lines(frame.model) and not picture.decision_view:
+        if marks.has_neuron_lines:
             z = frame.project.settings.symbols.score
             self.lasting.append(Key(f"coloured line: a neuron’s {z} = 0, arrows to {z} > 0"))
         if names_step:
@@ -67,7 +67,5 @@ class Keys:
 
     def _add_weights(self, name: str, model: Model, key: Key) -> None:
         self.passing.append(key)
-        if model.is_linear:
-            wide = np.full_like(model.matrix, _WIDE_WEIGHT)
-            model = replace(model, layers=(wide,), _learnt=(wide,))
-        self.expected.append(replace(key, text=with_weights(name, model)))
+        widest = replace(model, _learnt=(np.full_like(model.matrix, _WIDE_WEIGHT),))
+        self.expected.append(replace(key, text=with_weights(name, widest)))

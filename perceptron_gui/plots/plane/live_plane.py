@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.arrays import NO_ROWS
 from perceptron_gui.document import edits
-from perceptron_gui.document.scene import Bounds, Scene, View
+from perceptron_gui.document.scene import Bounds, Scene, Show, View
+from perceptron_gui.explain.model_kinds import kind_of
 from perceptron_gui.geometry.blend import alike, blend
 from perceptron_gui.learning.model import Model
 from perceptron_gui.plots.glide import has_time_to_glide, new_glide
@@ -19,11 +20,9 @@ from perceptron_gui.plots.paint.tiles import Tile
 from perceptron_gui.plots.paint.viewport import Viewport, is_drawable
 from perceptron_gui.plots.picture import Picture
 from perceptron_gui.plots.plane import tools
-from perceptron_gui.plots.plane.peek import draw_peek, tile_at
 from perceptron_gui.plots.plane.placement import Placement
 from perceptron_gui.plots.plane.plane import Plane
-from perceptron_gui.plots.plane.probe import draw_probe, probe_text
-from perceptron_gui.plots.plane.sizing import Sizing
+from perceptron_gui.plots.plane.probe import draw_peek, draw_probe, probe_text, tile_at
 from perceptron_gui.session.job import Job
 from perceptron_gui.session.options import Tool
 from perceptron_gui.session.session import Session
@@ -45,7 +44,7 @@ class LivePlane(Plane):
         super().__init__(parent, Picture.of(session))
         self._session = session
         self._gesture: tools.Gesture | None = None
-        self._sizing = Sizing(session.options)
+        self._sizes_unasked = self._sized_before = False
         self._dragged = False
         self._pointer: QPointF | None = None
         self.job = Job(self)
@@ -183,7 +182,7 @@ class LivePlane(Plane):
             self.restore(scene.view)
 
     def _follow(self) -> None:
-        self._sizing.follow(self._session.playback.frame.model)
+        self._follow_sizing()
         picture, playback = Picture.of(self._session), self._session.playback
         before, after = self._followed, picture.frame
         picked = before.run is playback.picked_from
@@ -212,6 +211,18 @@ class LivePlane(Plane):
                 self.due_view = self.due_view or View()
             report = self._session.notices.report
             self.job.start(lambda _: placement.following(picture), self._arrive, report)
+
+    def _follow_sizing(self) -> None:
+        """Work the user's own toggle, so that the menu tells the truth, and put it back after."""
+        options, unasked = (
+            self._session.options,
+            kind_of(self._session.playback.frame.model).sizes_points,
+        )
+        if unasked != self._sizes_unasked:
+            self._sizes_unasked, is_on = unasked, Show.COUNTS in options.shown
+            if unasked:
+                self._sized_before = is_on
+            options.show(Show.COUNTS, unasked or (is_on and self._sized_before))
 
     def _take(self, placement: Placement) -> None:
         if placement.picture.decision_view != self.picture.decision_view:

@@ -16,7 +16,7 @@ from perceptron_gui.plots.paint.viewport import Viewport
 from perceptron_gui.plots.plane.labels import Labels
 from perceptron_gui.plots.plane.neuron_marks import draw_band
 from perceptron_gui.plots.plane.scatter import Scatter
-from perceptron_gui.plots.plane.surface import Polynomials
+from perceptron_gui.plots.plane.surface import Polynomials, in_pixels
 
 
 def draw_margin(
@@ -40,8 +40,7 @@ def draw_lengths(
     near, far = (
         plane.data.points[row] for row in ([*others, *support][0], train_rows[ruler.furthest])
     )
-    _, distance = view.scores(plane.scores(ruler.line[None], "none"))
-    labels.keep_off(sides(distance, view.width, view.height).borders)
+    labels.keep_off(sides(in_pixels(ruler.line, plane, view), view.width, view.height).borders)
     foot = near - ruler.line[1:] * (ruler.line @ [1, *near])
     for name, length, ends, colour in (
         ("margin", ruler.margin, (foot, near), theme.good),

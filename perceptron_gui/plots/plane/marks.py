@@ -1,6 +1,6 @@
 """What the plane lays over its points and regions, as plain data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
@@ -9,6 +9,7 @@ import numpy as np
 from perceptron_gui.base.arrays import NO_ROWS, Floats, Indices
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.data.generators import Generation
+from perceptron_gui.document.project import Project
 from perceptron_gui.document.scene import Show
 from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.settings import Settings
@@ -42,13 +43,19 @@ class Marks:
     wrong_rows: Indices
     current_row: int | None
     boundaries: tuple[Boundary, ...]
-    neuron_lines: tuple[NeuronLine, ...]
     band: float
-    """Scores up to this size leave the one neuron undecided. 0 where there is no band to draw."""
+    """The largest score that leaves the one neuron undecided, or 0 if there is no band to draw."""
     left_out: str
-    """What belongs in the picture, but is not drawn."""
-    through_origin: bool
-    """Whatever is learnt, the boundary passes through (0, 0)."""
+    """A note of what belongs in the picture, but is not drawn."""
+    has_slopes: bool
+    """Whether the scores differ from place to place, so that there may be a boundary."""
+    has_weight_vectors: bool
+    """Whether each score has a weight vector. Only then can any of the marks below apply."""
+    shows_vectors: bool = False
+    has_neuron_lines: bool = False
+    neuron_lines: tuple[NeuronLine, ...] = ()
+    through_origin: bool = False
+    """Whether the boundary passes through (0, 0), whatever is learnt."""
 
 
 def marks_of(picture: Picture, marker_rows: Indices, model: Model) -> Marks:
@@ -56,34 +63,33 @@ def marks_of(picture: Picture, marker_rows: Indices, model: Model) -> Marks:
 
     `model` is the moving one as drawn, which may be on its way from one step to the next.
     """
-    frame, boundaries = picture.frame, _boundaries(picture)
-    lines = []
-    if model.is_linear and has_neuron_lines(model):
-        lines = [NeuronLine(label, own) for label, own in enumerate(model.matrix) if own[1:].any()]
-    return Marks(
+    frame, boundaries, has_vectors = picture.frame, _boundaries(picture), model.is_linear
+    has_slopes = bool(frame.model.weights.any()) if has_vectors else not frame.model.is_blank
+    marks = Marks(
         wrong_rows=_wrong_rows(frame, marker_rows),
         current_row=frame.current_row if frame.rests_on_a_step and not picture.racing else None,
         boundaries=boundaries,
-        neuron_lines=() if picture.decision_view else tuple(lines),
-        band=model.settings.margin if model.outputs == 1 and has_slopes(frame.model) else 0.0,
-        left_out=_left_out(picture, boundaries),
-        through_origin=_through_origin(picture),
+        band=model.settings.margin if model.outputs == 1 and has_slopes else 0.0,
+        left_out=_left_out(picture, boundaries, has_vectors),
+        has_slopes=has_slopes,
+        has_weight_vectors=has_vectors,
+    )
+    if picture.decision_view or not has_vectors:
+        return marks
+    has_lines = has_neuron_a_class(model) and model.outputs <= _MOST_NEURON_LINES
+    lines = enumerate(model.matrix) if has_lines else ()
+    return replace(
+        marks,
+        shows_vectors=Show.VECTORS in picture.shown,
+        has_neuron_lines=has_lines,
+        neuron_lines=tuple(NeuronLine(label, own) for label, own in lines if own[1:].any()),
+        through_origin=_is_through_origin(frame.project),
     )
 
 
-def has_neuron_lines(model: Model) -> bool:
-    few = model.outputs <= _MOST_NEURON_LINES
-    return model.is_linear and has_neuron_a_class(model) and few
-
-
-def has_slopes(model: Model) -> bool:
-    """Whether the scores differ from place to place, so that there may be a boundary."""
-    return bool(model.weights.any()) if model.is_linear else not model.is_blank
-
-
-def _left_out(picture: Picture, boundaries: tuple[Boundary, ...]) -> str:
+def _left_out(picture: Picture, boundaries: tuple[Boundary, ...], has_vectors: bool) -> str:
     model, hidden = picture.frame.model, []
-    if model.is_linear and has_neuron_a_class(model):
+    if has_vectors and has_neuron_a_class(model):
         if model.outputs <= _MOST_NEURON_LINES:
             hidden.append("each neuron’s line")
         elif not picture.decision_view:
@@ -92,7 +98,7 @@ def _left_out(picture: Picture, boundaries: tuple[Boundary, ...]) -> str:
         hidden.append("each hidden unit’s line")
     hidden += dict.fromkeys(line.name for line in boundaries if line.kind != "previous")
     if Show.VECTORS in picture.shown:
-        if not model.is_linear:
+        if not has_vectors:
             return "No vectors: this rule has no single weight vector"
         hidden.append("vectors")
     return (
@@ -100,12 +106,9 @@ def _left_out(picture: Picture, boundaries: tuple[Boundary, ...]) -> str:
     )
 
 
-def _through_origin(picture: Picture) -> bool:
-    """A threshold keeps it away, and so may the features that a slice holds at their means."""
-    project = picture.frame.project
-    if not picture.frame.model.is_linear:
-        return False
-    if project.settings.bias or project.settings.threshold or picture.decision_view:
+def _is_through_origin(project: Project) -> bool:
+    # A threshold keeps the boundary away, and so may features that a slice holds at their means.
+    if project.settings.bias or project.settings.threshold:
         return False
     return not any(project.means[held] for held in project.used if held not in project.axes)
 

@@ -8,7 +8,7 @@ from perceptron_gui.document.project import Project
 from perceptron_gui.geometry.blend import alike
 from perceptron_gui.geometry.projection import Cloud, DecisionPlane, FeaturePlane
 from perceptron_gui.geometry.wheel import Wheel
-from perceptron_gui.plots.picture import Picture
+from perceptron_gui.plots.picture import Picture, feature_plane
 
 _MOST_QUICK_VALUES = 2_000_000
 
@@ -24,7 +24,7 @@ class Placement:
 
     @classmethod
     def of(cls, picture: Picture) -> "Placement":
-        features = _feature_plane(picture.frame.project)
+        features = feature_plane(picture.frame.project)
         return cls(picture, features, features).following(picture)
 
     @property
@@ -37,7 +37,7 @@ class Placement:
         """With as much of this one as still holds."""
         project, features = picture.frame.project, self.features
         if project is not self.picture.frame.project:
-            features = _feature_plane(project)
+            features = feature_plane(project)
         cloud = self._cloud if self._has_terms_of(project) else None
         projection = self.projection if picture.decision_view else features
         if self._must_project(picture):
@@ -60,8 +60,3 @@ class Placement:
     def _has_terms_of(self, project: Project) -> bool:
         own = self.picture.frame.project
         return own.split.shown is project.split.shown and own.settings.lift == project.settings.lift
-
-
-def _feature_plane(project: Project) -> FeaturePlane:
-    means = project.means[list(project.used)]
-    return FeaturePlane(project.split.shown, project.shown_axes, means, project.settings.symbols)

@@ -20,17 +20,18 @@ from perceptron_gui.plots.paint.viewport import Viewport, span
 from perceptron_gui.plots.picture import Picture
 from perceptron_gui.plots.plane.beat_marks import callout_of, draw_callout
 from perceptron_gui.plots.plane.boundary_marks import Traces, draw_boundaries
-from perceptron_gui.plots.plane.hidden_lines import (
-    HiddenLine,
-    draw_hidden_lines,
-    draw_hidden_names,
-    hidden_lines,
-)
 from perceptron_gui.plots.plane.keys import Keys
 from perceptron_gui.plots.plane.labels import Labels
 from perceptron_gui.plots.plane.margin_marks import draw_lengths, draw_margin
-from perceptron_gui.plots.plane.marks import Marks, NeuronLine, has_slopes, marks_of
-from perceptron_gui.plots.plane.neuron_marks import draw_band, draw_neuron_line
+from perceptron_gui.plots.plane.marks import Marks, marks_of
+from perceptron_gui.plots.plane.neuron_marks import (
+    HiddenLine,
+    draw_band,
+    draw_hidden_lines,
+    draw_hidden_names,
+    draw_neuron_line,
+    hidden_lines,
+)
 from perceptron_gui.plots.plane.placement import Placement
 from perceptron_gui.plots.plane.point_marks import (
     draw_current_point,
@@ -46,7 +47,7 @@ from perceptron_gui.plots.plane.shading import (
     shading_key,
     shading_of,
 )
-from perceptron_gui.plots.plane.surface import Polynomials, Surface, surface_of
+from perceptron_gui.plots.plane.surface import Polynomials, Surface, in_pixels, surface_of
 from perceptron_gui.plots.plane.weight_marks import (
     draw_origin_axes,
     draw_vectors,
@@ -242,10 +243,8 @@ class Plane(Chart):
         return shading_of(model, scores) if scores.any() else None
 
     def hidden_lines(self) -> list[HiddenLine]:
-        model = self.drawn_model()
-        if not model.hidden_layers or self.picture.decision_view:
-            return []
-        return hidden_lines(model, self.features, self.view, self._markers())
+        layers = () if self.picture.decision_view else self.drawn_model().hidden_layers
+        return hidden_lines(layers[0], self.features, self.view, self._markers()) if layers else []
 
     def _markers(self) -> Floats:
         scatter = self.scatter
@@ -274,7 +273,7 @@ class Plane(Chart):
         parts = _sectors(len(frame.project.styles), view) if on_wheel else surface.divided()
         colours = [theme.class_colour(style) for style in frame.project.styles]
         self._draw_regions(painter, surface, parts, colours)
-        if marks.through_origin or ruler or self._shows_vectors:
+        if marks.through_origin or ruler or marks.shows_vectors:
             draw_origin_axes(painter, view, theme)
         if marks.band:
             self._draw_band(painter, surface, marks.band)
@@ -292,11 +291,12 @@ class Plane(Chart):
         if not picture.decision_view:
             traced = self._traces.of(marks.boundaries, self.features, view)
             keys.add_boundaries(draw_boundaries(painter, traced, parts.borders, theme))
-        if marks.neuron_lines:
-            self._draw_neuron_lines(painter, view, marks.neuron_lines)
+        for line in marks.neuron_lines:
+            score = in_pixels(line.weights, self.features, view, frame.project.settings.lift)
+            draw_neuron_line(painter, view, score, colours[line.label])
         if not on_wheel:
             draw_edges(painter, parts.borders, pen(theme.ink, 2.2))
-        if any(parts.regions) and not len(parts.borders) and has_slopes(frame.model):
+        if any(parts.regions) and not len(parts.borders) and marks.has_slopes:
             keys.passing.append(Key("no boundary in view"))
         draw_hidden_names(painter, hidden, theme)
         if not scatter.is_dense:
@@ -309,11 +309,6 @@ class Plane(Chart):
         no_fan = picture.fan.caption if picture.fan and not picture.fan.models else ""
         keys.lasting += [Key(text) for text in (marks.left_out, picture.no_band, no_fan) if text]
         keys.add_step(picture, marks, theme, self.names_step)
-
-    @property
-    def _shows_vectors(self) -> bool:
-        wanted = Show.VECTORS in self.picture.shown and not self.picture.decision_view
-        return wanted and self.picture.frame.model.is_linear
 
     def _draw_regions(
         self, painter: QPainter, surface: Surface, parts: Partition, colours: list[str]
@@ -331,11 +326,11 @@ class Plane(Chart):
     def _annotate(self, labels: Labels, marks: Marks, parts: Partition) -> None:
         """Arrows and words, over all else."""
         picture, keys, frame = self.picture, self._keys, self.picture.frame
-        if self._shows_vectors:
+        if marks.shows_vectors:
             lasting, passing = draw_vectors(labels, frame, self.shows_hints)
             keys.lasting += lasting
             keys.passing += passing
-        elif frame.model.is_linear and (arrow := weight_arrow(self.pixel_scores(), labels.view)):
+        elif marks.has_weight_vectors and (arrow := weight_arrow(self.pixel_scores(), labels.view)):
             draw_weight_arrow(labels, *arrow, frame.project.settings.symbols.weights)
         if ruler := picture.ruler:
             rows = frame.project.split.train_rows
@@ -361,12 +356,3 @@ class Plane(Chart):
         draw_band(painter, surface, margin, theme.muted)
         text = f"undecided: {show(-margin, 3)} ≤ {z} ≤ {show(margin, 3)}"
         self._keys.lasting.append(Key(text, Marker(1, 5, theme.line, theme.line, 1)))
-
-    def _draw_neuron_lines(
-        self, painter: QPainter, view: Viewport, lines: tuple[NeuronLine, ...]
-    ) -> None:
-        project = self.picture.frame.project
-        for line in lines:
-            _, score = view.scores(self.features.scores(line.weights[None], project.settings.lift))
-            colour = self.theme.class_colour(project.styles[line.label])
-            draw_neuron_line(painter, view, score, colour)

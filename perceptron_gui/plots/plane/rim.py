@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter, QPainterPath
 
 from perceptron_gui.document.scene import Bounds
 from perceptron_gui.geometry.wheel import HUB, sector_angle
-from perceptron_gui.plots.paint.strokes import polygon, text_size
+from perceptron_gui.plots.paint.strokes import draw_polyline, text_size
 from perceptron_gui.plots.paint.theme import Theme, pen, tint
 from perceptron_gui.plots.paint.viewport import Viewport
 from perceptron_gui.text.names import short_names
@@ -48,8 +48,7 @@ def draw_rim(
     angles = sector_angle(places.ravel(), len(classes))
     arcs = view.pixels(_RIM * np.cos(angles), _RIM * np.sin(angles)).reshape(*places.shape, 2)
     for name, colour, arc in zip(short_names(classes, _MOST_LETTERS), colours, arcs, strict=True):
-        painter.setPen(pen(colour, 3))
-        painter.drawPolyline(polygon(arc))
+        draw_polyline(painter, arc, pen(colour, 3))
         middle = QPointF(*arc[corners // 2])
         outward = math.atan2((middle - centre).y(), (middle - centre).x())
         _draw_name(painter, name, middle, outward, len(classes) > _MOST_LEVEL_NAMES, theme)

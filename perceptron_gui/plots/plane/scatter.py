@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterStateGuard
 
 from perceptron_gui.base.arrays import Counts, Floats, Indices
 from perceptron_gui.document.project import Project
@@ -221,10 +221,9 @@ class Scatter:
     def _draw_cells(self, painter: QPainter, cells: ArgbPixels) -> None:
         rows, columns = self._grid
         image = QImage(cells.data, columns, rows, QImage.Format.Format_ARGB32_Premultiplied)
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.drawImage(QRectF(-_MARGIN, -_MARGIN, columns * _CELL, rows * _CELL), image)
-        painter.restore()
+        with QPainterStateGuard(painter):
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            painter.drawImage(QRectF(-_MARGIN, -_MARGIN, columns * _CELL, rows * _CELL), image)
 
 
 def _blocks(count: int) -> list[slice]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage, QPainter, QPainterStateGuard
 
 from perceptron_gui.base.arrays import Floats, Indices
 from perceptron_gui.geometry.regions import two_highest
@@ -55,11 +55,10 @@ def draw_shading(painter: QPainter, view: Viewport, shading: Shading, colours: l
     image = QImage(pixels.data, columns, rows, QImage.Format.Format_ARGB32)
     # Nodes are the middles of the image's pixels, and the outermost lie on the frame.
     across, down = view.width / (columns - 1) / 2, view.height / (rows - 1) / 2
-    painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-    painter.drawImage(view.rect.adjusted(-across, -down, across, down), image)
-    painter.restore()
+    with QPainterStateGuard(painter):
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.drawImage(view.rect.adjusted(-across, -down, across, down), image)
 
 
 def shading_key(model: Model, colours: list[str], theme: Theme) -> Key:

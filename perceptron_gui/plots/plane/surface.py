@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats
+from perceptron_gui.data.terms import Lift
 from perceptron_gui.geometry.grid_scores import grid_scores
 from perceptron_gui.geometry.projection import FeaturePlane, per_class
 from perceptron_gui.geometry.regions import (
@@ -57,6 +58,11 @@ class Samples:
 
 
 Surface = Polynomials | Samples
+
+
+def in_pixels(weights: Floats, plane: FeaturePlane, view: Viewport, lift: Lift = "none") -> Floats:
+    """Return the score of one row of weights as a polynomial in pixels."""
+    return np.asarray(view.scores(plane.polynomials(weights[None], lift))[0])
 
 
 def surface_of(model: Model, plane: FeaturePlane, view: Viewport) -> Surface:

@@ -225,8 +225,7 @@ def on_boundary(plane: Plane, at: QPointF) -> bool:
 
 def _can_move_boundary(plane: Plane) -> bool:
     model = plane.picture.frame.model
-    straight = model.is_linear and model.settings.lift == "none"
-    return straight and model.outputs == 1 and not plane.picture.decision_view
+    return model.is_flat and model.outputs == 1 and not plane.picture.decision_view
 
 
 def _angle(vector: QPointF) -> float:

@@ -10,11 +10,11 @@ from PySide6.QtCore import QAbstractAnimation, Qt
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.document.scene import Companion, Lecture, Scene, Show
+from perceptron_gui.explain.model_kinds import kind_of
 from perceptron_gui.plots.charts.error_chart import ErrorChart
 from perceptron_gui.plots.paint.theme import Theme
 from perceptron_gui.plots.picture import Picture
 from perceptron_gui.plots.plane.plane import Plane
-from perceptron_gui.plots.plane.sizing import is_sized_unasked
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.snapshot import Snapshot
 from perceptron_gui.session.frame import Frame
@@ -76,7 +76,7 @@ class OffscreenPanes(QWidget):
         session.playback.set_speed(1)  # Nothing is left out for being too fast to read.
         session.playback.hold(frame)
         if scene_run.scene.display is None:
-            session.options.show(Show.COUNTS, is_sized_unasked(frame.model))
+            session.options.show(Show.COUNTS, kind_of(frame.model).sizes_points)
         self.show()
 
     def add(self, plot: str, size: tuple[int, int], theme: Theme) -> QWidget:

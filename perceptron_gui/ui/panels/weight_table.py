@@ -1,12 +1,13 @@
 """A model's numbers laid out for the Weights panel, as plain data."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats, Indices
 from perceptron_gui.explain.equation import equation_lines, pretty_terms
-from perceptron_gui.learning.model import Kernel, Model
+from perceptron_gui.learning.model import Kernel, Model, unit_names
 from perceptron_gui.learning.step import Step
 from perceptron_gui.runs.snapshot import Snapshot
 from perceptron_gui.session.frame import Frame
@@ -69,40 +70,50 @@ def headline(frame: Frame) -> str:
     whose = "" if keep == "last" else "Moving weights:"
     if whose and frame.snapshot and frame.snapshot.finished and not frame.diverged:
         model, whose = frame.kept, f"{keep.capitalize()} weights:"
-    if model.is_linear and 1 < model.outputs <= _MOST_EQUATIONS:
-        is_short = model.weights.shape[1] <= 2
-    else:
-        is_short = [layer.shape for layer in model.hidden_layers] == [(2, 3)] and model.outputs == 1
-    if is_short:
-        return "\n".join(filter(None, [whose, *equation_lines(model, 3)]))
     if model.is_linear and model.outputs == 1:
         return f"{whose} {_equation(model)}".strip()
+    is_short = [layer.shape for layer in model.layers] == [(2, 3), (1, 3)]
+    if model.is_linear:
+        is_short = model.outputs <= _MOST_EQUATIONS and model.weights.shape[1] <= 2
+    if is_short:
+        return "\n".join(filter(None, [whose, *equation_lines(model, 3)]))
     table = weight_table(frame)
     return table.heading or table.remark[:1].upper() + table.remark[1:]
 
 
+def kept_note(frame: Frame) -> str:
+    """Say that a pocket or an average is what is exported, with its equation if that is short."""
+    kept = frame.kept
+    is_short = kept.is_linear and kept.weights.size <= 2 and kept.outputs == 1
+    written = f": {equation_lines(kept, 4)[0]}" if is_short else "."
+    return f"Export takes the {frame.project.settings.keep} weights{written}"
+
+
 def _network_table(model: Model, values: Floats, changes: Floats) -> WeightTable:
-    """A row a hidden unit: the weights into it, and then those out of it."""
-    (units, width), outputs = model.layers[0].shape, model.outputs
-    hidden, output = np.split(np.arange(values.size), [model.layers[0].size])
-    places = np.full((units + 1, width + outputs), BLANK)
-    places[:units, :width] = hidden.reshape(units, width)
-    places[[units, *range(units)], width:] = output.reshape(outputs, -1).T
-    names = [f"h{subscript(unit + 1)}" for unit in range(units)]
+    """Give each hidden unit a row: any weights from the features, then those to later units."""
+    names = [*unit_names(model.hidden_layers), _output_names(model, "output")]
+    rows = [*chain(*names[:-1]), "bias"]
+    features = (shortened(model.settings.symbols.feature(name), 10) for name in model.features)
+    columns = ("bias", *features, *(f"to {name}" for name in chain(*names[1:])))
+    ends = np.cumsum([layer.size for layer in model.hidden_layers])
+    parts = zip(np.split(np.arange(values.size), ends), model.layers, strict=True)
+    first, *later = (own.reshape(len(layer), -1) for own, layer in parts)
+    places, top, left = np.full((len(rows), len(columns)), BLANK), 0, 1 + len(model.features)
+    places[: len(first), :left] = first
+    for layer in later:
+        units, senders = len(layer), len(layer.T) - 1
+        places[[-1, *range(top, top + senders)], left : left + units] = layer.T
+        top, left = top + senders, left + units
     kind = f"{model.settings.activation} unit"
     return WeightTable(
-        rows=[*names, "bias"],
-        columns=(
-            "bias",
-            *(shortened(model.settings.symbols.feature(name), 10) for name in model.features),
-            *(f"to {name}" for name in _output_names(model, "output")),
-        ),
+        rows=rows,
+        columns=columns,
         places=places,
         values=values,
         changes=changes,
-        biases=[*places[:units, 0], *places[units, width:]],
+        biases=[place for layer in (first, *later) for place in layer[:, 0].tolist()],
         heading="",
-        remark=f"{counted(units, kind)}, {counted(outputs, 'output')}",
+        remark=f"{counted(len(rows) - 1, kind)}, {counted(model.outputs, 'output')}",
     )
 
 

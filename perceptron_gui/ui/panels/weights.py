@@ -18,12 +18,11 @@ from PySide6.QtWidgets import (
 
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.document import edits
-from perceptron_gui.explain.equation import equation_lines
 from perceptron_gui.plots.paint.theme import tint
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.session import Session
 from perceptron_gui.text.numbers import parse_number, show
-from perceptron_gui.ui.panels.weight_table import BLANK, MOST_TERMS, weight_table
+from perceptron_gui.ui.panels.weight_table import BLANK, MOST_TERMS, kept_note, weight_table
 from perceptron_gui.ui.widgets.controls import scale_font, table_view, tip
 from perceptron_gui.ui.widgets.grid_model import DISPLAY, EDIT, GridModel, Index
 from perceptron_gui.ui.widgets.layouts import STRETCH, column, label, row
@@ -175,7 +174,7 @@ class WeightsPanel(QFrame):
         frame = self._playback.frame
         if self.grid.show(frame):
             self.table.horizontalHeader().setVisible(len(self.grid.columns) > 1)
-        table, kept, keep = self.grid.table, frame.kept, frame.project.settings.keep
+        table, keep = self.grid.table, frame.project.settings.keep
         for text, line in ((table.heading, self.equation), (table.remark, self._remark)):
             line.setText(text)
             line.setVisible(bool(text))
@@ -190,7 +189,4 @@ class WeightsPanel(QFrame):
             self._lines = lines
             self.height_wanted.emit(lines * self.table.verticalHeader().defaultSectionSize() + 20)
         if keep != "last":
-            written = "."
-            if kept.is_linear and kept.weights.size <= 2 and kept.outputs == 1:
-                written = f": {equation_lines(kept, 4)[0]}"
-            self.kept.setText(f"Export takes the {keep} weights{written}")
+            self.kept.setText(kept_note(frame))
