@@ -1,4 +1,4 @@
-"""From arrays, lists and data frames to points and classes."""
+"""The conversion of arrays, lists and data frames to points and classes."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -32,7 +32,7 @@ def labelled_points(
     all_classes: Sequence[object] | None,
     positive: object,
 ) -> tuple[Dataset, str]:
-    """The points, and the type that their classes are to be given back in."""
+    """Return the points, and the type in which their classes are to be given back."""
     points, names, words = _named_points(X, features)
     labels, classes, label_type = _labels(y, len(points), stated=all_classes is not None)
     data = Dataset(points, labels, names, classes, words)
@@ -48,7 +48,7 @@ def labelled_points(
 
 
 def points_to_test(test: Any, like: Dataset) -> Dataset:
-    """A pair (X, y) with the features of `like`, and none but its classes."""
+    """Convert a pair (X, y), which must have the features of `like` and none but its classes."""
     if not isinstance(test, tuple | list) or len(test) != 2:
         raise InputError("The test points must be a pair: test=(X_test, y_test).")
     try:
@@ -67,7 +67,7 @@ def points_to_test(test: Any, like: Dataset) -> Dataset:
 
 
 def points_with(features: tuple[str, ...], words: tuple[WordColumn, ...], X: Any) -> Floats:
-    """A data frame's columns are matched by name. Words may also come as their features."""
+    """Convert X to these features. A data frame's columns are matched by name."""
     if words and cells_with_text(X) is not None:
         asked = tuple(columns_of(features, words))
         cells = np.atleast_2d(np.asarray(_picked(asked, X), object))
@@ -173,7 +173,10 @@ def _matrix(X: Any, flat_is_column: bool) -> Floats:
 
 
 def _labels(y: Any, rows: int, *, stated: bool) -> tuple[Labels, tuple[str, ...], str]:
-    """Each row's class index, the class names and the type of y. `stated` classes are known."""
+    """Return each row's class index, the class names and the type of y.
+
+    If the classes are `stated`, y is never taken for measurements.
+    """
     # Left to itself, numpy would turn the None or NaN in a list of text into a class.
     values = np.asarray(y) if hasattr(y, "dtype") else np.asarray(y, object)
     if values.shape not in ((rows,), (rows, 1)):

@@ -105,7 +105,7 @@ def project_of(
     test_share: float | Fraction | str = 0.0,
     **options: Any,
 ) -> Project:
-    """The project whose run is the one that `train` would make, or its refusal."""
+    """Make the project whose run is the one that `train` would make, or refuse as it would."""
     settings = settings_for(preset, **options)
     data, _ = labelled_points(X, y, features, all_classes, positive)
     # The caller may go on to change its array.
@@ -121,7 +121,7 @@ def project_of(
 def _warn_of_unused(
     typed: Iterable[str], settings: Settings, data: Dataset, depth: int = 3
 ) -> None:
-    """A model file lists some options that its rule lacks, so their defaults pass in silence."""
+    """Warn of options that the rule lacks. Defaults pass in silence, as a model file lists some."""
     classes = len(data.classes)
     rule = settings.for_classes(classes).rule
     for name in typed:

@@ -1,4 +1,4 @@
-"""Words in X, turned into the features that stand for them."""
+"""The conversion of words in X to the features that stand for them."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -15,7 +15,7 @@ Cells = NDArray[np.object_]
 
 
 def cells_with_text(X: Any) -> Cells | None:
-    """X as a table, if it is one and its first row has a word."""
+    """Return X as a table of cells, if it is one and its first row has a word."""
     if isinstance(X, np.ndarray) and X.dtype.kind not in "OUT":
         return None
     try:
@@ -28,7 +28,7 @@ def cells_with_text(X: Any) -> Cells | None:
 
 
 def find_words(cells: Cells, names: Sequence[str]) -> tuple[WordColumn, ...]:
-    """A column with a number in it is not one of words, but has a typo."""
+    """Find the columns of words. A column with any number in it is numeric, with a typo."""
     columns = tuple(
         WordColumn.of(name, column)
         for name, column in zip(names, cells.T.tolist(), strict=True)
@@ -44,7 +44,7 @@ def find_words(cells: Cells, names: Sequence[str]) -> tuple[WordColumn, ...]:
 
 
 def features_of(cells: Cells, features: Sequence[str], words: Sequence[WordColumn]) -> Cells:
-    """From cells with a column for each of `columns_of` the features."""
+    """Convert cells to features. The cells have a column for each of `columns_of` the features."""
     values: dict[str, Any] = {}
     for (name, column), own in zip(columns_of(features, words).items(), cells.T, strict=True):
         if column is None:

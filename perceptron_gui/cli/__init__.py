@@ -1,4 +1,4 @@
-"""The subcommands; anything else starts the window."""
+"""The command line. Without a subcommand, it opens the window."""
 
 import errno
 import os
@@ -35,14 +35,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def window() -> int:
-    """For a shortcut. On Windows it has no console, and so no streams."""
+    """Run from a desktop shortcut, which on Windows has no console and so no streams."""
     with Path(os.devnull).open("w") as nowhere:
         sys.stdout, sys.stderr = sys.stdout or nowhere, sys.stderr or nowhere
         return main()
 
 
 def _quit_if_interrupted(ignored: "sys.UnraisableHookArgs") -> None:
-    """Ctrl+C can land in a callback of the compiler's, where Python would print and drop it."""
+    """Quit on a Ctrl+C that landed in a callback, where Python would print it and carry on."""
     if ignored.exc_type is KeyboardInterrupt:
         os._exit(INTERRUPTED)
     if ignored.exc_type is SystemExit:

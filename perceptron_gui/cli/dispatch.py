@@ -1,4 +1,4 @@
-"""From the words typed to the window or a subcommand."""
+"""The choice between the window and a subcommand, and the reporting of errors."""
 
 import io
 import os
@@ -20,7 +20,7 @@ COMMANDS = {
     "render": "draw a run as PNG, SVG, PDF, an animated GIF or a web page",
     "worksheet": "make exercises to work by hand, and their answer keys, as PDFs",
 }
-"""Each is a module of this package, with `add_arguments` and `run`."""
+"""The subcommands with their purposes. Each is a module here, with `add_arguments` and `run`."""
 
 
 def run(words: list[str]) -> int:

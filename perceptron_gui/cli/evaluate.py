@@ -1,4 +1,4 @@
-"""perceptron-gui evaluate"""
+"""The `evaluate` subcommand, which tests a run on points that it has not seen."""
 
 from argparse import Namespace
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""perceptron-gui explain"""
+"""The `explain` subcommand, which gives the verdict and the remedies."""
 
 from argparse import Namespace
 

@@ -16,7 +16,7 @@ from perceptron_gui.text.numbers import parse_number
 
 
 def add_run_options(parser: Parser, *, needs_file: bool = True) -> None:
-    """All that a subcommand needs to read points and train on them."""
+    """Add every option that a subcommand needs to read points and train on them."""
     parser.usage = "%(prog)s FILE... [options]"
     parser.add_argument(
         "file",
@@ -136,7 +136,7 @@ def settings_of(options: Namespace, base: Settings) -> Settings:
 
 
 def read_options_of(options: Namespace) -> ReadOptions:
-    """But for `bias`, which a preset may decide."""
+    """Collect the options on how to read a table, except `bias`, which a preset may decide."""
     names = {field.name for field in fields(ReadOptions)} - {"bias"}
     given = {name: value for name in names if (value := getattr(options, name, None)) is not None}
     given["more_files"] = tuple(given.get("more_files", ()))

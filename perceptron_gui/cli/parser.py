@@ -1,4 +1,4 @@
-"""argparse, with short errors and values as people type them."""
+"""An argument parser with short errors, which takes values as people type them."""
 
 import argparse
 import csv
@@ -36,7 +36,7 @@ def glue_negative_values(words: list[str]) -> list[str]:
 
 
 def typed(convert: Callable[[str], Value]) -> Callable[[str], Value]:
-    """An argument type that keeps the message of an `InputError`."""
+    """Make an argument type that keeps the message of an `InputError`."""
 
     def converted(text: str) -> Value:
         try:
@@ -48,6 +48,6 @@ def typed(convert: Callable[[str], Value]) -> Callable[[str], Value]:
 
 
 def comma_list(text: str) -> tuple[str, ...]:
-    """A,B or A, B. A name that has a comma goes in double quotes."""
+    """Split "A,B" or "A, B" into names. A name that has a comma goes in double quotes."""
     cells = next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True))
     return tuple(cell.strip() for cell in cells if cell.strip())

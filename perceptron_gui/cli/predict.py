@@ -1,4 +1,4 @@
-"""perceptron-gui predict"""
+"""The `predict` subcommand, which classifies new items with a saved model."""
 
 from argparse import Namespace
 from collections.abc import Sequence
@@ -135,7 +135,7 @@ def _is_bare(cell: str, column: WordColumn | None) -> bool:
 
 
 def _name_and_value(cell: str, features: Sequence[str]) -> tuple[str, str]:
-    """Either may have an = of its own, as in age=<=30."""
+    """Split NAME=VALUE, where either may have an = of its own, as in age=<=30."""
     readings = []
     for at in reversed([at for at, character in enumerate(cell) if character == "="]):
         alike = [name for name in features if name_key(name) == name_key(cell[:at])]

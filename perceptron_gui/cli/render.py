@@ -1,4 +1,4 @@
-"""perceptron-gui render"""
+"""The `render` subcommand, which draws a run as a picture, a GIF or a web page."""
 
 import re
 from argparse import Namespace
@@ -81,15 +81,15 @@ def _picture(work: Work, options: Namespace, suffix: str) -> GuiTask[Divergence 
     require_two_classes(work.run.data)
     scene_run, theme = _scene_run(work, options), THEMES[options.theme or "light"]
     size, scale = options.size or SHAPES["4:3"], options.scale or 1.0
-    layout, step = PictureOptions(options.plot or "plane", size, scale, theme), options.step
+    picture, step = PictureOptions(options.plot or "plane", size, scale, theme), options.step
     if suffix == ".gif":
         speed = options.speed or USUAL_SPEED
         return write_animation(
-            None, scene_run, END if step is None else step, layout, speed, options.out
+            None, scene_run, END if step is None else step, picture, speed, options.out
         )
     if step is None:
         step = work.scene.step if work.is_prepared else END
-    return write_still(None, scene_run, step, layout, options.out)
+    return write_still(None, scene_run, step, picture, options.out)
 
 
 def _page(works: list[Work], options: Namespace) -> GuiTask[Divergence | None]:

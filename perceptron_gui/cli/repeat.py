@@ -1,4 +1,4 @@
-"""perceptron-gui repeat"""
+"""The `repeat` subcommand, which trains once for each of many seeds."""
 
 from argparse import Namespace
 from dataclasses import replace

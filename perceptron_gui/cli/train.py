@@ -1,4 +1,4 @@
-"""perceptron-gui train"""
+"""The `train` subcommand, which trains on a file and exports the result."""
 
 import sys
 from argparse import Namespace
@@ -35,9 +35,9 @@ from perceptron_gui.text.numbers import counted, plain
 
 _EQUATIONS = {"text": equation_text, "latex": equation_latex}
 _MOST_FOR_A_VERDICT = 30_000
-"""Up to so many values times classes, the verdict is quick enough to give unasked."""
+"""The most values times classes for which the verdict is quick enough to give unasked."""
 _MOST_FOR_ADVICE = 200_000
-"""Past so many values, remedies are tried unasked only for a run that has learnt nothing."""
+"""The most values for which remedies are tried unasked, unless the run has learnt nothing."""
 _OUTPUTS: dict[str, tuple[Kind, str, Collection[str]]] = {
     "out": ("weights", "the weights", MODEL_FORMATS),
     "steps": ("steps", "a table of every step", TABLE_FORMATS),

@@ -70,12 +70,12 @@ def read_work(options: Namespace) -> Work:
 
 
 def read_every_scene(options: Namespace) -> list[Work]:
-    """The same for all of a project's scenes, unless --scene names one."""
+    """Read every scene of a project as `read_work` reads one, unless --scene names one."""
     return _read(options, every_scene=options.scene is None)
 
 
 def _read(options: Namespace, every_scene: bool) -> list[Work]:
-    settings = settings_of(options, Settings())  # Refused, if at all, before a long read.
+    settings = settings_of(options, Settings())  # Bad settings are refused before a long read.
     if options.more_files and any(map(is_project, [options.file, *options.more_files])):
         raise InputError("A project cannot be read together with other files. Give it alone.")
     if getattr(options, "test_labels", None) and options.test is None:
@@ -137,7 +137,7 @@ def _with_bias_input(settings: Settings, reading: LoadedPoints, options: Namespa
 
 
 def read_test_points(work: Work, options: Namespace) -> Dataset | None:
-    """Those of --test, if it is given."""
+    """Read the points of --test, or return None if it is not given."""
     if options.test is None:
         return None
     if options.labels and not options.test_labels:
@@ -171,7 +171,7 @@ def require_project_for_scene(options: Namespace, *paths: Path | None) -> None:
 
 
 def chosen_scene(lecture: Lecture, path: Path, options: Namespace) -> Scene:
-    """That of --scene, or else the one that was on screen when the project was saved."""
+    """Return the scene that --scene names, or else the one that the project was saved on."""
     count, number = len(lecture.scenes), options.scene or lecture.current + 1
     if number > count:
         raise InputError(
@@ -203,6 +203,6 @@ def train_to_end(run: Run) -> Snapshot:
 
 
 def diverged(divergence: Divergence) -> InputError:
-    """With the way out as it is typed."""
+    """Make the error for a run that has diverged, with the option that would mend it."""
     rate = f"--rate {plain(divergence.safe_rate)}" if divergence.is_sure else "a lower --rate"
     return InputError(f"{divergence.sentence} Use {rate}.")

@@ -1,4 +1,7 @@
-"""A project that undo can bring back, without a second copy of the points that are unchanged."""
+"""The projects that undo keeps, without a copy of the points that an edit left unchanged.
+
+Whole copies would cost 376 MB for each edit of a set the size of MNIST.
+"""
 
 import weakref
 from dataclasses import dataclass, replace
@@ -15,7 +18,7 @@ _VALUES_AT_ONCE = 1 << 16
 
 @dataclass(frozen=True, slots=True, eq=False)
 class _Splice:
-    """`rows` take the place of all but the `first` and the `last` so many."""
+    """A change of points: keep the `first` and the `last` so many rows, and put `rows` between."""
 
     first: int
     rows: Floats
@@ -30,12 +33,12 @@ class _Splice:
         return cls(first, wanted[first : len(wanted) - last].copy(), last)
 
     def applied(self, points: Floats, first: int = 0, last: int = 0) -> Floats:
-        """To points that lack so many of their `first` and `last` rows."""
+        """Apply the change to points from which so many `first` and `last` rows are cut off."""
         head, tail = points[: self.first - first], points[len(points) - (self.last - last) :]
         return np.concatenate([head, self.rows, tail])
 
     def after(self, other: "_Splice", points: Floats) -> "_Splice":
-        """One that does to `points` what `other` and then this one do."""
+        """Return one splice that does to `points` what `other` and then this one do."""
         first, last = min(self.first, other.first), min(self.last, other.last)
         rows = other.applied(points[first : len(points) - last], first, last)
         return _Splice(first, self.applied(rows, first, last), last)
@@ -43,14 +46,18 @@ class _Splice:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Earlier:
-    """With a `_splice`, `_project` has no points: they are made from those of the next one."""
+    """A project that undo or redo can bring back.
+
+    A large one is stored without its points. `_splice` makes them from the points of the project
+    that follows it in the history.
+    """
 
     _project: Project
     _splice: _Splice | None = None
     _original: "weakref.ref[Floats] | None" = None
-    """A scene may still have them, and should then go on sharing them."""
+    """The points themselves, if another scene still has them, so that both go on sharing them."""
     untouched: tuple[int, int] = (0, 0)
-    """The first and last rows that the next one is known to share, which saves comparing them."""
+    """How many first and last rows the following project shares, which saves comparing them."""
 
     @classmethod
     def of(cls, project: Project, following: Project, untouched: tuple[int, int] = (0, 0)) -> Self:
@@ -58,12 +65,12 @@ class Earlier:
         if old.nbytes <= _SMALL_BYTES:
             return cls(project)
         if old.shape[1] != new.shape[1]:
-            return cls(replace(project))  # Without the copies that it has cached.
+            return cls(replace(project))  # A copy drops what the project has cached.
         splice = _Splice.between(old, new, untouched)
         return cls(_with_points(project, old[:0].copy()), splice, weakref.ref(old))
 
     def swapped(self, following: Project, restored: Project) -> "Earlier":
-        """The way back to `following`, once this one has been `restored`."""
+        """Return the way back to `following`, now that this project has been `restored`."""
         known = (self._splice.first, self._splice.last) if self._splice else self.untouched
         return self.of(following, restored, known)
 
@@ -76,7 +83,7 @@ class Earlier:
         return _with_points(self._project, points)
 
     def skipping(self, between: "Earlier", following: Project) -> "Earlier":
-        """The same project, for when the one that came `between` is forgotten."""
+        """Return this project as it is stored once the one that came `between` is forgotten."""
         if self._splice is None:
             return self
         if between._splice is None:
@@ -89,7 +96,7 @@ def _with_points(project: Project, points: Floats) -> Project:
 
 
 def _rows_alike(one: Floats, other: Floats, from_end: bool = False) -> int:
-    """In an unbroken run, and bit for bit, so that a missing value is like another."""
+    """Count the rows up to the first difference. Bits are compared, so that NaN equals NaN."""
     count, block = min(len(one), len(other)), _VALUES_AT_ONCE // one.shape[1]
     for start in range(0, count, block):
         stop = min(start + block, count)

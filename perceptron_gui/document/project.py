@@ -26,7 +26,7 @@ _USUAL_PAIRS: dict[tuple[str, ...], tuple[str, str]] = {
 
 @dataclass(frozen=True, slots=True)
 class ClassStyle:
-    """`slot` picks the marker's shape and default colour, and follows a class through edits."""
+    """How a class is drawn. `slot` picks its marker and default colour, and outlasts edits."""
 
     slot: int
     colour: str | None = None
@@ -49,12 +49,12 @@ class Split:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Project:
-    """`used` lists the features trained on, ascending; `axes` the one or two of them on show.
+    """The points, their classes and the settings to train with.
 
-    Test points are either `held_out` rows, a `test_share` of them when they were drawn, or a
-    `test_file` with the same features and classes as `data`.
-    For a rule with a loss, the `automatic` settings give way to numbers that suit the points.
-    `generated` tells how the points were made, if they were, and what they were then.
+    `used` lists the features that train, ascending, and `axes` the one or two of them on show. Test
+    points are either `held_out` rows, which were drawn as a `test_share`, or a `test_file` with the
+    same features and classes as `data`. `generated` tells how the points were made, if the program
+    made them, and what they were then.
     """
 
     data: Dataset
@@ -83,7 +83,7 @@ class Project:
 
     @cached_property
     def generation(self) -> Generation | None:
-        """How to draw more points like these. None once they have been edited."""
+        """The recipe for more points like these, or None once they have been edited."""
         if self.generated is None:
             return None
         generation, original = self.generated
@@ -128,7 +128,7 @@ class Project:
 
     @property
     def may_know_test_points(self) -> bool:
-        """Given weights may have been fitted to any of the rows, so none of those can test them."""
+        """Whether the run starts from weights that may have been fitted to the held-out rows."""
         return self.held_out is not None and self.settings.has_learnt_before
 
     @property
@@ -137,13 +137,13 @@ class Project:
 
     @property
     def rows_left_out(self) -> int:
-        """Of the table that was read, for a missing class or value."""
+        """The number of rows of the table that were left out for a missing class or value."""
         gaps = ~self.split.shown.complete_rows()[: len(self.data)]
         return self.skipped_rows + int(np.count_nonzero(gaps))
 
     @cached_property
     def means(self) -> Floats:
-        """Of every feature, over the training points alone."""
+        """The typical value of every feature, over the training points alone."""
         if len(self.used) == len(self.data.features):
             return typical_point(sample_of(self.split.train.points))
         return typical_point(self.data.points[sample_of(self.split.train_rows)])
@@ -154,7 +154,7 @@ class Project:
 
     @property
     def weight_meaning(self) -> object:
-        """Weights mean something else once this changes."""
+        """A value that is equal for two projects only if their weights mean the same."""
         return self.used, self.data.features, tuple(style.slot for style in self.styles)
 
     @property
@@ -165,14 +165,14 @@ class Project:
 
     @property
     def shown_axes(self) -> tuple[int, ...]:
-        """`axes` as columns of the split's datasets."""
+        """The `axes`, as columns of the split's datasets."""
         return tuple(self.used.index(axis) for axis in self.axes)
 
 
 def new_project(data: Dataset, settings: Settings | None = None, skipped_rows: int = 0) -> Project:
-    """A project that trains on every feature, as `train` does, with two classes at least.
+    """Make a project that trains on every feature, and has two classes at least.
 
-    A perceptron's plain settings leave the choices for a later rule automatic.
+    If the settings are a plain perceptron's, a rule that is chosen later gets automatic ones.
     """
     settings = settings or Settings()
     is_plain = settings.without(["rule", "rate", "init", "notation"]) == settings

@@ -1,4 +1,4 @@
-"""A project as it is shown at one moment, and a list of such moments."""
+"""A scene, which is a project as it is shown at one moment, and a lecture, which lists scenes."""
 
 from collections.abc import Container
 from dataclasses import dataclass, field, fields, replace
@@ -11,14 +11,14 @@ from perceptron_gui.document.project import Project
 from perceptron_gui.learning.settings import Settings
 
 Bounds = tuple[float, float, float, float]
-"""Left, right, bottom, top."""
+"""The left, right, bottom and top edges of a view, in the data's units."""
 
 THE_END = MAX_COUNT - 1
 """The step of a scene at the end of a run whose length is not known yet. No run gets so far."""
 
 
 class Show(StrEnum):
-    """Project files hold these names, as they do those of `Companion` and `Side`."""
+    """What can be switched on and off. Files hold these names, as they do the next two enums'."""
 
     DECISION_VIEW = auto()
     VECTORS = auto()
@@ -51,7 +51,7 @@ class Side(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class View:
-    """Without `bounds`, the view fits the points."""
+    """The part of the plane that is in sight. Without `bounds`, the view fits the points."""
 
     bounds: Bounds | None = None
     equal_scales: bool = True
@@ -63,12 +63,12 @@ class Display:
     """What is on show besides the points and their boundary."""
 
     shown: frozenset[Show] = frozenset()
-    """Never the decision view, which is part of the `View`."""
+    """The toggles that are on, except the decision view, which is part of the `View`."""
     companion: Companion | None = None
     side: Side = Side.STEP
     pins: tuple[Settings, ...] = ()
     speed: float | None = None
-    """Steps a second. None suits it to the points."""
+    """The playing speed in steps a second, or None for one that suits the points."""
     camera: tuple[float, float] | None = None
     """The turn and tilt of the 3-D view, in radians. With None it chooses its own."""
 
@@ -83,9 +83,10 @@ class Cursor:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Scene:
-    """`carried` are the weights that the run began from after an edit, in place of the settings'.
+    """A project with its view, step, display and caption.
 
-    Without a `staging`, the user's own toggles stay as they are.
+    `carried` are the weights that the run went on from after an edit, in place of its usual start.
+    Without a `display`, the user's own toggles stay as they are.
     """
 
     project: Project
@@ -95,7 +96,7 @@ class Scene:
     display: Display | None = None
     caption: str = ""
     identity: object = field(default_factory=object)
-    """Stays through edits, so that undo can tell a scene from its copies."""
+    """A token that outlasts edits, so that undo can tell a scene from its copies."""
 
     @property
     def cursor(self) -> Cursor:
@@ -105,7 +106,7 @@ class Scene:
         return replace(self, step=cursor.step, carried=cursor.carried)
 
     def looks_like(self, other: "Scene") -> bool:
-        """Whether both have the same view and toggles, which no undo keeps track of."""
+        """Tell whether both have the same view and toggles, which no undo keeps track of."""
         return (self.view, self.display) == (other.view, other.display)
 
 
@@ -133,7 +134,7 @@ class Lecture:
         return replace(self, current=min(max(index, 0), len(self.scenes) - 1))
 
     def with_scene(self, scene: Scene) -> Self:
-        """In place of the current one."""
+        """Return the lecture with `scene` in place of the current one."""
         return self._spliced(self.current, self.current + 1, scene)
 
     def with_caption(self, caption: str) -> Self:

@@ -1,1 +1,1 @@
-"""Tables in; models, projects and exports out."""
+"""The reading of tables, and the reading and writing of models, projects and exports."""

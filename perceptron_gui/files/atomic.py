@@ -1,4 +1,4 @@
-"""Writing a file whole or not at all."""
+"""Writes that replace a file whole or not at all."""
 
 import errno
 import os
@@ -34,7 +34,7 @@ def draft_beside(target: Path) -> Path:
 
 
 def abandon_writes() -> None:
-    """For a process that is about to end under its threads. No write can start afterwards."""
+    """Remove the unfinished files of a process that is about to end, and let no write start."""
     _may_start.acquire(timeout=2)
     for draft, stream in _drafts.copy().items():
         with suppress(OSError):
@@ -45,7 +45,7 @@ def abandon_writes() -> None:
 
 @contextmanager
 def _unless_held_open(path: Path) -> Iterator[None]:
-    """Windows refuses to change a file that Excel, say, has open."""
+    """Explain that Windows will not change a file which another program, such as Excel, has open."""
     try:
         yield
     except PermissionError as error:
@@ -57,7 +57,7 @@ def _unless_held_open(path: Path) -> Iterator[None]:
 
 
 def _flush_to_disk(stream: BinaryIO) -> None:
-    """Some shares cannot be asked to do this. Any other failure means that bytes were lost."""
+    """Wait until the bytes are on the disk, unless it is a network share that cannot promise so."""
     stream.flush()
     try:
         os.fsync(stream.fileno())
@@ -79,7 +79,7 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
             raise OSError("it is read-only or not a file")
         if target.exists():
-            with _unless_held_open(path):  # Found out now, rather than after long work.
+            with _unless_held_open(path):  # This is found out now, rather than after long work.
                 target.open("r+b").close()
         with _may_start:
             stream = _drafts[draft] = draft.open("xb")
@@ -103,6 +103,6 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
 
 
 def require_writable(path: Path) -> None:
-    """A write that is abandoned meets every obstacle, and changes nothing."""
+    """Refuse a path that cannot be written, by starting a write and abandoning it."""
     with suppress(Cancelled), atomic_write(path):
         raise Cancelled

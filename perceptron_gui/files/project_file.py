@@ -36,7 +36,7 @@ VERSION = 3
 
 _MOST_BYTES = 2 * 8 * limits.MAX_CELLS + 100_000_000
 _MOST_BYTES_UNPACKED = 10_000_000
-"""A project is saved uncompressed. One that was zipped anew may grow by this much as it is read."""
+"""How much a project may grow as it is unpacked. Only one that was zipped anew grows at all."""
 _BYTES_AT_ONCE = 1 << 22
 _ARRAYS = {
     "points": np.float64,
@@ -48,7 +48,7 @@ _ARRAYS = {
 
 
 class _Unknown(Exception):
-    """The file is whole, but names something that this release lacks. The message says what."""
+    """Raised for a whole file that names something which this release lacks."""
 
 
 def save_project(
@@ -57,7 +57,7 @@ def save_project(
     members: dict[int, tuple[str, NDArray[Any]]] = {}
 
     def member(name: str, array: NDArray[Any]) -> str:
-        """Scenes with the same points share them."""
+        """Return the array's name in the zip. Scenes with the same points share one array."""
         return members.setdefault(id(array), (f"{name}-{len(members) + 1}.npy", array))[0]
 
     scenes = [_scene_document(scene, member) for scene in lecture.scenes]
@@ -81,7 +81,7 @@ def save_project(
 
 
 def _in_npy_format(array: NDArray[Any]) -> Iterator[bytes | memoryview]:
-    """`np.save` would copy large blocks while it holds the GIL, and so stall the window."""
+    """Yield an array's .npy bytes in blocks. `np.save` would hold the GIL, and stall the window."""
     header, array = io.BytesIO(), np.ascontiguousarray(array)
     np.lib.format.write_array_header_1_0(header, np.lib.format.header_data_from_array_1_0(array))
     yield header.getvalue()
@@ -129,7 +129,7 @@ def read_project(path: Path) -> Lecture:
 
 
 def read_project_and_table(path: Path) -> tuple[Lecture, TableLink | None]:
-    """Also say which table the points came from, if the project knows. It is not looked for."""
+    """Read a project, and its link to the table that its points came from, if it has one."""
     try:
         stream = path.open("rb")
     except OSError as error:
@@ -229,7 +229,7 @@ def _with_automatic(project: Project, before_choosing: dict[str, Any]) -> Projec
 
 
 def _run_settings(project: Project) -> Settings:
-    """Ask a copy, and drop it with the points that it caches, as many scenes may share a set."""
+    """Return the run's settings without caching a copy of the points, which scenes may share."""
     return replace(project).run_settings
 
 

@@ -1,4 +1,4 @@
-"""Which table a project's points were read from, in a form that can travel with the project."""
+"""The link from a project to the table that its points were read from."""
 
 import os
 from collections.abc import Callable
@@ -66,7 +66,7 @@ def read_options_from(fields: Any) -> ReadOptions:
 
 
 def _is_near(path: Path, folder: Path) -> bool:
-    """Whether the way from `folder` to `path` stays on one drive, and enters no home folder."""
+    """Tell whether the way from `folder` to `path` stays on one drive, and enters no home folder."""
     path, folder = _plain(path), _plain(folder)
     shared = next((above for above in (folder, *folder.parents) if above in path.parents), None)
     if shared is None or (shared == shared.parent and shared != folder):

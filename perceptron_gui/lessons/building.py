@@ -1,4 +1,4 @@
-"""Writing a lesson's scenes in few words."""
+"""Helpers for writing a lesson's scenes in few words."""
 
 import re
 from collections.abc import Sequence
@@ -14,11 +14,11 @@ from perceptron_gui.learning.automatic import left_automatic
 from perceptron_gui.learning.settings import Settings
 
 _LONELY = re.compile(r"(?<=Press) | (?=\S{1,4}$)")
-"""Spaces at which a new line would leave a key or a short last word alone."""
+"""The spaces at which a line break would leave a key's name or a short last word alone."""
 
 
 def on_paper(rows: Sequence[tuple[int, int, int]], **settings: Any) -> Project:
-    """Points as x₁, x₂ and ±1, taken in order. A mistake adds or subtracts the point itself."""
+    """Make a textbook exercise from rows of x₁, x₂ and ±1: file order, and w gains ±x."""
     table = np.array(rows, np.float64)
     data = Dataset(
         table[:, :2].copy(), (table[:, 2] > 0).astype(np.uint8), ("x1", "x2"), ("-1", "1")

@@ -44,7 +44,7 @@ def _resource(name: str) -> str:
 
 
 def _table(name: str, image: Shape | None = None) -> Dataset:
-    # Read without the table reader, whose import of pandas would take a second.
+    # The table reader is not used, since its import of pandas would take a second.
     lines = _resource(name).splitlines()
     header, *rows = csv.reader(line for line in lines if not line.startswith("#"))
     classes, labels = np.unique([row[-1] for row in rows], return_inverse=True)
@@ -54,7 +54,7 @@ def _table(name: str, image: Shape | None = None) -> Dataset:
 
 
 def _letters() -> Dataset:
-    """Each block of the file is a letter's name over its forms, which stand side by side."""
+    """Read the letters. Each block of the file is a name above its forms, side by side."""
     blocks = [block.splitlines() for block in _resource("letters.txt").strip().split("\n\n")]
     forms = [
         (label, [1.0 if cell == "#" else -1.0 for cell in "".join(form)])

@@ -1,1 +1,1 @@
-"""The open document and the cursor on its run. Qt objects, but no widgets."""
+"""The state of one window: its document, its playback and its background work. It has no widgets."""

@@ -1,4 +1,4 @@
-"""A frame's step in words and numbers, as far as it has been told."""
+"""The arithmetic of a frame's step, up to the beat that is on screen."""
 
 from dataclasses import dataclass
 
@@ -14,22 +14,26 @@ class Arithmetic:
     note: str = ""
 
 
-def arithmetic_of(frame: Frame, pictured: bool = False, digits: int = 6) -> Arithmetic:
-    """`pictured` leaves out the lists of numbers that pictures beside the lines show."""
+def arithmetic_of(frame: Frame, has_pictures: bool = False, digits: int = 6) -> Arithmetic:
+    """Write out the frame's step, without the lists of numbers if pictures show those."""
     if (step := frame.told_step) is None:
         return Arithmetic()
-    lines = step_lines(step, frame.run, pictured, digits)
+    lines = step_lines(step, frame.run, has_pictures, digits)
     if frame.beat:
         verdict = next(place for place, line in enumerate(lines) if line.is_verdict)
-        told = {Beat.PICK: int(not pictured), Beat.SCORE: verdict, Beat.VERDICT: verdict + 1}
-        lines = lines[: told[frame.beat]]
+        line_counts = {
+            Beat.PICK: int(not has_pictures),
+            Beat.SCORE: verdict,
+            Beat.VERDICT: verdict + 1,
+        }
+        lines = lines[: line_counts[frame.beat]]
     if is_still_wrong(frame):
         return Arithmetic(tuple(lines), STILL_WRONG)
-    return Arithmetic(tuple(lines), "" if pictured else units_note(frame.model.settings))
+    return Arithmetic(tuple(lines), "" if has_pictures else units_note(frame.model.settings))
 
 
 def is_still_wrong(frame: Frame) -> bool:
-    """Whether the last step's update has left its own point on the wrong side."""
+    """Tell whether the last step's update has left its own point on the wrong side."""
     step, snapshot = frame.last_step, frame.snapshot
     if not (snapshot and step and step.visit and step.updated and step.mistakes):
         return False

@@ -1,4 +1,4 @@
-"""→ and ←: a whole step at a time, or beat by beat."""
+"""What the → and ← keys do: they move by a whole step, or by one beat of a step."""
 
 from perceptron_gui.document.scene import Show
 from perceptron_gui.session.frame import Beat
@@ -7,7 +7,10 @@ from perceptron_gui.session.playback import Playback
 
 
 class Beats:
-    """A step's last beat is the step itself: its update, or the verdict if nothing changes."""
+    """Moves the playback by beats when those are switched on, and by steps otherwise.
+
+    A step's last beat is the step itself: its update, or its verdict if nothing changes.
+    """
 
     def __init__(self, playback: Playback, options: Options) -> None:
         self._playback, self._options = playback, options
@@ -15,7 +18,7 @@ class Beats:
 
     @property
     def _on(self) -> bool:
-        """A batch has no one point to pick."""
+        """Whether steps go by beats. A batch rule's never do, as it has no one point to pick."""
         batch = self._playback.frame.model.settings.named_rule.batch
         return Show.BEATS in self._options.shown and not batch
 
@@ -24,8 +27,8 @@ class Beats:
         if not self._on:
             playback.step_by(1)
             return
-        step, beat, told = playback.position, playback.beat, playback.frame.told_step
-        changes = playback.busy or told is None or told.updated
+        step, beat, shown = playback.position, playback.beat, playback.frame.told_step
+        changes = playback.busy or shown is None or shown.updated
         if beat is Beat.VERDICT or (beat is Beat.SCORE and not changes):
             playback.seek(step + 1)
             return

@@ -1,4 +1,4 @@
-"""Pinned runs, to be seen beside the current one."""
+"""Pinned runs, which are shown beside the current one."""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -25,7 +25,7 @@ class Pinned:
 
 
 class Comparison(QObject):
-    """A pin is a choice of settings, retrained as the points change so that like meets like."""
+    """The pins. Each is a choice of settings, which is trained anew whenever the points change."""
 
     changed = Signal()
 
@@ -35,7 +35,7 @@ class Comparison(QObject):
         self.job.finished.connect(self._label_the_runs)
         self.pins: list[Settings] = []
         self._put_away: dict[object, list[Settings]] = {}
-        """Pins by what their weights meant, for when undo brings that meaning back."""
+        """Earlier pins by their project's `weight_meaning`, for when undo brings that back."""
         self._pinned: tuple[Pinned, ...] = ()
         self.current_label = ""
         self._playback = playback
@@ -82,7 +82,7 @@ class Comparison(QObject):
 
 
 def differences(runs: list[Settings], class_count: int) -> list[str]:
-    """For each run, what sets it apart. A course's name stands for the settings that it brings."""
+    """Label each run by what sets it apart. A course's name stands for all its settings."""
 
     def differ(name: str, among: list[Settings]) -> bool:
         return len({getattr(run, name) for run in among if run.has(name, class_count)}) > 1

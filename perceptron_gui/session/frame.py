@@ -16,7 +16,7 @@ from perceptron_gui.runs.snapshot import Snapshot
 
 
 class Beat(IntEnum):
-    """How far a step has been told, while the weights are still those before it."""
+    """How much of the next step is on screen, while the weights are still those before it."""
 
     PICK = auto()
     SCORE = auto()
@@ -35,11 +35,11 @@ class Frame:
     snapshot: Snapshot | None = None
     problem: str = ""
     beat: Beat | None = None
-    """Of `snapshot.upcoming`."""
+    """How much of `snapshot.upcoming` is shown, or None between two steps."""
 
     @cached_property
     def model(self) -> Model:
-        """The moving weights; without a snapshot, those the run is known to start from."""
+        """The model at the cursor. Without a snapshot, it is the one that the run starts from."""
         if self.snapshot is not None:
             return self.snapshot.model
         settings = self.run.settings.for_classes(len(self.run.data.classes))
@@ -63,17 +63,17 @@ class Frame:
 
     @property
     def last_step(self) -> Step | None:
-        """The step that has just been taken. There is none while the next is being told."""
+        """The step that has just been taken. There is none during a beat of the next one."""
         return None if self.snapshot is None or self.beat else self.snapshot.last_step
 
     @property
     def told_step(self) -> Step | None:
-        """The step that is under way, or else the last."""
+        """The step whose beat is on screen, or else the last step."""
         return self.snapshot.upcoming if self.snapshot and self.beat else self.last_step
 
     @property
     def current_row(self) -> int | None:
-        """The project's row that the told step visits."""
+        """The project's row that the shown step visits."""
         visit = self.told_step and self.told_step.visit
         return int(self.project.split.train_rows[visit.point]) if visit else None
 
@@ -109,7 +109,7 @@ class Frame:
 
 
 def counts_obstacle(project: Project) -> str:
-    """Why no point has a count of its mistakes, if so."""
+    """Say why no point has a count of its mistakes, or return "" if they have."""
     if not project.settings.counts_mistakes(len(project.styles)):
         return "Only the perceptron on two classes, and a kernel, count each point’s mistakes."
     if len(project.split.train) > MAX_COUNTED_POINTS:

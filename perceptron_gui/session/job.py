@@ -12,7 +12,7 @@ Result = TypeVar("Result")
 
 
 class Job(QObject):
-    """One task at a time: starting another cancels the one before, whose result never arrives.
+    """Runs one task at a time. Starting another cancels the last, whose result never arrives.
 
     An `InputError` goes to `failed`. Any other exception is a fault, and is raised here.
     A result is kept back for as long as `held` is true.

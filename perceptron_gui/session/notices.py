@@ -1,4 +1,4 @@
-"""Feedback as a sentence in place."""
+"""Messages to the user, which the banner above the plane shows."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,15 +11,15 @@ from perceptron_gui.base.errors import InputError
 
 @dataclass(frozen=True, slots=True)
 class Notice:
-    """`text` is plain text. Each offer is a button's title and what it does."""
+    """A message in plain text. Each of its `offers` is a button's title and what the button does."""
 
     text: str
     is_problem: bool = False
     offers: tuple[tuple[str, Callable[[], object]], ...] = ()
     outlasts_edits: bool = False
-    """Any other problem is forgotten at the next edit that works."""
+    """Whether the problem stays on show. Any other goes at the next edit that works."""
     is_about_an_edit: bool = False
-    """Such a note may no longer be true after the next edit, or an undo, so it goes then."""
+    """Whether the note goes at the next edit or undo, after which it may no longer be true."""
 
 
 class Notices(QObject):

@@ -1,4 +1,4 @@
-"""How the user has chosen to look at things. A scene keeps it, but none of it is undoable."""
+"""The tool, toggles and panes that the user has chosen. None of them is undoable."""
 
 from dataclasses import replace
 from enum import StrEnum, auto
@@ -27,31 +27,35 @@ class Options(QObject):
         self.companion: Companion | None = None
         self.side = Side.STEP
         self.camera: tuple[float, float] | None = None
-        self._brought = Display()
+        self._from_scene = Display()
 
     @property
     def wants_verdict(self) -> bool:
         drawn = Show.WIDEST_LINE in self.shown or self.companion == Companion.PROOF
         return drawn or self.side == Side.WHY
 
-    def stage(self, display: Display | None, decision_view: bool) -> None:
-        """For a scene that has just come. What the last one brought leaves with it."""
-        brought, self._brought = self._brought, display or Display()
-        self.camera = self._brought.camera
+    def show_scene(self, display: Display | None, decision_view: bool) -> None:
+        """Take on the display of a scene that has just opened.
+
+        A scene without one keeps the user's own choices, and drops those that came with the last
+        scene.
+        """
+        last, self._from_scene = self._from_scene, display or Display()
+        self.camera = self._from_scene.camera
         if display is None:
             # The markers' sizes come and go with the kernel.
-            self.shown -= brought.shown - {Show.COUNTS}
-            self.companion = None if self.companion == brought.companion else self.companion
-            self.side = Side.STEP if self.side == brought.side else self.side
+            self.shown -= last.shown - {Show.COUNTS}
+            self.companion = None if self.companion == last.companion else self.companion
+            self.side = Side.STEP if self.side == last.side else self.side
         else:
             self.shown, self.companion, self.side = display.shown, display.companion, display.side
         self.shown -= {Show.DECISION_VIEW}
         self.shown |= {Show.DECISION_VIEW} if decision_view else set()
         self.changed.emit()
 
-    def bring(self, companion: Companion) -> None:
-        """For as long as the open points stay."""
-        self._brought = replace(self._brought, companion=companion)
+    def open_for_these_points(self, companion: Companion) -> None:
+        """Open a companion that closes again when other points are opened."""
+        self._from_scene = replace(self._from_scene, companion=companion)
         self.open_companion(companion)
 
     def put_beside(self, side: Side) -> None:
@@ -77,7 +81,7 @@ class Options(QObject):
         self.changed.emit()
 
     def open_companion(self, companion: Companion | None) -> None:
-        """In place of any other. None closes it."""
+        """Open a companion in place of any other, or with None close it."""
         if companion != self.companion:
             self.companion = companion
             self.changed.emit()

@@ -1,4 +1,4 @@
-"""Which files the open work came from."""
+"""The files that the open work came from."""
 
 import hashlib
 import json
@@ -14,20 +14,20 @@ _DIGESTED_BYTES = 4_000_000
 
 @dataclass(frozen=True, slots=True)
 class Origin:
-    """A project file at `path`, a table at `source`, both or neither."""
+    """Where the work came from: a project file at `path`, a table at `source`, both or neither."""
 
     name: str = "Untitled"
     path: Path | None = None
     source: Source | None = None
     options: ReadOptions | None = None
     digest: str = ""
-    """Of the project file, as it was last read or written here."""
+    """The digest of the project file, as this window last read or wrote it."""
     test_tables: tuple[Path, ...] = ()
-    """Every one that was used, since undo brings an earlier one back."""
+    """Every table of test points that was used, since undo brings an earlier one back."""
     scene_tables: tuple[Path, ...] = ()
-    """Those that were opened as further scenes."""
+    """The tables that were opened as further scenes."""
     source_digest: str = ""
-    """Of the table at `source`, as it was when the points were read from it."""
+    """The digest of the table at `source`, as it was when the points were read from it."""
 
     @property
     def link(self) -> TableLink | None:
@@ -54,14 +54,15 @@ class Origin:
         return replace(self, name=path.stem, path=path, digest=digest)
 
     def changed_elsewhere(self) -> bool:
-        """Whether the project file now holds something that this window has not seen."""
+        """Tell whether the project file now holds something that this window has not seen."""
         return self.path is not None and digest_of(self.path) not in ("", self.digest)
 
 
 def digest_of(path: Path) -> str:
-    """Empty if there is no file. Dates would not do: syncing moves them, and some are coarse.
+    """Return a digest of a file's contents, or "" if there is no such file.
 
-    The end of a large one will do, since a zip ends with the checksum of each member.
+    Dates would not do, since syncing moves them and some are coarse. Only the end of a large file
+    is read, since a zip ends with the checksum of each member.
     """
     with suppress(OSError):
         if path.is_file():
@@ -72,7 +73,7 @@ def digest_of(path: Path) -> str:
 
 
 def origin_json(origin: Origin) -> bytes:
-    """Pasted cells are left out: they are no file, and may be large."""
+    """Write an origin as JSON. Pasted cells are left out, as they are no file and may be large."""
     if not isinstance(origin.source, Path):
         origin = replace(origin, source=None, options=None)
     return json.dumps(asdict(origin), default=lambda path: str(path.absolute())).encode()

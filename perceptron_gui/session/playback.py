@@ -23,7 +23,7 @@ from perceptron_gui.session.document import Document
 from perceptron_gui.session.frame import Beat, Frame
 
 SPEEDS = (0.5, 1, 2, 4, 8, 15, 30, 60, 150, 500, 2_000, 10_000, 100_000, 1_000_000, math.inf)
-"""Steps a second."""
+"""The playing speeds on offer, in steps a second."""
 
 _FAULT = "Training stopped on an error. Press Home to start again."
 _FASTEST_READABLE = 150
@@ -40,7 +40,10 @@ def _takes_small_steps(project: Project) -> bool:
 
 
 def _speed_for(project: Project) -> float:
-    """Slow enough to follow, yet an epoch takes seconds, or a run of small steps half a minute."""
+    """Choose a speed that can be followed.
+
+    An epoch then takes a few seconds, and a whole run of small steps half a minute.
+    """
     settings, wanted = project.run_settings, len(project.data) / 7
     if _takes_small_steps(project):
         batch = settings.rule_for(len(project.styles)).batch
@@ -60,7 +63,7 @@ def _to(step: int, looking_ahead: bool = False) -> Move:
 
 
 class Playback(QObject):
-    """Owns the worker and publishes `frame`. Its timer runs only while something moves."""
+    """Owns the worker, and publishes each new `frame`. Its timer runs only while something moves."""
 
     frame_changed = Signal()
     state_changed = Signal()
@@ -74,7 +77,7 @@ class Playback(QObject):
         self.busy = False
         self.live_fit = False
         self.beat: Beat | None = None
-        """That of the next step, which the frame has once the worker has looked ahead."""
+        """The beat that was asked for. The frame has it once the worker has looked ahead."""
         self.carried: tuple[float, ...] | None = None
         self.picked_from: Run | None = None
         """The run whose steps this one repeats, if it was made by picking a point."""
@@ -82,7 +85,7 @@ class Playback(QObject):
         self._document = document
         self._worker = Worker()
         self._chosen_speeds: dict[bool, float | None] = {}
-        """For rules that take small steps, and for the others."""
+        """The user's speed for rules that take small steps (True), and for the others (False)."""
         self._goal: int | None = None
         self._moves_on = False
         """Whether the last order was to move from wherever the cursor gets to."""
@@ -104,7 +107,7 @@ class Playback(QObject):
 
     @property
     def obstacle(self) -> str:
-        """Why there is nothing to train, if so."""
+        """The reason why there is nothing to train, or "" if there is something."""
         if self.frame.problem or len(self.frame.run.data):
             return self.frame.problem
         return "No points yet. Click the plane to add some."
@@ -136,7 +139,7 @@ class Playback(QObject):
 
     @property
     def position(self) -> int:
-        """The destination, but for the end of the run, which has no number until it is reached."""
+        """The `destination`, or the step on screen while the end of the run has no number yet."""
         return self.frame.step if self.destination == END else self.destination
 
     def toggle(self) -> None:
@@ -161,7 +164,7 @@ class Playback(QObject):
         self.seek(self.frame.step if self.frame.snapshot else self.position)
 
     def seek(self, step: int, beat: Beat | None = None) -> None:
-        """With a `beat`, the step after that is under way."""
+        """Go to a step. With a `beat`, also show that much of the step after it."""
         self.playing, self._goal, self.beat, self._moves_on = False, step, beat, False
         self._worker.go(self.frame.run, _to(step, looking_ahead=beat is not None))
         self._collect(_PATIENCE_SECONDS)
@@ -175,7 +178,7 @@ class Playback(QObject):
         self.seek(END)
 
     def try_settings(self, changes: Mapping[str, object]) -> None:
-        """Change them, and see how that ends."""
+        """Change these settings, and go to the end of the run that they give."""
         self._document.change_settings(**changes)
         self.to_end()
 
@@ -306,7 +309,7 @@ class Playback(QObject):
         self._collect()
         now = time.perf_counter()
         elapsed, self._last_tick = min(now - self._last_tick, 0.1), now
-        # A large set's frames come seldom. A race keeps its speed; slower play waits for each.
+        # A large set's frames come seldom. Fast play keeps its speed, and slow play waits for each.
         if not self.playing or (self.busy and not self.racing):
             return
         owed = min(self._steps_owed + self.speed * elapsed, max(self.speed, 2))

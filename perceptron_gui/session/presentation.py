@@ -1,4 +1,4 @@
-"""What is done to a lecture's scenes while it is presented, kept apart from the prepared ones."""
+"""The edits that are improvised while presenting, which are kept apart from the prepared scenes."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -21,9 +21,10 @@ class LastSeen:
 
 
 class Presentation:
-    """Lasts for one presentation. Each scene has an undo stack, which is clean until it is edited.
+    """What has been done to each scene during one presentation.
 
-    Steps and toggles are remembered too, but are no change to ask about.
+    Each scene has an undo stack of its own, which is clean until the scene is edited. Its step and
+    toggles are remembered too, but the user is not asked whether to keep those.
     """
 
     def __init__(self, history: QUndoGroup, undo_limit: int) -> None:
@@ -43,7 +44,7 @@ class Presentation:
         return self._stacks[scene.identity]
 
     def edited(self, lecture: Lecture) -> list[int]:
-        """List the places of the scenes that have been edited."""
+        """List the indices of the scenes that have been edited."""
         stacks = (self._stacks.get(scene.identity) for scene in lecture.scenes)
         return [index for index, stack in enumerate(stacks) if stack and not stack.isClean()]
 

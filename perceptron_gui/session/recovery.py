@@ -1,4 +1,4 @@
-"""Keeping unsaved work safe from a crash."""
+"""The copies that keep unsaved work safe from a crash."""
 
 import uuid
 from contextlib import suppress
@@ -85,12 +85,12 @@ class Recovery(QObject):
         document.changed.connect(self.schedule)
 
     def schedule(self) -> None:
-        # Not restarted while it runs, or an unbroken stream of edits would never be written.
+        # The timer is not restarted, or an unbroken stream of edits would never be written.
         if not (self._closed or self._timer.isActive()):
             self._timer.start()
 
     def schedule_later(self) -> None:
-        """The step, view and toggles are worth a copy too, though far less often than an edit."""
+        """Ask for a copy after a change of the step, view or toggles, which is in no hurry."""
         if not self._slow_timer.isActive():
             self._slow_timer.start()
 
@@ -110,7 +110,7 @@ class Recovery(QObject):
         self._copy, self.offered = copy, None
 
     def close(self, keep_work: bool = False) -> None:
-        """Nothing that happens to the document afterwards changes the copy."""
+        """Stop writing copies. With `keep_work`, leave a last one for the next launch to offer."""
         if self._closed:
             return
         self._closed = True

@@ -20,7 +20,7 @@ class Session(QObject):
     """Gestures edit `document`, `playback` follows it, and panes follow `playback`."""
 
     picture_changed = Signal()
-    """The frame, or anything that is drawn over it."""
+    """Emitted when the frame changes, or anything that is drawn over it."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -33,10 +33,11 @@ class Session(QObject):
         self.comparison = Comparison(self, self.playback)
         self._warming = Warming(self, self.document, self.playback)
         self.view: Callable[[], View] = View
-        """The plane's, once there is one."""
+        """Returns the plane's view. The plane replaces this function once it exists."""
         self.document.scenes.on_screen = self._on_screen
         self.document.opened.connect(self._begin)
-        # Connected last, so that the verdict and the pins have already followed the frame.
+        # These are connected last, so that the verdict and the pins have already followed the
+        # frame.
         for signal in (
             self.playback.frame_changed,
             self.options.changed,
@@ -48,7 +49,7 @@ class Session(QObject):
 
     def _begin(self, scene: Scene) -> None:
         self.comparison.pin_only(*(scene.display.pins if scene.display else ()))
-        self.options.stage(scene.display, scene.view.decision)
+        self.options.show_scene(scene.display, scene.view.decision)
 
     def _on_screen(self) -> Scene:
         document, options, playback = self.document, self.options, self.playback

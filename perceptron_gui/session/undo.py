@@ -1,27 +1,27 @@
-"""Undo as a swap of two moments."""
+"""An undo command that swaps the state on screen with the one that it holds."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 from PySide6.QtGui import QUndoCommand
 
-Moment = TypeVar("Moment")
+State = TypeVar("Moment")
 
 
 class Swap(QUndoCommand):
-    """Holds the moment on the other side of an edit, so undo and redo are the same.
+    """Holds the state on the other side of an edit, so that undo and redo do the same thing.
 
-    `swap` goes to a moment, and returns the one that it left. Swaps with one `gesture` merge,
-    and `join` gives the moment to keep from the earlier one's and the later one's.
+    `swap` puts a state on screen, and returns the one that it replaced. Commands with the same
+    `gesture` merge, and `join` makes one state from the earlier command's and the later one's.
     """
 
     def __init__(
         self,
         title: str,
-        swap: Callable[[Moment], Moment],
-        other: Moment,
+        swap: Callable[[State], State],
+        other: State,
         gesture: object = None,
-        join: Callable[[Moment, Moment], Moment] = lambda earlier, _: earlier,
+        join: Callable[[State, State], State] = lambda earlier, _: earlier,
     ) -> None:
         super().__init__(title)
         self._swap: Callable[[Any], Any] = swap

@@ -1,4 +1,4 @@
-"""Starting and ending the program around the window."""
+"""The start and end of the program around the window."""
 
 import os
 import signal
@@ -31,7 +31,7 @@ _SIGNALLED = 128
 
 class Application(QApplication):
     file_opened = Signal(Path)
-    """macOS sends a double-clicked file as an event, and not as an argument."""
+    """Emitted for a double-clicked file, which macOS sends as an event and not as an argument."""
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QFileOpenEvent) and event.file():
@@ -64,7 +64,7 @@ def run_window(path: Path | None) -> int:
 
 
 def require_display() -> None:
-    """Without one, Qt would abort the process."""
+    """Refuse to go on without a display, where Qt would abort the process."""
     names = "DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"
     if sys.platform == "linux" and not any(map(os.environ.get, names)):
         raise InputError("There is no display to open the window on. See perceptron-gui --help.")
@@ -78,7 +78,7 @@ def bare_application() -> Application:
 
 
 def make_application() -> Application:
-    """For a process that is all ours."""
+    """Make the application, and tune Python for it. No other program may share the process."""
     app = bare_application()
     collect_on_this_thread(app)
     sys.setswitchinterval(SWITCH_SECONDS)
@@ -86,7 +86,7 @@ def make_application() -> Application:
 
 
 def own_folder() -> Path:
-    """The same in another program's application, after which Qt would name it."""
+    """Return the folder for preferences, which is the same inside another Qt program."""
     host = QApplication.applicationName(), QApplication.organizationName()
     QApplication.setApplicationName(NAME)
     QApplication.setOrganizationName("")
@@ -111,7 +111,7 @@ def report_faults(window: MainWindow) -> None:
 
 @contextmanager
 def closing_on_signals(window: MainWindow, *numbers: int) -> Iterator[list[int]]:
-    """Yields a list of those that came.
+    """Close the window when one of these signals comes, and yield a list of those that came.
 
     Python runs a signal's handler only when it next runs, so the signal must wake Qt's loop.
     """

@@ -1,4 +1,4 @@
-"""The window as a guest of a script, IPython, a notebook or another Qt program."""
+"""The `show` function, which opens the window from a script, a notebook or another Qt program."""
 
 import gc
 import signal
@@ -21,8 +21,8 @@ from perceptron_gui.ui.main_window import MainWindow
 
 _TURN_MILLISECONDS = 100
 _windows: list[MainWindow] = []
-_borrowed = ExitStack()
-"""Gives the host its own ways back when the last window closes."""
+_restore_interpreter = ExitStack()
+"""Restores the calling program's interpreter settings when the last window closes."""
 
 
 def show(X: ArrayLike, y: ArrayLike, **options: Any) -> None:
@@ -38,7 +38,7 @@ def show(X: ArrayLike, y: ArrayLike, **options: Any) -> None:
         app.require_display()
         app.bare_application()
     if not _windows:
-        _borrow()
+        _tune_interpreter()
     window = MainWindow(app.own_folder())
     _windows.append(window)
     collect_while_it_lives(window)
@@ -72,14 +72,14 @@ def _wait_for(window: MainWindow) -> None:
         raise KeyboardInterrupt
 
 
-def _borrow() -> None:
+def _tune_interpreter() -> None:
     if gc.isenabled():
-        _borrowed.callback(gc.enable)
-    _borrowed.callback(sys.setswitchinterval, sys.getswitchinterval())
+        _restore_interpreter.callback(gc.enable)
+    _restore_interpreter.callback(sys.setswitchinterval, sys.getswitchinterval())
     sys.setswitchinterval(app.SWITCH_SECONDS)
 
 
 def _forget(window: MainWindow) -> None:
     _windows.remove(window)
     if not _windows:
-        _borrowed.close()
+        _restore_interpreter.close()

@@ -41,7 +41,7 @@ _ROOM_FOR_FRAME = QSize(16, 48)
 
 
 class MainWindow(QMainWindow):
-    """`folder` holds the preferences and the recovery copies."""
+    """The program's one window. `folder` holds its preferences and recovery copies."""
 
     def __init__(self, folder: Path) -> None:
         super().__init__()
@@ -85,7 +85,7 @@ class MainWindow(QMainWindow):
 
     @cached_property
     def presentation(self) -> PresentationView:
-        """Made on first use, which keeps the launch quick."""
+        """The full-screen presentation. It is made on first use, which keeps the launch quick."""
         borrowed = self.plane, self.workspace.companion, self.banner, self.transport
         presentation = PresentationView(self.session, self.look, *borrowed)
         self._layout.insertWidget(2, presentation, 1)
@@ -96,7 +96,7 @@ class MainWindow(QMainWindow):
         return CheckWindow(self, self.session, self.look, self.plane.fit)
 
     def present(self, on: bool) -> None:
-        """Leaving first asks about changes to the scenes, and may be called off there."""
+        """Begin or end presenting. Ending asks about improvised edits, and may be cancelled there."""
         if self._asking_to_leave:
             return
         self._asking_to_leave = True
@@ -113,7 +113,7 @@ class MainWindow(QMainWindow):
         document, full = self.session.document, Qt.WindowState.WindowFullScreen
         if on == document.scenes.presenting:
             return
-        if not on:  # First, or it would lay itself out once more.
+        if not on:  # This comes first, or the presentation would lay itself out once more.
             self.presentation.leave()
         document.scenes.present(on)
         # With 0 the layout sets the minimum, which could push the window off a small screen.
@@ -256,7 +256,7 @@ class MainWindow(QMainWindow):
         ):
             signal.connect(self.commands.refresh)
         self.keyboard.escaped.connect(self._escape)
-        # Queued, since one stage of an export ends just before the next begins.
+        # This is queued, since one stage of an export ends just before the next begins.
         self.exporter.job.changed.connect(
             self._close_if_waiting, Qt.ConnectionType.QueuedConnection
         )
@@ -269,7 +269,7 @@ class MainWindow(QMainWindow):
             signal.connect(self._show_title)
         for signal in (session.picture_changed, session.playback.speed_changed):
             signal.connect(self._follow_display)
-        # Queued, since the plane is then in the middle of fitting or restoring its view.
+        # This is queued, since the plane is then in the middle of fitting or restoring its view.
         self.plane.moved.connect(self._follow_display, Qt.ConnectionType.QueuedConnection)
         document.opened.connect(lambda: self.plane.setFocus())
         self.plane.menu_wanted.connect(self._offer_selection_menu)

@@ -8,7 +8,7 @@ _MOST_RECENT = 8
 
 
 class Preferences:
-    """Lives in one folder, with the recovery copies. If it cannot be written, nothing is kept."""
+    """The settings file in the program's folder. If it cannot be written, nothing is kept."""
 
     def __init__(self, parent: QObject, folder: Path) -> None:
         self.recovery_folder = folder / "recovery"

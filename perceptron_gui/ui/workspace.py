@@ -42,7 +42,7 @@ class Workspace(QWidget):
         self.errors.setProperty("role", "card")
         self.companion = CompanionPanel(session, look)
         self.tabs = TabWidget(session, look, actions)
-        for pane in (self.errors, self.tabs):  # So that the window fits 1920 × 1080 at 200%.
+        for pane in (self.errors, self.tabs):  # The window must fit 1920 × 1080 at 200%.
             pane.setMinimumHeight(90)
 
         settings = column(self.training, self.data, STRETCH, spacing=14)
@@ -70,7 +70,7 @@ class Workspace(QWidget):
             lender=1,
         )
         self.setLayout(column(self._across))
-        # Queued, so that at the first launch the splitters have their sizes by then.
+        # This is queued, so that at the first launch the splitters have their sizes by then.
         self.weights.height_wanted.connect(self._fit_weights, Qt.ConnectionType.QueuedConnection)
         self.tabs.table.width_wanted.connect(self._fit_table)
         self.tabs.points.grid.typed.connect(plane.reveal)
@@ -81,7 +81,7 @@ class Workspace(QWidget):
         self._show_panes()
 
     def take_back(self) -> None:
-        """What a presentation has borrowed."""
+        """Take back the widgets that a presentation has borrowed."""
         self._middle.insertWidget(1, self._banner)
         self._card.addWidget(self._plane)
         self._side.put_on_top(self.companion)
@@ -116,7 +116,7 @@ class Workspace(QWidget):
                 chart.set_look(self._look.theme)
 
     def _show_panes(self) -> None:
-        """A companion takes its room from the weights, then the errors, never from the tabs."""
+        """Show the panes that fit. A companion takes the weights' room, then the errors'."""
         if self._session.document.scenes.presenting:
             return
         accompanied = self._session.options.companion is not None

@@ -1,4 +1,4 @@
-"""Adding, naming, ordering and removing classes."""
+"""The edits that add, name, order and remove classes."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -53,7 +53,7 @@ def rename_class(project: Project, label: int, typed: str, weights_follow: bool 
 
 
 def relabel_by_name(project: Project, row: int, typed: str) -> Edit:
-    """A new name goes to a class that has no other points, or else to a new class."""
+    """Put a point in the named class. A new name goes to an empty class, or else to a new one."""
     rows = np.array([row])
     with suppress(InputError):
         return relabel(project, rows, find_class(project.data.classes, typed))
@@ -64,7 +64,7 @@ def relabel_by_name(project: Project, row: int, typed: str) -> Edit:
     label = 1 if class_name(typed) in ("1", "+") and counts[1:] == [0] else counts.index(0)
     unnamed = project.data.classes == ("A", "B") and not any(counts)
     if unnamed and class_name(typed) == "1" and project.settings.symbols.zero_one:
-        edit = edit.then(rename_class, 0, "0")  # Or a guess of 0 would read as class A.
+        edit = edit.then(rename_class, 0, "0")  # Otherwise a guess of 0 would read as class A.
     # Weights typed before the points are meant for the classes in their usual order.
     return edit.then(relabel, rows, label).then(
         partial(rename_class, weights_follow=False), label, typed
@@ -93,7 +93,7 @@ def make_positive(project: Project, label: int) -> Edit:
 
 
 def _with_class_count(project: Project, before: int) -> Edit:
-    """The automatic rule follows the number of classes, unless an option holds it where it was."""
+    """Fit the settings to a new number of classes. An automatic rule stays if an option needs it."""
     settings = project.settings
     if set(settings.misfits(len(project.styles))) - {"alpha"}:
         project = replace(project, settings=replace(settings, rule=settings.rule_for(before).name))
@@ -101,7 +101,7 @@ def _with_class_count(project: Project, before: int) -> Edit:
 
 
 def _reorder_classes(project: Project, order: Sequence[int]) -> Edit:
-    """Given weights follow their classes, and so go on predicting the same."""
+    """Reorder the classes. Given weights follow theirs, and so go on predicting the same."""
     if list(order) == sorted(order):
         return Edit(project, Effect.KEEP_PLACE)
     project, settings = with_class_order(project, order), project.settings

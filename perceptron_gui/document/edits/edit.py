@@ -19,18 +19,18 @@ class Effect(IntEnum):
     """A new run goes on from the weights on screen."""
     RESTART = auto()
     SHOW_START = auto()
-    """A restart from weights just given, which not even Live fit may whisk away."""
+    """The run restarts from weights that were just given, and even Live fit stays at step 0."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Edit:
-    """`note` tells the user of anything that changed besides what was asked for."""
+    """A changed project. `note` tells the user of anything that changed besides what was asked."""
 
     project: Project
     effect: Effect
     note: str = ""
     untouched: tuple[int, int] = (0, 0)
-    """So many of the first and the last points are known to be as they were."""
+    """How many of the first points, and of the last, are known to be unchanged."""
 
     def then(self, change: Callable[..., "Edit"], *arguments: Any) -> "Edit":
         later = change(self.project, *arguments)

@@ -1,4 +1,4 @@
-"""Bringing a project into line with an exercise on paper."""
+"""The edits that bring a project into line with an exercise on paper."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -60,7 +60,7 @@ def use_points(project: Project, data: Dataset, set_aside: Mapping[str, Any]) ->
 
 
 def adopt_conventions(project: Project, changes: Mapping[str, Any]) -> Edit:
-    """Settings, and "positive" to swap the two classes. The starting weights stay as they are."""
+    """Take on these settings, where "positive" swaps the two classes. The start stays as it is."""
     settings = {name: value for name, value in changes.items() if name != "positive"}
     if "positive" in changes:
         project = with_class_order(project, [1, 0])

@@ -1,4 +1,4 @@
-"""Which features train, and which are on show."""
+"""The edits that choose which features train, and which are on show."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,12 +20,12 @@ def use_features(project: Project, used: Sequence[int]) -> Edit:
 
 def see_as_picture(project: Project, shape: Shape | None) -> Edit:
     """Take the features as pixels, row after row, or with None as plain features again."""
-    pictured = with_each_dataset(project, lambda data: replace(data, image=shape))
-    return Edit(pictured, Effect.KEEP_PLACE)
+    changed = with_each_dataset(project, lambda data: replace(data, image=shape))
+    return Edit(changed, Effect.KEEP_PLACE)
 
 
 def show_axis(project: Project, axis: int, feature: int) -> Edit:
-    """Put a feature on an axis. While the picture is exact, training follows so it stays so."""
+    """Put a feature on an axis. If only the features on show train, that stays so."""
     axes = list(project.axes)
     if feature in axes:
         axes[axes.index(feature)] = axes[axis]

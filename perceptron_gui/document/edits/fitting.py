@@ -1,4 +1,4 @@
-"""Keeping the rest of a project in step with a change."""
+"""Helpers that keep the rest of a project in step with an edit."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -17,7 +17,7 @@ UNDO = "Undo brings {} back."
 
 
 def reshaped(project: Project) -> Edit:
-    """After a change in the number or meaning of the weights, given ones no longer fit."""
+    """Restart after the number or meaning of the weights has changed, without given weights."""
     settings = project.settings
     if term_count(len(project.used), settings.lift) > MAX_FEATURES:
         raise InputError(
@@ -40,7 +40,7 @@ def without_misfits(project: Project) -> Edit:
 
 
 def starting_at(project: Project, settings: Settings, weights: Floats) -> Project:
-    """Given weights switch the automatic choices off, but need the units that they were for."""
+    """Start from `weights`. That ends the automatic choices, so the hidden units are fixed."""
     units = project.run_settings.hidden if "hidden" in project.choices else settings.hidden
     settings = replace(settings, init=tuple(weights.ravel().tolist()), hidden=units)
     return replace(

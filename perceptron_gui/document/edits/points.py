@@ -1,4 +1,4 @@
-"""Adding, moving, relabelling and deleting points."""
+"""The edits that add, move, relabel and delete points."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,7 +19,7 @@ from perceptron_gui.learning.settings import Settings
 
 
 def add_points(project: Project, points: Floats, label: int) -> Edit:
-    """New points always train, so that no point that has been trained on becomes a test point."""
+    """Add training points. None is held out, so no point that has trained becomes a test point."""
     data, held_out = project.data, project.held_out
     most = min(MAX_ROWS, MAX_CELLS // len(data.features))
     if len(data) + len(points) > most:
@@ -76,7 +76,7 @@ def shift_points(project: Project, amounts: Sequence[float]) -> Edit:
 
 
 def _with_points(project: Project, touched: Indices, **changes: Any) -> Edit:
-    """A change to test points, or to a row that lacks a value, leaves the steps as they are."""
+    """Change the points. The cursor keeps its place if the training points stay the same."""
     edited, count = replace(project, **changes), len(project.data)
     untouched = count, 0
     if len(touched):
@@ -86,7 +86,7 @@ def _with_points(project: Project, touched: Indices, **changes: Any) -> Edit:
 
 
 def _renumbered(settings: Settings, kept: Mask) -> Settings:
-    """Settings that name rows follow them when others go."""
+    """Renumber the rows that the settings name, now that only the `kept` ones are left."""
     if settings.alpha is not None:
         settings = replace(settings, alpha=tuple(compress(settings.alpha, kept)) or None)
     if isinstance(settings.order, tuple):

@@ -1,4 +1,4 @@
-"""Which points are kept for testing."""
+"""The edits that choose the test points."""
 
 from dataclasses import replace
 
@@ -26,7 +26,7 @@ def hold_out(project: Project, share: float) -> Edit:
 
 
 def _without_test_rows(project: Project, held_out: Mask) -> Edit:
-    """Settings that name rows may name only those that train."""
+    """Take the held-out rows out of the order and the starting counts."""
     settings = project.settings
 
     def is_tested(row: int) -> bool:

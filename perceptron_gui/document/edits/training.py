@@ -1,4 +1,4 @@
-"""The settings of a run, and where it starts."""
+"""The edits that change the settings of a run, where it starts and which point it takes next."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
@@ -84,7 +84,7 @@ def choose_course(project: Project, preset: str) -> Edit:
 
 
 def start_from(project: Project, weights: Floats) -> Edit:
-    """`weights` are as a book has them, and already hold what any starting counts gave."""
+    """Start from `weights`, written as in a book. They take the place of any starting counts."""
     started = starting_at(project, replace(project.settings, alpha=None), weights)
     return _noting_lost_choices(project, Edit(started, Effect.SHOW_START), ["hidden"])
 

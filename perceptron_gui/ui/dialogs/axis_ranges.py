@@ -1,4 +1,4 @@
-"""Typing the ranges of the plane's axes."""
+"""The dialog for typing the ranges of the plane's axes."""
 
 from PySide6.QtWidgets import QGridLayout, QLineEdit
 

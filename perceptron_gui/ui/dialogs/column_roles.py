@@ -40,7 +40,7 @@ class _RoleGrid(TextGrid):
 
 class ColumnRoles(QWidget):
     chosen = Signal(int, Role, bool)
-    """The column, its new role, and whether it joins the other class columns."""
+    """Emitted with the column, its new role, and whether it joins the other class columns."""
 
     def __init__(self) -> None:
         super().__init__()

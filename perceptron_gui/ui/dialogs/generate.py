@@ -1,4 +1,4 @@
-"""Choosing a generated example."""
+"""The dialog for generating points."""
 
 from dataclasses import replace
 
@@ -24,7 +24,7 @@ _MOST_PREVIEWED = 2000
 
 
 class GenerateDialog(Dialog):
-    """Opens on the `last` choices, so that trying another size or seed is one change."""
+    """A dialog that opens on the `last` choices, so that another size or seed is one change."""
 
     def __init__(self, parent: QWidget, last: Generation | None, theme: Theme) -> None:
         super().__init__(parent)

@@ -41,14 +41,14 @@ class Reply(Enum):
 
 
 class Dialog(QDialog):
-    """Some content above OK and Cancel."""
+    """A dialog with some content above OK and Cancel."""
 
     def lay_out(self, title: str, content: QLayout, accept: str = "OK") -> None:
         self.setWindowTitle(title)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, self)
         self.ok = buttons.addButton(accept, QDialogButtonBox.ButtonRole.AcceptRole)
         self.ok.setDefault(True)
-        # Or it would take Enter over while OK waits for a preview.
+        # Otherwise Cancel would take Enter over while OK waits for a preview.
         buttons.button(QDialogButtonBox.StandardButton.Cancel).setAutoDefault(False)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
@@ -111,7 +111,7 @@ def message_box(parent: QWidget, title: str, text: str) -> QMessageBox:
 
 
 def _ask(parent: QWidget, title: str, question: str, *replies: Reply) -> Reply | None:
-    """None for Cancel. The first two replies stand where the system puts Save and Discard."""
+    """Return the reply, or None for Cancel. The first two take the places of Save and Discard."""
     box = message_box(parent, title, question)
     choices = dict(zip((Button.Save, Button.Discard, Button.SaveAll), replies, strict=False))
     box.setStandardButtons(reduce(or_, choices, Button.Cancel))
@@ -144,7 +144,7 @@ def files_to_open(parent: QWidget, preferences: Preferences, title: str) -> list
 def file_to_write(
     parent: QWidget, preferences: Preferences, title: str, stem: str, formats: Mapping[str, str]
 ) -> Path | None:
-    """A name typed without a suffix gets that of the chosen format."""
+    """Ask where to write. A name that is typed without a suffix gets the chosen format's."""
     dialog = QFileDialog(parent, title)
     suffixes = {f"{name} (*{suffix})": suffix for suffix, name in formats.items()}
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

@@ -47,12 +47,12 @@ _HOW = "Click a column to change its role."
 
 
 def cause_of(error: InputError) -> str:
-    """The message without the command line's way out."""
+    """Return an error's message, without any advice that is meant for the command line."""
     return error.cause if isinstance(error, OptionNeeded) else str(error)
 
 
 class ReadTableDialog(Dialog):
-    """`options` holds the user's choices, and `seen` what comes of them."""
+    """Asks how to read a table. `options` holds the choices, and `seen` the preview they give."""
 
     def __init__(
         self,

@@ -1,1 +1,1 @@
-"""Pictures, GIFs and web pages, for the window and for `render` alike."""
+"""The window's export commands, and the pictures, GIFs and web pages that `render` makes too."""

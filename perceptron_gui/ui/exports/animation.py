@@ -22,14 +22,14 @@ from perceptron_gui.ui.exports.offscreen import SceneRun, offscreen_panes
 from perceptron_gui.ui.exports.stills import PictureOptions
 
 USUAL_SPEED, SLOWEST, FASTEST = 3.0, 0.1, 25.0
-"""Updates a second."""
+"""The usual speed of an animation and its limits, in updates a second."""
 
-_MOST_MOMENTS, _MOST_FRAMES, _MOST_SHADED_FRAMES = 60, 240, 120
+_MOST_SNAPSHOTS, _MOST_FRAMES, _MOST_SHADED_FRAMES = 60, 240, 120
 _MOST_PIXELS = 250_000_000
 _MOST_TWEENS, _PALETTE_SAMPLES = 5, 5
 _TWEEN_MILLISECONDS, _HOLD_MILLISECONDS = 40, 2000
 _GLIDING_PLOTS = "plane", "hidden-space"
-"""As in the window. The others print their weights, and a blend's were never the run's."""
+"""The plots that glide between updates. The others print weights, which must be the run's own."""
 _TRAINED, _DRAWN = 0.2, 0.85
 
 
@@ -37,21 +37,21 @@ def write_animation(
     owner: QWidget | None,
     scene_run: SceneRun,
     last_step: int,
-    layout: PictureOptions,
+    options: PictureOptions,
     speed: float,
     path: Path,
 ) -> GuiTask[Divergence | None]:
-    """Write the film, and return the run's divergence if it ends in one."""
-    assert isinstance(layout.plot, str), "A chart of a tab does not follow the run."
-    size, theme = layout.pixels(".gif"), layout.theme
-    sampling = partial(snapshots, scene_run.run, last_step, _MOST_MOMENTS)
-    moments = yield from background(sampling, end=_TRAINED)
+    """Write the GIF, and return the run's divergence if it ends in one."""
+    assert isinstance(options.plot, str), "A chart of a tab does not follow the run."
+    size, theme = options.pixels(".gif"), options.theme
+    sampling = partial(snapshots, scene_run.run, last_step, _MOST_SNAPSHOTS)
+    sampled = yield from background(sampling, end=_TRAINED)
     # Down a slope all the shading changes, so each frame takes several times the bytes.
-    most = _MOST_SHADED_FRAMES if moments[0].model.settings.named_rule.has_loss else _MOST_FRAMES
+    most = _MOST_SHADED_FRAMES if sampled[0].model.settings.named_rule.has_loss else _MOST_FRAMES
     frames = min(most, _MOST_PIXELS // (size.width() * size.height()))
-    reel = _reel(moments, speed, frames if layout.plot in _GLIDING_PLOTS else 0)
-    with offscreen_panes(owner, scene_run, scene_run.frame(moments[-1])) as offscreen:
-        pane = offscreen.add(layout.plot, layout.size, theme)
+    timed = _timed_frames(sampled, speed, frames if options.plot in _GLIDING_PLOTS else 0)
+    with offscreen_panes(owner, scene_run, scene_run.frame(sampled[-1])) as offscreen:
+        pane = offscreen.add(options.plot, options.size, theme)
 
         def drawn(snapshot: Snapshot, share: float) -> GuiTask[Pixels]:
             yield from offscreen.show_frame(scene_run.frame(snapshot), share, playing=True)
@@ -59,34 +59,38 @@ def write_animation(
             pixels = np.frombuffer(image.constBits(), np.uint32) & np.uint32(0xFFFFFF)
             return pixels.reshape(size.height(), size.width())
 
-        # The end comes first, so that a pane that frames itself has done so for the whole film.
-        samples = []
-        for place in np.linspace(len(moments) - 1, 0, _PALETTE_SAMPLES).astype(int):
-            samples.append((yield from drawn(moments[place], _TRAINED)))
+        # The end comes first, so that a pane that fits its own view does so for the whole run.
+        palette_samples = []
+        for place in np.linspace(len(sampled) - 1, 0, _PALETTE_SAMPLES).astype(int):
+            palette_samples.append((yield from drawn(sampled[place], _TRAINED)))
         exact = [*colours_of(theme), *map(theme.class_colour, scene_run.scene.project.styles)]
-        palette = yield from background(lambda _: Palette(exact, samples), _TRAINED, _TRAINED)
+        palette = yield from background(
+            lambda _: Palette(exact, palette_samples), _TRAINED, _TRAINED
+        )
         stills = []
         for (snapshot, _), share in zip(
-            reel, np.linspace(_TRAINED, _DRAWN, len(reel)), strict=True
+            timed, np.linspace(_TRAINED, _DRAWN, len(timed)), strict=True
         ):
             stills.append(palette.indexed((yield from drawn(snapshot, float(share)))))
-    durations = [milliseconds for _, milliseconds in reel]
+    durations = [milliseconds for _, milliseconds in timed]
     yield from background(partial(write_gif, path, stills, durations, palette), _DRAWN)
-    return moments[-1].divergence
+    return sampled[-1].divergence
 
 
-def _reel(moments: Sequence[Snapshot], speed: float, frames: int) -> list[tuple[Snapshot, int]]:
-    """Each frame with its milliseconds. Those beyond the moments themselves go on gliding."""
-    beat, easing = 10 * round(100 / speed), QEasingCurve(EASING)
-    tweens = max(0, min(_MOST_TWEENS, frames // len(moments) - 1, beat // _TWEEN_MILLISECONDS - 1))
-    reel = [(moments[0], beat)]
-    for before, after in pairwise(moments):
-        # From no boundary there is nowhere to glide from.
+def _timed_frames(
+    sampled: Sequence[Snapshot], speed: float, frames: int
+) -> list[tuple[Snapshot, int]]:
+    """List the frames with their milliseconds. Frames to spare go on gliding between snapshots."""
+    pause, easing = 10 * round(100 / speed), QEasingCurve(EASING)
+    tweens = max(0, min(_MOST_TWEENS, frames // len(sampled) - 1, pause // _TWEEN_MILLISECONDS - 1))
+    timed = [(sampled[0], pause)]
+    for before, after in pairwise(sampled):
+        # Blank weights have no boundary to glide from.
         jumps = before.model.is_blank or after.divergence or alike(before.model, after.model)
         count = 0 if jumps else tweens
         for tween in range(count):
             share = easing.valueForProgress((tween + 1) / (count + 2))
             model = blend(before.model, after.model, share)
-            reel.append((replace(after, model=model), _TWEEN_MILLISECONDS))
-        reel.append((after, beat - count * _TWEEN_MILLISECONDS))
-    return [*reel[:-1], (moments[-1], max(beat, _HOLD_MILLISECONDS))]
+            timed.append((replace(after, model=model), _TWEEN_MILLISECONDS))
+        timed.append((after, pause - count * _TWEEN_MILLISECONDS))
+    return [*timed[:-1], (sampled[-1], max(pause, _HOLD_MILLISECONDS))]

@@ -1,4 +1,4 @@
-"""Taking what is on screen out of the window."""
+"""The commands that export or copy what is on screen."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -38,7 +38,7 @@ _ANIMATIONS = {".gif": "Animated GIF"}
 
 
 class Exporter(QObject):
-    """Asks where, then writes in the background. Nothing done after that changes the file.
+    """Asks where to export, then writes in the background. No later edit changes the file.
 
     If the cursor is still on its way somewhere, as just after End, the export goes there too.
     """
@@ -70,7 +70,8 @@ class Exporter(QObject):
             frame, step = self._playback.frame, self._playback.destination or END
 
             def write(progress: Progress) -> str:
-                # Not after the writing, when a slow search could no longer be cancelled.
+                # This comes before the writing, after which a slow search could no longer be
+                # cancelled.
                 last = None if step == END else _snapshot(frame, step, progress)
                 exports.export_steps(frame.run, step, path, progress)
                 return _missing_rows(last, "step", 1) if last else ""
@@ -94,19 +95,20 @@ class Exporter(QObject):
             self._write(path, partial(save_points, path, self._playback.frame.project.data))
 
     def picture(self) -> None:
-        if dialog := self._ask_layout(animated=False):
-            layout = dialog.chosen()
-            name = layout.plot if isinstance(layout.plot, str) else "chart"
+        if dialog := self._ask_options(animated=False):
+            options = dialog.chosen()
+            name = options.plot if isinstance(options.plot, str) else "chart"
             if path := self._ask_where(name, stills.FORMATS):
                 scene_run, moment = self._scene_run(), self._moment()
-                self._draw(path, stills.write_still(self._window, scene_run, moment, layout, path))
+                self._draw(path, stills.write_still(self._window, scene_run, moment, options, path))
 
     def animation(self) -> None:
-        if dialog := self._ask_layout(animated=True):
-            layout, speed = dialog.chosen(), dialog.speed.value
-            if path := self._ask_where(str(layout.plot), _ANIMATIONS):
+        if dialog := self._ask_options(animated=True):
+            options, speed = dialog.chosen(), dialog.speed.value
+            if path := self._ask_where(str(options.plot), _ANIMATIONS):
                 self._draw(
-                    path, write_animation(self._window, self._scene_run(), END, layout, speed, path)
+                    path,
+                    write_animation(self._window, self._scene_run(), END, options, speed, path),
                 )
 
     def web_page(self) -> None:
@@ -125,8 +127,8 @@ class Exporter(QObject):
             QApplication.clipboard().setImage(image)
             self._notices.say("The picture is on the clipboard.")
 
-        layout = stills.PictureOptions(plot, scale=2)
-        drawing = stills.still_image(self._window, self._scene_run(), self._playback.frame, layout)
+        options = stills.PictureOptions(plot, scale=2)
+        drawing = stills.still_image(self._window, self._scene_run(), self._playback.frame, options)
         self.job.run(drawing, done, self._notices.report)
 
     def copy_companion(self) -> None:
@@ -142,7 +144,7 @@ class Exporter(QObject):
             self._notices.say("The equation is on the clipboard.")
 
     def _scene_run(self) -> SceneRun:
-        """With all of the plane that is in sight, unless that follows the moving points."""
+        """Return the scene on screen, with all that is in sight unless the view follows the points."""
         scene, plane = self._session.document.scenes.on_screen(), self._window.findChild(LivePlane)
         unbounded = scene.view.bounds is None
         if plane and not (plane.due_view or (unbounded and plane.picture.decision_view)):
@@ -157,7 +159,7 @@ class Exporter(QObject):
         frame, step = self._playback.frame, self._playback.destination
         return frame if frame.snapshot and frame.step == step else step
 
-    def _ask_layout(self, animated: bool) -> PictureDialog | None:
+    def _ask_options(self, animated: bool) -> PictureDialog | None:
         self._hold_still()
         frame = self._playback.frame
         plots: dict[str | Chart, str] = {name: PLOTS[name] for name in plots_for(frame)}
@@ -187,14 +189,14 @@ class Exporter(QObject):
         self._playback.await_cursor()
 
     def _write(self, path: Path, work: Callable[[Progress], str | None]) -> None:
-        """`work` may return a warning about what the file holds."""
-        self.job.start(work, self._telling(path), self._notices.report, f"Writing {path.name}")
+        """Write a file in the background. `work` may return a warning about what the file holds."""
+        self.job.start(work, self._announcer(path), self._notices.report, f"Writing {path.name}")
 
     def _draw(self, path: Path, task: GuiTask[object]) -> None:
-        tell = self._telling(path)
+        tell = self._announcer(path)
         self.job.run(task, lambda _: tell(None), self._notices.report, f"Drawing {path.name}")
 
-    def _telling(self, path: Path) -> Callable[[str | None], None]:
+    def _announcer(self, path: Path) -> Callable[[str | None], None]:
         say = self._notices.for_later()
         return lambda warning: say(f"Exported {path}. {warning or ''}".strip())
 

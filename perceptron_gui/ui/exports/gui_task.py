@@ -1,7 +1,7 @@
 """Long work that draws, and so belongs on the GUI thread, written as a generator.
 
-A script yields the share that is done wherever it can pause, and hands what needs no widgets
-to `background`. Closing it cancels it.
+A `GuiTask` yields the share that is done wherever it can pause, and hands whatever needs no widgets
+to `background`. Closing the generator cancels it.
 """
 
 import time
@@ -24,7 +24,7 @@ _SECONDS_AT_A_STRETCH = 0.04
 def background(
     work: Callable[[Progress], Result], start: float = 0.0, end: float = 1.0
 ) -> GuiTask[Result]:
-    """`work` takes the whole from one share to the other."""
+    """Do `work` on another thread, while the task's progress goes from `start` to `end`."""
 
     def scaled(progress: Progress) -> Result:
         progress(start)
@@ -35,25 +35,25 @@ def background(
 
 
 def finish(task: GuiTask[Result], progress: Progress = unwatched) -> Result:
-    """Run it here and now, where there is no window to keep alive."""
+    """Run a task to its end at once, where there is no window to keep alive."""
     answer = None
     with closing(task):
         while True:
             try:
-                wish = task.send(answer)
+                request = task.send(answer)
             except StopIteration as end:
                 result: Result = end.value
                 return result
-            answer = _as_work(wish)(progress)
+            answer = _as_work(request)(progress)
 
 
 class GuiJob(Job):
-    """A job that also runs scripts, a stretch at a time."""
+    """A job that also runs a `GuiTask`, for a few hundredths of a second at a time."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._script: GuiTask[Any] | None = None
-        # Queued, since a job is idle for a moment between two stretches.
+        self._gui_task: GuiTask[Any] | None = None
+        # This is queued, since a job is idle for a moment between two stretches.
         self.changed.connect(self._drop_if_idle, Qt.ConnectionType.QueuedConnection)
 
     def run(
@@ -66,16 +66,16 @@ class GuiJob(Job):
         def go_on(answer: object) -> None:
             due = time.perf_counter() + _SECONDS_AT_A_STRETCH
             try:
-                wish = task.send(answer)
-                while not callable(wish) and time.perf_counter() < due:
-                    wish = next(task)
+                request = task.send(answer)
+                while not callable(request) and time.perf_counter() < due:
+                    request = next(task)
             except StopIteration as end:
                 done(end.value)
             else:
-                self.start(_as_work(wish), go_on, failed, title)
+                self.start(_as_work(request), go_on, failed, title)
 
         self._drop()
-        self._script = task
+        self._gui_task = task
         self.start(_as_work(0.0), go_on, failed, title)
 
     def close(self, patience: float = 0.2) -> None:
@@ -87,10 +87,10 @@ class GuiJob(Job):
             self._drop()
 
     def _drop(self) -> None:
-        if self._script is not None:
-            self._script.close()
-            self._script = None
+        if self._gui_task is not None:
+            self._gui_task.close()
+            self._gui_task = None
 
 
-def _as_work(wish: float | _Work) -> _Work:
-    return wish if callable(wish) else lambda progress: progress(wish)
+def _as_work(request: float | _Work) -> _Work:
+    return request if callable(request) else lambda progress: progress(request)

@@ -63,7 +63,7 @@ class SceneRun:
 
 
 class OffscreenPanes(QWidget):
-    """Toggles, pins and the verdict come from the scene; the frames are handed to `show_frame`."""
+    """Hidden panes with the scene's toggles, pins and verdict. `show_frame` gives them frames."""
 
     def __init__(self, owner: QWidget | None, scene_run: SceneRun, frame: Frame) -> None:
         super().__init__(owner, Qt.WindowType.Window)
@@ -95,7 +95,7 @@ class OffscreenPanes(QWidget):
             pane.set_look(theme, magnification if plot in _COMPANIONS else MAGNIFICATION)
 
     def show_frame(self, frame: Frame, share: float, playing: bool = False) -> GuiTask[None]:
-        """Ends when the panes have all that they work out in the background."""
+        """Show a frame, and end once the panes have all that they work out in the background."""
         self.session.playback.hold(frame, playing)
         yield share
         while busy := [job for job in self.findChildren(Job) if job.busy]:

@@ -1,4 +1,4 @@
-"""Choosing what a picture shows, and how large, beside a preview."""
+"""The dialog that asks what a picture shows and how large it is, beside a preview."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -71,9 +71,9 @@ class PictureDialog(Dialog):
 
     def _refresh(self, _: object = None) -> None:
         self._offer_scales(self.scale.value)
-        layout = self.chosen()
-        fitting = _PREVIEW.width() / layout.size[0] * self.devicePixelRatioF()
-        drawing = self._draw(replace(layout, scale=fitting))
+        options = self.chosen()
+        fitting = _PREVIEW.width() / options.size[0] * self.devicePixelRatioF()
+        drawing = self._draw(replace(options, scale=fitting))
         self._job.run(drawing, self._show, lambda error: self.preview.setText(str(error)))
 
     def _show(self, image: QImage) -> None:

@@ -1,4 +1,4 @@
-"""One moment of one pane."""
+"""A picture of one pane at one step, as PNG, SVG or PDF."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -31,7 +31,7 @@ _TRAINED = 0.8
 @dataclass(frozen=True, slots=True)
 class PictureOptions:
     plot: str | Chart = "plane"
-    """One of `PLOTS`, or a chart of the window's whose numbers no scene holds."""
+    """The name of one of the `PLOTS`, or a chart in the window whose numbers no scene holds."""
     size: tuple[int, int] = SHAPES["4:3"]
     scale: float = 1.0
     theme: Theme = LIGHT
@@ -47,18 +47,18 @@ class PictureOptions:
 
 
 def still_image(
-    owner: QWidget | None, scene_run: SceneRun, moment: Frame | int, layout: PictureOptions
+    owner: QWidget | None, scene_run: SceneRun, moment: Frame | int, options: PictureOptions
 ) -> GuiTask[QImage]:
-    """`moment` is a frame, or the step to train to."""
-    paint = partial(images.image_of, pixels=layout.pixels())
-    return (yield from _painted(owner, scene_run, moment, layout, paint))
+    """Draw a pane as an image. `moment` is a frame, or the step to train to."""
+    paint = partial(images.image_of, pixels=options.pixels())
+    return (yield from _painted(owner, scene_run, moment, options, paint))
 
 
 def write_still(
     owner: QWidget | None,
     scene_run: SceneRun,
     moment: Frame | int,
-    layout: PictureOptions,
+    options: PictureOptions,
     path: Path,
 ) -> GuiTask[Divergence | None]:
     """Write the picture, and return the run's divergence if it shows one."""
@@ -69,10 +69,10 @@ def write_still(
         case ".pdf":
             paint = images.pdf_of
         case _:
-            paint = partial(images.image_of, pixels=layout.pixels())
-    if isinstance(moment, int) and isinstance(layout.plot, str):
+            paint = partial(images.image_of, pixels=options.pixels())
+    if isinstance(moment, int) and isinstance(options.plot, str):
         moment = yield from _trained(scene_run, moment)
-    painting: GuiTask[QImage | bytes] = _painted(owner, scene_run, moment, layout, paint)
+    painting: GuiTask[QImage | bytes] = _painted(owner, scene_run, moment, options, paint)
     content = yield from painting
 
     def write(_: Progress) -> None:
@@ -96,27 +96,27 @@ def _painted(
     owner: QWidget | None,
     scene_run: SceneRun,
     moment: Frame | int,
-    layout: PictureOptions,
+    options: PictureOptions,
     paint: Callable[[QWidget, Theme], Result],
 ) -> GuiTask[Result]:
-    if not isinstance(layout.plot, str):
-        with _borrowed(layout.plot, layout):
-            return paint(layout.plot, layout.theme)
+    if not isinstance(options.plot, str):
+        with _borrowed(options.plot, options):
+            return paint(options.plot, options.theme)
     if isinstance(moment, int):
         moment = yield from _trained(scene_run, moment)
     with offscreen_panes(owner, scene_run, moment) as offscreen:
-        pane = offscreen.add(layout.plot, layout.size, layout.theme)
+        pane = offscreen.add(options.plot, options.size, options.theme)
         yield from offscreen.show_frame(moment, _TRAINED)
-        return paint(pane, layout.theme)
+        return paint(pane, options.theme)
 
 
 @contextmanager
-def _borrowed(chart: Chart, layout: PictureOptions) -> Iterator[None]:
-    """It is put back before the window next paints."""
+def _borrowed(chart: Chart, options: PictureOptions) -> Iterator[None]:
+    """Give a chart of the window the picture's size and theme, and put it back afterwards."""
     look, size = (chart.theme, chart.magnification), chart.size()
     least, most = chart.minimumSize(), chart.maximumSize()
-    chart.set_look(layout.theme, MAGNIFICATION)
-    chart.setFixedSize(*layout.size)
+    chart.set_look(options.theme, MAGNIFICATION)
+    chart.setFixedSize(*options.size)
     try:
         yield
     finally:

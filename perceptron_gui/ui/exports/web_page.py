@@ -35,11 +35,11 @@ from perceptron_gui.ui.panels.weight_table import headline
 FORMATS = {".html": "Web page"}
 
 _PLANE_SIZE, _SIDE_SIZE = (520, 440), (460, 340)
-"""Small, so that the text in them can be read on a phone."""
+"""The sizes of the panes, which are small so that their text can be read on a phone."""
 _STEPS_IN_ALL, _MOST_STEPS, _FEWEST_STEPS = 780, 200, 12
 _BYTES_IN_ALL = 3_000_000
 _MOST_VECTOR_BYTES, _MOST_VECTOR_POINTS = 50_000, 1000
-_PHOTO_SCALE, _PHOTO_QUALITY = 1.4, 60
+_BITMAP_SCALE, _BITMAP_QUALITY = 1.4, 60
 _TRIAL_STEPS = 6
 _STEPS_IN_BEATS = 8
 _DRAWN = 0.97
@@ -98,16 +98,16 @@ def write_web_page(
 
 
 def _frames(scene_run: SceneRun, most: int, progress: Progress) -> list[Frame]:
-    """A scene that cannot train says why, as it does in the window."""
+    """Sample the run's frames. A scene that cannot train gets one frame that says why."""
     try:
-        moments = snapshots_about(scene_run.run, scene_run.scene.step, most, progress)
+        sampled = snapshots_about(scene_run.run, scene_run.scene.step, most, progress)
     except InputError as error:
         return [Frame(scene_run.scene.project, scene_run.run, problem=str(error))]
-    return list(map(scene_run.frame, moments))
+    return list(map(scene_run.frame, sampled))
 
 
 def _with_beats(frames: Sequence[Frame], scene: Scene) -> Iterator[Frame]:
-    """The first steps from the prepared one are told in parts, if the scene tells them so."""
+    """Yield the frames, with the beats of the first few steps if the scene shows beats."""
     has_beats = scene.display is not None and Show.BEATS in scene.display.shown
     for frame, following in pairwise(frames):
         yield frame
@@ -129,14 +129,14 @@ def _side_plot(scene_run: SceneRun) -> str | None:
 
 
 class _Recorder:
-    """Takes down what a studio shows."""
+    """Records the texts and pictures of the offscreen panes."""
 
     def __init__(self, offscreen: OffscreenPanes, pieces: Pieces, side: str | None) -> None:
         self._offscreen, self._pieces = offscreen, pieces
         self.panes = {"plane": offscreen.add("plane", _PLANE_SIZE, LIGHT)}
         if side and side not in self.panes:
             self.panes[side] = offscreen.add(side, _SIDE_SIZE, LIGHT)
-        self._photographed: set[QWidget] = set()
+        self._as_bitmaps: set[QWidget] = set()
 
     def try_out(self, frames: Sequence[Frame], share: float) -> GuiTask[int]:
         """Choose between SVG and images for each pane, and give the bytes that a step then adds.
@@ -147,20 +147,20 @@ class _Recorder:
         plane, trials = self.panes["plane"], {pane: Pieces() for pane in self.panes.values()}
         sizes: dict[QWidget, list[int]] = {pane: [] for pane in trials}
         if len(frames[0].project.split.shown) > _MOST_VECTOR_POINTS:
-            self._photographed.add(plane)
+            self._as_bitmaps.add(plane)
         # The end frames the panes for the whole run, and the first steps change the most.
         for frame in (frames[-1], *frames[:_TRIAL_STEPS]):
             yield from self._offscreen.show_frame(frame, share)
-            for pane in trials.keys() - self._photographed:
+            for pane in trials.keys() - self._as_bitmaps:
                 trials[pane].of_drawing(drawing := images.svg_of(pane, LIGHT))
                 sizes[pane].append(trials[pane].size)
                 is_heavy = np.diff(sizes[pane]).max(initial=0) > _MOST_VECTOR_BYTES
                 if is_heavy or ("<image" in drawing and pane is not plane):
-                    self._photographed.add(pane)
+                    self._as_bitmaps.add(pane)
         cost = 0
         for pane in trials:
-            if pane in self._photographed:
-                cost += len(THEMES) * len((yield from _photo(pane, "light", share)))
+            if pane in self._as_bitmaps:
+                cost += len(THEMES) * len((yield from _bitmap(pane, "light", share)))
             else:
                 cost += int(np.diff(sizes[pane]).mean())
         return cost
@@ -180,21 +180,21 @@ class _Recorder:
         }
 
     def pictures(self, share: float) -> GuiTask[list[_Picture]]:
-        photos: dict[QWidget, dict[str, int]] = {pane: {} for pane in self._photographed}
-        for name in ("dark", "light") if photos else ():
+        bitmaps: dict[QWidget, dict[str, int]] = {pane: {} for pane in self._as_bitmaps}
+        for name in ("dark", "light") if bitmaps else ():
             self._offscreen.colour(THEMES[name])
-            for pane, by_theme in photos.items():
-                by_theme[name] = self._pieces.number((yield from _photo(pane, name, share)))
+            for pane, by_theme in bitmaps.items():
+                by_theme[name] = self._pieces.number((yield from _bitmap(pane, name, share)))
         return [
-            photos.get(pane) or self._pieces.of_drawing(images.svg_of(pane, LIGHT))
+            bitmaps.get(pane) or self._pieces.of_drawing(images.svg_of(pane, LIGHT))
             for pane in self.panes.values()
         ]
 
 
-def _photo(pane: QWidget, theme: str, share: float) -> GuiTask[str]:
-    image = images.image_of(pane, THEMES[theme], pane.size() * _PHOTO_SCALE)
+def _bitmap(pane: QWidget, theme: str, share: float) -> GuiTask[str]:
+    image = images.image_of(pane, THEMES[theme], pane.size() * _BITMAP_SCALE)
     content = yield from background(
-        lambda _: images.encoded(image, "WEBP", _PHOTO_QUALITY), share, share
+        lambda _: images.encoded(image, "WEBP", _BITMAP_QUALITY), share, share
     )
     return f"data:image/webp;base64,{base64.b64encode(content).decode()}"
 

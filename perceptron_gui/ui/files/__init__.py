@@ -1,1 +1,1 @@
-"""Opening, saving, exporting and restoring."""
+"""The window's commands that open, save and restore work."""

@@ -1,4 +1,4 @@
-"""Bringing work into the window, without ever losing what is there."""
+"""The commands that bring work into the window, without ever losing what is there."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -48,7 +48,7 @@ _IN_THE_WINDOW = ReadOptions(keep_incomplete=True)
 
 
 class Opener(QObject):
-    """Reads in the background. The document is replaced only once its successor is whole."""
+    """Reads in the background, and replaces the document only once the new one is whole."""
 
     def __init__(
         self, window: QWidget, session: Session, preferences: Preferences, saver: Saver
@@ -63,12 +63,12 @@ class Opener(QObject):
 
     def new(self) -> None:
         note = "Click to add a point, right-click for the next class. Then press Space."
-        self._bring(blank_project(), Origin(), note)
+        self._open_points(blank_project(), Origin(), note)
 
     def open_example(self, example: Example) -> None:
-        opened = self._bring(example.project(), Origin(example.title), example.note)
+        opened = self._open_points(example.project(), Origin(example.title), example.note)
         if opened and example.companion:
-            self._options.bring(Companion(example.companion))
+            self._options.open_for_these_points(Companion(example.companion))
 
     def open_lesson(self, lesson: Lesson) -> None:
         self.replace(lesson.lecture(), Origin(lesson.title), "")
@@ -82,7 +82,7 @@ class Opener(QObject):
             settings = settings_for(course, Settings(epochs=generator.epochs))
             self.job.start(
                 lambda _: generated_project(generation, settings),
-                lambda project: self._bring(project, Origin(generator.title), generator.note),
+                lambda project: self._open_points(project, Origin(generator.title), generator.note),
                 self._notices.report,
                 "Generating",
             )
@@ -128,7 +128,7 @@ class Opener(QObject):
             )
 
     def change_reading(self) -> None:
-        """Only now is the table looked for, since a project may have come without it."""
+        """Ask how to read the table again. It is looked for only now, as a project may lack it."""
         origin = self._document.origin
         if (table := origin.link) is not None:
             finder = TableFinder(self._window, self._preferences, self._notices, self._read_again)
@@ -150,8 +150,10 @@ class Opener(QObject):
         self._show(lecture, origin, note, unsaved)
         return True
 
-    def _bring(self, project: Project, origin: Origin, note: str, unsaved: bool = False) -> bool:
-        """Other points, which may be meant for the lecture that is being prepared."""
+    def _open_points(
+        self, project: Project, origin: Origin, note: str, unsaved: bool = False
+    ) -> bool:
+        """Open other points, or add them as a scene if they are for the lecture being prepared."""
         document = self._document
         if document.scenes.lecture.is_prepared and not document.scenes.is_lesson:
             self.job.cancel()
@@ -171,7 +173,7 @@ class Opener(QObject):
 
     def _introduce(self, scene: Scene, origin: Origin, note: str) -> None:
         if scene.project.data.image and scene.display is None:
-            self._options.bring(Companion.PICTURES)
+            self._options.open_for_these_points(Companion.PICTURES)
         self._notices.say(note)
         whole = not (origin.options and origin.options.other_files)
         if isinstance(path := origin.path or (whole and origin.source), Path):
@@ -199,7 +201,7 @@ class Opener(QObject):
     def _read_table(
         self, source: Source, options: ReadOptions, earlier: Project | None = None
     ) -> None:
-        """A table that is read again keeps the settings of the `earlier` project."""
+        """Read a table. One that is read again keeps the settings of the `earlier` project."""
         settings = _for_other_points(earlier.settings) if earlier else Settings()
         automatic = earlier.automatic if earlier else CHOOSABLE
         name = source.name if isinstance(source, Path) else "Pasted cells"
@@ -218,7 +220,7 @@ class Opener(QObject):
             reading, project, digest = result
             note = " ".join([reading.summary, *reading.notes])
             origin = Origin(name, source=source, options=options, source_digest=digest)
-            self._bring(project, origin, note, unsaved=isinstance(source, Pasted))
+            self._open_points(project, origin, note, unsaved=isinstance(source, Pasted))
 
         again = partial(self._read_table, earlier=earlier)
         self.job.start(
@@ -285,7 +287,7 @@ class Opener(QObject):
 
 
 def _for_other_points(settings: Settings) -> Settings:
-    """Without what names rows, or may not fit other classes and features."""
+    """Drop the settings that name rows, or that may not fit other classes and features."""
     listed = ["order"] if isinstance(settings.order, tuple) else []
     settings = settings.without_given_start().without(["alpha", "lift", *listed])
     if settings.misfits(2) or settings.misfits(3):

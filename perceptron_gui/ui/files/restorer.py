@@ -1,4 +1,4 @@
-"""Offering back the work of a window that did not close."""
+"""The offer to restore the work of a window that did not close."""
 
 from PySide6.QtCore import QObject
 
@@ -11,7 +11,7 @@ from perceptron_gui.ui.files.opener import Opener
 
 
 class Restorer(QObject):
-    """One copy at a time, newest first. The offer stands until it is answered."""
+    """Offers one recovery copy at a time, newest first. The offer stands until it is answered."""
 
     def __init__(self, opener: Opener, recovery: Recovery, notices: Notices) -> None:
         super().__init__(opener)

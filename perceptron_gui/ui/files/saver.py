@@ -1,4 +1,4 @@
-"""Saving the project, without ever replacing what the user has not seen."""
+"""The commands that save the project, without ever replacing what the user has not seen."""
 
 from pathlib import Path
 
@@ -18,11 +18,11 @@ from perceptron_gui.ui.lessons.scene_bar import start_of
 from perceptron_gui.ui.preferences import Preferences
 
 _PATIENCE_SECONDS = 0.05
-"""Most projects are saved by then, with no flicker of a progress bar."""
+"""How long a save holds the window. Most are done by then, with no flicker of a progress bar."""
 
 
 class Saver(QObject):
-    """`job` writes the work as it was when saving began, while the window goes on."""
+    """Saves in the background. `job` writes the work as it was when saving began."""
 
     def __init__(self, window: QWidget, session: Session, preferences: Preferences) -> None:
         super().__init__(window)
@@ -43,14 +43,14 @@ class Saver(QObject):
         self._ask_where(Path(self._document.origin.name).stem)
 
     def finish(self) -> bool:
-        """Wait for any saving that is under way. False if that fails."""
+        """Wait for any saving that is under way, and return False if it fails."""
         awaited = self.job.busy
         while self.job.busy:
             self.job.wait(1.0)
         return self._written or not awaited
 
     def may_discard(self) -> bool:
-        """Whether the document may go, after asking about unsaved work."""
+        """Ask about unsaved work, and return whether the document may be closed."""
         if not self.finish():
             return False
         document = self._document
@@ -65,16 +65,17 @@ class Saver(QObject):
             self.finish()
             if not self._written:
                 return False
-        if document.scenes.improvised:  # They are let go, so nothing asks about them again.
+        # Presenting anew drops them, so nothing asks about them again.
+        if document.scenes.improvised:
             document.scenes.present(True)
         return True
 
     def may_stop_presenting(self) -> bool:
-        """Whether the presentation may end, after asking about what was changed in it."""
+        """Ask about improvised edits, and return whether the presentation may end."""
         return self._ask_about_improvised() is not None
 
     def _ask_about_improvised(self, saving: str | None = None) -> Reply | None:
-        """Keep the changes if that is the answer. With none to ask about, nothing is kept."""
+        """Ask whether to keep the improvised edits, and do so. With none, the reply is `DROP`."""
         document = self._document
         if not (places := document.scenes.improvised):
             return Reply.DROP

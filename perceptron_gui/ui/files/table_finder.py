@@ -1,4 +1,4 @@
-"""Finding the table that the open points were read from, which may have moved or changed since."""
+"""The search for the table that the points were read from, which may have moved or changed."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class TableFinder:
     preferences: Preferences
     notices: Notices
     found: Callable[[Path, ReadOptions, str], None]
-    """Is given the table, how it was read, and a warning if it has changed."""
+    """Called with the table's path, how it was read, and a warning if it has changed."""
 
     def find(self, table: TableLink) -> None:
         table = table.with_paths(partial(self._or_recent_copy, table.digest))
@@ -39,7 +39,7 @@ class TableFinder:
             self.found(table.path, table.options, warning)
 
     def _or_recent_copy(self, digest: str, path: Path) -> Path:
-        """A project knows a distant table only by name, but its author has opened that table."""
+        """Look among the recent files for a missing table, which a project may know only by name."""
         if digest_of(path) or not digest:
             return path
         namesakes = (other for other in self.preferences.recent_files() if other.name == path.name)
@@ -51,7 +51,7 @@ class TableFinder:
             return
 
         def moved(path: Path) -> Path:
-            """Other files that have gone have probably gone to the same folder."""
+            """Return a file's new path. Other missing files have probably gone to the same folder."""
             if path == missing:
                 return chosen
             return path if digest_of(path) else chosen.parent / path.name

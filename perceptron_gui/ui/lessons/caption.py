@@ -1,4 +1,4 @@
-"""Writing a scene's caption."""
+"""The dialog for a scene's caption."""
 
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
@@ -32,7 +32,7 @@ class CaptionDialog(Dialog):
 
     @property
     def caption(self) -> str:
-        """One paragraph, which wraps to suit each screen."""
+        """The typed text as one paragraph, which wraps to suit each screen."""
         return " ".join(self.field.toPlainText().split())
 
     def _check(self) -> None:

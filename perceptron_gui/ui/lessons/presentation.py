@@ -21,7 +21,7 @@ from perceptron_gui.ui.widgets.layouts import column, holder, row
 from perceptron_gui.ui.widgets.look import Look
 
 _SMALLEST_SCREEN = 1024, 768
-"""The sizes below are for this one, and grow with a larger."""
+"""The screen that the magnifications below are for. They grow with a larger screen."""
 _CAPTION, _EQUATION, _EQUATIONS = 1.7, 2.2, 1.4
 _STEP, _WHY, _CHARTS, _CONTROLS = 1.9, 1.5, 1.4, 1.15
 _NOTE_MILLISECONDS = 5000
@@ -29,7 +29,7 @@ _USUAL_CAPTION = 200
 
 
 class PresentationView(QWidget):
-    """It borrows the window's plane, companion, banner and transport, so they keep their state."""
+    """The full-screen view. It borrows the window's plane, companion, banner and transport."""
 
     def __init__(
         self,
@@ -122,7 +122,7 @@ class PresentationView(QWidget):
         def scaled(factor: float) -> float:
             return max(1.0, factor * unit)
 
-        # Room for any usual caption, so that the plane keeps its place from scene to scene.
+        # There is room for any usual caption, so that the plane keeps its place between scenes.
         lecture = session.document.scenes.lecture
         usual = (scene.caption for scene in lecture.scenes if len(scene.caption) <= _USUAL_CAPTION)
         self.caption.magnify(scaled(_CAPTION), lecture.scene.caption, *usual)
@@ -147,7 +147,7 @@ class PresentationView(QWidget):
                 self.status.show_text(status_of(playback))
 
     def _show_note(self, notice: Notice) -> None:
-        """For a moment, in place of the status. Only a problem is worth moving the plane for."""
+        """Show a note briefly in place of the status. Only a problem is worth moving the plane for."""
         if not self.isHidden() and notice.text and not notice.is_problem:
             self.status.show_text(notice.text)
             self._note.start()

@@ -1,4 +1,4 @@
-"""Where a lecture has got to, and the way to its other scenes."""
+"""The bar and buttons that show where a lecture has got to, and lead to its other scenes."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPaintEvent
@@ -67,7 +67,7 @@ class _WholeOrBlank(QLabel):
 
 
 class SceneBar(QFrame):
-    """Above the plane, once a project has a caption or a second scene."""
+    """The bar above the plane, which appears once a project has a caption or a second scene."""
 
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
@@ -104,7 +104,7 @@ class SceneBar(QFrame):
         self._show_start()
 
     def _show_start(self) -> None:
-        """Whoever steps through a built-in lesson is not preparing it, and is spared this."""
+        """Say where the scene starts, except in a built-in lesson, which nobody is preparing."""
         document = self._document
         is_away = document.scenes.is_away_from_start and not document.scenes.is_lesson
         otherwise = "Starts where you leave it" if document.scenes.scene_is_new else ""

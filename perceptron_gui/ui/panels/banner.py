@@ -21,7 +21,7 @@ _PRESSES = QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick
 
 
 class Banner(QFrame):
-    """Two lines tall and, outside a lecture, always there, so a message does not move the plane."""
+    """The latest notice. Outside a lecture it keeps its room, so a message never moves the plane."""
 
     def __init__(self, session: Session, *jobs: Job) -> None:
         super().__init__()
@@ -42,8 +42,8 @@ class Banner(QFrame):
         self.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 10)
         session.notices.posted.connect(self._show)
         self._document, self._notices = session.document, session.notices
-        session.document.edited.connect(self._move_on)
-        session.document.opened.connect(self._begin)
+        session.document.edited.connect(self._drop_stale_notice)
+        session.document.opened.connect(self._clear)
         session.document.changed.connect(self._make_room)
         self._playback, self._analysis = session.playback, session.analysis
         self._failure: Notice | None = None
@@ -52,21 +52,21 @@ class Banner(QFrame):
         for job in jobs:
             job.changed.connect(self._make_room)
 
-    def _begin(self) -> None:
-        """What was said of one scene is not true of the next."""
+    def _clear(self) -> None:
+        """Clear the banner for a new scene, of which the last notice would not be true."""
         self._failure = None
         self._show(self._notices.standing)
         self._watch_the_run()
 
-    def _move_on(self) -> None:
-        """A complaint, or a note about an edit, lasts until the next edit that works."""
+    def _drop_stale_notice(self) -> None:
+        """Drop a complaint, or a note about an earlier edit, now that an edit has worked."""
         notice = self.notice
         passes = notice.is_problem and not (notice is self._failure or notice.outlasts_edits)
         if passes or notice.is_about_an_edit:
             self._show(self._last_note)
 
     def _watch_the_run(self) -> None:
-        """A run that failed is explained for as long as its end is on screen."""
+        """Explain a run that has failed, for as long as its end is on screen."""
         earlier, self._failure = self._failure, self._notice_of_failure()
         if self._failure is None:
             if self.notice is earlier:
@@ -77,7 +77,7 @@ class Banner(QFrame):
             self._show(self._failure)
 
     def _may_interrupt(self) -> bool:
-        """A complaint, or a question that waits for its answer, matters more than advice."""
+        """Tell whether advice may replace the notice. A complaint or a question matters more."""
         return not (self.notice.is_problem or self.notice.offers)
 
     def _notice_of_failure(self) -> Notice | None:
@@ -126,7 +126,7 @@ class Banner(QFrame):
 
 
 class _SingleClicks(QObject):
-    """Drops all but the first of a burst of clicks, which puts another button under the rest."""
+    """Drops all but the first click of a burst, since the rest would land on the next button."""
 
     _last_press = -math.inf
 

@@ -1,4 +1,4 @@
-"""Where the points came from, and which features are in use."""
+"""The Data panel, which shows where the points came from and which features are in use."""
 
 from functools import partial
 

@@ -12,8 +12,8 @@ from perceptron_gui.ui.widgets.controls import Count, Dropdown, check_box, descr
 AUTOMATIC_MARK = " (auto)"
 
 
-class Typed(QLineEdit):
-    """Text that counts once it is entered. `changed` hears only of what the option can read."""
+class TypedField(QLineEdit):
+    """A field for an option's value as text. It calls `changed` once a valid value is entered."""
 
     def __init__(
         self, option: options.Option, changed: Callable[[Any], None], notices: Notices
@@ -51,7 +51,7 @@ def field_for(option: options.Option, changed: Callable[[Any], None], notices: N
         count.valueChanged.connect(changed)
         count.setMinimumWidth(60)
         return count
-    return Typed(option, changed, notices)
+    return TypedField(option, changed, notices)
 
 
 def show_in(field: QWidget, option: options.Option, value: Any, automatic: bool = False) -> None:
@@ -60,10 +60,10 @@ def show_in(field: QWidget, option: options.Option, value: Any, automatic: bool 
         on = list(option.titles).index(value) if isinstance(option, options.Toggle) else value
         field.setChecked(bool(on))
         field.setText(option.label + mark)
-    elif isinstance(field, Typed) and automatic:
+    elif isinstance(field, TypedField) and automatic:
         field.show_value(None)
         field.setPlaceholderText(option.written(value) + mark)
-    elif isinstance(field, Dropdown | Count | Typed):
+    elif isinstance(field, Dropdown | Count | TypedField):
         field.show_value(value)
     if isinstance(field, Count) and field.suffix() != mark:
         field.setSuffix(mark)

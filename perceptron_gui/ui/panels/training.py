@@ -1,4 +1,4 @@
-"""The course, the rule, and the options that the rule has."""
+"""The Training panel, with the course, the rule and the rule's options."""
 
 from dataclasses import replace
 from functools import partial
@@ -17,7 +17,7 @@ from perceptron_gui.learning.schedules import BY_MISTAKE_ORDERS, EPOCH_ORDERS
 from perceptron_gui.learning.settings import DEFAULTS, OPTIONS, Settings, described
 from perceptron_gui.session.options import Tool
 from perceptron_gui.session.session import Session
-from perceptron_gui.ui.panels.fields import AUTOMATIC_MARK, Typed, field_for, show_in
+from perceptron_gui.ui.panels.fields import AUTOMATIC_MARK, TypedField, field_for, show_in
 from perceptron_gui.ui.widgets.controls import Dropdown, control, tip
 from perceptron_gui.ui.widgets.layouts import STRETCH, column, form, holder, label, row
 from perceptron_gui.ui.widgets.look import Look
@@ -47,10 +47,10 @@ class TrainingPanel(QWidget):
         )
         self._rules = {"auto": "Automatic"} | {name: rule.title for name, rule in RULES.items()}
         self.rule = Dropdown(OPTIONS["rule"].help, partial(self._set, "rule"), self._rules)
-        self.rows = Typed(OPTIONS["order"], partial(self._set, "order"), session.notices)
+        self.rows = TypedField(OPTIONS["order"], partial(self._set, "order"), session.notices)
         # An empty box asks for a rate that suits the points.
         any_rate = replace(cast(Number, OPTIONS["rate"]), blank=_AUTOMATIC)
-        self.rate = Typed(any_rate, self._set_rate, session.notices)
+        self.rate = TypedField(any_rate, self._set_rate, session.notices)
         own: dict[str, QWidget] = {"notation": self.course, "rule": self.rule, "rate": self.rate}
         own |= {"order": self.order, "init": self.start}
         self.fields: dict[str, QWidget] = {

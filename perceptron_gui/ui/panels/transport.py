@@ -58,7 +58,7 @@ def status_of(playback: Playback) -> str:
 
 
 def _ends_with_an_epoch(snapshot: Snapshot) -> bool:
-    """Only then have the test points been counted."""
+    """Tell whether the run has ended with a whole epoch, after which test points are counted."""
     is_whole = snapshot.step > 0 and snapshot.step % snapshot.epoch_steps == 0
     return snapshot.finished and is_whole and not snapshot.divergence
 
@@ -100,7 +100,7 @@ class Transport(QWidget):
         look.changed.connect(self._repaint_play)
 
     def magnify(self, factor: float, slim: bool = False) -> None:
-        """A slim one is a single row, with fewer buttons and those for presenting."""
+        """Scale the controls. With `slim` they are one row, with the presentation's buttons."""
         for widget in (self.status, *(self.buttons[name] for name in _SPARE_BUTTONS)):
             widget.setVisible(not slim)
         self._for_presenting.setVisible(slim)

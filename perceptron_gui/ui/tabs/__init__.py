@@ -1,1 +1,1 @@
-"""The tabs, where the depth is."""
+"""The tabs beside the plane."""

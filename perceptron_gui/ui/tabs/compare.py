@@ -1,4 +1,4 @@
-"""Runs side by side."""
+"""The Compare tab, which shows pinned runs beside the current one."""
 
 import html
 from dataclasses import replace
@@ -92,7 +92,7 @@ class CompareTab(Tab):
         )
 
     def _try(self, **changes: object) -> None:
-        # From the configured start, or an earlier edit would be a second difference.
+        # Carried weights are dropped, or an earlier edit would be a second difference.
         self.session.playback.reset()
         self._comparison.pin()
         self.session.playback.try_settings(changes)

@@ -1,4 +1,4 @@
-"""Many runs in the background, summed up by a sentence and a histogram."""
+"""The experiments that make many runs, and sum them up in a sentence and a histogram."""
 
 from collections.abc import Callable
 from functools import partial
@@ -21,7 +21,7 @@ Work = Callable[[Project, Progress], Outcome]
 
 
 class Experiment(QWidget):
-    """Its outcome goes when the project changes, since it would no longer be true of it."""
+    """An experiment's controls and outcome. The outcome goes when the project changes."""
 
     def __init__(self, session: Session, title: str, chart: Histogram, *counts: Count) -> None:
         super().__init__()
@@ -38,7 +38,7 @@ class Experiment(QWidget):
         self._show()
 
     def work(self) -> Work:
-        """What to do, with the values of the fields as they are now."""
+        """Return the work to do, with the values that the fields have now."""
         raise NotImplementedError
 
     def start(self) -> None:

@@ -26,7 +26,7 @@ _Move = QTableView.CursorAction
 
 
 class PointGrid(GridModel):
-    """A row a point: its values, class and count. Typing in the empty last row adds a point.
+    """A row for each point, with its values, class and count. Typing in the last row adds a point.
 
     The count's column is hidden where the rule has none: taking it away would reset the table
     under a student who has just typed a third class.
@@ -126,7 +126,7 @@ class PointGrid(GridModel):
 
 
 class _PausingCell(QStyledItemDelegate):
-    """A run that played on would overwrite a count as it is typed."""
+    """An editor that pauses the run, which would otherwise overwrite a count as it is typed."""
 
     def __init__(self, grid: PointGrid, playback: Playback) -> None:
         super().__init__(grid)
@@ -139,7 +139,7 @@ class _PausingCell(QStyledItemDelegate):
 
 
 class PointTable(QTableView):
-    """Tab goes through a point's values and class to the next point, or else down the counts."""
+    """A table in which Tab goes through a point's cells to the next point, or down the counts."""
 
     def __init__(self, grid: PointGrid, playback: Playback) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""Classifying a typed item, or a drawn one."""
+"""The Predict page, which classifies a typed item or a drawn one."""
 
 import re
 from functools import partial
@@ -23,9 +23,9 @@ from perceptron_gui.ui.widgets.look import Look
 
 _TYPE, _PASTE, _DRAW = "Type an item to classify", "Paste an item to classify", "Draw a picture"
 _MOST_DRAWN = 3
-"""Scores beside a drawing."""
+"""The most scores that are listed beside a drawing."""
 _MOST_FIELDS = 200
-"""Nobody types more, so one field takes them all, pasted."""
+"""The most features that get a field each. With more, their values are pasted into one field."""
 
 
 class PredictTab(Tab):

@@ -16,7 +16,7 @@ Result = TypeVar("Result")
 
 
 class Tab(QWidget):
-    """Follows the frame while it is on show, and costs nothing otherwise."""
+    """A tab that follows the frame while it is on show, and costs nothing otherwise."""
 
     def __init__(self, session: Session, look: Look) -> None:
         super().__init__()

@@ -93,7 +93,7 @@ class TabWidget(QTabWidget):
             self._options.put_beside(Side.STEP)
 
     def _follow_side(self) -> None:
-        """Why is open here just when it is beside a presentation, since it marks the plane."""
+        """Keep the Why tab and the presentation's Why pane in step, since both mark the plane."""
         wanted = self._options.side == Side.WHY
         if wanted != (self.why.parent() is self._stack):
             self.open(self.why if wanted else self.step)

@@ -36,7 +36,7 @@ class _StepPage:
 
 
 def _page(frame: Frame, timeline: Timeline | None, progress: Progress) -> _StepPage:
-    """The table has a timeline of its own, so that filling it never moves the cursor."""
+    """Work out the cursor's page, on a separate timeline so that the cursor never moves."""
     timeline = timeline or Timeline(frame.run)
     table = table_for(frame.run)
     header = table.header

@@ -1,4 +1,4 @@
-"""How the weights on screen do on points they have not seen."""
+"""The Test tab, which shows how the weights on screen do on points that they have not seen."""
 
 from functools import partial
 

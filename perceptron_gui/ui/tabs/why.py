@@ -1,4 +1,4 @@
-"""The verdict: can this run converge, and if not, what would help?"""
+"""The Why tab, which says whether the run can converge and, if not, what would help."""
 
 from functools import partial
 
@@ -56,7 +56,7 @@ class Offers(QWidget):
 
 
 def _outcome(offer: Offer) -> str:
-    """The further parts of a remedy stand here, where they can wrap, and not on its button."""
+    """Say what a remedy gave. Its further parts go here, since a button's text cannot wrap."""
     others = offer.remedy.titles[1:]
     return f"and {', '.join(others)}: {offer.outcome}" if others else offer.outcome
 

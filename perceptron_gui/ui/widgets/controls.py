@@ -33,12 +33,12 @@ Widget = TypeVar("Widget", bound=QWidget)
 
 
 def tip(text: str) -> str:
-    """Plain text for a tooltip, which would otherwise guess that it is HTML."""
+    """Escape plain text for a tooltip, which would otherwise guess that it is HTML."""
     return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
 
 
 def literal(text: str) -> str:
-    """Plain text for a button or menu, where & marks a shortcut and a tab starts one."""
+    """Escape plain text for a button or menu, where & marks a shortcut and a tab starts one."""
     return " ".join(text.replace("&", "&&").split())
 
 
@@ -50,7 +50,7 @@ def described(widget: Widget, name: str = "", hint: str = "") -> Widget:
 
 
 def control(widget: Widget, name: str = "", hint: str = "") -> Widget:
-    """A described widget that takes the keyboard from Tab, but not from a click."""
+    """Describe a widget, and let it take the keyboard from Tab but not from a click."""
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return described(widget, name, hint)
 
@@ -102,14 +102,14 @@ def make_compact(view: QTableView) -> None:
 
 
 def popup_menu(parent: QWidget) -> QMenu:
-    """For one use."""
+    """Make a menu that deletes itself when it closes."""
     menu = QMenu(parent, toolTipsVisible=True)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return menu
 
 
 class Dropdown(QComboBox):
-    """Maps values to their titles. `chosen` hears only of the user's own choices."""
+    """A list of values to choose from by their titles. Only the user's choices call `chosen`."""
 
     def __init__(
         self, hint: str, chosen: Callable[[Any], object], titles: Mapping[Any, str] | None = None
@@ -159,7 +159,7 @@ class Count(QSpinBox):
 
 
 class Slider(QSlider):
-    """Jumps to where it is clicked."""
+    """A slider that jumps to where it is clicked."""
 
     def __init__(self, name: str, hint: str) -> None:
         super().__init__(Qt.Orientation.Horizontal)

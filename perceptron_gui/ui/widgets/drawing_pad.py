@@ -17,11 +17,11 @@ _HINT = (
     "The cells are what is classified. A line is first fitted to the size of the data’s figures."
 )
 _PATH_STEPS = 80
-"""Places on a path, along the height of the pad."""
+"""The number of places on a drawn path that spans the height of the pad."""
 
 
 class DrawingPad(QWidget):
-    """With two values, the mouse sets cells. With greys, it leaves a path that a brush inks."""
+    """A picture to draw. If pixels have two values the mouse sets them, and else a brush inks them."""
 
     drawn = Signal()
 
@@ -83,7 +83,8 @@ class DrawingPad(QWidget):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._last = None
-        if self._brush is not None:  # Not sooner, or the ink would slide from under the pointer.
+        # Fitting any sooner would slide the ink from under the pointer.
+        if self._brush is not None:
             self._show(self._brush.picture(self._brush.fitted(self._path)))
 
     def paintEvent(self, event: QPaintEvent) -> None:

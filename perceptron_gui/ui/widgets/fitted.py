@@ -1,4 +1,4 @@
-"""Text as large as its room allows."""
+"""Text that is as large as its room allows."""
 
 from collections.abc import Callable
 
@@ -12,7 +12,7 @@ _NOTCH = 0.94
 
 
 def shrink_to_fit(widget: QWidget, factor: float, fits: Callable[[], bool]) -> float:
-    """Scale the font down from `factor`, but not below the usual size. Returns where it ended."""
+    """Scale the font down from `factor` until it fits or is of the usual size; return the factor."""
     scale_font(widget, factor)
     while factor > 1 and not fits():
         factor = max(1.0, factor * _NOTCH)
@@ -21,7 +21,7 @@ def shrink_to_fit(widget: QWidget, factor: float, fits: Callable[[], bool]) -> f
 
 
 class FittedLabel(QLabel):
-    """Plain text. It only shrinks until it is next magnified, so changing numbers keep still."""
+    """A label that only shrinks until it is next magnified, so that changing numbers keep still."""
 
     def __init__(self, name: str, role: str = "") -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
@@ -31,7 +31,7 @@ class FittedLabel(QLabel):
         self._largest = self._factor = 1.0
 
     def magnify(self, factor: float, *longest: str) -> None:
-        """Be as tall as the tallest of these texts is at that size, or else one line."""
+        """Set the largest size, and make room for the tallest of these texts, or for one line."""
         self._largest = self._factor = factor
         scale_font(self, factor)
         tallest = max((self._height_of(text) for text in longest), default=0)

@@ -17,7 +17,7 @@ CENTRED = Qt.AlignmentFlag.AlignCenter.value
 
 
 class GridModel(QAbstractTableModel):
-    """Subclasses give the cells. Views keep their place unless the columns change."""
+    """A table whose subclasses give the cells. Views keep their place unless the columns change."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)

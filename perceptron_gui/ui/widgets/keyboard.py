@@ -1,4 +1,4 @@
-"""Sharing the plain keys between the run and the widget that has the keyboard."""
+"""The sharing of the plain keys between the run and the widget that has the keyboard."""
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
@@ -21,13 +21,13 @@ _LEAVING = {_Key.Key_Return, _Key.Key_Enter, _Key.Key_Escape}
 
 
 class Keyboard(QObject):
-    """A focused widget keeps the keys it needs, until Enter, Escape or a click elsewhere.
+    """Lets a focused widget keep the keys it needs, until Enter, Escape or a click elsewhere.
 
     Losing the keyboard is what makes a field take up its typed value.
     """
 
     escaped = Signal()
-    """Escape was pressed while the plane had the keys already."""
+    """Emitted when Escape is pressed while the plane has the keyboard already."""
 
     def __init__(self, window: QWidget, plane: QWidget) -> None:
         super().__init__(window)

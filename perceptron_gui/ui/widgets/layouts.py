@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 Part = QWidget | QLayout
 STRETCH = None
-"""In a `row` or `column`, takes up the spare room."""
+"""A part of a `row` or `column` that is empty, and takes up the spare room."""
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
@@ -30,7 +30,7 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
 
 
 def row(*parts: Part | None, spacing: int = 6, growing: Part | None = None) -> QBoxLayout:
-    """The part that is `growing` takes up the spare room."""
+    """Lay parts out side by side. The one that is `growing` takes up the spare room."""
     return _filled(QHBoxLayout(), parts, spacing, growing)
 
 
@@ -66,7 +66,7 @@ def holder(layout: QLayout, role: str = "page") -> QFrame:
 
 
 def settle_layouts(window: QWidget) -> None:
-    """Qt would take a turn of the event loop for each level, and paint at each size on the way."""
+    """Lay everything out now. Qt would do one level at each turn of its loop, and paint each time."""
     for layout in reversed(window.findChildren(QLayout)):
         layout.activate()
 

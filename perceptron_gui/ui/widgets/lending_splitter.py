@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 
 class LendingSplitter(QSplitter):
-    """Always starts from the user's `own` sizes, so that no order of events leaves a trace.
+    """A splitter that lends from the user's `own` sizes, so that no order of events leaves a trace.
 
     Each pane comes with its first size and its share of any extra room.
     """

@@ -15,7 +15,7 @@ _Role = QPalette.ColorRole
 
 
 class Look(QObject):
-    """`choice` is a theme's name, or "system" to follow the desktop."""
+    """The window's colours and icons. `choice` is a theme's name, or "system" for the desktop's."""
 
     changed = Signal()
 
@@ -31,7 +31,7 @@ class Look(QObject):
         self._apply()
 
     def icon(self, name: str, on_accent: bool = False) -> QIcon:
-        """A Material Design icon. A name ending in ":mirrored" is flipped left to right."""
+        """Return a Material Design icon. A name ending in ":mirrored" is flipped left to right."""
         colour = self.theme.paper if on_accent else self.theme.ink
         glyph, _, mirrored = name.partition(":")
         icon: QIcon = qtawesome.icon(

@@ -19,10 +19,12 @@ class SideColumn(QWidget):
         self._column.insertWidget(0, square)
 
     def spare_height(self, kept: int) -> int:
-        """Make the top pane as square as leaves `kept` pixels; return what is over."""
+        """Make the top pane as square as leaves `kept` pixels below, and return the pixels to
+        spare.
+        """
         room = self.height() - self._column.spacing()
         top = max(min(self.width(), room - kept), 1)
-        # Shares, since a fixed height would keep the window from shrinking.
+        # These are shares, since a fixed height would keep the window from shrinking.
         self._column.setStretch(0, top)
         self._column.setStretch(1, room - top)
         return room - top - kept
@@ -33,7 +35,9 @@ class SideColumn(QWidget):
         self._rest.refresh()
 
     def minimumSizeHint(self) -> QSize:
-        """Asked afresh: the layout's own is stale at launch, and would enlarge a small window."""
+        """Ask the splitter, since the layout's hint is stale at launch and would enlarge the
+        window.
+        """
         return self._rest.minimumSizeHint()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
