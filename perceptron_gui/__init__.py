@@ -14,9 +14,8 @@ def __getattr__(name: str) -> object:
     """Import the API on first use, since every other module is imported through this one."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(
-        import_module(f"{__name__}.{'ui.from_python' if name == 'show' else 'api'}"), name
-    )
+    module = "ui.from_python" if name == "show" else "api"
+    return getattr(import_module(f"{__name__}.{module}"), name)
 
 
 def __dir__() -> list[str]:

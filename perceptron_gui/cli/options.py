@@ -2,6 +2,7 @@
 
 import re
 from argparse import BooleanOptionalAction, Namespace
+from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -39,7 +40,8 @@ def add_run_options(parser: Parser, *, needs_file: bool = True) -> None:
 
 def add_data_options(parser: Parser, *, labelled: bool) -> None:
     scene = "which of a project's scenes, from 1 (default: the one it was saved on)"
-    parser.add_argument("--scene", type=typed(_scene_number), metavar="N", help=scene)
+    number = _whole_number("a scene's number", 1)
+    parser.add_argument("--scene", type=number, metavar="N", help=scene)
     title = "data (columns go by name, by number from 1, or by range: 3-32)"
     add = parser.add_argument_group(title).add_argument
     add("--label", metavar="COLUMN", help="the class column, or the one-hot columns")
@@ -64,7 +66,8 @@ def add_data_options(parser: Parser, *, labelled: bool) -> None:
     add("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
     add("--header", action=BooleanOptionalAction, help="whether a row names the columns")
     add("--sheet", metavar="SHEET", help="a workbook's sheet, or an npz or mat file's array")
-    add("--skip-lines", type=typed(_line_count), metavar="N", help="pass over the first N lines")
+    lines = _whole_number("a number of lines", 0)
+    add("--skip-lines", type=lines, metavar="N", help="pass over the first N lines")
 
 
 def add_test_labels(parser: Parser) -> None:
@@ -80,16 +83,13 @@ def _image(text: str) -> tuple[int, int]:
     return int(shape[1]), int(shape[2])
 
 
-def _scene_number(text: str) -> int:
-    if not re.fullmatch("[1-9][0-9]{0,8}", text.strip()):
-        raise InputError(f"{text} is not a scene's number. Type a whole number from 1.")
-    return int(text)
+def _whole_number(meaning: str, lowest: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not re.fullmatch(f"[{lowest}-9][0-9]{{0,8}}", text.strip()):
+            raise InputError(f"{text} is not {meaning}. Type a whole number from {lowest}.")
+        return int(text)
 
-
-def _line_count(text: str) -> int:
-    if not re.fullmatch("[0-9]{1,9}", text.strip()):
-        raise InputError(f"{text} is not a number of lines. Type a whole number from 0.")
-    return int(text)
+    return typed(parse)
 
 
 def _add_training_options(parser: Parser) -> None:

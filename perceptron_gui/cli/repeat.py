@@ -38,12 +38,11 @@ def run(options: Namespace, parser: Parser) -> None:
         parser.error("Give only one of --test, --test-share and --new-points.")
     count = seeds.checked_seeds(options.seeds)
     work = read_work(options)
-    if options.new_points:
-        with watching("Training") as progress:
+    job = None if options.new_points else _tested_run(work, options)
+    with watching("Training") as progress:
+        if job is None:
             result = seeds.repeat_on_new_points(work.project, count, progress)
-    else:
-        job = _tested_run(work, options)
-        with watching("Training") as progress:
+        else:
             result = seeds.repeat_run(job, count, progress)
     if options.json:
         print_json(_document(result))

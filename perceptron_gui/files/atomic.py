@@ -45,7 +45,7 @@ def abandon_writes() -> None:
 
 @contextmanager
 def _unless_held_open(path: Path) -> Iterator[None]:
-    """Explain that Windows will not change a file which another program, such as Excel, has open."""
+    """Explain that Windows will not change a file which Excel, say, has open."""
     try:
         yield
     except PermissionError as error:
@@ -84,9 +84,8 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
         with _may_start:
             stream = _drafts[draft] = draft.open("xb")
         with stream:
-            with suppress(
-                OSError
-            ):  # The file may be new, and some shares and sticks have no modes.
+            # The file may be new, and some shares and sticks have no modes.
+            with suppress(OSError):
                 shutil.copymode(target, draft)
             yield stream
             _flush_to_disk(stream)

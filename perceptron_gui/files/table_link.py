@@ -66,7 +66,7 @@ def read_options_from(fields: Any) -> ReadOptions:
 
 
 def _is_near(path: Path, folder: Path) -> bool:
-    """Tell whether the way from `folder` to `path` stays on one drive, and enters no home folder."""
+    """Tell whether the way from `folder` to `path` keeps to one drive and enters no home folder."""
     path, folder = _plain(path), _plain(folder)
     shared = next((above for above in (folder, *folder.parents) if above in path.parents), None)
     if shared is None or (shared == shared.parent and shared != folder):

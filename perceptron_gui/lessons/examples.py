@@ -11,6 +11,7 @@ from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.data.generators import Generation
 from perceptron_gui.data.pixels import Shape
 from perceptron_gui.document.project import Project, generated_project, new_project
+from perceptron_gui.document.scene import Companion
 from perceptron_gui.learning.automatic import CHOOSABLE
 from perceptron_gui.learning.settings import Settings
 
@@ -21,7 +22,7 @@ class Example:
     note: str
     source: Generation | Callable[[], Dataset]
     settings: Settings = field(default_factory=Settings)
-    companion: str | None = None
+    companion: Companion | None = None
     """The picture that it opens beside the plane."""
 
     def project(self) -> Project:
@@ -121,7 +122,7 @@ EXAMPLES = {
         "Standardize, and the bowl is round.",
         _stretched,
         Settings(rule="batch-adaline", rate=0.04, epochs=40),
-        "weight_space",
+        Companion.WEIGHT_SPACE,
     ),
     "outlier": Example(
         "Adaline and an outlier",
@@ -149,7 +150,7 @@ EXAMPLES = {
         Settings(
             rule="network", hidden=2, init="random", seed=1, rate=0.3, epochs=300, order="file"
         ),
-        "hidden_space",
+        Companion.HIDDEN_SPACE,
     ),
     "letters": Example(
         "Letters",
@@ -157,7 +158,7 @@ EXAMPLES = {
         "and taken from those of the guess.",
         _letters,
         Settings(rate=1),
-        "pictures",
+        Companion.PICTURES,
     ),
     "digits": Example(
         "Digits",
@@ -165,6 +166,6 @@ EXAMPLES = {
         "Data: E. Alpaydin and C. Kaynak, UCI, CC BY 4.0.",
         lambda: _table("digits.csv", (8, 8)),
         Settings(keep="averaged", epochs=5),
-        "pictures",
+        Companion.PICTURES,
     ),
 }

@@ -1,1 +1,1 @@
-"""The state of one window: its document, its playback and its background work. It has no widgets."""
+"""The state of one window: its document, playback and background work. It has no widgets."""

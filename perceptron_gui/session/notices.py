@@ -11,7 +11,7 @@ from perceptron_gui.base.errors import InputError
 
 @dataclass(frozen=True, slots=True)
 class Notice:
-    """A message in plain text. Each of its `offers` is a button's title and what the button does."""
+    """A message in plain text. Each of its `offers` is a button's title and what it does."""
 
     text: str
     is_problem: bool = False

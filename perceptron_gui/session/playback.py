@@ -53,7 +53,7 @@ def _speed_for(project: Project) -> float:
     return next(speed for speed in SPEEDS[2:] if speed >= wanted)
 
 
-def _to(step: int, looking_ahead: bool = False) -> Move:
+def _move_to(step: int, looking_ahead: bool = False) -> Move:
     def move(timeline: Timeline) -> Iterator[None]:
         yield from timeline.walk(step)
         if looking_ahead:
@@ -63,7 +63,7 @@ def _to(step: int, looking_ahead: bool = False) -> Move:
 
 
 class Playback(QObject):
-    """Owns the worker, and publishes each new `frame`. Its timer runs only while something moves."""
+    """Owns the worker, and publishes each `frame`. Its timer runs only while something moves."""
 
     frame_changed = Signal()
     state_changed = Signal()
@@ -72,7 +72,7 @@ class Playback(QObject):
 
     def __init__(self, parent: QObject, document: Document) -> None:
         super().__init__(parent)
-        self._trouble = "", False
+        self._last_problem = "", False
         self.playing = False
         self.busy = False
         self.live_fit = False
@@ -166,13 +166,13 @@ class Playback(QObject):
     def seek(self, step: int, beat: Beat | None = None) -> None:
         """Go to a step. With a `beat`, also show that much of the step after it."""
         self.playing, self._goal, self.beat, self._moves_on = False, step, beat, False
-        self._worker.go(self.frame.run, _to(step, looking_ahead=beat is not None))
-        self._collect(_PATIENCE_SECONDS)
+        self._worker.go(self.frame.run, _move_to(step, looking_ahead=beat is not None))
+        self._publish_frame(_PATIENCE_SECONDS)
 
     def await_cursor(self) -> None:
         """Wait for a move such as Next Mistake, which has no `destination` until it is made."""
         if self.busy and self._moves_on:
-            self._collect(_CATCH_UP_SECONDS)
+            self._publish_frame(_CATCH_UP_SECONDS)
 
     def to_end(self) -> None:
         self.seek(END)
@@ -187,7 +187,7 @@ class Playback(QObject):
             self.seek(0)
         else:
             self.playing, self.carried = False, None
-            self._start(0)
+            self._start_run(0)
 
     def step_by(self, steps: int) -> None:
         self._move(lambda timeline: timeline.walk(timeline.step + steps))
@@ -226,7 +226,7 @@ class Playback(QObject):
         if self.live_fit:
             self.to_end()
 
-    def hold(self, frame: Frame, playing: bool = False) -> None:
+    def show_only(self, frame: Frame, playing: bool = False) -> None:
         """Show a frame that was trained elsewhere. The worker ends, so this is for exports."""
         self.close()
         self.frame, self.playing, self.busy = frame, playing, False
@@ -248,7 +248,7 @@ class Playback(QObject):
             self._goal = None
         self.beat, self._moves_on = None, True
         self._worker.then(move)
-        self._collect(_PATIENCE_SECONDS)
+        self._publish_frame(_PATIENCE_SECONDS)
 
     def _picked(self, row: int, project: Project) -> Edit:
         if self.position > _MOST_STEPS_LISTED:
@@ -266,18 +266,19 @@ class Playback(QObject):
         wanted = scene.display.speed if scene.display else None
         chosen = wanted and next(speed for speed in SPEEDS if speed >= wanted)
         self._chosen_speeds = {_takes_small_steps(scene.project): chosen}
-        self._start(scene.step)
+        self._start_run(scene.step)
 
     def _cursor(self) -> Cursor:
         return Cursor(min(self.destination, THE_END), self.carried)
 
     def _follow_edit(self, effect: Effect | Cursor) -> None:
+        """Start the edited project's run, at the step that the edit's effect calls for."""
         if isinstance(effect, Cursor):
             self.playing, self.carried = False, effect.carried
-            self._start(effect.step, continues=True)
+            self._start_run(effect.step, continues=True)
             return
         if effect is Effect.STEP_ON:
-            self._start(len(self._document.project.settings.order), picked_from=self.frame.run)
+            self._start_run(len(self._document.project.settings.order), picked_from=self.frame.run)
             return
         step = self.destination
         if effect is Effect.CARRY:
@@ -286,7 +287,7 @@ class Playback(QObject):
             self.playing, self.carried, step = False, None, 0
         if self.live_fit and effect is not Effect.SHOW_START:
             step = END
-        self._start(step, continues=effect is Effect.KEEP_PLACE)
+        self._start_run(step, continues=effect is Effect.KEEP_PLACE)
 
     def _carry(self, step: int) -> int:
         """Let the next run go on from the weights on screen, and return the step to show."""
@@ -298,15 +299,18 @@ class Playback(QObject):
             self.carried = tuple(start.tolist())
         return END if step == END else 0
 
-    def _start(self, step: int, continues: bool = False, picked_from: Run | None = None) -> None:
+    def _start_run(
+        self, step: int, continues: bool = False, picked_from: Run | None = None
+    ) -> None:
         project, self.picked_from, self.beat = self._document.project, picked_from, None
         step, self._moves_on = END if step == THE_END else step, False
         self.frame, self._goal = Frame(project, Run.of(project, self.carried)), step
-        self._worker.go(self.frame.run, _to(step), continues)
-        self._collect(_PATIENCE_SECONDS, is_new=True)
+        self._worker.go(self.frame.run, _move_to(step), continues)
+        self._publish_frame(_PATIENCE_SECONDS, is_new=True)
 
     def _tick(self) -> None:
-        self._collect()
+        """Publish the worker's progress and, while playing, ask for the steps that are due."""
+        self._publish_frame()
         now = time.perf_counter()
         elapsed, self._last_tick = min(now - self._last_tick, 0.1), now
         # A large set's frames come seldom. Fast play keeps its speed, and slow play waits for each.
@@ -317,9 +321,10 @@ class Playback(QObject):
         if self._steps_owed >= 1 and not self.busy:
             steps, self._steps_owed = divmod(self._steps_owed, 1)
             self._goal, self.busy = None, True
-            self._worker.go(self.frame.run, _to(min(self.frame.step + int(steps), END)))
+            self._worker.go(self.frame.run, _move_to(min(self.frame.step + int(steps), END)))
 
-    def _collect(self, patience: float = 0.0, is_new: bool = False) -> None:
+    def _publish_frame(self, patience: float = 0.0, is_new: bool = False) -> None:
+        """Make `frame` from the worker's latest snapshot, waiting up to `patience` seconds."""
         news, self.busy = self._worker.take(patience)
         project, run = self.frame.project, self.frame.run
         if isinstance(news, Exception):
@@ -340,8 +345,8 @@ class Playback(QObject):
             self._timer.start()
         if is_new or news is not None:
             self.frame_changed.emit()
-        if self._trouble != (trouble := (self.frame.problem, self.frame.diverged)):
-            self._trouble = trouble
+        if self._last_problem != (problem := (self.frame.problem, self.frame.diverged)):
+            self._last_problem = problem
             self.problem_changed.emit()
         self.state_changed.emit()
         if isinstance(news, Exception) and not isinstance(news, InputError):

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtGui import QUndoCommand
 
-State = TypeVar("Moment")
+State = TypeVar("State")
 
 
 class Swap(QUndoCommand):

@@ -5,13 +5,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QMainWindow
 
 from perceptron_gui.base.arrays import NO_ROWS
 from perceptron_gui.lessons.examples import EXAMPLES
 from perceptron_gui.plots.plane.live_plane import LivePlane
 from perceptron_gui.session.job import Job
-from perceptron_gui.session.options import Tool
 from perceptron_gui.session.recovery import Recovery
 from perceptron_gui.session.session import Session
 from perceptron_gui.ui.dialogs import help
@@ -23,17 +22,17 @@ from perceptron_gui.ui.files.saver import Saver
 from perceptron_gui.ui.homework.checker.dialog import CheckWindow
 from perceptron_gui.ui.homework.worksheets.exporter import WorksheetExporter
 from perceptron_gui.ui.lessons.presentation import PresentationView
-from perceptron_gui.ui.lessons.scene_bar import Pager, reset_button
 from perceptron_gui.ui.menus import commands
 from perceptron_gui.ui.menus.table import MENU_BAR, RECENT
 from perceptron_gui.ui.panels.banner import Banner
 from perceptron_gui.ui.panels.classes import ClassBar
+from perceptron_gui.ui.panels.toolbar import presentation_buttons, toolbar
 from perceptron_gui.ui.panels.transport import Transport
 from perceptron_gui.ui.preferences import Preferences
 from perceptron_gui.ui.widgets.actions import Actions, Command, Commands, unless
-from perceptron_gui.ui.widgets.controls import action_button, control, literal, popup_menu, tip
+from perceptron_gui.ui.widgets.controls import literal, popup_menu, tip
 from perceptron_gui.ui.widgets.keyboard import Keyboard
-from perceptron_gui.ui.widgets.layouts import column, holder, row, settle_layouts
+from perceptron_gui.ui.widgets.layouts import column, holder, settle_layouts
 from perceptron_gui.ui.widgets.look import Look, app_icon
 from perceptron_gui.ui.workspace import Workspace
 
@@ -49,6 +48,7 @@ class MainWindow(QMainWindow):
         self.preferences = preferences = Preferences(self, folder)
         self.look = Look(self, preferences.text("theme"))
         self.session = session = Session(self)
+        self._scenes = session.document.scenes
         self.plane = LivePlane(self, session)
         self.saver = Saver(self, session, preferences)
         self.opener = Opener(self, session, preferences, self.saver)
@@ -66,8 +66,12 @@ class MainWindow(QMainWindow):
         self.recent_menu = self.commands.menus[RECENT]
         self.recent_menu.aboutToShow.connect(self._list_recent_files)
         self.workspace = Workspace(session, self.look, self.commands, self.plane, self.banner)
-        self.transport = Transport(session.playback, self.commands, self.look, self._make_remote())
-        self._toolbar = self._make_toolbar()
+        leave = partial(self.present, False)
+        buttons = presentation_buttons(
+            session.document, self.commands, self.look, self.menuBar(), leave
+        )
+        self.transport = Transport(session.playback, self.commands, self.look, buttons)
+        self._toolbar = toolbar(self.commands, self.classes)
         self._layout = column(self._toolbar, self.workspace, self.transport, growing=self.workspace)
         self._layout.setContentsMargins(8, 2, 8, 6)
         self.setCentralWidget(holder(self._layout))
@@ -96,7 +100,7 @@ class MainWindow(QMainWindow):
         return CheckWindow(self, self.session, self.look, self.plane.fit)
 
     def present(self, on: bool) -> None:
-        """Begin or end presenting. Ending asks about improvised edits, and may be cancelled there."""
+        """Begin or end presenting. Ending asks about improvised edits, and may be cancelled."""
         if self._asking_to_leave:
             return
         self._asking_to_leave = True
@@ -106,16 +110,16 @@ class MainWindow(QMainWindow):
             self._asking_to_leave = False
         if agreed:
             self._set_presenting(on)
-        elif self.session.document.scenes.presenting:
+        elif self._scenes.presenting:
             self.setWindowState(self.windowState() | Qt.WindowState.WindowFullScreen)
 
     def _set_presenting(self, on: bool) -> None:
-        document, full = self.session.document, Qt.WindowState.WindowFullScreen
-        if on == document.scenes.presenting:
+        full = Qt.WindowState.WindowFullScreen
+        if on == self._scenes.presenting:
             return
         if not on:  # This comes first, or the presentation would lay itself out once more.
             self.presentation.leave()
-        document.scenes.present(on)
+        self._scenes.present(on)
         # With 0 the layout sets the minimum, which could push the window off a small screen.
         self.setMinimumWidth(1 if on else 0)
         for bar in (self.menuBar(), self._toolbar):
@@ -152,7 +156,7 @@ class MainWindow(QMainWindow):
         self.preferences.put("layout/window", self.saveGeometry())
         self.workspace.remember_layout(self.preferences)
         self.session.playback.close()
-        history = self.session.document.scenes.history
+        history = self._scenes.history
         for part in (history, *history.stacks()):
             part.blockSignals(True)  # They signal even as they are destroyed.
         for job in self.findChildren(Job):
@@ -161,7 +165,7 @@ class MainWindow(QMainWindow):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.WindowStateChange and not self.isFullScreen():
             # The desktop has its own ways out of full screen. A question must wait until it is out.
-            if self.session.document.scenes.improvised:
+            if self._scenes.improvised:
                 QTimer.singleShot(0, self, partial(self.present, False))
             else:
                 self.present(False)
@@ -175,7 +179,7 @@ class MainWindow(QMainWindow):
         self.opener.open(*map(Path, files))
 
     def _all_commands(self) -> Commands:
-        session, exporter, scenes = self.session, self.exporter, self.session.document.scenes
+        session, exporter, scenes = self.session, self.exporter, self._scenes
         document, playback, options = session.document, session.playback, session.options
         worksheets = WorksheetExporter(self, session, self.preferences, exporter.job)
         is_offered = unless(lambda: self.recovery.offered, "No unsaved work was left behind.")
@@ -205,43 +209,9 @@ class MainWindow(QMainWindow):
     def _experiment(self, name: str) -> None:
         if name not in ("pin", "unpin"):  # The others answer in a tab.
             self.present(False)
-            if self.session.document.scenes.presenting:
+            if self._scenes.presenting:
                 return
         self.workspace.tabs.experiment(name)
-
-    def _make_remote(self) -> QWidget:
-        """What a presentation has in place of the menu bar and the scene bar."""
-        menus = control(QToolButton(), "Menus", "Every command, without leaving the presentation")
-        menus.setMenu(QMenu(menus))
-        menus.menu().addActions(self.menuBar().actions())
-        menus.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        leave = control(QToolButton(), "Leave", "Leave the presentation (Escape)")
-        leave.clicked.connect(partial(self.present, False))
-
-        def paint() -> None:
-            menus.setIcon(self.look.icon("menu"))
-            leave.setIcon(self.look.icon("fullscreen-exit"))
-
-        paint()
-        self.look.changed.connect(paint)
-        document = self.session.document
-        reset, pager = reset_button(document, self.commands), Pager(document, self.commands)
-        return holder(row(reset, pager, menus, leave, spacing=4))
-
-    def _make_toolbar(self) -> QWidget:
-        def buttons(*names: str, text: bool = False) -> list[QToolButton]:
-            made = [action_button(self.commands[name], text=text) for name in names]
-            for button in made:
-                button.setIconSize(QSize(20, 20))
-            return made
-
-        self.commands["export-weights"].setIconText("Export weights")
-        self.commands["live-fit"].setIconText("Live fit")
-        self.classes.append(*buttons("add-class"))
-        tools = row(*buttons(*(tool for tool in Tool if tool != Tool.PICK)), spacing=2)
-        edits = buttons("undo", "redo", "fit")
-        others = row(*edits, *buttons("live-fit", "export-weights", text=True), spacing=2)
-        return holder(row(tools, self.classes, others, spacing=24, growing=self.classes))
 
     def _connect(self) -> None:
         session, document = self.session, self.session.document
@@ -251,7 +221,7 @@ class MainWindow(QMainWindow):
             document.changed,
             document.selection_changed,
             document.class_chosen,
-            document.scenes.history.indexChanged,
+            self._scenes.history.indexChanged,
             self.exporter.job.changed,
         ):
             signal.connect(self.commands.refresh)
@@ -263,8 +233,8 @@ class MainWindow(QMainWindow):
         session.notices.posted.connect(self.commands.refresh)
         for signal in (
             document.changed,
-            document.scenes.history.cleanChanged,
-            document.scenes.undo_stack.cleanChanged,
+            self._scenes.history.cleanChanged,
+            self._scenes.undo_stack.cleanChanged,
         ):
             signal.connect(self._show_title)
         for signal in (session.picture_changed, session.playback.speed_changed):

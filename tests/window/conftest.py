@@ -13,6 +13,7 @@ def launch(qtbot, tmp_path):
     """Opens windows that share one home folder. Fails a test that leaks a thread or a widget."""
     QApplication.setStyle("Fusion")
     gc.disable()  # As in the program, only the GUI thread may collect Qt objects.
+    gc.freeze()  # The collection at the end then looks only at what this test has made.
     users, before = [], set(QApplication.allWidgets())
 
     def open_window(folder=tmp_path / "home", **options):
@@ -25,6 +26,7 @@ def launch(qtbot, tmp_path):
     wait_until(lambda: not our_threads())
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
+    gc.unfreeze()
     gc.enable()
     assert set(QApplication.allWidgets()) <= before
 

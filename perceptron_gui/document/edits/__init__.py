@@ -11,7 +11,6 @@ from perceptron_gui.document.edits.classes import (
 from perceptron_gui.document.edits.edit import Change, Edit, Effect
 from perceptron_gui.document.edits.features import see_as_picture, show_axis, use_features
 from perceptron_gui.document.edits.model import load_model
-from perceptron_gui.document.edits.picking import pick
 from perceptron_gui.document.edits.points import (
     add_points,
     delete_points,
@@ -24,6 +23,7 @@ from perceptron_gui.document.edits.training import (
     change_settings,
     choose_automatically,
     choose_course,
+    pick,
     start_from,
     start_from_counts,
     with_settings,

@@ -93,7 +93,7 @@ def make_positive(project: Project, label: int) -> Edit:
 
 
 def _with_class_count(project: Project, before: int) -> Edit:
-    """Fit the settings to a new number of classes. An automatic rule stays if an option needs it."""
+    """Fit the settings to a new number of classes. The rule stays if an option needs it."""
     settings = project.settings
     if set(settings.misfits(len(project.styles))) - {"alpha"}:
         project = replace(project, settings=replace(settings, rule=settings.rule_for(before).name))

@@ -1,5 +1,6 @@
 """A table's first rows, with each column marked by its role. A click on one offers the others."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, Signal
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QTableView, QWidget
 from perceptron_gui.files.tables import Preview, Role
 from perceptron_gui.text.names import shortened
 from perceptron_gui.ui.widgets.controls import popup_menu, table_view
-from perceptron_gui.ui.widgets.grid_model import BACKGROUND, FOREGROUND, TextGrid
+from perceptron_gui.ui.widgets.grid_model import BACKGROUND, DISPLAY, FOREGROUND, GridModel
 from perceptron_gui.ui.widgets.layouts import column
 
 _MOST_FITTED = 30
@@ -21,10 +22,11 @@ _OFFERS = (
 )
 
 
-class _RoleGrid(TextGrid):
+class _RoleGrid(GridModel):
     def __init__(self, view: QWidget) -> None:
         super().__init__(view)
         self._view = view
+        self.texts: Sequence[Sequence[str]] = ()
         self.roles: tuple[Role, ...] = ()
 
     def cell(self, row: int, column: int, role: int) -> object:
@@ -35,7 +37,8 @@ class _RoleGrid(TextGrid):
             return colour
         if role == FOREGROUND and own in (Role.LEFT_OUT, Role.BIAS):
             return palette.color(QPalette.ColorRole.PlaceholderText)
-        return super().cell(row, column, role)
+        cells = self.texts[row]
+        return cells[column] if role == DISPLAY and column < len(cells) else None
 
 
 class ColumnRoles(QWidget):

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from perceptron_gui.text.names import joined
 from perceptron_gui.ui.preferences import Preferences
 from perceptron_gui.ui.widgets.controls import described
 from perceptron_gui.ui.widgets.layouts import column, label
@@ -85,15 +86,9 @@ def ask_to_keep(
 ) -> Reply | None:
     """Ask about the scenes edited while presenting. `saving` names a project about to close."""
     several = len(places) > 1
-    numbers = [str(place + 1) for place in places]
-    scenes = f"scene {numbers[0]}"
-    if several:
-        few = len(places) <= _MOST_SCENES_NAMED
-        scenes = (
-            f"scenes {', '.join(numbers[:-1])} and {numbers[-1]}"
-            if few
-            else f"{len(places)} scenes"
-        )
+    scenes = f"scene{'s' * several} {joined([str(place + 1) for place in places])}"
+    if len(places) > _MOST_SCENES_NAMED:
+        scenes = f"{len(places)} scenes"
     saved = "" if saving is None else f", and save “{saving}”"
     question = f"You changed {scenes} while presenting. Keep the changes{saved}?\n\n"
     if has_room:

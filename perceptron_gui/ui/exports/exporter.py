@@ -144,7 +144,7 @@ class Exporter(QObject):
             self._notices.say("The equation is on the clipboard.")
 
     def _scene_run(self) -> SceneRun:
-        """Return the scene on screen, with all that is in sight unless the view follows the points."""
+        """Return the scene on screen, with the view in sight unless that follows the points."""
         scene, plane = self._session.document.scenes.on_screen(), self._window.findChild(LivePlane)
         unbounded = scene.view.bounds is None
         if plane and not (plane.due_view or (unbounded and plane.picture.decision_view)):

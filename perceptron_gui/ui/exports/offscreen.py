@@ -74,7 +74,7 @@ class OffscreenPanes(QWidget):
         self.session = session = Session(self)
         session.document.open(Lecture((replace(scene_run.scene, step=0),)), Origin())
         session.playback.set_speed(1)  # Nothing is left out for being too fast to read.
-        session.playback.hold(frame)
+        session.playback.show_only(frame)
         if scene_run.scene.display is None:
             session.options.show(Show.COUNTS, kind_of(frame.model).sizes_points)
         self.show()
@@ -96,7 +96,7 @@ class OffscreenPanes(QWidget):
 
     def show_frame(self, frame: Frame, share: float, playing: bool = False) -> GuiTask[None]:
         """Show a frame, and end once the panes have all that they work out in the background."""
-        self.session.playback.hold(frame, playing)
+        self.session.playback.show_only(frame, playing)
         yield share
         while busy := [job for job in self.findChildren(Job) if job.busy]:
             busy[0].wait(_PATIENCE_SECONDS)

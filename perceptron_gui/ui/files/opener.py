@@ -68,7 +68,7 @@ class Opener(QObject):
     def open_example(self, example: Example) -> None:
         opened = self._open_points(example.project(), Origin(example.title), example.note)
         if opened and example.companion:
-            self._options.open_for_these_points(Companion(example.companion))
+            self._options.open_for_these_points(example.companion)
 
     def open_lesson(self, lesson: Lesson) -> None:
         self.replace(lesson.lecture(), Origin(lesson.title), "")

@@ -29,6 +29,7 @@ class Saver(QObject):
         self.job = Job(self)
         self._window, self._preferences = window, preferences
         self._document, self._notices = session.document, session.notices
+        self._scenes = session.document.scenes
         self._written = False
 
     def save(self) -> None:
@@ -53,10 +54,9 @@ class Saver(QObject):
         """Ask about unsaved work, and return whether the document may be closed."""
         if not self.finish():
             return False
-        document = self._document
-        choice = self._ask_about_improvised(saving=document.origin.name)
-        if choice is Reply.DROP and document.scenes.has_unsaved_preparation:
-            choice = prompts.ask_to_save(self._window, document.origin.name)
+        choice = self._ask_about_improvised(saving=self._document.origin.name)
+        if choice is Reply.DROP and self._scenes.has_unsaved_preparation:
+            choice = prompts.ask_to_save(self._window, self._document.origin.name)
         if choice is None:
             return False
         if choice not in (Reply.DROP, Reply.DISCARD):
@@ -66,8 +66,8 @@ class Saver(QObject):
             if not self._written:
                 return False
         # Presenting anew drops them, so nothing asks about them again.
-        if document.scenes.improvised:
-            document.scenes.present(True)
+        if self._scenes.improvised:
+            self._scenes.present(True)
         return True
 
     def may_stop_presenting(self) -> bool:
@@ -76,14 +76,13 @@ class Saver(QObject):
 
     def _ask_about_improvised(self, saving: str | None = None) -> Reply | None:
         """Ask whether to keep the improvised edits, and do so. With none, the reply is `DROP`."""
-        document = self._document
-        if not (places := document.scenes.improvised):
+        if not (places := self._scenes.improvised):
             return Reply.DROP
         choice = prompts.ask_to_keep(
-            self._window, places, document.scenes.has_room_for_improvised, saving
+            self._window, places, self._scenes.has_room_for_improvised, saving
         )
         if choice in (Reply.KEEP_AS_NEW, Reply.KEEP_IN_PLACE):
-            document.scenes.keep_improvised(as_new_scenes=choice is Reply.KEEP_AS_NEW)
+            self._scenes.keep_improvised(as_new_scenes=choice is Reply.KEEP_AS_NEW)
         return choice
 
     def _ask_where(self, stem: str) -> None:
@@ -119,17 +118,16 @@ class Saver(QObject):
         self._write(path)
 
     def _saved_note(self, path: Path) -> str:
-        document = self._document
-        if document.scenes.keeps_edits_apart:
-            later = " You can keep your changes when you leave." * bool(document.scenes.improvised)
+        if self._scenes.keeps_edits_apart:
+            later = " You can keep your changes when you leave." * bool(self._scenes.improvised)
             return f"Saved the scenes as they were prepared.{later}"
-        if document.scenes.is_away_from_start:
-            return f"Saved {path}, with this scene starting {start_of(document)}."
+        if self._scenes.is_away_from_start:
+            return f"Saved {path}, with this scene starting {start_of(self._scenes)}."
         return f"Saved {path}."
 
     def _write(self, path: Path) -> None:
         self._written = False
-        lecture, table = self._document.scenes.to_be_saved(), self._document.origin.link
+        lecture, table = self._scenes.to_be_saved(), self._document.origin.link
         note = self._saved_note(path)
         self._notices.say("")  # An earlier "Saved" must not speak for this time.
         # What is said while saving may await an answer.

@@ -39,7 +39,7 @@ class TableFinder:
             self.found(table.path, table.options, warning)
 
     def _or_recent_copy(self, digest: str, path: Path) -> Path:
-        """Look among the recent files for a missing table, which a project may know only by name."""
+        """Look among the recent files for a missing table, of which only the name is known."""
         if digest_of(path) or not digest:
             return path
         namesakes = (other for other in self.preferences.recent_files() if other.name == path.name)
@@ -51,7 +51,7 @@ class TableFinder:
             return
 
         def moved(path: Path) -> Path:
-            """Return a file's new path. Other missing files have probably gone to the same folder."""
+            """Return a file's new path. Other missing files probably went to the same folder."""
             if path == missing:
                 return chosen
             return path if digest_of(path) else chosen.parent / path.name

@@ -147,7 +147,7 @@ class PresentationView(QWidget):
                 self.status.show_text(status_of(playback))
 
     def _show_note(self, notice: Notice) -> None:
-        """Show a note briefly in place of the status. Only a problem is worth moving the plane for."""
+        """Show a note briefly in place of the status. The banner is kept for problems."""
         if not self.isHidden() and notice.text and not notice.is_problem:
             self.status.show_text(notice.text)
             self._note.start()

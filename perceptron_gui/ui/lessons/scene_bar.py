@@ -6,25 +6,25 @@ from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QToolButton, QWidget
 
 from perceptron_gui.document.scene import THE_END
 from perceptron_gui.session.document import Document
+from perceptron_gui.session.scenes import Scenes
 from perceptron_gui.session.session import Session
 from perceptron_gui.ui.widgets.actions import Actions
 from perceptron_gui.ui.widgets.controls import action_button, scale_font
 from perceptron_gui.ui.widgets.layouts import column, label, row
 
 
-def start_of(document: Document) -> str:
+def start_of(scenes: Scenes) -> str:
     """Say where the scene on screen starts, as in "at step 4"."""
-    start = document.scenes.start
+    start = scenes.start
     place = "at the end" if start.step == THE_END else f"at step {start.step:,}"
-    if start.carried == document.scenes.cursor().carried:
+    if start.carried == scenes.cursor().carried:
         return place
     return f"{place}, from other weights"
 
 
 def reset_button(document: Document, actions: Actions) -> QToolButton:
     """Make a button that shows while the presented scene has edits to reset."""
-    actions["reset-scene"].setIconText("Reset")
-    reset = action_button(actions["reset-scene"], text=True)
+    reset = action_button(actions["reset-scene"], text="Reset")
     reset.hide()
 
     def refresh() -> None:
@@ -74,19 +74,17 @@ class SceneBar(QFrame):
         self._document = document = session.document
         self.start = _WholeOrBlank()
         self.start.setAccessibleName("Start")
-        actions["start-here"].setIconText("Start here")
-        self.start_here = action_button(actions["start-here"], text=True)
+        self.start_here = action_button(actions["start-here"], text="Start here")
         self.caption, self.pager = label(wrap=True), Pager(document, actions)
         self.caption.setAccessibleName("Caption")
         self.caption.setContentsMargins(6, 0, 2, 2)
         scale_font(self.caption, 1.1)
-        actions["present"].setIconText("Present")
         buttons = row(
             self.pager,
             self.start,
             self.start_here,
             *(action_button(actions[name]) for name in ("caption", "add-scene")),
-            action_button(actions["present"], text=True),
+            action_button(actions["present"], text="Present"),
             spacing=2,
             growing=self.start,
         )
@@ -105,8 +103,8 @@ class SceneBar(QFrame):
 
     def _show_start(self) -> None:
         """Say where the scene starts, except in a built-in lesson, which nobody is preparing."""
-        document = self._document
-        is_away = document.scenes.is_away_from_start and not document.scenes.is_lesson
-        otherwise = "Starts where you leave it" if document.scenes.scene_is_new else ""
-        self.start.setText(f"Starts {start_of(document)}" if is_away else otherwise)
+        scenes = self._document.scenes
+        is_away = scenes.is_away_from_start and not scenes.is_lesson
+        otherwise = "Starts where you leave it" if scenes.scene_is_new else ""
+        self.start.setText(f"Starts {start_of(scenes)}" if is_away else otherwise)
         self.start_here.setVisible(is_away)

@@ -21,7 +21,7 @@ _PRESSES = QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick
 
 
 class Banner(QFrame):
-    """The latest notice. Outside a lecture it keeps its room, so a message never moves the plane."""
+    """The latest notice. Outside a lecture it keeps its room, so that the plane never moves."""
 
     def __init__(self, session: Session, *jobs: Job) -> None:
         super().__init__()

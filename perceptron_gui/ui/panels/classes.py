@@ -47,48 +47,36 @@ class ClassBar(QWidget):
         """Make `menu` a list of the classes."""
         project = self._document.project
         menu.clear()
-        for label, (name, style) in enumerate(
-            zip(project.data.classes, project.styles, strict=True)
-        ):
-            action = menu.addAction(
-                class_icon(style, self._look.theme), literal(shortened(name, 40))
-            )
-            action.triggered.connect(lambda _=False, label=label: chosen(label))
+        for label, name in enumerate(project.data.classes):
+            icon = class_icon(project.styles[label], self._look.theme)
+            menu.addAction(icon, literal(shortened(name, 40)), partial(chosen, label))
 
     def add(self) -> None:
         if self._document.edit("Add Class", edits.add_class):
             self._document.choose_class(len(self._document.project.styles) - 1)
 
     def rename(self) -> None:
-        document, label = self._document, self._document.current_class
-        name = document.project.data.classes[label]
+        name = self._document.project.data.classes[self._document.current_class]
         if (typed := ask_text(self, "Rename class", "Name of the class", name)) not in (None, name):
-            document.edit(
-                "Rename Class", partial(edits.rename_class, label=label, typed=typed or "")
-            )
+            self._edit_class("Rename Class", edits.rename_class, typed)
 
     def recolour(self) -> None:
-        document, label = self._document, self._document.current_class
-        dialog = QColorDialog(
-            QColor(self._look.theme.class_colour(document.project.styles[label])), self
-        )
-        if answer(dialog):
-            colour = dialog.selectedColor().name()
-            document.edit(
-                "Recolour Class", partial(edits.recolour_class, label=label, colour=colour)
-            )
+        style = self._document.project.styles[self._document.current_class]
+        if answer(dialog := QColorDialog(QColor(self._look.theme.class_colour(style)), self)):
+            self._edit_class("Recolour Class", edits.recolour_class, dialog.selectedColor().name())
 
     def remove(self) -> None:
-        self._document.edit(
-            "Remove Class", partial(edits.remove_class, label=self._document.current_class)
-        )
+        self._edit_class("Remove Class", edits.remove_class)
 
     def make_positive(self) -> None:
-        label = self._document.current_class
-        self._document.edit("Make Positive", partial(edits.make_positive, label=label))
+        self._edit_class("Make Positive", edits.make_positive)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._refresh()
+
+    def _edit_class(self, title: str, edit: Callable[..., edits.Edit], *arguments: object) -> None:
+        label = self._document.current_class
+        self._document.edit(title, lambda project: edit(project, label, *arguments))
 
     def _chip(self, place: int) -> QToolButton:
         chip = control(QToolButton())
@@ -106,14 +94,10 @@ class ClassBar(QWidget):
     def _refresh(self) -> None:
         project, current = self._document.project, self._document.current_class
         names, counts = project.data.classes, project.data.class_counts()
-        texts = [
-            f"{name}  ({count:,})"
-            for name, count in zip(short_names(names, 16), counts, strict=True)
-        ]
+        texts = [f"{name}  ({counts[n]:,})" for n, name in enumerate(short_names(names, 16))]
         widest = max(map(self.fontMetrics().horizontalAdvance, texts)) + 40
-        self._labels = list(
-            range(min(len(names), _MOST_CHIPS, max(1, (self.width() - 60) // widest)))
-        )
+        room = max(1, (self.width() - 60) // widest)
+        self._labels = list(range(min(len(names), _MOST_CHIPS, room)))
         if current not in self._labels:
             self._labels[-1] = current
         self._more.setVisible(len(self._labels) < len(names))

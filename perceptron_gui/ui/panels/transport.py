@@ -73,7 +73,9 @@ class Transport(QWidget):
         self._play_action, self._play_face = actions["play"], ""
         self._steps_a_notch = 1
         self.buttons = {
-            name: action_button(actions[name], "primary" if name == "play" else "", name == "play")
+            name: action_button(actions[name], role="primary", text="Play")
+            if name == "play"
+            else action_button(actions[name])
             for name in _BUTTONS
         }
         self.slider = Slider("Step", "Drag to any step of the run")

@@ -13,7 +13,7 @@ from perceptron_gui.learning.models.linear_learner import LinearLearner
 from perceptron_gui.runs.snapshot import Snapshot
 from perceptron_gui.session.session import Session
 from perceptron_gui.text.numbers import counted
-from perceptron_gui.ui.tabs.seeds import Seeds
+from perceptron_gui.ui.tabs.experiments import Seeds
 from perceptron_gui.ui.tabs.tab import Tab
 from perceptron_gui.ui.widgets.controls import JobBar, button, tip
 from perceptron_gui.ui.widgets.layouts import STRETCH, column, label, row, scrolled

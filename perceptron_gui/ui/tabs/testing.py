@@ -14,7 +14,7 @@ from perceptron_gui.plots.paint.theme import tint
 from perceptron_gui.session.session import Session
 from perceptron_gui.text.names import short_names
 from perceptron_gui.text.numbers import counted, percent
-from perceptron_gui.ui.tabs.folds import Folds
+from perceptron_gui.ui.tabs.experiments import Folds
 from perceptron_gui.ui.tabs.tab import BackgroundTab
 from perceptron_gui.ui.widgets.controls import Count, Dropdown, button, table_view, tip
 from perceptron_gui.ui.widgets.grid_model import BACKGROUND, DISPLAY, GridModel

@@ -67,11 +67,13 @@ def button(text: str, hint: str, action: Callable[[], object]) -> QPushButton:
     return widget
 
 
-def action_button(action: QAction, role: str = "", text: bool = False) -> QToolButton:
+def action_button(action: QAction, role: str = "", text: str = "") -> QToolButton:
+    """Make a button with the action's icon, and with `text` beside that if any is given."""
     widget = control(QToolButton())
     widget.setDefaultAction(action)
     widget.setProperty("role", role)
     if text:
+        action.setIconText(text)
         widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     return widget
 

@@ -21,7 +21,7 @@ _PATH_STEPS = 80
 
 
 class DrawingPad(QWidget):
-    """A picture to draw. If pixels have two values the mouse sets them, and else a brush inks them."""
+    """A picture to draw. The mouse sets two-valued pixels, and inks grey ones with a brush."""
 
     drawn = Signal()
 

@@ -12,7 +12,7 @@ _NOTCH = 0.94
 
 
 def shrink_to_fit(widget: QWidget, factor: float, fits: Callable[[], bool]) -> float:
-    """Scale the font down from `factor` until it fits or is of the usual size; return the factor."""
+    """Shrink the font from `factor` until it fits or is of the usual size. Return the factor."""
     scale_font(widget, factor)
     while factor > 1 and not fits():
         factor = max(1.0, factor * _NOTCH)

@@ -64,13 +64,3 @@ class GridModel(QAbstractTableModel):
             return None
         headings = self.columns if orientation == Qt.Orientation.Horizontal else self.rows
         return str(headings[section]) if 0 <= section < len(headings) else None
-
-
-class TextGrid(GridModel):
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self.texts: Sequence[Sequence[str]] = ()
-
-    def cell(self, row: int, column: int, role: int) -> object:
-        cells = self.texts[row]
-        return cells[column] if role == DISPLAY and column < len(cells) else None

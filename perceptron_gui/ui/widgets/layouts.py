@@ -66,7 +66,7 @@ def holder(layout: QLayout, role: str = "page") -> QFrame:
 
 
 def settle_layouts(window: QWidget) -> None:
-    """Lay everything out now. Qt would do one level at each turn of its loop, and paint each time."""
+    """Lay everything out now. Qt would do one level at a time, and paint after each."""
     for layout in reversed(window.findChildren(QLayout)):
         layout.activate()
 
