@@ -234,3 +234,14 @@ def test_a_full_lecture_keeps_changes_in_place(user, improvised, monkeypatch):
     user.will_answer(reply)
     user.press("Escape")
     assert sizes(user.document.scenes.current()) == [5, 6, 6]
+
+
+def test_a_typed_default_rate_stays_stated_in_a_scene_that_is_kept_as_new(user, prepared):
+    user.press("PgUp", "PgUp")
+    user.type_in(user.panes.training.fields["rate"], "0.1")
+    user.press("F5")
+    user.click((0.5, 0.2))
+    user.will_answer(clicking(AS_NEW))
+    user.press("F5")
+    assert user.document.scenes.lecture.current == 1
+    assert "rate" in user.window.checker.checker.stated
