@@ -33,7 +33,7 @@ class Perceptron:
 
     @property
     def weights(self) -> Floats:
-        """In the data's own units, shaped like scikit-learn's `coef_`.
+        """The weights in the data's own units, shaped like scikit-learn's `coef_`.
 
         For a network this is the output layer, and for a kernel α t for each of `kernel_points`.
         """
@@ -41,12 +41,12 @@ class Perceptron:
 
     @property
     def bias(self) -> Floats:
-        """Shaped like scikit-learn's `intercept_`."""
+        """The bias of each output, shaped like scikit-learn's `intercept_`."""
         return self._model.numbers()["bias"]
 
     @property
     def hidden_weights(self) -> Floats | None:
-        """Of a network: a row a hidden unit, in the data's own units."""
+        """A network's hidden weights, with a row for each unit, in the data's own units."""
         return self._model.numbers().get("hidden_weights")
 
     @property
@@ -55,7 +55,7 @@ class Perceptron:
 
     @property
     def kernel_points(self) -> Floats | None:
-        """Of a kernel: the points with α above 0, in the data's own units."""
+        """A kernel's points with α above 0, in the data's own units."""
         return self._model.numbers().get("kernel_points")
 
     @property
@@ -66,7 +66,7 @@ class Perceptron:
 
     @property
     def kernel_centre(self) -> Floats | None:
-        """The kernel sees a point as (x − centre) / scale."""
+        """The centre in (x − centre) / scale, which is how a kernel sees a point."""
         return self._model.numbers().get("kernel_centre")
 
     @property
@@ -75,7 +75,7 @@ class Perceptron:
 
     @property
     def classes(self) -> list[Any]:
-        """Of the type that y had. The second of two is +1."""
+        """The classes, of the type that y had. The second of two is +1."""
         names = self._model.classes
         if self._label_type == "boolean":
             return [name == "True" for name in names]
@@ -101,15 +101,15 @@ class Perceptron:
         return self._model.training
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """The class of each row. A data frame's columns are matched by name."""
+        """Return the class of each row. A data frame's columns are matched by name."""
         return np.array(self.classes)[self._model.guesses(self._points(X))]
 
     def scores(self, X: ArrayLike) -> Floats:
-        """A row a point, and a column a row of `weights`. A tie with 0 is exactly 0."""
+        """Return a row for each point and a column for each output. A tie with 0 is exactly 0."""
         return self._model.scores(self._points(X))
 
     def probabilities(self, X: ArrayLike) -> Floats:
-        """A row a point, and a column for each of `classes`. For the logistic and network rules."""
+        """Return a row for each point and a column for each class, under logistic or network."""
         return self._model.probabilities(self._points(X))
 
     def save(self, path: str | PathLike[str]) -> None:

@@ -51,7 +51,7 @@ def rule_obstacle(model: Model) -> str:
 class Proof:
     space: InputSpace
     target: Floats
-    """w*, with the rows of several classes end to end."""
+    """The widest separator w*, with the rows of several classes end to end."""
     radius: float
     margin: float
     step_size: float
@@ -61,7 +61,7 @@ class Proof:
 
     @classmethod
     def of(cls, timeline: Timeline, verdict: Verdict) -> Self:
-        """For a timeline at step 0, without a `rule_obstacle`."""
+        """Set up the proof for a timeline that is at step 0 and has no `rule_obstacle`."""
         if verdict.separable is False:
             raise InputError(
                 "The proof needs weights w* that get every point right. These settings cannot "
@@ -91,11 +91,11 @@ class Proof:
 
     @property
     def is_plain(self) -> bool:
-        """As in the books, so that the bounds cross at (R/γ)²."""
+        """Whether the run is as in the books, so that the bounds cross at (R/γ)²."""
         return not (self.start.any() or self.slack)
 
     def measure(self, model: Model) -> tuple[float, float]:
-        """w·w* and ‖w‖."""
+        """Return w·w* and ‖w‖."""
         return self._measure(_trained_weights(self.space, model))
 
     @property
@@ -103,16 +103,16 @@ class Proof:
         return self._measure(self.start)
 
     def floor(self, updates: Floats) -> Floats:
-        """The least that w·w* can be."""
+        """Return the least that w·w* can be after so many updates."""
         return self.at_start[0] + updates * self.step_size * self.margin
 
     def ceiling(self, updates: Floats) -> Floats:
-        """The most that ‖w‖ can be."""
+        """Return the most that ‖w‖ can be after so many updates."""
         return np.hypot(self.at_start[1], np.sqrt(updates) * self._stride)
 
     @property
     def crossing(self) -> float:
-        """Past so many updates, w·w* would be more than ‖w‖, which it cannot be."""
+        """The number of updates past which w·w* would be more than ‖w‖, which it cannot be."""
         gain = np.float64(self.step_size * self.margin)
         with np.errstate(all="ignore"):
             along, length, stride = np.array([*self.at_start, self._stride]) / gain
@@ -131,14 +131,14 @@ class Proof:
 class ProofTrail:
     proof: Proof
     rows: Floats
-    """k, w·w* and ‖w‖: after each of the first updates, and then ever further apart."""
+    """The values of k, w·w* and ‖w‖ after each of the first updates, then ever further apart."""
     last_step: int
     outcome: Outcome | None
-    """None if the run goes on past `last_step`."""
+    """How the run ends, or None if it goes on past `last_step`."""
 
     @classmethod
     def of(cls, run: Run, verdict: Verdict, cursor: int, progress: Progress = unwatched) -> Self:
-        """To the end of the run, or else well past the step at the `cursor`."""
+        """Follow a run to its end, or else well past the step at the `cursor`."""
         timeline = Timeline(run.bare)
         proof = Proof.of(timeline, verdict)
         work_per_step = len(proof.start) * max(1, len(run.data) // timeline.epoch_steps)
@@ -156,7 +156,7 @@ class ProofTrail:
         return int(self.rows[-1, 0])
 
     def up_to(self, updates: int, model: Model) -> Floats:
-        """The rows so far, ending with `model`, which is the one after so many updates."""
+        """Return the rows up to `updates`, ending with `model`, which is the one at that moment."""
         return np.vstack(
             [self.rows[self.rows[:, 0] < updates], (updates, *self.proof.measure(model))]
         )

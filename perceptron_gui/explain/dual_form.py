@@ -14,7 +14,7 @@ _MOST_ENTRIES = 4
 
 
 def dual_form(snapshot: Snapshot) -> str:
-    """In input units, like a step's arithmetic. Empty for a rule that keeps no counts."""
+    """Write the sum in the units that the rule trains in, or nothing if it keeps no counts."""
     if snapshot.alpha is None:
         return ""
     if not snapshot.model.is_linear:
@@ -42,7 +42,7 @@ def dual_form(snapshot: Snapshot) -> str:
 
 
 def _kernel_form(snapshot: Snapshot, counts: Indices) -> str:
-    """A kernel has no weights to add up."""
+    """Write the sum of a kernel, which has no weights to add up."""
     settings = snapshot.model.settings
     symbols, bias = settings.symbols, " + 1" if settings.bias else ""
     formula = symbols.written(f"z = Σ {symbols.count} t [K(xⱼ, x){bias}]")

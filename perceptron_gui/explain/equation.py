@@ -24,19 +24,19 @@ from perceptron_gui.text.markup import (
 from perceptron_gui.text.numbers import USABLE_DIGITS, plain, show
 
 MOST_NUMBERS = 200
-"""In a network or kernel that is written out."""
+"""The most numbers that a network or a kernel may have to be written out."""
 
 _MOST_READABLE = 50
 _DIGITS = re.compile("[0-9]+")
 
 
 def pretty_terms(model: Model) -> list[str]:
-    """The inputs: the features, and what a lift adds."""
+    """Name the features, and the terms that a lift adds, for the screen."""
     return term_names([*map(model.settings.symbols.feature, model.features)], model.settings.lift)
 
 
 def weights_text(model: Model, digits: int = 6, most: float = math.inf) -> str:
-    """In the book's order. Empty unless they are a linear rule's, and `most` numbers or fewer."""
+    """Write a linear model's weights in the book's order, or nothing if there are over `most`."""
     if not model.is_linear or model.matrix.size > most:
         return ""
     symbols, texts = model.settings.symbols, []
@@ -71,7 +71,7 @@ class _Style:
     times: str
     squared: str
     forms: Mapping[str, str]
-    """Of the activations, "exp" and "power"."""
+    """The template of each activation, of "exp" and of "power"."""
     digits: int = USABLE_DIGITS
     equals: str = "="
 
@@ -183,7 +183,7 @@ _LATEX = _Style(
 
 
 def too_long(model: Model) -> str:
-    """Why the model is not written out, or nothing if it is."""
+    """Say why the model is too long to write out, or nothing if it is not."""
     count = _number_count(model)
     if model.is_linear or count <= MOST_NUMBERS:
         return ""
@@ -205,19 +205,19 @@ def _number_count(model: Model) -> int:
 
 
 def equation_lines(model: Model, digits: int = 6) -> list[str]:
-    """The boundary of a two-class rule or each class's score, or else that it is `too_long`."""
+    """Write a single output's boundary or each class's score, or else that it is `too_long`."""
     if reason := too_long(model):
         return [reason]
     return replace(_SCREEN, feature=model.settings.symbols.feature, digits=digits).lines(model)
 
 
 def equation_text(model: Model) -> str:
-    """With the operators that calculators and plotting programs take."""
+    """Write the model with the operators that calculators and plotting programs take."""
     return "\n".join(_usable_lines(_TEXT, model))
 
 
 def equation_latex(model: Model) -> str:
-    """For math mode, with amsmath."""
+    """Write the model for LaTeX's math mode, with amsmath."""
     lines = _usable_lines(_LATEX, model)
     if len(lines) == 1:
         return lines[0]

@@ -30,7 +30,7 @@ _HEAD_BYTES = 4096
 _MARK = re.compile(rb"perceptron-gui\\?/model")
 _SERIES = "mistakes_per_epoch", "wrong_per_epoch", "loss_per_epoch", "alpha"
 _ABOUT_THE_POINTS = "test_share", "all_classes"
-"""`train` takes these beside the training options."""
+"""The options that `train` takes beside the training options."""
 
 
 def model_document(model: Model) -> Document:
@@ -73,7 +73,7 @@ def model_document(model: Model) -> Document:
 
 
 def _stated_settings(settings: Settings, classes: int) -> Document:
-    """Readers may count on some options being there. Those that the rule lacks have defaults."""
+    """Return the settings to write. Some are always there, as defaults if the rule lacks them."""
     return {
         name: value if settings.has(name, classes) else DEFAULTS[name]
         for name, value in asdict(settings).items()
@@ -82,7 +82,7 @@ def _stated_settings(settings: Settings, classes: int) -> Document:
 
 
 def _nested(numbers: dict[str, Floats]) -> Document:
-    """hidden_bias becomes the "bias" of "hidden"."""
+    """Sort the numbers into sections: hidden_bias becomes the "bias" of "hidden"."""
     fields: Document = {}
     for name, values in numbers.items():
         section, _, key = name.rpartition("_")
@@ -91,7 +91,7 @@ def _nested(numbers: dict[str, Floats]) -> Document:
 
 
 def document_text(document: Document, ascii_only: bool = False) -> str:
-    """JSON with a line a field, so that a long history does not bury the weights."""
+    """Write JSON with a line for each field, so that a long history does not bury the weights."""
     lines = (
         f'  "{key}": {json.dumps(value, ensure_ascii=ascii_only, allow_nan=False)}'
         for key, value in document.items()
@@ -111,7 +111,7 @@ def write_document(document: Document, path: Path) -> None:
 
 
 def is_model_file(path: Path) -> bool:
-    """Or was meant as one, though it is damaged. Other JSON may be a table."""
+    """Tell whether a file is a model file, even a damaged one. Other JSON may be a table."""
     with suppress(OSError), path.open("rb") as stream:
         if _MARK.search(stream.read(_HEAD_BYTES)):
             return True
@@ -125,7 +125,7 @@ def read_model(path: Path) -> Model:
 
 
 def read_document(path: Path) -> Document:
-    """The JSON of a model file of a version that this program knows."""
+    """Read the JSON of a model file of a version that this program knows."""
     try:
         with path.open("rb") as stream:
             content = stream.read(MAX_MODEL_BYTES + 1)
@@ -270,7 +270,7 @@ def _names(document: Document, key: str, fewest: int, most: int) -> tuple[str, .
 
 
 def _numbers(document: Document, key: str, shape: tuple[int, ...]) -> Floats:
-    """A `key` such as hidden.bias is looked up in its section."""
+    """Read finite numbers of a given shape. A `key` such as hidden.bias names its section too."""
     section, _, name = key.rpartition(".")
     cells = np.array((_section(document, section) if section else document).get(name), object)
     what = f"{' by '.join(map(str, shape))} finite numbers" if shape else "a finite number"

@@ -13,7 +13,7 @@ _READING = attrgetter("activation", "kernel", "degree", "coef0", "tie_is_positiv
 
 
 def blend(old: Model, new: Model, share: float) -> Model:
-    """`share` of the way. Both are of one run."""
+    """Return the model that is `share` of the way between two models of one run."""
 
     def between(start: Floats, end: Floats) -> Floats:
         return start + share * (end - start)
@@ -30,8 +30,8 @@ def blend(old: Model, new: Model, share: float) -> Model:
 
 
 def alike(first: Model, second: Model) -> bool:
-    """Whether they have the same numbers, and read them in the same way."""
-    if first is second:  # Even if a number is NaN.
+    """Tell whether two models have the same numbers, and read them in the same way."""
+    if first is second:  # This holds even if a number is NaN.
         return True
     own, other = first.numbers(), second.numbers()
     reads_alike = own.keys() == other.keys() and _READING(first.settings) == _READING(

@@ -30,14 +30,14 @@ class Border:
 
 @dataclass(frozen=True, slots=True)
 class Camera:
-    """Without perspective. In radians: `turn` about the upright axis, `tilt` above the level."""
+    """A view without perspective, at a `turn` about the upright and a `tilt`, both in radians."""
 
     turn: float = math.radians(30)
     tilt: float = math.radians(14)
 
     @classmethod
     def along(cls, borders: list[Border], gap: float = math.inf) -> "Camera":
-        """The view that looks most nearly along the borders, and is otherwise the most usual.
+        """Return the view that looks most nearly along the borders, and is otherwise usual.
 
         With points a `gap` from the borders, it is flat enough to show them beside the borders.
         """
@@ -63,12 +63,12 @@ class Camera:
         return type(self)(self.turn + turn, min(max(self.tilt + tilt, -_STEEPEST), _STEEPEST))
 
     def seen(self, places: Floats) -> Floats:
-        """How far each place is to the right, up, and towards the eye."""
+        """Return how far each place is to the right, up, and towards the eye."""
         right = np.array([math.cos(self.turn), math.sin(self.turn), 0.0])
         return np.asarray(places @ np.column_stack([right, np.cross(self.eye, right), self.eye]))
 
     def far_to_near(self, scores: Floats) -> list[int]:
-        """The order in which to paint the classes' regions, so that none covers a nearer one.
+        """Order the classes' regions for painting, so that none covers a nearer one.
 
         On the way to the eye, a score can be overtaken only by one that rises faster.
         """
@@ -95,12 +95,12 @@ def borders_of(scores: Floats) -> list[Border]:
 
 
 def regions_of(places: Floats, scores: Floats) -> Indices:
-    """The class that scores highest at each place."""
+    """Return the class that scores highest at each place."""
     return np.asarray((scores[:, 0] + places @ scores[:, 1:].T).argmax(axis=1))
 
 
 def within_height(segments: Floats) -> Floats:
-    """The parts of some segments, each a pair of places, between the floor and the ceiling."""
+    """Cut segments, each a pair of places, to their parts between the floor and the ceiling."""
     heights = segments[:, :, 2]
     kept = segments[(heights.min(axis=1) < 1) & (heights.max(axis=1) > -1)]
     heights, along = kept[:, :, 2], kept[:, 1:] - kept[:, :1]
@@ -109,7 +109,10 @@ def within_height(segments: Floats) -> Floats:
 
 
 def _glancing(gap: float) -> float:
-    """The cube is under 4 deep, so a border seen at this slant covers less than half the gap."""
+    """Return the slant at which a border covers less than half the gap.
+
+    The cube is under 4 deep.
+    """
     return min(max(gap / 8, 0.02), _GLANCING)
 
 
@@ -118,7 +121,7 @@ def _towards_eye(turn: Floats, tilt: Floats) -> tuple[Floats, Floats, Floats]:
 
 
 def _large_square(plane: Floats) -> Floats:
-    """On a plane whose normal has length 1, with all of its cut through the cube."""
+    """Return a square that holds a plane's cut through the cube. The normal must have length 1."""
     normal = plane[1:]
     first = np.cross(normal, np.eye(3)[np.abs(normal).argmin()])
     second = np.cross(normal, first)

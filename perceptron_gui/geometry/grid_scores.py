@@ -12,12 +12,12 @@ _ON_ONE_THREAD = 1 << 18
 """BLAS shares out a larger product, and its threads then spin through the rest of the frame."""
 _TERMS_AT_ONCE = 64
 _FAINTEST_POWER = -350.0
-"""Two fainter bells would multiply to a subnormal number, and those are very slow."""
+"""Two Gaussians fainter than this would multiply to a subnormal number, which is very slow."""
 
 
 @np.errstate(all="ignore")
 def grid_scores(model: Model, plane: FeaturePlane, x: Floats, y: Floats) -> Floats:
-    """Indexed by output, y and x. What overflows is left as it comes."""
+    """Return the scores, indexed by output, y and x. What overflows is left as it comes."""
     if not (kernel := model.kernel):
         return grid_layers(model, plane, x, y)[-1]
     own = kernel.scaled_points
@@ -48,7 +48,7 @@ def layer_values(model: Model, sums: Floats) -> list[Floats]:
     """
     found = []
     for layer in model.layers[1:]:
-        for unit in sums:  # One at a time, they stay in the cache.
+        for unit in sums:  # Taken one at a time, the units stay in the cache.
             unit[...] = activated(unit, model.settings.activation)
         found.append(sums)
         sums = np.einsum("ou,u...->o...", layer[:, 1:], sums)
@@ -59,7 +59,7 @@ def layer_values(model: Model, sums: Floats) -> list[Floats]:
 def _gaussian(
     model: Model, gamma: float, own: Floats, held: Floats, sides: list[tuple[Floats, Floats]]
 ) -> Floats:
-    """A bell is the product of one along x, one along y and one over the held features."""
+    """Sum the Gaussians. Each is a product of one along x, one along y and one over the rest."""
     weights = model.weights * np.exp(-gamma * np.square(own - held).sum(axis=1))
     total = np.zeros((len(weights), len(sides[1][1]), len(sides[0][1])))
     # A few bells at a time stay in the cache, and need no fresh memory.
@@ -84,7 +84,7 @@ def _bells(gamma: float, centres: Floats, places: Floats) -> Floats:
 def _polynomial(
     model: Model, gamma: float, own: Floats, held: Floats, sides: list[tuple[Floats, Floats]]
 ) -> Floats:
-    """Each (a·x + b·y + c)ᵖ is multiplied out, and like powers of x and y are gathered."""
+    """Sum the (a·x + b·y + c)ᵖ by multiplying each out, and gathering like powers of x and y."""
     degree, ((own_x, x), (own_y, y)) = model.settings.degree, sides
     constants = gamma * (own * held).sum(axis=1) + model.settings.coef0
     a, b, c, x, y = (

@@ -12,7 +12,7 @@ from perceptron_gui.geometry.regions import rings_between
 from perceptron_gui.geometry.sample import sample_rows
 
 Loss = Callable[[float, float], float]
-"""Of a target ±1 and a score."""
+"""A function that gives the loss for a target of ±1 and a score."""
 
 _MOST_POINTS = 500
 _LOSSES_PER_PICTURE = 80_000
@@ -25,7 +25,7 @@ _TABLE_REACH, _TABLE_NODES = 32.0, 16_001
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Contour:
-    """`rings` enclose, by the even-odd rule, where the loss is below `level`."""
+    """A level of the loss. `rings` enclose, by the even-odd rule, where the loss is below it."""
 
     level: float
     lines: list[Floats]
@@ -33,7 +33,7 @@ class Contour:
 
 
 class LossSurface:
-    """`inputs` are as the rule sees them, bias input first, and so are all weights here.
+    """The loss over weight space. `inputs` and weights are as the rule sees them, bias first.
 
     `lowest` is None where the loss falls for ever, or where it `has_level_floor`.
     """
@@ -60,7 +60,7 @@ class LossSurface:
             self._tilt = -slopes @ self._inputs / len(rows)
 
     def heights(self, weights: Floats) -> Floats:
-        """The loss for each row of weights."""
+        """Return the loss for each row of weights."""
         scores = np.einsum("wk,pk->wp", weights, self._inputs) - self._threshold
         means = self._losses.at(self._labels, scores).mean(axis=1)
         from_lowest = weights if self.lowest is None else weights - self.lowest
@@ -69,7 +69,7 @@ class LossSurface:
     def contours(
         self, held: Floats, axes: tuple[int, int], bounds: tuple[float, float, float, float]
     ) -> list[Contour]:
-        """Lowest first, as the two weights on the `axes` vary and any other is as `held`."""
+        """Return the contours, lowest first, as two weights vary and any other is as in `held`."""
         import contourpy
 
         nodes = min(int((_LOSSES_PER_PICTURE / len(self._labels)) ** 0.5), 40)
@@ -95,7 +95,7 @@ class LossSurface:
         return contours
 
     def _find_lowest(self, inputs: Floats, labels: Labels, progress: Progress) -> Floats | None:
-        """By Newton's method, in a basis where the inputs' units and offsets do not matter."""
+        """Find the lowest point by Newton's method, in a basis free of units and offsets."""
         sizes = np.abs(inputs).max(axis=0)
         used = np.flatnonzero(sizes)
         basis, spreads, turn = np.linalg.svd(inputs[:, used] / sizes[used], full_matrices=False)
@@ -147,7 +147,7 @@ class _Table:
 
 @lru_cache(maxsize=4)
 def _tables(loss: Loss) -> tuple[_Table, _Table, _Table]:
-    """The loss, its slope and its bend. A rule's function takes one number at a time."""
+    """Tabulate the loss, its slope and its bend, as a rule's function takes one number a call."""
     values = np.array([[loss(t, z) for z in _SCORES.tolist()] for t in (-1.0, 1.0)])
     slopes = np.gradient(values, _SCORES, axis=1)
     return _Table(values), _Table(slopes), _Table(np.gradient(slopes, _SCORES, axis=1).clip(0))
@@ -155,7 +155,7 @@ def _tables(loss: Loss) -> tuple[_Table, _Table, _Table]:
 
 @lru_cache(maxsize=4)
 def _refinement(nodes: int) -> tuple[Floats, Floats, Floats]:
-    """Coarse and fine places around 0 to 1, and Catmull and Rom's map from one to the other.
+    """Return coarse and fine places around 0 to 1, and the Catmull–Rom map between them.
 
     It is exact for a parabola, so a narrow valley between two coarse nodes stays smooth.
     """

@@ -17,22 +17,22 @@ from perceptron_gui.text.names import short_names
 from perceptron_gui.text.numbers import show
 
 _PRODUCT = [[0, 1, 2], [1, 3, 4], [2, 4, 5]]
-"""Which of 1, x, y, x², xy, y² is the product of two of 1, x, y."""
+"""The index among 1, x, y, x², xy, y² of the product of any two of 1, x, y."""
 
 
 _quietly = np.errstate(all="ignore")
-"""Values that the engine is about to refuse may overflow here first, and are then not drawn."""
+"""Values that training is about to refuse may overflow here first, and are then not drawn."""
 _POINTS_AT_ONCE = 1 << 13
 
 
 def per_class(weights: Floats) -> Floats:
-    """A row for each class: a two-class rule's negative class scores 0."""
+    """Return a row for each class. The negative class of a single neuron scores 0."""
     return np.vstack([np.zeros_like(weights), weights]) if len(weights) == 1 else weights
 
 
 @dataclass(frozen=True, eq=False)
 class FeaturePlane:
-    """One or two features as the axes. Any others are held at their means, making a slice."""
+    """A plane with one or two features as its axes. Any others are held at their means."""
 
     data: Dataset
     axes: tuple[int, ...]
@@ -79,12 +79,12 @@ class FeaturePlane:
         return point
 
     def scores(self, weights: Floats, lift: Lift) -> Floats:
-        """Each class's score as a polynomial on the plane; see `geometry.regions`."""
+        """Return each class's score as a polynomial on the plane; see `geometry.regions`."""
         return self.polynomials(per_class(weights), lift)
 
     @_quietly
     def polynomials(self, weights: Floats, lift: Lift) -> Floats:
-        """One for each row of weights."""
+        """Return a polynomial on the plane for each row of weights."""
         # A feature is a number times one of 1, x and y, and a term is a product of features.
         kind = np.zeros(len(self.origin), np.intp)
         kind[list(self.axes)] = (1, 2)[: len(self.axes)]
@@ -159,7 +159,7 @@ class Cloud:
         return DecisionPlane((x, y), scores, names, f"Decision view: {caption}")
 
     def _by_scores(self, model: Model) -> DecisionPlane | Wheel:
-        """No flat cut holds a curved boundary, so each point is placed by its own scores."""
+        """Place each point by its own scores, since no flat cut holds a curved boundary."""
         if model.is_blank:
             zeros = np.zeros((model.outputs, 1 + len(self._spread.mean)))
             return self.plane(model.with_layers(zeros))
@@ -181,7 +181,7 @@ class Cloud:
         return np.asarray(np.einsum("pt,t->p", self._terms - self._spread.mean, direction))
 
     def _two_axes(self, candidates: list[Floats]) -> Floats:
-        """Gram–Schmidt, such that the points' two coordinates are uncorrelated, of spread 1."""
+        """Find two axes by Gram–Schmidt, on which the points are uncorrelated and of spread 1."""
         axes = np.zeros((2, len(self._spread.mean)))
         found = 0
         for candidate in candidates:
@@ -198,7 +198,7 @@ class Cloud:
 
 
 def _scores_and_guesses(model: Model, points: Floats) -> tuple[Floats, Indices]:
-    """Scores, a row a point and NaN where there are none; and the guesses."""
+    """Return the scores, with a row a point and NaN where there are none, and the guesses."""
     scores, guesses = np.empty((len(points), model.outputs)), np.empty(len(points), np.intp)
     for start in range(0, len(points), _POINTS_AT_ONCE):
         rows = slice(start, start + _POINTS_AT_ONCE)

@@ -35,7 +35,10 @@ class Partition:
 
 
 def partition(scores: Floats, width: float, height: float) -> Partition:
-    """Where in (0, 0) to (width, height) each class scores highest. Empty if all are alike."""
+    """Find where each class scores highest in a rectangle at (0, 0).
+
+    If all tie, none has a region.
+    """
     gaps = scores - scores[0]
     if not gaps.any():
         return Partition([[] for _ in scores], np.empty((0, 4)))
@@ -46,25 +49,25 @@ def partition(scores: Floats, width: float, height: float) -> Partition:
 
 
 def sampled_partition(values: Floats, width: float, height: float) -> Partition:
-    """The same for scores of any shape, given at the `grid_nodes`: by class, row and column."""
+    """Partition by scores of any shape, given at the `grid_nodes` by class, row and column."""
     if (values == values[0]).all():
         return Partition([[] for _ in values], np.empty((0, 4)))
     return _with_borders(_curved_regions(values, width, height), width, height)
 
 
 def grid_nodes(width: float, height: float) -> tuple[Floats, Floats]:
-    """The x of each column, and the y of each row."""
+    """Return the x of each column of the grid, and the y of each row."""
     x, y = (np.linspace(0, side, max(2, int(side / _CURVE_GRID))) for side in (width, height))
     return x, y
 
 
 def on_grid(scores: Floats, width: float, height: float) -> Floats:
-    """Polynomials at the `grid_nodes`."""
+    """Evaluate polynomials at the `grid_nodes`."""
     return np.asarray(np.einsum("ck,kyx->cyx", scores, _grid_monomials(width, height)))
 
 
 def two_highest(values: Floats) -> tuple[Floats, Floats]:
-    """Along the first axis."""
+    """Return the highest and the second highest values along the first axis."""
     top, second = values[0], np.full(values.shape[1:], -np.inf)
     for own in values[1:]:
         top, second = np.maximum(top, own), np.maximum(second, np.minimum(top, own))
@@ -84,7 +87,7 @@ def _with_borders(regions: list[list[Floats]], width: float, height: float) -> P
 
 
 def wedges(scores: Floats, width: float, height: float) -> Partition:
-    """As `partition`, sooner, where each class borders only on the one before and the next."""
+    """Do as `partition` does, but faster, where each class borders only on its two neighbours."""
     regions = []
     for label, own in enumerate(scores[:, :3]):
         polygon = rectangle(width, height)
@@ -95,12 +98,12 @@ def wedges(scores: Floats, width: float, height: float) -> Partition:
 
 
 def sides(score: Floats, width: float, height: float, level: float = 0.0) -> Partition:
-    """Where one score is below a level, and where it is above."""
+    """Divide a rectangle into where one score is below a level, and where it is above."""
     return partition(np.array([[level, 0, 0, 0, 0, 0], score]), width, height)
 
 
 def places_along(edges: Floats, count: int) -> Floats:
-    """Evenly spaced along some edges."""
+    """Return `count` places that are evenly spaced along some edges."""
     lengths = _lengths(edges)
     if not (total := lengths.sum()):
         return np.empty((0, 2))
@@ -111,7 +114,7 @@ def places_along(edges: Floats, count: int) -> Floats:
 
 
 def runs_along(edges: Floats, others: Floats, reach: float) -> bool:
-    """Whether a third or more of some edges' length lies within `reach` of the `others`."""
+    """Tell whether a third or more of some edges' length lies within `reach` of the `others`."""
     places = places_along(edges, 9)
     if not (len(places) and len(others)):
         return False
@@ -126,7 +129,7 @@ def _lengths(edges: Floats) -> Floats:
 
 
 def uphill_marks(score: Floats, edges: Floats, spacing: float) -> tuple[Floats, Floats]:
-    """Places about `spacing` apart along some edges, and the way that the score rises at each."""
+    """Return places about `spacing` apart along some edges, and the way the score rises at each."""
     places = places_along(edges, max(1, round(_lengths(edges).sum() / spacing)))
     if not len(places):
         return places, places
@@ -137,7 +140,7 @@ def uphill_marks(score: Floats, edges: Floats, spacing: float) -> tuple[Floats, 
 
 
 def thinned(corners: Floats) -> Floats:
-    """A line through fewer of the corners, which strays less than half a pixel from them all."""
+    """Drop corners of a line, such that it strays less than half a pixel from any of them."""
     if len(corners) < _FEWEST_TO_THIN:
         return corners
     steps = np.diff(corners, axis=0) @ (1, 1j)
@@ -149,12 +152,12 @@ def thinned(corners: Floats) -> Floats:
 
 
 def clip(polygon: list[Corner], constant: float, per_x: float, per_y: float) -> list[Corner]:
-    """The part of a convex polygon where constant + per_x·x + per_y·y ≥ 0."""
+    """Return the part of a convex polygon where constant + per_x·x + per_y·y ≥ 0."""
     return cut(polygon, [constant + per_x * x + per_y * y for x, y in polygon])
 
 
 def cut(polygon: list[Corner], scores: list[float]) -> list[Corner]:
-    """The part of a convex polygon where a linear score, given at each corner, is at least 0."""
+    """Return the part of a convex polygon where a linear score, given at each corner, is ≥ 0."""
     kept = []
     for index, score in enumerate(scores):
         if (score < 0) != ((last := scores[index - 1]) < 0):
@@ -173,7 +176,7 @@ def rectangle(width: float, height: float) -> list[Corner]:
 
 
 def convex_hull(points: Floats) -> Floats:
-    """The corners in order, by quickhull. Points in a line give its two ends."""
+    """Return the hull's corners in order, by quickhull. Points in a line give its two ends."""
     if len(points) < 3:
         return points
     x, y = points.T
@@ -193,7 +196,7 @@ def convex_hull(points: Floats) -> Floats:
 
 
 def substituted(scores: Floats, x: tuple[float, float], y: tuple[float, float]) -> Floats:
-    """The same polynomials in new coordinates, where old x = x[0] + x[1]·new x, and so for y."""
+    """Rewrite polynomials in new coordinates, where old x = x[0] + x[1]·new x, and so for y."""
     (x0, dx), (y0, dy) = x, y
     change = [
         [1, 0, 0, 0, 0, 0],
@@ -213,7 +216,7 @@ def monomials(x: Floats, y: Floats) -> Floats:
 
 
 def rings_between(contours: "ContourGenerator", low: float, high: float) -> list[Floats]:
-    """They enclose, by the even-odd rule, where the values are between two levels."""
+    """Return rings that enclose, by the even-odd rule, where the values are between two levels."""
     pieces, offsets = contours.filled(low, high)[:2]
     return [
         np.asarray(ring, np.float64)
@@ -240,7 +243,7 @@ def _convex_regions(scores: Floats, width: float, height: float) -> list[list[Fl
 
 
 def _curved_regions(values: Floats, width: float, height: float) -> list[list[Floats]]:
-    """Contours interpolate between nodes a few pixels apart, well within a pixel of the curve."""
+    """Trace the regions between nodes a few pixels apart, to well within a pixel of the curve."""
     import contourpy
 
     x, y = grid_nodes(width, height)
@@ -253,7 +256,7 @@ def _curved_regions(values: Floats, width: float, height: float) -> list[list[Fl
         if not wins.any():
             regions.append([])
             continue
-        if len(values) == 2 and regions:  # All that the first class leaves.
+        if len(values) == 2 and regions:  # The second class has what the first leaves.
             regions.append([np.array(rectangle(width, height)), *regions[0]])
             continue
         lead = np.where(wins, top - second + 1e-300, own - top)
@@ -268,7 +271,7 @@ def _grid_monomials(width: float, height: float) -> Floats:
 
 
 def _once_each(edges: Floats, classes: int) -> Floats:
-    """Neighbours share an edge, and dashes drawn twice over would fill in."""
+    """Keep one copy of each edge that neighbours share, since dashes drawn twice would fill in."""
     if classes == 2:
         return edges
     middles = ((edges[:, :2] + edges[:, 2:]) / 2).round(3)

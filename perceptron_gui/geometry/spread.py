@@ -12,7 +12,7 @@ _CANDIDATES, _ROUNDS = 8, 6
 
 
 class Spread:
-    """The covariance and the three main directions are in units of each column's deviation."""
+    """The points' mean and deviations, and their covariance and main directions in those units."""
 
     def __init__(self, terms: Floats) -> None:
         sample = sample_of(terms)
@@ -30,7 +30,7 @@ class Spread:
 
 
 def _main_directions(covariance: Floats) -> Floats:
-    """Rows, the widest first. In many dimensions, a few are found by power iteration."""
+    """Return the directions as rows, the widest first. In many dimensions only a few are found."""
     if len(covariance) <= _MOST_SOLVED_WHOLE:
         return np.asarray(np.linalg.eigh(covariance)[1].T[::-1])
     basis = np.random.default_rng(0).normal(size=(len(covariance), _CANDIDATES))

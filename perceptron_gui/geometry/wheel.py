@@ -20,17 +20,20 @@ _SCORES_AT_ONCE = 1 << 16
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Wheel:
-    """A sector for each class, within a radius of 1. A point is in that of its predicted class."""
+    """A sector for each class, within a radius of 1. Each point is in the sector of its guess."""
 
     places: tuple[Floats, Floats]
     class_scores: Floats
-    """They divide the plane into the sectors, and say nothing of the model's scores."""
+    """Scores that divide the plane into the sectors. They are not the model's scores."""
     axis_names: ClassVar = "further from the centre: a clearer win", ""
     caption: ClassVar = "Decision view: each point is in the sector of its guessed class"
 
 
 def sector_angle(place: Floats, classes: int) -> Floats:
-    """Class 0 is at the top, and the others follow clockwise."""
+    """Return the angle of a class's sector.
+
+    Class 0 is at the top, and the rest follow clockwise.
+    """
     return np.pi / 2 - 2 * np.pi * place / classes
 
 
@@ -42,7 +45,7 @@ def sector_scores(classes: int) -> Floats:
 
 
 def wheel_of(model: Model, points: Floats, terms: Floats, largest: Floats) -> Wheel:
-    """`terms` are those of `points`, and `largest` has the largest size of each."""
+    """Place points by a linear model, given their `terms` and the `largest` size of each term."""
     classes = len(model.classes)
     # No lead above this is a tie by the model's own rule.
     tie_range = 4 * TOLERANCE * (np.abs(model.matrix) @ np.append(1.0, largest)).max()
@@ -68,7 +71,7 @@ def wheel_of(model: Model, points: Floats, terms: Floats, largest: Floats) -> Wh
 
 
 def wheel_of_scores(scores: Floats, guesses: Indices) -> Wheel:
-    """`scores` has a row a point."""
+    """Place points by their scores, which have a row a point."""
     return _wheel(*_standing(scores, guesses), scores.shape[1], 0.0)
 
 
@@ -80,7 +83,7 @@ def _wheel(leads: Floats, places: Floats, classes: int, tie_range: float) -> Whe
 
 
 def _standing(scores: Floats, guesses: Indices) -> tuple[Floats, Floats]:
-    """Each guess's lead, and its class plus a lean of under ½ to the better of its neighbours."""
+    """Return each guess's lead, and its class plus a lean of under ½ to its better neighbour."""
     rows, classes = np.arange(len(scores)), scores.shape[1]
     behind = np.maximum(scores[rows, guesses, None] - scores, 0.0)
     last, following = behind[rows, guesses - 1], behind[rows, (guesses + 1) % classes]

@@ -1,4 +1,4 @@
-"""Keeping Python's garbage collector on the GUI thread, where Qt objects may be destroyed."""
+"""A way to keep Python's garbage collector on the GUI thread, where Qt objects may be destroyed."""
 
 import gc
 
@@ -12,7 +12,10 @@ def collect_on_this_thread(owner: QObject) -> None:
 
 
 def collect_while_it_lives(owner: QObject) -> None:
-    """From a timer. Automatic collection stays off afterwards."""
+    """Collect garbage from a timer while `owner` lives.
+
+    Automatic collection stays off afterwards.
+    """
     collector = GarbageCollector(interval=1.0)
     collector.timer.setParent(owner)
     owner.setProperty("collector", collector)

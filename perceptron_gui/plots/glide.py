@@ -10,7 +10,7 @@ _FASTEST_SPEED = 4
 
 
 def new_glide(parent: QObject) -> QVariantAnimation:
-    """Its value is the share of the way, from 0 to 1."""
+    """Return an animation whose value is the share of the way, from 0 to 1."""
     glide = QVariantAnimation(parent, startValue=0.0, endValue=1.0)
     glide.setDuration(_MILLISECONDS)
     glide.setEasingCurve(EASING)

@@ -1,4 +1,4 @@
-"""Drawing where there is no window."""
+"""The start of Qt for drawing where there is no window."""
 
 import sys
 
@@ -8,7 +8,7 @@ from perceptron_gui.plots.garbage import collect_on_this_thread
 
 
 def start_without_a_display() -> None:
-    """Even fonts need an application."""
+    """Make an application if there is none, since even fonts need one."""
     if QApplication.instance() is None:
         # Windows always has a desktop, and its offscreen platform has no fonts.
         platform = [] if sys.platform == "win32" else ["-platform", "offscreen"]

@@ -17,7 +17,7 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def colours_of(theme: Theme) -> list[str]:
-    """In the same order for every theme."""
+    """List a theme's colours, in the same order for every theme."""
     return re.findall("#[0-9a-f]{6}", str(astuple(theme)))
 
 
@@ -37,7 +37,7 @@ def encoded(image: QImage, kind: str = "PNG", quality: int = -1) -> bytes:
 
 
 def svg_of(pane: QWidget, theme: Theme) -> str:
-    """Qt clips a child as if it lay in its parent's corner, so each is drawn apart and moved."""
+    """Draw a pane as SVG. Each child is drawn apart and moved, since Qt would clip it wrongly."""
     if isinstance(pane, Chart):
         return _svg_of_one(pane, theme, _WITH_CHILDREN)
     drawing = _svg_of_one(pane, theme, QWidget.RenderFlag(0)).rpartition("</svg>")[0]
@@ -92,7 +92,7 @@ def _paint(
     for chart in (pane, *pane.findChildren(Chart)):
         if isinstance(chart, Chart):
             chart.ci.layout.activate()
-            chart.setCacheMode(Chart.CacheModeFlag.CacheNone)  # Or its paper would be a bitmap.
+            chart.setCacheMode(Chart.CacheModeFlag.CacheNone)  # A cache would be a bitmap.
             chart.viewport().setAutoFillBackground(False)
     with QPainter(device) as painter:
         painter.fillRect(0, 0, size.width(), size.height(), tint(theme.paper))

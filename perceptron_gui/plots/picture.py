@@ -24,22 +24,22 @@ class Picture:
     selection: Indices = field(default_factory=NO_ROWS.copy)
     witness: Indices = field(default_factory=NO_ROWS.copy)
     lone_class: int | None = None
-    """The witness sets this class against all the others together."""
+    """The class that the witness sets against all the others together, if any."""
     widest: Floats | None = None
     pinned: tuple[Pinned, ...] = ()
     label: str = ""
     """What sets the current run apart from the pinned ones."""
     racing: bool = False
-    """Leaves out the marks of a single step."""
+    """Whether steps pass too fast to read, so that the marks of a single step are left out."""
     playing: bool = False
-    """One frame follows another, in the window or in a GIF."""
+    """Whether one frame follows another, in the window or in a GIF."""
     ruler: Ruler | None = None
-    """The band and the radius. `widest` is then the middle of the band."""
+    """The widest band and the radius, if they are drawn. `widest` is then the band's middle."""
     no_band: str = ""
-    """Why there are none, although they were asked for."""
+    """The reason why the band is not drawn, although it was asked for."""
     fan: Fan | None = None
     pending: bool = False
-    """Some of this is being worked out anew, and will be back."""
+    """Whether some of the picture is being worked out anew, and will be back."""
 
     @classmethod
     def of(cls, session: Session) -> Self:

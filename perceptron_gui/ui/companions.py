@@ -22,7 +22,7 @@ class Pane(Protocol):
     """A widget that follows the session while it is in sight."""
 
     shows_hints: bool
-    """Whether it says what to click, scroll or choose. An export does not."""
+    """Whether the pane says what to click, scroll or choose. An export does not."""
 
     def set_look(self, theme: Theme, magnification: float, /) -> None: ...
 
@@ -33,11 +33,11 @@ class Entry(NamedTuple):
     hint: str
     make: Callable[[QWidget, Session], Pane]
     applies: Callable[[Frame], bool] = lambda _: True
-    """Whether the header offers it. There is no room for all."""
+    """Whether the header offers this companion for a frame. There is no room for them all."""
 
     @property
     def plain_title(self) -> str:
-        """As it is written outside the menu."""
+        """The title as it is written outside the menu."""
         return self.title.replace("&", "").replace(" Space", " space")
 
 

@@ -128,7 +128,7 @@ def test_weight_space_has_equal_axes_at_every_size(user, example):
 def test_lifted_xor_is_seen_with_no_point_behind_the_plane(user, order):
     load(user, XOR, "T", "End", lift="quadratic", order=order)
     pane = user.panes.companion.panes[Companion.SPACE_3D]
-    stage, [border] = pane.stage(pane.scene), pane.scene.borders
+    stage, [border] = pane.painting(pane.scene), pane.scene.borders
     plane = polygon(stage.pixels(border.corners))
     for pixel in stage.pixels(pane.scene.places):
         for nudge in (-12, 0, 12):

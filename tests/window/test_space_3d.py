@@ -73,7 +73,7 @@ def test_two_plain_features_have_the_score_as_height(user, space):
 def test_the_plane_veils_only_the_point_behind_it(user, space):
     def veiled():
         image, scene = space.grab().toImage(), space.scene
-        pixels = space.stage(scene).pixels(scene.places[:2]).round().astype(int).tolist()
+        pixels = space.painting(scene).pixels(scene.places[:2]).round().astype(int).tolist()
         # Red is all but absent from the first class's blue, and grey brings some.
         return [QColor(image.pixel(*pixel)).red() > 25 for pixel in pixels]
 
@@ -89,9 +89,9 @@ def test_the_plane_veils_only_the_point_behind_it(user, space):
 def test_dragging_turns_the_near_side_with_the_pointer_and_the_view_then_stays(user, space):
     load(user, THREE_FEATURES)
     scene, first = drawn(space), space.camera
-    before = space.stage(scene).pixels(first.eye)
+    before = space.painting(scene).pixels(first.eye)
     drag(user, space, QPoint(60, 30))
-    assert (space.stage(scene).pixels(first.eye) - before > 15).all()
+    assert (space.painting(scene).pixels(first.eye) - before > 15).all()
     turned = space.camera
     user.hover((0, 0))
     user.press("End")

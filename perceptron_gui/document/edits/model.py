@@ -1,4 +1,4 @@
-"""Taking up the weights of a model file."""
+"""The edit that starts a run from the weights of a model file."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -52,7 +52,7 @@ def load_model(project: Project, model: Model) -> Edit:
 
 
 def _counts(project: Project, model: Model, kernel: Kernel, columns: Sequence[int]) -> Indices:
-    """A kernel model goes on only as counts on the rows that it remembers."""
+    """Convert a kernel model to counts on the project's rows, the only form it can go on in."""
     data, rows = project.data, project.split.train_rows
     known = {
         (tuple(data.points[row, columns]), 2 * int(data.labels[row]) - 1): row

@@ -34,7 +34,7 @@ def listed(items: list[str], count: int, between: str = ", ") -> str:
 
 @dataclass(frozen=True)
 class Writer(ABC):
-    """Formats the record of one step. It works out no number of its own."""
+    """The formatter of one step's record. It works out no number of its own."""
 
     step: Step
     wording: Wording

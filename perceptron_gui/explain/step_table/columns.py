@@ -18,7 +18,10 @@ Cell = str | int | float
 
 
 class StepTable:
-    """For a linear model. A row has the point, what the weights made of it, and what was learnt."""
+    """A linear model's table.
+
+    A row has the point, what the weights made of it and what was learnt.
+    """
 
     def __init__(self, run: Run) -> None:
         self._run, self._classes = run, run.data.classes
@@ -43,7 +46,7 @@ class StepTable:
 
     @cached_property
     def header(self) -> list[str]:
-        """Without a bias there is no column for it."""
+        """The names of the columns. Without a bias there is no column for it."""
         if not self._rule.batch:
             return ["epoch", "point", *self._inputs, *self._answer_names(), *self._learnt_names()]
         bias = "" if self._settings.bias_input == 1 else f"·{self._symbols.inputs}₀"
@@ -66,17 +69,17 @@ class StepTable:
 
     @property
     def names_classes(self) -> bool:
-        """Otherwise the truth is a number."""
+        """Whether the truth is written as a class's name, rather than as a number."""
         return (self._prefers_names and self._rule.activation == "step") or not self._one_neuron
 
     def truth(self, label: int) -> Cell:
-        """A class as the table writes it."""
+        """Return a class as the table writes it."""
         if self.names_classes:
             return self._classes[label]
         return float(self._wording.level(2 * label - 1))
 
     def start_row(self, first: Step) -> list[Cell]:
-        """Row 0, with the weights that the `first` step found."""
+        """Return row 0, which has the weights that the `first` step found."""
         weights = self._start(first)
         return [0, *[""] * (len(self.header) - len(weights) - 1), *weights]
 

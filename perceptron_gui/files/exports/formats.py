@@ -21,7 +21,7 @@ HISTORY_FORMATS = {".csv": "CSV table"}
 
 
 def checked_suffix(path: Path, formats: Collection[str]) -> str:
-    """The suffix of `path` in lower case, if it is one of `formats` and can be written."""
+    """Return the suffix of `path` in lower case, if it is one of `formats` and can be written."""
     suffix = path.suffix.lower()
     if suffix not in formats:
         raise InputError(
@@ -46,14 +46,14 @@ def require_room(path: Path, rule: Rule) -> None:
 
 
 def tie_winner(model: Model) -> str:
-    """What a tie predicts: the "positive" class, the "negative" one or, for Kesler, the "first"."""
+    """Name the class that a tie predicts: the "positive", the "negative" or the "first"."""
     if model.outputs > 1:
         return "first"
     return "positive" if model.settings.tie_is_positive else "negative"
 
 
 def _probability_kind(model: Model) -> str | None:
-    """One "sigmoid", a "softmax", or several "sigmoids" scaled to a sum of 1."""
+    """Name the probabilities: one "sigmoid", a "softmax", or "sigmoids" scaled to a sum of 1."""
     if not model.has_probabilities:
         return None
     if model.outputs == 1:
@@ -62,7 +62,7 @@ def _probability_kind(model: Model) -> str | None:
 
 
 def choices_of(model: Model) -> dict[str, Any]:
-    """What it takes to predict from the numbers."""
+    """Return the choices that it takes, besides the numbers, to predict as the model does."""
     settings, classes = model.settings, len(model.classes)
     names = [n for n in ("activation", "kernel", "degree", "coef0") if settings.has(n, classes)]
     choices = {name: getattr(settings, name) for name in ("lift", *names)}

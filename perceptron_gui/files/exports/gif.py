@@ -10,14 +10,14 @@ from perceptron_gui.base.errors import Progress
 from perceptron_gui.files.atomic import atomic_write
 
 Pixels = NDArray[np.uint32]
-"""Colours as 0xRRGGBB."""
+"""An array of colours, each as 0xRRGGBB."""
 
 _UNCHANGED = 255
 """The one index that is no colour: it lets the frame before show through."""
 _FLAT_SHARE = 0.01
-"""A colour that covers this much of a sample is a region's."""
+"""A colour that covers this share of a sample is taken to be a region's."""
 _UNSEEN_GAP = 30
-"""Finer shades would only make the file larger."""
+"""The squared distance below which two shades look alike. More would only enlarge the file."""
 
 
 def _channels(colours: Pixels) -> NDArray[np.float64]:
@@ -42,13 +42,13 @@ class Palette:
         self._nearest = np.full(1 << 24, _UNCHANGED, np.uint8)
 
     def indexed(self, pixels: Pixels) -> NDArray[np.uint8]:
-        """Pillow's own search is approximate, and would turn white paper grey."""
+        """Return each pixel's nearest colour. Pillow's own search would turn white paper grey."""
         new = np.unique(pixels[self._nearest[pixels] == _UNCHANGED])
         self._nearest[new] = self._gaps(new).argmin(axis=1)
         return self._nearest[pixels]
 
     def _gaps(self, colours: Pixels) -> NDArray[np.float64]:
-        """The squared distance from each to each of the palette's."""
+        """Return the squared distance from each of `colours` to each colour of the palette."""
         own, others = self.colours, _channels(colours)
         return np.asarray((others**2).sum(1)[:, None] - 2 * others @ own.T + (own**2).sum(1))
 
@@ -81,5 +81,5 @@ def write_gif(
 
 
 def _runs(still: NDArray[np.uint8]) -> int:
-    """The fewer, the better it packs. Where shading moves, the whole frame beats its changes."""
+    """Count the runs of one colour. The fewer there are, the better a frame packs."""
     return int(np.count_nonzero(still[:, 1:] != still[:, :-1]))

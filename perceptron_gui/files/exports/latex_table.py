@@ -11,14 +11,14 @@ from perceptron_gui.text.markup import latex_number, one_line
 from perceptron_gui.text.numbers import show
 from perceptron_gui.text.pdflatex import DEFINITIONS, ems, printable
 
-# In points: the narrowest text width of `article`, the em of its 8-point type, and a column's gap.
+# These are `article`'s narrowest text width, its 8-point em and a column's gap, all in points.
 _PAGE, _EM, _GAP = 345.0, 8.5, 6.0
 _NAME_EMS = 7.0
 _LONGEST_NAME = 120
 
 
 class _Column:
-    """Its cells are kept as one text, since there may be millions."""
+    """A column whose cells are kept as one text, since there may be millions."""
 
     def __init__(self, name: str) -> None:
         self.heading, self._ems = _typeset(name)
@@ -40,7 +40,10 @@ class _Column:
 def latex_table(
     statement: Statement, header: Sequence[str], rows: Iterable[Sequence[Cell]], seam: int
 ) -> Iterator[str]:
-    """Each part repeats the first column. A part starts at column `seam` if that adds none."""
+    """Yield the lines.
+
+    Each part repeats the first column, and one starts at `seam` if that is free.
+    """
     columns = [*map(_Column, header)]
     for row in rows:
         for column, cell in zip(columns, row, strict=True):
@@ -88,7 +91,7 @@ def _parts(columns: list[_Column], room: float) -> list[list[_Column]]:
 
 @lru_cache(maxsize=4096, typed=True)
 def _typeset(cell: Cell) -> tuple[str, float]:
-    """The LaTeX, and its width in ems."""
+    """Return a cell's LaTeX, and its width in ems."""
     if isinstance(cell, float):
         return f"${latex_number(cell)}$", ems(show(cell).replace("e", " × 10"))
     text = one_line(str(cell))
@@ -102,7 +105,7 @@ def _typeset(cell: Cell) -> tuple[str, float]:
 
 
 def _lines(name: str) -> list[str]:
-    """A long name is broken between words if it can be, and into a few lines only."""
+    """Break a long name into a few lines, between words if possible."""
     if len(name) > _LONGEST_NAME:
         name = f"{name[: _LONGEST_NAME // 2]}…{name[-_LONGEST_NAME // 2 :]}"
     stem, bracket, rest = name.rpartition("(")

@@ -14,13 +14,13 @@ from perceptron_gui.files.exports.formats import choices_of
 from perceptron_gui.learning.model import Kernel, Model
 from perceptron_gui.learning.settings import Settings
 
-# Old enough for most runtimes in use.
+# These versions are old enough for most runtimes in use.
 _OPSET = 13
 _IR_VERSION = 7
 
 
 class _Graph:
-    """Collects nodes and constants. Each method returns the name of the value it made."""
+    """The nodes and constants so far. Each method returns the name of the value that it made."""
 
     def __init__(self) -> None:
         self.nodes: list[NodeProto] = []
@@ -79,7 +79,7 @@ def onnx_bytes(model: Model) -> bytes:
 
 
 def _sums(graph: _Graph, model: Model) -> tuple[str, str]:
-    """The scores and the summed sizes of their terms, as `Model.sums` has them."""
+    """Add the scores and the summed sizes of their terms, as `Model.sums` has them."""
     columns = _columns(graph, "X", len(model.features))
     if model.kernel:
         return _kernel_sums(graph, model, model.kernel, columns)
@@ -107,7 +107,7 @@ def _columns(graph: _Graph, table: str, count: int) -> list[str]:
 
 
 def _layer(graph: _Graph, matrix: Floats, columns: list[str]) -> tuple[str, str]:
-    """Bias first and term by term: a MatMul would leave the order to the runtime."""
+    """Sum the bias and then term by term. A MatMul would leave the order to the runtime."""
     scores, sizes = graph.constant(matrix[:, 0]), graph.constant(np.abs(matrix[:, 0]))
     for column, weights in zip(columns, matrix[:, 1:].T, strict=True):
         products = graph.apply("Mul", column, graph.constant(weights))
@@ -133,7 +133,7 @@ def _kernel_sums(
 
 
 def _similarities(graph: _Graph, kernel: Kernel, settings: Settings, columns: list[str]) -> str:
-    """A row a point, a column a remembered one."""
+    """Add K, with a row for each point and a column for each stored point."""
     total = graph.constant(0.0)
     for column, values, centre, scale in zip(
         columns, kernel.scaled_points.T, kernel.centre, kernel.scale, strict=True
@@ -152,13 +152,13 @@ def _similarities(graph: _Graph, kernel: Kernel, settings: Settings, columns: li
 
 
 def _sigmoids(graph: _Graph, scores: str) -> str:
-    """The Sigmoid operator may round a small value to 0."""
+    """Add sigmoids without the Sigmoid operator, which may round a small value to 0."""
     one, powers = graph.constant(1.0), graph.apply("Exp", graph.apply("Neg", scores))
     return graph.apply("Div", one, graph.apply("Add", one, powers))
 
 
 def _shares(graph: _Graph, scores: str, kind: str) -> str:
-    """The probabilities, before they are scaled to a sum of 1."""
+    """Add the probabilities, before they are scaled to a sum of 1."""
     if kind == "sigmoid":
         return _sigmoids(graph, graph.apply("Mul", scores, graph.constant([-1.0, 1.0])))
     top = graph.apply("ReduceMax", scores, axes=[1])

@@ -1,4 +1,4 @@
-"""Telling an earlier export from a user's other files, so that only the first is replaced."""
+"""A way to tell an earlier export from a user's other files, so that only the first is replaced."""
 
 import re
 from pathlib import Path

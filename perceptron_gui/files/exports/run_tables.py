@@ -89,7 +89,7 @@ def export_history(
 
 
 def _csv(stated: Statement, header: list[str], body: Iterable[Row]) -> Rows:
-    """The statement is a cell of row 0, so that the file is still one plain table."""
+    """Yield the rows. The statement is a cell of row 0, so that the file is one plain table."""
     yield [*header, "step", "mistake", "conventions"]
     text = " ".join(f"{topic}: {text}" for topic, text in stated.items())
     for number, cells, mistaken in body:

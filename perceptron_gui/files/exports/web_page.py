@@ -17,7 +17,7 @@ _SEAM = re.compile(r"(?=<g )|(?<=\" >)")
 
 
 class Pieces:
-    """Each text once, by number. Two steps' drawings have most of their pieces in common."""
+    """A numbered store of texts, each held once. Two steps' drawings share most of their pieces."""
 
     def __init__(self) -> None:
         self._numbers: dict[str, int] = {}
@@ -34,7 +34,7 @@ class Pieces:
         return self._numbers[text]
 
     def of_drawing(self, svg: str) -> list[int]:
-        """Qt opens a group at each change of pen, whether or not anything is drawn with it."""
+        """Store a drawing in pieces, without the empty group that Qt opens for each new pen."""
         lean = _EMPTY_GROUP.sub("", re.sub(r"\s*\n\s*", " ", svg))
         return [self.number(piece) for piece in _SEAM.split(lean) if piece]
 
@@ -42,7 +42,7 @@ class Pieces:
 def write_page(
     path: Path, title: str, scenes: Sequence[object], pieces: Pieces, themes: Mapping[str, object]
 ) -> None:
-    """resources/page/page.js says what `scenes` and `themes` hold."""
+    """Write the page. resources/page/page.js says what `scenes` and `themes` hold."""
     folder = files("perceptron_gui") / "resources" / "page"
     page, style, script = (
         (folder / f"page.{kind}").read_text("utf-8") for kind in ("html", "css", "js")

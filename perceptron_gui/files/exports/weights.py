@@ -39,7 +39,7 @@ def export_model(model: Model, path: Path) -> None:
 
 
 def _write_table(model: Model, path: Path) -> None:
-    """A row for each row of weights, named after the class that a high score predicts."""
+    """Write a row for each output, named after the class that a high score predicts."""
     conventions = {"tie": tie_winner(model), "lift": model.settings.lift}
     names = model.classes
     if len(model.matrix) == 1:

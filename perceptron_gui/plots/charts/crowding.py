@@ -1,4 +1,4 @@
-"""Keeping a few markers, and their labels, clear of each other. All in pixels."""
+"""Ways to keep a few markers and their labels clear of each other. All lengths are in pixels."""
 
 from itertools import combinations
 
@@ -36,7 +36,7 @@ def side_by_side(pixels: Floats, way: Floats, gap: float, room: QRectF) -> Float
 def label_boxes(
     pixels: Floats, sizes: list[QSizeF], reach: float, room: QRectF, line: Floats
 ) -> list[QRectF]:
-    """For each marker, the side that covers least of the others, and of the dots of a `line`."""
+    """Place each marker's label where it covers least of the others and of a `line` of dots."""
     corner = QPointF(reach, reach) * 0.8
     markers = [QPointF(*pixel) for pixel in pixels.tolist()]
     taken = [QRectF(at - corner, at + corner) for at in markers]

@@ -1,4 +1,4 @@
-"""Weight space for a rule with a loss: the way down, on the contours of that loss.
+"""Weight space for a rule with a loss: the path of the weights over the contours of that loss.
 
 With three weights, the contours are a slice at the bias of the moment. Only there does the next
 step cross them downhill. With the best bias for each pair of weights the path could climb, and
@@ -34,7 +34,7 @@ _RUNAWAY_REACH = 4.0
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Descent:
-    """A whole run. Weights are in the units that the rule trains in, bias first."""
+    """A whole run's path and loss surface, in the units that the rule trains in, bias first."""
 
     space: InputSpace
     surface: LossSurface
@@ -63,7 +63,7 @@ class Descent:
         return np.asarray(self.space.from_data_units(model.learnt[0])[0])
 
     def places_to_show(self) -> Floats:
-        """The path and the lowest point, with as much beyond that as the start lies before it."""
+        """Return the path, the lowest point, and a place that leaves some room beyond that."""
         path, lowest = self.path[:, self.axes], self.surface.lowest
         if lowest is None:
             return path[:6] if self.diverges else path

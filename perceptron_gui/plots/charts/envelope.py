@@ -35,7 +35,7 @@ class Envelope:
             _, self.lows, self.highs = self._merged(together)
 
     def thinned(self, columns: int) -> tuple[Floats, Floats, Floats]:
-        """The middle epoch, lowest value and highest value of at most so many stretches."""
+        """Return the middle epoch, lowest value and highest value of up to `columns` stretches."""
         together = math.ceil(len(self.lows) / columns)
         starts, lows, highs = self._merged(together)
         first = starts * self.size

@@ -44,7 +44,7 @@ class Curve:
     counts: Counts
     envelope: Envelope
     unit: float
-    """The height of one point on the chart."""
+    """The height on the chart that one wrong point adds."""
     halo: float = 0.0
     """A pinned curve is a pale band this wide, so that it shows around any that lies on it."""
 
@@ -66,7 +66,7 @@ class ErrorChart(FittingChart):
     def __init__(self, parent: QWidget | None, picture: Picture) -> None:
         self.curves: list[Curve] = []
         self.loss_curves: list[LossCurve] = []
-        """The current run's, then those of the pinned runs that measure the same loss."""
+        """The loss curve of the current run, then those of pinned runs with the same loss."""
         self.loss_scale = LossScale()
         self.loss_axis = pg.AxisItem("right", maxTickLength=3)
         self._highest = 1.0
@@ -130,7 +130,7 @@ class ErrorChart(FittingChart):
 
     @property
     def mistakes_so_far(self) -> int | None:
-        """In an epoch that is under way, unless the number would only flicker."""
+        """The mistakes in the epoch under way, or None if the number would only flicker."""
         snapshot = self._picture.frame.snapshot
         if snapshot and snapshot.step % snapshot.epoch_steps and not self._picture.racing:
             return snapshot.epoch_mistakes
@@ -170,7 +170,10 @@ class ErrorChart(FittingChart):
         return None
 
     def _extent(self) -> tuple[float, float]:
-        """The epochs and heights to show. They grow by leaps, as each change redraws the axes."""
+        """Return the epochs and height to show.
+
+        They grow by leaps, as a change redraws the axes.
+        """
         snapshot = self._picture.frame.snapshot
         begun = math.ceil(snapshot.step / snapshot.epoch_steps) if snapshot else 0
         # The pocket starts with about every point wrong, which would flatten all that follows.
@@ -242,7 +245,7 @@ class ErrorChart(FittingChart):
                 _draw_curve(painter, view, curve)
         stairs = view.pixels(*(self.pocket_stairs * [1, self._unit]).T)
         draw_path(painter, stairs, pen(self.theme.good, 2.2))
-        for loss in self.loss_curves:  # Pinned ones last, as the current one shows between dashes.
+        for loss in self.loss_curves:  # The current curve shows between the pinned ones' dashes.
             if len(loss.losses):
                 _draw_loss(painter, view, loss, self._loss_heights)
         if self.remark:
@@ -252,7 +255,7 @@ class ErrorChart(FittingChart):
             self._draw_count(painter, view, count)
 
     def _draw_count(self, painter: QPainter, view: Viewport, count: int) -> None:
-        """A bar that grows with the epoch, until its corner is the next dot of the curve."""
+        """Draw a bar that grows with the epoch, until its corner is the next dot of the curve."""
         theme, snapshot, text = self.theme, self._picture.frame.snapshot, f"{count:,} so far"
         assert snapshot is not None
         corner = view.point(snapshot.step / snapshot.epoch_steps, count * self._unit)
@@ -264,7 +267,7 @@ class ErrorChart(FittingChart):
         stamp_one(painter, Marker(0, 3.4, theme.paper, theme.accent, 1.8), corner)
 
     def _loss_heights(self, losses: Floats) -> Floats:
-        """On the scale of the counts."""
+        """Convert losses to heights on the axis of the counts."""
         return self.loss_scale.shares(losses) * self._highest
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -330,7 +333,7 @@ def _dashed(colour: str) -> QPen:
 
 
 def _loss_measure(run: Run) -> object:
-    """Equal for runs whose losses can be compared, and None for a rule without one."""
+    """Return a key that is equal for runs whose losses compare, or None if there is no loss."""
     classes = len(run.data.classes)
     rule = run.settings.rule_for(classes)
     chosen = run.settings.loss if run.settings.has("loss", classes) else None

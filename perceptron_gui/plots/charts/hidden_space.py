@@ -12,7 +12,7 @@ from perceptron_gui.geometry.sample import sample_rows
 from perceptron_gui.learning.model import Model
 from perceptron_gui.plots.charts.crowding import label_boxes, side_by_side
 from perceptron_gui.plots.charts.hidden_view import HiddenView, hidden_view
-from perceptron_gui.plots.charts.panes import Captioned, told_visit
+from perceptron_gui.plots.charts.panes import Captioned, shown_visit
 from perceptron_gui.plots.glide import has_time_to_glide, new_glide
 from perceptron_gui.plots.paint.chart import Chart
 from perceptron_gui.plots.paint.markers import Marker, class_marker, ring, stamp
@@ -30,7 +30,10 @@ _HOW_TO_GET_HERE = " To see it, set Rule to “Hidden layer”, best with 2 hidd
 
 
 class HiddenChart(Chart):
-    """Rows are those of the run's data. `wrong` and `current` point into `rows`."""
+    """The points in hidden space.
+
+    `wrong` and `current` index `rows`, which index the run's data.
+    """
 
     def __init__(self) -> None:
         super().__init__(None, "Hidden space")
@@ -40,9 +43,9 @@ class HiddenChart(Chart):
         self.y_axis.gap = self.x_axis.gap = 50
 
     def show_network(self, frame: Frame, model: Model, racing: bool) -> None:
-        """`model` may be on its way to the frame's."""
+        """Show the frame's points as `model` sees them, which may be gliding to the frame's own."""
         data, snapshot, self._frame = frame.run.data, frame.snapshot, frame
-        visit = told_visit(frame)
+        visit = shown_visit(frame)
         visited = [visit.point] if visit and frame.rests_on_a_step and not racing else []
         sample = sample_rows(len(data), _MOST_POINTS)
         self.rows = rows = np.union1d(sample, np.array(visited, np.intp))
@@ -60,7 +63,10 @@ class HiddenChart(Chart):
         self.refresh()
 
     def marker_pixels(self, seen: HiddenView) -> Floats:
-        """A few points step aside for each other along the line, and so keep to their side."""
+        """Place the markers.
+
+        A few that overlap slide along the boundary, and so keep their side.
+        """
         view = self.view
         pixels = view.pixels(seen.x, seen.y)
         if not self.names:
@@ -161,7 +167,7 @@ class HiddenSpace(Captioned):
 
 
 def _names(frame: Frame) -> list[str]:
-    """Where each point is on the plane, if that is short; otherwise its row."""
+    """Name each point by its coordinates if they are short, and otherwise by its row."""
     points = frame.run.data.points
     places = [f"({', '.join(show(value, 3) for value in point[:4])})" for point in points]
     if points.shape[1] <= 3 and all(len(place) <= 12 for place in places):

@@ -23,17 +23,17 @@ class HiddenView:
     x: Floats
     y: Floats
     scores: Floats
-    """For each region, the constant of its score and the factors of x and y."""
+    """The constant of each region's score, and its factors of x and y."""
     axis_names: tuple[str, str]
     note: str = ""
     """What the axes are, unless they are simply the two units."""
     limits: tuple[float, float] | None = None
-    """Of a unit's output, where the axes are units that have some."""
+    """The range of a unit's output, if the axes are units and their activation has limits."""
     y_is_row: bool = False
     regions_are_classes: bool = True
 
     def bounds(self, margin: float) -> Bounds:
-        """Room for all that the units can give; or else for the points, and a line near them."""
+        """Return ranges that hold all that the units can give, or the points and a nearby line."""
         x, y = self.x, self.y
         if self.limits:
             x = np.array(self.limits)
@@ -49,7 +49,7 @@ class HiddenView:
 
 
 def hidden_view(model: Model, points: Floats, labels: Labels, rows: Indices) -> HiddenView:
-    """`rows` are the points' numbers in their table."""
+    """Choose the axes, and place the points on them. `rows` are their numbers in the table."""
     first, units = model.layers[0], unit_names(model.hidden_layers)[-1]
     sums = np.einsum("uf,pf->up", first[:, 1:], points) + first[:, :1]
     *_, values, scores = layer_values(model, sums)
@@ -75,7 +75,7 @@ def hidden_view(model: Model, points: Floats, labels: Labels, rows: Indices) -> 
 
 
 def _by_halves(model: Model, values: Floats, units: list[str]) -> HiddenView:
-    """Unlike main directions, these axes never flip from one step to the next."""
+    """Give each axis half of the score. Unlike main directions, these axes never flip."""
     terms, count = model.weights.T * values, len(values)
     half = (count + 1) // 2
     return HiddenView(

@@ -16,7 +16,7 @@ _SMALLEST, _LARGEST = 1e-300, 1e300
 
 @dataclass(frozen=True, slots=True)
 class LossScale:
-    """From `low` to `high`, which are powers of ten if it is `logarithmic`."""
+    """A scale from `low` to `high`, which are exponents of ten if it is `logarithmic`."""
 
     low: float = 0.0
     high: float = 1.0
@@ -24,7 +24,7 @@ class LossScale:
 
     @classmethod
     def around(cls, losses: Floats, diverged: bool = False) -> Self:
-        """It grows by leaps, since each change redraws the axis."""
+        """Return a scale that holds the losses. It grows by leaps, as a change redraws the axis."""
         known = losses[np.isfinite(losses) & (losses > 0)].clip(_SMALLEST, _LARGEST)
         if not len(known):
             return cls()
@@ -36,13 +36,13 @@ class LossScale:
         return cls(0.0, math.ceil(high / step) * step)
 
     def shares(self, losses: Floats) -> Floats:
-        """From 0 at the bottom to 1 at the top, where any loss that has overflowed goes."""
+        """Convert losses to heights from 0 to 1. A loss that has overflowed is at the top."""
         known = np.nan_to_num(losses, nan=_LARGEST).clip(_SMALLEST, _LARGEST)
         places = (np.log10(known) if self.logarithmic else known).clip(self.low, self.high)
         return np.asarray((places - self.low) / (self.high - self.low))
 
     def ticks(self, most_gaps: float) -> list[tuple[float, str]]:
-        """The share and the text of each."""
+        """Return each tick's height, from 0 to 1, and its text."""
         length = self.high - self.low
         step = round_number(length / max(most_gaps, 2))
         if self.logarithmic:

@@ -1,4 +1,4 @@
-"""A network drawn: inputs, hidden units and outputs, each unit as a map of its output."""
+"""The diagram of a network, in which each unit is a small map of its output."""
 
 from dataclasses import replace
 from functools import lru_cache
@@ -10,7 +10,7 @@ from PySide6.QtGui import QFontMetricsF, QImage, QPainter
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.plots.charts.network_flow import Unit, network_flow, plane_places
-from perceptron_gui.plots.charts.panes import has_told
+from perceptron_gui.plots.charts.panes import has_reached
 from perceptron_gui.plots.charts.wiring import (
     above_remarks,
     draw_input,
@@ -38,7 +38,7 @@ _Align = Qt.AlignmentFlag
 
 
 class NetworkDiagram:
-    """One painting of it."""
+    """The diagram of one frame, laid out within `box`."""
 
     def __init__(self, frame: Frame, box: QRectF, theme: Theme, racing: bool) -> None:
         self._frame, self._model, self._box, self._theme = frame, frame.model, box, theme
@@ -154,11 +154,11 @@ class NetworkDiagram:
             title = f"bias {show(unit.weights[0], 3)}" if roomy else "output"
         self._draw_around(painter, square, title, numbers)
         self._draw_map(painter, square, _blend(unit.response, low, high, theme))
-        if visit and model.outputs == 1 and has_told(self._frame, Beat.SCORE):
+        if visit and model.outputs == 1 and has_reached(self._frame, Beat.SCORE):
             line = QFontMetricsF(painter.font()).lineSpacing()
             at = QPointF(square.center().x(), square.bottom() + 3 * line + 2)
             draw_label(painter, at, f"class {shortened(classes[visit.guess], 7)}", theme.ink, theme)
-            if has_told(self._frame, Beat.VERDICT):
+            if has_reached(self._frame, Beat.VERDICT):
                 draw_verdict(painter, at + QPointF(0, line + 2), visit.guess != visit.truth, theme)
 
     def _draw_around(self, painter: QPainter, square: QRectF, over: str, under: str) -> None:
@@ -204,7 +204,7 @@ def _numbers(unit: Unit) -> str:
 
 
 def _brief(value: float) -> str:
-    """Three digits, or fewer where zeros or an exponent take up the room."""
+    """Write three digits, or fewer where zeros or an exponent take up the room."""
     texts = [show(value, digits) for digits in (3, 2, 1)]
     return next((text for text in texts if len(text) <= 7), texts[-1])
 
@@ -217,7 +217,7 @@ def _blend(shares: Floats, low: str, high: str, theme: Theme) -> QImage:
 
 @lru_cache(maxsize=32)
 def _ramp(low: str, high: str, paper: str) -> NDArray[np.uint8]:
-    """256 colours from one to the other. Between two classes they pass through the paper's."""
+    """Return 256 colours from `low` to `high`. Between two classes they pass through `paper`."""
     first, last, blank = (np.array(tint(name).getRgb()) for name in (low, high, paper))
     middle = (first + last) / 2 if low == paper else blank
     stops = blank + 0.7 * (np.array([first, middle, last]) - blank)

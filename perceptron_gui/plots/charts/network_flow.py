@@ -11,7 +11,7 @@ from perceptron_gui.geometry.grid_scores import grid_layers
 from perceptron_gui.learning.model import unit_names
 from perceptron_gui.learning.step import Visit
 from perceptron_gui.plots.charts.neuron_flow import shown_outputs
-from perceptron_gui.plots.charts.panes import has_told, told_visit
+from perceptron_gui.plots.charts.panes import has_reached, shown_visit
 from perceptron_gui.plots.paint.viewport import Viewport, span
 from perceptron_gui.plots.picture import feature_plane
 from perceptron_gui.session.frame import Beat, Frame
@@ -25,22 +25,22 @@ class Unit:
     index: int
     name: str
     weights: Floats
-    """Bias first. Those from before the step, so that its numbers add up."""
+    """The bias and the weights from before the step, so that the step's numbers add up."""
     response: Floats
-    """Its output now, over `NetworkFlow.view`, with the top row first."""
+    """The unit's present output over `NetworkFlow.view`, with the top row first."""
     value: float | None
     delta: float | None
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class NetworkFlow:
-    """Only the inputs and units that there is room for."""
+    """The inputs and units that the diagram has room for."""
 
     inputs: dict[int, float | None]
-    """By feature."""
+    """The current point's value for each feature, or None without a current point."""
     layers: list[list[Unit]]
     view: Viewport
-    """The plane's features, around the points. Other features are held at their means."""
+    """The ranges of the plane's features around the points. Other features are at their means."""
     remarks: list[str]
     visit: Visit | None
 
@@ -49,7 +49,7 @@ class NetworkFlow:
 def network_flow(frame: Frame, room: int, racing: bool) -> NetworkFlow:
     """Gather up to `room` units of each hidden layer. While `racing`, omit the step's numbers."""
     model, view = frame.model, _around_points(frame)
-    visit = None if racing else told_visit(frame)
+    visit = None if racing else shown_visit(frame)
     every = _units(frame, view, visit)
     inputs = visit.inputs[1:].tolist() if visit else [None] * len(model.features)
     features = sorted(
@@ -79,7 +79,7 @@ def plane_places(frame: Frame, points: Floats) -> tuple[Floats, Floats]:
 
 
 def _units(frame: Frame, view: Viewport, visit: Visit | None) -> list[list[Unit]]:
-    """Return every unit of every layer, with as much of the visit as the beat has come to."""
+    """Return every unit of every layer, with as many of the visit's numbers as the beat shows."""
     model, step = frame.model, frame.told_step
     names = [*unit_names(model.hidden_layers), ["o"] * model.outputs]
     layers = []
@@ -88,7 +88,7 @@ def _units(frame: Frame, view: Viewport, visit: Visit | None) -> list[list[Unit]
         values = deltas = [None] * len(weights)
         if step and visit:
             weights, own = step.layers[depth].before, visit.layers[depth]
-            values = own.values.tolist() if has_told(frame, Beat.SCORE) else values
+            values = own.values.tolist() if has_reached(frame, Beat.SCORE) else values
             deltas = own.gains.tolist() if step.updated and not frame.beat else deltas
         units = zip(names[depth], weights, responses, values, deltas, strict=True)
         layers.append([Unit(index, *parts) for index, parts in enumerate(units)])

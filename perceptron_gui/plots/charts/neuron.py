@@ -33,7 +33,7 @@ _CURVES = {
     "identity": np.column_stack([_ACROSS, _ACROSS]),
     "sigmoid": np.column_stack([_ACROSS, np.tanh(2.5 * _ACROSS)]),
 }
-"""Each activation in a square from −1 to 1. The sigmoid's scores run from −5 to 5."""
+"""Each activation's curve in a square from −1 to 1. The sigmoid's scores run from −5 to 5."""
 _SCORES_ACROSS = {"identity": 2.0, "sigmoid": 5.0}
 _CURVE_PIXELS = np.array([11.0, -8.0])
 
@@ -144,7 +144,7 @@ class Neuron(PaintedPane):
         self._draw_verdict(painter, flow, output, visit.guess)
 
     def _draw_answer(self, painter: QPainter, flow: Flow, row: int, total: QPointF) -> None:
-        """A neuron's activation, and what comes out of it."""
+        """Draw a neuron's activation, and what comes out of it."""
         model, theme = self._playback.frame.model, self.theme
         decider, output = (QPointF(self._across(share), total.y()) for share in (0.66, 0.885))
         text, colour = model.settings.symbols.guess, theme.muted
@@ -172,7 +172,7 @@ class Neuron(PaintedPane):
             draw_verdict(painter, at - QPointF(0, 24), flow.mistake, theme)
 
     def _draw_activation(self, painter: QPainter, centre: QPointF, score: float | None) -> None:
-        """Its curve; on a smooth one, a dot for where the score falls."""
+        """Draw the activation's curve and, if it is smooth, a dot where the score falls."""
         theme, name = self.theme, self._playback.frame.model.settings.named_rule.activation
         curve: Floats = _CURVES[name] * _CURVE_PIXELS + centre.toTuple()
         self._draw_box(painter, centre)

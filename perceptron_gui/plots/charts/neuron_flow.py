@@ -8,7 +8,7 @@ from perceptron_gui.base.arrays import NO_ROWS, Floats
 from perceptron_gui.explain.equation import pretty_terms
 from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.step import Visit
-from perceptron_gui.plots.charts.panes import has_told, told_visit
+from perceptron_gui.plots.charts.panes import has_reached, shown_visit
 from perceptron_gui.plots.picture import has_neuron_a_class
 from perceptron_gui.session.frame import Beat, Frame
 from perceptron_gui.text.numbers import counted, show
@@ -19,14 +19,14 @@ _MOST_REMEMBERED = 6
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Flow:
-    """Without a current point, there are only weights. The rest comes beat by beat."""
+    """What the neuron shows. It has only weights until there is a current point."""
 
     weights: Floats
-    """Those that made the guess, so that the numbers add up to its score. The bias is first."""
+    """The weights that made the guess, bias first, so that the numbers add up to its score."""
     names: dict[int, str]
-    """Of the columns that there is room for, in the book's order."""
+    """The name of each column of `weights` that there is room for, in the book's order."""
     rows: tuple[int, ...]
-    """The rows of `weights` and `sums` that there is room for."""
+    """The rows of `weights` that there is room for."""
     remarks: tuple[str, ...]
     inputs: Floats | None = None
     after: Floats | None = None
@@ -38,7 +38,7 @@ class Flow:
 
 
 def shown_outputs(model: Model, visit: Visit | None) -> tuple[int, ...]:
-    """The outputs that a diagram has room for; of many, those that matter in this step."""
+    """Choose the outputs that a diagram has room for: of many, those that matter in this step."""
     if visit and model.outputs > _MOST_SUMS:
         return tuple(visit.contenders(_MOST_SUMS))
     return tuple(range(min(model.outputs, _MOST_SUMS)))
@@ -48,11 +48,11 @@ def flow_of(frame: Frame, room: int) -> Flow:
     """Gather what the neuron shows, with `room` for so many inputs."""
     model, step = frame.model, frame.told_step
     flow = (_kernel_flow if model.kernel else _linear_flow)(frame, model, room)
-    is_judged = step and step.visit and has_told(frame, Beat.VERDICT)
+    is_judged = step and step.visit and has_reached(frame, Beat.VERDICT)
     return replace(
         flow,
         remarks=(*flow.remarks, *_remarks(model, flow)),
-        scored=told_visit(frame) if has_told(frame, Beat.SCORE) else None,
+        scored=shown_visit(frame) if has_reached(frame, Beat.SCORE) else None,
         mistake=bool(step.mistakes) if step and is_judged else None,
     )
 
@@ -65,12 +65,16 @@ def _linear_flow(frame: Frame, model: Model, room: int) -> Flow:
     count = model.weights.shape[1] + model.settings.bias
     remarks = (f"{len(names)} of {count} inputs",) if len(names) < count else ()
     after = step.after if step and step.visit and step.updated and not frame.beat else None
-    return Flow(weights, names, shown_outputs(model, told_visit(frame)), remarks, inputs, after)
+    return Flow(weights, names, shown_outputs(model, shown_visit(frame)), remarks, inputs, after)
 
 
 def _kernel_flow(frame: Frame, model: Model, room: int) -> Flow:
-    """The inputs are the similarities to the remembered points, the most influential first."""
-    step, rows, bias = frame.told_step, shown_outputs(model, told_visit(frame)), model.settings.bias
+    """Show the similarities to the stored points as the inputs, the most influential first."""
+    step, rows, bias = (
+        frame.told_step,
+        shown_outputs(model, shown_visit(frame)),
+        model.settings.bias,
+    )
     if step and step.visit:
         points = np.flatnonzero(step.before[:, 1:].any(axis=0))
         layer = step.before[:, np.append(0, 1 + points)]

@@ -14,13 +14,13 @@ _LEAST_SIDE = 330
 
 
 def fitting_scale(pane: QWidget, magnification: float, least_height: int = _LEAST_SIDE) -> float:
-    """As much of the magnification as leaves room for the picture."""
+    """Return as much of the magnification as leaves room for the picture."""
     room = min(pane.width() / _LEAST_SIDE, pane.height() / least_height)
     return min(magnification, max(1.0, room))
 
 
 class FittingChart(Chart):
-    """Magnified no further than leaves room for what it draws."""
+    """A chart that is magnified no further than leaves room for what it draws."""
 
     shows_hints = True
     least_height = _LEAST_SIDE
@@ -71,12 +71,13 @@ class PaintedPane(QWidget):
             self.draw(painter)
 
 
-def told_visit(frame: Frame) -> Visit | None:
-    """Of the point that has been picked, or else of the last step."""
+def shown_visit(frame: Frame) -> Visit | None:
+    """Return the visit of the step that is shown beat by beat, or else that of the last step."""
     return frame.told_step.visit if frame.told_step else None
 
 
-def has_told(frame: Frame, beat: Beat) -> bool:
+def has_reached(frame: Frame, beat: Beat) -> bool:
+    """Tell whether the step on show has come to a beat. A finished step has passed them all."""
     return frame.beat is None or frame.beat >= beat
 
 
@@ -94,14 +95,14 @@ class Captioned(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
-        for chart in charts:  # The last is the main one.
+        for chart in charts:  # The last chart is the main one.
             chart.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             layout.addWidget(chart, 5 if chart is charts[-1] else 3)
         layout.addWidget(self.caption)
 
     def set_look(self, theme: Theme, magnification: float) -> None:
         self._theme, self._magnification = theme, magnification
-        # Its own colours, since an export's theme need not be the window's.
+        # It has its own colours, since an export's theme need not be the window's.
         self.caption.setStyleSheet(f"color: {theme.muted}; background: {theme.paper}")
         self._magnify()
 
@@ -115,5 +116,5 @@ class Captioned(QWidget):
             chart.set_look(self._theme, scale)
         font.setPointSizeF(font.pointSizeF() * scale)
         self.caption.setFont(font)
-        # Two lines, so that the chart keeps still while the sentence changes.
+        # Room for two lines keeps the chart still while the sentence changes.
         self.caption.setMinimumHeight(2 * self.caption.fontMetrics().lineSpacing() + 4)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.data.pixels import Pixels
-from perceptron_gui.plots.charts.panes import PaintedPane, has_told, told_visit
+from perceptron_gui.plots.charts.panes import PaintedPane, has_reached, shown_visit
 from perceptron_gui.plots.charts.weight_tiles import templates
 from perceptron_gui.plots.paint.strokes import draw_sentence
 from perceptron_gui.plots.paint.theme import pen, tint
@@ -28,7 +28,7 @@ _MARGIN, _THUMBNAIL, _GALLERY_ROWS, _GALLERY_SHARE = 6, 46, 2, 0.36
 
 @dataclass
 class PicturesLayout:
-    """All that is drawn. `rows` are the gallery's, in `project.split.shown`."""
+    """All that the pane draws, with its places. `rows` are the gallery's, in `split.shown`."""
 
     headings: list[tuple[str, QRectF]] = field(default_factory=list)
     templates: list[tuple[Tile, QRectF]] = field(default_factory=list)
@@ -49,9 +49,9 @@ class Pictures(PaintedPane):
         theme, frame = self.theme, self._session.playback.frame
         room = self.room.adjusted(_MARGIN, _MARGIN, -_MARGIN, 0)
         pixels = frame.project.pixels
-        excuse, hint = _NO_PIXELS if pixels is None else _DIVERGED if frame.diverged else ("", "")
-        if pixels is None or excuse or frame.problem:
-            text = excuse + hint * self.shows_hints or frame.problem
+        reason, hint = _NO_PIXELS if pixels is None else _DIVERGED if frame.diverged else ("", "")
+        if pixels is None or reason or frame.problem:
+            text = reason + hint * self.shows_hints or frame.problem
             self.page = PicturesLayout([(text, room)])
             draw_sentence(painter, room.adjusted(20, 0, -20, 0), text, theme.muted)
             return
@@ -105,8 +105,8 @@ class Pictures(PaintedPane):
         names = short_names(data.classes, 6)
         pitch = max(_THUMBNAIL, 2 * max(map(self.fontMetrics().horizontalAdvance, names)) + 26)
         places = _GALLERY_ROWS * max(int(room.width() // pitch), 1)
-        # While its step is told, the picked picture leads the gallery, whether it is wrong or not.
-        picked = [visit.point] if frame.beat and (visit := told_visit(frame)) else []
+        # During its step's beats, the picked picture leads the gallery, whether it is wrong or not.
+        picked = [visit.point] if frame.beat and (visit := shown_visit(frame)) else []
         free = places - len(picked)
         first = self._skipped = max(min(self._skipped, len(wrong) - free), 0)
         shown = wrong[first : first + free]
@@ -123,7 +123,7 @@ class Pictures(PaintedPane):
             shown, frame.model.guesses(data.points[shown]), boxes, strict=False
         ):
             caption = f"{names[data.labels[point]]}→{names[guess]}"
-            if picked and not page.gallery and not has_told(frame, Beat.SCORE):
+            if picked and not page.gallery and not has_reached(frame, Beat.SCORE):
                 caption = f"{names[data.labels[point]]}→?"
             page.gallery.append((Tile(pixels.inked(data.points[point]), caption), box))
         page.rows = frame.project.split.train_rows[shown].tolist()
@@ -140,7 +140,7 @@ class Pictures(PaintedPane):
 
 
 def _gallery_boxes(places: int, pixels: Pixels, room: QRectF, caption: float) -> list[QRectF]:
-    """In fixed cells, so that the gallery keeps still as it empties."""
+    """Lay out the gallery in fixed cells, so that it keeps still as it empties."""
     across = places // _GALLERY_ROWS
     cell = QRectF(room.left(), room.top(), room.width() / across, room.height() / _GALLERY_ROWS)
     [box] = tile_boxes(1, pixels.shape, cell, caption)

@@ -1,4 +1,4 @@
-"""The proof companion: follows the run in the background, and shows it as far as the cursor."""
+"""The proof companion, which follows the run in the background and shows it up to the cursor."""
 
 import math
 from functools import partial
@@ -19,7 +19,7 @@ from perceptron_gui.session.session import Session
 from perceptron_gui.text.numbers import counted
 
 _FARTHEST_CROSSING = 5
-"""So many times the run's updates. Any further, and the crossing gets a chart of its own."""
+"""A crossing past this many times the run's updates gets a chart of its own."""
 
 
 class ProofPane(Captioned):
@@ -46,20 +46,20 @@ class ProofPane(Captioned):
             self._run, self._trail, self._refusal = frame.run, None, ""
             self.job.cancel()
         trail = self._trail
-        excuse = (
+        reason = (
             frame.problem or rule_obstacle(frame.model) or self._analysis.problem or self._refusal
         )
         wanted = trail is None or (trail.outcome is None and frame.step > trail.last_step)
-        if verdict and wanted and not (excuse or self.job.busy):
+        if verdict and wanted and not (reason or self.job.busy):
             work = partial(ProofTrail.of, frame.run, verdict, frame.step)
             self.job.start(work, self._accept, self._refuse)
-        self.chart.setVisible(not excuse)
-        if trail and not excuse:
+        self.chart.setVisible(not reason)
+        if trail and not reason:
             self._show(trail, frame)
         else:
             self.overview.hide()
             self.chart.clear_run()
-            self.caption.setText(excuse or "Looking for the widest separator…")
+            self.caption.setText(reason or "Looking for the widest separator…")
 
     def _show(self, trail: ProofTrail, frame: Frame) -> None:
         proof, snapshot, ending = trail.proof, frame.snapshot, ""

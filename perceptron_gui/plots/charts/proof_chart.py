@@ -21,11 +21,11 @@ from perceptron_gui.plots.paint.viewport import Viewport
 
 _PIXELS_PER_DOT = 6
 _SHARES = np.linspace(0, 1, 80) ** 2
-"""Closer together where a square root is steep."""
+"""The places at which a bound is drawn. They are closer together where a square root is steep."""
 
 
 class BoundsChart(Chart):
-    """The line and the curve, with the room between them shaded."""
+    """A chart of the proof's two bounds, with the room between them shaded."""
 
     def __init__(self, name: str) -> None:
         super().__init__(None, name)
@@ -33,14 +33,14 @@ class BoundsChart(Chart):
         self.x_axis.whole, self.y_axis.gap = True, 36
 
     def _fit_to(self, proof: Proof, updates: float, below: float, above: float) -> None:
-        """So many updates, with shares of the height to spare for labels."""
+        """Fit the view to `updates`, with shares of the height to spare for labels."""
         last = updates * 1.2
         low, high = min(proof.at_start[0], 0), float(proof.ceiling(np.array(last)))
         tall = high - low
         self.set_bounds((-0.025 * last, last, low - below * tall, high + above * tall))
 
     def _draw_bounds(self, painter: QPainter, view: Viewport, proof: Proof) -> list[Floats]:
-        """Returns the ceiling and the floor, in pixels."""
+        """Draw the two bounds, and return the ceiling and the floor in pixels."""
 
         def up_to(last: float) -> list[Floats]:
             updates = _SHARES * last
@@ -63,14 +63,14 @@ class BoundsChart(Chart):
     def _label(
         self, painter: QPainter, at: QPointF, side: tuple[int, int], text: str, colour: str
     ) -> None:
-        """With a corner at a place, and kept within the view."""
+        """Draw a label on one `side` of a place, and keep it within the view."""
         view, half = self.view, np.array(text_size(painter, text).toTuple()) / 2
         centre = (at.toTuple() + (half + 1) * side).clip(half, (view.width, view.height) - half)
         draw_label(painter, QPointF(*centre), text, colour, self.theme)
 
 
 class Overview(BoundsChart):
-    """All the way to a far crossing, with a box around what the run's chart enlarges."""
+    """A chart of the bounds up to a far crossing, with a box around what `RunChart` enlarges."""
 
     def __init__(self) -> None:
         super().__init__("The two bounds, up to where they cross")
@@ -99,7 +99,7 @@ class RunChart(BoundsChart):
     def __init__(self) -> None:
         super().__init__("The run between the two bounds")
         self.rows = np.empty((0, 3))
-        """k, w·w* and ‖w‖, up to the cursor."""
+        """The values of k, w·w* and ‖w‖ up to the cursor."""
         self._ending = ""
         self.name_axes("updates k", "")
 
@@ -149,6 +149,6 @@ class RunChart(BoundsChart):
 
 
 def _above(painter: QPainter, ceiling: Floats, text: str) -> QPointF:
-    """A place on the curve with room for the text to its left."""
+    """Find a place on the curve with room for the text to its left."""
     fits = int(np.searchsorted(ceiling[:, 0], text_size(painter, text).width() + 2))
     return QPointF(*ceiling[min(max(fits, 44), len(ceiling) - 1)])

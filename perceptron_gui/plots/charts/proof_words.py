@@ -68,7 +68,7 @@ class ProofWords:
 
     @property
     def _step(self) -> str:
-        """Left out where it is 1."""
+        """The symbol for the step size, or nothing if that is 1."""
         settings = self.proof.space.settings
         twice = "2" if gain_multiple(settings) == 2 else ""
         return "" if self.proof.step_size == 1 else twice + settings.symbols.rate

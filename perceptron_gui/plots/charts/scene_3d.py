@@ -11,7 +11,7 @@ from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.geometry.cube import Border, borders_of, within_height
 from perceptron_gui.geometry.sample import sample_rows
 from perceptron_gui.learning.model import Model
-from perceptron_gui.plots.charts.panes import told_visit
+from perceptron_gui.plots.charts.panes import shown_visit
 from perceptron_gui.plots.paint.viewport import span
 from perceptron_gui.session.frame import Frame
 
@@ -41,7 +41,7 @@ class AxisRanges:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Scene3D:
-    """In the cube. `places`, `labels` and `wrong` have an entry for each of the run's `rows`."""
+    """The points and borders in the cube. `places`, `labels` and `wrong` go with `rows`."""
 
     box: AxisRanges
     rows: Indices
@@ -49,11 +49,11 @@ class Scene3D:
     labels: Labels
     wrong: Mask
     current: int | None
-    """Which of the places the told step visits."""
+    """The index in `places` of the current point."""
     scores: Floats
-    """A row a class, or a single row of zeros where no border is drawn."""
+    """A row of coefficients for each class, or a single row of zeros if no border is drawn."""
     mesh: Floats
-    """Segments on the surface that the points are lifted onto."""
+    """The segments of a grid on the surface that the points are lifted onto."""
     notes: tuple[str, ...]
 
     @cached_property
@@ -62,14 +62,14 @@ class Scene3D:
 
     @property
     def gap(self) -> float:
-        """From a lone border to the nearest of a few points that it separates; else infinite."""
+        """The distance from a lone border to the nearest of a few separated points, or infinity."""
         if len(self.borders) != 1 or self.wrong.any() or len(self.rows) > _MOST_SEEN_SINGLY:
             return np.inf
         [border] = self.borders
         return float(np.abs((self.places - border.corners[0]) @ border.normal).min())
 
     def likely_borders(self) -> list[Border]:
-        """Where learning is heading, by least squares, to choose a view before it gets there."""
+        """Estimate the final borders by least squares, so that a view can be chosen early."""
         if len(self.mesh):  # The heights are still to be learnt too.
             return self.borders
         inputs = np.column_stack([np.ones(len(self.places)), self.places])
@@ -88,11 +88,11 @@ def scene_obstacle(frame: Frame) -> str:
 
 
 def scene_of(frame: Frame, marks_the_step: bool) -> Scene3D:
-    """For a frame without an obstacle."""
+    """Work out what to show of a frame that has no `scene_obstacle`."""
     data, model, snapshot = frame.run.data, frame.model, frame.snapshot
     rows, low, high = _layout(data)
     current = None
-    if marks_the_step and frame.rests_on_a_step and (visit := told_visit(frame)):
+    if marks_the_step and frame.rests_on_a_step and (visit := shown_visit(frame)):
         rows = np.union1d(rows, [visit.point])
         current = int(np.searchsorted(rows, visit.point))
     wrong = np.zeros(len(data), np.bool_)
@@ -135,7 +135,7 @@ def _layout(data: Dataset) -> tuple[Indices, Floats, Floats]:
 
 
 def _flat_scores(model: Model) -> tuple[Floats, str]:
-    """Of three features, with a note on what is drawn."""
+    """Return the classes' scores over three features, and a note on what is drawn."""
     if not model.is_flat:
         return np.zeros((1, 4)), "Only the points: this boundary is curved"
     if model.outputs > _MOST_CLASSES:
@@ -148,7 +148,7 @@ def _flat_scores(model: Model) -> tuple[Floats, str]:
 
 
 def _heights(model: Model, points: Floats) -> tuple[Floats, Floats, str, str]:
-    """Over two features: the heights, the classes' scores in space, the axis's name and a note."""
+    """Lift points of two features. Return heights, scores in space, the axis's name and a note."""
     if model.settings.lift == "quadratic":
         flat, (xx, xy, yy), (x, y) = model.matrix[0, :3], model.matrix[0, 3:], points.T
         heights, name = xx * x * x + xy * x * y + yy * y * y, "quadratic part"

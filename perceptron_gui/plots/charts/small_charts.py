@@ -20,7 +20,7 @@ _MOST_BARS = 24
 
 
 class Histogram(Chart):
-    """How often each value came up, with the mean marked. No value is below 0."""
+    """A chart of how often each value came up, with the mean marked. No value is below 0."""
 
     def __init__(self, name: str, x: str, y: str) -> None:
         super().__init__(None, name)
@@ -56,7 +56,7 @@ class Histogram(Chart):
 
 
 class SampleChart(Chart):
-    """True and predicted class, sample by sample."""
+    """A chart of the true and the predicted class of each sample."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "True and predicted class by sample")
@@ -90,7 +90,10 @@ class SampleChart(Chart):
             stamp(painter, marker, pixels)
 
     def _pairs_by_column(self, view: Viewport) -> Mask:
-        """One marker for each pixel column and class is all that can be seen."""
+        """Find which pairs of truth and guess fall in each column of pixels.
+
+        No more could be seen.
+        """
         size = 1 + int(max(self._truth.max(initial=0), self._guesses.max(initial=0)))
         starts = (np.ceil(np.arange(view.width + 1) * view.per_pixel[0]).astype(int) - 1).clip(0)
         seen = np.zeros((len(starts), size, size), np.bool_)

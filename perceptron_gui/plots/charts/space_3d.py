@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.geometry.cube import Camera
+from perceptron_gui.plots.charts.painting_3d import Painting3D
 from perceptron_gui.plots.charts.panes import PaintedPane
 from perceptron_gui.plots.charts.scene_3d import TOO_LARGE, Scene3D, scene_obstacle, scene_of
-from perceptron_gui.plots.charts.stage_3d import Stage3D
 from perceptron_gui.plots.paint.strokes import Key, draw_legend, draw_sentence, legend_layout
 from perceptron_gui.session.session import Session
 
@@ -19,7 +19,7 @@ _RADIANS_PER_PIXEL = 0.01
 
 
 class Space3D(PaintedPane):
-    """Until it is turned by hand, it chooses a view for new axes and again once a run settles.
+    """The 3-D pane. Until turned by hand, it picks a view for new axes and when a run settles.
 
     Following every update instead would make the points jump about.
     """
@@ -28,7 +28,7 @@ class Space3D(PaintedPane):
         super().__init__(parent, "The points in 3-D")
         self.camera = Camera()
         self.scene: Scene3D | None = None
-        """As last painted."""
+        """The scene that was last painted."""
         self._playback, self._options = session.playback, session.options
         self._stale = True
         self._aimed_for: tuple[str, ...] = ()
@@ -41,14 +41,14 @@ class Space3D(PaintedPane):
 
     @property
     def sentence(self) -> str:
-        """What stands in place of the picture."""
+        """The sentence that stands in place of the picture, if there is no picture."""
         return "" if self.scene else scene_obstacle(self._playback.frame) or TOO_LARGE
 
-    def stage(self, scene: Scene3D) -> Stage3D:
+    def painting(self, scene: Scene3D) -> Painting3D:
         room = self.room
         if placed := legend_layout(QFontMetricsF(self.font()), _keys(scene), room.width()):
             room.setTop(placed[-1][2].bottom())
-        return Stage3D(scene, self.camera, room, self.theme)
+        return Painting3D(scene, self.camera, room, self.theme)
 
     def draw(self, painter: QPainter) -> None:
         # Only a pane in sight is painted, so only such a pane works out its scene.
@@ -56,7 +56,7 @@ class Space3D(PaintedPane):
             self._catch_up()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if self.scene:
-            self.stage(self.scene).draw(painter, self._playback.frame.project.styles)
+            self.painting(self.scene).draw(painter, self._playback.frame.project.styles)
             draw_legend(painter, _keys(self.scene), self.room.width(), self.theme)
         else:
             box = self.room.adjusted(16, 0, -16, 0)

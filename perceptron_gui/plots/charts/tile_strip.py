@@ -29,7 +29,7 @@ class TileStrip(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        # Cells for the most there can be, so that the picture keeps still from step to step.
+        # There are cells for the most tiles there can be, so each keeps still from step to step.
         cell = min(self.width() / self._factor / max(len(self.tiles), 5), _WIDEST_CELL)
         with QPainter(self) as painter:
             painter.scale(self._factor, self._factor)

@@ -16,7 +16,7 @@ from perceptron_gui.explain.model_kinds import kind_of
 from perceptron_gui.geometry.regions import clip, convex_hull, rectangle
 from perceptron_gui.learning.model import Model
 from perceptron_gui.plots.charts.descent import Descent, DescentMoment, bias_text
-from perceptron_gui.plots.charts.panes import FittingChart, told_visit
+from perceptron_gui.plots.charts.panes import FittingChart, shown_visit
 from perceptron_gui.plots.paint.markers import Marker, stamp_one
 from perceptron_gui.plots.paint.strokes import Key, draw_path, draw_sentence, fill_rings
 from perceptron_gui.plots.paint.theme import Theme, pen
@@ -32,7 +32,7 @@ _MOST_UPDATES = 2000
 _LONGEST_TRAIL = 150
 _MOST_LINES = 40
 _LEAST_AREA = 1e-6
-"""In square pixels. Less is what rounding leaves of a line, on which points only tie."""
+"""A region of fewer square pixels is what rounding leaves of a line, on which points only tie."""
 
 
 def weight_space_obstacle(frame: Frame) -> str:
@@ -49,7 +49,7 @@ def weight_space_obstacle(frame: Frame) -> str:
 
 
 def solutions(hulls: list[Floats], bias: float, view: Viewport, margin: float = 0.0) -> Floats:
-    """In pixels, the (w₁, w₂) that classify all points. A class's hull implies its other points."""
+    """Return the polygon, in pixels, of the (w₁, w₂) that get both classes' hulls right."""
     region = rectangle(view.width, view.height)
     for target, hull in zip((-1, 1), hulls, strict=True):
         for line in (target * _constraints(hull, bias - target * margin, view)).tolist():
@@ -128,7 +128,7 @@ class WeightSpace(FittingChart):
         stamp_one(painter, Marker(0, 5, theme.ink, theme.paper, 1.5), view.point(*weights))
 
     def _fails_at_origin(self, model: Model) -> bool:
-        """A point at the origin scores the bias whatever the weights are, and may lose a tie."""
+        """Tell whether a point at the origin, which always scores the bias, loses a tie."""
         settings, bias = model.settings, model.matrix[0, 0]
         for target, hull in zip((-1, 1), self._hulls, strict=True):
             if target * bias == settings.margin and not hull.any(axis=1).all():
@@ -140,7 +140,7 @@ class WeightSpace(FittingChart):
     def _draw_constraints(
         self, painter: QPainter, view: Viewport, frame: Frame, bias: float
     ) -> None:
-        data, visit, margin = frame.run.data, told_visit(frame), frame.model.settings.margin
+        data, visit, margin = frame.run.data, shown_visit(frame), frame.model.settings.margin
         # A point stops causing updates once its score is past the margin, on its own side.
         biases = [bias - target * margin for target in (-1, 1)]
         colours = [self.theme.class_colour(style) for style in frame.project.styles]
@@ -191,7 +191,7 @@ class WeightSpace(FittingChart):
             self.refresh()
 
     def _here(self) -> Floats | None:
-        """The weights on the axes, once the run has been surveyed."""
+        """Return the current weights on the two axes, or None until the run has been surveyed."""
         model = self._playback.frame.model
         if moment := self.moment:
             return moment.weights[list(moment.descent.axes)]
@@ -204,7 +204,7 @@ class WeightSpace(FittingChart):
             places, margin = np.vstack([np.zeros(2), self.path[:, 1:]]), 0.35
         if (here := self._here()) is not None and not (self.descent and self.descent.diverges):
             places = np.vstack([places, here])
-        # One length for both axes, as a weight that never moves has no range of its own.
+        # Both axes get one length, as a weight that never moves has no range of its own.
         low, high = places.min(axis=0), places.max(axis=0)
         widest = int((high - low).argmax())
         room = max(low[widest] - span(places[:, widest], margin)[0], 1e-150)
@@ -227,7 +227,7 @@ def _area(corners: Floats) -> float:
 
 
 def _caption(model: Model) -> str:
-    """What is held fixed, as the Weights panel and the settings have it."""
+    """Say what is held fixed, as the Weights panel and the settings have it."""
     settings = model.settings
     bias = bias_text(settings, show(model.learnt[0][0, 0], 4))
     held = f"Slice at {bias}" if settings.bias else "No bias"
@@ -250,7 +250,7 @@ def _survey(run: Run, progress: Progress) -> tuple[Floats, list[Floats]]:
 
 
 def _constraints(points: Floats, bias: float, view: Viewport) -> Floats:
-    """Each point's score, as a function of the pixel that stands for (w₁, w₂)."""
+    """Return each point's score as a function of the pixel that stands for (w₁, w₂)."""
     scores = np.column_stack([np.full(len(points), bias), points, np.zeros((len(points), 3))])
     return view.scores(scores)[:, :3]
 

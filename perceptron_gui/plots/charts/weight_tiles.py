@@ -16,7 +16,7 @@ _MOST_MOVED = 2
 
 
 def templates(frame: Frame, pixels: Pixels, marked: bool) -> tuple[list[Tile], str]:
-    """A tile for each row of weights, all on one scale, and a title that says what they are."""
+    """Return a tile for each unit of the first layer, all on one scale, and a title for them."""
     model, count = frame.model, len(pixels.used)
     weights, title = model.layers[0][:, 1:], kind_of(model).tiles_title
     if kernel := model.kernel:
@@ -42,7 +42,7 @@ def templates(frame: Frame, pixels: Pixels, marked: bool) -> tuple[list[Tile], s
 
 
 def step_tiles(frame: Frame, step: Step, pixels: Pixels) -> list[Tile]:
-    """The picture, then the weights that moved most, before and after; or else those that won."""
+    """Return the point's picture, then the weights that moved most, or else those that won."""
     visit, model, data, tiles = step.visit, frame.model, frame.run.data, []
     if visit is not None:
         caption = f"row {frame.run.row_numbers[visit.point]:,}"
@@ -69,20 +69,23 @@ def step_tiles(frame: Frame, step: Step, pixels: Pixels) -> list[Tile]:
 
 
 def _gains(step: Step) -> Floats:
-    """How many times each row of weights gained the picture. A batch has no one picture."""
+    """Return how many times each unit gained the picture.
+
+    A batch has no one picture, so it is 0.
+    """
     if step.visit is None:
         return np.zeros(len(step.layers[0].after))
     return step.visit.layers[0].gains
 
 
 def _most_moved(gains: Floats) -> list[int]:
-    """The gainer first."""
+    """Return the rows that moved most, with one that gained before one that lost."""
     rows = (-np.abs(gains)).argsort(kind="stable")[:_MOST_MOVED].tolist()
     return sorted((row for row in rows if gains[row]), key=lambda row: -gains[row])
 
 
 def _strong(weights: Floats) -> float:
-    """The size that gets the full colour. A few larger ones must not make all the rest pale."""
+    """Return the size that gets the full colour. A few larger ones must not make the rest pale."""
     sizes = np.abs(weights[weights != 0])
     return float(np.quantile(sizes, 0.97)) if len(sizes) else 0.0
 

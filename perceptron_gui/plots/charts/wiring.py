@@ -1,4 +1,4 @@
-"""What the diagrams of the neuron and the network draw alike."""
+"""The parts that the diagrams of the neuron and of the network share."""
 
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen
@@ -14,13 +14,13 @@ _AROUND_REMARKS = QMarginsF(6, 4, 6, 3)
 
 
 def weight_pen(weight: float, largest: float, theme: Theme, opacity: float) -> QPen:
-    """The colour tells the sign, and the width the size."""
+    """Return a pen whose colour shows a weight's sign, and whose width shows its size."""
     colour = theme.wrong if weight < 0 else theme.accent if weight else theme.line
     return pen(colour, round(1 + 3.5 * abs(weight) / (largest or 1.0), 1), opacity=opacity)
 
 
 def spaced(x: float, box: QRectF, count: int, widest: float) -> list[QPointF]:
-    """Places down a column, about the middle of `box`."""
+    """Return `count` places down a column, about the middle of `box`."""
     gap = min(widest, box.height() / max(count, 1))
     return [QPointF(x, box.center().y() + gap * (i - (count - 1) / 2)) for i in range(count)]
 
@@ -44,7 +44,10 @@ def draw_verdict(painter: QPainter, at: QPointF, mistake: bool, theme: Theme) ->
 
 
 def above_remarks(painter: QPainter, box: QRectF, text: str) -> QRectF:
-    """What they leave of `box`. It is the same for up to two lines, so the diagram keeps still."""
+    """Return what the remarks leave of `box`.
+
+    Up to two lines take the same room, to keep it still.
+    """
     metrics = QFontMetricsF(painter.font())
     height = metrics.boundingRect(box - _AROUND_REMARKS, _REMARK_FLAGS, text).height()
     return box.adjusted(0, 4, 0, -max(height, 2 * metrics.lineSpacing()) - 6)

@@ -32,12 +32,12 @@ class _Axis(pg.AxisItem):
         super().__init__(side, maxTickLength=3)
         self.whole = False
         self.suffix = ""
-        """It follows each whole number."""
+        """The text that follows each whole number."""
         self.ticked = True
         self.gap = 60.0
         self.magnification = 1.0
         self.names: tuple[str, ...] = ()
-        """Shown in place of 0, 1, 2 …"""
+        """The names that are shown in place of 0, 1, 2 and so on."""
         self.enableAutoSIPrefix(False)
         self.setStyle(hideOverlappingLabels=True if side == "bottom" else 8, tickTextOffset=4)
 
@@ -77,7 +77,7 @@ class _Canvas(pg.ViewBox):
 
 
 class Chart(pg.GraphicsLayoutWidget):
-    """pyqtgraph keeps the ranges and the axes; one pass of `draw` paints all within them.
+    """A chart whose ranges and axes pyqtgraph keeps, and whose `draw` paints all within them.
 
     `magnification` enlarges all that is drawn, so subclasses keep to one set of sizes.
     The legend has a strip above, which shrinks only when the ranges, size or subject change.
@@ -116,11 +116,11 @@ class Chart(pg.GraphicsLayoutWidget):
         return []
 
     def legend_room(self) -> list[Key]:
-        """The keys to keep room for, so that the canvas stays still as they come and go."""
+        """Return the keys to keep room for, so that the canvas stays still as they come and go."""
         return self.legend()
 
     def legend_subject(self) -> object:
-        """When this changes, so may all the keys."""
+        """Return a value that changes whenever all the keys may have."""
         return None
 
     @property
@@ -131,7 +131,7 @@ class Chart(pg.GraphicsLayoutWidget):
 
     @property
     def wanted_bounds(self) -> Bounds:
-        """What was asked for; equal scales may show more."""
+        """The ranges that were asked for. Equal scales may show more."""
         (left, right), (bottom, top) = self._canvas.targetRange()
         return float(left), float(right), float(bottom), float(top)
 
@@ -151,7 +151,7 @@ class Chart(pg.GraphicsLayoutWidget):
         self.refresh()
 
     def name_axes(self, x: str, y: str, ticked: bool = True) -> None:
-        """Axes that measure nothing have no lines, ticks or grid."""
+        """Name the axes. Unless they are `ticked`, they have no lines, ticks or grid."""
         if (x, y, ticked) != (*self._names, self.x_axis.ticked):
             self._names = x, y
             self.x_axis.ticked = self.y_axis.ticked = ticked
@@ -174,7 +174,7 @@ class Chart(pg.GraphicsLayoutWidget):
         self.strip.update()
 
     def to_canvas(self, position: QPointF) -> QPointF:
-        """From the widget's pixels to those that `draw` uses."""
+        """Convert a position in the widget to the coordinates that `draw` uses."""
         return QPointF(position - self._canvas.scenePos()) / self.magnification
 
     # pyqtgraph's own mouse handling would pan, zoom and open menus.
@@ -207,7 +207,7 @@ class Chart(pg.GraphicsLayoutWidget):
         self.size_axes()
 
     def size_axes(self) -> None:
-        """Fixed sizes, with room to spare, keep the canvas still while tick labels come and go."""
+        """Give the axes room to spare, which keeps the canvas still as tick labels come and go."""
         metrics, view = QFontMetricsF(self._axis_font()), self.view
         line, digit = metrics.height(), metrics.horizontalAdvance("0")
         values, spacing = self.y_axis.ticks(view.bottom, view.top, view.height * self.magnification)
@@ -237,7 +237,7 @@ class Chart(pg.GraphicsLayoutWidget):
         draw_legend(painter, self.strip.fitting(self.legend()), self.strip.room, self.theme)
 
     def _fit_strip(self) -> None:
-        """Just before each painting, on screen or off."""
+        """Size the legend's strip. This runs just before each painting, on screen or off."""
         subject = self.legend_subject()
         if subject != self._subject:
             self._subject, self._framed = subject, None

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGraphicsWidget
 from perceptron_gui.plots.paint.strokes import Key, legend_layout
 
 _USUAL_SHARE, _LARGEST_SHARE = 0.2, 0.4
-"""Of the chart's height. Magnified text shrinks to keep to the first."""
+"""The shares of the chart's height that the strip may take. Magnified text shrinks to the first."""
 
 
 class LegendStrip(QGraphicsWidget):
@@ -25,7 +25,7 @@ class LegendStrip(QGraphicsWidget):
         return self._chart.size().width() / self.magnification
 
     def make_room(self, keys: Sequence[Key], magnification: float, may_shrink: bool) -> bool:
-        """Whether the strip had to change."""
+        """Resize the strip to hold the keys, and return whether it had to change."""
         size, scale = self._chart.size(), magnification if may_shrink else self.magnification
         while scale > 1 and self._height_of(keys, scale) > _USUAL_SHARE * size.height():
             scale = max(1.0, scale * 0.93)

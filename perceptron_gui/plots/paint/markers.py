@@ -21,7 +21,7 @@ from perceptron_gui.base.arrays import Floats
 from perceptron_gui.document.project import ClassStyle
 from perceptron_gui.plots.paint.theme import Theme, pen, tint
 
-# Corners, the first one's angle in degrees, and radii that make all look equally large.
+# Each shape has its corners, the first one's angle in degrees, and radii that even out the sizes.
 _POLYGONS = (
     (4, 45, (1.24,)),
     (3, 90, (1.38,)),
@@ -39,7 +39,10 @@ _fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
 
 @dataclass(frozen=True, slots=True)
 class Marker:
-    """Shape 0 is a circle. Without a `fill`, what lies beneath shows through."""
+    """The look of a point.
+
+    Shape 0 is a circle. Without a `fill`, what lies beneath shows through.
+    """
 
     shape: int
     radius: float

@@ -52,7 +52,7 @@ def fill_rings(painter: QPainter, rings: Sequence[Floats], colour: str, opacity:
 
 
 def draw_edges(painter: QPainter, edges: Floats, stroke: QPen) -> None:
-    """Rows of (x₁, y₁, x₂, y₂). Edges that meet are joined, so that dashes run on."""
+    """Draw rows of (x₁, y₁, x₂, y₂). Edges that meet are joined, so that dashes run on."""
     breaks = np.flatnonzero((edges[1:, :2] != edges[:-1, 2:]).any(axis=1)) + 1
     for chain in np.split(edges, breaks) if len(edges) else ():
         draw_polyline(painter, thinned(np.vstack([chain[:, :2], chain[-1:, 2:]])), stroke)
@@ -64,18 +64,18 @@ def draw_polyline(painter: QPainter, places: Floats, stroke: QPen) -> None:
 
 
 def draw_segments(painter: QPainter, edges: Floats, stroke: QPen) -> None:
-    """Unjoined, which Qt paints far faster than a jagged line of the same width."""
+    """Draw edges unjoined, which Qt does far faster than a jagged line of the same width."""
     painter.setPen(stroke)
     painter.drawLines([QLineF(*edge) for edge in edges.tolist()])
 
 
 def draw_path(painter: QPainter, places: Floats, stroke: QPen) -> None:
-    """From each place to the next, as unjoined segments."""
+    """Draw an unjoined segment from each place to the next."""
     draw_segments(painter, np.hstack([places[:-1], places[1:]]), stroke)
 
 
 def hairline(painter: QPainter) -> float:
-    """The width of one pixel of the device. Any wider line is slow."""
+    """Return the width of one pixel of the device. Any wider line is slow to draw."""
     return 1 / painter.deviceTransform().m11()
 
 
@@ -95,7 +95,7 @@ def draw_arrow(
 
 
 def draw_label(painter: QPainter, centre: QPointF, text: str, colour: str, theme: Theme) -> None:
-    """Plain text on a patch of paper."""
+    """Draw plain text on a patch of paper."""
     box = QRectF(QPointF(), text_size(painter, text))
     box.moveCenter(centre)
     _patch(painter, box, theme)
@@ -104,7 +104,7 @@ def draw_label(painter: QPainter, centre: QPointF, text: str, colour: str, theme
 
 
 def draw_sentence(painter: QPainter, box: QRectF, text: str, colour: str) -> None:
-    """Centred and wrapped, in place of a picture."""
+    """Draw text centred and wrapped, in place of a picture."""
     painter.setPen(pen(colour))
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text)
 
@@ -116,7 +116,7 @@ def text_size(painter: QPainter, text: str) -> QSizeF:
 def legend_layout(
     metrics: QFontMetricsF, keys: Sequence[Key], width: float
 ) -> list[tuple[Key, str, QRectF]]:
-    """Each key, its text as it fits, and its box, flowing in rows from the top left."""
+    """Flow the keys in rows from the top left. Return each with its shortened text and its box."""
     placed, x, y, height = [], _INSET, _INSET, metrics.height() + 2
     for key in keys:
         indent = _SWATCH + 2 if key.swatch else 4

@@ -1,4 +1,4 @@
-"""Colours."""
+"""The colours of the light and the dark theme, and pens in them."""
 
 from dataclasses import dataclass
 from functools import lru_cache

@@ -17,13 +17,13 @@ _GAP = 6.0
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Tile:
-    """`levels` run from 0 to 1 for ink, and from −1 to 1 if `signed`. NaN is left blank."""
+    """A small picture. `levels` run from 0 to 1, or from −1 if `signed`. NaN is left blank."""
 
     levels: Floats
     caption: str = ""
     signed: bool = False
     change: int = 0
-    """+1 for weights that have just gained, and −1 for those that lost."""
+    """The mark of the last step: +1 for weights that gained, and −1 for those that lost."""
 
     @classmethod
     def of_weights(cls, weights: Floats, strong: float, caption: str, change: int = 0) -> Self:
@@ -31,12 +31,12 @@ class Tile:
 
 
 def weight_colours(theme: Theme) -> tuple[str, str, str]:
-    """For negative weights, 0 and positive ones."""
+    """Return the colours of negative weights, of 0 and of positive weights."""
     return theme.classes[5], theme.paper, theme.classes[0]
 
 
 def draw_tile(painter: QPainter, tile: Tile, box: QRectF, theme: Theme, room: float = 0) -> None:
-    """The caption goes beneath `box`, and may be `room` wide."""
+    """Draw a tile in `box`, and beneath it a caption that may be `room` wide."""
     stops = weight_colours(theme) if tile.signed else (theme.paper, theme.paper, theme.ink)
     levels = np.nan_to_num(tile.levels)
     channels = np.array([tint(colour).toTuple() for colour in stops]).T
@@ -56,7 +56,7 @@ def draw_tile(painter: QPainter, tile: Tile, box: QRectF, theme: Theme, room: fl
 
 
 def tile_boxes(count: int, shape: Shape, room: QRectF, caption: float) -> list[QRectF]:
-    """Centred rows of the largest tiles that fit, each with `caption` pixels beneath it."""
+    """Lay out centred rows of the largest tiles that fit, with `caption` pixels beneath each."""
 
     def width(across: int) -> float:
         height = room.height() / math.ceil(count / across) - caption - _GAP

@@ -1,4 +1,4 @@
-"""Between data and pixels. Everything is painted in pixels, so any units draw alike."""
+"""The map between data and pixels. Everything is painted in pixels, so any units draw alike."""
 
 import math
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ _BLOCK = 1 << 15
 
 @dataclass(frozen=True, slots=True)
 class Viewport:
-    """Pixels count from the top left corner."""
+    """The ranges in view, and their size in pixels. Pixels count from the top left corner."""
 
     left: float
     right: float
@@ -55,23 +55,23 @@ class Viewport:
         return QPointF(*np.clip(self.to_pixels(float(x), float(y)), -_FAR, _FAR))
 
     def pixels(self, x: Floats, y: Floats) -> Floats:
-        """A row for each point, kept within the range that Qt can paint."""
+        """Convert points to rows of pixels, kept within the range that Qt can paint."""
         return np.clip(np.column_stack(self.to_pixels(x, y)), -_FAR, _FAR)
 
     def scores(self, scores: Floats) -> Floats:
-        """Class scores on the plane, as polynomials in pixels. All 0 if they would overflow."""
+        """Convert polynomials on the plane to pixels. They are all 0 if they would overflow."""
         dx, dy = self.per_pixel
         in_pixels = substituted(scores, (self.left, dx), (self.top, dy))
         return in_pixels if (np.abs(in_pixels) < HUGE).all() else np.zeros_like(in_pixels)
 
     def rounded(self, x: float, y: float) -> tuple[float, float]:
-        """With no more digits than a pixel can tell apart, so clicked points are easy to add up."""
+        """Drop the digits that a pixel cannot tell apart, so clicked points are easy to add up."""
         dx, dy = self.per_pixel
         return round_to(x, dx), round_to(y, dy)
 
 
 def is_drawable(low: float, high: float) -> bool:
-    """Beyond this range of an axis, floats could not tell pixels apart, or would overflow."""
+    """Tell whether floats can tell the pixels of this range apart, without overflowing."""
     return max(1e-10 * min(abs(low), abs(high)), 1e-150) < high - low < 1e152
 
 
@@ -91,10 +91,10 @@ def multiples(step: float, low: float, high: float) -> list[float]:
 
 
 def span(values: Floats, margin: float) -> tuple[float, float]:
-    """The range of the values that are there, widened at each end by a share of itself."""
+    """Return the range of the values that are not NaN, widened at each end by a share of itself."""
     low, high = np.inf, -np.inf
     for start in range(0, len(values), _BLOCK):
-        block = np.ascontiguousarray(values[start : start + _BLOCK])  # Or numpy crawls.
+        block = np.ascontiguousarray(values[start : start + _BLOCK])  # Strides are slow.
         low, high = np.fmin.reduce(block, initial=low), np.fmax.reduce(block, initial=high)
     if low > high:
         return -2.0, 2.0

@@ -1,4 +1,4 @@
-"""What the plane says of the current point, as a step is told beat by beat."""
+"""What the plane says of the current point, as a step is shown beat by beat."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -23,7 +23,7 @@ _LARGER = 1.2
 _PADDING = 4.0, 2.0
 _USUAL_LONGEST = "wrong side"
 _FURTHER = 2, 20, 42
-"""From the ring, for a label that would cover other points."""
+"""The extra distances from the ring that a label tries, so as not to cover other points."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,8 +37,8 @@ class Callout:
 
 def callout_of(picture: Picture) -> Callout | None:
     frame, step = picture.frame, picture.frame.told_step
-    telling = frame.beat or (Show.BEATS in picture.shown and not picture.playing)
-    if not (telling and frame.snapshot and step and step.visit) or frame.beat is Beat.PICK:
+    has_beats = frame.beat or (Show.BEATS in picture.shown and not picture.playing)
+    if not (has_beats and frame.snapshot and step and step.visit) or frame.beat is Beat.PICK:
         return None
     visit = step.visit
     if step.updated and not frame.beat:
@@ -58,7 +58,7 @@ def callout_of(picture: Picture) -> Callout | None:
 
 
 def _is_lost_tie(model: Model, point: Floats) -> bool:
-    """Whether the point lies on the boundary, under a rule that counts that as a mistake."""
+    """Tell whether the point lies on the boundary, under a rule that counts that as a mistake."""
     is_strict = model.settings.tie_is_mistake or model.settings.margin > 0
     return is_strict and model.outputs == 1 and not model.scores(point).any()
 
@@ -79,7 +79,7 @@ def _fault(picture: Picture, visit: Visit) -> str:
 
 
 def draw_callout(labels: Labels, callout: Callout, borders: Floats) -> None:
-    """Clear of the `borders` if it can be, and on one side of the point for all beats."""
+    """Draw the callout clear of the `borders` if possible, on the same side in every beat."""
     painter, theme = labels.painter, labels.theme
     painter.save()
     font = QFont(painter.font())

@@ -23,7 +23,7 @@ _MOST_WEIGHTS = 6
 
 
 class Traces:
-    """Keeps the edges last traced, since a pin stays as it is while the run plays."""
+    """A cache of the edges last traced, since a pin stays as it is while the run plays."""
 
     def __init__(self) -> None:
         self._edges: dict[tuple[Model, FeaturePlane, Viewport], Floats] = {}
@@ -41,7 +41,7 @@ class Traces:
 def draw_boundaries(
     painter: QPainter, traced: list[tuple[Boundary, Floats]], moving: Floats, theme: Theme
 ) -> list[tuple[Boundary, Key]]:
-    """One that the `moving` boundary or another would hide gets a halo, which shows around it."""
+    """Draw the boundaries and return their keys. One that another would hide gets a halo."""
     keys: dict[object, tuple[Boundary, Key]] = {}
     pin_colours, is_fanned = cycle(theme.pins), sum(line.kind == "fan" for line, _ in traced) > 1
     strokes = {

@@ -17,12 +17,15 @@ _WIDE_WEIGHT = -0.111
 
 @dataclass(slots=True)
 class Keys:
-    """Those that last through a run come first, so that they keep their places."""
+    """The legend's keys.
+
+    Those that last through a run come first, so that they keep their places.
+    """
 
     lasting: list[Key] = field(default_factory=list)
     passing: list[Key] = field(default_factory=list)
     expected: list[Key] = field(default_factory=list)
-    """Stand-ins for the passing keys, the same at every step."""
+    """The stand-ins that keep room for the passing keys. They are the same at every step."""
     _previous: list[Key] = field(default_factory=list)
 
     @property
@@ -43,7 +46,10 @@ class Keys:
                 self.lasting.append(key)
 
     def add_step(self, picture: Picture, marks: Marks, theme: Theme, names_step: bool) -> None:
-        """Last, as these matter least if the strip is full."""
+        """Add the keys of the current step.
+
+        Call this last, as they matter least in a full strip.
+        """
         frame, line = picture.frame, pen(theme.ink, 2.2)
         if picture.label:
             # With a keeper, the weights to set against the pins' are in its own key.

@@ -14,7 +14,7 @@ _ALONG = 0.55, 0.75, 0.35, 0.9, 0.2
 
 
 class Labels:
-    """None covers the current point. They stay in view, and off other points if they can."""
+    """The labels of one painting. They stay in view and off the current point, and avoid others."""
 
     def __init__(
         self, painter: QPainter, scatter: Scatter, markers: Floats, current_row: int | None
@@ -29,11 +29,11 @@ class Labels:
         self._on_lines = np.empty((0, 2))
 
     def keep_off(self, edges: Floats) -> None:
-        """Rows of (x₁, y₁, x₂, y₂), which later labels avoid."""
+        """Make later labels avoid some edges, given as rows of (x₁, y₁, x₂, y₂)."""
         self._on_lines = np.vstack([self._on_lines, places_along(edges, 60)])
 
     def beside(self, tail: QPointF, tip: QPointF, text: str, colour: str, side: float = 1) -> None:
-        """Along a line, on one `side` of it for choice."""
+        """Put a label along a line, preferably on the given `side` of it."""
         start, along = np.array(tail.toTuple()), np.array((tip - tail).toTuple())
         if (length := np.hypot(*along)) < 1:
             return
@@ -42,7 +42,7 @@ class Labels:
         # Of a very long line, only the part near its tip may be in view.
         back = along * min(1, min(self.view.width, self.view.height) / 1.5 / length)
         feet = start + along - np.outer(1 - np.array(_ALONG), back)
-        # For a short line in a crowd.
+        # A short line in a crowd needs some places further off.
         nearby = [self.around(start + along, half, 8), self.around(feet[0], half, 22)]
         self.put(text, colour, np.vstack([feet + aside, feet - aside, *nearby]))
 
@@ -56,7 +56,7 @@ class Labels:
 
     @staticmethod
     def around(at: Floats, half: Floats, away: float) -> Floats:
-        """The middles of boxes that clear a circle."""
+        """Return the middles of eight boxes that clear a circle of radius `away`."""
         return np.asarray(at + _AROUND * (half + away / np.hypot(*_AROUND.T)[:, None]))
 
     def clearest(self, spots: Floats, half: Floats) -> Floats | None:

@@ -33,10 +33,10 @@ _Cursor = Qt.CursorShape
 
 
 class LivePlane(Plane):
-    """A large set is projected by `job`, and the last picture stays until that is done."""
+    """The window's plane. While `job` projects a large set, it keeps the last picture."""
 
     menu_wanted = Signal(QPoint)
-    """For the selection, at a place on the screen."""
+    """The request for the selection's menu, at a place on the screen."""
     ranges_wanted = Signal()
     moved = Signal()
 
@@ -50,7 +50,7 @@ class LivePlane(Plane):
         self.job = Job(self)
         self._followed = self.picture.frame
         self.due_view: View | None = None
-        """That of the picture on its way, if it is not the one on screen."""
+        """The view of the picture that is on its way, if it differs from the one on screen."""
         self._glide_from = self.picture.frame.model
         self._glide = new_glide(self)
         self._glide.valueChanged.connect(self.refresh)
@@ -79,7 +79,7 @@ class LivePlane(Plane):
         return blend(self._glide_from, model, float(self._glide.currentValue()))
 
     def reveal(self, row: int) -> None:
-        """Fit the points if this one has a place, and that is out of view."""
+        """Fit the view to the points if this row has a place that is out of view."""
         self._catch_up()
         x, y = (float(side[row]) for side in self.projection.places)
         if not math.isnan(x + y) and not self.view.rect.contains(self.view.point(x, y)):
@@ -239,7 +239,7 @@ class LivePlane(Plane):
         self._follow()
 
     def _catch_up(self) -> bool:
-        """Whatever names rows by their places must wait for those of the edited points.
+        """Wait until the edited points have their places, as a gesture that names rows must.
 
         False if the points have moved meanwhile, so that the pointer was aimed at others.
         """

@@ -22,7 +22,7 @@ from perceptron_gui.plots.plane.surface import Polynomials, in_pixels
 def draw_margin(
     painter: QPainter, ruler: Ruler, plane: FeaturePlane, view: Viewport, theme: Theme
 ) -> None:
-    """What lies beneath the points."""
+    """Draw the band and the circle of the radius, which lie beneath the points."""
     distances = Polynomials(view.scores(plane.scores(ruler.line[None], "none")), view)
     draw_band(painter, distances, ruler.margin, theme.good)
     if len(plane.axes) == 2:

@@ -21,7 +21,7 @@ _MOST_NEURON_LINES = 10
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Boundary:
-    """One besides that of the moving weights."""
+    """A boundary other than that of the moving weights."""
 
     kind: Literal["previous", "fan", "target", "pin", "widest", "kept"]
     name: str
@@ -30,7 +30,7 @@ class Boundary:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class NeuronLine:
-    """Where the neuron of one class, against the rest, scores 0."""
+    """The line on which one class's neuron, against the rest, scores 0."""
 
     label: int
     weights: Floats
@@ -38,7 +38,7 @@ class NeuronLine:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Marks:
-    """Rows are those of `project.split.shown`."""
+    """The marks of one painting. Rows are those of `project.split.shown`."""
 
     wrong_rows: Indices
     current_row: int | None
@@ -59,7 +59,7 @@ class Marks:
 
 
 def marks_of(picture: Picture, marker_rows: Indices, model: Model) -> Marks:
-    """Test points are judged only among `marker_rows`, since that is work for every frame.
+    """Work out the marks. Test points are judged only among `marker_rows`, to keep frames quick.
 
     `model` is the moving one as drawn, which may be on its way from one step to the next.
     """
@@ -114,7 +114,7 @@ def _is_through_origin(project: Project) -> bool:
 
 
 def _wrong_rows(frame: Frame, marker_rows: Indices) -> Indices:
-    """By the full model, whatever is on show. None while there is no boundary to speak of."""
+    """Return the rows that the full model gets wrong, or none before there is a boundary."""
     split = frame.project.split
     if frame.snapshot is None or (not frame.step and frame.model.is_blank):
         return NO_ROWS

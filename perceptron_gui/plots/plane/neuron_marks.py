@@ -1,4 +1,4 @@
-"""Where a neuron's own answer changes: its line, and the band in which it is undecided."""
+"""The lines on which neurons and hidden units change their answers, and the undecided band."""
 
 from dataclasses import dataclass
 
@@ -25,12 +25,12 @@ from perceptron_gui.text.markup import subscript
 _ARROW_SPACING = 170.0
 _ARROW_LENGTH = 15.0
 _ROOM = 20.0
-"""From the middle of a name to the frame, to a point or to another name."""
+"""The least distance from the middle of a name to the frame, to a point or to another name."""
 _SPOTS = np.linspace(0, 1, 49)[:, None]
 
 
 def draw_neuron_line(painter: QPainter, view: Viewport, score: Floats, colour: str) -> None:
-    """`score` is a polynomial in pixels."""
+    """Draw where `score`, a polynomial in pixels, is 0, with arrows to its positive side."""
     edges, stroke = sides(score, view.width, view.height).borders, pen(colour, 1.6)
     draw_edges(painter, edges, stroke)
     for foot, way in zip(*uphill_marks(score, edges, _ARROW_SPACING), strict=True):
@@ -47,7 +47,7 @@ def draw_band(painter: QPainter, surface: Surface, margin: float, colour: str) -
 
 @dataclass(frozen=True, slots=True, eq=False)
 class HiddenLine:
-    """In pixels. `ends` is (x₁, y₁, x₂, y₂), and the name is left out where it has no room."""
+    """A hidden unit's line in pixels, as (x₁, y₁, x₂, y₂), and the place for its name if any."""
 
     name: str
     ends: Floats
@@ -57,7 +57,7 @@ class HiddenLine:
 def hidden_lines(
     layer: Floats, plane: FeaturePlane, view: Viewport, markers: Floats
 ) -> list[HiddenLine]:
-    """Of the units whose lines are in view. Names keep clear of the `markers`."""
+    """Find the lines of a layer's units that are in view. Names keep clear of the `markers`."""
     lines, taken = [], markers
     for unit, sums in enumerate(view.scores(plane.polynomials(layer, "none")), start=1):
         for ends in sides(sums, view.width, view.height).borders[:1]:
@@ -80,7 +80,7 @@ def draw_hidden_names(painter: QPainter, lines: list[HiddenLine], theme: Theme) 
 
 
 def _clear_spot(ends: Floats, view: Viewport, taken: Floats) -> Floats | None:
-    # From the lower right, so that a name stays put as its line wavers.
+    # The search starts from the lower right, so that a name stays put as its line wavers.
     start, end = sorted(ends.reshape(2, 2), key=lambda corner: -corner @ (0.6, 1.0))
     spots = start + _SPOTS * (end - start)
     lowest = _ROOM * 0.7

@@ -15,7 +15,7 @@ _MOST_QUICK_VALUES = 2_000_000
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Placement:
-    """It holds nothing of Qt's, so any thread can work out the next."""
+    """A picture with its points' places. It holds nothing of Qt's, so any thread can make one."""
 
     picture: Picture
     features: FeaturePlane
@@ -29,12 +29,12 @@ class Placement:
 
     @property
     def layout(self) -> object:
-        """Equal for two placements only if they have the same points at the same places."""
+        """A key that is equal for two placements only if their points are at the same places."""
         features = self.features
         return (features.data, features.axes) if self.projection is features else self.projection
 
     def following(self, picture: Picture) -> Self:
-        """With as much of this one as still holds."""
+        """Return the placement of another picture, reusing as much of this one as still holds."""
         project, features = picture.frame.project, self.features
         if project is not self.picture.frame.project:
             features = feature_plane(project)

@@ -60,7 +60,7 @@ _MOST_UNEQUAL = 4.0
 """Beyond this ratio of the features' ranges, equal scales would flatten the points."""
 _LEAST_DEVIATIONS = 3.0
 _MOST_LISTED_ON_WHEEL = 8
-"""More classes would crowd it out, and its rim names them anyway."""
+"""A legend of more classes would crowd out the wheel, whose rim names them anyway."""
 
 
 def _about_zero(values: Floats) -> tuple[float, float]:
@@ -69,7 +69,7 @@ def _about_zero(values: Floats) -> tuple[float, float]:
 
 
 def _holding(values: Floats, low: float, high: float, in_sight: float) -> tuple[float, float]:
-    """Widened alike at both ends, and no further than is `in_sight`, so the view stays still."""
+    """Widen a range alike at both ends to hold the values, but not past what is `in_sight`."""
     middle = (low + high) / 2
     reach = float(np.abs(values - middle).max(initial=0))
     if reach <= high - middle:
@@ -84,9 +84,10 @@ def _sectors(classes: int, view: Viewport) -> Partition:
 
 
 class Plane(Chart):
-    """Draws a `Picture`. The legend may add what a window shows apart.
+    """The chart that draws a `Picture`.
 
-    That is the classes while `standalone`, and the step while `names_step`, as in an export.
+    Its legend also names the classes while `standalone`, and the step while `names_step`. An export
+    needs those, while the window shows them elsewhere.
     """
 
     shows_hints = True
@@ -135,7 +136,7 @@ class Plane(Chart):
 
     @property
     def saved_view(self) -> View:
-        """It stays the same, whatever the plane's size, until it or the points are moved."""
+        """The view to save. Resizing leaves it the same, until it or the points are moved."""
         for view, framing in filter(None, (self._restored, self._latest)):
             if framing == self._framing:
                 return view
@@ -144,7 +145,7 @@ class Plane(Chart):
         return self._latest[0]
 
     def _bounds_of_points_in_sight(self) -> Bounds:
-        """Equal scales show more than was asked for, which a plane of another shape would crop."""
+        """Return ranges that hold the points in sight, even on a plane of another shape."""
         if not self.equal_scales or self.scatter.is_dense:
             return self.wanted_bounds
         (left, right, bottom, top), rows = self.wanted_bounds, self.scatter.visible_rows
@@ -160,7 +161,7 @@ class Plane(Chart):
 
     @property
     def _keeps_points_in_view(self) -> bool:
-        """Points move in the decision view, which follows them until the user zooms or pans."""
+        """Whether the view follows the points, as the decision view does until a zoom or a pan."""
         asked = self.wanted_bounds, self.equal_scales
         return self.picture.decision_view and asked == self._fitted
 
@@ -220,13 +221,13 @@ class Plane(Chart):
         self.set_bounds((left, right, bottom, top), equal)
 
     def surface(self) -> Surface:
-        """The classes' scores under the boundary on show."""
+        """Return the classes' scores over the view, for the boundary on show."""
         if isinstance(self.projection, FeaturePlane):
             return surface_of(self.drawn_model(), self.features, self.view)
         return Polynomials(self.view.scores(self.projection.class_scores), self.view)
 
     def pixel_scores(self) -> Floats:
-        """The same as polynomials in pixels, for a linear model or in the decision view."""
+        """Return the `surface` as polynomials, for a linear model or in the decision view."""
         surface = self.surface()
         assert isinstance(surface, Polynomials)
         return surface.scores
@@ -235,7 +236,10 @@ class Plane(Chart):
         return self.picture.frame.model
 
     def shading(self, surface: Surface) -> Shading | None:
-        """The decision view of several outputs does not hold the scores themselves."""
+        """Return the shading, if any.
+
+        The decision view of several outputs lacks the scores for it.
+        """
         model = self.picture.frame.model
         if not is_shaded(model) or (self.picture.decision_view and model.outputs > 1):
             return None
@@ -324,7 +328,7 @@ class Plane(Chart):
             fill_rings(painter, rings, colour, 0.13)
 
     def _annotate(self, labels: Labels, marks: Marks, parts: Partition) -> None:
-        """Arrows and words, over all else."""
+        """Draw the arrows and words, which lie over all else."""
         picture, keys, frame = self.picture, self._keys, self.picture.frame
         if marks.shows_vectors:
             lasting, passing = draw_vectors(labels, frame, self.shows_hints)

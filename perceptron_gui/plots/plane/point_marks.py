@@ -35,7 +35,7 @@ def draw_points(painter: QPainter, scatter: Scatter, picture: Picture, wrong: In
 
 
 def draw_current_point(painter: QPainter, scatter: Scatter, row: int, colour: str) -> None:
-    """A coloured ring is edged in ink, to stand out among the red rings of wrong points."""
+    """Ring the current point. A coloured ring is edged in ink, to stand out among red ones."""
     rows, radius, ink = np.array([row]), scatter.ring_radius + 5.5, scatter.theme.ink
     if colour != ink:
         scatter.ring(painter, rows, ring(ink, radius + 2.2, 1.6))

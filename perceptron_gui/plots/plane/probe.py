@@ -1,4 +1,4 @@
-"""The scores and class under the pointer."""
+"""The scores, the class and the picture of the point under the pointer."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -23,7 +23,7 @@ _SIDE, _AWAY, _PADDING = 80, 14, 6
 
 
 def score_lines(model: Model, point: Floats, most: int = _MOST_SCORES) -> list[str]:
-    """A point's class, then its score or the highest few of its scores, and any probabilities."""
+    """Write a point's class, its score or its highest few scores, and any probabilities."""
     [scores], [guess] = model.scores(point[None]), model.guesses(point[None])
     chances = model.probabilities(point[None])[0] if model.has_probabilities else None
     z, lines = model.settings.symbols.score, [f"Class {model.classes[guess]}"]
@@ -39,7 +39,7 @@ def score_lines(model: Model, point: Floats, most: int = _MOST_SCORES) -> list[s
 
 
 def _chance(probability: float) -> str:
-    """Never rounded to a certainty, which no sigmoid gives."""
+    """Write a probability without rounding it to a certainty, which no sigmoid gives."""
     if 0.001 <= probability <= 0.999:
         return f"{probability:.3f}"
     return "under 0.001" if probability < 0.5 else "over 0.999"
@@ -78,7 +78,7 @@ def _point_lines(frame: Frame, row: int) -> list[str]:
 
 
 def _region_lines(plane: Plane, at: QPointF) -> list[str]:
-    """A place in the decision view stands for many points, so only this much is known of it."""
+    """Say what is known of a place in the decision view, which stands for many points."""
     frame = plane.picture.frame
     if not (polynomials := plane.pixel_scores()).any():
         return [_HINT]
@@ -113,7 +113,7 @@ def tile_at(plane: Plane, at: QPointF) -> Tile | None:
 
 
 def draw_peek(painter: QPainter, plane: Plane, at: QPointF, tile: Tile) -> None:
-    """Above the pointer and to its left if there is room, since the probe writes opposite."""
+    """Draw a point's picture above and left of the pointer if it fits, opposite the probe."""
     (rows, columns), metrics = tile.levels.shape, painter.fontMetrics()
     side = _SIDE / max(rows, columns)
     width = max(side * columns, metrics.horizontalAdvance(tile.caption)) + 2 * _PADDING

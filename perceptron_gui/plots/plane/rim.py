@@ -15,7 +15,7 @@ from perceptron_gui.plots.paint.viewport import Viewport
 from perceptron_gui.text.names import short_names
 
 _RIM = 1.04
-"""Clears the markers of the outermost points."""
+"""The radius of the rim, which clears the markers of the outermost points."""
 
 _MOST_LEVEL_NAMES = 16
 _MOST_LETTERS = 12
@@ -23,7 +23,7 @@ _RIM_CORNERS = 128
 
 
 def wheel_bounds(classes: tuple[str, ...]) -> Bounds:
-    """With room for the names."""
+    """Return ranges that hold the wheel and the names around it."""
     letters = max(map(len, short_names(classes, _MOST_LETTERS)))
     across = _RIM + 0.08 + 0.045 * letters
     down = across if len(classes) > _MOST_LEVEL_NAMES else _RIM + 0.12
@@ -37,7 +37,7 @@ def draw_rim(
     colours: Sequence[str],
     theme: Theme,
 ) -> None:
-    """Over the sectors, of which it leaves a ring."""
+    """Draw the rim and the hub over the sectors, leaving a ring of them in sight."""
     centre, paper = view.point(0, 0), QPainterPath()
     paper.addRect(view.rect.adjusted(-2, -2, 2, 2))
     for radius in (_RIM, HUB / 2):

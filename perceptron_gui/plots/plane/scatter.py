@@ -32,7 +32,7 @@ _FEWEST_FOR_LARGEST = 5
 
 
 class Scatter:
-    """Where a project's points fall in one viewport. Made anew when either changes.
+    """The places of a project's points in one viewport. It is made anew when either changes.
 
     With `counts`, a marker's area grows with its row's count.
     """
@@ -53,10 +53,10 @@ class Scatter:
         visible = int(np.count_nonzero(self._inside))
         self.is_dense = visible > MOST_MARKERS
         self.radius = float(np.interp(visible, [8, 40, 300, 1500], [7.5, 6, 4.2, 2.8]))
-        self.ring_radius = self.radius * 1.45  # Clears the corners of every shape.
+        self.ring_radius = self.radius * 1.45  # This clears every shape's corners.
 
     def restyled(self, project: Project) -> Self:
-        """For the same points, whose colours or roles may have changed."""
+        """Return a scatter of the same points, whose colours or roles may have changed."""
         if project is self._project:
             return self
         twin = copy.copy(self)
@@ -70,11 +70,11 @@ class Scatter:
         return np.flatnonzero(self._inside)
 
     def pixels(self, rows: Indices) -> Floats:
-        """Of those of `rows` that are in view."""
+        """Return the pixels of those `rows` that are in view."""
         return np.column_stack(self._pixels_of(rows[self._inside[rows]]))
 
     def scales(self, rows: Indices) -> Floats:
-        """How many times the usual size each marker is, in tenths so that few kinds are drawn."""
+        """Return each marker's size as a multiple of the usual, in tenths so that few are made."""
         if self.counts is None or self.is_dense:
             return np.ones(len(rows))
         shares = self.counts[rows] / self.counts.max(initial=_FEWEST_FOR_LARGEST)
@@ -82,7 +82,7 @@ class Scatter:
         return np.asarray(np.ceil(scales * 10 - 1e-9) / 10)
 
     def row_at(self, at: QPointF) -> int | None:
-        """The nearest point whose marker is under the pointer, or nearly so."""
+        """Return the nearest point whose marker is under the pointer, or nearly so."""
         rows = self.rows_along(at, at, self.radius * _LARGEST + _SLACK)
         distances = np.hypot(*(self.pixels(rows) - at.toTuple()).T)
         rows = rows[distances <= self.radius * np.maximum(self.scales(rows), 1) + _SLACK]
@@ -97,7 +97,7 @@ class Scatter:
         return rows[(x >= box.left()) & (x <= box.right()) & (y >= box.top()) & (y <= box.bottom())]
 
     def rows_along(self, start: QPointF, end: QPointF, reach: float) -> Indices:
-        """The rows within reach of a stroke, nearest first."""
+        """Return the rows within reach of a stroke, nearest first."""
         rows = self.rows_in(QRectF(start, end).normalized().adjusted(-reach, -reach, reach, reach))
         (x, y), stroke = (self.pixels(rows) - start.toTuple()).T, end - start
         along = (x * stroke.x() + y * stroke.y()) / (QPointF.dotProduct(stroke, stroke) or 1)
@@ -119,7 +119,7 @@ class Scatter:
                 stamp(painter, marker, pixels)
 
     def ring(self, painter: QPainter, rows: Indices, marker: Marker) -> None:
-        """`marker` fits a point of the usual size, and grows or shrinks with each one."""
+        """Ring some points. `marker` fits one of the usual size, and grows or shrinks with each."""
         for scale, _, pixels in self._groups(rows, np.zeros(len(rows), np.intp)):
             grown = replace(marker, radius=marker.radius + (scale - 1) * self.ring_radius)
             stamp(painter, grown, pixels)
@@ -152,7 +152,7 @@ class Scatter:
         return markers
 
     def _groups(self, rows: Indices, kinds: Indices) -> list[tuple[float, int, Floats]]:
-        """The pixels of each scale and kind. The largest come first, to hide none of the rest."""
+        """Group the pixels by scale and kind. The largest come first, to hide none of the rest."""
         rows, kinds = rows[self._inside[rows]], kinds[self._inside[rows]]
         order = np.lexsort((kinds, -(scales := self.scales(rows))))
         scales, kinds, pixels = scales[order], kinds[order], self.pixels(rows[order])
@@ -165,7 +165,7 @@ class Scatter:
         ]
 
     def _thinned(self, pixels: Floats) -> Floats:
-        """A vector picture of a dense set leaves out markers that others would cover."""
+        """Leave out the markers that others would cover, for a vector picture of a dense set."""
         if not self.is_dense:
             return pixels
         spots = (pixels // self.radius) @ np.array([1.0, 1e5])
@@ -175,7 +175,7 @@ class Scatter:
         return self.view.to_pixels(self.places[0][rows], self.places[1][rows])
 
     def _find_cells(self) -> Counts:
-        """Each point's cell of the image. One past the last cell holds those out of view."""
+        """Return each point's cell of the image. One past the last cell holds those out of view."""
         view, (rows, columns), (xs, ys) = self.view, self._grid, self.places
         (left, top), (dx, dy) = view.to_data(-_MARGIN, -_MARGIN), view.per_pixel
         width, height = ((side + 2 * _MARGIN) / _CELL for side in (view.width, view.height))
@@ -212,7 +212,7 @@ class Scatter:
         channels = np.array([[c.blue(), c.green(), c.red(), 255] for c in colours], np.float32)
         opacity = 0.55 + 0.45 * np.log1p(crowd) / np.log1p(crowd.max(initial=1))
         shares = self._class_counts[taken].T.astype(np.float32, order="C") * (opacity / crowd)
-        # Not a matrix product, whose threads would go on spinning through the rest of the frame.
+        # A matrix product's threads would go on spinning through the rest of the frame.
         mixed = np.einsum("ck,cp->kp", channels, shares).T
         image = np.zeros(len(self._crowd), np.uint32)
         image[taken] = mixed.astype(np.uint8, order="C").view("<u4").ravel()
@@ -227,12 +227,12 @@ class Scatter:
 
 
 def _blocks(count: int) -> list[slice]:
-    """Short enough for numpy's temporary arrays to stay in the cache."""
+    """Return slices that are short enough for numpy's temporary arrays to stay in the cache."""
     return [slice(start, start + _BLOCK) for start in range(0, count, _BLOCK)]
 
 
 def _shades(colour: str) -> ArgbPixels:
-    """The colour at each of 256 opacities, as premultiplied pixels."""
+    """Return the colour at each of 256 opacities, as premultiplied pixels."""
     solid = QColor(colour)
     channels = np.outer(np.arange(256) / 255, [solid.blue(), solid.green(), solid.red(), 255])
     return channels.astype(np.uint8).view("<u4").ravel()

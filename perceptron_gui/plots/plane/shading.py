@@ -14,13 +14,13 @@ from perceptron_gui.plots.paint.viewport import Viewport
 from perceptron_gui.text.names import short_names
 
 _PALEST, _DEEPEST = 0.03, 0.23
-"""Opacities. Any deeper, and a class's points would sink into its own colour."""
+"""The range of opacities. If it went deeper, a class's points would sink into their own colour."""
 _MOST_LETTERS = 14
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Shading:
-    """At each node of the grid, the class that wins, and its lead from 0 to 1."""
+    """The class that wins at each node of the grid, and its lead from 0 to 1."""
 
     winners: Indices
     depths: Floats
@@ -31,7 +31,10 @@ def is_shaded(model: Model) -> bool:
 
 
 def shading_of(model: Model, scores: Floats) -> Shading:
-    """`scores` has a grid for each class. Every boundary is at depth 0, so there are no seams."""
+    """Shade a grid of scores for each class.
+
+    Every boundary is at depth 0, so there are no seams.
+    """
     top, second = two_highest(scores)
     if not model.has_probabilities:
         # The targets are ±1, so one class's target is 2 above another's.
@@ -47,7 +50,7 @@ def shading_of(model: Model, scores: Floats) -> Shading:
 
 
 def draw_shading(painter: QPainter, view: Viewport, shading: Shading, colours: list[str]) -> None:
-    """As a small image, stretched smoothly, which also keeps an SVG small."""
+    """Draw the shading as a small image, stretched smoothly, which also keeps an SVG small."""
     opacities = (255 * (_PALEST + (_DEEPEST - _PALEST) * shading.depths)).astype(np.uint32)
     clear = np.array([tint(colour, 0.0).rgba() for colour in colours], np.uint32)
     pixels = np.ascontiguousarray(clear[shading.winners] | opacities << 24)

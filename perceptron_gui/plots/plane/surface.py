@@ -22,7 +22,7 @@ from perceptron_gui.plots.paint.viewport import HUGE, Viewport
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Polynomials:
-    """In pixels; see `geometry.regions`."""
+    """The classes' scores as polynomials in pixels, as `geometry.regions` describes them."""
 
     scores: Floats
     view: Viewport
@@ -35,13 +35,13 @@ class Polynomials:
         return partition(self.scores, self.view.width, self.view.height)
 
     def sides(self, level: float) -> Partition:
-        """Where the second of two classes scores below a level, and where above."""
+        """Divide the view into where the second of two classes scores below a level, and above."""
         return sides(self.scores[1], self.view.width, self.view.height, level)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Samples:
-    """`values` is indexed by class, and by the row and column of a node of the grid."""
+    """The classes' scores on a grid. `values` is indexed by class, row and column."""
 
     values: Floats
     view: Viewport
@@ -66,7 +66,7 @@ def in_pixels(weights: Floats, plane: FeaturePlane, view: Viewport, lift: Lift =
 
 
 def surface_of(model: Model, plane: FeaturePlane, view: Viewport) -> Surface:
-    """All 0 if the scores would overflow."""
+    """Return a model's scores over the view. They are all 0 if they would overflow."""
     if model.is_linear:
         return Polynomials(view.scores(plane.scores(model.matrix, model.settings.lift)), view)
     (columns, rows), (dx, dy) = grid_nodes(view.width, view.height), view.per_pixel

@@ -23,11 +23,14 @@ BRUSH_RADIUS = 26.0
 ERASER_RADIUS = 18.0
 _GRAB = 6.0
 _FINEST_TURN = 400.0
-"""A turn may be as small as one pixel in so many."""
+"""The smallest turn of a boundary moves it by one pixel, this many pixels away."""
 
 
 class Gesture:
-    """`drag` comes once the mouse has really moved; without that, the release calls `on_click`."""
+    """A press of the mouse.
+
+    `drag` comes once it has really moved, or else `on_click` at release.
+    """
 
     def __init__(self, plane: Plane, document: Document, start: QPointF) -> None:
         self.plane, self.document, self.start = plane, document, start
@@ -38,7 +41,7 @@ class Gesture:
         raise NotImplementedError
 
     def draw(self, painter: QPainter) -> None:
-        """Most gestures show only through what they change."""
+        """Draw the gesture's own marks. Most gestures show only through what they change."""
 
     def edit(self, title: str, change: edits.Change) -> None:
         self.editing = True
@@ -131,7 +134,7 @@ class RubberBand(Gesture):
 
 
 class MoveBoundary(Gesture):
-    """Slides the boundary, or turns it about the arrow's foot when held by the arrow's tip.
+    """A drag that slides the boundary, or turns it about the arrow's foot if it holds the tip.
 
     Without a bias, one through the origin can only turn about it, and one that a threshold holds
     away from it slides as the weights grow or shrink.
@@ -175,13 +178,13 @@ class MoveBoundary(Gesture):
 
 
 def _rounded(slopes: Floats, per_pixel: Floats, lever: float) -> list[float]:
-    """With the digits that move the boundary by a pixel, `lever` pixels away."""
+    """Keep only the digits that move the boundary by a pixel, `lever` pixels away."""
     digits = math.hypot(*slopes * per_pixel) / lever / per_pixel
     return [round_to(*pair) for pair in zip(slopes, digits, strict=True)]
 
 
 def points_at(plane: Plane, pixels: list[QPointF]) -> Floats:
-    """Whole rows for places on the plane; features that are not on show take their means."""
+    """Return whole rows for places on the plane. Features that are not on show take their means."""
     project, view = plane.picture.frame.project, plane.view
     points = np.tile(project.means, (len(pixels), 1))
     places = [view.rounded(*view.to_data(pixel.x(), pixel.y())) for pixel in pixels]
@@ -190,7 +193,7 @@ def points_at(plane: Plane, pixels: list[QPointF]) -> Floats:
 
 
 def point_at(plane: Plane, at: QPointF) -> Floats:
-    """As `points_at`, for a click, which may snap."""
+    """Return the whole row for a click, snapped to the grid if that is on."""
     point, axes = points_at(plane, [at]), list(plane.picture.frame.project.axes)
     if Show.SNAP in plane.picture.shown:
         point[:, axes] = _snapped(plane, point[:, axes])
@@ -198,7 +201,7 @@ def point_at(plane: Plane, at: QPointF) -> Floats:
 
 
 def _snapped(plane: Plane, places: Floats) -> Floats:
-    """Lines 2 or 5 apart would leave out most of an exercise's whole numbers."""
+    """Snap places to the grid, or to whole numbers if its lines are 2 or 5 apart."""
     steps = [1.0 if 1 < step <= 5 else step for step in plane.grid_spacing()][: places.shape[1]]
     columns = zip(places.T, steps, strict=True)
     return np.array(

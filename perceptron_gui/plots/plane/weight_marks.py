@@ -23,12 +23,12 @@ _ARROW_LENGTH = 58.0
 _ALIGNED = math.cos(math.radians(1))
 _ROUND_STRETCHES = 1, 1.5, 2, 3, 4, 5, 6, 8
 _LEAST_SHARE, _MOST_SHARE = 0.25, 0.6
-"""Of the plane's shorter side, for the longest vector of a run."""
+"""The shares of the plane's shorter side between which a run's longest vector is drawn."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Vector:
-    """Its ends count from the origin of the inputs, in the units of the features on the axes."""
+    """An arrow whose ends count from the inputs' origin, in the units of the axes' features."""
 
     name: str
     tail: Floats
@@ -37,18 +37,21 @@ class Vector:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Update:
-    """`vectors` are the new w and then, after a mistake, the old w and what was added to it."""
+    """The arrows of a step: the new w and, after an update, the old w and what was added to it."""
 
     origin: Floats
     vectors: tuple[Vector, ...]
     point: Floats | None
-    """The one that the step visits."""
+    """The point that the step visits."""
     owner: str | None
     """The class whose weights these are, where each has its own."""
 
 
 def weight_arrow(scores: Floats, view: Viewport) -> tuple[QPointF, QPointF] | None:
-    """Foot and tip, for a straight two-class boundary in view. `scores` are in pixels."""
+    """Return the arrow's foot and tip, if a straight boundary is in view.
+
+    `scores` are in pixels.
+    """
     if len(scores) != 2 or scores[:, 3:].any():
         return None
     constant, per_x, per_y = (scores[1] - scores[0])[:3].tolist()
@@ -60,7 +63,7 @@ def weight_arrow(scores: Floats, view: Viewport) -> tuple[QPointF, QPointF] | No
 
 
 def _arrow_name(foot: QPointF, tip: QPointF, view: Viewport, letter: str) -> str:
-    """The arrow is square to the boundary on screen, which w is only if the scales are equal."""
+    """Name the arrow w only if w is square to the boundary on screen, as it is on equal scales."""
     normal = np.array((tip - foot).toTuple())
     units = np.abs(view.per_pixel)
     true = normal * (units.min() / units) ** 2
@@ -68,7 +71,7 @@ def _arrow_name(foot: QPointF, tip: QPointF, view: Viewport, letter: str) -> str
 
 
 def draw_weight_arrow(labels: Labels, foot: QPointF, tip: QPointF, letter: str) -> None:
-    """Its name goes past the tip, or beside it where it would hide a point."""
+    """Draw the arrow with its name past the tip, or beside it where it would hide a point."""
     ink, name = labels.theme.ink, _arrow_name(foot, tip, labels.view, letter)
     draw_arrow(labels.painter, foot, tip, pen(ink, 2))
     stamp_one(labels.painter, Marker(0, 2.5, ink, ink, 1), foot)
@@ -88,7 +91,7 @@ def draw_origin_axes(painter: QPainter, view: Viewport, theme: Theme) -> None:
 
 
 def update_of(frame: Frame) -> Update | None:
-    """While a step is being told, the weights are still those before it."""
+    """Return the arrows of the step on show. During its beats, the weights are those before it."""
     snapshot, step, axes = frame.snapshot, frame.told_step, list(frame.project.shown_axes)
     if snapshot is None or step is None or len(axes) < 2:
         return None
@@ -111,7 +114,7 @@ def update_of(frame: Frame) -> Update | None:
 
 
 def vector_scale(frame: Frame, view: Viewport) -> tuple[QPointF, float]:
-    """Where vectors start, and how many times longer they are drawn: the same all through a run."""
+    """Return where vectors start and how many times longer they are drawn, for a whole run."""
     origin, unit = _origin_and_unit(frame)
     start = view.point(*origin)
     if not view.rect.adjusted(20, 20, -20, -20).contains(start):
@@ -131,7 +134,7 @@ def vector_scale(frame: Frame, view: Viewport) -> tuple[QPointF, float]:
 
 
 def draw_vectors(labels: Labels, frame: Frame, hints: bool) -> tuple[list[Key], list[Key]]:
-    """Gives the keys of the whole run, and those of this step."""
+    """Draw the vectors, and return the keys of the whole run and those of this step."""
     painter, view, theme = labels.painter, labels.view, labels.theme
     if len(frame.project.axes) < 2:
         return [Key("Vectors need two features")], []
@@ -169,7 +172,7 @@ def draw_vectors(labels: Labels, frame: Frame, hints: bool) -> tuple[list[Key], 
     for index, (tail, tip, colour, name) in reversed(list(enumerate(arrows))):
         labels.beside(tail, tip, name, colour, _outer_side(tail, tip, middle, index))
     if update.point is not None and view.rect.contains(tip := view.point(*update.point)):
-        # Near its tip, since the other vectors crowd its tail.
+        # The name goes near the tip, since the other vectors crowd its tail.
         labels.beside((origin + tip) / 2, tip, symbols.inputs, theme.ink)
     return keys, [] if update.owner is None else [Key(f"arrows of class {update.owner}")]
 
@@ -180,7 +183,7 @@ def _reached(run: Run) -> Floats:
 
 
 def _origin_and_unit(frame: Frame) -> tuple[Floats, Floats]:
-    """Of the inputs, in the units of the features on the axes."""
+    """Return the origin and the unit of the rule's inputs, in the units of the axes' features."""
     if frame.snapshot is None or not frame.run.settings.standardize:
         return np.zeros(2), np.ones(2)
     axes, space = list(frame.project.shown_axes), frame.snapshot.space
@@ -193,7 +196,7 @@ def _short_of(tail: QPointF, tip: QPointF, gap: float) -> QPointF:
 
 
 def _outer_side(tail: QPointF, tip: QPointF, middle: QPointF, index: int) -> float:
-    """Outside the triangle; in a flat one, on alternate sides."""
+    """Choose a label's side: outside the triangle or, if that is flat, each side in turn."""
     along = tip - tail
     outward = QPointF.dotProduct(QPointF(-along.y(), along.x()), (tail + tip) / 2 - middle)
     flat = abs(outward) <= 0.5 * math.hypot(along.x(), along.y())

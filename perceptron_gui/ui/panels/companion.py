@@ -15,7 +15,7 @@ from perceptron_gui.ui.widgets.layouts import column, row
 from perceptron_gui.ui.widgets.look import Look
 
 _LEAST_SIDE = 360
-"""What a companion is designed for. It is magnified no further than leaves it this much."""
+"""The side in pixels that a companion needs. It is magnified no further than leaves it this."""
 
 
 class CompanionPanel(QFrame):

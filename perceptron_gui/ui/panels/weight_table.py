@@ -23,7 +23,7 @@ _MOST_EQUATIONS = 3
 
 @dataclass(frozen=True, slots=True, eq=False)
 class WeightTable:
-    """`places` index `values` and `changes`, or are `BLANK`."""
+    """The cells of the Weights panel. `places` index `values` and `changes`, or are `BLANK`."""
 
     rows: list[str]
     columns: tuple[str, ...]
@@ -31,7 +31,7 @@ class WeightTable:
     values: Floats
     changes: Floats
     biases: list[int] | None
-    """Their places. None if no number can be typed."""
+    """The places of the biases, or None if no number can be typed."""
     heading: str
     """The boundary's equation, or what the model is."""
     remark: str = ""
@@ -62,7 +62,7 @@ def weight_table(frame: Frame) -> WeightTable:
 
 
 def headline(frame: Frame) -> str:
-    """The model in large type: its equations if they are few and short, or else what it is.
+    """Write the model for large type: its equations if they are few and short, or else what it is.
 
     Where a pocket or an average is kept, that is the result, so it takes over at the end.
     """
@@ -156,7 +156,7 @@ def _output_names(model: Model, only: str) -> tuple[str, ...]:
 
 
 def _row_names(model: Model) -> list[str]:
-    """Each weight goes by its input or, in a book's notation, by its symbol."""
+    """Name each weight by its input or, in a book's notation, by its symbol."""
     terms, settings = pretty_terms(model), model.settings
     if settings.symbols.is_standard:
         return ["bias" if settings.bias_input == 1 else "w₀", *terms]

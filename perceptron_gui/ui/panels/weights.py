@@ -45,7 +45,7 @@ class WeightGrid(GridModel):
         return self.reshape(self.table.columns, self.table.rows)
 
     def place(self, index: Index) -> int:
-        """In the table's values. A view may ask about a cell that has just gone."""
+        """Return a cell's place in the table's values. A view may ask of one that has just gone."""
         rows, columns = self.table.places.shape
         inside = 0 <= index.row() < rows and 0 <= index.column() < columns
         return int(self.table.places[index.row(), index.column()]) if inside else BLANK
@@ -78,7 +78,7 @@ class WeightGrid(GridModel):
 
 
 class _WeightCell(QStyledItemDelegate):
-    """The value, a bar for its size and, where there is room, its last change."""
+    """The painter of a weight, a bar for its size and, where there is room, its last change."""
 
     def __init__(self, grid: WeightGrid, session: Session, look: Look) -> None:
         super().__init__(grid)
@@ -108,7 +108,7 @@ class _WeightCell(QStyledItemDelegate):
         length = bar.width() / 2 * weight / grid.largest
         filled = QRectF(bar.center().x(), bar.top(), length, bar.height()).normalized()
         painter.fillRect(filled, tint(theme.accent, 0.8))
-        if wide:  # Drawn as a field, since it is one.
+        if wide:  # It is drawn as a field, since it can be edited.
             painter.setPen(tint(theme.line))
             painter.drawRect(value.adjusted(0, 0, 4, -1))
         painter.setPen(tint(theme.ink))
@@ -153,7 +153,9 @@ class WeightsPanel(QFrame):
         self._playback.frame_changed.connect(self._refresh)
 
     def _after_typing(self, _: QWidget, hint: QStyledItemDelegate.EndEditHint) -> None:
-        if hint == QStyledItemDelegate.EndEditHint.SubmitModelCache:  # Enter, rather than Tab.
+        if (
+            hint == QStyledItemDelegate.EndEditHint.SubmitModelCache
+        ):  # Enter does this; Tab does not.
             self.typed.emit()
 
     def _edit(self, index: Index) -> None:

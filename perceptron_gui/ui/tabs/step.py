@@ -23,7 +23,7 @@ _BEFORE_ANY_STEP = (
 
 
 class StepTab(Tab):
-    """If `presented`, it is tall and narrow, and read from afar."""
+    """The Step tab. If `presented`, it is tall and narrow, and is read from afar."""
 
     def __init__(self, session: Session, look: Look, presented: bool = False) -> None:
         super().__init__(session, look)
@@ -39,7 +39,7 @@ class StepTab(Tab):
         self.setLayout(column(self.strip, self.text, spacing=0, margin=2))
 
     def magnify(self, factor: float) -> None:
-        """A long step shrinks the text, which then stays so, lest it change at every step."""
+        """Enlarge the text. A long step shrinks it, and it then stays so, to keep it steady."""
         self._largest = self._factor = factor
         self.strip.magnify(factor)
         self._fit()
@@ -48,18 +48,18 @@ class StepTab(Tab):
         self.magnify(self._largest)
 
     def refresh(self) -> None:
-        frame, told = self.frame, Arithmetic(note=_BEFORE_ANY_STEP)
+        frame, worked = self.frame, Arithmetic(note=_BEFORE_ANY_STEP)
         tiles: list[Tile] = []
         if self.session.playback.racing:
-            told = Arithmetic(note="Pause, or slow down, to read a step’s arithmetic.")
+            worked = Arithmetic(note="Pause, or slow down, to read a step’s arithmetic.")
         elif frame.told_step:
             step, pixels = frame.last_step, frame.project.pixels
             if step and pixels and not frame.diverged:
                 tiles = step_tiles(frame, step, pixels)
             pictured = any(tile.signed for tile in tiles)
-            told = arithmetic_of(frame, pictured, digits=4 if self._presented else 6)
+            worked = arithmetic_of(frame, pictured, digits=4 if self._presented else 6)
         self.strip.show_tiles(tiles, self.look.theme)
-        if (page := self._html(told)) != self._page:
+        if (page := self._html(worked)) != self._page:
             self._page, scrolled_to = page, self.text.verticalScrollBar().value()
             self.text.setHtml(page)
             self.text.verticalScrollBar().setValue(scrolled_to)
@@ -73,10 +73,10 @@ class StepTab(Tab):
         if self._presented and self.isVisible():
             self._factor = shrink_to_fit(self.text, self._factor, fits)
 
-    def _html(self, told: Arithmetic) -> str:
+    def _html(self, worked: Arithmetic) -> str:
         theme, rows = self.look.theme, []
         stacked = self._presented and not kind_of(self.frame.model).has_short_line_names
-        for line in told.lines:
+        for line in worked.lines:
             name, text = html.escape(line.name), html.escape(line.text)
             name_style = "font-size: small; padding-top: 8px" if stacked else "white-space: pre"
             rows.append(
@@ -85,7 +85,7 @@ class StepTab(Tab):
                 + f"<td style='color: {theme.tone_colour(line.tone)}'>{text}</td></tr>"
             )
         page = f"<table cellpadding={0 if stacked else 2}>{''.join(rows)}</table>" if rows else ""
-        if not told.note:
+        if not worked.note:
             return page
         place = "margin-top: 16px; font-size: small" if stacked and rows else "margin: 4px"
-        return f"{page}<p style='color: {theme.muted}; {place}'>{html.escape(told.note)}</p>"
+        return f"{page}<p style='color: {theme.muted}; {place}'>{html.escape(worked.note)}</p>"

@@ -1,4 +1,4 @@
-"""Paints a scene as a camera sees it, from the far walls to the nearest points."""
+"""The painting of a 3-D scene as a camera sees it, from the far walls to the nearest points."""
 
 import math
 
@@ -23,10 +23,10 @@ _MOST_STALKS = 40
 _SQUARE = np.array([[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]])
 
 
-class Stage3D:
+class Painting3D:
     def __init__(self, scene: Scene3D, camera: Camera, room: QRectF, theme: Theme) -> None:
         self._scene, self._camera, self._theme = scene, camera, theme
-        # The cube's largest extent at this tilt, so that turning does not make it breathe.
+        # The size allows for the cube's largest extent at this tilt, so turning does not change it.
         tall = math.cos(camera.tilt) + math.sqrt(2) * abs(math.sin(camera.tilt))
         wide = (room.width() - _LEFT_ROOM - 12) / math.sqrt(2)
         self._size = max(min(wide, (room.height() - _LABEL_ROOM) / tall) / 2, 10.0)
@@ -65,7 +65,7 @@ class Stage3D:
             stamp(painter, ring(theme.ink, self._radius * 1.45 + 5, 2), at)
 
     def _draw_wall(self, painter: QPainter, axis: int) -> None:
-        """The far one of the two across this axis."""
+        """Draw the farther of the two walls across an axis."""
         theme, wall = self._theme, np.insert(_SQUARE, axis, self._far[axis], axis=1)
         painter.setPen(pen(theme.line))
         painter.setBrush(tint(theme.grid, 0.75 if axis == 2 else 0.35))
@@ -84,7 +84,7 @@ class Stage3D:
         return [(2 * (value - low) / (high - low) - 1, show(value, digits)) for value in values]
 
     def _label_axis(self, painter: QPainter, axis: int) -> None:
-        """Along an edge on the cube's outline: the leftmost upright, or a near one of the floor."""
+        """Label an axis along the leftmost upright of the cube, or a near edge of its floor."""
         edge = self._far * (-1, -1, 1)
         if axis == 2:
             uprights = np.insert(_SQUARE, 2, 0.0, axis=1)
@@ -116,7 +116,7 @@ class Stage3D:
             painter.drawText(QRectF(-room, -20, 2 * room, 40), Qt.AlignmentFlag.AlignCenter, name)
 
     def _draw_stalks(self, painter: QPainter) -> None:
-        """Down to the floor, which tells a high point from a far one."""
+        """Draw a line from each point to the floor, which tells a high point from a far one."""
         places = self._scene.places
         feet = self.pixels(places * (1, 1, 0) - (0, 0, 1))
         stroke = pen(self._theme.muted, opacity=0.3)
@@ -126,7 +126,7 @@ class Stage3D:
     def _draw_points(
         self, painter: QPainter, shown: Indices, styles: tuple[ClassStyle, ...]
     ) -> None:
-        """Far ones first, smaller and paler. Bands of depth let many be stamped at once."""
+        """Draw far points first, smaller and paler. Bands of depth let many be stamped at once."""
         scene = self._scene
         nearness = scene.places[shown] @ self._camera.eye / np.abs(self._camera.eye).sum()
         bands = np.rint((nearness + 1) / 2 * _DEPTH_BANDS)
