@@ -241,7 +241,7 @@ class LivePlane(Plane):
     def _catch_up(self) -> bool:
         """Wait until the edited points have their places, as a gesture that names rows must.
 
-        False if the points have moved meanwhile, so that the pointer was aimed at others.
+        Return False if the points have moved meanwhile, so that the pointer was aimed at others.
         """
         seen, same_view = self.picture.frame, self.due_view is None
         while self.job.busy and self.picture.frame.project is not self._followed.project:
