@@ -195,6 +195,11 @@ def test_an_explanation_names_the_tie_that_it_ran(cli, tie, words):
     assert f"if a score of 0 counts as {words}." in first["sentence"]
 
 
+def test_weights_from_an_early_stop_are_called_unfinished(cli):
+    said = cli(f"check {BY_HAND} --answer 0,1,1").out
+    assert "get 3 points wrong, so they are final only if you were told to stop." in said
+
+
 def test_a_slip_in_a_table_of_updates_under_another_books_conventions(cli):
     said = cli(f"check and.csv {table([STEPS[0], *STEPS[3:5], (0, 1, 2)])}").out
     assert said.startswith(

@@ -78,7 +78,7 @@ def _doubts(match: Match) -> Iterator[str]:
         fault = (
             f"get {counted(match.wrong, 'point')} wrong" if match.wrong else "would still change"
         )
-        yield f"Your weights {fault}, so they are final only if you were named to stop."
+        yield f"Your weights {fault}, so they are final only if you were told to stop."
     elif not match.overridden:
         yield "With so few digits, a match may be chance, even after a slip."
 
