@@ -26,9 +26,9 @@ from perceptron_gui.ui.menus import commands
 from perceptron_gui.ui.menus.table import MENU_BAR, RECENT
 from perceptron_gui.ui.panels.banner import Banner
 from perceptron_gui.ui.panels.classes import ClassBar
-from perceptron_gui.ui.panels.toolbar import presentation_buttons, toolbar
 from perceptron_gui.ui.panels.transport import Transport
 from perceptron_gui.ui.preferences import Preferences
+from perceptron_gui.ui.toolbar import presentation_buttons, toolbar
 from perceptron_gui.ui.widgets.actions import Actions, Command, Commands, unless
 from perceptron_gui.ui.widgets.controls import literal, popup_menu, tip
 from perceptron_gui.ui.widgets.keyboard import Keyboard
