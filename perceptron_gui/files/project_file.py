@@ -48,7 +48,7 @@ _ARRAYS = {
 
 
 class _Unknown(Exception):
-    """Raised for a whole file that names something which this release lacks."""
+    """The error for a whole file that names something which this release lacks."""
 
 
 def save_project(

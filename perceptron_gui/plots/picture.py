@@ -29,7 +29,7 @@ class Picture:
     pinned: tuple[Pinned, ...] = ()
     label: str = ""
     """What sets the current run apart from the pinned ones."""
-    racing: bool = False
+    too_fast: bool = False
     """Whether steps pass too fast to read, so that the marks of a single step are left out."""
     playing: bool = False
     """Whether one frame follows another, in the window or in a GIF."""
@@ -58,7 +58,7 @@ class Picture:
             verdict.lone_class if verdict else None,
             pinned=comparison.pinned,
             label=label,
-            racing=session.playback.racing,
+            too_fast=session.playback.too_fast,
             playing=session.playback.playing,
             fan=session.analysis.fan,
             pending=any(job.busy for job in jobs),

@@ -43,7 +43,7 @@ class Analysis(QObject):
 
     @property
     def problem(self) -> str:
-        """Why no verdict can be given, if none can."""
+        """The reason why no verdict can be given, or "" if one can."""
         return self.verdict_job.problem
 
     @property

@@ -16,7 +16,7 @@ class Arithmetic:
 
 def arithmetic_of(frame: Frame, has_pictures: bool = False, digits: int = 6) -> Arithmetic:
     """Write out the frame's step, without the lists of numbers if pictures show those."""
-    if (step := frame.told_step) is None:
+    if (step := frame.shown_step) is None:
         return Arithmetic()
     lines = step_lines(step, frame.run, has_pictures, digits)
     if frame.beat:

@@ -1,4 +1,4 @@
-"""Telling whether the open scenes hold work that would be lost without saving."""
+"""The comparison that tells whether the open scenes hold work that needs saving."""
 
 from dataclasses import dataclass
 

@@ -7,7 +7,7 @@ from perceptron_gui.session.playback import Playback
 
 
 class Beats:
-    """Moves the playback by beats when those are switched on, and by steps otherwise.
+    """The stepping keys, which go by beats when those are switched on.
 
     A step's last beat is the step itself: its update, or its verdict if nothing changes.
     """
@@ -27,7 +27,7 @@ class Beats:
         if not self._on:
             playback.step_by(1)
             return
-        step, beat, shown = playback.position, playback.beat, playback.frame.told_step
+        step, beat, shown = playback.position, playback.beat, playback.frame.shown_step
         changes = playback.busy or shown is None or shown.updated
         if beat is Beat.VERDICT or (beat is Beat.SCORE and not changes):
             playback.seek(step + 1)

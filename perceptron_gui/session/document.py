@@ -33,11 +33,11 @@ class Document(QObject):
     """The open work. `project` belongs to the scene on screen, and `scenes` has them all."""
 
     opened = Signal(Scene)
-    """Emitted when another scene is on screen, whether of this file or of a new one."""
+    """This is emitted when another scene is on screen, whether of this file or of a new one."""
     edited = Signal(object)
-    """Emitted with an edit's `Effect` or, after undo and redo, with the `Cursor` to go back to."""
+    """This carries an edit's `Effect` or, after undo and redo, the `Cursor` to go back to."""
     changed = Signal()
-    """Emitted after `opened` and `edited`, and when the origin or the list of scenes changes."""
+    """This follows `opened` and `edited`, and any change of the origin or the list of scenes."""
     selection_changed = Signal()
     class_chosen = Signal()
 

@@ -67,14 +67,14 @@ class Frame:
         return None if self.snapshot is None or self.beat else self.snapshot.last_step
 
     @property
-    def told_step(self) -> Step | None:
+    def shown_step(self) -> Step | None:
         """The step whose beat is on screen, or else the last step."""
         return self.snapshot.upcoming if self.snapshot and self.beat else self.last_step
 
     @property
     def current_row(self) -> int | None:
         """The project's row that the shown step visits."""
-        visit = self.told_step and self.told_step.visit
+        visit = self.shown_step and self.shown_step.visit
         return int(self.project.split.train_rows[visit.point]) if visit else None
 
     @cached_property

@@ -12,7 +12,7 @@ Result = TypeVar("Result")
 
 
 class Job(QObject):
-    """Runs one task at a time. Starting another cancels the last, whose result never arrives.
+    """One task at a time. Starting another cancels the last, whose result never arrives.
 
     An `InputError` goes to `failed`. Any other exception is a fault, and is raised here.
     A result is kept back for as long as `held` is true.
@@ -96,7 +96,7 @@ class Latest(Job, Generic[Result]):
     """
 
     finished = Signal()
-    """Emitted when the work has given a `result`, or refused with a `problem`."""
+    """This is emitted when the work has given a `result`, or refused with a `problem`."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)

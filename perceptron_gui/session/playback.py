@@ -63,7 +63,7 @@ def _move_to(step: int, looking_ahead: bool = False) -> Move:
 
 
 class Playback(QObject):
-    """Owns the worker, and publishes each `frame`. Its timer runs only while something moves."""
+    """The owner of the worker, which publishes each `frame` while anything moves."""
 
     frame_changed = Signal()
     state_changed = Signal()
@@ -119,7 +119,7 @@ class Playback(QObject):
         return self.playing or self.destination == END or on_its_way
 
     @property
-    def racing(self) -> bool:
+    def too_fast(self) -> bool:
         """Whether many steps pass in each frame, so that what belongs to one would only flicker."""
         return self.destination == END or (self.playing and self.speed > _FASTEST_READABLE)
 
@@ -314,7 +314,7 @@ class Playback(QObject):
         now = time.perf_counter()
         elapsed, self._last_tick = min(now - self._last_tick, 0.1), now
         # A large set's frames come seldom. Fast play keeps its speed, and slow play waits for each.
-        if not self.playing or (self.busy and not self.racing):
+        if not self.playing or (self.busy and not self.too_fast):
             return
         owed = min(self._steps_owed + self.speed * elapsed, max(self.speed, 2))
         self._steps_owed = owed if self.speed < math.inf else END

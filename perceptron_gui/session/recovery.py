@@ -69,7 +69,7 @@ class RecoveryCopy:
 
 
 class Recovery(QObject):
-    """Writes a copy of unsaved work shortly after each change, and removes it once it is saved."""
+    """The writer of a copy of unsaved work after each change, which saving removes."""
 
     def __init__(self, parent: QObject, folder: Path, document: Document, notices: Notices) -> None:
         super().__init__(parent)

@@ -20,7 +20,7 @@ class Session(QObject):
     """Gestures edit `document`, `playback` follows it, and panes follow `playback`."""
 
     picture_changed = Signal()
-    """Emitted when the frame changes, or anything that is drawn over it."""
+    """This is emitted when the frame changes, or anything that is drawn over it."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -33,7 +33,7 @@ class Session(QObject):
         self.comparison = Comparison(self, self.playback)
         self._warming = Warming(self, self.document, self.playback)
         self.view: Callable[[], View] = View
-        """Returns the plane's view. The plane replaces this function once it exists."""
+        """A function that returns the plane's view. The plane replaces it once it exists."""
         self.document.scenes.on_screen = self._on_screen
         self.document.opened.connect(self._begin)
         # These are connected last, so that the verdict and the pins have already followed the

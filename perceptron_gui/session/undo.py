@@ -9,7 +9,7 @@ State = TypeVar("State")
 
 
 class Swap(QUndoCommand):
-    """Holds the state on the other side of an edit, so that undo and redo do the same thing.
+    """A command that holds the state on the other side of an edit, so undo and redo are alike.
 
     `swap` puts a state on screen, and returns the one that it replaced. Commands with the same
     `gesture` merge, and `join` makes one state from the earlier command's and the later one's.

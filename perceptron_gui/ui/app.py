@@ -31,7 +31,7 @@ _SIGNALLED = 128
 
 class Application(QApplication):
     file_opened = Signal(Path)
-    """Emitted for a double-clicked file, which macOS sends as an event and not as an argument."""
+    """This carries a double-clicked file, which macOS sends as an event and not an argument."""
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QFileOpenEvent) and event.file():

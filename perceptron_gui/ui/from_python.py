@@ -22,7 +22,7 @@ from perceptron_gui.ui.main_window import MainWindow
 _TURN_MILLISECONDS = 100
 _windows: list[MainWindow] = []
 _restore_interpreter = ExitStack()
-"""Restores the calling program's interpreter settings when the last window closes."""
+"""The callbacks that restore the caller's interpreter settings when the last window closes."""
 
 
 def show(X: ArrayLike, y: ArrayLike, **options: Any) -> None:

@@ -124,7 +124,7 @@ def test_the_previous_line_of_a_descent_shows_when_stepping_but_not_in_play(user
     user.playback.set_speed(60)
     user.press("Space")
     wait_until(lambda: user.frame.step > 2)
-    assert not user.plane.picture.racing and not user.plane.marks.boundaries
+    assert not user.plane.picture.too_fast and not user.plane.marks.boundaries
     user.press("Space")
     assert [line.kind for line in user.plane.marks.boundaries] == ["previous"]
 

@@ -89,7 +89,7 @@ def test_the_other_companions_mark_the_picked_point(user):
     user.session.options.open_companion(None)
     by_beats(user, "H")
     user.press("Right")
-    picked = user.frame.told_step.visit.point
+    picked = user.frame.shown_step.visit.point
     assert user.panes.hidden_space.chart.current.tolist() == [picked]
     user.press("T")
     assert panes[Companion.SPACE_3D].scene.current == picked

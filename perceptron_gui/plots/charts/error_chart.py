@@ -132,7 +132,7 @@ class ErrorChart(FittingChart):
     def mistakes_so_far(self) -> int | None:
         """The mistakes in the epoch under way, or None if the number would only flicker."""
         snapshot = self._picture.frame.snapshot
-        if snapshot and snapshot.step % snapshot.epoch_steps and not self._picture.racing:
+        if snapshot and snapshot.step % snapshot.epoch_steps and not self._picture.too_fast:
             return snapshot.epoch_mistakes
         return None
 

@@ -42,11 +42,11 @@ class HiddenChart(Chart):
         self.names: list[str] = []
         self.y_axis.gap = self.x_axis.gap = 50
 
-    def show_network(self, frame: Frame, model: Model, racing: bool) -> None:
+    def show_network(self, frame: Frame, model: Model, too_fast: bool) -> None:
         """Show the frame's points as `model` sees them, which may be gliding to the frame's own."""
         data, snapshot, self._frame = frame.run.data, frame.snapshot, frame
         visit = shown_visit(frame)
-        visited = [visit.point] if visit and frame.rests_on_a_step and not racing else []
+        visited = [visit.point] if visit and frame.rests_on_a_step and not too_fast else []
         sample = sample_rows(len(data), _MOST_POINTS)
         self.rows = rows = np.union1d(sample, np.array(visited, np.intp))
         self.current = np.searchsorted(rows, visited)
@@ -163,7 +163,7 @@ class HiddenSpace(Captioned):
         if (frame := self._frame) and not self.chart.isHidden():
             start = self._glide_from
             self._drawn = blend(start, frame.model, share) if start and share < 1 else frame.model
-            self.chart.show_network(frame, self._drawn, self._playback.racing)
+            self.chart.show_network(frame, self._drawn, self._playback.too_fast)
 
 
 def _names(frame: Frame) -> list[str]:

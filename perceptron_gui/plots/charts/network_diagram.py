@@ -40,10 +40,10 @@ _Align = Qt.AlignmentFlag
 class NetworkDiagram:
     """The diagram of one frame, laid out within `box`."""
 
-    def __init__(self, frame: Frame, box: QRectF, theme: Theme, racing: bool) -> None:
+    def __init__(self, frame: Frame, box: QRectF, theme: Theme, too_fast: bool) -> None:
         self._frame, self._model, self._box, self._theme = frame, frame.model, box, theme
         room = int(box.height() - 76) // _LEAST_ROW
-        self.flow = network_flow(frame, min(max(room, 2), _MOST_UNITS), racing)
+        self.flow = network_flow(frame, min(max(room, 2), _MOST_UNITS), too_fast)
 
     def draw(self, painter: QPainter) -> None:
         flow, theme, model = self.flow, self._theme, self._model

@@ -46,10 +46,10 @@ class NetworkFlow:
 
 
 @np.errstate(all="ignore")
-def network_flow(frame: Frame, room: int, racing: bool) -> NetworkFlow:
-    """Gather up to `room` units of each hidden layer. While `racing`, omit the step's numbers."""
+def network_flow(frame: Frame, room: int, too_fast: bool) -> NetworkFlow:
+    """Gather up to `room` units of each hidden layer. While `too_fast`, omit the step's numbers."""
     model, view = frame.model, _around_points(frame)
-    visit = None if racing else shown_visit(frame)
+    visit = None if too_fast else shown_visit(frame)
     every = _units(frame, view, visit)
     inputs = visit.inputs[1:].tolist() if visit else [None] * len(model.features)
     features = sorted(
@@ -80,7 +80,7 @@ def plane_places(frame: Frame, points: Floats) -> tuple[Floats, Floats]:
 
 def _units(frame: Frame, view: Viewport, visit: Visit | None) -> list[list[Unit]]:
     """Return every unit of every layer, with as many of the visit's numbers as the beat shows."""
-    model, step = frame.model, frame.told_step
+    model, step = frame.model, frame.shown_step
     names = [*unit_names(model.hidden_layers), ["o"] * model.outputs]
     layers = []
     for depth, responses in enumerate(_responses(frame, view)):

@@ -41,7 +41,7 @@ _CURVE_PIXELS = np.array([11.0, -8.0])
 class Neuron(PaintedPane):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, "The neuron")
-        self._playback, self._racing = session.playback, False
+        self._playback, self._too_fast = session.playback, False
         session.playback.frame_changed.connect(self.update)
         session.playback.state_changed.connect(self._follow_pace)
 
@@ -58,15 +58,15 @@ class Neuron(PaintedPane):
             self._draw_neuron(painter, self._neuron_flow())
 
     def _follow_pace(self) -> None:
-        if self._racing != self._playback.racing:
-            self._racing = self._playback.racing
+        if self._too_fast != self._playback.too_fast:
+            self._too_fast = self._playback.too_fast
             self.update()
 
     def _network(self) -> NetworkDiagram | None:
         frame = self._playback.frame
         if not frame.model.hidden_layers:
             return None
-        return NetworkDiagram(frame, self.room, self.theme, self._racing)
+        return NetworkDiagram(frame, self.room, self.theme, self._too_fast)
 
     def _neuron_flow(self) -> Flow:
         return flow_of(self._playback.frame, max(2, int(self.room.height() - 56) // _ROW))
@@ -100,7 +100,7 @@ class Neuron(PaintedPane):
                 painter.setPen(weight_pen(weights[row, column], largest, theme, opacity))
                 painter.drawLine(start, end)
         roomy = self.room.height() > 2 * _ROW * len(inputs)
-        after = flow.after if roomy and not self._racing else None
+        after = flow.after if roomy and not self._too_fast else None
         for column, start in inputs.items():
             draw_input(painter, start, flow.names[column], values.get(column), theme)
             at, weight = start + (sums[named] - start) * 0.36, weights[rows[named], column]

@@ -46,7 +46,7 @@ def shown_outputs(model: Model, visit: Visit | None) -> tuple[int, ...]:
 
 def flow_of(frame: Frame, room: int) -> Flow:
     """Gather what the neuron shows, with `room` for so many inputs."""
-    model, step = frame.model, frame.told_step
+    model, step = frame.model, frame.shown_step
     flow = (_kernel_flow if model.kernel else _linear_flow)(frame, model, room)
     is_judged = step and step.visit and has_reached(frame, Beat.VERDICT)
     return replace(
@@ -59,7 +59,7 @@ def flow_of(frame: Frame, room: int) -> Flow:
 
 def _linear_flow(frame: Frame, model: Model, room: int) -> Flow:
     weights, inputs = model.learnt[0], None
-    if (step := frame.told_step) and step.visit:
+    if (step := frame.shown_step) and step.visit:
         weights, inputs = step.before, step.visit.inputs
     names = _named(model, pretty_terms(model), room)
     count = model.weights.shape[1] + model.settings.bias
@@ -71,7 +71,7 @@ def _linear_flow(frame: Frame, model: Model, room: int) -> Flow:
 def _kernel_flow(frame: Frame, model: Model, room: int) -> Flow:
     """Show the similarities to the stored points as the inputs, the most influential first."""
     step, rows, bias = (
-        frame.told_step,
+        frame.shown_step,
         shown_outputs(model, shown_visit(frame)),
         model.settings.bias,
     )

@@ -73,7 +73,7 @@ class PaintedPane(QWidget):
 
 def shown_visit(frame: Frame) -> Visit | None:
     """Return the visit of the step that is shown beat by beat, or else that of the last step."""
-    return frame.told_step.visit if frame.told_step else None
+    return frame.shown_step.visit if frame.shown_step else None
 
 
 def has_reached(frame: Frame, beat: Beat) -> bool:

@@ -93,7 +93,7 @@ class Pictures(PaintedPane):
     def _page(self, pixels: Pixels, room: QRectF) -> PicturesLayout:
         playback, line = self._session.playback, self.fontMetrics().height()
         frame, split = playback.frame, room.bottom() - room.height() * _GALLERY_SHARE - line
-        tiles, title = templates(frame, pixels, marked=not playback.racing)
+        tiles, title = templates(frame, pixels, marked=not playback.too_fast)
         above = QRectF(room.left(), room.top() + line + 4, room.width(), split - 2 * _MARGIN - line)
         page = PicturesLayout([(title, QRectF(room.left(), room.top(), room.width(), line))])
         page.templates = [

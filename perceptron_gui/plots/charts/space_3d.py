@@ -99,7 +99,7 @@ class Space3D(PaintedPane):
         frame, self.scene, self._stale = self._playback.frame, None, False
         if not scene_obstacle(frame):
             with suppress(InputError):
-                self.scene = scene_of(frame, marks_the_step=not self._playback.racing)
+                self.scene = scene_of(frame, marks_the_step=not self._playback.too_fast)
         if by_hand := self._options.camera:
             self.camera = Camera(*by_hand)
         if not (scene := self.scene) or by_hand:

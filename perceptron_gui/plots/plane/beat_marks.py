@@ -36,7 +36,7 @@ class Callout:
 
 
 def callout_of(picture: Picture) -> Callout | None:
-    frame, step = picture.frame, picture.frame.told_step
+    frame, step = picture.frame, picture.frame.shown_step
     has_beats = frame.beat or (Show.BEATS in picture.shown and not picture.playing)
     if not (has_beats and frame.snapshot and step and step.visit) or frame.beat is Beat.PICK:
         return None

@@ -63,7 +63,7 @@ class Keys:
             self.lasting.append(Key(f"coloured line: a neuron’s {z} = 0, arrows to {z} > 0"))
         if names_step:
             self.expected.append(Key("epoch 000, step 00,000"))
-            if step := frame.told_step:
+            if step := frame.shown_step:
                 self.passing.append(Key(f"epoch {step.epoch:,}, step {step.number:,}"))
         wrong = Key("wrong", ring(theme.wrong, 5.5, 1.8))
         current = Key("current point", ring(theme.ink, 5.5, 2.4))

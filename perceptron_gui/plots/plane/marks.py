@@ -67,7 +67,7 @@ def marks_of(picture: Picture, marker_rows: Indices, model: Model) -> Marks:
     has_slopes = bool(frame.model.weights.any()) if has_vectors else not frame.model.is_blank
     marks = Marks(
         wrong_rows=_wrong_rows(frame, marker_rows),
-        current_row=frame.current_row if frame.rests_on_a_step and not picture.racing else None,
+        current_row=frame.current_row if frame.rests_on_a_step and not picture.too_fast else None,
         boundaries=boundaries,
         band=model.settings.margin if model.outputs == 1 and has_slopes else 0.0,
         left_out=_left_out(picture, boundaries, has_vectors),
@@ -137,7 +137,7 @@ def _previous(picture: Picture) -> list[Boundary]:
         return []
     # Down a slope every step moves a little, so in play a dashed twin would only shimmer.
     stepping = not picture.playing and (frame.rests_on_a_step or snapshot.divergence)
-    if picture.racing or (frame.model.settings.named_rule.has_loss and not stepping):
+    if picture.too_fast or (frame.model.settings.named_rule.has_loss and not stepping):
         return []
     return [Boundary("previous", "previous", snapshot.previous)]
 

@@ -16,7 +16,7 @@ def draw_points(painter: QPainter, scatter: Scatter, picture: Picture, wrong: In
     theme, radius, keys = scatter.theme, scatter.ring_radius, []
     scatter.draw(painter)
     if len(wrong):
-        if not picture.racing:
+        if not picture.too_fast:
             scatter.bring_forward(painter, wrong)
         scatter.mark(painter, wrong, ring(theme.wrong, radius + 1.3, min(1.8, radius / 4.4)))
     if picture.frame.project.split.test is not None and not scatter.is_dense:

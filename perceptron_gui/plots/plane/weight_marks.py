@@ -92,7 +92,7 @@ def draw_origin_axes(painter: QPainter, view: Viewport, theme: Theme) -> None:
 
 def update_of(frame: Frame) -> Update | None:
     """Return the arrows of the step on show. During its beats, the weights are those before it."""
-    snapshot, step, axes = frame.snapshot, frame.told_step, list(frame.project.shown_axes)
+    snapshot, step, axes = frame.snapshot, frame.shown_step, list(frame.project.shown_axes)
     if snapshot is None or step is None or len(axes) < 2:
         return None
     visit, symbols = step.visit, frame.model.settings.symbols

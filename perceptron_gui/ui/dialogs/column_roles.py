@@ -43,7 +43,7 @@ class _RoleGrid(GridModel):
 
 class ColumnRoles(QWidget):
     chosen = Signal(int, Role, bool)
-    """Emitted with the column, its new role, and whether it joins the other class columns."""
+    """This carries the column, its new role, and whether it joins the other class columns."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -52,7 +52,7 @@ def cause_of(error: InputError) -> str:
 
 
 class ReadTableDialog(Dialog):
-    """Asks how to read a table. `options` holds the choices, and `seen` the preview they give."""
+    """A dialog on how to read a table. `options` are the choices, and `seen` their preview."""
 
     def __init__(
         self,

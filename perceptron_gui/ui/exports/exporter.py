@@ -38,7 +38,7 @@ _ANIMATIONS = {".gif": "Animated GIF"}
 
 
 class Exporter(QObject):
-    """Asks where to export, then writes in the background. No later edit changes the file.
+    """The exports, each of which asks where and then writes the work as it is, in the background.
 
     If the cursor is still on its way somewhere, as just after End, the export goes there too.
     """

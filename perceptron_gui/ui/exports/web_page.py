@@ -129,7 +129,7 @@ def _side_plot(scene_run: SceneRun) -> str | None:
 
 
 class _Recorder:
-    """Records the texts and pictures of the offscreen panes."""
+    """A recorder of the texts and pictures of the offscreen panes."""
 
     def __init__(self, offscreen: OffscreenPanes, pieces: Pieces, side: str | None) -> None:
         self._offscreen, self._pieces = offscreen, pieces

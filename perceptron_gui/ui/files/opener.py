@@ -48,7 +48,7 @@ _IN_THE_WINDOW = ReadOptions(keep_incomplete=True)
 
 
 class Opener(QObject):
-    """Reads in the background, and replaces the document only once the new one is whole."""
+    """A reader in the background, which replaces the document only once the new one is whole."""
 
     def __init__(
         self, window: QWidget, session: Session, preferences: Preferences, saver: Saver

@@ -11,7 +11,7 @@ from perceptron_gui.ui.files.opener import Opener
 
 
 class Restorer(QObject):
-    """Offers one recovery copy at a time, newest first. The offer stands until it is answered."""
+    """An offer of one recovery copy at a time, newest first, which stands until it is answered."""
 
     def __init__(self, opener: Opener, recovery: Recovery, notices: Notices) -> None:
         super().__init__(opener)

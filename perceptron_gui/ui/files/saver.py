@@ -22,7 +22,7 @@ _PATIENCE_SECONDS = 0.05
 
 
 class Saver(QObject):
-    """Saves in the background. `job` writes the work as it was when saving began."""
+    """A writer in the background. Its `job` writes the work as it was when saving began."""
 
     def __init__(self, window: QWidget, session: Session, preferences: Preferences) -> None:
         super().__init__(window)

@@ -21,7 +21,7 @@ class TableFinder:
     preferences: Preferences
     notices: Notices
     found: Callable[[Path, ReadOptions, str], None]
-    """Called with the table's path, how it was read, and a warning if it has changed."""
+    """This is called with the table's path, how it was read, and a warning if it has changed."""
 
     def find(self, table: TableLink) -> None:
         table = table.with_paths(partial(self._or_recent_copy, table.digest))

@@ -126,7 +126,7 @@ class Banner(QFrame):
 
 
 class _SingleClicks(QObject):
-    """Drops all but the first click of a burst, since the rest would land on the next button."""
+    """A filter that passes only the first click of a burst, as the rest would hit a new button."""
 
     _last_press = -math.inf
 

@@ -44,7 +44,7 @@ def status_of(playback: Playback) -> str:
         tally.append(failure)
     if playback.carried is not None:
         tally.append("from the boundary before the edit (Home resets)")
-    if (step := playback.frame.told_step) is None:
+    if (step := playback.frame.shown_step) is None:
         where = "At the start"
     elif playback.frame.ends_the_list:
         where = f"Step {step.number:,}, the last of the listed rows"

@@ -50,9 +50,9 @@ class StepTab(Tab):
     def refresh(self) -> None:
         frame, worked = self.frame, Arithmetic(note=_BEFORE_ANY_STEP)
         tiles: list[Tile] = []
-        if self.session.playback.racing:
+        if self.session.playback.too_fast:
             worked = Arithmetic(note="Pause, or slow down, to read a step’s arithmetic.")
-        elif frame.told_step:
+        elif frame.shown_step:
             step, pixels = frame.last_step, frame.project.pixels
             if step and pixels and not frame.diverged:
                 tiles = step_tiles(frame, step, pixels)

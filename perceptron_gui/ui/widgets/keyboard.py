@@ -21,13 +21,13 @@ _LEAVING = {_Key.Key_Return, _Key.Key_Enter, _Key.Key_Escape}
 
 
 class Keyboard(QObject):
-    """Lets a focused widget keep the keys it needs, until Enter, Escape or a click elsewhere.
+    """A filter that leaves a focused widget its keys, until Enter, Escape or a click elsewhere.
 
     Losing the keyboard is what makes a field take up its typed value.
     """
 
     escaped = Signal()
-    """Emitted when Escape is pressed while the plane has the keyboard already."""
+    """This is emitted when Escape is pressed while the plane has the keyboard already."""
 
     def __init__(self, window: QWidget, plane: QWidget) -> None:
         super().__init__(window)
