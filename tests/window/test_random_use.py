@@ -24,7 +24,7 @@ from perceptron_gui.runs.timeline import Timeline
 from perceptron_gui.session.job import Job
 from perceptron_gui.text.numbers import show
 from perceptron_gui.ui.companions import COMPANIONS
-from perceptron_gui.ui.panels.fields import Typed
+from perceptron_gui.ui.panels.fields import TypedField
 from perceptron_gui.ui.panels.weight_table import headline
 from perceptron_gui.ui.tabs.tab import Tab
 from tests.window.dialog_monkey import DialogMonkey, fiddle
@@ -201,7 +201,7 @@ class Monkey:
         training = self.user.panes.training
         training.more.setChecked(True)
         self.user.settle()
-        fields = [field for field in training.findChildren(Typed) if field.isVisible()]
+        fields = [field for field in training.findChildren(TypedField) if field.isVisible()]
         self.user.type_in(self.chance.choice(fields), self.chance.choice(TYPED))
 
     def type_count(self):
