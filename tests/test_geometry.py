@@ -18,7 +18,7 @@ from perceptron_gui.geometry.regions import convex_hull, monomials, partition
 from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.plots.charts.envelope import Envelope
-from perceptron_gui.plots.charts.weight_space import solutions
+from perceptron_gui.plots.charts.solutions import solutions
 from perceptron_gui.plots.paint.strokes import polygon
 from perceptron_gui.plots.paint.viewport import Viewport
 

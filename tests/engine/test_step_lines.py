@@ -1,10 +1,6 @@
 """A step in each book's symbols, against the arithmetic as the book would print it."""
 
-import ast
-import math
 from dataclasses import replace
-from functools import partial
-from operator import add, mul, neg, sub
 
 import pytest
 
@@ -14,6 +10,7 @@ from perceptron_gui.learning.presets import PRESETS, settings_for
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.timeline import Timeline
 from tests.engine.cases import dataset
+from tests.written import value_of
 
 TWO = replace(dataset([[2, 3], [1, -1]], [0, 1]), classes=("-1", "1"))
 THREE = replace(dataset([[2, 3], [1, -1], [0, 4]], [1, 2, 0]), classes=("A", "B", "C"))
@@ -168,28 +165,6 @@ def test_every_notation_writes_a_full_row_for_the_later_rules(data, rule):
     for notation in ("standard", *PRESETS):
         lines, row = worked(data, None, 2, rule=rule, notation=notation)
         assert len(lines) > 2 and "nan" not in f"{lines}{row}"
-
-
-def value_of(text):
-    """Work out arithmetic as it is written in a step's line."""
-    for written, python in {"−": "-", "·": "*", "²": "**2", "[": "(", "]": ")"}.items():
-        text = text.replace(written, python)
-    operators = {ast.Add: add, ast.Sub: sub, ast.Mult: mul, ast.Pow: pow, ast.USub: neg}
-    functions = {"σ": lambda z: 1 / (1 + math.exp(-z)), "tanh": math.tanh, "relu": partial(max, 0)}
-
-    def value(node):
-        match node:
-            case ast.BinOp(left, operator, right):
-                return operators[type(operator)](value(left), value(right))
-            case ast.UnaryOp(operator, operand):
-                return operators[type(operator)](value(operand))
-            case ast.Compare(left, [ast.Gt()], [right]):
-                return value(left) > value(right)
-            case ast.Call(ast.Name(name), [argument]):
-                return functions[name](value(argument))
-        return node.value
-
-    return value(ast.parse(text, mode="eval").body)
 
 
 @pytest.mark.parametrize("loss", ["squared", "cross-entropy"])

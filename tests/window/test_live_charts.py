@@ -120,7 +120,9 @@ def test_weight_space_has_equal_axes_at_every_size(user, example):
         user.settle()
         across, up = chart.view.per_pixel
         assert across == pytest.approx(-up)
-        assert all(chart.view.rect.contains(chart.view.point(*w[1:])) for w in chart.path)
+        assert all(
+            chart.view.rect.contains(chart.view.point(*w[1:])) for w in chart.survey.result.path
+        )
         assert chart.magnification == (1 if width < 330 else scale)
 
 

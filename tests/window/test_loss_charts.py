@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint
 
 from perceptron_gui.data.generators import Generation
+from perceptron_gui.plots.charts.descent import DescentMoment
 from perceptron_gui.plots.charts.small_charts import Histogram
 from tests.exports.samples import AND
 from tests.window.driver import in_widget
@@ -74,14 +75,21 @@ def test_weight_space_has_equal_axes_and_the_whole_path_in_view(user, rule):
         user.settle()
         across, down = space.view.per_pixel
         assert across == pytest.approx(-down)
-        assert all(space.view.rect.contains(space.view.point(*w[1:])) for w in space.path)
+        assert all(
+            space.view.rect.contains(space.view.point(*w[1:])) for w in space.survey.result.path
+        )
+
+
+def moment_of(user):
+    space = user.panes.weight_space
+    return DescentMoment.of(space.survey.result, user.frame.model, user.frame.step, space.view)
 
 
 def test_each_batch_step_leaves_its_contour_at_a_right_angle_downhill(user):
     load(user, LENGTHS, "W", "Right", rule="batch-adaline", rate=0.04)
     space = user.panes.weight_space
     for _ in range(3):
-        moment = space.moment
+        moment = moment_of(user)
         assert legend(space)[0].startswith("loss at the current bias ")
         for contour in moment.contours(space.view):
             on_it = [user.weights[0, 0], *contour.lines[0][0]]
@@ -89,14 +97,14 @@ def test_each_batch_step_leaves_its_contour_at_a_right_angle_downhill(user):
         nudges, heights = 0.02 * np.eye(3)[1:], moment.descent.surface.heights
         downhill = heights(moment.held - nudges) - heights(moment.held + nudges)
         user.press("Right")
-        [step] = np.diff(space.moment.trail[-2:, 1:], axis=0)
+        [step] = np.diff(moment_of(user).trail[-2:, 1:], axis=0)
         assert step @ downhill / np.hypot(*step) / np.hypot(*downhill) > 0.999
 
 
 def test_standardizing_makes_the_bowl_of_one_feature_and_the_bias_round(user):
     def roundness():
-        lowest = space.descent.surface.lowest[::-1]
-        radii = np.hypot(*(np.vstack(space.moment.contours(space.view)[1].lines) - lowest).T)
+        lowest = space.survey.result.surface.lowest[::-1]
+        radii = np.hypot(*(np.vstack(moment_of(user).contours(space.view)[1].lines) - lowest).T)
         return radii.min() / radii.max()
 
     space, petals = user.panes.weight_space, LENGTHS.with_features([1])
@@ -106,7 +114,7 @@ def test_standardizing_makes_the_bowl_of_one_feature_and_the_bias_round(user):
     assert roundness() > 0.98
     assert space.x_axis.labelText == "weight of standardized petal length"
     assert space.y_axis.labelText == "bias"
-    assert space.moment.weights == pytest.approx(space.descent.surface.lowest, abs=1e-3)
+    assert moment_of(user).weights == pytest.approx(space.survey.result.surface.lowest, abs=1e-3)
 
 
 def test_the_lowest_point_stays_marked_while_a_run_diverges(user):

@@ -231,7 +231,7 @@ def test_the_noise_may_be_a_fraction(user):
 def test_weight_space_has_the_path_of_the_weights(user):
     user.example("and")
     user.press("W", "End")
-    path = user.panes.weight_space.path
+    path = user.panes.weight_space.survey.result.path
     assert len(path) == 12
     assert np.array_equal(path[-1], user.weights[0])
 

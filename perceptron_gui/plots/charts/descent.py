@@ -7,7 +7,7 @@ points far from the origin would seem to make a round bowl.
 
 from dataclasses import dataclass
 from itertools import chain
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 from PySide6.QtGui import QPainter
@@ -25,6 +25,7 @@ from perceptron_gui.plots.paint.viewport import Viewport
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.sampling import descent_path
 from perceptron_gui.runs.timeline import Timeline
+from perceptron_gui.session.frame import Frame
 from perceptron_gui.text.numbers import counted, show
 
 _MOST_DOTS = 300
@@ -41,6 +42,8 @@ class Descent:
     steps: Indices
     path: Floats
     diverges: bool
+    margin: ClassVar = 0.12
+    """The room around the path, as a share of its extent."""
 
     @classmethod
     def of(cls, run: Run, progress: Progress) -> Self:
@@ -61,6 +64,17 @@ class Descent:
 
     def weights_of(self, model: Model) -> Floats:
         return np.asarray(self.space.from_data_units(model.learnt[0])[0])
+
+    def place_of(self, model: Model) -> Floats:
+        return self.weights_of(model)[list(self.axes)]
+
+    def draw(self, painter: QPainter, view: Viewport, frame: Frame, theme: Theme) -> list[Key]:
+        """Draw the descent up to the frame's step, and return its keys."""
+        if frame.snapshot is None:
+            return []
+        moment = DescentMoment.of(self, frame.model, frame.step, view)
+        moment.draw(painter, view, theme)
+        return moment.keys(theme)
 
     def places_to_show(self) -> Floats:
         """Return the path, the lowest point, and a place that leaves some room beyond that."""
@@ -88,7 +102,7 @@ class DescentMoment:
     @classmethod
     def of(cls, descent: Descent, model: Model, step: int, view: Viewport) -> Self:
         weights, lowest = descent.weights_of(model), descent.surface.lowest
-        in_view = view.rect.contains(view.point(*weights[list(descent.axes)]))
+        in_view = view.rect.contains(view.point(*descent.place_of(model)))
         # A bias that has run away would take the bowl out of view with it.
         held = weights if in_view or lowest is None else lowest
         return cls(descent, step, weights, in_view, held)

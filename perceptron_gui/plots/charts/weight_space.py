@@ -1,38 +1,24 @@
-"""Weight space: each point is a constraint, and learning is a path to where all are met.
-
-A rule with a loss has its `descent` drawn instead.
-"""
+"""Weight space: the path of the weights, among the `Solutions` or down a loss in a `Descent`."""
 
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.arrays import Floats
-from perceptron_gui.base.errors import Progress
 from perceptron_gui.explain.model_kinds import kind_of
-from perceptron_gui.geometry.regions import clip, convex_hull, rectangle
 from perceptron_gui.learning.model import Model
-from perceptron_gui.plots.charts.descent import Descent, DescentMoment, bias_text
-from perceptron_gui.plots.charts.panes import FittingChart, shown_visit
-from perceptron_gui.plots.paint.markers import Marker, stamp_one
-from perceptron_gui.plots.paint.strokes import Key, draw_path, draw_sentence, fill_rings
-from perceptron_gui.plots.paint.theme import Theme, pen
+from perceptron_gui.plots.charts.descent import Descent
+from perceptron_gui.plots.charts.panes import FittingChart
+from perceptron_gui.plots.charts.solutions import Solutions
+from perceptron_gui.plots.paint.strokes import Key, draw_sentence
+from perceptron_gui.plots.paint.theme import Theme
 from perceptron_gui.plots.paint.viewport import Viewport, span
 from perceptron_gui.runs.run import Run
-from perceptron_gui.runs.sampling import weight_path
 from perceptron_gui.session.frame import Frame
-from perceptron_gui.session.job import Job
+from perceptron_gui.session.job import Latest
 from perceptron_gui.session.session import Session
-from perceptron_gui.text.numbers import show
-
-_MOST_UPDATES = 2000
-_LONGEST_TRAIL = 150
-_MOST_LINES = 40
-_LEAST_AREA = 1e-6
-"""A region of fewer square pixels is what rounding leaves of a line, on which points only tie."""
 
 
 def weight_space_obstacle(frame: Frame) -> str:
@@ -48,23 +34,13 @@ def weight_space_obstacle(frame: Frame) -> str:
     return "The loss is drawn for two classes, with two plain features or with one and the bias."
 
 
-def solutions(hulls: list[Floats], bias: float, view: Viewport, margin: float = 0.0) -> Floats:
-    """Return the polygon, in pixels, of the (w₁, w₂) that get both classes' hulls right."""
-    region = rectangle(view.width, view.height)
-    for target, hull in zip((-1, 1), hulls, strict=True):
-        for line in (target * _constraints(hull, bias - target * margin, view)).tolist():
-            region = clip(region, *line)
-    return np.array(region).reshape(-1, 2)
-
-
 class WeightSpace(FittingChart):
     def __init__(self, parent: QWidget, session: Session) -> None:
         self._in_sight: Floats | None = None
         super().__init__(parent, "Weight space")
-        self.job = Job(self)
-        self.path = np.empty((0, 3))
-        self.descent: Descent | None = None
-        self._hulls: list[Floats] = []
+        self.survey: Latest[Descent | Solutions] = Latest(self)
+        """What is known of the whole run, which is worked out in the background."""
+        self.survey.finished.connect(self._fit)
         self._playback = session.playback
         self._run: Run | None = None
         self._keys: list[Key] = []
@@ -83,76 +59,15 @@ class WeightSpace(FittingChart):
         super().set_look(theme, magnification)
         self._frame_equally()
 
-    @property
-    def moment(self) -> DescentMoment | None:
-        frame = self._playback.frame
-        if self.descent and frame.run is self._run and frame.snapshot:
-            return DescentMoment.of(self.descent, frame.model, frame.step, self.view)
-        return None
-
     def legend(self) -> list[Key]:
         return self._keys
 
     def draw(self, painter: QPainter, view: Viewport) -> None:
-        frame, theme, model = self._playback.frame, self.theme, self._playback.frame.model
-        self._keys = []
+        frame, self._keys = self._playback.frame, []
         if obstacle := weight_space_obstacle(frame):
-            draw_sentence(painter, view.rect, obstacle, theme.muted)
-        elif moment := self.moment:
-            self._keys = moment.keys(theme)
-            moment.draw(painter, view, theme)
-        elif self._hulls and frame.run is self._run:
-            self._draw_solutions(painter, view, frame, model)
-
-    def _draw_solutions(
-        self, painter: QPainter, view: Viewport, frame: Frame, model: Model
-    ) -> None:
-        theme, (bias, *weights) = self.theme, model.matrix[0].tolist()
-        region = solutions(self._hulls, bias, view, model.settings.margin)
-        solved = _area(region) > _LEAST_AREA and not self._fails_at_origin(model)
-        self._keys = [Key(_caption(model))]
-        self._keys.append(
-            Key("solutions", Marker(1, 5, theme.good, theme.paper, 1))
-            if solved
-            else Key("no solution in view")
-        )
-        if solved:
-            fill_rings(painter, [region], theme.good, 0.3)
-        self._draw_constraints(painter, view, frame, bias)
-        if frame.updates < len(self.path):
-            trail = self.path[max(0, frame.updates - _LONGEST_TRAIL) : frame.updates + 1]
-            pixels = view.pixels(trail[:, 1], trail[:, 2])
-            draw_path(painter, pixels, pen(theme.ink, 1.5, opacity=0.7))
-        else:
-            self._keys.append(Key(f"no path past {_MOST_UPDATES:,} updates"))
-        stamp_one(painter, Marker(0, 5, theme.ink, theme.paper, 1.5), view.point(*weights))
-
-    def _fails_at_origin(self, model: Model) -> bool:
-        """Tell whether a point at the origin, which always scores the bias, loses a tie."""
-        settings, bias = model.settings, model.matrix[0, 0]
-        for target, hull in zip((-1, 1), self._hulls, strict=True):
-            if target * bias == settings.margin and not hull.any(axis=1).all():
-                wins_tie = settings.tie_is_positive == (target == 1)
-                if settings.margin or settings.tie_is_mistake or not wins_tie:
-                    return True
-        return False
-
-    def _draw_constraints(
-        self, painter: QPainter, view: Viewport, frame: Frame, bias: float
-    ) -> None:
-        data, visit, margin = frame.run.data, shown_visit(frame), frame.model.settings.margin
-        # A point stops causing updates once its score is past the margin, on its own side.
-        biases = [bias - target * margin for target in (-1, 1)]
-        colours = [self.theme.class_colour(style) for style in frame.project.styles]
-        for label, hull in enumerate(self._hulls):
-            points = data.points[data.labels == label] if len(data) <= _MOST_LINES else hull
-            painter.setPen(pen(colours[label], 1, opacity=0.55))
-            for line in _constraints(points[:_MOST_LINES], biases[label], view):
-                _draw_line(painter, view, line)
-        if visit:
-            painter.setPen(pen(colours[visit.truth], 3))
-            [line] = _constraints(data.points[[visit.point]], biases[visit.truth], view)
-            _draw_line(painter, view, line)
+            draw_sentence(painter, view.rect, obstacle, self.theme.muted)
+        elif survey := self.survey.result_for(frame.run):
+            self._keys = survey.draw(painter, view, frame, self.theme)
 
     def _follow(self) -> None:
         if not self.isVisible():
@@ -160,56 +75,36 @@ class WeightSpace(FittingChart):
         frame = self._playback.frame
         if frame.run is not self._run:
             self._begin(frame)
-        elif (here := self._here()) is not None:
-            runs_away = self.descent is not None and self.descent.diverges
-            if not (runs_away or self.view.rect.contains(self.view.point(*here))):
+        elif (survey := self.survey.result) and not survey.diverges:
+            here = self.view.point(*survey.place_of(frame.model))
+            if not self.view.rect.contains(here):
                 self._fit()
         self.refresh()
 
     def _begin(self, frame: Frame) -> None:
-        self._run, self._hulls, self.descent, model = frame.run, [], None, frame.model
-        self.job.cancel()
+        self._run, has_loss = frame.run, frame.model.settings.named_rule.has_loss
         applies = not weight_space_obstacle(frame)
         self.x_axis.setVisible(applies)
         self.y_axis.setVisible(applies)
-        if not applies:
-            self.name_axes("", "", ticked=False)
-            return
-        self.name_axes(*_axis_names(model))
-        if not model.settings.named_rule.has_loss:
-            self.job.start(partial(_survey, frame.run), self._accept, lambda _: None)
-        elif len(frame.run.data):
-            self.job.start(partial(Descent.of, frame.run), self._accept, lambda _: None)
-
-    def _accept(self, survey: Descent | tuple[Floats, list[Floats]]) -> None:
-        if self._run is self._playback.frame.run:
-            if isinstance(survey, Descent):
-                self.descent, self.path = survey, survey.path
-            else:
-                self.path, self._hulls = survey
-            self._fit()
-            self.refresh()
-
-    def _here(self) -> Floats | None:
-        """Return the current weights on the two axes, or None until the run has been surveyed."""
-        model = self._playback.frame.model
-        if moment := self.moment:
-            return moment.weights[list(moment.descent.axes)]
-        return model.weights[0] if self._hulls else None
+        x, y = _axis_names(frame.model) if applies else ("", "")
+        self.name_axes(x, y, ticked=applies)
+        work = partial(Descent.of if has_loss else Solutions.of, frame.run)
+        self.survey.follow(frame.run, work, applies and bool(len(frame.run.data) or not has_loss))
 
     def _fit(self) -> None:
-        if self.descent:
-            places, margin = self.descent.places_to_show(), 0.12
-        else:
-            places, margin = np.vstack([np.zeros(2), self.path[:, 1:]]), 0.35
-        if (here := self._here()) is not None and not (self.descent and self.descent.diverges):
-            places = np.vstack([places, here])
+        frame = self._playback.frame
+        if (survey := self.survey.result_for(frame.run)) is None:
+            return
+        places = survey.places_to_show()
+        if not survey.diverges:
+            places = np.vstack([places, survey.place_of(frame.model)])
         # Both axes get one length, as a weight that never moves has no range of its own.
         low, high = places.min(axis=0), places.max(axis=0)
         widest = int((high - low).argmax())
-        room = max(low[widest] - span(places[:, widest], margin)[0], 1e-150)
+        room = max(low[widest] - span(places[:, widest], survey.margin)[0], 1e-150)
         self._in_sight = np.array([low - room, high + room])
         self._frame_equally()
+        self.refresh()
 
     def _frame_equally(self) -> None:
         if self._in_sight is None:
@@ -221,19 +116,6 @@ class WeightSpace(FittingChart):
         self.set_bounds((left, right, bottom, top), equal_scales=True)
 
 
-def _area(corners: Floats) -> float:
-    x, y = corners.T
-    return abs(float(x @ np.roll(y, 1) - y @ np.roll(x, 1))) / 2
-
-
-def _caption(model: Model) -> str:
-    """Say what is held fixed, as the Weights panel and the settings have it."""
-    settings = model.settings
-    bias = bias_text(settings, show(model.learnt[0][0, 0], 4))
-    held = f"Slice at {bias}" if settings.bias else "No bias"
-    return f"{held}, threshold {show(settings.threshold, 4)}" if settings.threshold else held
-
-
 def _axis_names(model: Model) -> tuple[str, str]:
     settings, symbols = model.settings, model.settings.symbols
     units = "standardized " if settings.standardize and model.settings.named_rule.has_loss else ""
@@ -242,23 +124,3 @@ def _axis_names(model: Model) -> tuple[str, str]:
     if not symbols.is_standard:
         names = [*map("{}: {}".format, symbols.weight_names(len(model.features)), names)]
     return names[1], names[2 if len(names) == 3 else 0]
-
-
-def _survey(run: Run, progress: Progress) -> tuple[Floats, list[Floats]]:
-    path = weight_path(run, _MOST_UPDATES, progress)[:, 0]
-    return path, [convex_hull(run.data.points[run.data.labels == label]) for label in (0, 1)]
-
-
-def _constraints(points: Floats, bias: float, view: Viewport) -> Floats:
-    """Return each point's score as a function of the pixel that stands for (w₁, w₂)."""
-    scores = np.column_stack([np.full(len(points), bias), points, np.zeros((len(points), 3))])
-    return view.scores(scores)[:, :3]
-
-
-def _draw_line(painter: QPainter, view: Viewport, line: Floats) -> None:
-    if size := float(np.hypot(*line[1:])):
-        constant, per_x, per_y = (line / size).tolist()
-        reach = view.width + view.height
-        if abs(constant) < reach:
-            foot, along = QPointF(per_x, per_y) * -constant, QPointF(-per_y, per_x) * reach
-            painter.drawLine(foot - along, foot + along)
