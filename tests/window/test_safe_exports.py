@@ -18,7 +18,7 @@ QUIT_IN_MID_WRITE = """
 import os, sys, threading
 from pathlib import Path
 from perceptron_gui.ui import app
-from perceptron_gui.ui.files import exporter
+from perceptron_gui.ui.exports import exporter
 
 def stall(_):
     if list(target.parent.glob(".*.part")):
