@@ -1,6 +1,9 @@
 import os
 
+import pytest
 from hypothesis import HealthCheck, settings
+
+from perceptron_gui.learning import trainer
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
@@ -12,3 +15,9 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _as_in_a_new_process():
+    """The work of earlier tests must not decide whether this one's runs are compiled."""
+    trainer._plain_seconds.clear()

@@ -9,10 +9,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from perceptron_gui.base.errors import Cancelled, InputError
+from perceptron_gui.learning import evaluation
 from perceptron_gui.learning.evaluation import evaluate, fold_numbers, held_out
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.runs.cross_validation import cross_validate
+from tests.engine.cases import cloud
 from tests.exports.samples import AND, dataset, iris, model_of
 
 LABELS = st.lists(st.integers(0, 4), max_size=60).map(lambda labels: np.array(labels, np.uint8))
@@ -99,3 +101,10 @@ def test_cross_validation_can_be_cancelled_within_a_fold():
     with pytest.raises(Cancelled):
         cross_validate(iris(), Settings(epochs=10**6, standardize=True), 50, 1, watch)
     assert 0 < shares[0] < shares[1] < shares[2] < 1 / 50
+
+
+def test_folds_dealt_in_parts(monkeypatch):
+    labels = cloud(5000, 2, 7).labels
+    whole = evaluation.fold_numbers(labels, 5, 3, 1)
+    monkeypatch.setattr(evaluation, "_SORTED_AT_ONCE", 300)
+    assert np.array_equal(evaluation.fold_numbers(labels, 5, 3, 1), whole)

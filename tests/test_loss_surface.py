@@ -11,7 +11,7 @@ from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.sampling import descent_path
 from perceptron_gui.runs.timeline import Timeline
 
-SQUARED, ENTROPY = (RULES[name].code["loss"] for name in ("adaline", "logistic"))
+SQUARED, ENTROPY = (RULES[name].arithmetic().loss for name in ("adaline", "logistic"))
 
 
 def points(shape="overlap", count=80, noise=0.9):

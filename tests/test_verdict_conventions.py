@@ -223,7 +223,9 @@ def test_an_order_that_skips_rows_may_stop_with_points_wrong():
 @pytest.mark.parametrize("batch", [False, True])
 def test_a_rule_is_judged_by_what_it_declares(monkeypatch, batch):
     assert "converges" in explain(AND, Settings(rule="batch")).sentence
-    stranger = replace(RULES["batch"], code=RULES["hebb"].code, batch=batch, converges=False)
+    stranger = replace(
+        RULES["batch"], arithmetic=RULES["hebb"].arithmetic, batch=batch, converges=False
+    )
     monkeypatch.setitem(RULES, "batch", stranger)
     verdict = explain(AND, Settings(rule="batch"))
     assert (verdict.separable, verdict.bound_applies) == (True, False)

@@ -18,7 +18,6 @@ from perceptron_gui.explain.model_kinds import kind_of
 from perceptron_gui.explain.separability import Verdict
 from perceptron_gui.learning.inputs import InputSpace
 from perceptron_gui.learning.model import Model, Outcome, learnt_of
-from perceptron_gui.learning.recipes import gain_multiple
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.timeline import Timeline
 
@@ -75,7 +74,7 @@ class Proof:
             raise InputError(_TOO_FINE)
         space, settings = timeline.space, timeline.settings
         target = space.from_data_units(learnt_of(verdict.widest, replace(settings, threshold=0.0)))
-        size = settings.rate * gain_multiple(settings)
+        size = settings.rate * settings.gain_multiple
         proof = cls(
             space=space,
             target=target.ravel() / math.hypot(*target.flat),

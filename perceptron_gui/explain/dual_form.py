@@ -4,7 +4,6 @@ import numpy as np
 
 from perceptron_gui.base.arrays import Floats, Indices
 from perceptron_gui.explain.wording import Wording
-from perceptron_gui.learning.recipes import gain_multiple
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.runs.snapshot import Snapshot
 from perceptron_gui.text.numbers import counted, show
@@ -28,7 +27,7 @@ def dual_form(snapshot: Snapshot) -> str:
         formula = f"{symbols.rate} {formula}"
     if settings.rate != 1:
         factors.append(show(settings.rate))
-    if gain_multiple(settings) == 2:
+    if settings.gain_multiple == 2:
         formula, factors = f"2{'' if wording.writes_rate else ' '}{formula}", ["2", *factors]
     numbers = _terms(snapshot, snapshot.alpha)
     if numbers and factors:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from perceptron_gui.explain.wording import Wording
+from perceptron_gui.learning.loop.schedules import BY_MISTAKE_ORDERS
 from perceptron_gui.learning.options import Choice
 from perceptron_gui.learning.rules.rule import Ending
-from perceptron_gui.learning.schedules import BY_MISTAKE_ORDERS
 from perceptron_gui.learning.settings import OPTIONS, Settings
 from perceptron_gui.text.markup import one_line
 from perceptron_gui.text.numbers import USABLE_DIGITS, counted, show
@@ -90,6 +90,11 @@ def _rule(wording: Wording) -> str:
         notes.append("An epoch scores every point with the same weights.")
     if symbols.error and symbols.error in added.split():
         notes.append(f"The error is {symbols.error} = {symbols.written('t − y')}.")
+    for symbol, meaning in rule.quantities.items():
+        if meaning in rule.own_options:
+            notes.append(f"{symbol} = {_number(getattr(settings, meaning))}.")
+        elif meaning:
+            notes.append(symbols.written(f"{symbol} = {meaning}."))
     if not wording.has_one_neuron and not settings.has("hidden", 2):
         notes.append("Each class has a neuron, which learns that class against the rest.")
     formula = f"{wording.learnt} ← {wording.learnt} + {added}"

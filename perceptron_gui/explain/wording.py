@@ -9,7 +9,7 @@ from perceptron_gui.learning.settings import Settings
 
 @dataclass(frozen=True)
 class Wording:
-    """`settings` have their rule named."""
+    """The words and formulas for one run, whose `settings` have their rule named."""
 
     settings: Settings
     classes: tuple[str, ...]
@@ -42,7 +42,7 @@ class Wording:
 
     @cached_property
     def zero_one(self) -> bool:
-        """With outputs of 0 and 1, η t x is the rule that courses write as η (t − y) x."""
+        """Whether outputs are written as 0 and 1. Courses then write η t x as η (t − y) x."""
         if self.settings.named_rule.activation == "sigmoid":
             return True
         named = self.symbols.is_standard and self.classes == ("0", "1")
@@ -51,17 +51,18 @@ class Wording:
 
     @property
     def writes_rate(self) -> bool:
-        return self.symbols.writes_rate or self.settings.rate != 1
+        has_rate = "rate" in self.settings.named_rule.options
+        return has_rate and (self.symbols.writes_rate or self.settings.rate != 1)
 
     def level(self, output: int) -> int:
-        """An output of −1, 0 or +1, on the course's scale."""
+        """Convert an output of −1, 0 or +1 to the course's scale."""
         return max(output, 0) if self.zero_one else output
 
     def answer(self, output: int) -> str:
         return str(self.level(output)) if self.zero_one else ("−1", "0", "+1")[output + 1]
 
     def update(self, undecided: bool = False) -> str:
-        """What a point adds to the weights."""
+        """Write what a point adds to the weights."""
         formula = self.settings.named_rule.update
         if self._update == "difference":
             formula = "2η t x" if undecided else "η (t − y) x"
@@ -74,7 +75,7 @@ class Wording:
         ).strip()
 
     def summed(self) -> str:
-        """What a batch adds up: the update without the rate."""
+        """Write what a batch adds up: the update without the rate."""
         update = self.update(undecided=self.may_be_undecided)
         return "Σ " + " ".join(update.replace(self.symbols.rate, "", self.writes_rate).split())
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 
@@ -13,10 +13,8 @@ from perceptron_gui.base.limits import MAX_CELLS, MAX_FEATURES
 from perceptron_gui.base.ties import snapped
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.data.terms import Lift, term_columns, term_count, term_names
-from perceptron_gui.learning.compiled.state import Points
-
-if TYPE_CHECKING:
-    from perceptron_gui.learning.settings import Settings
+from perceptron_gui.learning.loop.state import Points
+from perceptron_gui.learning.settings import Settings
 
 # Scores multiply two inputs, and must stay within a float's range of about 1e±308.
 LARGEST_INPUT = 1e140
@@ -35,12 +33,12 @@ class InputSpace:
     only scales: moving the centre would bring a bias in by the back door.
     """
 
-    settings: "Settings"
+    settings: Settings
     centre: Floats
     scale: Floats
 
     @classmethod
-    def fit(cls, data: Dataset, settings: "Settings") -> Self:
+    def fit(cls, data: Dataset, settings: Settings) -> Self:
         width = _checked_width(data, settings)
         centre, scale = np.zeros(width), np.ones(width)
         names = term_names(data.features, settings.lift)
@@ -121,7 +119,10 @@ class InputSpace:
         if not scores + abs(settings.threshold) + settings.margin <= 1e285:
             raise InputError(_OVERFLOW)
         smallest = float(points.largest[points.largest > 0].min(initial=1.0))
-        if settings.rate * smallest * min(smallest, 1 / self.scale.max(initial=1.0)) < 5e-291:
+        if (
+            settings.effective_rate * smallest * min(smallest, 1 / self.scale.max(initial=1.0))
+            < 5e-291
+        ):
             raise InputError("The rate is too small: updates would vanish. Use a larger one.")
 
 
@@ -130,8 +131,8 @@ def within_limits(data: Dataset, lift: Lift) -> bool:
     return width <= MAX_FEATURES and width * len(data) <= MAX_CELLS
 
 
-def given_layers(settings: "Settings", shapes: Sequence[tuple[int, int]]) -> list[Floats]:
-    """The numbers of `settings.init` as matrices, or zeros. Without a bias, they may omit it."""
+def given_layers(settings: Settings, shapes: Sequence[tuple[int, int]]) -> list[Floats]:
+    """Return `settings.init` as matrices, or zeros. With the bias off, it may omit each bias."""
     layers = _filled(settings, shapes)
     if not settings.bias and any(layer[:, 0].any() for layer in layers):
         raise InputError(
@@ -141,7 +142,7 @@ def given_layers(settings: "Settings", shapes: Sequence[tuple[int, int]]) -> lis
     return layers
 
 
-def without_ignored_bias(settings: "Settings", shapes: Sequence[tuple[int, int]]) -> "Settings":
+def without_ignored_bias(settings: Settings, shapes: Sequence[tuple[int, int]]) -> Settings:
     """With the bias off, put 0 for each bias of the given weights, or for each that they omit."""
     if settings.bias or not settings.has_given_start:
         return settings
@@ -151,7 +152,7 @@ def without_ignored_bias(settings: "Settings", shapes: Sequence[tuple[int, int]]
     return replace(settings, init=tuple(np.concatenate(layers, axis=None).tolist()))
 
 
-def _filled(settings: "Settings", shapes: Sequence[tuple[int, int]]) -> list[Floats]:
+def _filled(settings: Settings, shapes: Sequence[tuple[int, int]]) -> list[Floats]:
     layers = [np.zeros(shape) for shape in shapes]
     if not settings.has_given_start:
         return layers
@@ -180,7 +181,7 @@ def _with_bias(bias: Floats, shifts: Floats, slopes: Floats) -> Floats:
     )
 
 
-def _checked_width(data: Dataset, settings: "Settings") -> int:
+def _checked_width(data: Dataset, settings: Settings) -> int:
     width = term_count(len(data.features), settings.lift)
     if not within_limits(data, settings.lift):
         raise InputError(

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, fields
 from enum import StrEnum, auto
 from functools import cached_property
 from itertools import accumulate, chain, pairwise
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 
@@ -19,10 +19,8 @@ from perceptron_gui.base.ties import TOLERANCE, snapped
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.data.terms import term_columns, term_names
 from perceptron_gui.data.words import WordColumn
+from perceptron_gui.learning.settings import Settings
 from perceptron_gui.text.markup import subscript
-
-if TYPE_CHECKING:
-    from perceptron_gui.learning.settings import Settings
 
 _SCORES_AT_ONCE = 1 << 16
 _SIMILARITIES_AT_ONCE = 1 << 18
@@ -77,7 +75,7 @@ class Kernel:
     def scaled(self, points: Floats) -> Floats:
         return (points - self.centre) / self.scale
 
-    def similarities(self, points: Floats, settings: "Settings") -> Floats:
+    def similarities(self, points: Floats, settings: Settings) -> Floats:
         """Return K, with a row for each stored point and a column for each of `points`."""
         own, others = self.scaled_points, self.scaled(points)
         total, is_polynomial = np.zeros((len(own), len(others))), settings.kernel == "polynomial"
@@ -87,7 +85,7 @@ class Kernel:
             return np.asarray((self.gamma * total + settings.coef0) ** settings.degree)
         return np.exp(-self.gamma * total)
 
-    def sums(self, layer: Floats, points: Floats, settings: "Settings") -> tuple[Floats, Floats]:
+    def sums(self, layer: Floats, points: Floats, settings: Settings) -> tuple[Floats, Floats]:
         """Return what `weighted_sums` would over the similarities, but a block at a time."""
         # A missing value must show, even while no point is stored.
         scores = layer[:, :1] + np.where(np.isnan(points).any(axis=1), np.nan, 0.0)
@@ -107,7 +105,7 @@ class Model:
 
     features: tuple[str, ...]
     classes: tuple[str, ...]
-    settings: "Settings"
+    settings: Settings
     layers: tuple[Floats, ...]
     """A matrix for each layer, in the data's own units. A row is a unit: its bias, then weights."""
     kernel: Kernel | None = None
@@ -118,7 +116,7 @@ class Model:
     _learnt: tuple[Floats, ...] | None = field(default=None, kw_only=True)
 
     @classmethod
-    def of(cls, data: Dataset, settings: "Settings", *learnt: Floats) -> Self:
+    def of(cls, data: Dataset, settings: Settings, *learnt: Floats) -> Self:
         """Make a model from its `learnt` layers, each led by w₀."""
         layers = learnt
         if settings.threshold or settings.bias_input != 1:
@@ -320,7 +318,7 @@ def activated(sums: Floats, activation: str) -> Floats:
     return sigmoids(sums) if activation == "sigmoid" else np.maximum(sums, 0.0)
 
 
-def learnt_of(matrix: Floats, settings: "Settings") -> Floats:
+def learnt_of(matrix: Floats, settings: Settings) -> Floats:
     """Return an output layer with w₀ in place of each score's constant."""
     learnt, threshold = matrix.copy(), settings.threshold
     learnt[:, 0] = snapped(matrix[:, 0] + threshold, abs(threshold)) / settings.bias_input + 0.0

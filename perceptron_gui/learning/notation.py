@@ -12,26 +12,26 @@ Item = TypeVar("Item")
 
 @dataclass(frozen=True, slots=True)
 class Notation:
-    """Formulas are written with the default symbols, and `written` puts in the book's."""
+    """One book's symbols. Formulas are kept in the standard ones, and `written` converts them."""
 
     title: str
     weights: str = "w"
     inputs: str = "x"
     bias: str = ""
-    """Without a symbol of its own, it is numbered like the other weights."""
+    """The symbol for the bias. Without one, it is numbered like the other weights."""
     score: str = "z"
     truth: str = "t"
     guess: str = "y"
     rate: str = "η"
     writes_rate: bool = True
-    """Otherwise a rate of 1 is left out."""
+    """Whether the book writes the rate even where it is 1."""
     label_update: str = "η t x"
-    """How the book writes that update."""
+    """How the book writes the update η t x."""
     threshold: str = "θ"
     error: str = ""
     """The book's name for truth − guess, if it has one."""
     zero_one: bool = False
-    """Outputs are 0 and 1, rather than −1 and +1."""
+    """Whether outputs are 0 and 1, rather than −1 and +1."""
     bias_last: bool = False
 
     @property
@@ -40,28 +40,28 @@ class Notation:
 
     @property
     def count(self) -> str:
-        """A point's mistakes: α, unless the book has that for its rate."""
+        """The symbol for a point's count of mistakes: α, unless the book has that for its rate."""
         return "k" if self.rate == "α" else "α"
 
     def written(self, formula: str) -> str:
-        """`formula` has symbols only, and no words."""
+        """Put the book's symbol in place of each standard one that stands alone."""
         own = self.weights, self.inputs, self.score, self.truth, self.guess
         symbols = dict(zip("wxztyηθ", (*own, self.rate, self.threshold), strict=True))
-        return formula.translate(str.maketrans(symbols))
+        return re.sub(r"(?<![a-z])[wxztyηθ](?![a-z])", lambda found: symbols[found[0]], formula)
 
     def feature(self, name: str) -> str:
-        """x1 becomes the book's first input. Other names are the user's own, and stay."""
+        """Write x1 as the book's first input. Other names are the user's own, and stay."""
         if self.inputs != "x" and (numbered := re.fullmatch("x_?([0-9]+)", name)):
             return self.inputs + subscript(numbered[1])
         return pretty_name(name)
 
     def weight_names(self, terms: int) -> list[str]:
-        """Bias first, as the program holds them."""
+        """Name the weights in the order that the program holds them, with the bias first."""
         numbered = [self.weights + subscript(index) for index in range(terms + 2)]
         return [self.bias or numbered[-1 if self.bias_last else 0], *numbered[1:-1]]
 
     def arranged(self, values: Sequence[Item], with_bias: bool = True) -> list[Item]:
-        """From bias first to the book's order."""
+        """Put values that are led by the bias into the book's order."""
         bias, *rest = values
         if not with_bias:
             return rest

@@ -1,12 +1,14 @@
 """The choices that courses disagree on, each declared once."""
 
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, Self
+from itertools import pairwise
+from typing import Any, Self, TypeVar
 
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.base.limits import MAX_EPOCHS, MAX_SEED
-from perceptron_gui.data.terms import Lift
-from perceptron_gui.learning.keepers import KEEPERS
+from perceptron_gui.data.terms import Lift, term_count
+from perceptron_gui.learning.loop.keepers import KEEPERS
+from perceptron_gui.learning.loop.schedules import BY_MISTAKE_ORDERS, EPOCH_ORDERS
 from perceptron_gui.learning.notation import NOTATIONS, Notation
 from perceptron_gui.learning.options import (
     Choice,
@@ -20,9 +22,10 @@ from perceptron_gui.learning.options import (
     Whole,
 )
 from perceptron_gui.learning.rules import RULES
-from perceptron_gui.learning.rules.rule import Rule
-from perceptron_gui.learning.schedules import BY_MISTAKE_ORDERS, EPOCH_ORDERS
+from perceptron_gui.learning.rules.rule import Ending, Rule
 from perceptron_gui.text.numbers import show
+
+Class = TypeVar("Class")
 
 MIRRORED_TIES = {
     "positive": "negative",
@@ -30,7 +33,7 @@ MIRRORED_TIES = {
     "mistake": "mistake-positive",
     "mistake-positive": "mistake",
 }
-"""What decides alike once the two classes have changed places."""
+"""For each tie setting, the one that decides alike once the two classes have changed places."""
 
 _POLYNOMIAL = "kernel", "polynomial"
 _FOR_EVERY_RULE = {"notation", "rule", "seed", "keep", "bias", "standardize", "stop_after"}
@@ -40,9 +43,20 @@ def _declared(default: object, option: Option) -> Any:
     return field(default=default, metadata={"option": option})
 
 
+def _with_rules_own_options(cls: type[Class]) -> type[Class]:
+    """Add a field for each option that is declared in a rule's own file."""
+    for rule in RULES.values():
+        for name, option in rule.own_options.items():
+            default = rule.arithmetic._field_defaults[name]
+            cls.__annotations__[name] = type(default)
+            setattr(cls, name, _declared(default, option))
+    return cls
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
+@_with_rules_own_options
 class Settings:
-    """Valid one by one, and made of plain Python values, so it can be written as JSON.
+    """The options of a run. Each is checked on its own, and is a plain value that JSON can hold.
 
     Given starting weights are in the data's own units: bias first, one class after another.
     Rows count from 1, among all the rows of the table.
@@ -234,7 +248,7 @@ class Settings:
         Choice(
             "Keep",
             "Which weights are tested and exported: the last, the best so far, or the mean of all",
-            {name: keeper.title for name, keeper in KEEPERS.items()},
+            KEEPERS,
             changes_steps=False,
         ),
     )
@@ -299,8 +313,28 @@ class Settings:
 
     @property
     def named_rule(self) -> Rule:
-        """Of settings that have been through `for_classes`."""
+        """The rule of settings that have been through `for_classes`, and so are not "auto"."""
         return RULES[self.rule]
+
+    @property
+    def arithmetic(self) -> Any:
+        """The named rule's arithmetic, holding the values of its own options."""
+        kind = self.named_rule.arithmetic
+        return kind(*(getattr(self, name) for name in kind._fields))
+
+    @property
+    def effective_rate(self) -> float:
+        """The rate, or 1 if the named rule has none."""
+        return self.rate if "rate" in self.named_rule.options else 1.0
+
+    @property
+    def gain_multiple(self) -> int:
+        """2 if the named rule's update is η (t − y) x, as t − y is 2t on a mistake; or else 1."""
+        return 2 if self.update == "difference" and "update" in self.named_rule.options else 1
+
+    @property
+    def epoch_limit(self) -> int:
+        return 1 if self.named_rule.ending is Ending.ONE_EPOCH else self.epochs
 
     def rule_for(self, class_count: int) -> Rule:
         if self.rule == "auto":
@@ -321,12 +355,10 @@ class Settings:
     def counts_mistakes(self, class_count: int) -> bool:
         """Whether the model is a sum of its points, each times its count α."""
         rule = self.rule_for(class_count)
-        return "alpha" in rule.options and (
-            class_count <= 2 or rule.learner.counts_for_many_classes
-        )
+        return "alpha" in rule.options and (class_count <= 2 or "init" not in rule.options)
 
     def misfits(self, class_count: int) -> list[str]:
-        """The options that ask for something that the rule cannot do."""
+        """List the options that ask for something that the rule cannot do."""
         found = [
             name
             for name, option in OPTIONS.items()
@@ -340,23 +372,30 @@ class Settings:
         )
 
     def without(self, names: list[str]) -> Self:
+        """Put the named options back to their defaults, and an order to that of the file."""
         plain: dict[str, Any] = DEFAULTS | {"order": "file"}
         return replace(self, **{name: plain[name] for name in names})
 
     def without_given_start(self) -> Self:
-        """For when it no longer fits, or may have learnt from the points about to be tested."""
+        """Drop given starting weights, which no longer fit or may have seen the test points."""
         return replace(self, init=self.rule_for(2).start) if self.has_given_start else self
 
     def after_rule(self, earlier: "Settings") -> Self:
-        """A rule brings its usual start, in place of the `earlier` rule's."""
+        """Take the rule's usual start, if the `earlier` settings had their own rule's."""
         usual = self.init == earlier.init == earlier.rule_for(2).start
         return replace(self, init=self.rule_for(2).start) if usual else self
 
     def layer_shapes(self, features: int, classes: int) -> list[tuple[int, int]]:
-        return self.rule_for(classes).learner.layer_shapes(features, classes, self)
+        """Return the units and the weights a unit of each layer that starting weights fill."""
+        if not self.has("init", classes):
+            return []
+        hidden = [self.hidden] if self.has("hidden", classes) else []
+        terms = term_count(features, self.lift if self.has("lift", classes) else "none")
+        sizes = pairwise([terms, *hidden, self.weight_rows(classes)])
+        return [(units, 1 + inputs) for inputs, units in sizes]
 
     def for_classes(self, count: int) -> Self:
-        """These settings with the rule named, for data with `count` classes."""
+        """Return these settings with the rule named, for data with `count` classes."""
         rule = self.rule_for(count)
         if misfits := self.misfits(count):
             raise InputError(self._cannot_use(misfits[0], count))
@@ -383,7 +422,7 @@ DEFAULTS: dict[str, Any] = {each.name: each.default for each in fields(Settings)
 
 
 def described(name: str, value: Any) -> str:
-    """In a few words: rate 0.1, no bias, keep pocket."""
+    """Describe a setting in a few words, such as "rate 0.1", "no bias" or "keep pocket"."""
     option = OPTIONS[name]
     label = option.label[0].lower() + option.label[1:]
     if isinstance(option, Switch | Toggle):

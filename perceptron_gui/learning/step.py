@@ -53,6 +53,8 @@ class Visit:
     outputs: tuple[int, ...]
     """Each neuron's own answer: ±1, or 0 where a tie or the margin leaves it undecided."""
     loss: float | None
+    quantities: tuple[tuple[float, ...], ...]
+    """For each output, the values of the rule's own `Rule.quantities`, if it has any."""
     layers: tuple[LayerPass, ...]
 
     @property

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from perceptron_gui.base.arrays import NO_ROWS, Floats
+from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.errors import InputError, Progress, stop_if_cancelled, unwatched
 from perceptron_gui.data.classes import require_two_classes
 from perceptron_gui.data.dataset import Dataset
@@ -75,9 +75,7 @@ def cross_validate(
             progress((done + timeline.step / timeline.length) / len(scores))
         if timeline.outcome is Outcome.DIVERGED:
             # A rate that is safe for this fold need not be for the point that it sets aside.
-            named = timeline.settings
-            learner = named.named_rule.learner(data, data.with_rows(NO_ROWS), named)
-            raise FoldDiverged(Divergence.of(learner))
+            raise FoldDiverged(Divergence.of(data, timeline.settings))
         result = evaluate(timeline.model(), data.with_rows(numbers == fold))
         scores[done] = result.accuracy
         confusion += result.confusion

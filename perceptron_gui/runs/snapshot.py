@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from perceptron_gui.base.arrays import Indices
-from perceptron_gui.learning.compiled.state import History
 from perceptron_gui.learning.divergence import Divergence
 from perceptron_gui.learning.inputs import InputSpace
+from perceptron_gui.learning.loop.state import History
 from perceptron_gui.learning.model import Model, Outcome, Training
 from perceptron_gui.learning.step import Step
 from perceptron_gui.runs.run import Run

@@ -1,97 +1,71 @@
 """A run as a line of steps with a cursor on it. All training goes through here."""
 
-import sys
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
-from perceptron_gui.base.arrays import NO_ROWS, Floats, Indices
+from perceptron_gui.base.arrays import NO_ROWS, Indices
 from perceptron_gui.base.errors import Progress, stop_if_cancelled, unwatched
 from perceptron_gui.data.classes import require_two_classes
 from perceptron_gui.data.dataset import same_points
-from perceptron_gui.learning import recipes
-from perceptron_gui.learning.compiled.state import TALLY, Goal, History, Points, Scratch, State
 from perceptron_gui.learning.divergence import Divergence
-from perceptron_gui.learning.keepers import KEEPERS
+from perceptron_gui.learning.loop.keepers import kept_weights
+from perceptron_gui.learning.loop.schedules import has_arrived
+from perceptron_gui.learning.loop.state import ALL, Goal, History, State
 from perceptron_gui.learning.model import Model, Outcome
-from perceptron_gui.learning.models.learner import DIVERGING_GAIN
+from perceptron_gui.learning.setups import setup_for
+from perceptron_gui.learning.setups.linear import DIVERGING_GAIN
+from perceptron_gui.learning.setups.recording import last_step
 from perceptron_gui.learning.step import Step
-from perceptron_gui.runs.checkpoints import Checkpoints, step_number
+from perceptron_gui.learning.trainer import Trainer
+from perceptron_gui.runs.checkpoints import Checkpoints
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.snapshot import Snapshot
-from perceptron_gui.runs.steps import step_of
 
-END = sys.maxsize
+END = ALL
 """A step beyond the end of any run."""
 
-_WORK_PER_CHUNK = 6_000_000
-"""About this many multiplications, a few milliseconds' worth, happen between two pauses."""
-_WORK_PER_POINT = 24
-"""What a point costs besides its multiplications."""
-
 _MOST_CHUNKS_UNBROKEN = 64
-"""Where judging every point is more work than this, it is done in parts, and can be cancelled."""
-
-_PAST_PAPER = 20
+"""Where counting the wrong points is more work than this, it is done outside the loop, in parts."""
+_SCOUTING_SECONDS = 0.03
+_FEWEST_EPOCHS_TO_CLIMB = 20
 """A run of fewer epochs may be an exercise, which wants its weights even if they overshoot."""
 
 
 class Timeline:
-    """Any step can be reached from any other, with the same bits. For one thread at a time.
+    """Any step can be reached from any other, with the same bits. Use it from one thread at a time.
 
-    The methods that return an iterator move the cursor a chunk at a time as it is consumed,
-    and may be abandoned between chunks. Without `history`, no epoch's figures are counted, which
-    halves the work. The history in such a timeline's snapshots is then blank.
+    The methods that return an iterator move the cursor as it is consumed, a few milliseconds' work
+    for each item, and may be abandoned between items. Without `history`, no epoch's figures are
+    counted, which halves the work and leaves the history in the snapshots blank.
     """
 
-    def __init__(self, run: Run, history: bool = True) -> None:
+    def __init__(self, run: Run, history: bool = True, may_compile: bool = True) -> None:
         data, test = run.data, run.test or run.data.with_rows(NO_ROWS)
         self.run, self.settings = run, run.settings.for_classes(len(data.classes))
-        settings, rule = self.settings, self.settings.named_rule
-        self._learner = learner = rule.learner(data, test, settings)
-        self.space = learner.space
-        stop_if_cancelled()
-        recipe = learner.completed(recipes.recipe_for(settings, len(data)))
-        counts = recipes.starting_counts(settings, run.row_numbers)
-        weights = learner.start(recipe, counts)
-        self._recipe = recipe._replace(ceiling=learner.ceiling(weights))
-        learner.check_range(weights, self._recipe)
-        self.epoch_steps = recipe.epoch_steps
-
-        rows, width = weights.shape
-        pocketed = np.zeros(len(data) + 1 if recipe.pocket else 0, np.intp)
-        scratch = Scratch(recipes.first_order(settings, run.row_numbers), NO_ROWS, pocketed)
-        shortcuts, self._scratch = learner.shortcuts(recipe, scratch)
-        self._state = State(
-            weights=weights,
-            previous=weights.copy(),
-            kept=weights.copy() if recipe.pocket else np.zeros_like(weights),
-            gains=np.zeros(learner.gain_count),
-            sums=np.zeros((2 * rows if rule.batch else 0, width)),
-            counts=counts if settings.counts_mistakes(len(data.classes)) else counts[:0],
-            tally=np.zeros(1, TALLY),
-        )
-        self._advance, self._find_wrong = recipes.compiled_for(settings, shortcuts)
-        self._budget = max(
-            1, _WORK_PER_CHUNK // (learner.work_per_point(weights) + _WORK_PER_POINT)
-        )
-        self._judges_in_parts = rule.is_linear and len(data) > _MOST_CHUNKS_UNBROKEN * self._budget
-        # An identity's losses tell whether it has diverged.
+        rule = self.settings.named_rule
+        self._setup = setup = setup_for(data, test, self.settings, run.row_numbers)
+        self.space, self.epoch_steps = setup.space, setup.recipe.epoch_steps
+        self._trainer = Trainer(setup, may_compile)
+        self._state = setup.start.copy()
+        if setup.recipe.pocket:
+            wrong = len(self._trainer.wrong_rows(setup.start.weights))
+            self._state.tally["pocket_wrong"], setup.loop.pocketed[wrong] = wrong, 1
+        self._checkpoints = Checkpoints(self._state)
+        self._history = History.of(self.settings.epoch_limit, rule.has_loss)
+        # Adaline's losses tell whether it has diverged, so they are always recorded.
         self._records = history or (rule.activation == "identity" and rule.has_loss)
-        if recipe.pocket:
-            self._state.tally["pocket_wrong"] = len(self._wrong_rows(weights))
-            pocketed[self._tally("pocket_wrong")] = 1
-        self._checkpoints = Checkpoints(self._state, self._budget // 2)
-        self._history = History.of(recipes.epoch_limit(settings), rule.has_loss)
-        self._frontier = self._furthest_shown = 0
-        self._start_loss = 0.0
+        is_huge = len(data) > _MOST_CHUNKS_UNBROKEN * setup.points_per_chunk
+        self._records_in_parts = self._records and is_huge and not rule.has_loss
+        self._furthest_trained = self._furthest_shown = 0
         self._upcoming: Step | None = None
         self._ends_at: int | None = None if len(data) else 0
 
     @property
     def step(self) -> int:
-        return step_number(self._state)
+        return self._state.step
 
     @property
     def updates(self) -> int:
@@ -102,12 +76,12 @@ class Timeline:
         """Whether an epoch changed nothing, and every point is right."""
         # A list of rows can come to rest while the rows that it leaves out are wrong.
         listed = isinstance(self.settings.order, tuple)
-        return self.at_rest and not (listed and len(self._wrong_rows(self._state.weights)))
+        return self.at_rest and not (listed and len(self._trainer.wrong_rows(self._state.weights)))
 
     @property
     def at_rest(self) -> bool:
         """Whether an epoch changed nothing, so that no later one will."""
-        return bool(self._tally("converged")) and not self.settings.named_rule.always_moves
+        return bool(self._tally("epoch_was_clean")) and not self.settings.named_rule.always_moves
 
     @property
     def outcome(self) -> Outcome | None:
@@ -123,7 +97,11 @@ class Timeline:
 
     @property
     def divergence(self) -> Divergence | None:
-        return Divergence.of(self._learner) if self.outcome is Outcome.DIVERGED else None
+        return (
+            Divergence.of(self.run.data, self.settings)
+            if self.outcome is Outcome.DIVERGED
+            else None
+        )
 
     @property
     def length(self) -> int:
@@ -131,27 +109,42 @@ class Timeline:
         ends = self._history.epochs * self.epoch_steps, self._ends_at, self.settings.stop_after
         return min(end for end in ends if end is not None)
 
-    def walk(self, step: int, updates: int = END, missteps: int = END) -> Iterator[None]:
-        """Go to `step`, or as near as the run allows; or stop at so many updates or mistakes."""
-        step = max(0, min(step, self.length))
-        checkpoint = self._checkpoints.latest(step)
-        if step < self.step or (updates == missteps == END and step_number(checkpoint) > self.step):
-            self._state = checkpoint.copy()
-        while self.step < min(step, self.length):
-            if self.updates >= updates or self._tally("missteps") >= missteps:
-                return
-            self._train_chunk(Goal(step, updates, missteps))
-            yield
+    def affordable_steps(self, seconds: float) -> int:
+        """Estimate how many steps plain Python takes in so many seconds."""
+        return int(seconds / self._trainer.step_seconds)
 
-    def walk_to_next_update(self) -> Iterator[None]:
+    def walk(self, step: int, updates: int = END, mistaken_steps: int = END) -> Iterator[bool]:
+        """Go to `step`, or as near as the run allows; or stop at so many updates or mistakes.
+
+        Each item tells whether it ends one of the `chunks`.
+        """
+        goal = Goal(max(0, min(step, self.length)), updates, mistaken_steps)
+        checkpoint = self._checkpoints.latest(goal.step)
+        may_skip = updates == mistaken_steps == END and checkpoint.step > self.step
+        if goal.step < self.step or may_skip:
+            self._state = checkpoint.copy()
+        budget = self._setup.points_per_chunk
+        while not self._is_at(goal):
+            budget -= self._train(self._state, goal, budget)
+            yield budget <= 0 or self._is_at(goal)
+            budget = budget if budget > 0 else self._setup.points_per_chunk
+
+    def chunks(self, step: int, updates: int = END) -> Iterator[None]:
+        """Walk, with an item for each fixed amount of work, however fast the loop runs."""
+        for ends_a_chunk in self.walk(step, updates):
+            stop_if_cancelled()
+            if ends_a_chunk:
+                yield
+
+    def walk_to_next_update(self) -> Iterator[bool]:
         return self.walk(END, updates=self.updates + 1)
 
-    def walk_to_next_mistake(self) -> Iterator[None]:
-        return self.walk(END, missteps=self._tally("missteps") + 1)
+    def walk_to_next_mistake(self) -> Iterator[bool]:
+        return self.walk(END, mistaken_steps=self._tally("mistaken_steps") + 1)
 
-    def walk_to_previous_mistake(self) -> Iterator[None]:
+    def walk_to_previous_mistake(self) -> Iterator[bool]:
         yield from self.walk(self.step - 1)
-        yield from self.walk(self._tally("last_misstep"))
+        yield from self.walk(self._tally("last_mistaken_step"))
 
     def seek(self, step: int, progress: Progress = unwatched) -> None:
         for _ in self.walk(step):
@@ -167,10 +160,14 @@ class Timeline:
             yield step
 
     def scout(self) -> None:
-        """Look one chunk ahead without moving, which finds the end of a short run."""
-        here = self._state.copy()
-        next(self.walk(END), None)
-        self._state = here
+        """Look a little way ahead without moving, which finds the end of a short run."""
+        state, budget = self._state.copy(), self._setup.points_per_chunk
+        self._trainer.expect(self.epoch_steps)
+        steps = END if self._trainer.is_compiled else self.affordable_steps(_SCOUTING_SECONDS)
+        while budget > 0 and state.step < (last := min(self.step + steps, self.length)):
+            budget -= self._train(state, Goal(last, END, END), budget, waits=False)
+        # Somebody who watches a run is likely to want the rest of it.
+        self._trainer.expect(self.length - state.step)
 
     def look_ahead(self) -> None:
         """Work out the next step without taking it, for the snapshot."""
@@ -180,7 +177,7 @@ class Timeline:
         self._upcoming = step if step and step.visit else None
 
     def can_extend_to(self, run: Run) -> bool:
-        """Whether `run` differs only by its names and symbols, or by a higher epoch limit."""
+        """Tell whether `run` differs only by its names and symbols, or by a higher epoch limit."""
         old, new = self.run.settings, run.settings
         return (
             new.epochs >= old.epochs
@@ -193,34 +190,33 @@ class Timeline:
 
     def extend(self, run: Run) -> None:
         self.run, self.settings = run, run.settings.for_classes(len(run.data.classes))
-        self._learner.data, self._learner.settings = run.data, self.settings
-        recorded = self._frontier // self.epoch_steps
-        self._history = self._history.longer(recipes.epoch_limit(self.settings), recorded)
+        self._setup.data, self._setup.settings = run.data, self.settings
+        recorded = self._furthest_trained // self.epoch_steps
+        self._history = self._history.longer(self.settings.epoch_limit, recorded)
 
     def model(self) -> Model:
-        """The weights that `keep` selects at the cursor, unless they have diverged."""
+        """Return the weights that `keep` selects at the cursor, or refuse if they diverged."""
         if divergence := self.divergence:
             raise divergence.refusal()
-        return self._learner.model(self._kept_weights())
+        return self._setup.model(kept_weights(self._state, self._setup.recipe))
 
     def moving_model(self) -> Model:
-        return self._learner.model(self._state.weights)
+        return self._setup.model(self._state.weights)
 
     def last_step(self) -> Step | None:
-        """The arithmetic of the step that led to the cursor."""
-        return step_of(self._state, self._learner, self._recipe)
+        """Return the arithmetic of the step that led to the cursor."""
+        return last_step(self._state, self._setup)
 
     def snapshot(self) -> Snapshot:
         self._furthest_shown = max(self._furthest_shown, self.step)
-        if (late := self._scratch.late) and (epoch := late.give_up(self.epoch_steps)) is not None:
-            self._history.wrong[epoch] = len(self._wrong_rows(late.weights))
+        self._trainer.complete(self._history)
         state, upcoming = self._state, self._upcoming
         model = kept = self.moving_model()
-        wrong_rows = self._wrong_rows(state.weights)
+        wrong_rows = self._trainer.wrong_rows(state.weights)
         kept_wrong = len(wrong_rows)
         if self.settings.keep != "last":
-            weights = self._kept_weights()
-            kept, kept_wrong = self._learner.model(weights), len(self._wrong_rows(weights))
+            weights = kept_weights(self._state, self._setup.recipe)
+            kept, kept_wrong = self._setup.model(weights), len(self._trainer.wrong_rows(weights))
         return Snapshot(
             run=self.run,
             space=self.space,
@@ -230,105 +226,77 @@ class Timeline:
             updates=self.updates,
             converged=self.converged,
             at_rest=self.at_rest,
-            start_loss=self._start_loss,
+            start_loss=self._start_loss if self.step >= self.epoch_steps else 0.0,
             outcome=self.outcome,
             divergence=self.divergence,
             model=model,
             kept=kept,
-            previous=self._learner.model(state.previous) if self.updates else None,
+            previous=self._setup.model(state.previous) if self.updates else None,
             last_step=self.last_step(),
             upcoming=upcoming if upcoming and upcoming.number == self.step + 1 else None,
             wrong_rows=wrong_rows,
             kept_wrong=kept_wrong,
-            epoch_mistakes=self._tally("mistakes") if self.step % self.epoch_steps else 0,
+            epoch_mistakes=self._tally("epoch_mistakes") if self.step % self.epoch_steps else 0,
             pocket_records=self._pocket_records(),
             alpha=state.counts.copy() if len(state.counts) else None,
             history=self._history.first(self._furthest_shown // self.epoch_steps),
         )
 
-    def _train_chunk(self, goal: Goal) -> None:
-        epoch, has_loss = self._frontier // self.epoch_steps, self.settings.named_rule.has_loss
-        if records_here := self._records and self._judges_in_parts and not has_loss:
-            goal = goal._replace(step=min(goal.step, (epoch + 1) * self.epoch_steps))
-        work = self._advance(
-            self._state,
-            self._learner.points,
-            self._learner.tests,
-            self._recipe,
-            self._scratch,
-            self._history,
-            epoch if self._records and not records_here else END,
-            goal,
-            self._budget,
-        )
-        if records_here and self.step == (epoch + 1) * self.epoch_steps:
-            self._record(epoch)
-        if self._frontier == 0:
-            self._start_loss = float(self._state.tally["start_loss"][0])
-        if self.step > self._frontier:
-            self._frontier = self.step
-            self._checkpoints.offer(self._state, work)
-        if self._tally("diverged") or (self._tally("converged") and self._recipe.stops_when_clean):
-            self._ends_at = self.step
+    def _is_at(self, goal: Goal) -> bool:
+        return self.step >= min(goal.step, self.length) or has_arrived(self._state, goal)
 
-    def _record(self, epoch: int) -> None:
-        """As the loop would, but in parts."""
-        history, weights = self._history, self._state.weights
-        history.mistakes[epoch] = self._tally("mistakes")
-        history.wrong[epoch] = len(self._wrong_rows(weights))
-        history.test_wrong[epoch] = len(self._wrong_among(self._learner.tests, weights))
+    def _train(self, state: State, goal: Goal, budget: int, waits: bool = True) -> int:
+        """Move a state some way towards the goal, and return how many points were scored."""
+        epoch, history, tally = (
+            self._furthest_trained // self.epoch_steps,
+            self._history,
+            state.tally[0],
+        )
+        epoch_end = (epoch + 1) * self.epoch_steps
+        if self._records_in_parts:
+            goal = goal._replace(step=min(goal.step, epoch_end))
+        recorded = epoch if self._records and not self._records_in_parts else END
+        scored, seconds = self._trainer.advance(state, history, recorded, goal, budget, waits)
+        if self._records_in_parts and state.step == epoch_end:
+            history.mistakes[epoch] = tally["epoch_mistakes"]
+            history.wrong[epoch] = len(self._trainer.wrong_rows(state.weights))
+            history.test_wrong[epoch] = len(self._trainer.wrong_rows(state.weights, of_tests=True))
+        if state.step > self._furthest_trained:
+            self._furthest_trained = state.step
+            self._checkpoints.offer(state, seconds)
+        if tally["diverged"] or (tally["epoch_was_clean"] and self._setup.recipe.stops_when_clean):
+            self._ends_at = state.step
+        return scored
+
+    @cached_property
+    def _start_loss(self) -> float:
+        return self._trainer.mean_loss(self._setup.start.weights)
 
     def _loss_has_blown_up(self) -> bool:
-        """Slowly enough to reach the limit. Only an identity's steps grow with its errors."""
+        """Tell whether Adaline diverged so slowly that no gain passed the ceiling."""
         losses = self._history.losses[: self.step // self.epoch_steps]
         if self.settings.named_rule.activation != "identity" or not len(losses):
             return False
         # On a bowl, a batch step that does not diverge never goes uphill.
-        climbs = len(losses) >= _PAST_PAPER and losses[-1] > losses[-2] * (1 + 1e-9) + 1e-12
+        climbs = (
+            len(losses) >= _FEWEST_EPOCHS_TO_CLIMB and losses[-1] > losses[-2] * (1 + 1e-9) + 1e-12
+        )
         if self.settings.named_rule.batch and climbs:
             return True
-        worst_at_start = self._recipe.ceiling / DIVERGING_GAIN
-        return bool(losses[-1] > 1000 * self._learner.outputs * worst_at_start**2)
+        worst_at_start = self._setup.recipe.ceiling / DIVERGING_GAIN
+        return bool(losses[-1] > 1000 * self._setup.outputs * worst_at_start**2)
 
     def _pocket_records(self) -> Indices:
-        wrong = np.flatnonzero(self._scratch.pocketed)[::-1]
-        steps = self._scratch.pocketed[wrong] - 1
+        wrong = np.flatnonzero(self._setup.loop.pocketed)[::-1]
+        steps = self._setup.loop.pocketed[wrong] - 1
         return np.column_stack([steps, wrong])[steps <= self._furthest_shown]
-
-    def _kept_weights(self) -> Floats:
-        return KEEPERS[self.settings.keep].weights(self._state)
-
-    def _wrong_rows(self, weights: Floats) -> Indices:
-        data = self.run.data
-        if self._judges_in_parts and not weights.any():
-            # Every point gets the same guess, by a tie that is slow to settle for each.
-            guess = self._learner.model(weights).guesses(data.points[:1])
-            return np.flatnonzero(data.labels != guess)
-        return self._wrong_among(self._learner.points, weights)
-
-    def _wrong_among(self, points: Points, weights: Floats) -> Indices:
-        def among(part: Points) -> Indices:
-            stop_if_cancelled()
-            found = np.empty(len(part.labels), np.intp)
-            return found[: self._find_wrong(weights, part, self._recipe, END, found)]
-
-        if not self._judges_in_parts:
-            return among(points)
-        parts = [NO_ROWS]
-        for start in range(0, len(points.labels), self._budget):
-            rows = slice(start, start + self._budget)
-            part = points._replace(
-                inputs=points.inputs[rows], labels=points.labels[rows], coarse=points.coarse[:0]
-            )
-            parts.append(start + among(part))
-        return np.concatenate(parts)
 
     def _tally(self, name: str) -> int:
         return int(self._state.tally[name][0])
 
 
 def trained(run: Run, progress: Progress = unwatched) -> Timeline:
-    """The timeline of `run`, with its cursor at the end."""
+    """Return the timeline of `run`, with its cursor at the end."""
     require_two_classes(run.data)
     timeline = Timeline(run)
     timeline.seek(END, progress)

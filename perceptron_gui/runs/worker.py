@@ -10,7 +10,7 @@ from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.snapshot import Snapshot
 from perceptron_gui.runs.timeline import Timeline
 
-Move = Callable[[Timeline], Iterable[None]]
+Move = Callable[[Timeline], Iterable[object]]
 """Moves a timeline's cursor, a few milliseconds' worth for each item taken from it."""
 
 _REPORT_SECONDS = 0.012
@@ -67,7 +67,7 @@ class Worker:
             return news, self._busy
 
     def close(self, patience: float = 0.2) -> None:
-        """The thread ends after its current chunk. Only compiling outlasts the wait."""
+        """End the thread, which stops at its next pause."""
         with self._changed:
             self._order, self._news, self._closed = None, None, True
             self._changed.notify_all()

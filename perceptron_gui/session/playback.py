@@ -54,7 +54,7 @@ def _speed_for(project: Project) -> float:
 
 
 def _move_to(step: int, looking_ahead: bool = False) -> Move:
-    def move(timeline: Timeline) -> Iterator[None]:
+    def move(timeline: Timeline) -> Iterator[bool]:
         yield from timeline.walk(step)
         if looking_ahead:
             timeline.look_ahead()

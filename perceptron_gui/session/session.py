@@ -13,7 +13,6 @@ from perceptron_gui.session.document import Document
 from perceptron_gui.session.notices import Notices
 from perceptron_gui.session.options import Options
 from perceptron_gui.session.playback import Playback
-from perceptron_gui.session.warming import Warming
 
 
 class Session(QObject):
@@ -31,7 +30,6 @@ class Session(QObject):
         self.beats = Beats(self.playback, self.options)
         self.analysis = Analysis(self, self.document, self.playback, self.options)
         self.comparison = Comparison(self, self.playback)
-        self._warming = Warming(self, self.document, self.playback)
         self.view: Callable[[], View] = View
         """A function that returns the plane's view. The plane replaces it once it exists."""
         self.document.scenes.on_screen = self._on_screen

@@ -76,10 +76,11 @@ def lists(values, size):
 
 
 @st.composite
-def runs(draw, rule=None):
+def runs(draw, rule=None, features=None, classes=None):
     """With every option that the rule declares, and down to one point, in a table with gaps."""
     plain = Settings(rule=rule or draw(st.sampled_from(["auto", *RULES])))
-    classes, features = draw(st.sampled_from([2, 2, 3, 4])), draw(st.sampled_from([2, 2, 1, 3]))
+    classes = classes or draw(st.sampled_from([2, 2, 3, 4]))
+    features = features or draw(st.sampled_from([2, 2, 1, 3]))
     points = grids(features, classes, units=(0, -1))
     data = draw(points)
     if draw(st.integers(0, 9)) == 9:

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from hypothesis import strategies as st
 
-from perceptron_gui.learning.models import linear_learner
-from perceptron_gui.runs import checkpoints, timeline
+from perceptron_gui.learning.setups import linear
+from perceptron_gui.runs import checkpoints
 from perceptron_gui.runs.timeline import END, Timeline
 from tests.oracle import entry_for
 
@@ -42,15 +42,11 @@ def single_steps(run):
 
 
 def cramped(run, work):
-    """A timeline with tiny chunks, whose checkpoints are thinned again and again.
-
-    On a plane in file order, it takes the ways of a large set.
-    """
+    """A timeline with tiny chunks, whose checkpoints are thinned again and again."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(timeline, "_WORK_PER_CHUNK", work)
+        patch.setattr(linear, "_WORK_PER_CHUNK", work)
         patch.setattr(checkpoints, "_MOST", 4)
-        if len(run.data.features) == 2 and run.settings.order == "file":
-            patch.setattr(linear_learner, "FEWEST_HURRIED", 0)
+        patch.setattr(checkpoints, "_FIRST_SPACING_SECONDS", 1e-5)
         return Timeline(run)
 
 
@@ -58,9 +54,9 @@ _MOVE = st.integers(-2, 60) | st.sampled_from([END, "next", "previous", "update"
 WALKS = st.tuples(st.sampled_from([1, 150, 600, 10**6]), st.lists(_MOVE, min_size=4, max_size=12))
 
 
-def assert_walk_matches(run, walk, moments, steps):
+def assert_walk_matches(run, walk, moments, steps, prepare=lambda line: line):
     work, moves = walk
-    line, last = cramped(run, work), len(steps)
+    line, last = prepare(cramped(run, work)), len(steps)
     missteps = [step.number for step in steps if step.mistakes]
     updates = [step.number for step in steps if step.updated]
     for move in moves:

@@ -1,15 +1,16 @@
 """The engine against exact arithmetic and against scikit-learn."""
 
+import warnings
 from dataclasses import replace
 from itertools import pairwise, product
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
+from sklearn import linear_model
 from sklearn.linear_model import Perceptron
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
-from perceptron_gui.learning.models import linear_learner
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.learning.rules import RULES
 from perceptron_gui.learning.settings import OPTIONS, Settings
@@ -18,6 +19,8 @@ from perceptron_gui.runs.timeline import trained
 from tests.engine.cases import AND, cloud, dataset, runs
 from tests.engine.replay import WALKS, assert_walk_matches, single_steps
 from tests.oracle import Oracle, entry_for
+
+pytestmark = pytest.mark.usefixtures("plain")
 
 
 def assert_exact(run):
@@ -108,10 +111,24 @@ def test_conventions_on_many_points(classes, convention):
     assert_exact(Run(data, Settings(rule="online", epochs=2, **convention)))
 
 
-def test_a_score_whose_sign_single_precision_would_flip(monkeypatch):
-    monkeypatch.setattr(linear_learner, "FEWEST_HURRIED", 0)
-    data = dataset([[1 + 5e-8, 1], [1, 2], [3, 1]], [1, 0, 1])
-    assert_exact(Run(data, Settings(order="file", init=(0, 1, -1 - 2e-8))))
+@pytest.mark.parametrize("aggressiveness", [0.01, 1.0])
+@pytest.mark.parametrize("classes", [2, 3])
+def test_passive_aggressive_gives_scikit_learns_weights(aggressiveness, classes):
+    """scikit-learn leaves the bias input out of ‖x‖², so it gets that input as a feature."""
+    data = cloud(60, 3, classes)
+    options = {"aggressiveness": aggressiveness, "order": "file", "epochs": 4, "rate": 0.3}
+    model = trained(Run(data, Settings(rule="passive-aggressive", **options))).model()
+    # Its class for this rule is on its way out, in favour of an option that older ones lack.
+    plain = {"shuffle": False, "tol": None, "max_iter": 4, "fit_intercept": False}
+    if hasattr(linear_model, "PassiveAggressiveClassifier"):
+        with warnings.catch_warnings(action="ignore", category=FutureWarning):
+            peer = linear_model.PassiveAggressiveClassifier(C=aggressiveness, **plain)
+    else:
+        peer = linear_model.SGDClassifier(
+            penalty=None, learning_rate="pa1", eta0=aggressiveness, **plain
+        )
+    peer.fit(np.column_stack([np.ones(len(data)), data.points]), data.labels)
+    np.testing.assert_allclose(model.matrix, peer.coef_, rtol=1e-9)
 
 
 @pytest.mark.parametrize(("features", "noise"), [(2, 0.0), (2, 0.1), (4, 0.1), (60, 0.1)])

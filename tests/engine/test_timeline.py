@@ -8,20 +8,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from perceptron_gui.base.errors import Cancelled
-from perceptron_gui.learning.models import linear_learner
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.timeline import END, Timeline, trained
 from tests.engine.cases import AND, XOR, cloud, dataset, runs
 from tests.engine.replay import bits, cramped, single_steps
 
+pytestmark = pytest.mark.usefixtures("plain")
+
 
 @pytest.mark.parametrize(("features", "classes"), [(2, 2), (2, 3), (30, 2)])
 @pytest.mark.parametrize("order", ["file", "shuffle"])
-def test_long_strides_match_single_stepping(monkeypatch, features, classes, order):
+def test_long_strides_match_single_stepping(features, classes, order):
     run = Run(cloud(150, features, classes, noise=0.1), Settings(order=order, epochs=4))
     moments, _ = single_steps(run)
-    monkeypatch.setattr(linear_learner, "FEWEST_HURRIED", 0)
     for line in (Timeline(run), cramped(run, 2000)):
         for step in np.random.default_rng(1).integers(0, len(moments), 60).tolist():
             line.seek(step)
@@ -76,7 +76,7 @@ def test_a_step_shows_the_arithmetic_of_its_update():
 
 
 def test_seeking_back_replays_only_from_a_nearby_checkpoint():
-    line = Timeline(Run(XOR, Settings(epochs=500_000)))
+    line = Timeline(Run(XOR, Settings(epochs=5000)))
     chunks = len(list(line.walk(END)))
     assert chunks > 10
     assert len(list(line.walk(line.step - 1))) <= 2

@@ -48,7 +48,7 @@ def test_saved_settings_repeat_the_run(tmp_path):
         ({"classes": ["a", "a"]}, "different names"),
         ({"classes": ["a", "b", "c"]}, "3 finite numbers"),
         ({"settings": {"tie": "toss"}}, "tie"),
-        ({"rule": "passive-aggressive"}, "passive-aggressive.* newer"),
+        ({"rule": "winnow"}, "winnow.* newer"),
         ({"settings": {"hidden": [4, 2]}}, "hidden.* newer"),
         ({"settings": {"momentum": 0.9}}, "'momentum', which this Perceptron GUI does not know"),
     ],

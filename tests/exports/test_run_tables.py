@@ -6,7 +6,7 @@ import pytest
 from perceptron_gui.base.errors import Cancelled, InputError
 from perceptron_gui.explain.step_table import StepTable
 from perceptron_gui.files.exports import export_history, export_steps
-from perceptron_gui.learning.compiled.state import History
+from perceptron_gui.learning.loop.state import History
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.timeline import END, Timeline

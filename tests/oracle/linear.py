@@ -49,6 +49,9 @@ class Linear:
     def inputs(self, point):
         return [x - centre for x, centre in zip(self._terms(point), self.centre, strict=True)]
 
+    def squared_length(self, x):
+        return float(sum(xj * xj / v for xj, v in zip(x, self.variance, strict=True)))
+
     def start(self):
         settings, shape = self.settings, (self.rows, len(self.centre))
         if settings.init == "zeros":
@@ -87,7 +90,10 @@ class Linear:
         return int(scores[0] >= 0 if "positive" in self.settings.tie else scores[0] > 0)
 
     def moved(self, weights, point, gains, share=1):
-        rate, x = self.number(self.settings.rate) * share, self.training[point]
+        rate, x = (
+            self.number(self.settings.rate if self.settings.has("rate", 2) else 1) * share,
+            self.training[point],
+        )
         add = Score if self.in_floats else sum
         return [
             [add([w, rate * gain * xj / v]) for w, xj, v in zip(row, x, self.variance, strict=True)]

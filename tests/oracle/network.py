@@ -76,7 +76,7 @@ class Network(Linear):
         pairs = zip(self.targets(label), self.squashed(scores), strict=True)
         return [(t > 0) - o for t, o in pairs]
 
-    def judge(self, scores, label):
+    def judge(self, x, scores, label):
         deltas = self.errors(scores, label)
         if self.settings.loss == "squared":
             deltas = [e * o * (1 - o) for e, o in zip(deltas, self.squashed(scores), strict=True)]

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from math import inf
 
 from tests.oracle.kernel import Kernel
 from tests.oracle.linear import Linear
 from tests.oracle.network import Network, cross_entropy, sigmoid
+from tests.oracle.rounding import Score
 
 
 @dataclass(frozen=True)
 class Entry:
     judge: Callable
-    """From (model, scores, label) to (whether it is a mistake, each row's multiple of η x)."""
+    """From (model, x, scores, label) to (whether it is a mistake, each row's multiple of η x)."""
     ends: str = "clean epoch"
     """Or "one epoch", or "limit"."""
     batch: bool = False
@@ -31,12 +33,12 @@ class Entry:
 
 
 def neurons(gain):
-    """One neuron, or one a class against the rest, under w += η · gain(t, z, mistake) · x."""
+    """One neuron, or one a class against the rest, under w += η · gain(x, t, z, mistake) · x."""
 
-    def judge(model, scores, label):
+    def judge(model, x, scores, label):
         targets = model.targets(label)
         mistakes = [model.output(z) != t for t, z in zip(targets, scores, strict=True)]
-        return any(mistakes), [*map(gain, targets, scores, mistakes)]
+        return any(mistakes), [*map(partial(gain, x), targets, scores, mistakes)]
 
     return judge
 
@@ -46,12 +48,12 @@ def added(loss):
     return lambda model, scores, label: sum(map(loss, model.targets(label), scores))
 
 
-def perceptron(model, scores, label):
+def perceptron(model, x, scores, label):
     size = 2 if model.settings.update == "difference" else 1
-    return neurons(lambda t, z, mistake: size * t * mistake)(model, scores, label)
+    return neurons(lambda x, t, z, mistake: size * t * mistake)(model, x, scores, label)
 
 
-def kesler(model, scores, label):
+def kesler(model, x, scores, label):
     if model.settings.rivals == "all":
         losers = {row for row, z in enumerate(scores) if z >= scores[label]} - {label}
     else:
@@ -60,15 +62,25 @@ def kesler(model, scores, label):
     return bool(losers), [(row == winner) - (row in losers) for row in range(len(scores))]
 
 
+def passive_aggressive(model, x, scores, label):
+    cap, length = model.settings.aggressiveness, model.squared_length(x)
+
+    def gain(x, t, z, mistake):
+        hinge = max(0, Score([1, -t * z]))
+        return t * min(cap, hinge / length) if length else 0
+
+    return neurons(gain)(model, x, scores, label)
+
+
 ADALINE = Entry(
-    neurons(lambda t, z, mistake: t - z),
+    neurons(lambda x, t, z, mistake: t - z),
     ends="limit",
     loss=added(lambda t, z: (t - z) ** 2),
     tolerance=1e-9,
     values={"rate": [0.002, 0.0004]},
 )
 LOGISTIC = Entry(
-    neurons(lambda t, z, mistake: sigmoid(-z) if t > 0 else -sigmoid(z)),
+    neurons(lambda x, t, z, mistake: sigmoid(-z) if t > 0 else -sigmoid(z)),
     ends="limit",
     loss=added(cross_entropy),
     tolerance=1e-9,
@@ -79,13 +91,19 @@ ORACLES = {
     "online": Entry(perceptron, alpha_classes=2),
     "batch": Entry(perceptron, batch=True),
     "kesler": Entry(kesler, row_a_class=True),
-    "hebb": Entry(neurons(lambda t, z, mistake: t), ends="one epoch"),
+    "hebb": Entry(neurons(lambda x, t, z, mistake: t), ends="one epoch"),
     "adaline": ADALINE,
     "batch-adaline": replace(ADALINE, batch=True, values={"rate": [0.0004]}),
     "logistic": LOGISTIC,
     "batch-logistic": replace(LOGISTIC, batch=True),
+    "passive-aggressive": Entry(
+        passive_aggressive, ends="limit", tolerance=1e-9, values={"aggressiveness": [1, 0.05, 30]}
+    ),
     "kernel": Entry(
-        neurons(lambda t, z, mistake: t * mistake), alpha_classes=inf, tolerance=1e-9, model=Kernel
+        neurons(lambda x, t, z, mistake: t * mistake),
+        alpha_classes=inf,
+        tolerance=1e-9,
+        model=Kernel,
     ),
     "network": Entry(
         Network.judge,

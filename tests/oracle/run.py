@@ -76,16 +76,16 @@ class Oracle:
         weights = self.model.start()
         for point, count in enumerate(self.starting_counts()):
             if count:
-                _, label = self.points[point]
+                x, label = self.points[point]
                 hopeless = [-np.inf * t for t in self.model.targets(label)]
-                _, gains = self.entry.judge(self.model, hopeless, label)
+                _, gains = self.entry.judge(self.model, x, hopeless, label)
                 weights = self.model.moved(weights, point, gains, count)
         return weights
 
     def visit(self, weights, point):
         x, label = self.points[point]
         scores = self.model.scores(weights, x)
-        mistake, gains = self.entry.judge(self.model, scores, label)
+        mistake, gains = self.entry.judge(self.model, x, scores, label)
         after = self.model.moved(weights, point, gains) if any(gains) else weights
         return Step(after, int(mistake), any(gains), point, scores, gains)
 

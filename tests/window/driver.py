@@ -15,7 +15,7 @@ from perceptron_gui.ui.main_window import MainWindow
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN = Qt.KeyboardModifier.NoModifier
-PATIENCE_MILLISECONDS = 120_000  # The first wait includes compiling the rule.
+PATIENCE_MILLISECONDS = 120_000  # A wait for a large run may include compiling its rule.
 
 
 def wait_until(condition):

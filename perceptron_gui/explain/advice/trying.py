@@ -95,7 +95,7 @@ class _Trials:
         self._begin_trial()
         timeline = Timeline(run, history=run.settings.rule_for(self._classes).has_loss)
         takes_every_step = timeline.settings.named_rule.always_moves
-        for chunks, _ in enumerate(timeline.walk(END), 1):
+        for chunks, _ in enumerate(timeline.chunks(END), 1):
             # The pace so far tells at once of a run that cannot end within its share.
             still_to_come = chunks * (timeline.length / max(timeline.step, 1) - 1)
             self._spend(needed=still_to_come if takes_every_step and chunks > 2 else 0)

@@ -1,5 +1,6 @@
 """A step of a rule that adds multiples of points to weights."""
 
+import re
 from typing import Literal
 
 import numpy as np
@@ -36,7 +37,7 @@ class LinearWriter(Writer):
                 Line("Output", f"{self._output(visit, 0)}, the chance of class {self.classes[1]}")
             )
         lines += [self.truth(visit), *self.loss(visit)]
-        return [*lines, *self._update(f"({t} − {self.factor(value)})", undecided=False)]
+        return [*lines, *self._update(f"({t} − {self.factor(value)})", False)]
 
     def _output(self, visit: Visit, row: int) -> str:
         return f"{self.wording.symbols.written('σ(z)')} = {self.show(visit.values[row])}"
@@ -47,13 +48,13 @@ class LinearWriter(Writer):
             total += f" − {self.factor(threshold)}"
         return f"{self.wording.symbols.score} = {total} = {self.show(visit.scores[row])}"
 
-    def _update(self, gain: str, undecided: bool) -> list[Line]:
+    def _update(self, gain: str, undecided: bool, *filled: str) -> list[Line]:
         if not self.step.updated:
             return [self._unchanged()]
         factors = [gain, self.wording.symbols.inputs]
         if self.wording.writes_rate:
             factors.insert(0, self.show(self.wording.settings.rate))
-        update = f"{self.wording.update(undecided)} = {'·'.join(factors)}"
+        update = " = ".join([self.wording.update(undecided), *filled, "·".join(factors)])
         return [
             Line("Update", self.with_numbers(update, self.step.change[0])),
             *self._new_weights([0]),
@@ -65,7 +66,29 @@ class LinearWriter(Writer):
         if wording.zero_one:
             gain = f"({wording.answer(target)} − {wording.answer(output)})"
         lines = [Line("Score", self._score(visit, 0)), self.guess(visit), self.truth(visit)]
-        return [*lines, *self._update(gain, undecided=not output)]
+        update = wording.settings.named_rule.update
+        filled = [self._filled(update, visit, 0)] if visit.quantities else []
+        return [*lines, *self._quantities(visit, 0), *self._update(gain, not output, *filled)]
+
+    def _quantities(self, visit: Visit, row: int) -> list[Line]:
+        """Work out each of the rule's own quantities for one neuron."""
+        lines, written = [], self.wording.symbols.written
+        formulas = self.wording.settings.named_rule.quantities
+        for place, (symbol, formula) in enumerate(formulas.items()):
+            value = self.show(visit.quantities[row][place])
+            sides = dict.fromkeys([written(formula), self._filled(formula, visit, row), value])
+            lines.append(Line(written(symbol), " = ".join(filter(None, sides))))
+        return lines
+
+    def _filled(self, formula: str, visit: Visit, row: int) -> str:
+        """Put one neuron's numbers in place of the symbols of a formula, except for x."""
+        settings = self.wording.settings
+        values = dict(zip(settings.named_rule.quantities, visit.quantities[row], strict=True))
+        values |= {"t": visit.targets[row], "z": visit.scores[row], "η": settings.rate}
+        symbol = f"(?<![a-z])({'|'.join(map(re.escape, values))})(?![a-z])"
+        products = re.sub(r"(?<=[\w)]) (?=[\w(])", "·", formula)
+        numbers = re.sub(symbol, lambda found: self.factor(values[found[0]]), products)
+        return self.wording.symbols.written(numbers)
 
     def _one_a_class(self, visit: Visit) -> list[Line]:
         names, competing = self.classes, self.wording.settings.named_rule.compares_classes
@@ -90,6 +113,10 @@ class LinearWriter(Writer):
         if not self.step.updated:
             return [*lines, self._unchanged()]
         moved = [row for row in shown if visit.gains[row]]
+        for row in moved[:_MOST_WORKED] if visit.quantities else ():
+            own = [f"{line.name} = {line.text}" for line in self._quantities(visit, row)]
+            update = self._filled(self.wording.settings.named_rule.update, visit, row)
+            lines.append(Line(names[row], f"{'; '.join(own)}; so it gains {update}"))
         moved.sort(key=lambda row: bool(visit.gains[row] < 0))
         return [*lines, *self._shares(visit, moved), *self._new_weights(moved)]
 

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from perceptron_gui.explain.step_table.columns import Cell, StepTable
 from perceptron_gui.explain.step_table.other_models import KernelTable, NetworkTable
-from perceptron_gui.learning.models.kernel_learner import KernelLearner
-from perceptron_gui.learning.models.learner import Learner
-from perceptron_gui.learning.models.network_learner import NetworkLearner
+from perceptron_gui.learning.loop.kernel import KernelSums
+from perceptron_gui.learning.loop.network import NetworkWeights
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.timeline import Timeline
 
@@ -34,8 +33,8 @@ def rows(table: StepTable, timeline: Timeline, first: int, last: int) -> Iterato
 
 
 def table_for(run: Run) -> StepTable:
-    tables: dict[type[Learner], type[StepTable]] = {
-        KernelLearner: KernelTable,
-        NetworkLearner: NetworkTable,
+    tables: dict[type, type[StepTable]] = {
+        KernelSums: KernelTable,
+        NetworkWeights: NetworkTable,
     }
-    return tables.get(run.settings.rule_for(len(run.data.classes)).learner, StepTable)(run)
+    return tables.get(run.settings.rule_for(len(run.data.classes)).layout, StepTable)(run)

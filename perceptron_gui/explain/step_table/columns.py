@@ -10,7 +10,6 @@ from perceptron_gui.data.terms import term_names
 from perceptron_gui.explain.statement import Statement, statement
 from perceptron_gui.explain.wording import Wording
 from perceptron_gui.learning.notation import Item
-from perceptron_gui.learning.recipes import gain_multiple
 from perceptron_gui.learning.step import Step, Visit
 from perceptron_gui.runs.run import Run
 
@@ -86,7 +85,7 @@ class StepTable:
     def row(self, step: Step) -> list[Cell]:
         learnt, visit = self._learnt(step), step.visit
         if step.sums is not None:
-            sums = self._cells(step.sums / gain_multiple(self._settings))
+            sums = self._cells(step.sums / self._settings.gain_multiple)
             return [step.epoch, step.mistakes, *sums, *learnt]
         if visit is None:
             return [step.epoch, *[""] * (len(self.header) - len(learnt) - 1), *learnt]

@@ -14,7 +14,7 @@ from perceptron_gui.files.atomic import atomic_write
 from perceptron_gui.files.exports.formats import HISTORY_FORMATS, TABLE_FORMATS, checked_suffix
 from perceptron_gui.files.exports.latex_table import latex_table
 from perceptron_gui.files.spreadsheet import write_csv
-from perceptron_gui.learning.compiled.state import History
+from perceptron_gui.learning.loop.state import History
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.timeline import Timeline
 from perceptron_gui.text.markup import one_line

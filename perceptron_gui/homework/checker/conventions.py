@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import Any
 
 from perceptron_gui.learning.presets import PRESETS, settings_for
-from perceptron_gui.learning.recipes import gain_multiple
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.runs.run import Run
 
@@ -23,7 +22,7 @@ def changed(run: Run, changes: Changes) -> Run:
 
 def update_size(settings: Settings, classes: int) -> float:
     """Return the number that multiplies t x in an update."""
-    return settings.rate * gain_multiple(settings.for_classes(classes))
+    return settings.rate * settings.for_classes(classes).gain_multiple
 
 
 def courses(run: Run) -> list[str]:

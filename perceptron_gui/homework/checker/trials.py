@@ -14,7 +14,7 @@ from perceptron_gui.base.errors import Progress
 from perceptron_gui.homework.checker.answer.readings import Reading
 from perceptron_gui.homework.checker.answer.shape import AnswerShape
 from perceptron_gui.homework.checker.conventions import Changes, changed, update_size
-from perceptron_gui.learning.schedules import BY_MISTAKE_ORDERS, SHUFFLES
+from perceptron_gui.learning.loop.schedules import BY_MISTAKE_ORDERS, SHUFFLES
 from perceptron_gui.learning.step import Step
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.timeline import END, Timeline
@@ -94,7 +94,7 @@ class Trial:
         """Go to `step`, or stop at this many updates. All training is paid for here."""
         timeline = self.timeline
         before = timeline.step if step >= timeline.step else 0
-        for _ in timeline.walk(step, updates):
+        for _ in timeline.chunks(step, updates):
             after = timeline.step
             self.effort.spend(1 + abs(after - before) * self._step_cost / _PRODUCTS_A_MOVE)
             before = after

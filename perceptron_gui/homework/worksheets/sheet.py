@@ -12,10 +12,9 @@ from perceptron_gui.data.classes import require_two_classes
 from perceptron_gui.explain.equation import weights_text
 from perceptron_gui.explain.statement import Statement
 from perceptron_gui.explain.step_table import Cell, Row, rows, table_for
-from perceptron_gui.learning.compiled.shuffle import draw
+from perceptron_gui.learning.loop.schedules import SHUFFLES
+from perceptron_gui.learning.loop.shuffle import draw
 from perceptron_gui.learning.model import Model
-from perceptron_gui.learning.recipes import epoch_limit
-from perceptron_gui.learning.schedules import SHUFFLES
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.snapshot import Snapshot
@@ -119,7 +118,7 @@ def sheet_of(run: Run, number: int | None, room: int, reach: int | None) -> Shee
     if not worked:
         raise InputError("The run stops at step 0, so there is nothing to work out. Let it go on.")
     # The table may end at the stated limits, since the student knows those too.
-    room = min(room, epoch_limit(settings) * timeline.epoch_steps, settings.stop_after or room)
+    room = min(room, settings.epoch_limit * timeline.epoch_steps, settings.stop_after or room)
     header, statement = table.header, table.statement
     given = _given_cells(run, settings, room)
     gaps = [""] * (len(header) - len(given[0]))

@@ -10,6 +10,7 @@ _FILES = (
     "hebb",
     "adaline",
     "logistic",
+    "passive_aggressive",
     "kernel",
     "network",
 )

@@ -1,14 +1,17 @@
 """Widrow and Hoff's Adaline: w += η (t − z) x, down the slope of the squared error."""
 
-from perceptron_gui.learning.rules.rule import NEURON, Ending, Rule, neuron
+from typing import NamedTuple
+
+from perceptron_gui.base.arrays import Floats
+from perceptron_gui.learning.rules.rule import NEURON, Ending, Rule
 
 
-def gain(t: float, z: float, mistake: bool) -> float:
-    return t - z
+class Adaline(NamedTuple):
+    def gain(self, x: Floats, t: float, z: float, mistake: bool) -> float:
+        return t - z
 
-
-def loss(t: float, z: float) -> float:
-    return (t - z) * (t - z)
+    def loss(self, t: float, z: float) -> float:
+        return (t - z) * (t - z)
 
 
 ADALINE = Rule(
@@ -18,7 +21,7 @@ ADALINE = Rule(
     when="for every point",
     options=NEURON,
     ending=Ending.LIMIT,
-    code=neuron(gain, loss=loss),
+    arithmetic=Adaline,
     activation="identity",
 )
 RULES = ADALINE, ADALINE.as_batch("batch-adaline", "Batch Adaline", "once an epoch")

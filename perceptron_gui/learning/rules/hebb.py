@@ -1,10 +1,14 @@
 """Hebb's rule: w += η t x for every point, right or wrong, in one pass."""
 
-from perceptron_gui.learning.rules.rule import NEURON, Ending, Rule, neuron
+from typing import NamedTuple
+
+from perceptron_gui.base.arrays import Floats
+from perceptron_gui.learning.rules.rule import NEURON, Ending, Rule
 
 
-def gain(t: float, z: float, mistake: bool) -> float:
-    return t
+class Hebb(NamedTuple):
+    def gain(self, x: Floats, t: float, z: float, mistake: bool) -> float:
+        return t
 
 
 RULES = (
@@ -15,6 +19,7 @@ RULES = (
         when="for every point, once",
         options=NEURON - {"epochs"},
         ending=Ending.ONE_EPOCH,
-        code=neuron(gain, by_sign=True),
+        arithmetic=Hebb,
+        by_sign=True,
     ),
 )

@@ -4,25 +4,17 @@ The score is z = Σ αⱼ tⱼ K(xⱼ, x). With K(xⱼ, x) = xⱼ·x that is the
 other kernel is such a product after some lift of the features.
 """
 
+from typing import NamedTuple
+
 from perceptron_gui.base.arrays import Floats
-from perceptron_gui.learning.compiled.kernel_sums import add_point, kernel_score
-from perceptron_gui.learning.compiled.scores import is_mistake
-from perceptron_gui.learning.compiled.state import Point, Points, Recipe
-from perceptron_gui.learning.models.kernel_learner import KernelLearner
+from perceptron_gui.learning.loop.kernel import KernelSums
 from perceptron_gui.learning.rules.rule import Ending, Rule
 
 
-def judge(
-    weights: Floats, points: Points, point: Point, recipe: Recipe, near: float, gains: Floats
-) -> tuple[bool, bool]:
-    mistake = False
-    for row in range(len(gains)):
-        own_class = 1 if len(gains) == 1 else row
-        t = 1.0 if points.labels[point] == own_class else -1.0
-        missed = is_mistake(t, kernel_score(weights, row, points, point, recipe), recipe)
-        gains[row] = t if missed else 0.0
-        mistake |= missed
-    return mistake, mistake
+class KernelPerceptron(NamedTuple):
+    def gain(self, x: Floats, t: float, z: float, mistake: bool) -> float:
+        """Return what the point's α t gains."""
+        return t if mistake else 0.0
 
 
 RULES = (
@@ -37,7 +29,8 @@ RULES = (
             | {"kernel", "gamma", "coef0", "degree"}
         ),
         ending=Ending.CLEAN_EPOCH,
-        code={"judge": judge, "move": add_point, "BY_SIGN": True},
-        learner=KernelLearner,
+        arithmetic=KernelPerceptron,
+        by_sign=True,
+        layout=KernelSums,
     ),
 )

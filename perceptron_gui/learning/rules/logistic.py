@@ -1,16 +1,19 @@
 """Logistic regression: w += η (t − σ(z)) x with t = 0 or 1, down the slope of the cross-entropy."""
 
-from perceptron_gui.learning.compiled.activations import sigmoid, softplus
-from perceptron_gui.learning.rules.rule import NEURON, Ending, Rule, neuron
+from typing import NamedTuple
+
+from perceptron_gui.base.arrays import Floats
+from perceptron_gui.learning.loop.activations import sigmoid, softplus
+from perceptron_gui.learning.rules.rule import NEURON, Ending, Rule
 
 
-def gain(t: float, z: float, mistake: bool) -> float:
-    # Here t is ±1. As 1 − σ(z) is σ(−z), no digits are lost when the neuron is sure.
-    return t * sigmoid(-t * z)
+class Logistic(NamedTuple):
+    def gain(self, x: Floats, t: float, z: float, mistake: bool) -> float:
+        # Here t is ±1. As 1 − σ(z) is σ(−z), no digits are lost when the neuron is sure.
+        return t * sigmoid(-t * z)
 
-
-def loss(t: float, z: float) -> float:
-    return softplus(-t * z)
+    def loss(self, t: float, z: float) -> float:
+        return softplus(-t * z)
 
 
 LOGISTIC = Rule(
@@ -20,7 +23,7 @@ LOGISTIC = Rule(
     when="for every point",
     options=NEURON,
     ending=Ending.LIMIT,
-    code=neuron(gain, loss=loss),
+    arithmetic=Logistic,
     activation="sigmoid",
 )
 RULES = LOGISTIC, LOGISTIC.as_batch("batch-logistic", "Batch logistic", "once an epoch")

@@ -4,11 +4,16 @@ Adding a missed positive point (t = +1) to the weights raises its score z = w·x
 missed negative one lowers it. A right guess changes nothing.
 """
 
-from perceptron_gui.learning.rules.rule import NEURON, Ending, Rule, neuron
+from typing import NamedTuple
+
+from perceptron_gui.base.arrays import Floats
+from perceptron_gui.learning.rules.rule import NEURON, Ending, Rule
 
 
-def gain(t: float, z: float, mistake: bool) -> float:
-    return t if mistake else 0.0
+class Rosenblatt(NamedTuple):
+    def gain(self, x: Floats, t: float, z: float, mistake: bool) -> float:
+        """Return how many times η x the weights gain from the point x."""
+        return t if mistake else 0.0
 
 
 ONLINE = Rule(
@@ -18,7 +23,8 @@ ONLINE = Rule(
     when="on a mistake",
     options=NEURON | {"update", "margin", "alpha", "all_epochs"},
     ending=Ending.CLEAN_EPOCH,
-    code=neuron(gain, by_sign=True),
+    arithmetic=Rosenblatt,
+    by_sign=True,
     converges=True,
     has_mistake_bound=True,
 )

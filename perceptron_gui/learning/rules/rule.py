@@ -1,21 +1,22 @@
 """What a rule's file declares."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Any, Literal
 
-from perceptron_gui.learning.compiled import neurons
-from perceptron_gui.learning.models.learner import Learner
-from perceptron_gui.learning.models.linear_learner import LinearLearner
+from perceptron_gui.learning.loop.linear import LinearWeights
+from perceptron_gui.learning.options import Option
 
 LINEAR = frozenset({"rate", "epochs", "order", "init", "bias_input", "lift"})
 """The options of a rule that adds multiples of points to weights."""
 NEURON = LINEAR | {"tie", "threshold"}
-"""And those of one that goes by a neuron's own score."""
+"""The options of such a rule that goes by each neuron's own score."""
 
 
 class Ending(Enum):
+    """Where a rule's runs end: after an epoch without a mistake, after one, or at the limit."""
+
     CLEAN_EPOCH = auto()
     ONE_EPOCH = auto()
     LIMIT = auto()
@@ -27,29 +28,48 @@ class Rule:
     title: str
     update: str
     """What a point adds to what is `learnt`, in the symbols η, t, y, z and x."""
+    quantities: Mapping[str, str] = field(default_factory=dict)
+    """Any other symbols in `update`, each with its formula or its option's name, if it has one.
+
+    The arithmetic's method `quantities(x, t, z)` returns their values, in this order.
+    """
     when: str
     """The words that follow the update."""
     options: frozenset[str]
-    """Besides those that every rule has."""
+    """The options of `Settings` that it takes, besides those that every rule does."""
+    own_options: Mapping[str, Option] = field(default_factory=dict)
+    """Options that no other rule has. Each is a field of `arithmetic`, which gives its default."""
     ending: Ending
-    code: Mapping[str, Any]
-    """The rule's functions, under the names of the `compiled.hooks` that they stand in for."""
+    arithmetic: Any
+    """A named tuple class whose methods the loop calls.
+
+    A rule for one neuron has `gain(x, t, z, mistake)`, and `loss(t, z)` if it descends one.
+    Any other has `judge_sums` and `point_loss`, as `loop.learner.EachNeuron` does.
+    """
+    by_sign: bool = False
+    """Whether each gain is from −1 to 1 and depends only on which side of a boundary a point is.
+
+    Such a run cannot diverge, and its weights are exactly 0 where they cancel on paper.
+    """
+    layout: type = LinearWeights
     learnt: str = "w"
     batch: bool = False
     compares_classes: bool = False
-    """Each class has weights, and a step goes by which scores highest."""
+    """Whether each class has weights, and a step goes by which scores highest."""
     converges: bool = False
-    """On separable points, by a theorem."""
+    """Whether a theorem says that it converges on separable points."""
     has_mistake_bound: bool = False
-    """That theorem holds its updates to (R/γ)²."""
+    """Whether that theorem holds its updates to (R/γ)²."""
     activation: Literal["step", "identity", "sigmoid"] = "step"
     """What turns a score into the output that the rule learns from."""
-    learner: type[Learner] = field(default=LinearLearner)
     start: Literal["zeros", "random"] = "zeros"
-    """Unless another is asked for."""
+    """The starting weights, unless others are asked for."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "options", self.options.union(self.own_options))
 
     def as_batch(self, name: str, title: str, when: str) -> "Rule":
-        """The same update, gathered over all the points once an epoch."""
+        """Return the rule that gathers this update over all the points, once an epoch."""
         options = self.options - {"order", "alpha"} | {"combine"}
         return replace(
             self,
@@ -63,27 +83,14 @@ class Rule:
 
     @property
     def is_linear(self) -> bool:
-        return self.learner is LinearLearner
+        return self.layout is LinearWeights
 
     @property
     def always_moves(self) -> bool:
+        """Whether even a point that is guessed right may move the weights."""
         return self.ending is not Ending.CLEAN_EPOCH
 
     @property
     def has_loss(self) -> bool:
-        return "mean_loss" in self.code
-
-
-def neuron(
-    gain: Callable[[float, float, bool], float],
-    *,
-    loss: Callable[[float, float], float] | None = None,
-    by_sign: bool = False,
-) -> dict[str, Any]:
-    """The code of the rule w += η · gain(t, z, mistake) · x, for one neuron or one a class.
-
-    `by_sign` promises a gain from −1 to 1 that does not read z. Then z need only be estimated,
-    and the run cannot diverge.
-    """
-    code = neurons.CODE | {"gain": gain, "BY_SIGN": by_sign}
-    return code | {"loss": loss, "mean_loss": neurons.mean_neuron_loss} if loss else code
+        """Whether the rule goes down the slope of a loss."""
+        return hasattr(self.arithmetic, "loss") or hasattr(self.arithmetic, "point_loss")

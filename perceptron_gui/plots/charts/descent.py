@@ -49,7 +49,7 @@ class Descent:
     def of(cls, run: Run, progress: Progress) -> Self:
         timeline = Timeline(run)
         space, settings = timeline.space, timeline.settings
-        loss, inputs = settings.named_rule.code["loss"], space.inputs(run.data.points)
+        loss, inputs = settings.arithmetic.loss, space.inputs(run.data.points)
         surface = LossSurface(loss, inputs, run.data.labels, settings.threshold, progress)
         steps, weights = descent_path(timeline, progress)
         return cls(space, surface, steps, weights[:, 0], timeline.outcome is Outcome.DIVERGED)

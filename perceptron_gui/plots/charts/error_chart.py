@@ -11,7 +11,7 @@ from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPen, QResizeEve
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.arrays import Counts, Floats
-from perceptron_gui.learning.compiled.state import History
+from perceptron_gui.learning.loop.state import History
 from perceptron_gui.plots.charts.envelope import Envelope
 from perceptron_gui.plots.charts.loss_scale import LossScale
 from perceptron_gui.plots.charts.panes import FittingChart

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from perceptron_gui.explain.convergence import Proof
-from perceptron_gui.learning.recipes import gain_multiple
 from perceptron_gui.text.numbers import show
 
 
@@ -70,5 +69,5 @@ class ProofWords:
     def _step(self) -> str:
         """The symbol for the step size, or nothing if that is 1."""
         settings = self.proof.space.settings
-        twice = "2" if gain_multiple(settings) == 2 else ""
+        twice = "2" if settings.gain_multiple == 2 else ""
         return "" if self.proof.step_size == 1 else twice + settings.symbols.rate

@@ -108,7 +108,9 @@ def update_of(frame: Frame) -> Update | None:
         return Update(origin, (Vector(w, zero, old),), point, owner)
     change = f"{frame.model.settings.combine} of the updates"
     if visit:
-        change = f"{show(frame.model.settings.rate * visit.gains[row], 3)}·{symbols.inputs}"
+        change = (
+            f"{show(frame.model.settings.effective_rate * visit.gains[row], 3)}·{symbols.inputs}"
+        )
     vectors = Vector(f"new {w}", zero, new), Vector(f"old {w}", zero, old), Vector(change, old, new)
     return Update(origin, vectors, point, owner)
 

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QCheckBox, QToolButton, QWidget
 
 from perceptron_gui.document import edits
 from perceptron_gui.explain.wording import Wording
+from perceptron_gui.learning.loop.schedules import BY_MISTAKE_ORDERS, EPOCH_ORDERS
 from perceptron_gui.learning.notation import NOTATIONS
 from perceptron_gui.learning.options import Number
 from perceptron_gui.learning.presets import PRESETS
 from perceptron_gui.learning.rules import RULES
-from perceptron_gui.learning.schedules import BY_MISTAKE_ORDERS, EPOCH_ORDERS
 from perceptron_gui.learning.settings import DEFAULTS, OPTIONS, Settings, described
 from perceptron_gui.session.options import Tool
 from perceptron_gui.session.session import Session

@@ -6,7 +6,6 @@ from PySide6.QtCore import QSignalBlocker, QSize
 from PySide6.QtWidgets import QLabel, QSizePolicy, QToolButton, QWidget
 
 from perceptron_gui.explain.advice.shortcomings import shortcoming_in_brief
-from perceptron_gui.learning.compiled import compiling
 from perceptron_gui.runs.snapshot import Snapshot
 from perceptron_gui.session.playback import SPEEDS, Playback
 from perceptron_gui.text.numbers import counted
@@ -23,15 +22,12 @@ _SPARE_BUTTONS = "previous-epoch", "previous-mistake", "next-epoch"
 _MOST_NOTCHES = 2**30
 
 
-_COMPILING = "Compiling this rule, which takes a few seconds the first time…"
-
-
 def status_of(playback: Playback) -> str:
     snapshot = playback.frame.snapshot
     if playback.obstacle:
         return playback.obstacle
     if snapshot is None:
-        return _COMPILING if compiling.is_set() else "Getting the engine ready…"
+        return "Getting the engine ready…"
     wrong = len(snapshot.wrong_rows)
     noun = "training point" if playback.frame.project.split.test else "point"
     tally = [counted(snapshot.updates, "update"), f"{counted(wrong, noun)} wrong"]

@@ -5,11 +5,9 @@ from dataclasses import replace
 
 from PySide6.QtCore import Qt
 
-from perceptron_gui.base.arrays import NO_ROWS
 from perceptron_gui.document import edits
 from perceptron_gui.explain.equation import weights_text
 from perceptron_gui.learning.divergence import safe_rate
-from perceptron_gui.learning.models.linear_learner import LinearLearner
 from perceptron_gui.runs.snapshot import Snapshot
 from perceptron_gui.session.session import Session
 from perceptron_gui.text.numbers import counted
@@ -108,7 +106,7 @@ class CompareTab(Tab):
             # A run that diverges would leave nothing to compare.
             data = self.frame.run.data
             if len(data):
-                safe = safe_rate(LinearLearner(data, data.with_rows(NO_ROWS), adaline))
+                safe = safe_rate(data, adaline)
                 adaline = replace(adaline, rate=min(adaline.rate, safe))
             session.playback.reset()
             session.playback.try_settings({"rule": "logistic"})

@@ -21,7 +21,6 @@ from perceptron_gui.homework.checker.search.candidates import candidates
 from perceptron_gui.homework.checker.search.matches import Match
 from perceptron_gui.homework.checker.stated import overridden, states_the_stop
 from perceptron_gui.homework.checker.trials import Moment, OutOfEffort, Trial
-from perceptron_gui.learning.recipes import gain_multiple
 from perceptron_gui.runs.timeline import END
 from perceptron_gui.text.numbers import counted
 
@@ -165,7 +164,7 @@ class Search(ABC):
 
     def _with_size(self, changes: Changes, trial: Trial, size: float) -> Changes:
         """Add the rate, or the other way to write the update, that gives updates of this size."""
-        rate, multiple = self._settings.rate, gain_multiple(trial.settings)
+        rate, multiple = self._settings.rate, trial.settings.gain_multiple
         if math.isclose(size, rate * multiple):
             return changes
         # Unless a rate is stated, naming another rate is the simpler explanation.

@@ -12,14 +12,12 @@ from perceptron_gui.data.classes import require_two_classes
 from perceptron_gui.document import edits
 from perceptron_gui.document.edits.exercise import adopt_conventions, take_back
 from perceptron_gui.homework.checker import CheckVerdict, Slip, check, read_answer
-from perceptron_gui.homework.checker.conventions import Changes, changed
-from perceptron_gui.homework.checker.search.candidates import schedules
+from perceptron_gui.homework.checker.conventions import Changes
 from perceptron_gui.homework.checker.stated import stated_in, with_bias_of_zero
 from perceptron_gui.learning.inputs import given_layers
 from perceptron_gui.runs.run import Run
 from perceptron_gui.session.job import Job
 from perceptron_gui.session.session import Session
-from perceptron_gui.session.warming import warm
 
 
 def _checked(run: Run, text: str, stated: set[str], progress: Progress) -> CheckVerdict:
@@ -37,7 +35,7 @@ class Checker(QObject):
 
     def __init__(self, parent: QObject, session: Session, wanted: Callable[[], bool]) -> None:
         super().__init__(parent)
-        self.job, self._warming = Job(self), Job(self)
+        self.job = Job(self)
         self.verdict: CheckVerdict | None = None
         self.problem = self.text = ""
         self.is_revealed = False
@@ -50,11 +48,6 @@ class Checker(QObject):
         project = self._document.project
         # An automatic setting may hide another number, such as an example's perceptron rate.
         return (project.given.keys() | stated_in(project.settings)) - set(project.choices)
-
-    def get_ready(self) -> None:
-        """Compile the rules that a search will try, while the student types."""
-        run = Run.of(self._document.project).bare
-        warm(self._warming, (changed(run, changes) for changes in schedules(run)))
 
     def take(self, text: str) -> None:
         self.text = text

@@ -101,7 +101,6 @@ class CheckWindow(QDialog):
         self.activateWindow()
         own_points = self._document.origin.source or self._document.origin.path
         (self.weights if own_points or self.points.toPlainText() else self.points).setFocus()
-        self.checker.get_ready()
         self.checker.refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:

@@ -1,0 +1,120 @@
+"""One run's compiled loop, which is made ready in the background."""
+
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from typing import Any
+
+from perceptron_gui.base.arrays import Floats, Indices
+from perceptron_gui.learning.accelerated.estimates import PLANE
+from perceptron_gui.learning.accelerated.late import LateLoop
+from perceptron_gui.learning.accelerated.shortcuts import with_shortcuts
+from perceptron_gui.learning.accelerated.wrong import EstimatingCounter
+from perceptron_gui.learning.loop.epochs import Loop
+from perceptron_gui.learning.loop.linear import LinearWeights
+from perceptron_gui.learning.loop.measures import WrongCounter
+from perceptron_gui.learning.loop.state import Goal, History, State
+
+OUTPUTS = INPUTS = 0
+"""The compiler puts a run's own numbers here, where knowing them lets it unroll loops."""
+
+_compiled: dict[object, Future[dict[str, Callable[..., Any]]]] = {}
+_starting = threading.Lock()
+
+
+class Accelerator:
+    """Has the methods of the plain loop's parts, once it `is_ready`."""
+
+    def __init__(self, plain: Loop, state: State) -> None:
+        self._plain, self._loop = plain, with_shortcuts(plain)
+        learner, weights = plain.learner, state.weights
+        is_linear = isinstance(learner.layout, LinearWeights)
+        self._lister = EstimatingCounter if is_linear else WrongCounter
+        constants = {
+            "OUTPUTS": int(learner.recipe.outputs == 1),
+            "INPUTS": PLANE * (learner.points.inputs.shape[1] == PLANE),
+        }
+        classes = (*_classes_in(self._loop), self._lister)
+        with _starting:
+            if (key := (classes, *constants.values())) not in _compiled:
+                examples = {
+                    _advance: (self._loop, state, History.of(1), 0, Goal(0, 0, 0), 0),
+                    _list_wrong: (self._lister(*plain.training), weights, plain.pocketed),
+                    _mean_loss: (plain.mean_loss, learner, weights),
+                }
+                _compiled[key] = _compile_in_background(examples, classes, constants)
+        self._code = _compiled[key]
+
+    def is_ready(self, patience: float = 0.0) -> bool:
+        if patience:
+            wait([self._code], patience)
+        return self._code.done()
+
+    def advance(
+        self, state: State, history: History, recorded_epochs: int, goal: Goal, budget: int
+    ) -> int:
+        code = self._code.result()["_advance"]
+        return int(code(self._loop, state, history, recorded_epochs, goal, budget))
+
+    def list_wrong(self, counter: WrongCounter, weights: Floats, found: Indices) -> int:
+        return int(self._code.result()["_list_wrong"](self._lister(*counter), weights, found))
+
+    def mean_loss(self, weights: Floats) -> float:
+        code = self._code.result()["_mean_loss"]
+        return float(code(self._plain.mean_loss, self._plain.learner, weights))
+
+    def unfinished_count(self) -> tuple[int, Floats] | None:
+        """Hand over the epoch whose wrong points are still to be counted, with its weights."""
+        if not isinstance(self._loop, LateLoop):
+            return None
+        late = self._loop.schedule.inner.bystander
+        return None if (epoch := late.give_up()) is None else (epoch, late.weights)
+
+
+def _advance(
+    loop: Loop, state: State, history: History, recorded_epochs: int, goal: Goal, budget: int
+) -> int:
+    # Neither test is ever true, but past them the compiler knows these sizes.
+    if OUTPUTS and loop.learner.recipe.outputs != OUTPUTS:
+        return 0
+    if INPUTS and loop.learner.points.inputs.shape[1] != INPUTS:
+        return 0
+    return loop.advance(state, history, recorded_epochs, goal, budget)
+
+
+def _list_wrong(counter: WrongCounter, weights: Floats, found: Indices) -> int:
+    return counter.list_wrong(weights, found)
+
+
+def _mean_loss(mean_loss: Any, learner: Any, weights: Floats) -> Any:
+    return mean_loss.over_points(learner, weights)
+
+
+def _classes_in(part: tuple[Any, ...]) -> Iterator[type]:
+    yield type(part)
+    for each in part:
+        if isinstance(each, tuple):
+            yield from _classes_in(each)
+
+
+def _compile_in_background(
+    examples: dict[Any, tuple[Any, ...]], classes: tuple[type, ...], constants: dict[str, int]
+) -> Future[dict[str, Callable[..., Any]]]:
+    """Compile each function for arguments like its examples."""
+    future = Future[dict[str, Callable[..., Any]]]()
+
+    def work() -> None:
+        try:
+            from perceptron_gui.learning.accelerated.compiler import compiled
+
+            future.set_result(
+                {
+                    function.__name__: compiled(function, arguments, classes, constants)
+                    for function, arguments in examples.items()
+                }
+            )
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=work, name="numba-compiler", daemon=True).start()
+    return future

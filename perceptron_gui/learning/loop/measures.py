@@ -1,0 +1,57 @@
+"""How well a set of weights does: the points that it gets wrong, and its loss."""
+
+from typing import Any, NamedTuple
+
+from perceptron_gui.base.arrays import Floats, Indices
+from perceptron_gui.learning.loop.learner import Learner
+from perceptron_gui.learning.loop.scores import guess
+from perceptron_gui.learning.loop.state import Points, Recipe, Record
+
+
+class WrongCounter(NamedTuple):
+    """Finds the wrong ones among some points, one point at a time."""
+
+    layout: Any
+    points: Points
+    recipe: Recipe
+    spare: Record
+    """A record to work in, so that the step's own is left alone."""
+
+    def is_wrong(self, weights: Floats, point: int) -> bool:
+        self.layout.forward(weights, self.points, point, self.recipe, self.spare)
+        return bool(guess(self.spare, self.recipe) != self.points.labels[point])
+
+    def count_wrong(self, weights: Floats, enough: int) -> tuple[int, int]:
+        """Count until there are `enough`. Return the count, and about how many were scored."""
+        wrong = 0
+        for point in range(len(self.points.labels)):
+            if wrong >= enough:
+                break
+            wrong += self.is_wrong(weights, point)
+        return wrong, len(self.points.labels)
+
+    def list_wrong(self, weights: Floats, found: Indices) -> int:
+        """Write the wrong points at the start of `found`, and return how many there are."""
+        wrong = 0
+        for point in range(len(self.points.labels)):
+            found[wrong] = point
+            wrong += self.is_wrong(weights, point)
+        return wrong
+
+
+class MeanLoss(NamedTuple):
+    spare: Record
+
+    def over_points(self, learner: Learner, weights: Floats) -> float:
+        total, labels = 0.0, learner.points.labels
+        for point in range(len(labels)):
+            learner.layout.forward(weights, learner.points, point, learner.recipe, self.spare)
+            total += learner.rule.point_loss(self.spare, labels[point], learner.recipe)
+        return total / len(labels)
+
+
+class NoLoss(NamedTuple):
+    """Takes the place of `MeanLoss` for a rule that has none."""
+
+    def over_points(self, learner: Learner, weights: Floats) -> float:
+        return 0.0

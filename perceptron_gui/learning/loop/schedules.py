@@ -1,0 +1,157 @@
+"""Which points a step looks at: the next one, a mistake, or all of them.
+
+Each schedule's `take_steps` goes up to a goal within the current epoch, and returns how many
+points it scored.
+"""
+
+from typing import NamedTuple
+
+from perceptron_gui.base.arrays import Counts
+from perceptron_gui.base.ties import TOLERANCE
+from perceptron_gui.learning.loop.keepers import add_to_average, copy
+from perceptron_gui.learning.loop.learner import Learner
+from perceptron_gui.learning.loop.scores import plus
+from perceptron_gui.learning.loop.shuffle import draw, shuffled
+from perceptron_gui.learning.loop.state import NO_POINT, OUTPUT, Goal, Recipe, State
+
+EPOCH_ORDERS = {"shuffle": "Shuffled", "shuffle-once": "Shuffled once", "file": "As in the file"}
+BY_MISTAKE_ORDERS = {"first-mistake": "First mistake", "random-mistake": "Random mistake"}
+SHUFFLES = "shuffle", "shuffle-once"
+
+
+def visit(learner: Learner, state: State, point: int, step: int) -> bool:
+    """Take one point's step, and tell whether it was a mistake or moved the weights."""
+    mistake, moves = learner.judge(state.weights, point, state.record)
+    if mistake:
+        _note_mistakes(state, 1, step)
+    if moves:
+        _watch_for_divergence(state, learner.recipe)
+        _note_update(state, learner.recipe, step)
+        learner.layout.move(state.weights, learner.points, point, learner.recipe, state.record)
+        if len(state.counts):
+            state.counts[point] += 1
+    return mistake | moves
+
+
+def has_arrived(state: State, goal: Goal) -> bool:
+    """Tell whether the run has diverged, or has made the goal's updates or mistakes."""
+    tally = state.tally[0]
+    return bool(
+        tally["updates"] >= goal.updates
+        or tally["mistaken_steps"] >= goal.mistaken_steps
+        or tally["diverged"]
+    )
+
+
+class PointByPoint(NamedTuple):
+    """A step is the next point in the epoch's order."""
+
+    order: Counts
+    """The points of an epoch. This is empty if they come as in the file."""
+    shuffled_for: Counts
+    """The one epoch that `order` was last shuffled for. This is empty if it is never shuffled."""
+    reshuffles: bool
+    seed: int
+
+    def take_steps(self, learner: Learner, state: State, goal: Goal) -> int:
+        tally, epoch_steps = state.tally[0], learner.recipe.epoch_steps
+        start = int(tally["step"])
+        self.put_in_order(start // epoch_steps)
+        for step in range(start + 1, goal.step + 1):
+            place = (step - 1) % epoch_steps
+            point = int(self.order[place]) if len(self.order) else place
+            tally["step"], tally["point"] = step, point
+            if visit(learner, state, point, step) and has_arrived(state, goal):
+                break
+        return int(tally["step"] - start)
+
+    def put_in_order(self, epoch: int) -> None:
+        epoch = epoch if self.reshuffles else 0
+        if len(self.shuffled_for) and self.shuffled_for[0] != epoch:
+            self.shuffle(epoch)
+            self.shuffled_for[0] = epoch
+
+    def shuffle(self, epoch: int) -> None:
+        self.order[:] = shuffled(len(self.order), self.seed, epoch)
+
+
+class ByMistake(NamedTuple):
+    """A step is an epoch: the first or a random one of the points that would move the weights."""
+
+    found: Counts
+    """Room to list those points."""
+    at_random: bool
+    seed: int
+
+    def take_steps(self, learner: Learner, state: State, goal: Goal) -> int:
+        tally, count = state.tally[0], 0
+        for point in range(len(self.found)):
+            if learner.judge(state.weights, point, state.record)[1]:
+                self.found[count] = point
+                count += 1
+                if not self.at_random:
+                    break
+        tally["point"] = self.found[draw(count, self.seed, tally["step"])] if count else NO_POINT
+        tally["step"] += 1
+        if count:
+            visit(learner, state, tally["point"], tally["step"])
+        return len(self.found)
+
+
+class Batch(NamedTuple):
+    """A step is an epoch: the same weights judge every point, then move by the mean or the sum."""
+
+    shared_by: int
+    """What the sum is divided by: the number of points for a mean, or 1."""
+
+    def take_steps(self, learner: Learner, state: State, goal: Goal) -> int:
+        tally, recipe, inputs = state.tally[0], learner.recipe, learner.points.inputs
+        weights, sums, (rows, width) = state.weights, state.batch_sums, state.weights.shape
+        tally["step"], tally["point"] = tally["step"] + 1, NO_POINT
+        sums[:] = 0.0
+        mistakes = movers = 0
+        for point in range(len(inputs)):
+            mistake, moves = learner.judge(weights, point, state.record)
+            mistakes += mistake
+            if moves:
+                movers += 1
+                _watch_for_divergence(state, recipe)
+                for row in range(rows):
+                    for j in range(width):
+                        part = state.record.gains[OUTPUT, row] * inputs[point, j]
+                        sums[row, j] += part
+                        sums[rows + row, j] += abs(part)
+        if mistakes:
+            _note_mistakes(state, mistakes, tally["step"])
+        if movers:
+            _note_update(state, recipe, tally["step"])
+            for row in range(rows):
+                for j in range(width):
+                    if abs(sums[row, j]) > TOLERANCE * sums[rows + row, j]:
+                        change = recipe.rate * sums[row, j] / self.shared_by
+                        weights[row, j] = plus(weights[row, j], change, recipe.by_sign)
+        return len(inputs)
+
+
+def _note_mistakes(state: State, count: int, step: int) -> None:
+    tally = state.tally[0]
+    tally["epoch_mistakes"] += count
+    tally["mistaken_steps"] += 1
+    tally["last_mistaken_step"] = step
+
+
+def _note_update(state: State, recipe: Recipe, step: int) -> None:
+    """Keep what is needed of the weights, just before they move."""
+    tally = state.tally[0]
+    if recipe.average:
+        add_to_average(state, recipe, step)
+    copy(state.weights, state.previous)
+    tally["updates"] += 1
+    tally["last_update"] = step
+
+
+def _watch_for_divergence(state: State, recipe: Recipe) -> None:
+    if not recipe.by_sign:
+        for gain in state.record.gains.flat:
+            if not abs(gain) <= recipe.ceiling:
+                state.tally[0]["diverged"] = True

@@ -1,1 +1,0 @@
-"""What learnt numbers predict, and how each kind of model lies in the compiled loop."""

@@ -1,0 +1,200 @@
+"""A linear model's run, laid out for the loop. Kernels and networks change parts of this."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from perceptron_gui.base.arrays import Floats, Indices, Labels
+from perceptron_gui.base.errors import stop_if_cancelled
+from perceptron_gui.base.ties import snapped
+from perceptron_gui.data.dataset import Dataset
+from perceptron_gui.learning.inputs import InputSpace
+from perceptron_gui.learning.loop.epochs import Loop
+from perceptron_gui.learning.loop.learner import EachNeuron, Learner
+from perceptron_gui.learning.loop.linear import LinearWeights
+from perceptron_gui.learning.loop.measures import MeanLoss, NoLoss, WrongCounter
+from perceptron_gui.learning.loop.schedules import BY_MISTAKE_ORDERS
+from perceptron_gui.learning.loop.state import TALLY, Points, Recipe, Record, State
+from perceptron_gui.learning.model import Model
+from perceptron_gui.learning.rules.rule import Ending
+from perceptron_gui.learning.settings import Settings
+from perceptron_gui.learning.setups.rows import schedule_for, starting_counts
+from perceptron_gui.learning.step import Visit
+
+DIVERGING_GAIN = 1e6
+"""A run has diverged once a gain is this many times the largest error at the start."""
+
+_WORK_PER_CHUNK = 6_000_000
+"""A chunk of training has about this many multiplications: a few milliseconds, compiled."""
+_WORK_PER_POINT = 24
+"""What a point costs besides its multiplications."""
+_PLAIN_SECONDS_PER_WORK = 3e-7
+_MOST_ONE_BY_ONE = 16
+
+
+class RunSetup:
+    """The `loop` of one run, and its state at the `start`.
+
+    All that is learnt is one matrix, so any model can be replayed, pocketed and averaged alike.
+    """
+
+    def __init__(self, data: Dataset, test: Dataset, settings: Settings, rows: Indices) -> None:
+        self.data, self.test, self.settings = data, test, settings
+        self.space = space = InputSpace.fit(data, settings)
+        self.points = Points.of(space.inputs(data.points), data.labels)
+        with np.errstate(over="ignore"):
+            self.tests = Points.of(space.inputs(test.points), test.labels, first=len(data))
+        stop_if_cancelled()
+        rule, classes = settings.named_rule, len(data.classes)
+        self.outputs = settings.weight_rows(classes)
+        self.shapes = settings.layer_shapes(len(data.features), classes)
+        self.layout = layout = self.new_layout()
+        counts = starting_counts(settings, rows)
+        weights = self.starting_weights(counts)
+        self.recipe = recipe = self._recipe(weights)
+        self.check_range(weights)
+
+        units = [count for count, _ in self.shapes[:-1]] + [self.outputs]
+        spare = Record.of(units, self.points.inputs.shape[1])
+        arithmetic = settings.arithmetic
+        judge = EachNeuron(arithmetic) if hasattr(arithmetic, "gain") else arithmetic
+        self.loop = Loop(
+            learner=Learner(judge, layout, self.points, recipe),
+            schedule=schedule_for(settings, rows),
+            training=WrongCounter(layout, self.points, recipe, spare),
+            test=WrongCounter(layout, self.tests, recipe, spare),
+            mean_loss=MeanLoss(spare) if rule.has_loss else NoLoss(),
+            pocketed=np.zeros(len(data) + 1 if recipe.pocket else 0, np.intp),
+        )
+        self.start = State(
+            weights=weights,
+            previous=weights.copy(),
+            kept=weights.copy() if recipe.pocket else np.zeros_like(weights),
+            record=Record.of(units, self.points.inputs.shape[1]),
+            batch_sums=np.zeros((2 * len(weights) if rule.batch else 0, weights.shape[1])),
+            counts=counts if settings.counts_mistakes(classes) else counts[:0],
+            tally=np.zeros(1, TALLY),
+        )
+        self._work = self.work_per_point(weights) + _WORK_PER_POINT
+        self.points_per_chunk = max(1, _WORK_PER_CHUNK // self._work)
+
+    def new_layout(self) -> Any:
+        return LinearWeights()
+
+    def starting_weights(self, counts: Indices) -> Floats:
+        """Return the weights at step 0, as if each point had already caused `counts` updates."""
+        weights = self.space.starting_weights(self.outputs)
+        if counts.any():
+            multiples = self._rate * counts * (2.0 * self.points.labels - 1.0)
+            with np.errstate(over="ignore", invalid="ignore"):
+                parts = np.vstack([weights, multiples[:, None] * self.points.inputs])
+                weights = snapped(parts.cumsum(axis=0)[-1:], np.abs(parts).max(axis=0))
+        return weights
+
+    def check_range(self, start: Floats) -> None:
+        """Refuse up front a run whose numbers could leave the range of a float."""
+        move, ceiling = self.recipe.rate, self.recipe.ceiling
+        if not self.recipe.by_sign and math.isfinite(ceiling):
+            # One step past the ceiling is taken, and its loss squares the scores after it.
+            largest = float(self.points.largest.max())
+            move = max(move * ceiling, 1.0) * max(move * largest * largest, 1.0) * 1e145
+        self.space.check_range(start, move, self.points, self.tests)
+
+    def layers(self, weights: Floats) -> list[Floats]:
+        """Return a copy of each layer, with a row a unit, in the units of the inputs."""
+        return [weights.copy()]
+
+    def model(self, weights: Floats) -> Model:
+        first, *others = self.layers(weights)
+        return Model.of(self.data, self.settings, self.space.to_data_units(first), *others)
+
+    def terms(self, point: int) -> Floats:
+        """Return what the first layer multiplies for a training point, led by the bias input."""
+        return np.array(self.points.inputs[point])
+
+    def changes(self, visit: Visit) -> list[Floats]:
+        """Return what a visit's gains added to each layer."""
+        rate = self.settings.effective_rate
+        return [np.outer(layer.gains, rate * layer.inputs) for layer in visit.layers]
+
+    def work_per_point(self, weights: Floats) -> int:
+        """Estimate the multiplications that one point takes."""
+        return weights.size
+
+    def plain_seconds_per_step(self) -> float:
+        """Estimate how long plain Python takes over a step, with its share of the counting."""
+        count, recipe = len(self.data), self.recipe
+        passes = 2 if self.settings.named_rule.has_loss else 1
+        work = passes * (self._work + _WORK_PER_POINT * (self.outputs - 1) / 4)
+        work *= count if recipe.epoch_steps == 1 else 1
+        counting = min(count, _MOST_ONE_BY_ONE + count / 100) * self._work / 2
+        work += counting * (1 / recipe.epoch_steps + recipe.pocket / 5)
+        return max(work, 1) * _PLAIN_SECONDS_PER_WORK
+
+    def plain_counter(self, counter: WrongCounter) -> Any:
+        """Return the quickest counter of the same points that needs no compiler."""
+        is_few = len(counter.points.labels) <= _MOST_ONE_BY_ONE
+        return counter if is_few else _AllAtOnce(self, counter.points)
+
+    def guesses(self, weights: Floats, points: Points) -> Labels:
+        """Let a model of the inputs themselves predict, which it does in the loop's own order."""
+        layers, inputs = self.layers(weights), points.inputs[:, 1:]
+        for layer in layers:
+            layer[:, 0] *= points.inputs[0, 0]
+        if self.outputs == 1 and self.recipe.threshold:
+            # The loop subtracts the threshold last, like one more term.
+            layers = [np.append(layers[0], -self.recipe.threshold)[None]]
+            inputs = np.column_stack([inputs, np.ones(len(inputs))])
+        return Model((), self.data.classes, self._unlifted, tuple(layers)).guesses(inputs)
+
+    @cached_property
+    def _unlifted(self) -> Settings:
+        return replace(self.settings, lift="none")
+
+    @property
+    def _rate(self) -> float:
+        return self.settings.effective_rate * self.settings.gain_multiple
+
+    def _recipe(self, start: Floats) -> Recipe:
+        settings, rule, order = self.settings, self.settings.named_rule, self.settings.order
+        epoch_steps = len(order) if isinstance(order, tuple) else max(len(self.data), 1)
+        with np.errstate(over="ignore"):
+            scores = float(np.abs(start).max(initial=0.0) * self.points.largest.sum())
+        ceiling = DIVERGING_GAIN * (1 + abs(settings.threshold) + scores)
+        return Recipe(
+            outputs=self.outputs,
+            rate=self._rate,
+            by_sign=rule.by_sign,
+            threshold=settings.threshold,
+            margin=settings.margin,
+            tie_is_positive=settings.tie_is_positive,
+            tie_is_mistake=settings.tie_is_mistake,
+            all_rivals=settings.rivals == "all",
+            squared_loss=settings.loss == "squared",
+            # To diverge is to overshoot at too high a rate, which a rule without one cannot do.
+            ceiling=ceiling if "rate" in rule.options else math.inf,
+            epoch_steps=1 if rule.batch or order in BY_MISTAKE_ORDERS else epoch_steps,
+            stops_when_clean=rule.ending is Ending.CLEAN_EPOCH and not settings.all_epochs,
+            pocket=settings.keep == "pocket",
+            average=settings.keep == "averaged",
+        )
+
+
+@dataclass(frozen=True)
+class _AllAtOnce:
+    """Stands in for a `WrongCounter` in plain Python, where numpy is far quicker than a loop."""
+
+    setup: RunSetup
+    points: Points
+
+    def list_wrong(self, weights: Floats, found: Indices) -> int:
+        wrong = np.flatnonzero(self.setup.guesses(weights, self.points) != self.points.labels)
+        found[: len(wrong)] = wrong
+        return len(wrong)
+
+    def count_wrong(self, weights: Floats, enough: int) -> tuple[int, int]:
+        count = len(self.points.labels)
+        return self.list_wrong(weights, np.empty(count, np.intp)), count
