@@ -1,4 +1,4 @@
-"""What keeps the source readable: no import circle, and no two classes of one name."""
+"""What keeps the source readable, and its guide true."""
 
 import ast
 from collections import Counter
@@ -8,6 +8,7 @@ from pathlib import Path
 import grimp
 
 import perceptron_gui
+from perceptron_gui.learning.rules import passive_aggressive
 
 
 def test_no_two_classes_share_a_name():
@@ -24,3 +25,8 @@ def test_no_module_imports_itself_by_way_of_others():
     graph = grimp.build_graph("perceptron_gui", cache_dir=None)
     imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
     assert len([*TopologicalSorter(imports).static_order()]) == len(graph.modules)
+
+
+def test_the_guide_to_adding_a_rule_shows_the_rule_as_it_is():
+    source = Path(passive_aggressive.__file__).read_text("utf-8")
+    assert source in (Path(__file__).parents[1] / "docs/add-a-rule.md").read_text("utf-8")

@@ -130,7 +130,7 @@ class LossSurface:
 _SCORES = np.sinh(np.linspace(-_TABLE_REACH, _TABLE_REACH, _TABLE_NODES))
 
 
-class _Table:
+class _TabulatedLoss:
     """A function of the score for each of the two classes, read for whole arrays at once."""
 
     def __init__(self, values: Floats) -> None:
@@ -146,11 +146,15 @@ class _Table:
 
 
 @lru_cache(maxsize=4)
-def _tables(loss: Loss) -> tuple[_Table, _Table, _Table]:
+def _tables(loss: Loss) -> tuple[_TabulatedLoss, _TabulatedLoss, _TabulatedLoss]:
     """Tabulate the loss, its slope and its bend, as a rule's function takes one number a call."""
     values = np.array([[loss(t, z) for z in _SCORES.tolist()] for t in (-1.0, 1.0)])
     slopes = np.gradient(values, _SCORES, axis=1)
-    return _Table(values), _Table(slopes), _Table(np.gradient(slopes, _SCORES, axis=1).clip(0))
+    return (
+        _TabulatedLoss(values),
+        _TabulatedLoss(slopes),
+        _TabulatedLoss(np.gradient(slopes, _SCORES, axis=1).clip(0)),
+    )
 
 
 @lru_cache(maxsize=4)

@@ -19,7 +19,7 @@ _TRAINING_PER_SNAPSHOT = 8
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class _Order:
+class _Request:
     run: Run
     moves: deque[Move]
     continues: bool
@@ -28,12 +28,12 @@ class _Order:
 class Worker:
     """Carries out moves in turn, and keeps only its latest news: a snapshot or an exception.
 
-    Once `go` returns, nothing from an earlier order is ever reported.
+    Once `go` returns, nothing from an earlier request is ever reported.
     """
 
     def __init__(self) -> None:
         self._changed = threading.Condition()
-        self._order: _Order | None = None
+        self._request: _Request | None = None
         self._news: Snapshot | Exception | None = None
         self._busy = self._closed = False
         self._timeline: Timeline | None = None
@@ -47,15 +47,15 @@ class Worker:
         A run that `continues` takes over the last one's timeline, if their steps are the same.
         """
         with self._changed:
-            self._order, self._news = _Order(run, deque([move]), continues), None
+            self._request, self._news = _Request(run, deque([move]), continues), None
             self._busy = True
             self._changed.notify_all()
 
     def then(self, move: Move) -> None:
         """Make `move` from wherever the earlier ones end."""
         with self._changed:
-            if self._order is not None:
-                self._order.moves.append(move)
+            if self._request is not None:
+                self._request.moves.append(move)
                 self._busy = True
                 self._changed.notify_all()
 
@@ -69,7 +69,7 @@ class Worker:
     def close(self, patience: float = 0.2) -> None:
         """End the thread, which stops at its next pause."""
         with self._changed:
-            self._order, self._news, self._closed = None, None, True
+            self._request, self._news, self._closed = None, None, True
             self._changed.notify_all()
         self._thread.join(patience)
 
@@ -77,32 +77,32 @@ class Worker:
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._busy or self._closed)
-                if (order := self._order) is None:
+                if (request := self._request) is None:
                     return
-                moves = list(order.moves)
-                order.moves.clear()
+                moves = list(request.moves)
+                request.moves.clear()
             news: Snapshot | Exception | None
             try:
-                news = self._carry_out(order, moves)
+                news = self._carry_out(request, moves)
             except Exception as error:
                 self._timeline, news = None, error
             with self._changed:
-                if order is self._order:
-                    self._news, self._busy = news, bool(order.moves)
+                if request is self._request:
+                    self._news, self._busy = news, bool(request.moves)
                     self._changed.notify_all()
 
-    def _carry_out(self, order: _Order, moves: list[Move]) -> Snapshot | None:
-        timeline = self._timeline_for(order)
+    def _carry_out(self, request: _Request, moves: list[Move]) -> Snapshot | None:
+        timeline = self._timeline_for(request)
         start, reported = timeline.step, time.perf_counter()
         for move in moves:
             for _ in move(timeline):
-                if order is not self._order:
+                if request is not self._request:
                     return None
                 # Steps before the start are a replay on the way back, which nobody asked to see.
                 wait = max(_REPORT_SECONDS, self._quiet_seconds)
                 due = self._news is None and time.perf_counter() - reported > wait
                 if due and timeline.step > start:
-                    self._report(order, self._snapshot(timeline))
+                    self._report(request, self._snapshot(timeline))
                     reported = time.perf_counter()
         return self._snapshot(timeline)
 
@@ -113,24 +113,24 @@ class Worker:
             self._quiet_seconds = _TRAINING_PER_SNAPSHOT * (time.perf_counter() - start)
         return snapshot
 
-    def _report(self, order: _Order, snapshot: Snapshot) -> None:
+    def _report(self, request: _Request, snapshot: Snapshot) -> None:
         with self._changed:
-            if order is self._order:
+            if request is self._request:
                 self._news = snapshot
 
-    def _timeline_for(self, order: _Order) -> Timeline:
-        if self._timeline is not None and self._timeline.run is order.run:
+    def _timeline_for(self, request: _Request) -> Timeline:
+        if self._timeline is not None and self._timeline.run is request.run:
             return self._timeline
         if (
             self._timeline is not None
-            and order.continues
-            and self._timeline.can_extend_to(order.run)
+            and request.continues
+            and self._timeline.can_extend_to(request.run)
         ):
-            self._timeline.extend(order.run)
+            self._timeline.extend(request.run)
         else:
             self._timeline = None  # Free its memory before the next one takes as much.
             start = time.perf_counter()
-            self._timeline = Timeline(order.run)
+            self._timeline = Timeline(request.run)
             # Setting up goes over the points a few times, as the first snapshot will.
             self._quiet_seconds = min(time.perf_counter() - start, 1.0)
             self._timeline.scout()

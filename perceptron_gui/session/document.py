@@ -20,7 +20,7 @@ from perceptron_gui.session.scenes import Scenes
 from perceptron_gui.session.undo import Swap
 
 
-class _State(NamedTuple):
+class _UndoState(NamedTuple):
     """What an edit, an undo or a redo puts on screen."""
 
     project: Earlier
@@ -76,7 +76,7 @@ class Document(QObject):
         """Make an undoable change, or say why not. Changes with one `gesture` undo as one."""
         with self._notices.reporting():
             edit, scenes = change(self.project), self.scenes
-            state = _State(
+            state = _UndoState(
                 Earlier(edit.project, untouched=edit.untouched), edit.effect, scenes.start
             )
             swap = partial(self._swap, scenes.lecture.scene.identity)
@@ -101,7 +101,7 @@ class Document(QObject):
         # Watching a perceptron for longer says nothing about a rule that is chosen afterwards.
         automatic = self.project.automatic - (limits.keys() & set(self.project.choices))
         edit, scenes = edits.with_settings(self.project, limits, automatic), self.scenes
-        state = _State(Earlier(edit.project), edit.effect, scenes.start)
+        state = _UndoState(Earlier(edit.project), edit.effect, scenes.start)
         with scenes.keeping_the_prepared_project():
             self._swap(scenes.lecture.scene.identity, state)
 
@@ -135,7 +135,7 @@ class Document(QObject):
         if note:
             self._notices.say(note, is_about_an_edit=True)
 
-    def _swap(self, scene_identity: object, state: _State) -> _State:
+    def _swap(self, scene_identity: object, state: _UndoState) -> _UndoState:
         """Put `state` on screen, and return the state that it replaces."""
         scenes = self.scenes
         scenes.return_to(scene_identity)
@@ -151,8 +151,8 @@ class Document(QObject):
         if isinstance(state.run, Effect) and state.run is not Effect.KEEP_PLACE:
             scenes.note_an_edit(scenes.cursor())  # The old start was a step of another run.
         self.changed.emit()
-        return _State(state.project.swapped(before, project), cursor, start)
+        return _UndoState(state.project.swapped(before, project), cursor, start)
 
-    def _merge(self, first: _State, second: _State) -> _State:
+    def _merge(self, first: _UndoState, second: _UndoState) -> _UndoState:
         """Return the state that undoes two edits of one gesture at once."""
         return first._replace(project=first.project.skipping(second.project, self.project))

@@ -12,7 +12,7 @@ _FUNCTIONS = {"tanh": "tanh", "sigmoid": "σ", "relu": "relu"}
 _SLOPES = {"tanh": "(1 − {0}²)", "sigmoid": "{0}·(1 − {0})", "relu": "[{0} > 0]"}
 
 
-class _Unit(NamedTuple):
+class _WrittenUnit(NamedTuple):
     layer: int
     row: int
     name: str
@@ -21,14 +21,14 @@ class _Unit(NamedTuple):
 class NetworkWriter(Writer):
     def lines(self, visit: Visit) -> list[Line]:
         hidden = [
-            _Unit(layer, row, name)
+            _WrittenUnit(layer, row, name)
             for layer, names in enumerate(unit_names(each.sums for each in visit.layers[:-1]))
             for row, name in enumerate(names[:_MOST_UNITS])
         ]
         last, outputs = len(visit.layers) - 1, []
         for row in [0] if len(visit.scores) == 1 else visit.contenders(_MOST_OUTPUTS):
             owner = f"({self.classes[row].removeprefix('Class ')})" * (len(visit.scores) > 1)
-            outputs.append(_Unit(last, row, f"o{owner}"))
+            outputs.append(_WrittenUnit(last, row, f"o{owner}"))
         backwards = sorted(hidden, key=lambda unit: -unit.layer)
         lines = [
             *(self._value(visit, unit) for unit in hidden + outputs),
@@ -42,7 +42,7 @@ class NetworkWriter(Writer):
             lines.append(Line("", "The table has every unit and output."))
         return lines
 
-    def _value(self, visit: Visit, unit: _Unit) -> Line:
+    def _value(self, visit: Visit, unit: _WrittenUnit) -> Line:
         settings, layer = self.wording.settings, visit.layers[unit.layer]
         weights = self.step.layers[unit.layer].before[unit.row]
         total = (self.products if unit.layer else self.weighed)(weights, layer.inputs)
@@ -58,14 +58,14 @@ class NetworkWriter(Writer):
         guess, truth = self.classes[visit.guess], self.classes[visit.truth]
         return self.verdict("Guess", f"{guess} (highest); it is {truth}")
 
-    def _output_delta(self, visit: Visit, unit: _Unit) -> Line:
+    def _output_delta(self, visit: Visit, unit: _WrittenUnit) -> Line:
         is_squared, row = self.wording.settings.loss == "squared", unit.row
         shape = "({t} − {o})·{o}·(1 − {o})" if is_squared else "{t} − {o}"
         formula = shape.format(t=self.wording.symbols.truth, o="o")
         numbers = shape.format(t=max(visit.targets[row], 0), o=self.show(visit.values[row]))
         return Line(f"δ {unit.name}", f"{formula} = {numbers} = {self.show(visit.gains[row])}")
 
-    def _hidden_delta(self, visit: Visit, unit: _Unit) -> Line:
+    def _hidden_delta(self, visit: Visit, unit: _WrittenUnit) -> Line:
         own, following = visit.layers[unit.layer : unit.layer + 2]
         slope, w = unbroken(_SLOPES[self.wording.settings.activation]), self.wording.symbols.weights
         outgoing = self.step.layers[unit.layer + 1].before[:, 1 + unit.row].tolist()
@@ -75,7 +75,7 @@ class NetworkWriter(Writer):
         numbers = f"{slope.format(self.factor(own.values[unit.row]))}·{blame}"
         return Line(f"δ {unit.name}", f"{formula} = {numbers} = {self.show(own.gains[unit.row])}")
 
-    def _update(self, unit: _Unit) -> Line:
+    def _update(self, unit: _WrittenUnit) -> Line:
         symbols, layer = self.wording.symbols, self.step.layers[unit.layer]
         formula = f"gains {symbols.rate} δ {'h' if unit.layer else symbols.inputs}"
         gained = self.with_numbers(formula, layer.change[unit.row])

@@ -17,7 +17,7 @@ _NAME_EMS = 7.0
 _LONGEST_NAME = 120
 
 
-class _Column:
+class _MeasuredColumn:
     """A column whose cells are kept as one text, since there may be millions."""
 
     def __init__(self, name: str) -> None:
@@ -44,7 +44,7 @@ def latex_table(
 
     Each part repeats the first column, and one starts at `seam` if that is free.
     """
-    columns = [*map(_Column, header)]
+    columns = [*map(_MeasuredColumn, header)]
     for row in rows:
         for column, cell in zip(columns, row, strict=True):
             column.add(cell)
@@ -77,8 +77,8 @@ def latex_table(
     yield r"\endgroup"
 
 
-def _parts(columns: list[_Column], room: float) -> list[list[_Column]]:
-    parts: list[list[_Column]] = []
+def _parts(columns: list[_MeasuredColumn], room: float) -> list[list[_MeasuredColumn]]:
+    parts: list[list[_MeasuredColumn]] = []
     left = 0.0
     for column in columns:
         if column.width > left:

@@ -50,7 +50,7 @@ def usual_choices() -> Choices:
     return Choices(paper="letter" if american else "a4")
 
 
-class _Preview(QWidget):
+class _SheetPreview(QWidget):
     def __init__(self, key: bool) -> None:
         super().__init__()
         self._key = key
@@ -104,7 +104,7 @@ class WorksheetDialog(Dialog):
         self.refusal.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.refusal.setContentsMargins(80, 0, 80, 0)
         self.refusal.hide()
-        self.sheet, self.key = _Preview(key=False), _Preview(key=True)
+        self.sheet, self.key = _SheetPreview(key=False), _SheetPreview(key=True)
         self._form = form(
             ("Exercises", self.source),
             ("Course", self.course),
