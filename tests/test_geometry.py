@@ -12,7 +12,7 @@ from scipy.spatial import ConvexHull
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.data.generators import GENERATORS, Generation
 from perceptron_gui.data.terms import term_count
-from perceptron_gui.explain.separability import explain
+from perceptron_gui.explain.why import explain
 from perceptron_gui.geometry.projection import Cloud, FeaturePlane, per_class
 from perceptron_gui.geometry.regions import convex_hull, monomials, partition
 from perceptron_gui.learning.model import Model
@@ -81,7 +81,7 @@ def test_a_slice_scores_as_the_model_does_with_other_features_at_their_means(see
 @given(seeds, st.sampled_from([3, 4, 9]), st.sampled_from([2, 3]), lifts)
 def test_the_decision_view_keeps_every_difference_of_scores(seed, features, classes, lift):
     data, model = random_case(seed, features, classes, lift)
-    plane = Cloud(data, lift).plane(model)
+    plane = Cloud(data, lift).by_weights(model)
     scores = per_class(model.scores(data.points).T)
     assert plane.class_scores @ monomials(*plane.places) == pytest.approx(
         scores - scores[0], abs=1e-6
@@ -95,7 +95,7 @@ def test_on_the_wheel_each_point_is_well_inside_its_predicted_sector(seed, class
     if tied:  # Tenths make ties that rounding blurs.
         data = replace(data, points=np.sign(data.points - 3) / 10)
         model = model.with_layers(model.matrix.round() / 10 + 0.1)
-    wheel = Cloud(data, lift).plane(model)
+    wheel = Cloud(data, lift).by_weights(model)
     sectors = wheel.class_scores @ monomials(*wheel.places)
     assert np.array_equal(sectors.argmax(axis=0), model.guesses(data.points))
     assert np.diff(np.sort(sectors, axis=0)[-2:], axis=0).min() > 1e-5
@@ -109,7 +109,7 @@ def test_on_the_wheel_a_point_leans_to_the_neighbour_that_scores_higher():
     data, model = random_case(0, 4, 4, "none")
     points = np.array([[5, 3, 0, 1], [5, 1, 0, 3], [5, 2, 4, 2], [5, np.nan, 0, 0], [1, 1, 1, 1.0]])
     model = model.with_layers(np.eye(5)[1:])
-    x, y = Cloud(replace(data, points=points), "none").plane(model).places
+    x, y = Cloud(replace(data, points=points), "none").by_weights(model).places
     assert x[0] > 0.1 and x[:3] == pytest.approx([x[0], -x[0], 0])  # Class 1 is on the right.
     assert np.isnan(x[3]) and (x[4], y[4]) == pytest.approx((0, 0.1))
 
@@ -118,7 +118,7 @@ def test_on_the_wheel_a_point_leans_to_the_neighbour_that_scores_higher():
 def test_a_constant_feature_does_not_disturb_the_decision_view(constant):
     data, model = random_case(1, 3, 2, "none")
     data.points[:, 1] = constant
-    plane = Cloud(data, "none").plane(model)
+    plane = Cloud(data, "none").by_weights(model)
     drawn = plane.class_scores[1] @ monomials(*plane.places)
     assert drawn == pytest.approx(model.scores(data.points)[:, 0], abs=1e-6)
     assert np.std(plane.places, axis=1) == pytest.approx([1, 1], abs=1e-4)
@@ -185,4 +185,4 @@ def test_generated_shapes_are_separable_as_their_notes_say(name, separable):
 def test_the_decision_view_of_values_that_overflow_is_empty():
     data, model = random_case(0, 3, 2, "quadratic")
     huge = Dataset(data.points * 1e300, data.labels, data.features, data.classes)
-    assert not np.isfinite(Cloud(huge, "quadratic").plane(model).places).any()
+    assert not np.isfinite(Cloud(huge, "quadratic").by_weights(model).places).any()

@@ -14,10 +14,11 @@ from scipy.special import expit, softmax
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.document.project import new_project
 from perceptron_gui.explain.equation import equation_lines
-from perceptron_gui.explain.step_lines import step_lines
+from perceptron_gui.explain.kinds import step_lines
+from perceptron_gui.explain.weight_table import BLANK
 from perceptron_gui.files.exports import export_model
 from perceptron_gui.geometry.blend import alike, blend
-from perceptron_gui.geometry.grid_scores import grid_scores
+from perceptron_gui.geometry.grid_scores import grid_layers
 from perceptron_gui.geometry.projection import FeaturePlane
 from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.settings import Settings
@@ -26,7 +27,7 @@ from perceptron_gui.plots.charts.network_diagram import NetworkDiagram
 from perceptron_gui.plots.paint.theme import LIGHT
 from perceptron_gui.runs.run import Run
 from perceptron_gui.session.frame import Frame
-from perceptron_gui.ui.panels.weight_table import BLANK, weight_table
+from perceptron_gui.ui.panels.weight_table import weight_table
 from tests.written import value_of
 
 ACTIVATIONS = {"tanh": np.tanh, "sigmoid": expit, "relu": lambda z: z.clip(0)}
@@ -68,7 +69,7 @@ def test_it_predicts_as_its_exports_do(deep, tmp_path):
 def test_the_plane_shades_its_scores_and_glides_through_every_layer(deep):
     data = Dataset(POINTS, np.zeros(len(POINTS), np.uint8), deep.features, deep.classes)
     x, y = POINTS.T
-    grid = grid_scores(deep, FeaturePlane(data, (0, 1), np.zeros(2)), x, y)
+    grid = grid_layers(deep, FeaturePlane(data, (0, 1), np.zeros(2)), x, y)[-1]
     assert pytest.approx(scores_by_hand(deep, POINTS)) == grid.diagonal(axis1=1, axis2=2).T
     other = deep.with_layers(deep.layers[0], 3 * deep.layers[1], deep.layers[2])
     assert blend(deep, other, 0.5).layers[1] == pytest.approx(2 * deep.layers[1])

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from perceptron_gui.document.edits import shift_points
 from perceptron_gui.document.project import new_project
-from perceptron_gui.explain.separability import explain
+from perceptron_gui.explain.why import explain
 from perceptron_gui.learning.settings import OPTIONS, Settings
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.timeline import trained

@@ -6,7 +6,7 @@ from sklearn.svm import SVC
 
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.data.generators import Generation
-from perceptron_gui.explain.separability import explain
+from perceptron_gui.explain.why import explain
 from perceptron_gui.learning.settings import Settings
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy.optimize import linprog, nnls
 
 from perceptron_gui.base.errors import Cancelled, InputError
-from perceptron_gui.explain.separability import explain
+from perceptron_gui.explain.why import explain
 from perceptron_gui.learning.inputs import InputSpace
 from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.settings import OPTIONS, Settings

@@ -7,14 +7,14 @@ import pytest
 
 from perceptron_gui.document.project import new_project
 from perceptron_gui.geometry.blend import alike, blend
-from perceptron_gui.geometry.grid_scores import grid_scores
+from perceptron_gui.geometry.grid_scores import grid_layers, kernel_grid
 from perceptron_gui.geometry.projection import Cloud, FeaturePlane
 from perceptron_gui.geometry.regions import grid_nodes, monomials, thinned
 from perceptron_gui.learning.presets import settings_for
+from perceptron_gui.plots.kinds import surface_of
 from perceptron_gui.plots.paint.viewport import Viewport
 from perceptron_gui.plots.plane.probe import score_lines
 from perceptron_gui.plots.plane.shading import shading_of
-from perceptron_gui.plots.plane.surface import surface_of
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.timeline import Timeline
 from tests.engine.cases import cloud
@@ -64,7 +64,9 @@ def test_the_grid_has_the_models_own_scores(options, features, axes):
     model, plane = model_of(data, **options), FeaturePlane(data, axes, np.linspace(2, 0, features))
     x, y = np.linspace(-2, 3, 150), np.linspace(4, -1, 31)
     nodes = np.array([plane.point_at(across, down) for down in y for across in x])
-    sampled = grid_scores(model, plane, x, y).reshape(3, -1).T
+    is_kernel = options["rule"] == "kernel"
+    grid = kernel_grid(model, plane, x, y) if is_kernel else grid_layers(model, plane, x, y)[-1]
+    sampled = grid.reshape(3, -1).T
     np.testing.assert_allclose(sampled, model.scores(nodes), atol=1e-6)
 
 
@@ -98,7 +100,7 @@ def test_where_every_relu_is_silent_the_tie_setting_decides(tie):
 def test_the_decision_view_has_each_point_in_the_region_of_its_guess(options, classes):
     data = points(4, classes)
     model = model_of(data, **options)
-    view = Cloud(data, "none").plane(model)
+    view = Cloud(data, "none").by_scores(model)
     drawn = view.class_scores @ monomials(*view.places)
     assert drawn.argmax(axis=0).tolist() == model.guesses(data.points).tolist()
     if classes == 2:
@@ -144,7 +146,7 @@ def test_a_point_with_a_missing_value_has_no_place_in_the_decision_view(classes)
     data = points(4, classes)
     model, holed = model_of(data, rule="kernel"), data.points.copy()
     holed[7, 2] = np.nan
-    x, _ = Cloud(replace(data, points=holed), "none").plane(model).places
+    x, _ = Cloud(replace(data, points=holed), "none").by_scores(model).places
     assert np.flatnonzero(~np.isfinite(x)).tolist() == [7]
 
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import linprog, nnls
 
-from perceptron_gui.explain.separability import explain
+from perceptron_gui.explain.why import explain
 from perceptron_gui.learning.rules import RULES
 from perceptron_gui.learning.settings import OPTIONS, Settings
 from perceptron_gui.runs.run import Run

@@ -9,7 +9,8 @@ from perceptron_gui.cli.parser import Parser
 from perceptron_gui.cli.work import Work, read_work
 from perceptron_gui.explain.advice.offers import Advice
 from perceptron_gui.explain.advice.trying import FULL_BUDGET
-from perceptron_gui.explain.separability import BOUND_DOES_NOT_APPLY, explain
+from perceptron_gui.explain.separability import BOUND_DOES_NOT_APPLY
+from perceptron_gui.explain.why import explain
 from perceptron_gui.text.numbers import plain
 
 

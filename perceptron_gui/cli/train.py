@@ -14,7 +14,7 @@ from perceptron_gui.cli.work import Work, check_outputs, diverged, read_work, tr
 from perceptron_gui.explain.advice.shortcomings import shortcoming, wrong_by_guessing
 from perceptron_gui.explain.advice.trying import QUICK_BUDGET
 from perceptron_gui.explain.equation import equation_latex, equation_text, too_long_to_read
-from perceptron_gui.explain.separability import explain
+from perceptron_gui.explain.why import explain
 from perceptron_gui.files.exports import (
     HISTORY_FORMATS,
     MODEL_FORMATS,

@@ -14,7 +14,7 @@ import numpy as np
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.errors import InputError, Progress, unwatched
-from perceptron_gui.explain.model_kinds import kind_of
+from perceptron_gui.explain.kinds import explainer_for
 from perceptron_gui.explain.separability import Verdict
 from perceptron_gui.learning.inputs import InputSpace
 from perceptron_gui.learning.model import Model, Outcome, learnt_of
@@ -31,7 +31,7 @@ def rule_obstacle(model: Model) -> str:
     """Say why the proof is not drawn for a model's settings, whatever the points; or nothing."""
     settings, classes = model.settings, len(model.classes)
     rule = settings.rule_for(classes)
-    if reason := kind_of(model).no_proof:
+    if reason := explainer_for(settings).no_proof:
         return reason
     if not rule.converges:
         return "The proof needs a rule that moves only on mistakes. This one moves on every point."

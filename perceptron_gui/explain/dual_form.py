@@ -6,7 +6,7 @@ from perceptron_gui.base.arrays import Floats, Indices
 from perceptron_gui.explain.wording import Wording
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.runs.snapshot import Snapshot
-from perceptron_gui.text.numbers import counted, show
+from perceptron_gui.text.numbers import show
 
 _MOST_POINTS = 4
 _MOST_ENTRIES = 4
@@ -16,8 +16,6 @@ def dual_form(snapshot: Snapshot) -> str:
     """Write the sum in the units that the rule trains in, or nothing if it keeps no counts."""
     if snapshot.alpha is None:
         return ""
-    if not snapshot.model.is_linear:
-        return _kernel_form(snapshot, snapshot.alpha)
     settings, space = snapshot.model.settings, snapshot.space
     wording, symbols = Wording(settings, snapshot.run.data.classes), settings.symbols
     # A course whose outputs are 0 and 1 has no letter for ±1.
@@ -38,14 +36,6 @@ def dual_form(snapshot: Snapshot) -> str:
     total = _vector(space.from_data_units(snapshot.model.learnt[0])[0], settings)
     line = " = ".join(filter(None, (symbols.weights, formula, numbers, total)))
     return f"{line}, for standardized {symbols.inputs}" if settings.standardize else line
-
-
-def _kernel_form(snapshot: Snapshot, counts: Indices) -> str:
-    """Write the sum of a kernel, which has no weights to add up."""
-    settings = snapshot.model.settings
-    symbols, bias = settings.symbols, " + 1" if settings.bias else ""
-    formula = symbols.written(f"z = Σ {symbols.count} t [K(xⱼ, x){bias}]")
-    return f"{formula}, over the {counted(int(np.count_nonzero(counts)), 'point')} with a mistake"
 
 
 def _terms(snapshot: Snapshot, counts: Indices) -> str:

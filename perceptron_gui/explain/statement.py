@@ -12,6 +12,7 @@ from perceptron_gui.text.numbers import USABLE_DIGITS, counted, show
 
 Statement = dict[str, str]
 """A sentence or two on each topic, in reading order."""
+GIVEN_START = "As given in row 0."
 
 _MOST_LISTED = 7
 _LONGEST_NAME = 24
@@ -29,14 +30,14 @@ _KEPT = {
 }
 
 
-def statement(wording: Wording, inputs: Sequence[str]) -> Statement:
-    """State each convention that applies to the run. `inputs` names the terms."""
+def statement(wording: Wording, start: str, score: str) -> Statement:
+    """State each convention that applies to the run. Each kind of model words two of them."""
     settings = wording.settings
     topics = {
         "Rule": _rule(wording),
         "Rate": _rate(wording),
-        "Start": _start(wording, len(inputs)),
-        "Score": _score(wording, inputs),
+        "Start": start,
+        "Score": score,
         "Guess": _guess(wording),
         "Classes": _classes(wording),
         "Order": _order(wording),
@@ -95,7 +96,7 @@ def _rule(wording: Wording) -> str:
             notes.append(f"{symbol} = {_number(getattr(settings, meaning))}.")
         elif meaning:
             notes.append(symbols.written(f"{symbol} = {meaning}."))
-    if not wording.has_one_neuron and not settings.has("hidden", 2):
+    if not wording.has_one_neuron and rule.learns_classes_apart:
         notes.append("Each class has a neuron, which learns that class against the rest.")
     formula = f"{wording.learnt} ← {wording.learnt} + {added}"
     return " ".join([f"{rule.title}: {formula} {rule.when}.", *notes])
@@ -109,40 +110,29 @@ def _rate(wording: Wording) -> str:
     return f"{wording.symbols.rate} = {_number(wording.settings.rate)}."
 
 
-def _start(wording: Wording, terms: int) -> str:
+def weights_start(wording: Wording, terms: int) -> str:
     settings, symbols = wording.settings, wording.symbols
-    if settings.alpha or (isinstance(settings.init, tuple) and settings.has("hidden", 2)):
-        return "As given in row 0."
-    if settings.named_rule.learnt == "α":
-        return f"Every {symbols.count} is 0."
+    if settings.alpha:
+        return GIVEN_START
     if settings.init == "zeros":
         return "Every weight is 0."
     if isinstance(settings.init, str):
         return f"Random weights from seed {settings.seed}, given in row 0."
-    if settings.standardize or not wording.has_one_neuron or terms >= _MOST_LISTED:
-        return "As given in row 0."
+    is_one_vector = settings.named_rule.is_linear and wording.has_one_neuron
+    if settings.standardize or not is_one_vector or terms >= _MOST_LISTED:
+        return GIVEN_START
     given = symbols.arranged([0.0, *settings.init][-terms - 1 :], settings.bias)
     return f"{symbols.weights} = {_vector(map(_number, given))}."
 
 
-def _score(wording: Wording, inputs: Sequence[str]) -> str:
-    settings, symbols = wording.settings, wording.symbols
+def input_notes(settings: Settings) -> list[str]:
+    """List the sentences that follow any kind of model's score."""
     notes = [] if settings.bias else ["There is no bias."]
-    if settings.standardize:
-        notes.append("The inputs are standardized.")
-    if settings.has("hidden", 2):
-        units = counted(settings.hidden, f"hidden {settings.activation} unit")
-        return " ".join(
-            [f"{units}, then sigmoid outputs o, with the {settings.loss} loss.", *notes]
-        )
-    if settings.has("kernel", 2):
-        gamma = "chosen to suit the points" if settings.gamma is None else _number(settings.gamma)
-        power = f", c is {_number(settings.coef0)} and the degree is {settings.degree}"
-        kernel = f"K is the {settings.kernel} kernel, whose γ is {gamma}"
-        kernel += power * (settings.kernel == "polynomial")
-        term = "(K + 1)" if settings.bias else "K"
-        total = f"{symbols.score} = Σ {symbols.count} {symbols.truth} {term}"
-        return " ".join([f"{total} over the points. {kernel}.", *notes])
+    return [*notes, "The inputs are standardized."] if settings.standardize else notes
+
+
+def linear_score(wording: Wording, inputs: Sequence[str]) -> str:
+    settings, symbols, notes = wording.settings, wording.symbols, input_notes(wording.settings)
     weights, point = (
         _vector(symbols.arranged(names, settings.bias))
         for names in (symbols.weight_names(len(inputs)), [_number(settings.bias_input), *inputs])

@@ -25,9 +25,7 @@ class Wording:
     @property
     def learnt(self) -> str:
         """The symbol for what the rule changes."""
-        return (
-            self.symbols.count if self.settings.named_rule.learnt == "α" else self.symbols.weights
-        )
+        return self.symbols.written(self.settings.named_rule.learnt)
 
     @cached_property
     def may_be_undecided(self) -> bool:

@@ -16,8 +16,9 @@ from perceptron_gui.data.classes import class_order
 from perceptron_gui.data.words import words_document, words_from
 from perceptron_gui.files.atomic import atomic_write
 from perceptron_gui.learning.inputs import without_ignored_bias
-from perceptron_gui.learning.model import Kernel, Model, Outcome, Training, layer_prefixes
+from perceptron_gui.learning.model import Model, Outcome, Training, layer_prefixes
 from perceptron_gui.learning.settings import DEFAULTS, OPTIONS, Settings
+from perceptron_gui.learning.terms import FEATURES, Kernel
 from perceptron_gui.text.names import shortened
 
 FORMAT = "perceptron-gui/model"
@@ -187,15 +188,15 @@ def _model(document: Document) -> Model:
     if document["version"] == 1:
         shapes = settings.layer_shapes(len(features), len(classes))
         settings = without_ignored_bias(settings, shapes)
-    shapes, kernel = settings.layer_shapes(len(features), len(classes)), None
+    shapes, terms = settings.layer_shapes(len(features), len(classes)), FEATURES
     if settings.has("kernel", len(classes)):
-        kernel = _kernel(document, len(features))
-        shapes = [(settings.weight_rows(len(classes)), 1 + len(kernel.points))]
+        terms = _kernel(document, len(features))
+        shapes = [(settings.weight_rows(len(classes)), 1 + len(terms.points))]
     sections = [prefix.replace("_", ".") for prefix in layer_prefixes(len(shapes))]
     layers = tuple(_layer(document, *each) for each in zip(sections, shapes, strict=True))
     training = _training(document, classes) if "training" in document else None
     words = words_from(document.get("words", {}), features)
-    return Model(features, classes, settings, layers, kernel, training=training, words=words)
+    return Model(features, classes, settings, layers, terms, training=training, words=words)
 
 
 def _layer(document: Document, prefix: str, shape: tuple[int, int]) -> Floats:

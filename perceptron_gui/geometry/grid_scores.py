@@ -16,11 +16,9 @@ _FAINTEST_POWER = -350.0
 
 
 @np.errstate(all="ignore")
-def grid_scores(model: Model, plane: FeaturePlane, x: Floats, y: Floats) -> Floats:
-    """Return the scores, indexed by output, y and x. What overflows is left as it comes."""
-    if not (kernel := model.kernel):
-        return grid_layers(model, plane, x, y)[-1]
-    own = kernel.scaled_points
+def kernel_grid(model: Model, plane: FeaturePlane, x: Floats, y: Floats) -> Floats:
+    """Return a kernel's scores, indexed by output, y and x. An overflow is left as it comes."""
+    kernel, own = model.kernel, model.kernel.scaled_points
     held = kernel.scaled(plane.origin)
     # With one feature, y is a feature on which all points agree.
     sides = [(np.zeros(len(own)), np.zeros(len(y)))] * 2
@@ -33,6 +31,7 @@ def grid_scores(model: Model, plane: FeaturePlane, x: Floats, y: Floats) -> Floa
     )
 
 
+@np.errstate(all="ignore")
 def grid_layers(model: Model, plane: FeaturePlane, x: Floats, y: Floats) -> list[Floats]:
     """Return the `layer_values` over a grid, each indexed by unit, y and x."""
     # The features that are held count as a bias, so that thousands cost no more than two.

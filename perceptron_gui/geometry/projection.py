@@ -133,9 +133,8 @@ class Cloud:
         return np.fmax.reduce(np.abs(self._terms)) if np.isnan(largest).any() else largest
 
     @_quietly
-    def plane(self, model: Model) -> DecisionPlane | Wheel:
-        if not model.is_linear:
-            return self._by_scores(model)
+    def by_weights(self, model: Model) -> DecisionPlane | Wheel:
+        """Lay the points out along a linear model's weights."""
         if len(model.classes) > 3 and model.matrix.any():
             return wheel_of(model, self._points, self._terms, self._largest)
         gaps = per_class(model.matrix) - per_class(model.matrix)[0]
@@ -158,11 +157,12 @@ class Cloud:
         caption = "exact for every feature" if gaps.any() else "no boundary yet"
         return DecisionPlane((x, y), scores, names, f"Decision view: {caption}")
 
-    def _by_scores(self, model: Model) -> DecisionPlane | Wheel:
+    @_quietly
+    def by_scores(self, model: Model) -> DecisionPlane | Wheel:
         """Place each point by its own scores, since no flat cut holds a curved boundary."""
         if model.is_blank:
             zeros = np.zeros((model.outputs, 1 + len(self._spread.mean)))
-            return self.plane(model.with_layers(zeros))
+            return self.by_weights(model.with_layers(zeros))
         scores, guesses = _scores_and_guesses(model, self._points)
         if model.outputs > 1:
             return wheel_of_scores(scores, guesses)

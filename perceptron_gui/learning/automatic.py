@@ -16,6 +16,7 @@ from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.data.terms import Lift, term_count, terms
 from perceptron_gui.learning.inputs import within_limits
 from perceptron_gui.learning.settings import Settings, described
+from perceptron_gui.learning.setups import setup_class
 from perceptron_gui.text.numbers import counted, rounded_down
 
 CHOOSABLE = frozenset({"standardize", "rate", "epochs", "hidden"})
@@ -23,13 +24,10 @@ MOST_UNITS = 32
 
 _MARKS_AN_EXERCISE = frozenset({"rate", "init", "preset"})
 _VALUES_AT_ONCE = 1 << 17
-_MOST_HANDY_TERMS, _MOST_HANDY_POINTS = 9, 16
-_FEWEST_EPOCHS, _USUAL_EPOCHS, _MOST_EPOCHS = 5, 100, 2_000
+_MOST_HANDY_TERMS = 9
+_FEWEST_EPOCHS, _MOST_EPOCHS = 5, 2_000
 _MOST_WORK = 3e9
 """A run is planned to take at most this many multiplications, which is a few seconds."""
-_STEPS_FOR_A_NETWORK = 60_000
-_LINEAR_TRAVEL = {"identity": 50, "sigmoid": 300}
-"""The rate times the number of steps that brings a neuron near the bottom of its loss."""
 
 
 def left_automatic(automatic: frozenset[str], given: Collection[str]) -> frozenset[str]:
@@ -99,38 +97,16 @@ def _are_handy(settings: Settings, data: Dataset, mean: Floats, spread: Floats) 
     sizes = np.where(spread > 0, spread, 1.0)
     if len(sizes) > _MOST_HANDY_TERMS or sizes.min() < 0.4 or (np.abs(mean) > 1.01 * sizes).any():
         return False
-    if settings.rule_for(len(data.classes)).is_linear:
-        return bool(sizes.max() <= min(3.0, 3 * sizes.min()))
-    # Hidden units are more particular, so only the likes of a truth table are left alone.
-    return bool(len(data) <= _MOST_HANDY_POINTS and sizes.max() <= 1.01)
+    return setup_class(settings).trains_unscaled(sizes, len(data))
 
 
 def _pace(settings: Settings, data: Dataset, lengths: Floats) -> dict[str, Any]:
     """Choose the rate and the epochs. `lengths` holds each point's ‖x‖²."""
-    rule, count, typical = settings.rule_for(len(data.classes)), len(data), float(lengths.mean())
     width = 1 + term_count(len(data.features), settings.lift)
     shapes = settings.layer_shapes(len(data.features), len(data.classes))
-    work = count * sum(rows * (columns + 40) for rows, columns in shapes) * len(shapes) ** 2
+    work = len(data) * sum(rows * (columns + 40) for rows, columns in shapes) * len(shapes) ** 2
     affordable = min(max(_MOST_WORK / work, _FEWEST_EPOCHS), _MOST_EPOCHS)
-    usual = min(affordable, _USUAL_EPOCHS)
-    if not rule.is_linear:
-        epochs = min(max(usual, _STEPS_FOR_A_NETWORK / max(count, 120)), affordable)
-        rate = min(0.1, 5000 / (epochs * count), 0.2 * width / typical, 1 / typical)
-        return {"rate": rounded_down(rate), "epochs": int(rounded_down(epochs))}
-    # A step on x moves its own score by η‖x‖² times its error, and a sigmoid's slope is at most ¼.
-    is_sigmoid = rule.activation == "sigmoid"
-    travel = _LINEAR_TRAVEL[rule.activation] * min(1.0, width / typical)
-    if rule.batch:
-        steps, rate = 1, (4 if is_sigmoid else 1) / typical
-    elif is_sigmoid:
-        steps, rate = count, 0.5 / typical
-    else:
-        steps, rate = count, min(0.05 / typical, 1 / float(lengths.max()))
-    # Past what it takes to get there, a smaller rate lets the last weights settle.
-    rate = rounded_down(min(rate, travel / (usual * steps)))
-    epochs = min(max(usual, travel / (rate * steps)), affordable)
-    if rule.batch and settings.combine == "sum":
-        rate = rounded_down(rate / count)
+    rate, epochs = setup_class(settings).pace(settings, lengths, width, affordable)
     return {"rate": rate, "epochs": int(rounded_down(epochs))}
 
 

@@ -4,11 +4,8 @@ The terms are a point's features, their lift, or its similarities to stored poin
 has one layer over the features or their lift, and a network has hidden layers before its last.
 """
 
-from collections.abc import Iterable, Sequence, Sized
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
-from functools import cached_property
-from itertools import accumulate, chain, pairwise
 from typing import Self
 
 import numpy as np
@@ -17,13 +14,12 @@ from perceptron_gui.base.arrays import Counts, Floats, Indices, Labels, Mask
 from perceptron_gui.base.errors import InputError, stop_if_cancelled
 from perceptron_gui.base.ties import TOLERANCE, snapped
 from perceptron_gui.data.dataset import Dataset
-from perceptron_gui.data.terms import term_columns, term_names
 from perceptron_gui.data.words import WordColumn
 from perceptron_gui.learning.settings import Settings
-from perceptron_gui.text.markup import subscript
+from perceptron_gui.learning.terms import FEATURES, Kernel, Terms, weighted_sums
+from perceptron_gui.text.names import numbered
 
 _SCORES_AT_ONCE = 1 << 16
-_SIMILARITIES_AT_ONCE = 1 << 18
 _VALUES_AT_ONCE = 1 << 19
 _FEWEST_FOR_PRODUCT = 16
 
@@ -57,49 +53,6 @@ class Training:
 
 
 @dataclass(frozen=True, eq=False)
-class Kernel:
-    """The stored points whose similarities K to a point are that point's terms.
-
-    `points` are in the data's own units, and the kernel sees a point as (x − centre) / scale.
-    """
-
-    points: Floats
-    gamma: float
-    centre: Floats
-    scale: Floats
-
-    @cached_property
-    def scaled_points(self) -> Floats:
-        return self.scaled(self.points)
-
-    def scaled(self, points: Floats) -> Floats:
-        return (points - self.centre) / self.scale
-
-    def similarities(self, points: Floats, settings: Settings) -> Floats:
-        """Return K, with a row for each stored point and a column for each of `points`."""
-        own, others = self.scaled_points, self.scaled(points)
-        total, is_polynomial = np.zeros((len(own), len(others))), settings.kernel == "polynomial"
-        for first, second in zip(own.T[:, :, None], others.T, strict=True):
-            total += first * second if is_polynomial else np.square(first - second)
-        if is_polynomial:
-            return np.asarray((self.gamma * total + settings.coef0) ** settings.degree)
-        return np.exp(-self.gamma * total)
-
-    def sums(self, layer: Floats, points: Floats, settings: Settings) -> tuple[Floats, Floats]:
-        """Return what `weighted_sums` would over the similarities, but a block at a time."""
-        # A missing value must show, even while no point is stored.
-        scores = layer[:, :1] + np.where(np.isnan(points).any(axis=1), np.nan, 0.0)
-        sizes, block = np.abs(scores), _SIMILARITIES_AT_ONCE // max(len(self.points), 1)
-        for start in range(0, len(points), block):
-            stop_if_cancelled()
-            rows = slice(start, start + block)
-            similar = self.similarities(points[rows], settings)
-            scores[:, rows] += np.einsum("rs,sp->rp", layer[:, 1:], similar)
-            sizes[:, rows] += np.einsum("rs,sp->rp", np.abs(layer[:, 1:]), np.abs(similar))
-        return scores, sizes
-
-
-@dataclass(frozen=True, eq=False)
 class Model:
     """Layers of weights that score points. It sums in the order that the training loop does."""
 
@@ -108,8 +61,7 @@ class Model:
     settings: Settings
     layers: tuple[Floats, ...]
     """A matrix for each layer, in the data's own units. A row is a unit: its bias, then weights."""
-    kernel: Kernel | None = None
-    """The stored points, if the terms are similarities. The weights are then α t for each."""
+    terms: Terms = FEATURES
     training: Training | None = field(default=None, kw_only=True)
     words: tuple[WordColumn, ...] = field(default=(), kw_only=True)
     """The columns of words that some features of an exported model stand for."""
@@ -127,9 +79,15 @@ class Model:
             layers = (*learnt[:-1], output)
         return cls(data.features, data.classes, settings, layers, _learnt=learnt)
 
-    def with_layers(self, *layers: Floats, kernel: Kernel | None = None) -> "Model":
+    def with_layers(self, *layers: Floats, terms: Terms = FEATURES) -> "Model":
         """Return a model of the same features, classes and settings, with other numbers."""
-        return Model(self.features, self.classes, self.settings, layers, kernel)
+        return Model(self.features, self.classes, self.settings, layers, terms)
+
+    @property
+    def kernel(self) -> Kernel:
+        """The terms of a model that is known to be a kernel's. Its weights are α t for each."""
+        assert isinstance(self.terms, Kernel)
+        return self.terms
 
     @property
     def hidden_layers(self) -> tuple[Floats, ...]:
@@ -156,7 +114,7 @@ class Model:
     @property
     def start(self) -> Floats | None:
         """The numbers that `init` takes to start a run from here. A kernel has none."""
-        return None if self.kernel else np.concatenate(self.learnt, axis=None)
+        return np.concatenate(self.learnt, axis=None) if self.terms.are_features else None
 
     @property
     def outputs(self) -> int:
@@ -166,7 +124,7 @@ class Model:
     @property
     def is_linear(self) -> bool:
         """Whether each score is one weight vector times the features or their lift."""
-        return not (self.hidden_layers or self.kernel)
+        return self.terms.are_features and not self.hidden_layers
 
     @property
     def is_flat(self) -> bool:
@@ -181,27 +139,23 @@ class Model:
     @property
     def input_names(self) -> list[list[str]]:
         """The names of what each layer multiplies: the terms, then hidden units h1, h2 and on."""
-        terms = term_names(self.features, self.settings.lift)
-        if self.kernel:
-            [terms] = _numbered("K", [len(self.kernel.points)], self.features)
-        return [terms, *_numbered("h", [*map(len, self.hidden_layers)], self.features)]
+        terms = self.terms.names(self.features, self.settings)
+        return [terms, *numbered("h", [*map(len, self.hidden_layers)], self.features)]
 
     def numbers(self) -> dict[str, Floats]:
         """Return copies of all the numbers, under the names that Python and the exports use."""
         numbers = {"weights": self.weights, "bias": self.bias}
-        for prefix, layer in zip(
-            layer_prefixes(len(self.layers)), self.hidden_layers, strict=False
-        ):
+        for prefix, layer in zip(layer_prefixes(len(self.layers)), self.layers[:-1], strict=False):
             numbers |= {f"{prefix}weights": layer[:, 1:], f"{prefix}bias": layer[:, 0]}
-        for part in fields(self.kernel) if self.kernel else ():
-            numbers[f"kernel_{part.name}"] = getattr(self.kernel, part.name)
+        numbers |= self.terms.numbers()
         # Adding 0 turns −0 into 0.
         return {name: np.asarray(values + 0.0) for name, values in numbers.items()}
 
     @property
     def has_softmax(self) -> bool:
         """Whether the outputs are a softmax of all the scores, rather than each of its own."""
-        return bool(self.hidden_layers) and self.outputs > 1 and self.settings.loss != "squared"
+        are_joint = self.has_probabilities and not self.settings.named_rule.learns_classes_apart
+        return are_joint and self.outputs > 1 and self.settings.loss != "squared"
 
     @property
     def has_probabilities(self) -> bool:
@@ -228,22 +182,13 @@ class Model:
         shares = self.outputs_of(scores - np.minimum(scores.max(axis=1, keepdims=True) + 50, 0))
         return np.asarray(shares / shares.sum(axis=1, keepdims=True))
 
-    def layer_sums(self, terms: Iterable[Floats], count: int) -> list[tuple[Floats, Floats]]:
-        """Return the `weighted_sums` of each layer, given a column of `count` values for each term.
-
-        The last pair has the scores, and is what `decide` takes.
-        """
-        sums = [weighted_sums(self.layers[0], terms, count)]
-        for layer in self.layers[1:]:
-            values = activated(snapped(*sums[-1]), self.settings.activation)
-            sums.append(weighted_sums(layer, values, count))
-        return sums
-
     def sums(self, points: Floats) -> tuple[Floats, Floats]:
         """Return the scores and the summed sizes of their terms, each with a row an output."""
-        if self.kernel:
-            return self.kernel.sums(self.matrix, points, self.settings)
-        return self.layer_sums(term_columns(points, self.settings.lift), len(points))[-1]
+        sums = self.terms.sums(self.layers[0], points, self.settings)
+        for layer in self.layers[1:]:
+            values = activated(snapped(*sums), self.settings.activation)
+            sums = weighted_sums(layer, values, len(points))
+        return sums
 
     def scores(self, points: Floats) -> Floats:
         """Return a row a point and a column an output. A score that ties with 0 is exactly 0."""
@@ -292,20 +237,6 @@ class Model:
         return scores, sizes
 
 
-def weighted_sums(matrix: Floats, columns: Iterable[Floats], count: int) -> tuple[Floats, Floats]:
-    """Return each unit's sum for `count` points, and the summed sizes of its terms.
-
-    Both have a row a unit. The order of addition is fixed: the bias first, then term by term.
-    """
-    scores = np.repeat(matrix[:, :1], count, axis=1)
-    sizes = np.abs(scores)
-    for weights, column in zip(matrix[:, 1:].T, columns, strict=True):
-        products = weights[:, None] * column
-        scores += products
-        sizes += np.abs(products)
-    return scores, sizes
-
-
 def sigmoids(scores: Floats) -> Floats:
     small = np.exp(-np.abs(scores))
     return np.asarray(np.where(scores >= 0, 1.0, small) / (1.0 + small))
@@ -328,23 +259,6 @@ def learnt_of(matrix: Floats, settings: Settings) -> Floats:
 def layer_prefixes(count: int) -> list[str]:
     """Return what the names of each layer's numbers start with: hidden_, hidden2_ … and nothing."""
     return [*("hidden_" if depth == 1 else f"hidden{depth}_" for depth in range(1, count)), ""]
-
-
-def _unit_numbers(sizes: Iterable[int]) -> list[range]:
-    """Number the units of some layers from 1, going on from each layer to the next."""
-    return [range(*ends) for ends in pairwise(accumulate(sizes, initial=1))]
-
-
-def unit_names(layers: Iterable[Sized]) -> list[list[str]]:
-    """Name the units of some hidden layers for the screen: h₁, h₂ and on."""
-    return [[f"h{subscript(n)}" for n in numbers] for numbers in _unit_numbers(map(len, layers))]
-
-
-def _numbered(letter: str, sizes: Sequence[int], taken: Sequence[str]) -> list[list[str]]:
-    """Name the units of some layers. The letter is doubled if a name is `taken`."""
-    names = [[f"{letter}{number}" for number in numbers] for numbers in _unit_numbers(sizes)]
-    is_free = set(taken).isdisjoint(chain(*names))
-    return names if is_free else _numbered(letter + letter[0], sizes, taken)
 
 
 def decide(scores: Floats, sizes: Floats, tie_is_positive: bool) -> Labels:

@@ -46,8 +46,8 @@ class Notation:
     def written(self, formula: str) -> str:
         """Put the book's symbol in place of each standard one that stands alone."""
         own = self.weights, self.inputs, self.score, self.truth, self.guess
-        symbols = dict(zip("wxztyηθ", (*own, self.rate, self.threshold), strict=True))
-        return re.sub(r"(?<![a-z])[wxztyηθ](?![a-z])", lambda found: symbols[found[0]], formula)
+        symbols = dict(zip("wxztyηθα", (*own, self.rate, self.threshold, self.count), strict=True))
+        return re.sub(r"(?<![a-z])[wxztyηθα](?![a-z])", lambda found: symbols[found[0]], formula)
 
     def feature(self, name: str) -> str:
         """Write x1 as the book's first input. Other names are the user's own, and stay."""

@@ -22,7 +22,7 @@ from perceptron_gui.learning.options import (
     Whole,
 )
 from perceptron_gui.learning.rules import RULES
-from perceptron_gui.learning.rules.rule import Ending, Rule
+from perceptron_gui.learning.rules.rule import Ending, ModelKind, Rule
 from perceptron_gui.text.numbers import show
 
 Class = TypeVar("Class")
@@ -315,6 +315,10 @@ class Settings:
     def named_rule(self) -> Rule:
         """The rule of settings that have been through `for_classes`, and so are not "auto"."""
         return RULES[self.rule]
+
+    @property
+    def kind(self) -> ModelKind:
+        return self.rule_for(2).kind
 
     @property
     def arithmetic(self) -> Any:

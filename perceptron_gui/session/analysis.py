@@ -8,7 +8,8 @@ from perceptron_gui.base.errors import Progress
 from perceptron_gui.document.scene import Show
 from perceptron_gui.explain.advice.offers import Advice, Offer
 from perceptron_gui.explain.advice.trying import FULL_BUDGET, advise
-from perceptron_gui.explain.separability import Verdict, explain
+from perceptron_gui.explain.separability import Verdict
+from perceptron_gui.explain.why import explain
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.seeds import Fan, fan_of
 from perceptron_gui.session.document import Document

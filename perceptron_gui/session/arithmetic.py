@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from perceptron_gui.explain.step_lines import Line, step_lines, units_note
+from perceptron_gui.explain.kinds import explainer_for, step_lines
+from perceptron_gui.explain.step_lines import Line
 from perceptron_gui.session.frame import Beat, Frame
 
 STILL_WRONG = "This point is still wrong, which is normal: one update need not be enough."
@@ -29,7 +30,10 @@ def arithmetic_of(frame: Frame, has_pictures: bool = False, digits: int = 6) -> 
         lines = lines[: line_counts[frame.beat]]
     if is_still_wrong(frame):
         return Arithmetic(tuple(lines), STILL_WRONG)
-    return Arithmetic(tuple(lines), "" if has_pictures else units_note(frame.model.settings))
+    settings = frame.model.settings
+    return Arithmetic(
+        tuple(lines), "" if has_pictures else explainer_for(settings).units_note(settings)
+    )
 
 
 def is_still_wrong(frame: Frame) -> bool:

@@ -10,7 +10,7 @@ from perceptron_gui.base.arrays import Indices
 from perceptron_gui.base.limits import MAX_COUNTED_POINTS
 from perceptron_gui.document.project import Project
 from perceptron_gui.learning.model import Model
-from perceptron_gui.learning.setups import sketched_start
+from perceptron_gui.learning.setups import setup_class
 from perceptron_gui.learning.step import Step, Visit
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.snapshot import Snapshot
@@ -44,7 +44,7 @@ class Frame:
         if self.snapshot is not None:
             return self.snapshot.model
         settings = self.run.settings.for_classes(len(self.run.data.classes))
-        return sketched_start(self.run.data, settings)
+        return setup_class(settings).sketched_start(self.run.data, settings)
 
     @property
     def diverged(self) -> bool:

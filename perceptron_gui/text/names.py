@@ -1,9 +1,11 @@
 """Users' names quoted, listed and cut to fit."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence, Sized
 from functools import lru_cache
-from itertools import takewhile
+from itertools import accumulate, chain, pairwise, takewhile
+
+from perceptron_gui.text.markup import subscript
 
 _LONGEST_QUOTE = 60
 
@@ -43,3 +45,20 @@ def _shared_words(names: tuple[str, ...]) -> str:
 def joined(items: Sequence[str]) -> str:
     """Join items as in "a, b and c"."""
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def _unit_numbers(sizes: Iterable[int]) -> list[range]:
+    """Number the units of some layers from 1, going on from each layer to the next."""
+    return [range(*ends) for ends in pairwise(accumulate(sizes, initial=1))]
+
+
+def unit_names(layers: Iterable[Sized]) -> list[list[str]]:
+    """Name the units of some hidden layers for the screen: h₁, h₂ and on."""
+    return [[f"h{subscript(n)}" for n in numbers] for numbers in _unit_numbers(map(len, layers))]
+
+
+def numbered(letter: str, sizes: Sequence[int], taken: Sequence[str]) -> list[list[str]]:
+    """Name the units of some layers. The letter is doubled if a name is `taken`."""
+    names = [[f"{letter}{number}" for number in numbers] for numbers in _unit_numbers(sizes)]
+    is_free = set(taken).isdisjoint(chain(*names))
+    return names if is_free else numbered(letter + letter[0], sizes, taken)

@@ -11,7 +11,7 @@ from PySide6.QtTest import QTest
 
 from perceptron_gui.document import edits
 from perceptron_gui.document.scene import Companion, Show
-from perceptron_gui.explain.separability import explain
+from perceptron_gui.explain.why import explain
 from perceptron_gui.learning.evaluation import evaluate
 from perceptron_gui.runs.cross_validation import cross_validate
 from perceptron_gui.runs.seeds import repeat_run

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from perceptron_gui.explain.separability import explain
+from perceptron_gui.explain.why import explain
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.runs.cross_validation import cross_validate

@@ -156,6 +156,6 @@ def test_a_project_stores_the_numbers_and_reopens_as_automatic(saved):
 def test_a_project_replays_unchanged_if_a_release_would_choose_otherwise(saved, monkeypatch):
     path, project = saved
     assert project.run_settings.epochs == 300
-    monkeypatch.setattr(automatic, "_STEPS_FOR_A_NETWORK", 1)
+    monkeypatch.setattr("perceptron_gui.learning.setups.network._USUAL_STEPS", 1)
     opened = read_project(path).scene.project
     assert (opened.run_settings, opened.choices) == (project.run_settings, [])

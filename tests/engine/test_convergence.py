@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy.optimize import nnls
 
 from perceptron_gui.explain.convergence import ProofTrail, rule_obstacle
-from perceptron_gui.explain.separability import explain
+from perceptron_gui.explain.why import explain
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.timeline import Timeline, trained

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from perceptron_gui.explain.step_lines import step_lines
-from perceptron_gui.explain.step_table import table_for
+from perceptron_gui.explain.kinds import step_lines, table_for
 from perceptron_gui.learning.presets import PRESETS, settings_for
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.timeline import Timeline

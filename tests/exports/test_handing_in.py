@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from perceptron_gui.data.dataset import Dataset
-from perceptron_gui.explain.step_table import table_for
+from perceptron_gui.explain.kinds import table_for
 from perceptron_gui.files.exports import export_steps
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.learning.settings import Settings

@@ -39,7 +39,7 @@ def test_the_plane_keeps_a_whole_picture_until_the_next_is_projected(deciding):
         assert user.frame.step == 700 and user.plane.placement is before
     user.settle()
     assert user.plane.picture.frame is user.frame
-    wanted = Cloud(IRIS, "none").plane(user.frame.model)
+    wanted = Cloud(IRIS, "none").by_weights(user.frame.model)
     assert np.array_equal(user.plane.projection.places, wanted.places)
 
 

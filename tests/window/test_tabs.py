@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QScrollArea
 
 from perceptron_gui import repeat, train
-from perceptron_gui.explain.separability import explain
+from perceptron_gui.explain.why import explain
 from tests.window.driver import accepting, naming
 
 

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtTest import QTest
 
 from perceptron_gui.data.generators import GENERATORS, Generation
-from perceptron_gui.explain.separability import explain
+from perceptron_gui.explain.why import explain
 from perceptron_gui.learning.settings import Settings
 from tests.window.driver import LEFT, accepting, naming
 

@@ -15,7 +15,8 @@ from perceptron_gui.document.edits.fitting import with_class_order
 from perceptron_gui.document.edits.training import start_from, start_from_counts
 from perceptron_gui.document.project import Project
 from perceptron_gui.learning.inputs import InputSpace
-from perceptron_gui.learning.model import Kernel, Model
+from perceptron_gui.learning.model import Model
+from perceptron_gui.learning.terms import Kernel
 
 
 def load_model(project: Project, model: Model) -> Edit:
@@ -41,7 +42,7 @@ def load_model(project: Project, model: Model) -> Edit:
     project = use_features(project, columns).project
     places = [project.used.index(column) for column in columns]
     project = with_class_order(project, labels)
-    if kernel := model.kernel:
+    if isinstance(kernel := model.terms, Kernel):
         project = replace(project, settings=replace(project.settings, gamma=kernel.gamma))
         return start_from_counts(project, _counts(project, model, kernel, columns))
     inputs = [0, *(1 + term for term in term_order(places, model.settings.lift))]

@@ -119,16 +119,9 @@ def adjustments(project: Project, divergence: Divergence | None) -> Iterator[Alt
         yield longer(settings, classes)
     if len(steps := _prerequisites(project)) > 1:
         yield [sum(steps[1:], steps[0])]
-    if settings.has("hidden", classes):
-        yield from _for_a_network(project)
-    elif settings.has("kernel", classes):
-        yield from _for_a_kernel(settings)
-    elif classes > 2 and not (rule.compares_classes and settings.rivals == "top"):
-        cause = "It does better when the true class competes with its strongest rival alone."
-        cause = cause if rule.converges else _GIVES_UP
-        yield [_remedy("kesler", "Kesler’s rule", cause, rule="kesler", rivals="top")]
-    elif not rule.converges:
-        yield [_remedy("perceptron", "Perceptron", _GIVES_UP, rule="online")]
+    yield from _other_options(project)
+    if rule.is_linear:
+        yield from _other_linear_rules(settings, classes)
     if not (rule.has_loss or divergence):
         yield from ([keep] for keep in (_AVERAGED, POCKET) if keep.changes["keep"] != settings.keep)
     # Without a lift, standardizing takes away an offset as well.
@@ -201,22 +194,33 @@ def _suited(project: Project) -> list[Remedy]:
     return [*steps, _epochs(suited.epochs)] if suited.epochs > settings.epochs else steps
 
 
-def _for_a_network(project: Project) -> Iterator[Alternatives]:
-    settings, cause = project.run_settings, "It got stuck on the way from this start."
-    if settings.init != "random":
-        yield [_remedy("seed", "Random start", cause, init="random")]
-    elif not project.test_share:  # Another seed would hold out other points.
-        seeds = [(settings.seed + later) % (MAX_SEED + 1) for later in (1, 2)]
-        yield [_remedy("seed", f"Seed {seed}", cause, seed=seed) for seed in seeds]
-    counts = sorted({min(settings.hidden * times, MOST_UNITS) for times in (2, 4, 8)})
-    yield [_units(count) for count in counts if count > settings.hidden]
-
-
-def _for_a_kernel(settings: Settings) -> Iterator[Alternatives]:
-    if settings.kernel == "polynomial" and settings.coef0 <= 0:
+def _other_options(project: Project) -> Iterator[Alternatives]:
+    """Yield other values for the options that only some rules take."""
+    settings, classes = project.run_settings, len(project.styles)
+    if settings.rule_for(classes).start == "random":
+        cause = "It got stuck on the way from this start."
+        if settings.init != "random":
+            yield [_remedy("seed", "Random start", cause, init="random")]
+        elif not project.test_share:  # Another seed would hold out other points.
+            seeds = [(settings.seed + later) % (MAX_SEED + 1) for later in (1, 2)]
+            yield [_remedy("seed", f"Seed {seed}", cause, seed=seed) for seed in seeds]
+    if settings.has("hidden", classes):
+        counts = sorted({min(settings.hidden * times, MOST_UNITS) for times in (2, 4, 8)})
+        yield [_units(count) for count in counts if count > settings.hidden]
+    if settings.has("coef0", classes) and settings.coef0 <= 0:
         cause = "This kernel lacks the terms of lower degree."
         yield [_remedy("constant", "Constant 1", cause, coef0=1.0)]
-    if settings.kernel == "gaussian" and settings.gamma:
+    if settings.has("gamma", classes) and settings.kernel == "gaussian" and settings.gamma:
         gammas = [float(f"{settings.gamma * times:.12g}") for times in (10, 100, 1000)]
         cause = "The kernel is too broad for these points."
         yield [_remedy("gamma", f"Gamma {show(gamma)}", cause, gamma=gamma) for gamma in gammas]
+
+
+def _other_linear_rules(settings: Settings, classes: int) -> Iterator[Alternatives]:
+    rule = settings.rule_for(classes)
+    if classes > 2 and not (rule.compares_classes and settings.rivals == "top"):
+        cause = "It does better when the true class competes with its strongest rival alone."
+        cause = cause if rule.converges else _GIVES_UP
+        yield [_remedy("kesler", "Kesler’s rule", cause, rule="kesler", rivals="top")]
+    elif not rule.converges:
+        yield [_remedy("perceptron", "Perceptron", _GIVES_UP, rule="online")]

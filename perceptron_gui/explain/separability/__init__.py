@@ -1,4 +1,4 @@
-"""This package says whether a run can converge, and why. Start at `verdict.explain`.
+"""This package says whether weights can separate points. Start at `verdict.linear_verdict`.
 
 `deciding` finds weights that separate the points, or a `witness` that none do. Both come from the
 `solver`, which works on `constraints`. Then `margins` and `guarantees` say how soon a run
@@ -6,7 +6,7 @@ converges, and `wording` writes the sentence.
 """
 
 from perceptron_gui.explain.separability.margins import Ruler
-from perceptron_gui.explain.separability.verdict import Verdict, explain
+from perceptron_gui.explain.separability.verdict import Verdict
 from perceptron_gui.explain.separability.wording import BOUND_DOES_NOT_APPLY, length_text
 
-__all__ = ["BOUND_DOES_NOT_APPLY", "Ruler", "Verdict", "explain", "length_text"]
+__all__ = ["BOUND_DOES_NOT_APPLY", "Ruler", "Verdict", "length_text"]

@@ -1,28 +1,18 @@
 """The answer to "why is mine not converging?", with its proof."""
 
 from dataclasses import dataclass, field
-from itertools import count
-
-import numpy as np
 
 from perceptron_gui.base.arrays import NO_ROWS, Floats, Indices
-from perceptron_gui.base.errors import Progress, unwatched
-from perceptron_gui.data.classes import require_two_classes
-from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.data.terms import term_count
 from perceptron_gui.explain.separability import wording
 from perceptron_gui.explain.separability.deciding import MAX_UNKNOWNS, Finding, find
 from perceptron_gui.explain.separability.guarantees import (
-    Doubt,
     bound_applies,
     doubt_about,
     slowness_of,
 )
 from perceptron_gui.explain.separability.margins import Ruler, measure, ruler_of
 from perceptron_gui.explain.separability.setup import Setup
-from perceptron_gui.explain.separability.witness import clashing_rows
-from perceptron_gui.learning.inputs import InputSpace, within_limits
-from perceptron_gui.learning.settings import Settings
 
 
 @dataclass(frozen=True, slots=True, eq=False, kw_only=True)
@@ -55,60 +45,12 @@ class Verdict:
     """The class that the witness cannot set apart from the rest, where each has a neuron."""
 
 
-def explain(data: Dataset, settings: Settings, progress: Progress = unwatched) -> Verdict:
-    require_two_classes(data)
-    pauses = count(1)
-
-    def pause() -> None:
-        # The length of a search is not known beforehand, so the share only creeps towards 1.
-        progress(1 - 500 / (500 + next(pauses)))
-
-    # A search that overflows gives an answer that fails its check.
-    with np.errstate(all="ignore"):
-        verdict = _judge(Setup(data, settings.for_classes(len(data.classes)), pause))
-    progress(1.0)
-    return verdict
-
-
-def _judge(setup: Setup) -> Verdict:
-    # Values that no run accepts are refused here too.
-    InputSpace.fit(setup.data, setup.changed(standardize=False).settings)
-    if len(clash := clashing_rows(setup.data, setup.pause)):
-        sentence = wording.clashing(setup, clash)
-        return Verdict(separable=False, sentence=sentence, witness=clash)
-    if not setup.rule.is_linear:
-        return _curved(setup)
+def linear_verdict(setup: Setup) -> Verdict:
+    """Judge a linear model, on points that do not clash."""
     finding = find(setup)
     if finding.separable is None:
         return _undecided(setup)
-    return _separable(setup) if finding.separable else _inseparable(setup, finding)
-
-
-def _curved(setup: Setup) -> Verdict:
-    """Judge a network or a kernel, on points that do not clash. No bound is claimed for these."""
-    settings = setup.settings
-    if settings.has("hidden", len(setup.data.classes)):
-        straight = find(setup.changed(rule="auto", bias=True)).separable
-        return Verdict(separable=None, sentence=wording.network(straight, settings.hidden))
-    if settings.kernel == "gaussian":
-        return Verdict(separable=True, sentence=wording.gaussian(setup))
-    # With a constant above 0, the kernel is a product of all the terms up to its degree.
-    if settings.coef0 > 0 and settings.degree <= 2:
-        same = setup.changed(
-            rule="online", bias=True, lift="none" if settings.degree == 1 else "quadratic"
-        )
-        if within_limits(setup.data, same.settings.lift):
-            finding = find(same)
-            if finding.separable:
-                sentence = (
-                    wording.doubtful(same, Doubt.SKIPPED_ROWS)
-                    if setup.skips_rows
-                    else wording.converges(same, None)
-                )
-                return Verdict(separable=True, sentence=sentence)
-            if finding.separable is not None:
-                return _inseparable(same, finding)
-    return Verdict(separable=None, sentence=wording.polynomial(setup))
+    return _separable(setup) if finding.separable else inseparable_verdict(setup, finding)
 
 
 def _undecided(setup: Setup) -> Verdict:
@@ -139,7 +81,7 @@ def _separable(setup: Setup) -> Verdict:
     )
 
 
-def _inseparable(setup: Setup, finding: Finding) -> Verdict:
+def inseparable_verdict(setup: Setup, finding: Finding) -> Verdict:
     bias_can = finding.needs_origin and bool(find(setup.changed(bias=True)).separable)
     kesler_can = setup.against_the_rest and bool(find(setup.changed(rule="kesler")).separable)
     return Verdict(

@@ -80,41 +80,6 @@ def doubtful(setup: Setup, doubt: Doubt) -> str:
     return f"{_separable(setup)}, but {doubt}."
 
 
-def gaussian(setup: Setup) -> str:
-    opening = "A Gaussian kernel can separate any points that do not coincide"
-    if setup.skips_rows:
-        return f"{opening}, but {Doubt.SKIPPED_ROWS}."
-    return (
-        f"{opening}, so the run converges given enough epochs. It may only learn the points "
-        "by heart: points that are held out for testing would show that."
-    )
-
-
-def polynomial(setup: Setup) -> str:
-    if setup.settings.coef0 <= 0:
-        return (
-            f"With a constant of {show(setup.settings.coef0)}, this kernel cannot draw every curve "
-            "of its degree, and nothing promises that a run converges."
-        )
-    return (
-        f"This kernel draws curves of degree {setup.settings.degree}. If one of them separates the "
-        "classes, a long enough run finds it. A Gaussian kernel can separate any of these points."
-    )
-
-
-def network(straight: bool | None, units: int) -> str:
-    bending = "but hidden units can bend it" if units > 1 else "and one hidden unit cannot bend it"
-    opening = {
-        True: "These classes need no hidden layer: straight boundaries can keep them apart. ",
-        False: f"No straight boundary can keep these classes apart, {bending}. ",
-        None: "",
-    }[straight]
-    return (
-        f"{opening}Backpropagation only follows the slope from its start, so nothing promises "
-        "that it gets every point right."
-    )
-
-
 def slow(setup: Setup, slowness: Slowness) -> str:
     if slowness.shifts:
         features = setup.data.features

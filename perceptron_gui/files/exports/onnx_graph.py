@@ -1,6 +1,7 @@
 """A model as an ONNX graph in double precision. Importing this needs the onnx extra."""
 
 import json
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,9 @@ from perceptron_gui.base.ties import TOLERANCE
 from perceptron_gui.data.terms import terms
 from perceptron_gui.data.words import words_document
 from perceptron_gui.files.exports.formats import choices_of
-from perceptron_gui.learning.model import Kernel, Model
+from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.settings import Settings
+from perceptron_gui.learning.terms import Kernel
 
 # These versions are old enough for most runtimes in use.
 _OPSET = 13
@@ -37,9 +39,10 @@ class _Graph:
         return output
 
 
-def onnx_bytes(model: Model) -> bytes:
+def onnx_bytes(model: Model, sums: Callable[[_Graph, Model, list[str]], tuple[str, str]]) -> bytes:
+    """Build the graph. `sums` adds the scores and sizes of `Model.sums`, given the columns."""
     graph, choices = _Graph(), choices_of(model)
-    scores, sizes = _sums(graph, model)
+    scores, sizes = sums(graph, model, _columns(graph, "X", len(model.features)))
     snapped = graph.apply(
         "Where",
         _is_tie(graph, graph.apply("Abs", scores), sizes),
@@ -78,11 +81,7 @@ def onnx_bytes(model: Model) -> bytes:
     return bytes(document.SerializeToString())
 
 
-def _sums(graph: _Graph, model: Model) -> tuple[str, str]:
-    """Add the scores and the summed sizes of their terms, as `Model.sums` has them."""
-    columns = _columns(graph, "X", len(model.features))
-    if model.kernel:
-        return _kernel_sums(graph, model, model.kernel, columns)
+def layer_sums(graph: _Graph, model: Model, columns: list[str]) -> tuple[str, str]:
     columns = [
         graph.apply("Mul", *(columns[feature] for feature in term))
         if term[1:]
@@ -116,13 +115,11 @@ def _layer(graph: _Graph, matrix: Floats, columns: list[str]) -> tuple[str, str]
     return scores, sizes
 
 
-def _kernel_sums(
-    graph: _Graph, model: Model, kernel: Kernel, columns: list[str]
-) -> tuple[str, str]:
-    if not len(kernel.points):
+def kernel_sums(graph: _Graph, model: Model, columns: list[str]) -> tuple[str, str]:
+    if not len(model.kernel.points):
         # Runtimes differ over empty tensors.
         return _layer(graph, np.column_stack([model.bias, np.zeros(model.outputs)]), columns[:1])
-    similar = _similarities(graph, kernel, model.settings, columns)
+    similar = _similarities(graph, model.kernel, model.settings, columns)
 
     def summed(values: str, weights: Floats, bias: Floats) -> str:
         products = graph.apply("MatMul", values, graph.constant(weights.T))

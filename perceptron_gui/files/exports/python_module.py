@@ -169,7 +169,8 @@ _SHARES = {
 }
 
 
-def module_source(model: Model) -> str:
+def module_source(model: Model, terms: str) -> str:
+    """Write the module. `terms` is the code that gives what the output layer multiplies."""
     choices = choices_of(model)
     kind = choices.get("probabilities")
     words = {
@@ -194,19 +195,25 @@ def module_source(model: Model) -> str:
         words=_WORDS if model.words else "",
         probabilities=_PROBABILITIES.format(_SHARES[kind]) if kind else "",
         decision=_DECISIONS[choices["tie"]],
-        terms=_hidden_layers(model) or _TERMS[choices.get("kernel") or choices["lift"]],
+        terms=terms,
     )
 
 
-def _hidden_layers(model: Model) -> str:
-    """Write the code that takes a point through each hidden layer, or nothing if there is none."""
+def lift_code(model: Model) -> str:
+    return _TERMS[model.settings.lift]
+
+
+def kernel_code(model: Model) -> str:
+    return _TERMS[model.settings.kernel]
+
+
+def hidden_code(model: Model) -> str:
     *prefixes, _ = layer_prefixes(len(model.layers))
     activation = _ACTIVATIONS[model.settings.activation]
-    code = "".join(
+    return _HIDDEN + "".join(
         _LAYER.format(each.upper(), "return" if each == prefixes[-1] else "values =", activation)
         for each in prefixes
     )
-    return code and _HIDDEN + code
 
 
 def _literal(value: object) -> str:

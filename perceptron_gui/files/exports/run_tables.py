@@ -8,8 +8,9 @@ from pathlib import Path
 
 from perceptron_gui.base.arrays import Counts, Floats
 from perceptron_gui.base.errors import InputError, Progress, unwatched
+from perceptron_gui.explain.kinds import table_for
 from perceptron_gui.explain.statement import Statement
-from perceptron_gui.explain.step_table import MISTAKE, Cell, Row, rows, table_for
+from perceptron_gui.explain.step_table import MISTAKE, Cell, Row, rows
 from perceptron_gui.files.atomic import atomic_write
 from perceptron_gui.files.exports.formats import HISTORY_FORMATS, TABLE_FORMATS, checked_suffix
 from perceptron_gui.files.exports.latex_table import latex_table

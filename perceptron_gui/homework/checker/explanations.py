@@ -4,7 +4,8 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
-from perceptron_gui.explain.step_lines import Line, step_lines
+from perceptron_gui.explain.kinds import step_lines
+from perceptron_gui.explain.step_lines import Line
 from perceptron_gui.homework.checker import wording
 from perceptron_gui.homework.checker.answer.readings import Reading
 from perceptron_gui.homework.checker.conventions import STOPS, courses

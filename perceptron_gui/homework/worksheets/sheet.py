@@ -10,8 +10,9 @@ import numpy as np
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.data.classes import require_two_classes
 from perceptron_gui.explain.equation import weights_text
+from perceptron_gui.explain.kinds import table_for
 from perceptron_gui.explain.statement import Statement
-from perceptron_gui.explain.step_table import Cell, Row, rows, table_for
+from perceptron_gui.explain.step_table import Cell, Row, rows
 from perceptron_gui.learning.loop.schedules import SHUFFLES
 from perceptron_gui.learning.loop.shuffle import draw
 from perceptron_gui.learning.model import Model

@@ -7,8 +7,7 @@ other kernel is such a product after some lift of the features.
 from typing import NamedTuple
 
 from perceptron_gui.base.arrays import Floats
-from perceptron_gui.learning.loop.kernel import KernelSums
-from perceptron_gui.learning.rules.rule import Ending, Rule
+from perceptron_gui.learning.rules.rule import Ending, ModelKind, Rule
 
 
 class KernelPerceptron(NamedTuple):
@@ -31,6 +30,6 @@ RULES = (
         ending=Ending.CLEAN_EPOCH,
         arithmetic=KernelPerceptron,
         by_sign=True,
-        layout=KernelSums,
+        kind=ModelKind.KERNEL,
     ),
 )

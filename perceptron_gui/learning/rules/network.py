@@ -13,7 +13,7 @@ from perceptron_gui.learning.loop.learner import Learner
 from perceptron_gui.learning.loop.network import NetworkWeights
 from perceptron_gui.learning.loop.scores import guess, is_undecided, score, target
 from perceptron_gui.learning.loop.state import OUTPUT, Recipe, Record
-from perceptron_gui.learning.rules.rule import Ending, Rule
+from perceptron_gui.learning.rules.rule import Ending, ModelKind, Rule
 
 
 class Backpropagation(NamedTuple):
@@ -75,7 +75,7 @@ RULES = (
         ending=Ending.LIMIT,
         arithmetic=Backpropagation,
         activation="sigmoid",
-        layout=NetworkWeights,
+        kind=ModelKind.NETWORK,
         start="random",
     ),
 )

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Any, Literal
 
-from perceptron_gui.learning.loop.linear import LinearWeights
 from perceptron_gui.learning.options import Option
 
 LINEAR = frozenset({"rate", "epochs", "order", "init", "bias_input", "lift"})
@@ -20,6 +19,14 @@ class Ending(Enum):
     CLEAN_EPOCH = auto()
     ONE_EPOCH = auto()
     LIMIT = auto()
+
+
+class ModelKind(Enum):
+    """What a rule learns: one layer of weights, a count for each point, or several layers."""
+
+    LINEAR = auto()
+    KERNEL = auto()
+    NETWORK = auto()
 
 
 @dataclass(frozen=True, slots=True, eq=False, kw_only=True)
@@ -51,7 +58,7 @@ class Rule:
 
     Such a run cannot diverge, and its weights are exactly 0 where they cancel on paper.
     """
-    layout: type = LinearWeights
+    kind: ModelKind = ModelKind.LINEAR
     learnt: str = "w"
     batch: bool = False
     compares_classes: bool = False
@@ -83,7 +90,12 @@ class Rule:
 
     @property
     def is_linear(self) -> bool:
-        return self.layout is LinearWeights
+        return self.kind is ModelKind.LINEAR
+
+    @property
+    def learns_classes_apart(self) -> bool:
+        """Whether each class has a neuron of its own, which learns that class against the rest."""
+        return hasattr(self.arithmetic, "gain")
 
     @property
     def always_moves(self) -> bool:

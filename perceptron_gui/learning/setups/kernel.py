@@ -7,15 +7,25 @@ import numpy as np
 from perceptron_gui.base.arrays import Floats, Indices
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.base.limits import MAX_COUNTED_POINTS
+from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.learning.loop.kernel import KernelSums
 from perceptron_gui.learning.loop.measures import WrongCounter
-from perceptron_gui.learning.model import Kernel, Model
+from perceptron_gui.learning.model import Model
+from perceptron_gui.learning.settings import Settings
 from perceptron_gui.learning.setups.linear import RunSetup
 from perceptron_gui.learning.step import Visit
+from perceptron_gui.learning.terms import Kernel
 from perceptron_gui.text.numbers import plain
 
 
 class KernelSetup(RunSetup):
+    @staticmethod
+    def sketched_start(data: Dataset, settings: Settings) -> Model:
+        centre, scale = np.zeros(len(data.features)), np.ones(len(data.features))
+        kernel = Kernel(data.points[:0], settings.gamma or 1.0, centre, scale)
+        bias = np.zeros((settings.weight_rows(len(data.classes)), 1))
+        return Model(data.features, data.classes, settings, (bias,), kernel)
+
     def new_layout(self) -> KernelSums:
         for points, kind in ((self.data, "training"), (self.test, "test")):
             if len(points) > MAX_COUNTED_POINTS:

@@ -11,7 +11,7 @@ from perceptron_gui.base.arrays import Floats, Indices, Labels
 from perceptron_gui.base.errors import stop_if_cancelled
 from perceptron_gui.base.ties import snapped
 from perceptron_gui.data.dataset import Dataset
-from perceptron_gui.learning.inputs import InputSpace
+from perceptron_gui.learning.inputs import InputSpace, given_layers
 from perceptron_gui.learning.loop.epochs import Loop
 from perceptron_gui.learning.loop.learner import EachNeuron, Learner
 from perceptron_gui.learning.loop.linear import LinearWeights
@@ -23,10 +23,14 @@ from perceptron_gui.learning.rules.rule import Ending
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.learning.setups.rows import schedule_for, starting_counts
 from perceptron_gui.learning.step import Visit
+from perceptron_gui.text.numbers import rounded_down
 
 DIVERGING_GAIN = 1e6
 """A run has diverged once a gain is this many times the largest error at the start."""
+USUAL_EPOCHS = 100
 
+_TRAVEL = {"identity": 50, "sigmoid": 300}
+"""The rate times the number of steps that brings a neuron near the bottom of its loss."""
 _WORK_PER_CHUNK = 6_000_000
 """A chunk of training has about this many multiplications: a few milliseconds, compiled."""
 _WORK_PER_POINT = 24
@@ -60,7 +64,7 @@ class RunSetup:
         units = [count for count, _ in self.shapes[:-1]] + [self.outputs]
         spare = Record.of(units, self.points.inputs.shape[1])
         arithmetic = settings.arithmetic
-        judge = EachNeuron(arithmetic) if hasattr(arithmetic, "gain") else arithmetic
+        judge = EachNeuron(arithmetic) if rule.learns_classes_apart else arithmetic
         self.loop = Loop(
             learner=Learner(judge, layout, self.points, recipe),
             schedule=schedule_for(settings, rows),
@@ -80,6 +84,38 @@ class RunSetup:
         )
         self._work = self.work_per_point(weights) + _WORK_PER_POINT
         self.points_per_chunk = max(1, _WORK_PER_CHUNK // self._work)
+
+    @staticmethod
+    def sketched_start(data: Dataset, settings: Settings) -> Model:
+        """Return as much of the starting model as is known without looking at the points."""
+        shapes = settings.layer_shapes(len(data.features), len(data.classes))
+        return Model.of(data, settings, *given_layers(settings, shapes))
+
+    @staticmethod
+    def trains_unscaled(spreads: Floats, count: int) -> bool:
+        """Tell whether `count` points near 0 need no scaling, given the spread of each term."""
+        return bool(spreads.max() <= min(3.0, 3 * spreads.min()))
+
+    @staticmethod
+    def pace(settings: Settings, lengths: Floats, width: int, most: float) -> tuple[float, float]:
+        """Choose a rate and up to `most` epochs, given each point's ‖x‖² over `width` inputs."""
+        rule, count, typical = settings.named_rule, len(lengths), float(lengths.mean())
+        usual = min(most, USUAL_EPOCHS)
+        # A step on x moves its own score by η‖x‖² times its error, and σ's slope is at most ¼.
+        is_sigmoid = rule.activation == "sigmoid"
+        travel = _TRAVEL[rule.activation] * min(1.0, width / typical)
+        if rule.batch:
+            steps, rate = 1, (4 if is_sigmoid else 1) / typical
+        elif is_sigmoid:
+            steps, rate = count, 0.5 / typical
+        else:
+            steps, rate = count, min(0.05 / typical, 1 / float(lengths.max()))
+        # Past what it takes to get there, a smaller rate lets the last weights settle.
+        rate = rounded_down(min(rate, travel / (usual * steps)))
+        epochs = min(max(usual, travel / (rate * steps)), most)
+        if rule.batch and settings.combine == "sum":
+            rate = rounded_down(rate / count)
+        return rate, epochs
 
     def new_layout(self) -> Any:
         return LinearWeights()

@@ -8,10 +8,27 @@ from perceptron_gui.base.errors import InputError
 from perceptron_gui.learning.inputs import given_layers
 from perceptron_gui.learning.loop.activations import ACTIVATIONS
 from perceptron_gui.learning.loop.network import NetworkWeights
-from perceptron_gui.learning.setups.linear import RunSetup
+from perceptron_gui.learning.settings import Settings
+from perceptron_gui.learning.setups.linear import USUAL_EPOCHS, RunSetup
+from perceptron_gui.text.numbers import rounded_down
+
+_USUAL_STEPS = 60_000
+_MOST_UNSCALED_POINTS = 16
 
 
 class NetworkSetup(RunSetup):
+    @staticmethod
+    def trains_unscaled(spreads: Floats, count: int) -> bool:
+        # Hidden units are particular, so only the likes of a truth table are left alone.
+        return bool(count <= _MOST_UNSCALED_POINTS and spreads.max() <= 1.01)
+
+    @staticmethod
+    def pace(settings: Settings, lengths: Floats, width: int, most: float) -> tuple[float, float]:
+        count, typical = len(lengths), float(lengths.mean())
+        epochs = min(max(USUAL_EPOCHS, _USUAL_STEPS / max(count, 120)), most)
+        rate = min(0.1, 5000 / (epochs * count), 0.2 * width / typical, 1 / typical)
+        return rounded_down(rate), epochs
+
     def new_layout(self) -> NetworkWeights:
         units, widths = np.array(self.shapes, np.intp).T.copy()
         starts = np.append(0, (units * widths).cumsum())

@@ -11,9 +11,9 @@ from perceptron_gui.base.arrays import Floats, Indices, Labels
 from perceptron_gui.document.scene import Bounds
 from perceptron_gui.geometry.grid_scores import layer_values
 from perceptron_gui.geometry.projection import per_class
-from perceptron_gui.learning.model import Model, unit_names
+from perceptron_gui.learning.model import Model
 from perceptron_gui.plots.paint.viewport import span
-from perceptron_gui.text.names import short_names
+from perceptron_gui.text.names import short_names, unit_names
 
 _RANGES = {"tanh": (-1.0, 1.0), "sigmoid": (0.0, 1.0)}
 

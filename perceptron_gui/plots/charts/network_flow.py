@@ -8,13 +8,13 @@ import numpy as np
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.data.dataset import sample_of
 from perceptron_gui.geometry.grid_scores import grid_layers
-from perceptron_gui.learning.model import unit_names
 from perceptron_gui.learning.step import Visit
 from perceptron_gui.plots.charts.neuron_flow import shown_outputs
 from perceptron_gui.plots.charts.panes import has_reached, shown_visit
 from perceptron_gui.plots.paint.viewport import Viewport, span
 from perceptron_gui.plots.picture import feature_plane
 from perceptron_gui.session.frame import Beat, Frame
+from perceptron_gui.text.names import unit_names
 
 _NODES = 32
 _MOST_INPUTS = 6

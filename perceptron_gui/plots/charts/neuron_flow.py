@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from perceptron_gui.base.arrays import NO_ROWS, Floats
-from perceptron_gui.explain.equation import pretty_terms
+from perceptron_gui.explain.equation_style import pretty_terms
 from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.step import Visit
 from perceptron_gui.plots.charts.panes import has_reached, shown_visit
@@ -44,10 +44,9 @@ def shown_outputs(model: Model, visit: Visit | None) -> tuple[int, ...]:
     return tuple(range(min(model.outputs, _MOST_SUMS)))
 
 
-def flow_of(frame: Frame, room: int) -> Flow:
-    """Gather what the neuron shows, with `room` for so many inputs."""
+def judged(flow: Flow, frame: Frame) -> Flow:
+    """Add the scores and the verdict to a flow, as far as the beats have come."""
     model, step = frame.model, frame.shown_step
-    flow = (_kernel_flow if model.kernel else _linear_flow)(frame, model, room)
     is_judged = step and step.visit and has_reached(frame, Beat.VERDICT)
     return replace(
         flow,
@@ -57,7 +56,9 @@ def flow_of(frame: Frame, room: int) -> Flow:
     )
 
 
-def _linear_flow(frame: Frame, model: Model, room: int) -> Flow:
+def linear_flow(frame: Frame, room: int) -> Flow:
+    """Gather what flows into the neuron, with `room` for so many inputs."""
+    model = frame.model
     weights, inputs = model.learnt[0], None
     if (step := frame.shown_step) and step.visit:
         weights, inputs = step.before, step.visit.inputs
@@ -68,13 +69,10 @@ def _linear_flow(frame: Frame, model: Model, room: int) -> Flow:
     return Flow(weights, names, shown_outputs(model, shown_visit(frame)), remarks, inputs, after)
 
 
-def _kernel_flow(frame: Frame, model: Model, room: int) -> Flow:
+def kernel_flow(frame: Frame, room: int) -> Flow:
     """Show the similarities to the stored points as the inputs, the most influential first."""
-    step, rows, bias = (
-        frame.shown_step,
-        shown_outputs(model, shown_visit(frame)),
-        model.settings.bias,
-    )
+    model, step, bias = frame.model, frame.shown_step, frame.model.settings.bias
+    rows = shown_outputs(model, shown_visit(frame))
     if step and step.visit:
         points = np.flatnonzero(step.before[:, 1:].any(axis=0))
         layer = step.before[:, np.append(0, 1 + points)]

@@ -7,11 +7,11 @@ from PySide6.QtGui import QPainter, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.arrays import Floats
-from perceptron_gui.explain.model_kinds import kind_of
 from perceptron_gui.learning.model import Model
 from perceptron_gui.plots.charts.descent import Descent
 from perceptron_gui.plots.charts.panes import FittingChart
 from perceptron_gui.plots.charts.solutions import Solutions
+from perceptron_gui.plots.kinds import drawing_for
 from perceptron_gui.plots.paint.strokes import Key, draw_sentence
 from perceptron_gui.plots.paint.theme import Theme
 from perceptron_gui.plots.paint.viewport import Viewport, span
@@ -23,7 +23,7 @@ from perceptron_gui.session.session import Session
 
 def weight_space_obstacle(frame: Frame) -> str:
     model = frame.model
-    if reason := kind_of(model).no_weight_space:
+    if reason := drawing_for(model).no_weight_space:
         return reason
     features, plain = len(model.features), model.outputs == 1 and model.is_flat
     if not model.settings.named_rule.has_loss:

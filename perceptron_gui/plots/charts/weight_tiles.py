@@ -4,12 +4,12 @@ import numpy as np
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.data.pixels import Pixels
-from perceptron_gui.explain.model_kinds import kind_of
-from perceptron_gui.learning.model import Model, unit_names
+from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.step import Step
+from perceptron_gui.plots.kinds import drawing_for
 from perceptron_gui.plots.paint.tiles import Tile
 from perceptron_gui.session.frame import Frame
-from perceptron_gui.text.names import short_names
+from perceptron_gui.text.names import short_names, unit_names
 
 _MOST_TEMPLATES = 32
 _MOST_MOVED = 2
@@ -17,19 +17,8 @@ _MOST_MOVED = 2
 
 def templates(frame: Frame, pixels: Pixels, marked: bool) -> tuple[list[Tile], str]:
     """Return a tile for each unit of the first layer, all on one scale, and a title for them."""
-    model, count = frame.model, len(pixels.used)
-    weights, title = model.layers[0][:, 1:], kind_of(model).tiles_title
-    if kernel := model.kernel:
-        # A kernel has no weight for a pixel, but it has the pictures that it got wrong.
-        weights = weights @ (kernel.points - kernel.points.sum(0) / max(len(kernel.points), 1))
-    else:
-        weights = weights[:, :count]
-        if model.settings.lift != "none":
-            title += ", without the products"
-        elif model.settings.standardize:
-            title += ", standardized"
-        if frame.snapshot is not None:  # In the data's units, a seldom inked pixel would glare.
-            weights = weights * frame.snapshot.space.scale[:count]
+    model = frame.model
+    weights, title = drawing_for(model).pixel_weights(frame, len(pixels.used))
     if len(weights) > _MOST_TEMPLATES:
         title += f" ({_MOST_TEMPLATES} of {len(weights)})"
     step = frame.last_step if marked and frame.rests_on_a_step else None
@@ -47,7 +36,7 @@ def step_tiles(frame: Frame, step: Step, pixels: Pixels) -> list[Tile]:
     if visit is not None:
         caption = f"row {frame.run.row_numbers[visit.point]:,}"
         tiles.append(Tile(pixels.inked(data.points[visit.point]), caption))
-    if model.kernel or model.settings.lift != "none":
+    if not model.terms.are_features or model.settings.lift != "none":
         return tiles
     layer = step.layers[0]
     before, after, gains = layer.before[:, 1:], layer.after[:, 1:], _gains(step)

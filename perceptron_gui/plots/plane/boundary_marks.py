@@ -10,11 +10,11 @@ from perceptron_gui.explain.equation import weights_text
 from perceptron_gui.geometry.projection import FeaturePlane
 from perceptron_gui.geometry.regions import runs_along
 from perceptron_gui.learning.model import Model
+from perceptron_gui.plots.kinds import surface_of
 from perceptron_gui.plots.paint.strokes import Key, draw_edges
 from perceptron_gui.plots.paint.theme import Theme, pen
 from perceptron_gui.plots.paint.viewport import Viewport
 from perceptron_gui.plots.plane.marks import Boundary
-from perceptron_gui.plots.plane.surface import surface_of
 
 _DASH, _DOT = Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
 _HIDDEN_WITHIN = 2.5

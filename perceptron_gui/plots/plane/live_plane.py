@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QWidget
 from perceptron_gui.base.arrays import NO_ROWS
 from perceptron_gui.document import edits
 from perceptron_gui.document.scene import Bounds, Scene, Show, View
-from perceptron_gui.explain.model_kinds import kind_of
 from perceptron_gui.geometry.blend import alike, blend
 from perceptron_gui.learning.model import Model
 from perceptron_gui.plots.glide import has_time_to_glide, new_glide
+from perceptron_gui.plots.kinds import drawing_for
 from perceptron_gui.plots.paint.markers import ring, stamp_one
 from perceptron_gui.plots.paint.tiles import Tile
 from perceptron_gui.plots.paint.viewport import Viewport, is_drawable
@@ -216,7 +216,7 @@ class LivePlane(Plane):
         """Work the user's own toggle, so that the menu tells the truth, and put it back after."""
         options, unasked = (
             self._session.options,
-            kind_of(self._session.playback.frame.model).sizes_points,
+            drawing_for(self._session.playback.frame.model).sizes_points,
         )
         if unasked != self._sizes_unasked:
             self._sizes_unasked, is_on = unasked, Show.COUNTS in options.shown

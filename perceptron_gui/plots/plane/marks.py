@@ -13,6 +13,7 @@ from perceptron_gui.document.project import Project
 from perceptron_gui.document.scene import Show
 from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.settings import Settings
+from perceptron_gui.plots.kinds import drawing_for
 from perceptron_gui.plots.picture import Picture, has_neuron_a_class
 from perceptron_gui.session.frame import Frame
 
@@ -64,7 +65,7 @@ def marks_of(picture: Picture, marker_rows: Indices, model: Model) -> Marks:
     `model` is the moving one as drawn, which may be on its way from one step to the next.
     """
     frame, boundaries, has_vectors = picture.frame, _boundaries(picture), model.is_linear
-    has_slopes = bool(frame.model.weights.any()) if has_vectors else not frame.model.is_blank
+    has_slopes = drawing_for(model).has_slopes(frame.model)
     marks = Marks(
         wrong_rows=_wrong_rows(frame, marker_rows),
         current_row=frame.current_row if frame.rests_on_a_step and not picture.too_fast else None,

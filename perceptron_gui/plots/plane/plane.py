@@ -12,6 +12,7 @@ from perceptron_gui.geometry.projection import DecisionPlane, FeaturePlane
 from perceptron_gui.geometry.regions import Partition, wedges
 from perceptron_gui.geometry.wheel import Wheel, sector_scores
 from perceptron_gui.learning.model import Model
+from perceptron_gui.plots.kinds import surface_of
 from perceptron_gui.plots.paint.chart import Chart
 from perceptron_gui.plots.paint.markers import Marker, class_marker, stamp_one
 from perceptron_gui.plots.paint.strokes import Key, draw_edges, fill_rings
@@ -47,7 +48,7 @@ from perceptron_gui.plots.plane.shading import (
     shading_key,
     shading_of,
 )
-from perceptron_gui.plots.plane.surface import Polynomials, Surface, in_pixels, surface_of
+from perceptron_gui.plots.plane.surface import Polynomials, Surface, in_pixels
 from perceptron_gui.plots.plane.weight_marks import (
     draw_origin_axes,
     draw_vectors,

@@ -1,12 +1,12 @@
 """The classes' scores over a viewport, whatever kind of model gives them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.data.terms import Lift
-from perceptron_gui.geometry.grid_scores import grid_scores
 from perceptron_gui.geometry.projection import FeaturePlane, per_class
 from perceptron_gui.geometry.regions import (
     Partition,
@@ -65,12 +65,10 @@ def in_pixels(weights: Floats, plane: FeaturePlane, view: Viewport, lift: Lift =
     return np.asarray(view.scores(plane.polynomials(weights[None], lift))[0])
 
 
-def surface_of(model: Model, plane: FeaturePlane, view: Viewport) -> Surface:
-    """Return a model's scores over the view. They are all 0 if they would overflow."""
-    if model.is_linear:
-        return Polynomials(view.scores(plane.scores(model.matrix, model.settings.lift)), view)
+def sampled(model: Model, view: Viewport, scores: Callable[[Floats, Floats], Floats]) -> Samples:
+    """Sample the view, given the `scores` over a grid of x and y. All are 0 if they overflow."""
     (columns, rows), (dx, dy) = grid_nodes(view.width, view.height), view.per_pixel
-    values = per_class(grid_scores(model, plane, view.left + columns * dx, view.top + rows * dy))
+    values = per_class(scores(view.left + columns * dx, view.top + rows * dy))
     if not (np.abs(values) < HUGE).all():
         values = np.zeros_like(values)
     return Samples(values, view, model.outputs == 1 and model.settings.tie_is_positive)

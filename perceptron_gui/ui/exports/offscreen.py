@@ -10,8 +10,8 @@ from PySide6.QtCore import QAbstractAnimation, Qt
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.document.scene import Companion, Lecture, Scene, Show
-from perceptron_gui.explain.model_kinds import kind_of
 from perceptron_gui.plots.charts.error_chart import ErrorChart
+from perceptron_gui.plots.kinds import drawing_for
 from perceptron_gui.plots.paint.theme import Theme
 from perceptron_gui.plots.picture import Picture
 from perceptron_gui.plots.plane.plane import Plane
@@ -76,7 +76,7 @@ class OffscreenPanes(QWidget):
         session.playback.set_speed(1)  # Nothing is left out for being too fast to read.
         session.playback.show_only(frame)
         if scene_run.scene.display is None:
-            session.options.show(Show.COUNTS, kind_of(frame.model).sizes_points)
+            session.options.show(Show.COUNTS, drawing_for(frame.model).sizes_points)
         self.show()
 
     def add(self, plot: str, size: tuple[int, int], theme: Theme) -> QWidget:

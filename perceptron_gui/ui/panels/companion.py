@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QTabBar, QToolButton, QWidget
 
 from perceptron_gui.document.scene import Companion
-from perceptron_gui.explain.model_kinds import kind_of
+from perceptron_gui.plots.kinds import drawing_for
 from perceptron_gui.session.session import Session
 from perceptron_gui.ui.companions import COMPANIONS
 from perceptron_gui.ui.widgets.controls import control, scale_font, tip
@@ -60,7 +60,7 @@ class CompanionPanel(QFrame):
                 for index, (name, entry) in enumerate(COMPANIONS.items()):
                     self.switch.setTabVisible(index, name == chosen or entry.applies(frame))
                 self.switch.setCurrentIndex(names.index(chosen))
-            title = kind_of(frame.model).diagram_title
+            title = drawing_for(frame.model).diagram_title
             self.switch.setTabText(names.index(Companion.NEURON), title)
         self.setVisible(chosen is not None)
 

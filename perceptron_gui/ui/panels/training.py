@@ -135,7 +135,7 @@ class TrainingPanel(QWidget):
         for index, name in enumerate(self._rules):
             rule = replace(settings, rule=name).rule_for(len(classes))
             line = Wording(replace(settings, rule=rule.name), classes).rule_in_a_line()
-            if len(classes) > 2 and not rule.compares_classes and "hidden" not in rule.options:
+            if len(classes) > 2 and rule.learns_classes_apart:
                 line += "; a neuron a class"
             lines[name] = f"{rule.title}: {line}" if name == "auto" else line
             self.rule.setItemData(index, tip(lines[name]), Qt.ItemDataRole.ToolTipRole)

@@ -18,11 +18,12 @@ from PySide6.QtWidgets import (
 
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.document import edits
+from perceptron_gui.explain.weight_table import BLANK, MOST_WRITTEN_TERMS
 from perceptron_gui.plots.paint.theme import tint
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.session import Session
 from perceptron_gui.text.numbers import parse_number, show
-from perceptron_gui.ui.panels.weight_table import BLANK, MOST_TERMS, kept_note, weight_table
+from perceptron_gui.ui.panels.weight_table import kept_note, weight_table
 from perceptron_gui.ui.widgets.controls import scale_font, table_view, tip
 from perceptron_gui.ui.widgets.grid_model import DISPLAY, EDIT, GridModel, Index
 from perceptron_gui.ui.widgets.layouts import STRETCH, column, label, row
@@ -184,7 +185,9 @@ class WeightsPanel(QFrame):
         # A kernel's rows come and go, and the panel should not grow with each.
         rows = _FEWEST_ROWS if table.biases is None else min(len(table.rows), _MOST_ROWS)
         wraps = (
-            bool(table.heading) and len(table.rows) == 1 + MOST_TERMS and table.biases is not None
+            bool(table.heading)
+            and len(table.rows) == 1 + MOST_WRITTEN_TERMS
+            and table.biases is not None
         )
         lines = 2 + rows + (keep != "last") + wraps
         if lines != self._lines:

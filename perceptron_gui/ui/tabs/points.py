@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHeaderView
 
 from perceptron_gui.base.arrays import NO_ROWS
 from perceptron_gui.document.project import Project
-from perceptron_gui.explain.dual_form import dual_form
+from perceptron_gui.explain.kinds import explainer_for
 from perceptron_gui.plots.paint.markers import class_icon
 from perceptron_gui.session.frame import counts_obstacle
 from perceptron_gui.session.session import Session
@@ -47,7 +47,7 @@ class PointsTab(Tab):
             self._show_points(frame.project, has_counts)
         self.grid.show_counts(frame.counts if has_counts else NO_ROWS)
         if frame.snapshot is not None:
-            self.sum.setText(dual_form(frame.snapshot))
+            self.sum.setText(explainer_for(frame.model.settings).dual_form(frame.snapshot))
         self.sum.setVisible(has_counts and not self.session.playback.obstacle)
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -5,7 +5,7 @@ import html
 from PySide6.QtGui import QResizeEvent, QTextOption
 from PySide6.QtWidgets import QFrame, QTextEdit
 
-from perceptron_gui.explain.model_kinds import kind_of
+from perceptron_gui.explain.kinds import explainer_for
 from perceptron_gui.plots.charts.tile_strip import TileStrip
 from perceptron_gui.plots.charts.weight_tiles import step_tiles
 from perceptron_gui.plots.paint.tiles import Tile
@@ -75,7 +75,7 @@ class StepTab(Tab):
 
     def _html(self, worked: Arithmetic) -> str:
         theme, rows = self.look.theme, []
-        stacked = self._presented and not kind_of(self.frame.model).has_short_line_names
+        stacked = self._presented and not explainer_for(self.frame.run.settings).has_short_names
         for line in worked.lines:
             name, text = html.escape(line.name), html.escape(line.text)
             name_style = "font-size: small; padding-top: 8px" if stacked else "white-space: pre"

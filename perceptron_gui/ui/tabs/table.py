@@ -8,8 +8,9 @@ from PySide6.QtGui import QAction, QHideEvent
 from PySide6.QtWidgets import QTableView, QWidget
 
 from perceptron_gui.base.errors import Progress
+from perceptron_gui.explain.kinds import table_for
 from perceptron_gui.explain.statement import Statement, in_brief
-from perceptron_gui.explain.step_table import MISTAKE, Row, rows, table_for
+from perceptron_gui.explain.step_table import MISTAKE, Row, rows
 from perceptron_gui.plots.paint.theme import tint
 from perceptron_gui.runs.timeline import Timeline
 from perceptron_gui.session.frame import Frame

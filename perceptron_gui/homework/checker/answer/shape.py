@@ -1,10 +1,10 @@
-"""The numbers that an answer consists of. Only this file of the checker asks the kind of rule."""
+"""The numbers that an answer consists of."""
 
 from dataclasses import dataclass
 from typing import Self
 
+from perceptron_gui.explain.kinds import explainer_for
 from perceptron_gui.runs.run import Run
-from perceptron_gui.text.numbers import counted
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,18 +20,8 @@ class AnswerShape:
 
     @classmethod
     def of(cls, run: Run) -> Self:
-        settings, data = run.settings, run.data
-        layers = settings.layer_shapes(len(data.features), len(data.classes))
-        if settings.rule_for(len(data.classes)).is_linear:
-            [(neurons, width)] = layers
-            weights = "the bias and " * settings.bias + counted(width - 1, "weight")
-            each = f", for each of {neurons} classes" if neurons > 1 else ""
-            return cls(neurons, width, True, f"These points need {weights}{each}.")
-        if width := sum(rows * columns for rows, columns in layers):
-            order = "each hidden unit’s, then each output’s, with the bias first"
-            return cls(1, width, False, f"For this network, give all {width:,} weights: {order}.")
-        wanted = f"For a kernel, give the count α of each of the {len(data):,} points."
-        return cls(1, len(data), False, wanted)
+        neurons, width, wanted = explainer_for(run.settings).wanted_answer(run)
+        return cls(neurons, width, run.settings.rule_for(len(run.data.classes)).is_linear, wanted)
 
     @property
     def sizes(self) -> list[int]:

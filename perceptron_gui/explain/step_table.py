@@ -1,19 +1,32 @@
-"""The columns of a step table, in the symbols and order of its course."""
+"""A run as a table with a row a step, in the symbols and order of its course."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.data.terms import term_names
-from perceptron_gui.explain.statement import Statement, statement
+from perceptron_gui.explain.statement import Statement, linear_score, statement, weights_start
 from perceptron_gui.explain.wording import Wording
 from perceptron_gui.learning.notation import Item
 from perceptron_gui.learning.step import Step, Visit
 from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.timeline import Timeline
 
 Cell = str | int | float
+MISTAKE = "✗"
+
+
+class Row(NamedTuple):
+    number: int
+    cells: list[Cell]
+    mistaken: bool
+
+    def label(self, mark: str = MISTAKE) -> str:
+        return f"{mark} {self.number}" if self.mistaken else str(self.number)
 
 
 class StepTable:
@@ -59,7 +72,7 @@ class StepTable:
 
     @property
     def statement(self) -> Statement:
-        return statement(self._wording, self._terms)
+        return statement(self._wording, self._start_in_words(), self._score_in_words())
 
     @property
     def first_learnt(self) -> int:
@@ -91,6 +104,12 @@ class StepTable:
             return [step.epoch, *[""] * (len(self.header) - len(learnt) - 1), *learnt]
         point = int(self._run.row_numbers[visit.point])
         return [step.epoch, point, *numbers(visit.inputs[1:]), *self._answers(visit), *learnt]
+
+    def _start_in_words(self) -> str:
+        return weights_start(self._wording, len(self._terms))
+
+    def _score_in_words(self) -> str:
+        return linear_score(self._wording, self._terms)
 
     def _start(self, first: Step) -> list[Cell]:
         return self._cells(*(layer.before for layer in first.layers))
@@ -153,6 +172,14 @@ class StepTable:
 
     def _cells(self, *layers: Floats) -> list[Cell]:
         return [value for row in chain(*layers) for value in self._arranged(numbers(row))]
+
+
+def rows(table: StepTable, timeline: Timeline, first: int, last: int) -> Iterator[Row]:
+    """Yield rows `first` to `last`, where row 0 is the start. This moves the cursor."""
+    if first == 0:
+        yield from (Row(0, table.start_row(step), False) for step in timeline.steps(1, 1))
+    for step in timeline.steps(first, last):
+        yield Row(step.number, table.row(step), bool(step.mistakes))
 
 
 def numbers(values: Floats) -> list[Cell]:

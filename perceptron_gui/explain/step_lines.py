@@ -1,4 +1,4 @@
-"""The lines and phrases that the arithmetic of every rule is written with."""
+"""The lines and phrases that a step is written out with, as on paper. `kinds` has the writers."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats
-from perceptron_gui.explain.step_lines.writer import Line, Writer, listed, unbroken
+from perceptron_gui.explain.step_lines import Line, Writer, listed, unbroken
 from perceptron_gui.learning.step import Visit
 from perceptron_gui.text.numbers import counted
 
