@@ -114,7 +114,7 @@ def one_step(model, point, truth):
         for layer, change in zip(model.layers, changes, strict=True)
     )
     judged = {"truth": truth, "guess": 0, "tied": False, "outputs": (1, 1, 1), "loss": 1.0}
-    visit = Visit(point=0, inputs=inputs[0], layers=passes, **judged)
+    visit = Visit(point=0, inputs=inputs[0], layers=passes, quantities=(), **judged)
     return Step(number=1, epoch=1, place=1, mistakes=1, updated=True, layers=updates, visit=visit)
 
 
