@@ -12,7 +12,7 @@ from perceptron_gui.cli.parser import Parser, comma_list, typed
 from perceptron_gui.files.tables import ReadOptions
 from perceptron_gui.learning.options import Choice, Switch
 from perceptron_gui.learning.presets import PRESETS, settings_for
-from perceptron_gui.learning.settings import DEFAULTS, OPTIONS, Settings, flag
+from perceptron_gui.learning.settings import DEFAULTS, OPTIONS, OWNERS, Settings, flag
 from perceptron_gui.text.numbers import parse_number
 
 
@@ -113,6 +113,8 @@ def _add_training_options(parser: Parser) -> None:
 def _help(name: str) -> str:
     option, default = OPTIONS[name], DEFAULTS[name]
     sentences = [option.help]
+    if name in OWNERS:
+        sentences.append(f"For --rule {OWNERS[name].name}")
     if isinstance(option, Choice):
         sentences.append(f"Names: {', '.join(option.titles)}")
     if not isinstance(option, Switch) and default is not None:

@@ -33,8 +33,10 @@ def rule_obstacle(model: Model) -> str:
     rule = settings.rule_for(classes)
     if reason := explainer_for(settings).no_proof:
         return reason
+    if rule.always_moves:
+        return "The proof needs a rule that moves only on mistakes. Right points move this one too."
     if not rule.converges:
-        return "The proof needs a rule that moves only on mistakes. This one moves on every point."
+        return "The proof is for the perceptron’s update, and this rule has another."
     if not rule.has_mistake_bound:
         return "The proof counts one point’s update at a time, and a batch adds up many at once."
     if classes > 2 and not rule.compares_classes:

@@ -50,7 +50,7 @@ def statement(wording: Wording, start: str, score: str) -> Statement:
 def in_brief(settings: Settings) -> str:
     """State the main conventions in one line. The settings must name their rule."""
     rule, parts = settings.named_rule, []
-    for name in ("rate", "init", "order", "tie", "margin"):
+    for name in ("rate", *rule.own_options, "init", "order", "tie", "margin"):
         option, value = OPTIONS[name], getattr(settings, name)
         if name in rule.options and value:
             titles = option.titles if isinstance(option, Choice) else {}

@@ -55,12 +55,20 @@ class StepTable:
         clash = self._wording.may_be_undecided and "0" in self._classes
         self._prefers_names = symbols.is_standard and not clash
         self._shows_error = bool(symbols.error and self._wording.zero_one)
+        # A quantity that is only an option's value is stated above the table instead.
+        self._quantities = {
+            place: symbols.written(symbol)
+            for place, (symbol, meaning) in enumerate(self._rule.quantities.items())
+            if meaning not in self._rule.own_options
+        }
 
     @cached_property
     def header(self) -> list[str]:
         """The names of the columns. Without a bias there is no column for it."""
         if not self._rule.batch:
-            return ["epoch", "point", *self._inputs, *self._answer_names(), *self._learnt_names()]
+            quantities = self._for_each_neuron([*self._quantities.values()])
+            answers = *self._answer_names(), *quantities
+            return ["epoch", "point", *self._inputs, *answers, *self._learnt_names()]
         bias = "" if self._settings.bias_input == 1 else f"·{self._symbols.inputs}₀"
         sums = [f"Σ {self._gain}{bias}", *(f"Σ {self._gain}·{name}" for name in self._inputs)]
         return [
@@ -103,7 +111,9 @@ class StepTable:
         if visit is None:
             return [step.epoch, *[""] * (len(self.header) - len(learnt) - 1), *learnt]
         point = int(self._run.row_numbers[visit.point])
-        return [step.epoch, point, *numbers(visit.inputs[1:]), *self._answers(visit), *learnt]
+        quantities = [float(own[place]) for own in visit.quantities for place in self._quantities]
+        answers = *self._answers(visit), *quantities
+        return [step.epoch, point, *numbers(visit.inputs[1:]), *answers, *learnt]
 
     def _start_in_words(self) -> str:
         return weights_start(self._wording, len(self._terms))

@@ -36,6 +36,8 @@ MIRRORED_TIES = {
 """For each tie setting, the one that decides alike once the two classes have changed places."""
 
 _POLYNOMIAL = "kernel", "polynomial"
+OWNERS = {name: rule for rule in RULES.values() for name in rule.own_options}
+"""For each option that is declared in a rule's own file, that rule."""
 _FOR_EVERY_RULE = {"notation", "rule", "seed", "keep", "bias", "standardize", "stop_after"}
 
 
@@ -45,11 +47,10 @@ def _declared(default: object, option: Option) -> Any:
 
 def _with_rules_own_options(cls: type[Class]) -> type[Class]:
     """Add a field for each option that is declared in a rule's own file."""
-    for rule in RULES.values():
-        for name, option in rule.own_options.items():
-            default = rule.arithmetic._field_defaults[name]
-            cls.__annotations__[name] = type(default)
-            setattr(cls, name, _declared(default, option))
+    for name, rule in OWNERS.items():
+        default = rule.arithmetic._field_defaults[name]
+        cls.__annotations__[name] = type(default)
+        setattr(cls, name, _declared(default, rule.own_options[name]))
     return cls
 
 

@@ -65,7 +65,7 @@ def choose_course(project: Project, preset: str) -> Edit:
         conventions(preset),
     )
     rule = before.rule_for(len(project.styles))
-    if rule.has_loss or not rule.is_linear:
+    if not (rule.by_sign and rule.is_linear):
         # A course's rule and rate are for its perceptron. Its symbols go with any rule.
         kept = {name for name in wanted if not before.has(name, len(project.styles))}
         wanted = {name: wanted[name] for name in wanted.keys() - kept - {"rule", "rate"}}

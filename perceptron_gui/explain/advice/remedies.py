@@ -18,7 +18,8 @@ from perceptron_gui.learning.automatic import (
     needs_scaling,
 )
 from perceptron_gui.learning.divergence import Divergence
-from perceptron_gui.learning.rules.rule import Ending
+from perceptron_gui.learning.options import Number
+from perceptron_gui.learning.rules.rule import Ending, Rule
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.text.numbers import counted, show
 
@@ -89,7 +90,7 @@ def completions(remedy: Remedy, project: Project) -> Iterator[Remedy]:
     # A perceptron that can now converge may need longer to get there than it had to fail.
     if not {"bias", "rule", "lift"}.isdisjoint(remedy.changes):
         settings = changed.run_settings
-        if not settings.rule_for(classes).always_moves:
+        if not settings.rule_for(classes).has_loss:
             yield from (remedy + choice for choice in longer(settings, classes)[:1])
     if more := [part for part in _prerequisites(changed) if part.names[0] not in remedy.names]:
         yield sum(more, remedy)
@@ -110,11 +111,12 @@ def adjustments(project: Project, divergence: Divergence | None) -> Iterator[Alt
         # One wild value makes standardizing squeeze the others, and the automatic rate tiny.
         unscaled = _remedy("unscaled", "Unscaled values", cause, standardize=False)
         yield [replace(unscaled + _rate(rate, settings), cause=cause) for rate in (0.1, 0.01)]
-    if rule.has_loss or (settings.threshold and not settings.bias):
+    if "rate" in rule.options and (rule.has_loss or (settings.threshold and not settings.bias)):
         lower = divergence.safe_rate if divergence else settings.rate / 10
         yield [_rate(lower / times, settings) for times in (1, 10, 100)]
-    if rule.has_loss and not divergence:
+    if "rate" in rule.options and rule.has_loss and not divergence:
         yield [_rate(settings.rate * times, settings) for times in (10, 100)]
+    yield from _for_own_options(settings, rule)
     if not divergence:
         yield longer(settings, classes)
     if len(steps := _prerequisites(project)) > 1:
@@ -192,6 +194,18 @@ def _suited(project: Project) -> list[Remedy]:
     if suited.hidden > settings.hidden and not settings.has_given_start:
         steps.append(_units(suited.hidden))
     return [*steps, _epochs(suited.epochs)] if suited.epochs > settings.epochs else steps
+
+
+def _for_own_options(settings: Settings, rule: Rule) -> Iterator[Alternatives]:
+    """Yield lower values, and then higher ones, of each number that only this rule has."""
+    for name, option in rule.own_options.items():
+        if isinstance(option, Number) and (now := getattr(settings, name)):
+            for fault, factors in (("high", (0.1, 0.01)), ("low", (10, 100, 1000))):
+                cause = f"The {option.label.lower()} is too {fault} for these points."
+                yield [
+                    _remedy(name, f"{option.label} {show(value)}", cause, **{name: value})
+                    for value in (float(f"{now * factor:.12g}") for factor in factors)
+                ]
 
 
 def _other_options(project: Project) -> Iterator[Alternatives]:

@@ -168,7 +168,9 @@ class _Trials:
             self._tried.add(key)
             end = self.ended(run)
             # Where a perceptron never settles, more epochs only end on other weights, by luck.
-            settles = end.converged or end.model.settings.named_rule.has_loss
+            rule = end.model.settings.named_rule
+            is_all_right = rule.always_moves and not len(end.wrong_rows)
+            settles = end.converged or rule.has_loss or is_all_right
             if not end.divergence and (settles or "longer" not in remedy.names):
                 return Offer(remedy, edit.project, self._before, _result(end))
         return None

@@ -22,7 +22,8 @@ def changed(run: Run, changes: Changes) -> Run:
 
 def update_size(settings: Settings, classes: int) -> float:
     """Return the number that multiplies t x in an update."""
-    return settings.rate * settings.for_classes(classes).gain_multiple
+    named = settings.for_classes(classes)
+    return named.effective_rate * named.gain_multiple
 
 
 def courses(run: Run) -> list[str]:

@@ -10,7 +10,7 @@ from perceptron_gui.homework.checker.fits import ends_at
 from perceptron_gui.homework.checker.search import chance
 from perceptron_gui.homework.checker.search.for_weights import WeightsSearch
 from perceptron_gui.homework.checker.search.matches import Match, likeliest_first
-from perceptron_gui.homework.checker.slips import CAUSES, WrongStep, wrong_steps_to
+from perceptron_gui.homework.checker.slips import WrongStep, wrong_steps_to
 from perceptron_gui.homework.checker.stated import states_the_stop
 from perceptron_gui.homework.checker.trials import OutOfEffort
 from perceptron_gui.homework.checker.verdict import CheckVerdict, Kind, Slip
@@ -116,7 +116,7 @@ def _possible_slip(exercise: Exercise) -> Slip | None:
     if not found:
         return None
     first, others = found[0], len(found) - 1
-    details = [CAUSES[first.cause]]
+    details = [first.sentence]
     details += [f"So would {counted(others, 'other single slip')}."] * bool(others)
     if assumed := exercise.condition({}, plain[0]):
         details.append(f"That is so if {assumed}.")

@@ -113,7 +113,7 @@ def _worked_on(
             if (onward := trial.resumed(step, numbers)) is None:
                 return
             numbers = onward.go(stride)[1]
-        if trial.rule.has_loss:
+        if not trial.rule.by_sign:
             largest = max(1.0, float(np.abs(trial.run.data.points).max()))
-            leeway = min(1.0, trial.settings.rate * largest)
+            leeway = min(1.0, trial.settings.effective_rate * largest)
         yield numbers, leeway

@@ -12,7 +12,7 @@ from perceptron_gui.homework.checker.trials import Trial
 from perceptron_gui.learning.step import Step
 from perceptron_gui.runs.timeline import END
 
-CAUSES = {
+_CAUSES = {
     "missed-update": "This step is a mistake, but its update was missed.",
     "wrong-sign": "The update has the wrong sign.",
     "forgotten-bias": "The bias was not updated.",
@@ -22,6 +22,11 @@ CAUSES = {
     "forgotten-rival": "The true class gained, but the others did not lose.",
     "needless-update": "The guess was no mistake, so the weights should have stayed as they were.",
 }
+_CAUSES_WITHOUT_A_MISTAKE = {
+    "missed-update": "This step is no mistake, but the rule still updates, and that was missed.",
+    "needless-update": "The update is 0 here, so the weights should have stayed as they were.",
+}
+"""The wording for a rule whose updates do not go by whether the step is a mistake."""
 
 _MOST_STEPS_SCANNED = 400
 
@@ -32,9 +37,11 @@ class WrongStep:
 
     number: int
     cause: str
-    """A key of `CAUSES`, or empty if the slip is of no usual kind."""
+    """A key of `_CAUSES`, or empty if the slip is of no usual kind."""
     weights: Floats
     """What the student had after the step."""
+    sentence: str = ""
+    """The cause in words."""
 
 
 def wrong_step_in(trial: Trial, fit: Fit) -> WrongStep:
@@ -76,7 +83,13 @@ def _wrong_steps(trial: Trial, number: int) -> Iterator[WrongStep]:
         for cause, change in _wrong_changes(trial, step):
             if not np.array_equal(change, step.change):
                 weights = trial.timeline.space.to_data_units(step.before + change)
-                yield WrongStep(step.number, cause, weights.ravel())
+                yield WrongStep(step.number, cause, weights.ravel(), _in_words(cause, trial, step))
+
+
+def _in_words(cause: str, trial: Trial, step: Step) -> str:
+    if trial.rule.always_moves and not (step.mistakes and step.updated):
+        return (_CAUSES | _CAUSES_WITHOUT_A_MISTAKE)[cause]
+    return _CAUSES[cause]
 
 
 def _wrong_changes(trial: Trial, step: Step) -> Iterator[tuple[str, Floats]]:

@@ -12,7 +12,6 @@ from perceptron_gui.homework.checker.fits import Fit, best_fit
 from perceptron_gui.homework.checker.search import chance
 from perceptron_gui.homework.checker.search.for_table import TableSearch
 from perceptron_gui.homework.checker.search.matches import Match, likeliest_first
-from perceptron_gui.homework.checker.slips import CAUSES
 from perceptron_gui.homework.checker.suspects import Suspect, suspects
 from perceptron_gui.homework.checker.trials import Trial
 from perceptron_gui.homework.checker.verdict import CheckVerdict, Kind, Slip
@@ -141,7 +140,7 @@ def _other_slip(exercise: Exercise, chosen: Suspect, others: list[Suspect]) -> I
         if is_only and is_close and step.cause and step.number != chosen.step.number:
             condition = exercise.condition(match.changes, match.fit.reading)
             under = f"if {condition}" if condition else "with the settings as they are"
-            yield f"Or, {under}, step {step.number:,} is where they part. {CAUSES[step.cause]}"
+            yield f"Or, {under}, step {step.number:,} is where they part. {step.sentence}"
             return
 
 
@@ -149,7 +148,7 @@ def _slip(exercise: Exercise, suspect: Suspect) -> Slip:
     match, step, _ = suspect
     fit, row, trial = match.fit, match.fit.rows + 1, match.trial
     headline = f"Step {step.number:,} is where they part."
-    details = [CAUSES.get(step.cause, "")]
+    details = [step.sentence]
     is_epoch = fit.pace == "epoch" and trial.timeline.epoch_steps > 1
     if fit.differs_at is None or step.number <= fit.reached:
         headline = f"Your row {row:,} is where they part."

@@ -155,7 +155,7 @@ class Trial:
                 return None
             rows = order if isinstance(order, tuple) else tuple(run.row_numbers.tolist())
             order = rows[step % len(rows) :] + rows[: step % len(rows)]
-        last = self.timeline.epoch_steps * (settings.epochs if self.rule.name != "hebb" else 1)
+        last = self.timeline.epoch_steps * settings.epoch_limit
         if settings.stop_after is not None:
             last = min(last, settings.stop_after)
         start = {"init": tuple(weights.tolist()), "alpha": None}

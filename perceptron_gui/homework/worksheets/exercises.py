@@ -52,8 +52,8 @@ class Request:
         rule, order = settings.named_rule, settings.order
         if rule.always_moves:
             raise InputError(
-                f"The {rule.title} rule learns from every point, right or wrong, so it never "
-                "converges after a number of updates. Choose a perceptron rule, or make a sheet "
+                f"The {rule.title} rule learns from right points as well as wrong ones, so it does "
+                "not stop after a number of updates. Choose a perceptron rule, or make a sheet "
                 "for points of your own."
             )
         require_paper_work(settings)
