@@ -9,7 +9,7 @@ from perceptron_gui.base.arrays import Floats
 from perceptron_gui.data.dataset import Dataset
 
 Shape = tuple[int, int]
-"""Rows and columns."""
+"""The numbers of rows and columns in a picture."""
 
 FEWEST_PIXELS = 9
 _SAMPLE = 500

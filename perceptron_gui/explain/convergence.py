@@ -34,7 +34,10 @@ def rule_obstacle(model: Model) -> str:
     if reason := explainer_for(settings).no_proof:
         return reason
     if rule.always_moves:
-        return "The proof needs a rule that moves only on mistakes. Right points move this one too."
+        return (
+            "The proof needs a rule that moves only on mistakes. "
+            "This one also moves on points that are right."
+        )
     if not rule.converges:
         return "The proof is for the perceptron’s update, and this rule has another."
     if not rule.has_mistake_bound:

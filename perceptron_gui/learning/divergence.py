@@ -1,4 +1,4 @@
-"""A run whose numbers have blown up, and the way out."""
+"""What to say about a run whose numbers have blown up, and which rate would be safe."""
 
 from dataclasses import dataclass
 from typing import Self

@@ -16,7 +16,7 @@ _SORTED_AT_ONCE = 200_000
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Confusion:
-    """`confusion` counts predictions: a row a true class, a column a predicted one."""
+    """Counts of predictions, with a row for each true class and a column for each guess."""
 
     classes: tuple[str, ...]
     confusion: Indices
@@ -31,20 +31,20 @@ class Confusion:
 
     @property
     def accuracy(self) -> float:
-        """0 where nothing was tested."""
+        """The share of the tested points that are right, or 0 if there are none."""
         return self.right / max(self.tested, 1)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Evaluation(Confusion):
-    """`truth` and `guesses` index `classes`, and have an entry for each point tested."""
+    """A model's test results. `truth` and `guesses` have an index into `classes` for each point."""
 
     truth: Labels
     guesses: Labels
 
 
 def evaluate(model: Model, data: Dataset) -> Evaluation:
-    """Classes match by name. One that the model lacks comes last, and is never guessed."""
+    """Test a model, matching classes by name. A class that the model lacks is listed last."""
     classes = tuple(dict.fromkeys([*model.classes, *data.classes]))
     truth = np.array([classes.index(name) for name in data.classes], np.uint8)[data.labels]
     guesses = model.guesses(data.points)
@@ -55,7 +55,7 @@ def evaluate(model: Model, data: Dataset) -> Evaluation:
 
 
 def held_out(labels: Labels, share: float, seed: int) -> Mask:
-    """About `share` of each class, but never its last point. Tiny data may yield none."""
+    """Mark about `share` of each class for testing, but leave each class a point to train on."""
     if not 0 <= share < 1:
         raise InputError(f"The share to hold out must be between 0 and 1, not {show(share)}.")
     counts = np.bincount(labels)
@@ -76,7 +76,7 @@ def held_out(labels: Labels, share: float, seed: int) -> Mask:
 
 
 def fold_numbers(labels: Labels, folds: int, seed: int, repeat: int) -> Indices:
-    """Each point's fold. Dealing class after class keeps sizes and class counts within one."""
+    """Return each point's fold. The folds' sizes and class counts differ by at most one."""
     numbers = np.empty(len(labels), np.intp)
     lots = uniform(len(labels), Stream.FOLDS, seed, repeat)
     parts = len(labels) // _SORTED_AT_ONCE + 1

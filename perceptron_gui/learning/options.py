@@ -17,29 +17,29 @@ from perceptron_gui.text.numbers import parse_number, parse_numbers, show
 
 @dataclass(frozen=True, slots=True)
 class Option:
-    """The command line, Python, the left panel and the files all read these."""
+    """One training option, as the command line, Python, the left panel and the files see it."""
 
     label: str
     help: str
     place: Literal["top", "main", "more"] = field(default="more", kw_only=True)
-    """Where it stands in the left panel."""
+    """Where the option stands in the left panel."""
     noun: str = field(default="", kw_only=True)
-    """What a message calls it, if not by its label."""
+    """What a message calls the option, if that is not its label."""
     lenient: bool = field(default=False, kw_only=True)
-    """A rule that lacks it passes it over, and does not refuse it: every preset sets it."""
+    """Whether a rule without this option ignores it instead of refusing it, as presets need."""
     needs: tuple[str, str] | None = field(default=None, kw_only=True)
     """Another option, and the value of it without which this one means nothing."""
     changes_steps: bool = field(default=True, kw_only=True)
 
     def checked(self, value: Any) -> Any:
-        """The value as plain Python, or an `InputError`."""
+        """Return the value as plain Python, or raise `InputError` if it is not allowed."""
         raise NotImplementedError
 
     def parsed(self, text: str) -> Any:
         raise NotImplementedError
 
     def written(self, value: Any) -> str:
-        """Text that `parsed` reads back."""
+        """Write a value as text that `parsed` reads back."""
         if isinstance(value, tuple):
             return ", ".join(map(self.written, value))
         return "" if value is None else show(value, 15) if isinstance(value, float) else str(value)
@@ -66,7 +66,7 @@ _RANGES: dict[str, Callable[[Any], bool]] = {
 
 @dataclass(frozen=True, slots=True)
 class Number(Option):
-    """With a `blank`, which says what None means, it may be left out."""
+    """A numeric option. It may be None only if `blank` says what that means."""
 
     wanted: str = "a number"
     blank: str = ""
@@ -184,7 +184,7 @@ def _is_finite(number: Real) -> bool:
 
 
 def _numbers_in(value: Any) -> Floats:
-    """Empty, unless all are numbers. Fractions may be typed: in one text, or each as its own."""
+    """Read a list of numbers, or of texts such as 1/2. The result is empty if any is no number."""
     try:
         if isinstance(value, str):
             value = parse_numbers(value)
@@ -196,7 +196,7 @@ def _numbers_in(value: Any) -> Floats:
 
 
 def _whole_numbers(value: Any, lowest: int) -> tuple[int, ...]:
-    """Empty, unless all are whole and in range."""
+    """Read a list of whole numbers. The result is empty if any is not whole or is out of range."""
     numbers = _numbers_in(value)
     valid = (numbers >= lowest) & (numbers <= 100 * MAX_ROWS) & (numbers == np.floor(numbers))
     return tuple(map(int, numbers)) if numbers.ndim == 1 and valid.all() else ()

@@ -36,7 +36,7 @@ def conventions(preset: str) -> dict[str, Any]:
 
 
 def settings_for(preset: str | None, base: Settings = _PLAIN, /, **options: Any) -> Settings:
-    """The `base`, then the preset, then the options."""
+    """Return `base` with the preset applied to it, and then the options."""
     if unknown := [name for name in options if name not in OPTIONS]:
         raise TypeError(f"There is no option {unknown[0]!r}. Use {', '.join(OPTIONS)}.")
     course = {} if preset is None else conventions(preset)

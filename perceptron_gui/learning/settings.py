@@ -37,7 +37,7 @@ MIRRORED_TIES = {
 
 _POLYNOMIAL = "kernel", "polynomial"
 OWNERS = {name: rule for rule in RULES.values() for name in rule.own_options}
-"""For each option that is declared in a rule's own file, that rule."""
+"""The rule that declares each option, for the options that are in a rule's own file."""
 _FOR_EVERY_RULE = {"notation", "rule", "seed", "keep", "bias", "standardize", "stop_after"}
 
 
@@ -350,7 +350,7 @@ class Settings:
         return class_count if class_count > 2 or self.rule_for(class_count).compares_classes else 1
 
     def has(self, name: str, class_count: int) -> bool:
-        """Whether the rule has any use for an option."""
+        """Tell whether the rule has any use for an option."""
         if name == "alpha" and class_count > 2:
             return False
         if (needs := OPTIONS[name].needs) and getattr(self, needs[0]) != needs[1]:
@@ -358,7 +358,7 @@ class Settings:
         return name in _FOR_EVERY_RULE or name in self.rule_for(class_count).options
 
     def counts_mistakes(self, class_count: int) -> bool:
-        """Whether the model is a sum of its points, each times its count α."""
+        """Tell whether the model is a sum of its points, each times its count α."""
         rule = self.rule_for(class_count)
         return "alpha" in rule.options and (class_count <= 2 or "init" not in rule.options)
 

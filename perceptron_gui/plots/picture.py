@@ -101,5 +101,5 @@ def decision_view_obstacle(frame: Frame) -> str:
 
 
 def has_neuron_a_class(model: Model) -> bool:
-    """Whether each class has a neuron that answers by its own score, against the rest."""
+    """Tell whether each class has a neuron that answers by its own score, against the rest."""
     return model.outputs > 1 and not model.settings.named_rule.compares_classes

@@ -28,7 +28,7 @@ class FoldDiverged(InputError):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class CrossValidation(Confusion):
-    """`scores` has each fold's accuracy, repeat after repeat. `accuracy` pools all the folds."""
+    """The results of all folds. `scores` has each fold's accuracy, and `accuracy` pools them."""
 
     scores: Floats
 

@@ -1,4 +1,4 @@
-"""Numbering the steps of scenes that were stored on their way to the end of a run."""
+"""This module finds the step number for each scene that is set to the end of its run."""
 
 import time
 from contextlib import suppress
@@ -15,7 +15,10 @@ _PATIENCE_SECONDS = 5.0
 
 
 def with_ends_numbered(lecture: Lecture, progress: Progress) -> Lecture:
-    """An end may be hours away. Such a scene keeps `THE_END`, and trains there when it opens."""
+    """Replace `THE_END` in each scene by the number of its run's last step.
+
+    An end may be hours away. Such a scene keeps `THE_END`, and trains there when it opens.
+    """
     deadline = time.monotonic() + _PATIENCE_SECONDS
 
     @cache

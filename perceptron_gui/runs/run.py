@@ -1,4 +1,4 @@
-"""All that decides a run."""
+"""The `Run`, which holds all that decides how training goes."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,7 +14,7 @@ from perceptron_gui.learning.settings import Settings
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """Test points only add a curve to its history.
+    """The points and settings to train with. Test points only add a curve to the history.
 
     Runs compare by identity, which is how a stale snapshot is recognised.
     """
@@ -27,7 +27,7 @@ class Run:
 
     @classmethod
     def of(cls, project: Project, carried: tuple[float, ...] | None = None) -> Self:
-        """`carried` weights take the place of the start."""
+        """Return a project's run, which starts from the `carried` weights if there are any."""
         split, settings = project.split, project.run_settings
         if carried is not None:
             settings = replace(settings, init=carried, alpha=None)
@@ -41,7 +41,7 @@ class Run:
 
     @property
     def bare(self) -> Self:
-        """With the same steps, sooner: neither a pocket nor test points change them."""
+        """This run without a keeper or test points, which takes the same steps in less time."""
         return replace(self, settings=self.settings.without(["keep"]), test=None)
 
     @cached_property

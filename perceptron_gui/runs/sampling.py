@@ -17,7 +17,7 @@ _MOST_VISITS = 30_000_000
 
 
 def _key_steps(timeline: Timeline, last_step: int, most: int, progress: Progress) -> list[int]:
-    """The start, every update and the end; a run with too many updates is thinned.
+    """List the start, every update and the end, but thin a run with too many updates.
 
     Thinning spaces the steps more widely as they go, since a run changes fastest at first.
     """
@@ -38,13 +38,13 @@ def snapshot_at(run: Run, step: int, progress: Progress = unwatched) -> Snapshot
 def snapshots(
     run: Run, last_step: int, most: int, progress: Progress = unwatched
 ) -> list[Snapshot]:
-    """Snapshots of the key steps, each with only the history up to its own step."""
+    """Return snapshots of the key steps, each with only the history up to its own step."""
     steps = _key_steps(Timeline(run), last_step, most, lambda share: progress(share / 2))
     return _taken_at(run, steps, progress)
 
 
 def snapshots_about(run: Run, step: int, most: int, progress: Progress) -> list[Snapshot]:
-    """Every step of a short run. Of a long one, the key steps, `step` and the next few."""
+    """Return every step of a short run, or else the key steps, `step` and the next few."""
     timeline = Timeline(run)
     timeline.seek(END, lambda share: progress(share / 2))
     if (end := timeline.step) < most:
@@ -56,7 +56,7 @@ def snapshots_about(run: Run, step: int, most: int, progress: Progress) -> list[
 
 
 def _taken_at(run: Run, steps: Sequence[int], progress: Progress) -> list[Snapshot]:
-    """The second half of the work."""
+    """Take a snapshot at each step. Progress starts at a half, as finding the steps came first."""
     timeline, taken = Timeline(run), []
     for step in steps:
         timeline.seek(step, lambda _: progress(0.5 + timeline.step / max(steps[-1], 1) / 2))
@@ -65,7 +65,7 @@ def _taken_at(run: Run, steps: Sequence[int], progress: Progress) -> list[Snapsh
 
 
 def weight_path(run: Run, most_updates: int, progress: Progress = unwatched) -> Floats:
-    """The starting weights and those after each of the first updates, in data units."""
+    """Return the starting weights and those after each of the first updates, in data units."""
     timeline = Timeline(run)
     path = [timeline.moving_model().matrix]
     while len(path) <= most_updates:
@@ -77,7 +77,7 @@ def weight_path(run: Run, most_updates: int, progress: Progress = unwatched) -> 
 
 
 def descent_path(timeline: Timeline, progress: Progress = unwatched) -> tuple[Indices, Floats]:
-    """Steps of a rule that moves at each, and the weights after them in the units it trains in.
+    """Return some steps of a gradient descent, and the weights after them in training units.
 
     The first steps are all there, and the later ones ever further apart.
     """

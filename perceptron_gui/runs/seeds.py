@@ -24,7 +24,7 @@ USUAL_SEEDS = 200
 FRESH_TEST_POINTS = 1000
 
 _STRAIGHT_FAN, _CURVED_FAN = 30, 10
-"""Seeds. Curves take longer to train and to trace, and tangle sooner."""
+"""The seeds in a fan. Curves get fewer, as they are slower to draw and tangle sooner."""
 
 _RANDOM_ORDERS = "shuffle", "shuffle-once", "random-mistake"
 _ENDINGS = {
@@ -38,18 +38,18 @@ _ENDINGS = {
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class SeedRuns:
-    """The arrays are in the order of the seeds."""
+    """The results of one run under many seeds. The arrays are in the order of the seeds."""
 
     updates: Indices
-    """Of every run, however it ended."""
+    """The number of updates in each run, however it ended."""
     test_errors: Floats | None
     """The share of the test points that the kept weights get wrong. A diverged run has none."""
     outcomes: Mapping[str, int]
     """How many runs ended in each way."""
     identical: bool
-    """Nothing was left to chance."""
+    """Whether every seed gave the same run, since nothing in it is random."""
     safe_rate: float | None = None
-    """Where runs diverged, a rate to use instead."""
+    """A rate to use instead, if any run diverged."""
 
     @property
     def runs(self) -> int:
@@ -97,14 +97,14 @@ class SeedRuns:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Fan:
-    """What several seeds end with, and a few words on them."""
+    """The final models of several seeds, and their caption on the plane."""
 
     models: tuple[Model, ...]
     caption: str
 
 
 def fan_of(run: Run, progress: Progress = unwatched) -> Fan:
-    """The first of the runs that `repeat_run` makes."""
+    """Return the final models of the first few runs that `repeat_run` would make."""
     straight = (
         run.settings.rule_for(len(run.data.classes)).is_linear and run.settings.lift == "none"
     )
@@ -134,7 +134,7 @@ def repeat_run(run: Run, count: int, progress: Progress = unwatched) -> SeedRuns
 
 
 def repeat_on_new_points(project: Project, count: int, progress: Progress = unwatched) -> SeedRuns:
-    """Each seed generates its own points, and more from the same target to test on."""
+    """Train each seed on new points of its own, and test it on more from the same target."""
     run, generation = Run.of(project), project.generation
     if generation is None:
         raise InputError(

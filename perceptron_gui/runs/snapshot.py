@@ -26,16 +26,16 @@ class Snapshot:
     """The run's last step, or the epoch limit's where the end is not yet known."""
     updates: int
     converged: bool
-    """The run is at rest, with every point right."""
+    """Whether the run is at rest, with every point right."""
     at_rest: bool
-    """The last whole epoch changed nothing, and so no later one will."""
+    """Whether the last whole epoch changed nothing, so that no later one will."""
     start_loss: float
     """The loss at step 0, known once a step has been taken under a rule that has a loss."""
     outcome: Outcome | None
-    """None before the end."""
+    """How the run ended, or None if this step is not its last."""
     divergence: Divergence | None
     model: Model
-    """The moving weights."""
+    """The weights that the rule is updating, whatever `keep` selects."""
     kept: Model
     """What `keep` selects, and so what is tested and exported."""
     previous: Model | None
@@ -46,13 +46,13 @@ class Snapshot:
     wrong_rows: Indices
     kept_wrong: int
     epoch_mistakes: int
-    """So far in an epoch that is under way."""
+    """The mistakes so far in the current epoch, or 0 between epochs."""
     pocket_records: Indices
-    """Rows of a step and the pocket's wrong points from then on, as far as the cursor has been."""
+    """A row (step, wrong points) for each improvement of the pocket that the cursor has passed."""
     alpha: Indices | None
     """The updates that each point has caused, starting counts included, where w is their sum."""
     history: History
-    """Of every epoch that the cursor has ever passed."""
+    """The figures of every epoch that the cursor has ever passed."""
 
     @property
     def finished(self) -> bool:
@@ -78,7 +78,7 @@ class Snapshot:
         }[self.outcome]
 
     def exported(self, skipped_rows: int = 0, test_share: float = 0.0) -> Model:
-        """The kept weights, with the story of their training and settings that repeat it."""
+        """Return the kept weights, with a record of their training and settings that repeat it."""
         if self.divergence:
             raise self.divergence.refusal()
         history, data, wrong = self.history.first(self.epochs_done), self.run.data, self.kept_wrong
@@ -106,7 +106,7 @@ class Snapshot:
 
     @property
     def alpha_by_row(self) -> Indices | None:
-        """As the `alpha` setting takes it: with 0 for a row that does not train, up to the last."""
+        """The counts in the form of the `alpha` setting, with 0 for a row that does not train."""
         if self.alpha is None or self.run.rows is None:
             return self.alpha
         by_row = np.zeros(self.run.rows.max(initial=0), np.intp)

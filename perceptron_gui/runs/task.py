@@ -13,13 +13,13 @@ _running: ContextVar["Task[Any] | None"] = ContextVar("task", default=None)
 
 
 def commit() -> None:
-    """Call just before a change that cannot be undone. In a cancelled task it raises instead."""
+    """Make the task safe from cancelling before a lasting change, or raise if it was cancelled."""
     if (task := _running.get()) is not None:
         task.commit()
 
 
 class Task(Generic[Result]):
-    """Starts at once. Its owner polls it, so the thread never touches an object of Qt's."""
+    """Work that starts at once on its own thread. Its owner polls it, so it never touches Qt."""
 
     def __init__(self, work: Callable[[Progress], Result]) -> None:
         self.share_done = 0.0
@@ -34,7 +34,7 @@ class Task(Generic[Result]):
         self._thread.start()
 
     def cancel(self) -> None:
-        """Once the work has committed it is too late, and its result stands."""
+        """Ask the work to stop. If it has already called `commit`, its result stands."""
         with self._deciding:
             self.cancelled |= not self._committed
 
@@ -49,7 +49,7 @@ class Task(Generic[Result]):
         return not self._thread.is_alive()
 
     def result(self) -> Result:
-        """What the finished work returned; what it raised is raised again."""
+        """Return the result of the finished work, or raise what it raised."""
         if self._error is not None:
             raise self._error
         return self._result

@@ -5,7 +5,7 @@ from perceptron_gui.runs.timeline import Timeline
 
 
 def visited_rows(run: Run, last_step: int) -> list[int]:
-    """Counted from 1. A step that looked for a mistake and found none has no row."""
+    """List each step's row, counted from 1. A step that found no mistake to visit has none."""
     if not last_step or not run.settings.has("order", len(run.data.classes)):
         return []
     taken = Timeline(run.bare).steps(1, last_step)

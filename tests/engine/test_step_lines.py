@@ -182,3 +182,25 @@ def test_a_student_who_follows_a_networks_lines_gets_their_results(activation, s
         *parts, result = line.partition(": ")[2].partition(";")[0].split(" = ")
         for numbers in parts[line[0] == "δ" or "softmax" in line :]:
             assert value_of(numbers) == pytest.approx(value_of(result), rel=1e-4, abs=1e-5), line
+
+
+def test_a_rules_own_quantities_are_worked_out_in_the_books_symbols():
+    lines, row = worked(TWO, "hagan", 2, rule="passive-aggressive", aggressiveness=0.25)
+    # Step 1 leaves w = −(2, 3, 1)/14, which scores the second point 0.
+    assert "With: C = 0.25; ℓ = max(0, 1 − t n) = max(0, 1 − 1·0) = 1; ‖p‖² = 3" in lines
+    assert "Update: min(C, ℓ/‖p‖²) t p = min(0.25, 1/3)·1·p = 0.25·p = (0.25, −0.25, 0.25)" in lines
+    assert (row["ℓ"], row["‖p‖²"], row["Δw₂"]) == (1, 3, -0.25) and "C" not in row
+
+
+def test_each_neuron_has_its_own_quantities():
+    lines, row = worked(THREE, "standard", 2, rule="passive-aggressive", order=(1, 3))
+    # Step 1 gives B (1, 2, 3)/14, so it scores the point (0, 4) at 13/14, and A at −13/14.
+    gains = "= 1.92857; ‖x‖² = 17; so it gains min(1, 1.92857/17)·(−1)·x"
+    assert f"B: C = 1; ℓ = max(0, 1 − t z) = max(0, 1 − (−1)·0.928571) {gains}" in lines
+    assert [row[f"ℓ({name})"] for name in "ABC"] == pytest.approx([27 / 14, 27 / 14, 1 / 14])
+
+
+def test_a_point_at_the_origin_without_a_bias_moves_nothing():
+    data = dataset([[0, 0], [1, 1]], [0, 1])
+    lines, _ = worked(data, "standard", rule="passive-aggressive", order="file", bias=False)
+    assert lines[-2].endswith("= 1; ‖x‖² = 0") and lines[-1] == "Update: none: w stays (0, 0)"

@@ -68,23 +68,26 @@ class LinearWriter(Writer):
         lines = [Line("Score", self._score(visit, 0)), self.guess(visit), self.truth(visit)]
         update = wording.settings.named_rule.update
         filled = [self._filled(update, visit, 0)] if visit.quantities else []
-        return [*lines, *self._quantities(visit, 0), *self._update(gain, not output, *filled)]
+        lines += [Line("With", self._quantities(visit, 0))] if visit.quantities else []
+        return [*lines, *self._update(gain, not output, *filled)]
 
-    def _quantities(self, visit: Visit, row: int) -> list[Line]:
+    def _quantities(self, visit: Visit, row: int) -> str:
         """Work out each of the rule's own quantities for one neuron."""
-        lines, written = [], self.wording.symbols.written
-        formulas = self.wording.settings.named_rule.quantities
-        for place, (symbol, formula) in enumerate(formulas.items()):
-            value = self.show(visit.quantities[row][place])
-            sides = dict.fromkeys([written(formula), self._filled(formula, visit, row), value])
-            lines.append(Line(written(symbol), " = ".join(filter(None, sides))))
-        return lines
+        rule, written = self.wording.settings.named_rule, self.wording.symbols.written
+        equations = []
+        for symbol, value in zip(rule.quantities, visit.quantities[row], strict=True):
+            sides = [written(symbol)]
+            if (formula := rule.quantities[symbol]) and formula not in rule.own_options:
+                sides += written(formula), self._filled(formula, visit, row)
+            equations.append(" = ".join(dict.fromkeys([*sides, self.show(value)])))
+        return "; ".join(equations)
 
     def _filled(self, formula: str, visit: Visit, row: int) -> str:
         """Put one neuron's numbers in place of the symbols of a formula, except for x."""
         settings = self.wording.settings
         values = dict(zip(settings.named_rule.quantities, visit.quantities[row], strict=True))
-        values |= {"t": visit.targets[row], "z": visit.scores[row], "η": settings.rate}
+        values |= {"t": visit.targets[row], "y": visit.outputs[row], "z": visit.scores[row]}
+        values["η"] = settings.effective_rate
         symbol = f"(?<![a-z])({'|'.join(map(re.escape, values))})(?![a-z])"
         products = re.sub(r"(?<=[\w)]) (?=[\w(])", "·", formula)
         numbers = re.sub(symbol, lambda found: self.factor(values[found[0]]), products)
@@ -114,9 +117,8 @@ class LinearWriter(Writer):
             return [*lines, self._unchanged()]
         moved = [row for row in shown if visit.gains[row]]
         for row in moved[:_MOST_WORKED] if visit.quantities else ():
-            own = [f"{line.name} = {line.text}" for line in self._quantities(visit, row)]
             update = self._filled(self.wording.settings.named_rule.update, visit, row)
-            lines.append(Line(names[row], f"{'; '.join(own)}; so it gains {update}"))
+            lines.append(Line(names[row], f"{self._quantities(visit, row)}; so it gains {update}"))
         moved.sort(key=lambda row: bool(visit.gains[row] < 0))
         return [*lines, *self._shares(visit, moved), *self._new_weights(moved)]
 

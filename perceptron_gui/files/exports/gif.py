@@ -25,7 +25,7 @@ def _channels(colours: Pixels) -> NDArray[np.float64]:
 
 
 class Palette:
-    """The `exact` colours, then those of regions, then whichever are furthest from all these."""
+    """A GIF's colours: the `exact` ones, those of regions, then those furthest from all these."""
 
     def __init__(self, exact: Sequence[str], samples: Sequence[Pixels]) -> None:
         tallies = [np.unique(sample, return_counts=True) for sample in samples]

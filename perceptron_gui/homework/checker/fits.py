@@ -17,7 +17,7 @@ _MOST_STEPS_ROUNDED = 60
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Fit:
-    """How many of a reading's first `rows` agree with a run, and the step that they `reached`."""
+    """How far a reading agrees with a run: for its first `rows`, which go up to step `reached`."""
 
     reading: Reading
     pace: Pace

@@ -52,9 +52,9 @@ class Request:
         rule, order = settings.named_rule, settings.order
         if rule.always_moves:
             raise InputError(
-                f"The {rule.title} rule learns from right points as well as wrong ones, so it does "
-                "not stop after a number of updates. Choose a perceptron rule, or make a sheet "
-                "for points of your own."
+                f"The {rule.title} rule learns from right points as well as wrong ones, so it "
+                "never converges after a number of updates. Choose a perceptron rule, or make a "
+                "sheet for points of your own."
             )
         require_paper_work(settings)
         if isinstance(order, tuple) and {*order} != {*range(1, self.points + 1)}:

@@ -40,7 +40,7 @@ def shading_of(model: Model, scores: Floats) -> Shading:
         # The targets are ±1, so one class's target is 2 above another's.
         depths = np.minimum((top - second) / min(model.outputs, 2), 1.0)
     elif model.outputs == 1:
-        depths = np.tanh((top - second) / 2)  # σ(z) − σ(−z)
+        depths = np.tanh((top - second) / 2)  # This is σ(z) − σ(−z).
     else:
         # As in `Model.probabilities`, a shift keeps far negative scores from vanishing.
         shifted = np.moveaxis(scores - np.minimum(top + 50, 0), 0, -1)

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, cast
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QToolButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QToolButton, QWidget
 
 from perceptron_gui.document import edits
 from perceptron_gui.explain.wording import Wording
@@ -72,6 +72,8 @@ class TrainingPanel(QWidget):
             ("Rows", self.rows),
         )
         self._more = form(*self._placed("more"))
+        for each in (self._main, self._more):  # A rule may give an option of its own a long label.
+            each.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         self._rest = holder(self._more)
         parts = self._main, row(self.more, STRETCH), self._unusual, self._rest
         self.setLayout(column(label("Training", "heading"), *parts))
