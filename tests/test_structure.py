@@ -27,6 +27,16 @@ def test_no_module_imports_itself_by_way_of_others():
     assert len([*TopologicalSorter(imports).static_order()]) == len(graph.modules)
 
 
+def test_few_files_name_a_kind_of_model():
+    root = Path(perceptron_gui.__file__).parent
+    files = {
+        file.relative_to(root).as_posix()
+        for file in root.rglob("*.py")
+        if file.parent.name != "rules" and "ModelKind." in file.read_text("utf-8")
+    }
+    assert len(files) <= 6, files
+
+
 def test_the_guide_to_adding_a_rule_shows_the_rule_as_it_is():
     source = Path(passive_aggressive.__file__).read_text("utf-8")
     assert source in (Path(__file__).parents[1] / "docs/add-a-rule.md").read_text("utf-8")

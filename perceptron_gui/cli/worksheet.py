@@ -12,7 +12,7 @@ from perceptron_gui.cli.parser import Parser, typed
 from perceptron_gui.cli.work import check_outputs, read_work
 from perceptron_gui.files.model_file import model_document
 from perceptron_gui.files.tables import ReadOptions
-from perceptron_gui.homework.worksheets.exercises import Request, make_sheets, updates_between
+from perceptron_gui.homework.worksheets.exercises import SheetRequest, make_sheets, updates_between
 from perceptron_gui.homework.worksheets.set_files import PDF, earlier_variants, write_set
 from perceptron_gui.homework.worksheets.sheet import Sheet, own_sheet
 from perceptron_gui.learning.settings import Settings
@@ -82,7 +82,7 @@ def _sheets(options: Namespace, parser: Parser) -> list[Sheet]:
     if read_options_of(options) != ReadOptions() or options.test_share:
         parser.error("The options on data are for a FILE. Give one, or leave them out.")
     with watching("Making exercises") as progress:
-        return make_sheets(Request(settings_of(options, Settings()), **given), progress)
+        return make_sheets(SheetRequest(settings_of(options, Settings()), **given), progress)
 
 
 def _pdf(sheets: list[Sheet], paper: str, key: bool) -> bytes:

@@ -17,6 +17,7 @@ from perceptron_gui.data.words import words_document, words_from
 from perceptron_gui.files.atomic import atomic_write
 from perceptron_gui.learning.inputs import without_ignored_bias
 from perceptron_gui.learning.model import Model, Outcome, Training, layer_prefixes
+from perceptron_gui.learning.rules.rule import ModelKind
 from perceptron_gui.learning.settings import DEFAULTS, OPTIONS, Settings
 from perceptron_gui.learning.terms import FEATURES, Kernel
 from perceptron_gui.text.names import shortened
@@ -189,7 +190,7 @@ def _model(document: Document) -> Model:
         shapes = settings.layer_shapes(len(features), len(classes))
         settings = without_ignored_bias(settings, shapes)
     shapes, terms = settings.layer_shapes(len(features), len(classes)), FEATURES
-    if settings.has("kernel", len(classes)):
+    if settings.kind is ModelKind.KERNEL:
         terms = _kernel(document, len(features))
         shapes = [(settings.weight_rows(len(classes)), 1 + len(terms.points))]
     sections = [prefix.replace("_", ".") for prefix in layer_prefixes(len(shapes))]

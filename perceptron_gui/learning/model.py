@@ -1,4 +1,4 @@
-"""The one kind of model: layers of weights over the terms of a point.
+"""The one model: layers of weights over the terms of a point.
 
 The terms are a point's features, their lift, or its similarities to stored points. A linear model
 has one layer over the features or their lift, and a network has hidden layers before its last.

@@ -7,8 +7,7 @@ from PySide6.QtCore import QRectF
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.geometry.grid_scores import grid_layers, kernel_grid
-from perceptron_gui.geometry.projection import Cloud, DecisionPlane, FeaturePlane
-from perceptron_gui.geometry.wheel import Wheel
+from perceptron_gui.geometry.projection import Cloud, FeaturePlane
 from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.rules.rule import ModelKind
 from perceptron_gui.plots.charts.network_diagram import NetworkDiagram
@@ -92,7 +91,3 @@ def drawing_for(model: Model) -> Drawing:
 def surface_of(model: Model, plane: FeaturePlane, view: Viewport) -> Surface:
     """Return a model's scores over the view. They are all 0 if they would overflow."""
     return drawing_for(model).surface(model, plane, view)
-
-
-def decision_view_of(model: Model, cloud: Cloud) -> DecisionPlane | Wheel:
-    return drawing_for(model).decision_view(cloud, model)

@@ -105,9 +105,7 @@ class Fan:
 
 def fan_of(run: Run, progress: Progress = unwatched) -> Fan:
     """Return the final models of the first few runs that `repeat_run` would make."""
-    straight = (
-        run.settings.rule_for(len(run.data.classes)).is_linear and run.settings.lift == "none"
-    )
+    straight = run.settings.rule_for(2).is_linear and run.settings.lift == "none"
     count = (_STRAIGHT_FAN if straight else _CURVED_FAN) if _is_random(run) else 1
     ends = _trained(run, count, lambda _: run, progress, keeping=True)
     models = tuple(end.model() for _, end in ends if end.outcome is not Outcome.DIVERGED)

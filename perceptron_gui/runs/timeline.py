@@ -15,7 +15,7 @@ from perceptron_gui.learning.loop.keepers import kept_weights
 from perceptron_gui.learning.loop.schedules import has_arrived
 from perceptron_gui.learning.loop.state import ALL, Goal, History, State
 from perceptron_gui.learning.model import Model, Outcome
-from perceptron_gui.learning.setups import setup_for
+from perceptron_gui.learning.setups import setup_class
 from perceptron_gui.learning.setups.linear import DIVERGING_GAIN
 from perceptron_gui.learning.setups.recording import last_step
 from perceptron_gui.learning.step import Step
@@ -46,7 +46,7 @@ class Timeline:
         data, test = run.data, run.test or run.data.with_rows(NO_ROWS)
         self.run, self.settings = run, run.settings.for_classes(len(data.classes))
         rule = self.settings.named_rule
-        self._setup = setup = setup_for(data, test, self.settings, run.row_numbers)
+        self._setup = setup = setup_class(self.settings)(data, test, self.settings, run.row_numbers)
         self.space, self.epoch_steps = setup.space, setup.recipe.epoch_steps
         self._trainer = Trainer(setup, may_compile)
         self._state = setup.start.copy()

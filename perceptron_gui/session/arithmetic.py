@@ -30,10 +30,8 @@ def arithmetic_of(frame: Frame, has_pictures: bool = False, digits: int = 6) -> 
         lines = lines[: line_counts[frame.beat]]
     if is_still_wrong(frame):
         return Arithmetic(tuple(lines), STILL_WRONG)
-    settings = frame.model.settings
-    return Arithmetic(
-        tuple(lines), "" if has_pictures else explainer_for(settings).units_note(settings)
-    )
+    note = explainer_for(frame.model.settings).units_note(frame.model.settings)
+    return Arithmetic(tuple(lines), "" if has_pictures else note)
 
 
 def is_still_wrong(frame: Frame) -> bool:

@@ -152,8 +152,8 @@ def test_the_same_places_never_come_twice_where_there_are_few(cli):
 
 
 def test_a_set_that_runs_out_says_how_far_it_got(monkeypatch):
-    monkeypatch.setattr(exercises.Request, "reach", 2)
-    request = exercises.Request(settings_for("mit"), 400, 2, (1, 9))
+    monkeypatch.setattr(exercises.SheetRequest, "reach", 2)
+    request = exercises.SheetRequest(settings_for("mit"), 400, 2, (1, 9))
     with pytest.raises(InputError, match=r"Only [0-9]+ different exercises of 2 points"):
         exercises.make_sheets(request)
 

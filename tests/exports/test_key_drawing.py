@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 from scipy import ndimage
 
-from perceptron_gui.homework.worksheets.exercises import Request, make_sheets
+from perceptron_gui.homework.worksheets.exercises import SheetRequest, make_sheets
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.ui.homework.worksheets.paper.grid import draw_grid
 from perceptron_gui.ui.homework.worksheets.paper.pen import Pen
@@ -36,7 +36,7 @@ def words_after_markers(sheet, black):
 
 @pytest.mark.parametrize("preset", ["mit", "zurada"])
 def test_the_line_and_the_points_are_where_the_numbers_say(qapp, preset):
-    for sheet in make_sheets(Request(settings_for(preset), 5)):
+    for sheet in make_sheets(SheetRequest(settings_for(preset), 5)):
         blank, key = ink(sheet, False), ink(sheet, True)
         rows, columns = np.nonzero(ndimage.binary_opening(blank < 200, np.ones((1, 600))))
         corner = np.array([columns.min(), rows.max()])

@@ -16,7 +16,7 @@ from perceptron_gui.document.edits.training import start_from, start_from_counts
 from perceptron_gui.document.project import Project
 from perceptron_gui.learning.inputs import InputSpace
 from perceptron_gui.learning.model import Model
-from perceptron_gui.learning.terms import Kernel
+from perceptron_gui.learning.rules.rule import ModelKind
 
 
 def load_model(project: Project, model: Model) -> Edit:
@@ -42,9 +42,9 @@ def load_model(project: Project, model: Model) -> Edit:
     project = use_features(project, columns).project
     places = [project.used.index(column) for column in columns]
     project = with_class_order(project, labels)
-    if isinstance(kernel := model.terms, Kernel):
-        project = replace(project, settings=replace(project.settings, gamma=kernel.gamma))
-        return start_from_counts(project, _counts(project, model, kernel, columns))
+    if settings.kind is ModelKind.KERNEL:
+        project = replace(project, settings=replace(project.settings, gamma=model.kernel.gamma))
+        return start_from_counts(project, _counts(project, model, columns))
     inputs = [0, *(1 + term for term in term_order(places, model.settings.lift))]
     layers = model.learnt
     if any(layer[:, 0].any() for layer in layers):
@@ -52,9 +52,9 @@ def load_model(project: Project, model: Model) -> Edit:
     return start_from(project, np.concatenate([layers[0][:, inputs], *layers[1:]], axis=None))
 
 
-def _counts(project: Project, model: Model, kernel: Kernel, columns: Sequence[int]) -> Indices:
+def _counts(project: Project, model: Model, columns: Sequence[int]) -> Indices:
     """Convert a kernel model to counts on the project's rows, the only form it can go on in."""
-    data, rows = project.data, project.split.train_rows
+    data, rows, kernel = project.data, project.split.train_rows, model.kernel
     known = {
         (tuple(data.points[row, columns]), 2 * int(data.labels[row]) - 1): row
         for row in rows[:MAX_COUNTED_POINTS]

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from perceptron_gui.base.arrays import Floats, Indices
 from perceptron_gui.data.terms import terms
-from perceptron_gui.explain.dual_form import dual_form
 from perceptron_gui.explain.equation_style import Style, on_screen, pretty_terms
 from perceptron_gui.explain.kinds.linear_steps import LinearWriter
 from perceptron_gui.explain.separability.setup import Setup
@@ -16,6 +16,7 @@ from perceptron_gui.explain.weight_table import (
     output_names,
     values_and_changes,
 )
+from perceptron_gui.explain.wording import Wording
 from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.learning.step import Step
@@ -25,6 +26,8 @@ from perceptron_gui.text.markup import subscript
 from perceptron_gui.text.numbers import counted, show
 
 _MOST_EQUATIONS = 3
+_MOST_POINTS = 4
+_MOST_ENTRIES = 4
 
 
 class Explainer:
@@ -40,7 +43,29 @@ class Explainer:
         return linear_verdict(setup)
 
     def dual_form(self, snapshot: Snapshot) -> str:
-        return dual_form(snapshot)
+        """Write the weights as the sum of the points that they erred on, if counts are kept."""
+        if snapshot.alpha is None:
+            return ""
+        settings, space = snapshot.model.settings, snapshot.space
+        wording, symbols = Wording(settings, snapshot.run.data.classes), settings.symbols
+        # A course whose outputs are 0 and 1 has no letter for ±1.
+        signed = symbols.written("(2t − 1) x" if wording.zero_one else "t x")
+        formula, factors = f"Σ {symbols.count} {signed}", []
+        if wording.writes_rate:
+            formula = f"{symbols.rate} {formula}"
+        if settings.rate != 1:
+            factors.append(show(settings.rate))
+        if settings.gain_multiple == 2:
+            formula, factors = f"2{'' if wording.writes_rate else ' '}{formula}", ["2", *factors]
+        numbers = _erred_on(snapshot, snapshot.alpha)
+        if numbers and factors:
+            numbers = f"{'·'.join(factors)}·[{numbers}]"
+        if (start := space.starting_weights(1)[0]).any():
+            formula = f"start + {formula}"
+            numbers = numbers and f"{_vector(start, settings)} + {numbers}"
+        total = _vector(space.from_data_units(snapshot.model.learnt[0])[0], settings)
+        line = " = ".join(filter(None, (symbols.weights, formula, numbers, total)))
+        return f"{line}, for standardized {symbols.inputs}" if settings.standardize else line
 
     def units_note(self, settings: Settings) -> str:
         """Say where the bias is among a step's numbers, and whether they are standardized."""
@@ -117,3 +142,23 @@ def _row_names(model: Model) -> list[str]:
     bias, *weights = settings.symbols.weight_names(len(terms))
     plain = [settings.symbols.inputs + subscript(index + 1) for index in range(len(terms))]
     return [bias, *(weights if terms == plain else map("{}: {}".format, weights, terms))]
+
+
+def _erred_on(snapshot: Snapshot, counts: Indices) -> str:
+    data, settings = snapshot.run.data, snapshot.model.settings
+    erred = np.flatnonzero(counts)
+    shown = erred[:_MOST_POINTS]
+    terms = [
+        f"{counts[point]}·({'+1' if data.labels[point] else '−1'})·{_vector(inputs, settings)}"
+        for point, inputs in zip(shown, snapshot.space.inputs(data.points[shown]), strict=True)
+    ]
+    if len(erred) > len(shown):
+        terms.append(f"{len(erred) - len(shown):,} more")
+    return " + ".join(terms)
+
+
+def _vector(values: Floats, settings: Settings) -> str:
+    entries = [show(value) for value in settings.symbols.arranged(values.tolist(), settings.bias)]
+    if len(entries) > _MOST_ENTRIES:
+        entries[_MOST_ENTRIES:] = ["…"]
+    return "(" + ",\N{NO-BREAK SPACE}".join(entries) + ")"

@@ -34,7 +34,7 @@ _PATIENCE = 4000
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class SheetRequest:
     """The set of exercises that a teacher asks for. The settings' seed decides the points too."""
 
     settings: Settings
@@ -76,7 +76,7 @@ def updates_between(fewest: int, most: int) -> str:
     return f"{fewest} to " * (fewest < most) + counted(most, "update")
 
 
-def make_sheets(request: Request, progress: Progress = unwatched) -> list[Sheet]:
+def make_sheets(request: SheetRequest, progress: Progress = unwatched) -> list[Sheet]:
     """Make up the exercises. No variant depends on how many come after it."""
     room = _room(request, progress)
     seen: set[frozenset[tuple[float, ...]]] = set()
@@ -99,7 +99,7 @@ def make_sheets(request: Request, progress: Progress = unwatched) -> list[Sheet]
     return sheets
 
 
-def _room(request: Request, progress: Progress) -> int:
+def _room(request: SheetRequest, progress: Progress) -> int:
     """Find the shortest table that enough exercises fit. All get it, so it gives nothing away."""
     steps, updates = [], []
     for timeline in islice(_trials(request, 0, ROOMS[-1]), _TRIALS):
@@ -137,7 +137,7 @@ def _has_ended(timeline: Timeline) -> bool:
     return timeline.converged and timeline.step == timeline.length
 
 
-def _trials(request: Request, number: int, room: int) -> Iterator[Timeline]:
+def _trials(request: SheetRequest, number: int, room: int) -> Iterator[Timeline]:
     """Yield endless random exercises, each trained to its end or to step `room`."""
     settings = request.settings
     for attempt in count(1):
@@ -148,7 +148,7 @@ def _trials(request: Request, number: int, room: int) -> Iterator[Timeline]:
             yield timeline
 
 
-def _separable_points(request: Request, chance: list[float]) -> Dataset | None:
+def _separable_points(request: SheetRequest, chance: list[float]) -> Dataset | None:
     """Label points by a line that none lies on. Whole numbers keep this alike on all machines."""
     side = range(-request.reach, request.reach + 1)
     across, up, constant = (math.floor(19 * share) - 9 for share in chance[:3])

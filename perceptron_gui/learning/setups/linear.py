@@ -46,6 +46,7 @@ class RunSetup:
     """
 
     def __init__(self, data: Dataset, test: Dataset, settings: Settings, rows: Indices) -> None:
+        """`settings` name their rule, and `rows` has each training point's row in its table."""
         self.data, self.test, self.settings = data, test, settings
         self.space = space = InputSpace.fit(data, settings)
         self.points = Points.of(space.inputs(data.points), data.labels)

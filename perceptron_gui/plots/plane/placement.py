@@ -8,7 +8,7 @@ from perceptron_gui.document.project import Project
 from perceptron_gui.geometry.blend import alike
 from perceptron_gui.geometry.projection import Cloud, DecisionPlane, FeaturePlane
 from perceptron_gui.geometry.wheel import Wheel
-from perceptron_gui.plots.kinds import decision_view_of
+from perceptron_gui.plots.kinds import drawing_for
 from perceptron_gui.plots.picture import Picture, feature_plane
 
 _MOST_QUICK_VALUES = 2_000_000
@@ -43,7 +43,7 @@ class Placement:
         projection = self.projection if picture.decision_view else features
         if self._must_project(picture):
             cloud = cloud or Cloud(project.split.shown, project.settings.lift)
-            projection = decision_view_of(picture.frame.model, cloud)
+            projection = drawing_for(picture.frame.model).decision_view(cloud, picture.frame.model)
         return type(self)(picture, features, projection, cloud)
 
     def is_slow_to_follow(self, picture: Picture) -> bool:

@@ -1,4 +1,4 @@
-"""The classes' scores over a viewport, whatever kind of model gives them."""
+"""The classes' scores over a viewport: exact polynomials, or samples on a grid."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

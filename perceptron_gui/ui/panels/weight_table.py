@@ -7,9 +7,8 @@ from perceptron_gui.session.frame import Frame
 
 
 def weight_table(frame: Frame) -> WeightTable:
-    return explainer_for(frame.model.settings).weight_table(
-        frame.model, frame.snapshot, frame.last_step
-    )
+    explainer = explainer_for(frame.model.settings)
+    return explainer.weight_table(frame.model, frame.snapshot, frame.last_step)
 
 
 def headline(frame: Frame) -> str:

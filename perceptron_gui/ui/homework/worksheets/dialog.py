@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from perceptron_gui.base.errors import InputError, Progress
 from perceptron_gui.base.limits import MAX_SEED
 from perceptron_gui.homework.worksheets import exercises
-from perceptron_gui.homework.worksheets.exercises import Request, make_sheets
+from perceptron_gui.homework.worksheets.exercises import SheetRequest, make_sheets
 from perceptron_gui.homework.worksheets.sheet import Sheet, own_sheet
 from perceptron_gui.learning.notation import NOTATIONS
 from perceptron_gui.learning.presets import PRESETS, settings_for
@@ -42,7 +42,9 @@ class Choices:
             return [own_sheet(replace(run, settings=settings, test=None))]
         settings = settings_for(self.course) if self.course else run.settings
         settings = replace(settings, seed=self.seed)
-        return make_sheets(Request(settings, self.variants, self.points, self.updates), progress)
+        return make_sheets(
+            SheetRequest(settings, self.variants, self.points, self.updates), progress
+        )
 
 
 def usual_choices() -> Choices:
