@@ -19,7 +19,7 @@ _TRAINING_PER_SNAPSHOT = 8
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class _Request:
+class _Errand:
     run: Run
     moves: deque[Move]
     continues: bool
@@ -28,12 +28,12 @@ class _Request:
 class Worker:
     """Carries out moves in turn, and keeps only its latest news: a snapshot or an exception.
 
-    Once `go` returns, nothing from an earlier request is ever reported.
+    Once `go` returns, nothing from an earlier errand is ever reported.
     """
 
     def __init__(self) -> None:
         self._changed = threading.Condition()
-        self._request: _Request | None = None
+        self._errand: _Errand | None = None
         self._news: Snapshot | Exception | None = None
         self._busy = self._closed = False
         self._timeline: Timeline | None = None
@@ -47,15 +47,15 @@ class Worker:
         A run that `continues` takes over the last one's timeline, if their steps are the same.
         """
         with self._changed:
-            self._request, self._news = _Request(run, deque([move]), continues), None
+            self._errand, self._news = _Errand(run, deque([move]), continues), None
             self._busy = True
             self._changed.notify_all()
 
     def then(self, move: Move) -> None:
         """Make `move` from wherever the earlier ones end."""
         with self._changed:
-            if self._request is not None:
-                self._request.moves.append(move)
+            if self._errand is not None:
+                self._errand.moves.append(move)
                 self._busy = True
                 self._changed.notify_all()
 
@@ -69,7 +69,7 @@ class Worker:
     def close(self, patience: float = 0.2) -> None:
         """End the thread, which stops at its next pause."""
         with self._changed:
-            self._request, self._news, self._closed = None, None, True
+            self._errand, self._news, self._closed = None, None, True
             self._changed.notify_all()
         self._thread.join(patience)
 
@@ -77,32 +77,32 @@ class Worker:
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._busy or self._closed)
-                if (request := self._request) is None:
+                if (errand := self._errand) is None:
                     return
-                moves = list(request.moves)
-                request.moves.clear()
+                moves = list(errand.moves)
+                errand.moves.clear()
             news: Snapshot | Exception | None
             try:
-                news = self._carry_out(request, moves)
+                news = self._carry_out(errand, moves)
             except Exception as error:
                 self._timeline, news = None, error
             with self._changed:
-                if request is self._request:
-                    self._news, self._busy = news, bool(request.moves)
+                if errand is self._errand:
+                    self._news, self._busy = news, bool(errand.moves)
                     self._changed.notify_all()
 
-    def _carry_out(self, request: _Request, moves: list[Move]) -> Snapshot | None:
-        timeline = self._timeline_for(request)
+    def _carry_out(self, errand: _Errand, moves: list[Move]) -> Snapshot | None:
+        timeline = self._timeline_for(errand)
         start, reported = timeline.step, time.perf_counter()
         for move in moves:
             for _ in move(timeline):
-                if request is not self._request:
+                if errand is not self._errand:
                     return None
                 # Steps before the start are a replay on the way back, which nobody asked to see.
                 wait = max(_REPORT_SECONDS, self._quiet_seconds)
                 due = self._news is None and time.perf_counter() - reported > wait
                 if due and timeline.step > start:
-                    self._report(request, self._snapshot(timeline))
+                    self._report(errand, self._snapshot(timeline))
                     reported = time.perf_counter()
         return self._snapshot(timeline)
 
@@ -113,24 +113,24 @@ class Worker:
             self._quiet_seconds = _TRAINING_PER_SNAPSHOT * (time.perf_counter() - start)
         return snapshot
 
-    def _report(self, request: _Request, snapshot: Snapshot) -> None:
+    def _report(self, errand: _Errand, snapshot: Snapshot) -> None:
         with self._changed:
-            if request is self._request:
+            if errand is self._errand:
                 self._news = snapshot
 
-    def _timeline_for(self, request: _Request) -> Timeline:
-        if self._timeline is not None and self._timeline.run is request.run:
+    def _timeline_for(self, errand: _Errand) -> Timeline:
+        if self._timeline is not None and self._timeline.run is errand.run:
             return self._timeline
         if (
             self._timeline is not None
-            and request.continues
-            and self._timeline.can_extend_to(request.run)
+            and errand.continues
+            and self._timeline.can_extend_to(errand.run)
         ):
-            self._timeline.extend(request.run)
+            self._timeline.extend(errand.run)
         else:
             self._timeline = None  # Free its memory before the next one takes as much.
             start = time.perf_counter()
-            self._timeline = Timeline(request.run)
+            self._timeline = Timeline(errand.run)
             # Setting up goes over the points a few times, as the first snapshot will.
             self._quiet_seconds = min(time.perf_counter() - start, 1.0)
             self._timeline.scout()

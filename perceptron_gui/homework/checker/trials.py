@@ -1,6 +1,6 @@
 """Runs of the real rule, with a limit on how much work they may do."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -26,6 +26,10 @@ Moment = tuple[int, Floats]
 
 _COST_OF_A_START = 18
 _PRODUCTS_A_MOVE = 20_000
+_MOST_CELLS_ON_PAPER = 100
+_PRODUCTS_WITHOUT_COMPILER = 20_000_000
+"""A search on a few points tries many rules briefly. Compiling each would take longer than this."""
+_EPOCHS_FOR_A_LUCKY_TIE = 30
 
 
 class OutOfEffort(Exception):
@@ -41,6 +45,8 @@ class Effort:
     def __init__(self, progress: Progress) -> None:
         self._progress = progress
         self._spent, self._allowed = 0.0, np.inf
+        self.products = 0.0
+        """The multiplications that all the trials have really made."""
 
     @contextmanager
     def limited(self, moves: float) -> Iterator[None]:
@@ -69,7 +75,9 @@ class Trial:
         effort.spend(_COST_OF_A_START + 20 * cells / _PRODUCTS_A_MOVE)
         self.run, self.effort = run, effort
         self._kept = kept and run.settings.keep != "last"
-        self.timeline = timeline = Timeline(replace(run, test=None) if kept else run.bare)
+        untested = replace(run, test=None) if kept else run.bare
+        may_compile = cells > _MOST_CELLS_ON_PAPER or effort.products > _PRODUCTS_WITHOUT_COMPILER
+        self.timeline = timeline = Timeline(untested, history=False, may_compile=may_compile)
         self.settings, self.rule = timeline.settings, timeline.settings.named_rule
         self.start = self._numbers()
         self._step_cost = (len(self.start) + 20) * max(1, len(run.data) / timeline.epoch_steps)
@@ -95,10 +103,28 @@ class Trial:
         timeline = self.timeline
         before = timeline.step if step >= timeline.step else 0
         for _ in timeline.chunks(step, updates):
-            after = timeline.step
-            self.effort.spend(1 + abs(after - before) * self._step_cost / _PRODUCTS_A_MOVE)
-            before = after
+            products, before = abs(timeline.step - before) * self._step_cost, timeline.step
+            self.effort.products += products
+            self.effort.spend(1 + products / _PRODUCTS_A_MOVE)
         return timeline.step, self._numbers()
+
+    def convergence(self, is_hopeless: Callable[[Run], bool]) -> Moment | None:
+        """Go on to where the run converges, if it does.
+
+        On points that nothing separates, only a lucky tie can end a run, and that comes soon or
+        never. Such a run is given up early, but paid for in full.
+        """
+        timeline, start = self.timeline, self.timeline.step
+        if self.run.data.points.size <= _MOST_CELLS_ON_PAPER:
+            timeline.seek(max(start, _EPOCHS_FOR_A_LUCKY_TIE * timeline.epoch_steps))
+            if timeline.outcome is None and is_hopeless(self.run):
+                self.effort.spend(
+                    1 + (timeline.length - start) * self._step_cost / _PRODUCTS_A_MOVE
+                )
+                return None
+            timeline.seek(start)
+        end = self.go(END)
+        return end if timeline.converged else None
 
     def recorded_step(self, number: int) -> Step | None:
         self.go(number)

@@ -15,8 +15,8 @@ from perceptron_gui.learning.loop.linear import LinearWeights
 from perceptron_gui.learning.loop.measures import WrongCounter
 from perceptron_gui.learning.loop.state import Goal, History, State
 
-OUTPUTS = INPUTS = 0
-"""The compiler puts a run's own numbers here, where knowing them lets it unroll loops."""
+ONE_OUTPUT = ON_A_PLANE = False
+"""The compiler puts a run's own values here, where knowing them lets it unroll loops."""
 
 _compiled: dict[object, Future[dict[str, Callable[..., Any]]]] = {}
 _starting = threading.Lock()
@@ -31,8 +31,8 @@ class Accelerator:
         is_linear = isinstance(learner.layout, LinearWeights)
         self._lister = EstimatingCounter if is_linear else WrongCounter
         constants = {
-            "OUTPUTS": int(learner.recipe.outputs == 1),
-            "INPUTS": PLANE * (learner.points.inputs.shape[1] == PLANE),
+            "ONE_OUTPUT": learner.recipe.outputs == 1,
+            "ON_A_PLANE": is_linear and weights.shape[1] == PLANE,
         }
         classes = (*_classes_in(self._loop), self._lister)
         with _starting:
@@ -74,10 +74,11 @@ class Accelerator:
 def _advance(
     loop: Loop, state: State, history: History, recorded_epochs: int, goal: Goal, budget: int
 ) -> int:
-    # Neither test is ever true, but past them the compiler knows these sizes.
-    if OUTPUTS and loop.learner.recipe.outputs != OUTPUTS:
+    # These tests are never true, but past them the compiler knows the sizes.
+    learner, weights = loop.learner, state.weights
+    if ONE_OUTPUT and (learner.recipe.outputs != 1 or weights.shape[0] != 1):
         return 0
-    if INPUTS and loop.learner.points.inputs.shape[1] != INPUTS:
+    if ON_A_PLANE and (learner.points.inputs.shape[1] != PLANE or weights.shape[1] != PLANE):
         return 0
     return loop.advance(state, history, recorded_epochs, goal, budget)
 
@@ -98,7 +99,7 @@ def _classes_in(part: tuple[Any, ...]) -> Iterator[type]:
 
 
 def _compile_in_background(
-    examples: dict[Any, tuple[Any, ...]], classes: tuple[type, ...], constants: dict[str, int]
+    examples: dict[Any, tuple[Any, ...]], classes: tuple[type, ...], constants: dict[str, bool]
 ) -> Future[dict[str, Callable[..., Any]]]:
     """Compile each function for arguments like its examples."""
     future = Future[dict[str, Callable[..., Any]]]()

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats, Indices
-from perceptron_gui.learning.accelerated.estimates import clear_winner, estimate, tie_range
+from perceptron_gui.learning.accelerated.estimates import clear_winner, tie_range
 from perceptron_gui.learning.accelerated.wrong import BLOCK, BlockCounter
 from perceptron_gui.learning.loop.measures import WrongCounter
 from perceptron_gui.learning.loop.state import Points
@@ -68,7 +68,9 @@ class BoxCounter(NamedTuple):
         """Return the one guess of a whole box, if no point of it can even tie."""
         centres, radii = self.centres, self.radii
         if weights.shape[0] == 1:
-            z = estimate(weights, 0, centres, box) - self.boxed.exact.recipe.threshold
+            w, centre = weights[0], centres[box]
+            z = w[0] * centre[0] + w[1] * centre[1] + w[2] * centre[2]
+            z -= self.boxed.exact.recipe.threshold
             spread = abs(weights[0, 1]) * radii[box, 1] + abs(weights[0, 2]) * radii[box, 2]
             return int(z > 0) if abs(z) > spread + near else _MIXED
         winner = clear_winner(weights, centres, box, near)

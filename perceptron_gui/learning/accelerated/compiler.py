@@ -33,7 +33,10 @@ _taught: set[FunctionType | str] = set()
 
 
 def compiled(
-    function: Any, arguments: tuple[Any, ...], classes: Iterable[type], constants: Mapping[str, int]
+    function: Any,
+    arguments: tuple[Any, ...],
+    classes: Iterable[type],
+    constants: Mapping[str, bool],
 ) -> Callable[..., Any]:
     """Compile `function` for arguments like these, or load it from numba's cache on disk.
 

@@ -152,6 +152,7 @@ def _note_update(state: State, recipe: Recipe, step: int) -> None:
 
 def _watch_for_divergence(state: State, recipe: Recipe) -> None:
     if not recipe.by_sign:
-        for gain in state.record.gains.flat:
-            if not abs(gain) <= recipe.ceiling:
+        gains = state.record.gains.flat
+        for unit in range(state.record.gains.size):
+            if not abs(gains[unit]) <= recipe.ceiling:
                 state.tally[0]["diverged"] = True

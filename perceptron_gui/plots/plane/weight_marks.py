@@ -122,7 +122,9 @@ def vector_scale(frame: Frame, view: Viewport) -> tuple[QPointF, float]:
     if not view.rect.adjusted(20, 20, -20, -20).contains(start):
         start = view.rect.center()
     with np.errstate(all="ignore"):
-        tips = _reached(frame.run)[:, list(frame.project.shown_axes)] * unit * unit / view.per_pixel
+        # Only the start of a long run is known, and weights that far outgrow it shrink the scale.
+        reached = np.vstack([_reached(frame.run), frame.model.weights / 1.5])
+        tips = reached[:, list(frame.project.shown_axes)] * unit * unit / view.per_pixel
         longest, side = np.hypot(*tips.T).max(), min(view.width, view.height)
         room = np.where(tips > 0, view.rect.bottomRight().toTuple(), 0) - start.toTuple()
         inside = ((np.abs(room) - 8) / np.abs(tips)).min()

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.errors import InputError
+from perceptron_gui.explain.separability import explain
 from perceptron_gui.homework.checker.answer.readings import NOISE, Reading
 from perceptron_gui.homework.checker.conventions import STOPS, Changes
 from perceptron_gui.homework.checker.fits import Fit, ends_at
@@ -15,7 +17,7 @@ from perceptron_gui.homework.checker.search import chance, inference
 from perceptron_gui.homework.checker.search.base import Search
 from perceptron_gui.homework.checker.stated import states_the_stop
 from perceptron_gui.homework.checker.trials import Moment, Trial
-from perceptron_gui.runs.timeline import END
+from perceptron_gui.runs.run import Run
 
 _UPDATES_WATCHED = 200, 60, 24, 12
 """How far an early stop is looked for, at each further 3 bits of surprise in the conventions."""
@@ -69,8 +71,21 @@ class WeightsSearch(Search):
                 if not timeline.converged:
                     moments.append(trial.go(later * timeline.epoch_steps))
             moments.append(trial.go(self._last_step(trial)))
-        end = moments[-1] if trial.rule.always_moves else trial.go(END)
-        return trial, [*moments, end if timeline.converged else moments[-1]]
+        end = None if trial.rule.always_moves else trial.convergence(self._is_inseparable)
+        return trial, [*moments, end or moments[-1]]
+
+    @cached_property
+    def _findings(self) -> dict[object, bool | None]:
+        return {}
+
+    def _is_inseparable(self, run: Run) -> bool:
+        """Tell whether no weights of the run's rule separate its points. Many runs share a case."""
+        data, settings = run.data, run.settings.for_classes(len(run.data.classes))
+        rule = settings.named_rule
+        case = data.classes, rule.compares_classes, settings.bias, np.sign(settings.threshold)
+        if case not in self._findings:
+            self._findings[case] = explain(data, settings).separable
+        return self._findings[case] is False
 
     def _compare(self, changes: Changes, trial: Trial, moments: list[Moment]) -> None:
         """Add to `whole` the first few of these moments that have the student's weights."""
