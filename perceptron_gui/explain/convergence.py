@@ -33,7 +33,7 @@ def rule_obstacle(model: Model) -> str:
     rule = settings.rule_for(classes)
     if reason := explainer_for(settings).no_proof:
         return reason
-    if rule.always_moves:
+    if rule.moves_when_right:
         return (
             "The proof needs a rule that moves only on mistakes. "
             "This one also moves on points that are right."

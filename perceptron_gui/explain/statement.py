@@ -196,7 +196,7 @@ def _stop(wording: Wording) -> str:
     rule, limit = settings.named_rule, counted(settings.epochs, "epoch")
     if rule.ending is Ending.ONE_EPOCH:
         ending = "After one epoch"
-    elif rule.always_moves or settings.all_epochs:
+    elif rule.moves_when_right or settings.all_epochs:
         ending = f"After {limit}"
     elif settings.order in BY_MISTAKE_ORDERS:
         ending = f"At the step that finds no mistake ({counted(settings.epochs, 'step')} at most)"

@@ -15,6 +15,8 @@ from perceptron_gui.explain.separability.witness import clashing_rows
 from perceptron_gui.learning.inputs import InputSpace
 from perceptron_gui.learning.settings import Settings
 
+_MOST_VALUES_TO_PROVE = 2000
+
 
 def explain(data: Dataset, settings: Settings, progress: Progress = unwatched) -> Verdict:
     require_two_classes(data)
@@ -29,6 +31,14 @@ def explain(data: Dataset, settings: Settings, progress: Progress = unwatched) -
         verdict = _judge(Setup(data, settings.for_classes(len(data.classes)), pause))
     progress(1.0)
     return verdict
+
+
+def cannot_converge(data: Dataset, settings: Settings) -> bool:
+    """Tell whether it is quickly proved that no weights of the rule separate the points.
+
+    Only a lucky tie can then end a run that waits for a clean epoch, and that comes soon or never.
+    """
+    return data.points.size <= _MOST_VALUES_TO_PROVE and explain(data, settings).separable is False
 
 
 def _judge(setup: Setup) -> Verdict:

@@ -373,7 +373,9 @@ class Settings:
         ]
         by_mistake = self.order in BY_MISTAKE_ORDERS and self.has("order", class_count)
         return (
-            [*found, "order"] if by_mistake and self.rule_for(class_count).always_moves else found
+            [*found, "order"]
+            if by_mistake and self.rule_for(class_count).moves_when_right
+            else found
         )
 
     def without(self, names: list[str]) -> Self:

@@ -5,6 +5,7 @@ is over before numba could even be imported. A large one goes on in plain Python
 while the compiler works in the background.
 """
 
+import time
 from collections import defaultdict
 from importlib import import_module
 from importlib.util import find_spec
@@ -17,7 +18,7 @@ from perceptron_gui.base.errors import stop_if_cancelled
 from perceptron_gui.learning.loop.measures import WrongCounter
 from perceptron_gui.learning.loop.scores import guess
 from perceptron_gui.learning.loop.state import ALL, Goal, History, State
-from perceptron_gui.learning.setups.linear import RunSetup
+from perceptron_gui.learning.setups.base import RunSetup
 
 # Times here are estimates of plain Python's, in seconds, so that the choice is the same on any
 # machine, and a pause in a debugger does not sway it.
@@ -30,7 +31,7 @@ _WORTH_COMPILING = 0.2
 _SLICE, _COMPILED_CHUNK = 0.008, 0.004
 _LONGEST_STEP = 0.25
 """A step cannot be interrupted, so one that is longer than this waits for the compiler."""
-_COMPILER_SHARE = 3
+_COMPILER_SHARE = 4
 """The compiler needs the GIL, and is left it for this many times as long as each slice takes."""
 
 _ACCELERATED = "perceptron_gui.learning.accelerated"
@@ -78,25 +79,27 @@ class Trainer:
             if self.is_compiled:
                 scored = self._accelerator.advance(state, history, recorded, goal, budget)
                 return scored, _COMPILED_CHUNK * scored / self._setup.points_per_chunk
-        if self._accelerator is not None and self.step_seconds > _LONGEST_STEP:
+        is_compiling = self._accelerator is not None and not self._accelerator.has_failed
+        if is_compiling and self.step_seconds > _LONGEST_STEP:
             self._accelerator.is_ready(_SLICE)
             return 0, 0.0
         self.complete(history)
         goal = goal._replace(step=start + min(steps, max(1, int(_SLICE / self.step_seconds))))
+        began = time.perf_counter()
         # Random numbers wrap round on purpose, and the loop notices a diverging run by itself.
         with np.errstate(all="ignore"):
             scored = self._plain.advance(state, history, recorded, goal, budget)
         seconds = (state.step - start) * self.step_seconds
         if self._may_compile:
             _plain_seconds[self._setup.settings.rule] += seconds
-        if waits and is_long and self._accelerator is not None:
-            self._accelerator.is_ready(_COMPILER_SHARE * seconds)
+        if waits and is_long and is_compiling:
+            self._accelerator.is_ready(_COMPILER_SHARE * (time.perf_counter() - began))
         return scored, seconds
 
     def complete(self, history: History) -> None:
         """Fill in the count of wrong points that the compiled loop may have put off."""
-        if self._accelerator is not None and (due := self._accelerator.unfinished_count()):
-            history.wrong[due[0]] = len(self.wrong_rows(due[1]))
+        if self._accelerator is not None:
+            self._accelerator.complete(history, self.wrong_rows)
 
     def wrong_rows(self, weights: Floats, of_tests: bool = False) -> Indices:
         """List the wrong points. A large set is gone through in parts, and can be cancelled."""
@@ -122,7 +125,7 @@ class Trainer:
         if not weights.any():
             # Every point gets the same guess, by a tie that is slow to settle for each.
             counter.is_wrong(weights, 0)
-            return np.flatnonzero(labels != guess(counter.spare, counter.recipe))
+            return np.flatnonzero(labels != guess(counter.scratch, counter.recipe))
         found = np.empty(len(labels), np.intp)
         if self.is_compiled:
             return found[: self._accelerator.list_wrong(counter, weights, found)]

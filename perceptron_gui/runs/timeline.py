@@ -16,7 +16,7 @@ from perceptron_gui.learning.loop.schedules import has_arrived
 from perceptron_gui.learning.loop.state import ALL, Goal, History, State
 from perceptron_gui.learning.model import Model, Outcome
 from perceptron_gui.learning.setups import setup_class
-from perceptron_gui.learning.setups.linear import DIVERGING_GAIN
+from perceptron_gui.learning.setups.base import DIVERGING_GAIN
 from perceptron_gui.learning.setups.recording import last_step
 from perceptron_gui.learning.step import Step
 from perceptron_gui.learning.trainer import Trainer
@@ -29,7 +29,7 @@ END = ALL
 
 _MOST_CHUNKS_UNBROKEN = 64
 """Where counting the wrong points is more work than this, it is done outside the loop, in parts."""
-_SCOUTING_SECONDS = 0.03
+_LOOKING_SECONDS = 0.03
 _FEWEST_EPOCHS_TO_CLIMB = 20
 """A run of fewer epochs may be an exercise, which wants its weights even if they overshoot."""
 
@@ -81,7 +81,9 @@ class Timeline:
     @property
     def at_rest(self) -> bool:
         """Whether an epoch changed nothing, so that no later one will."""
-        return bool(self._tally("epoch_was_clean")) and not self.settings.named_rule.always_moves
+        return (
+            bool(self._tally("epoch_was_clean")) and not self.settings.named_rule.moves_when_right
+        )
 
     @property
     def outcome(self) -> Outcome | None:
@@ -93,7 +95,7 @@ class Timeline:
             return Outcome.CONVERGED
         if self.at_rest or self.step < self._history.epochs * self.epoch_steps:
             return Outcome.STOPPED
-        return Outcome.FINISHED if self.settings.named_rule.always_moves else Outcome.LIMIT
+        return Outcome.FINISHED if self.settings.named_rule.moves_when_right else Outcome.LIMIT
 
     @property
     def divergence(self) -> Divergence | None:
@@ -159,11 +161,11 @@ class Timeline:
                 return
             yield step
 
-    def scout(self) -> None:
+    def look_for_the_end(self) -> None:
         """Look a little way ahead without moving, which finds the end of a short run."""
         state, budget = self._state.copy(), self._setup.points_per_chunk
         self._trainer.expect(self.epoch_steps)
-        steps = END if self._trainer.is_compiled else self.affordable_steps(_SCOUTING_SECONDS)
+        steps = END if self._trainer.is_compiled else self.affordable_steps(_LOOKING_SECONDS)
         while budget > 0 and state.step < (last := min(self.step + steps, self.length)):
             budget -= self._train(state, Goal(last, END, END), budget, waits=False)
         # Somebody who watches a run is likely to want the rest of it.

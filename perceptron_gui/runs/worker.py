@@ -26,7 +26,7 @@ class _Errand:
 
 
 class Worker:
-    """Carries out moves in turn, and keeps only its latest news: a snapshot or an exception.
+    """A thread that makes moves in turn, and keeps only its latest snapshot or exception.
 
     Once `go` returns, nothing from an earlier errand is ever reported.
     """
@@ -133,5 +133,5 @@ class Worker:
             self._timeline = Timeline(errand.run)
             # Setting up goes over the points a few times, as the first snapshot will.
             self._quiet_seconds = min(time.perf_counter() - start, 1.0)
-            self._timeline.scout()
+            self._timeline.look_for_the_end()
         return self._timeline

@@ -1,9 +1,12 @@
 """Plain and compiled steps give the same bits, however often a run changes between them."""
 
 import random
+import sys
 import threading
+from collections import namedtuple
 from dataclasses import replace
 
+import numba
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -15,7 +18,7 @@ from perceptron_gui.learning.rules import RULES
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.timeline import END, Timeline
-from tests.engine.cases import cloud, runs
+from tests.engine.cases import AND, cloud, runs
 from tests.engine.replay import WALKS, assert_walk_matches, bits, cramped, single_steps
 
 
@@ -122,3 +125,36 @@ def test_chunks_end_at_the_same_steps_either_way(compile_all):
     expected = ends(cramped(run, 90_000))
     assert len(expected) > 3
     assert ends(compile_all(cramped(run, 90_000))) == expected
+
+
+def test_a_run_goes_on_in_plain_python_if_compiling_fails(monkeypatch):
+    def fail(*_):
+        raise TypeError("This rule cannot be compiled.")
+
+    heard, told = [], threading.Event()
+    monkeypatch.setattr(threading, "excepthook", lambda news: heard.append(news) or told.set())
+    monkeypatch.setattr(accelerator, "_compiled", {})
+    monkeypatch.setattr(compiler, "compiled", fail)
+    monkeypatch.setattr(trainer, "_WORTH_IMPORTING", 0)
+    monkeypatch.setattr(trainer, "_WORTH_COMPILING", 0)
+    monkeypatch.setattr(trainer, "_LONGEST_STEP", 0)
+    line = Timeline(Run(AND, Settings(order="file")))
+    line.seek(END)
+    assert (line.step, line.converged) == (24, True)
+    assert told.wait(60) and "cannot be compiled" in str(heard[0].exc_value)
+
+
+def test_another_programs_named_tuple_keeps_its_fields(compile_all):
+    compile_all(Timeline(Run(AND, Settings())))
+    own = namedtuple("Own", "gain move")(2, 3)
+    assert numba.njit(lambda parts: parts.gain + parts.move)(own) == 5
+
+
+def test_compiling_leaves_the_standard_streams_alone():
+    seen, streams = set(), (sys.stdout, sys.stderr)
+    sys.setprofile(lambda *_: seen.add((sys.stdout, sys.stderr)))
+    try:
+        numba.core.errors.termcolor().errmsg("A message is made for each type that is tried.")
+    finally:
+        sys.setprofile(None)
+    assert seen == {streams}

@@ -6,7 +6,7 @@ import pytest
 from perceptron_gui.learning import trainer
 from perceptron_gui.learning.accelerated import boxes, late
 from perceptron_gui.learning.settings import Settings
-from perceptron_gui.learning.setups import linear
+from perceptron_gui.learning.setups import base
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.timeline import END, Timeline
 from tests.engine.cases import cloud, dataset
@@ -29,7 +29,7 @@ def wrong_by_epoch(run):
 def assert_counted_rightly_from_anywhere(line):
     run = line.run
     expected, chance = wrong_by_epoch(run), np.random.default_rng(0)
-    line.scout()
+    line.look_for_the_end()
     for step in [*chance.integers(0, line.length, 30).tolist(), END]:
         line.seek(step)
         if chance.random() < 0.3 or step == END:
@@ -43,7 +43,7 @@ def assert_counted_rightly_from_anywhere(line):
 @pytest.mark.parametrize("order", ["file", "shuffle"])
 def test_wrong_points_counted_an_epoch_late(monkeypatch, compile_all, order):
     monkeypatch.setattr(late, "FEWEST_POINTS", 1)
-    monkeypatch.setattr(linear, "_WORK_PER_CHUNK", 5000)
+    monkeypatch.setattr(base, "_WORK_PER_CHUNK", 5000)
     monkeypatch.setattr(trainer, "_ALWAYS_PLAIN", 0.005)  # Short moves interrupt the count.
     run = Run(on_a_grid(300, 20, 2), Settings(order=order, epochs=12))
     line = compile_all(Timeline(run))
@@ -53,7 +53,7 @@ def test_wrong_points_counted_an_epoch_late(monkeypatch, compile_all, order):
 
 @pytest.mark.parametrize("classes", [2, 5])
 def test_wrong_points_counted_in_parts(monkeypatch, compile_all, classes):
-    monkeypatch.setattr(linear, "_WORK_PER_CHUNK", 200)
+    monkeypatch.setattr(base, "_WORK_PER_CHUNK", 200)
     run = Run(on_a_grid(600, 3, classes), Settings(epochs=4))
     line = compile_all(Timeline(run))
     assert line._records_in_parts

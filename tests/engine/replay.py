@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import strategies as st
 
-from perceptron_gui.learning.setups import linear
+from perceptron_gui.learning.setups import base
 from perceptron_gui.runs import checkpoints
 from perceptron_gui.runs.timeline import END, Timeline
 from tests.oracle import entry_for
@@ -44,7 +44,7 @@ def single_steps(run):
 def cramped(run, work):
     """A timeline with tiny chunks, whose checkpoints are thinned again and again."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(linear, "_WORK_PER_CHUNK", work)
+        patch.setattr(base, "_WORK_PER_CHUNK", work)
         patch.setattr(checkpoints, "_MOST", 4)
         patch.setattr(checkpoints, "_FIRST_SPACING_SECONDS", 1e-5)
         return Timeline(run)
@@ -71,7 +71,7 @@ def assert_walk_matches(run, walk, moments, steps, prepare=lambda line: line):
             list(line.walk_to_next_update())
             expected = min((step for step in updates if step > here), default=last)
         elif move == "scout":
-            line.scout()
+            line.look_for_the_end()
         elif move == "leave":
             next(line.walk(END), None)
             expected = line.step

@@ -43,7 +43,7 @@ def test_extending_is_the_same_as_a_higher_limit_from_the_start(run, step):
 def test_scouting_finds_the_end_without_giving_the_history_away():
     line = Timeline(Run(AND, Settings(order="file")))
     assert line.length == 400
-    line.scout()
+    line.look_for_the_end()
     assert (line.step, line.length, line.snapshot().history.epochs) == (0, 24, 0)
 
 

@@ -19,8 +19,10 @@ from perceptron_gui.explain.advice.shortcomings import (
     shortcoming,
     wrong_by_guessing,
 )
+from perceptron_gui.explain.why import cannot_converge
 from perceptron_gui.learning.divergence import Divergence
 from perceptron_gui.learning.evaluation import evaluate
+from perceptron_gui.learning.rules.rule import Ending
 from perceptron_gui.runs.cross_validation import cross_validate
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.snapshot import Snapshot
@@ -33,6 +35,7 @@ _TRIALS_PER_BUDGET = 6
 """No one trial may take more than this part of the budget."""
 _VALUES_PER_CHUNK = 200_000
 """Setting up a run on so many values takes about as long as a chunk."""
+_EPOCHS_FOR_LUCK = 200
 _FEWEST_TO_VALIDATE = 40
 _NEARLY_NONE = 0.02
 """A remedy that leaves no more than this share wrong makes another shape of boundary needless."""
@@ -75,6 +78,13 @@ def _result(end: Snapshot) -> Result:
     )
 
 
+def _is_in_vain(run: Run) -> bool:
+    """Tell whether a long run would wait for a clean epoch that cannot come."""
+    settings = run.settings
+    waits = settings.rule_for(len(run.data.classes)).ending is Ending.CLEAN_EPOCH
+    return waits and settings.epochs > _EPOCHS_FOR_LUCK and cannot_converge(run.data, settings)
+
+
 class _Trials:
     """The search for remedies for one run, and the budget that it spends."""
 
@@ -94,7 +104,7 @@ class _Trials:
         """Train a run to its end, and pay for each chunk of its work."""
         self._begin_trial()
         timeline = Timeline(run, history=run.settings.rule_for(self._classes).has_loss)
-        takes_every_step = timeline.settings.named_rule.always_moves
+        takes_every_step = timeline.settings.named_rule.moves_when_right
         for chunks, _ in enumerate(timeline.chunks(END), 1):
             # The pace so far tells at once of a run that cannot end within its share.
             still_to_come = chunks * (timeline.length / max(timeline.step, 1) - 1)
@@ -166,10 +176,12 @@ class _Trials:
             if (key := (run.settings, remedy.shifts)) in self._tried:
                 return None
             self._tried.add(key)
+            if "longer" in remedy.names and _is_in_vain(run):
+                return None
             end = self.ended(run)
             # Where a perceptron never settles, more epochs only end on other weights, by luck.
             rule = end.model.settings.named_rule
-            is_all_right = rule.always_moves and not len(end.wrong_rows)
+            is_all_right = rule.moves_when_right and not len(end.wrong_rows)
             settles = end.converged or rule.has_loss or is_all_right
             if not end.divergence and (settles or "longer" not in remedy.names):
                 return Offer(remedy, edit.project, self._before, _result(end))

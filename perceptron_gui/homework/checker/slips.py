@@ -87,7 +87,7 @@ def _wrong_steps(trial: Trial, number: int) -> Iterator[WrongStep]:
 
 
 def _in_words(cause: str, trial: Trial, step: Step) -> str:
-    if trial.rule.always_moves and not (step.mistakes and step.updated):
+    if trial.rule.moves_when_right and not (step.mistakes and step.updated):
         return (_CAUSES | _CAUSES_WITHOUT_A_MISTAKE)[cause]
     return _CAUSES[cause]
 

@@ -60,7 +60,7 @@ def _agreement(given: Trial, fit: Fit) -> CheckVerdict:
     if fit.rows == 1:
         notes = [f"Your row matches the first {fit.pace}."]
     given.go(fit.reached)
-    wrong = 0 if given.rule.always_moves else given.wrong_count()
+    wrong = 0 if given.rule.moves_when_right else given.wrong_count()
     further = given.go(END, given.timeline.updates + 1)[0]
     if further > fit.reached and (step := given.timeline.last_step()) and step.updated:
         notes.append("Training is not finished: the run has more updates.")
@@ -115,7 +115,7 @@ def _searched(exercise: Exercise) -> CheckVerdict:
 def _approval(exercise: Exercise, matches: list[Match]) -> CheckVerdict:
     best, notes = matches[0], []
     goes_on = best.is_unfinished
-    if best.trial.rule.always_moves:  # Such a rule ends by its epochs, and not by its errors.
+    if best.trial.rule.moves_when_right:  # Such a rule ends by its epochs, and not by its errors.
         goes_on = best.fit.reached % best.trial.timeline.epoch_steps > 0
     wrong = f"last weights get {counted(best.wrong, 'point')} wrong"
     if goes_on:

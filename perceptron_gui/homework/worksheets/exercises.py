@@ -50,7 +50,7 @@ class SheetRequest:
             raise InputError(f"The fewest updates, {fewest}, are more than the most, {most}.")
         settings = self.settings.for_classes(2)
         rule, order = settings.named_rule, settings.order
-        if rule.always_moves:
+        if rule.moves_when_right:
             raise InputError(
                 f"The {rule.title} rule learns from right points as well as wrong ones, so it "
                 "never converges after a number of updates. Choose a perceptron rule, or make a "

@@ -152,7 +152,7 @@ def sheet_of(run: Run, number: int | None, room: int, reach: int | None) -> Shee
 
 
 def _task(settings: Settings, features: int) -> str:
-    spare = "" if settings.named_rule.always_moves else " You may not need every row."
+    spare = "" if settings.named_rule.moves_when_right else " You may not need every row."
     drawing = " Then plot the points, and draw the final boundary." if features == 2 else ""
     return (
         "Train by hand, a row for each step, and mark each mistake. Score with the weights from "

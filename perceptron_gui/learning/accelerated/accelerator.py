@@ -1,5 +1,6 @@
 """One run's compiled loop, which is made ready in the background."""
 
+import os
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
@@ -21,9 +22,13 @@ ONE_OUTPUT = ON_A_PLANE = False
 _compiled: dict[object, Future[dict[str, Callable[..., Any]]]] = {}
 _starting = threading.Lock()
 
+if hasattr(os, "register_at_fork"):
+    # A child process would wait for ever for a compiler whose thread it does not have.
+    os.register_at_fork(before=lambda: wait([*_compiled.values()]))
+
 
 class Accelerator:
-    """Has the methods of the plain loop's parts, once it `is_ready`."""
+    """The compiled stand-in for a plain loop. It can be used once it `is_ready`."""
 
     def __init__(self, plain: Loop, state: State) -> None:
         self._plain, self._loop = plain, with_shortcuts(plain)
@@ -48,7 +53,11 @@ class Accelerator:
     def is_ready(self, patience: float = 0.0) -> bool:
         if patience:
             wait([self._code], patience)
-        return self._code.done()
+        return self._code.done() and not self.has_failed
+
+    @property
+    def has_failed(self) -> bool:
+        return self._code.done() and self._code.exception() is not None
 
     def advance(
         self, state: State, history: History, recorded_epochs: int, goal: Goal, budget: int
@@ -63,12 +72,10 @@ class Accelerator:
         code = self._code.result()["_mean_loss"]
         return float(code(self._plain.mean_loss, self._plain.learner, weights))
 
-    def unfinished_count(self) -> tuple[int, Floats] | None:
-        """Hand over the epoch whose wrong points are still to be counted, with its weights."""
-        if not isinstance(self._loop, LateLoop):
-            return None
-        late = self._loop.schedule.inner.bystander
-        return None if (epoch := late.give_up()) is None else (epoch, late.weights)
+    def complete(self, history: History, wrong_rows: Callable[[Floats], Indices]) -> None:
+        """Make the count of wrong points that a `LateLoop` has put off, if one is due."""
+        if isinstance(self._loop, LateLoop):
+            self._loop.schedule.inner.late_count.complete(history, wrong_rows)
 
 
 def _advance(
@@ -116,6 +123,7 @@ def _compile_in_background(
             )
         except Exception as error:
             future.set_exception(error)
+            raise  # The run goes on in plain Python, and this tells the rule's author why.
 
     threading.Thread(target=work, name="numba-compiler", daemon=True).start()
     return future

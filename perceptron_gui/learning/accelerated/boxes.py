@@ -1,4 +1,4 @@
-"""Counting the wrong points of a large set on a plane, most of them without a score.
+"""A counter of the wrong points of a large set on a plane, which scores few of them.
 
 The points are sorted so that each block of them lies in a small box. A box that no boundary comes
 near is all one guess, so only the few on a boundary are opened.

@@ -1,4 +1,4 @@
-"""Judging a point from a fast estimate of its scores, for rules that read only their signs.
+"""Learners that judge a point by a fast estimate of its scores, if only their signs matter.
 
 An estimate stands where it is further from a tie than rounding could explain. Any other point goes
 to the loop's own exact sums. Either way the guess is the same, and so are the weights.

@@ -1,13 +1,14 @@
-"""Counting an epoch's wrong points during the next, while each is at hand.
+"""A count of an epoch's wrong points that is made during the next, while each is at hand.
 
 Wide points take longer to fetch from memory than to score, and this fetches them once an epoch.
 """
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from perceptron_gui.base.arrays import Floats
+from perceptron_gui.base.arrays import Floats, Indices
 from perceptron_gui.learning.accelerated.estimates import tie_range
 from perceptron_gui.learning.accelerated.wrong import clearly_or_exactly_wrong
 from perceptron_gui.learning.loop.epochs import Loop
@@ -39,11 +40,11 @@ class LateCount(NamedTuple):
             near = progress["near"]
             progress["wrong"] += clearly_or_exactly_wrong(self.exact, self.weights, point, near)
 
-    def give_up(self) -> int | None:
-        """Return the epoch whose count is due, if any. The caller must then count it."""
-        step = int(self.progress["step"][0])
-        self.progress["step"] = -1
-        return None if step < 0 else step // self.exact.recipe.epoch_steps - 1
+    def complete(self, history: History, wrong_rows: Callable[[Floats], Indices]) -> None:
+        """Make the count that is due all at once, since it is wanted before its time."""
+        if (step := int(self.progress["step"][0])) >= 0:
+            history.wrong[step // self.exact.recipe.epoch_steps - 1] = len(wrong_rows(self.weights))
+            self.progress["step"] = -1
 
 
 class LateLoop(Loop):
@@ -51,7 +52,7 @@ class LateLoop(Loop):
 
     def record_wrong(self, weights: Floats, history: History, epoch: int) -> None:
         """Record the count of the epoch before this one, and begin this one's."""
-        late, recipe = self.schedule.inner.bystander, self.learner.recipe
+        late, recipe = self.schedule.inner.late_count, self.learner.recipe
         progress = late.progress[0]
         if progress["step"] >= 0:
             history.wrong[epoch - 1] = progress["wrong"]

@@ -1,4 +1,4 @@
-"""Asking for points before they are needed. Waiting for memory would take most of the time."""
+"""Hints to fetch points early, without which waiting for memory would take most of the time."""
 
 from collections.abc import Callable
 from typing import Any, cast

@@ -29,21 +29,25 @@ class InRegisters(NamedTuple):
         while place < stop:
             # The last step is an ordinary one, so that it leaves its record.
             if stop - start < room:
-                place = self.hurry(learner, state, offset, place, stop - 1)
+                place = self.take_clear_steps(learner, state, offset, place, stop - 1)
             place += 1
             if visit(learner, state, place - 1, offset + place) and has_arrived(state, goal):
                 break
         tally["step"], tally["point"] = offset + place, place - 1
         return place - start
 
-    def hurry(self, learner: Any, state: State, offset: int, start: int, stop: int) -> int:
+    def take_clear_steps(
+        self, learner: Any, state: State, offset: int, start: int, stop: int
+    ) -> int:
         return _clear_steps(learner, state, offset, start, stop, False, 0.0)
 
 
 class SignsInRegisters(InRegisters):
     """A schedule for a `SignEstimator`."""
 
-    def hurry(self, learner: Any, state: State, offset: int, start: int, stop: int) -> int:
+    def take_clear_steps(
+        self, learner: Any, state: State, offset: int, start: int, stop: int
+    ) -> int:
         return _clear_steps(learner, state, offset, start, stop, True, learner.near)
 
 

@@ -22,7 +22,7 @@ class ShuffledInPlace(PointByPoint):
             order[other] = place
 
 
-class NoBystander(NamedTuple):
+class NoLateCount(NamedTuple):
     def see(self, point: int, step: int) -> None:
         pass
 
@@ -31,8 +31,8 @@ class Prefetching(NamedTuple):
     """Fetches each point from memory some steps before its turn."""
 
     plain: ShuffledInPlace
-    bystander: Any
-    """What else wants to see each point while it is at hand: a `LateCount`, or `NoBystander`."""
+    late_count: Any
+    """A `LateCount`, which sees each point while it is at hand, or `NoLateCount`."""
 
     def take_steps(self, learner: Any, state: State, goal: Goal) -> int:
         tally, order, points = state.tally[0], self.plain.order, learner.points
@@ -48,7 +48,7 @@ class Prefetching(NamedTuple):
             else:
                 prefetch_following(points.inputs, point)
             place += 1
-            self.bystander.see(point, offset + place)
+            self.late_count.see(point, offset + place)
             if visit(learner, state, Unsigned(point), offset + place) and has_arrived(state, goal):
                 break
         tally["step"], tally["point"] = offset + place, point

@@ -1,4 +1,4 @@
-"""Choosing the shortcuts that suit a run."""
+"""The choice of the shortcuts that suit a run."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from perceptron_gui.learning.accelerated.estimates import (
     WinnerEstimator,
 )
 from perceptron_gui.learning.accelerated.registers import InRegisters, SignsInRegisters
-from perceptron_gui.learning.accelerated.schedules import NoBystander, Prefetching, ShuffledInPlace
+from perceptron_gui.learning.accelerated.schedules import NoLateCount, Prefetching, ShuffledInPlace
 from perceptron_gui.learning.accelerated.wrong import BlockCounter
 from perceptron_gui.learning.loop.epochs import Loop
 from perceptron_gui.learning.loop.learner import EachNeuron
@@ -41,14 +41,14 @@ def with_shortcuts(plain: Loop) -> Loop:
     if in_turn and _fits_in_registers(plain):
         schedule = SignsInRegisters() if recipe.by_sign else InRegisters()
     elif in_turn:
-        bystander = late.LateCount.of(plain.training) if counts_late else NoBystander()
-        schedule = Prefetching(schedule, bystander)
+        late_count = late.LateCount.of(plain.training) if counts_late else NoLateCount()
+        schedule = Prefetching(schedule, late_count)
 
     training: Any
     if width == PLANE and recipe.pocket and count >= boxes.FEWEST_BOXED:
         training = boxes.BoxCounter.of(plain.training)
     else:
-        training = BlockCounter.of(plain.training, glances=not counts_late)
+        training = BlockCounter.of(plain.training, scores_blocks=not counts_late)
     loop = plain._replace(schedule=schedule, training=training, test=BlockCounter.of(plain.test))
     if estimator is not None:
         loop = loop._replace(learner=estimator(*learner), schedule=EstimatedSteps(schedule))

@@ -1,4 +1,4 @@
-"""Finding the points that a linear model gets wrong, a block at a time.
+"""Counters of the points that a linear model gets wrong, which go a block at a time.
 
 With no branch that depends on a point, the processor scores several at once. A block that has a
 point near a tie is then gone through one by one.
@@ -30,17 +30,17 @@ _COARSER = 2.0**-24 / TOLERANCE
 
 class BlockCounter(NamedTuple):
     exact: WrongCounter
-    glance: Any
+    scorer: Any
     """One of the classes below, whose `count_clear` returns a block's clearly wrong and right."""
 
     @classmethod
-    def of(cls, exact: WrongCounter, glances: bool = True) -> "BlockCounter":
+    def of(cls, exact: WrongCounter, scores_blocks: bool = True) -> "BlockCounter":
         inputs, largest = exact.points.inputs, exact.points.largest
         on_a_plane = inputs.shape[1] == PLANE
-        if exact.recipe.outputs > 1 or not glances:
-            return cls(exact, PlaneLeads(np.empty(5 * BLOCK)) if on_a_plane else NoGlance())
+        if exact.recipe.outputs > 1 or not scores_blocks:
+            return cls(exact, PlaneLeads(np.empty(5 * BLOCK)) if on_a_plane else NoScorer())
         if not ((largest == 0) | ((largest > 1e-20) & (largest < 1e38))).all():
-            return cls(exact, NoGlance())
+            return cls(exact, NoScorer())
         if on_a_plane:
             return cls(exact, PlaneSigns(*(inputs[:, j].astype(np.float32) for j in (1, 2))))
         return cls(exact, WideSigns(inputs.astype(np.float32)))
@@ -58,7 +58,7 @@ class BlockCounter(NamedTuple):
         points, recipe = self.exact.points, self.exact.recipe
         last = min(first + BLOCK, len(points.labels))
         start, stop = Unsigned(first), Unsigned(last)
-        wrong, right = self.glance.count_clear(weights, points, recipe, start, stop, near)
+        wrong, right = self.scorer.count_clear(weights, points, recipe, start, stop, near)
         if wrong + right < last - first:
             wrong = 0
             for point in range(first, last):
@@ -89,7 +89,7 @@ def clearly_or_exactly_wrong(exact: WrongCounter, weights: Floats, point: int, n
     return bool(guessed != points.labels[Unsigned(point)])
 
 
-class NoGlance(NamedTuple):
+class NoScorer(NamedTuple):
     @any_order
     def count_clear(
         self, weights: Floats, points: Points, recipe: Recipe, start: int, stop: int, near: float

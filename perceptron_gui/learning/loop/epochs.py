@@ -14,7 +14,7 @@ class Loop(NamedTuple):
 
     learner: Learner
     schedule: Any
-    """One of the classes in `schedules`."""
+    """`PointByPoint`, `ByMistake` or `Batch`, from `schedules`."""
     training: Any
     """What counts the wrong training points, such as a `WrongCounter`."""
     test: Any

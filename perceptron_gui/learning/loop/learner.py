@@ -3,15 +3,20 @@
 from typing import Any, NamedTuple
 
 from perceptron_gui.base.arrays import Floats
+from perceptron_gui.learning.loop.kernel import KernelSums
+from perceptron_gui.learning.loop.linear import LinearWeights
+from perceptron_gui.learning.loop.network import NetworkWeights
 from perceptron_gui.learning.loop.scores import is_mistake, score, target
 from perceptron_gui.learning.loop.state import OUTPUT, Points, Recipe, Record
+
+Layout = LinearWeights | KernelSums | NetworkWeights
+"""How a model's weights lie in one matrix. Each kind can score a point and make an update."""
 
 
 class Learner(NamedTuple):
     rule: Any
-    """A class from `rules` with a `judge`, or `EachNeuron` around one with a `gain`."""
-    layout: Any
-    """How the weights lie in one matrix: `LinearWeights`, `KernelSums` or `NetworkWeights`."""
+    """A rule's arithmetic if it has `judge_sums`, or `EachNeuron` around one with a `gain`."""
+    layout: Layout
     points: Points
     recipe: Recipe
 

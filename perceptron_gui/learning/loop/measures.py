@@ -1,9 +1,9 @@
 """How well a set of weights does: the points that it gets wrong, and its loss."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from perceptron_gui.base.arrays import Floats, Indices
-from perceptron_gui.learning.loop.learner import Learner
+from perceptron_gui.learning.loop.learner import Layout, Learner
 from perceptron_gui.learning.loop.scores import guess
 from perceptron_gui.learning.loop.state import Points, Recipe, Record
 
@@ -11,15 +11,15 @@ from perceptron_gui.learning.loop.state import Points, Recipe, Record
 class WrongCounter(NamedTuple):
     """Finds the wrong ones among some points, one point at a time."""
 
-    layout: Any
+    layout: Layout
     points: Points
     recipe: Recipe
-    spare: Record
+    scratch: Record
     """A record to work in, so that the step's own is left alone."""
 
     def is_wrong(self, weights: Floats, point: int) -> bool:
-        self.layout.forward(weights, self.points, point, self.recipe, self.spare)
-        return bool(guess(self.spare, self.recipe) != self.points.labels[point])
+        self.layout.forward(weights, self.points, point, self.recipe, self.scratch)
+        return bool(guess(self.scratch, self.recipe) != self.points.labels[point])
 
     def count_wrong(self, weights: Floats, enough: int) -> tuple[int, int]:
         """Count until there are `enough`. Return the count, and about how many were scored."""
@@ -40,13 +40,13 @@ class WrongCounter(NamedTuple):
 
 
 class MeanLoss(NamedTuple):
-    spare: Record
+    scratch: Record
 
     def over_points(self, learner: Learner, weights: Floats) -> float:
         total, labels = 0.0, learner.points.labels
         for point in range(len(labels)):
-            learner.layout.forward(weights, learner.points, point, learner.recipe, self.spare)
-            total += learner.rule.point_loss(self.spare, labels[point], learner.recipe)
+            learner.layout.forward(weights, learner.points, point, learner.recipe, self.scratch)
+            total += learner.rule.point_loss(self.scratch, labels[point], learner.recipe)
         return total / len(labels)
 
 

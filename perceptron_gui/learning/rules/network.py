@@ -5,7 +5,7 @@ units that it feeds, each weighted as it feeds them.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.learning.loop.activations import log_sum_exp, sigmoid, slope, softplus
@@ -22,7 +22,8 @@ class Backpropagation(NamedTuple):
     ) -> tuple[bool, bool]:
         recipe, label = learner.recipe, learner.points.labels[point]
         _output_deltas(record, label, recipe)
-        _hidden_deltas(record, learner.layout, weights)
+        network: Any = learner.layout
+        _hidden_deltas(record, network, weights)
         undecided = recipe.outputs == 1 and is_undecided(score(record, 0, recipe), recipe)
         return undecided or guess(record, recipe) != label, True
 

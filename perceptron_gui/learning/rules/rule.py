@@ -98,7 +98,7 @@ class Rule:
         return hasattr(self.arithmetic, "gain")
 
     @property
-    def always_moves(self) -> bool:
+    def moves_when_right(self) -> bool:
         """Whether even a point that is guessed right may move the weights."""
         return self.ending is not Ending.CLEAN_EPOCH
 

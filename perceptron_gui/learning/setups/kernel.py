@@ -12,7 +12,7 @@ from perceptron_gui.learning.loop.kernel import KernelSums
 from perceptron_gui.learning.loop.measures import WrongCounter
 from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.settings import Settings
-from perceptron_gui.learning.setups.linear import RunSetup
+from perceptron_gui.learning.setups.base import RunSetup
 from perceptron_gui.learning.step import Visit
 from perceptron_gui.learning.terms import Kernel
 from perceptron_gui.text.numbers import plain

@@ -9,7 +9,7 @@ from perceptron_gui.learning.inputs import given_layers
 from perceptron_gui.learning.loop.activations import ACTIVATIONS
 from perceptron_gui.learning.loop.network import NetworkWeights
 from perceptron_gui.learning.settings import Settings
-from perceptron_gui.learning.setups.linear import USUAL_EPOCHS, RunSetup
+from perceptron_gui.learning.setups.base import USUAL_EPOCHS, RunSetup
 from perceptron_gui.text.numbers import rounded_down
 
 _USUAL_STEPS = 60_000

@@ -1,4 +1,4 @@
-"""Turning what the loop recorded into a `Step`."""
+"""The `Step` that the loop has recorded."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from perceptron_gui.learning.loop.scores import (
 )
 from perceptron_gui.learning.loop.state import NO_POINT, State
 from perceptron_gui.learning.model import sigmoids
-from perceptron_gui.learning.setups.linear import RunSetup
+from perceptron_gui.learning.setups.base import RunSetup
 from perceptron_gui.learning.step import LayerPass, LayerUpdate, Step, Visit
 
 

@@ -226,7 +226,7 @@ def _missing_rows(snapshot: Snapshot, noun: str, steps_a_row: int) -> str:
     # A length at the epoch limit may only mean that the end has not been found yet.
     if (
         snapshot.length < snapshot.run.settings.epochs * snapshot.epoch_steps
-        or snapshot.model.settings.named_rule.always_moves
+        or snapshot.model.settings.named_rule.moves_when_right
     ):
         share = f"{rows:,} of the run’s {counted(total, noun)}"
     else:

@@ -121,7 +121,7 @@ class TrainingPanel(QWidget):
         self._unusual.setVisible(not is_open and bool(in_force))
 
     def _show_order(self, settings: Settings) -> None:
-        by_mistake = {} if settings.rule_for(2).always_moves else BY_MISTAKE_ORDERS
+        by_mistake = {} if settings.rule_for(2).moves_when_right else BY_MISTAKE_ORDERS
         self.order.offer(
             EPOCH_ORDERS | by_mistake | {_LISTED: "A list of rows", _CLICKED: "As I click"}
         )

@@ -27,7 +27,7 @@ def status_of(playback: Playback) -> str:
     if playback.obstacle:
         return playback.obstacle
     if snapshot is None:
-        return "Getting the engine ready…"
+        return "Preparing the run…"
     wrong = len(snapshot.wrong_rows)
     noun = "training point" if playback.frame.project.split.test else "point"
     tally = [counted(snapshot.updates, "update"), f"{counted(wrong, noun)} wrong"]

@@ -120,7 +120,7 @@ class Search(ABC):
     def _goes_on(self, match: Match) -> bool:
         """Tell whether a rule that learns from mistakes would still update after the match."""
         timeline = match.trial.timeline
-        if match.trial.rule.always_moves or timeline.converged:
+        if match.trial.rule.moves_when_right or timeline.converged:
             return False
         further = self._unlimited(match.changes)
         further.go(END, timeline.updates + 1)

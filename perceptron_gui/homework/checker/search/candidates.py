@@ -38,7 +38,7 @@ def candidates(exercise: Exercise) -> Iterator[Changes]:
 def _thresholds(usual: Trial, readings: list[Reading]) -> list[float]:
     """List the fixed thresholds that a neuron without a bias may have had."""
     data, rule = usual.run.data, usual.rule
-    if len(data.classes) > 2 or "threshold" not in rule.options or rule.always_moves:
+    if len(data.classes) > 2 or "threshold" not in rule.options or rule.moves_when_right:
         return []
     found = [reading.threshold for reading in readings if reading.threshold]
     for reading in readings:
@@ -87,7 +87,7 @@ def _effective(changes: Changes, settings: Settings, classes: int) -> Changes:
         or (
             settings.has(name, classes)
             and getattr(settings, name) != value
-            and not (name == "tie" and rule.always_moves)
+            and not (name == "tie" and rule.moves_when_right)
         )
     }
 

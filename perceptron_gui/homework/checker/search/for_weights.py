@@ -9,7 +9,7 @@ import numpy as np
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.explain.separability import explain
+from perceptron_gui.explain.why import cannot_converge
 from perceptron_gui.homework.checker.answer.readings import NOISE, Reading
 from perceptron_gui.homework.checker.conventions import STOPS, Changes
 from perceptron_gui.homework.checker.fits import Fit, ends_at
@@ -71,11 +71,11 @@ class WeightsSearch(Search):
                 if not timeline.converged:
                     moments.append(trial.go(later * timeline.epoch_steps))
             moments.append(trial.go(self._last_step(trial)))
-        end = None if trial.rule.always_moves else trial.convergence(self._is_inseparable)
+        end = None if trial.rule.moves_when_right else trial.convergence(self._is_inseparable)
         return trial, [*moments, end or moments[-1]]
 
     @cached_property
-    def _findings(self) -> dict[object, bool | None]:
+    def _findings(self) -> dict[object, bool]:
         return {}
 
     def _is_inseparable(self, run: Run) -> bool:
@@ -84,8 +84,8 @@ class WeightsSearch(Search):
         rule = settings.named_rule
         case = data.classes, rule.compares_classes, settings.bias, np.sign(settings.threshold)
         if case not in self._findings:
-            self._findings[case] = explain(data, settings).separable
-        return self._findings[case] is False
+            self._findings[case] = cannot_converge(data, settings)
+        return self._findings[case]
 
     def _compare(self, changes: Changes, trial: Trial, moments: list[Moment]) -> None:
         """Add to `whole` the first few of these moments that have the student's weights."""

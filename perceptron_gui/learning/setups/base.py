@@ -1,4 +1,4 @@
-"""A linear model's run, laid out for the loop. Kernels and networks change parts of this."""
+"""A run laid out for the loop. This serves a linear model, and the other kinds change parts."""
 
 import math
 from dataclasses import dataclass, replace
@@ -63,15 +63,15 @@ class RunSetup:
         self.check_range(weights)
 
         units = [count for count, _ in self.shapes[:-1]] + [self.outputs]
-        spare = Record.of(units, self.points.inputs.shape[1])
+        scratch = Record.of(units, self.points.inputs.shape[1])
         arithmetic = settings.arithmetic
         judge = EachNeuron(arithmetic) if rule.learns_classes_apart else arithmetic
         self.loop = Loop(
             learner=Learner(judge, layout, self.points, recipe),
             schedule=schedule_for(settings, rows),
-            training=WrongCounter(layout, self.points, recipe, spare),
-            test=WrongCounter(layout, self.tests, recipe, spare),
-            mean_loss=MeanLoss(spare) if rule.has_loss else NoLoss(),
+            training=WrongCounter(layout, self.points, recipe, scratch),
+            test=WrongCounter(layout, self.tests, recipe, scratch),
+            mean_loss=MeanLoss(scratch) if rule.has_loss else NoLoss(),
             pocketed=np.zeros(len(data) + 1 if recipe.pocket else 0, np.intp),
         )
         self.start = State(
