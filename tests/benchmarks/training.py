@@ -19,7 +19,7 @@ from perceptron_gui.runs.cross_validation import cross_validate
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.seeds import repeat_run
 from perceptron_gui.runs.timeline import trained
-from tests.engine.cases import AND, cloud
+from tests.engine.cases import cloud
 
 EPOCHS = 50
 SEEDS = 2000
@@ -33,7 +33,7 @@ def measure():
 
 
 def best_seconds(*works, repeats=3):
-    """The works take turns, so that a busy spell hits them all. Only the first turn compiles."""
+    """The works take turns, so that a busy spell hits them all. Only the first waits for numba."""
     return np.min([[seconds(work) for work in works] for _ in range(repeats)], axis=0).tolist()
 
 
@@ -58,7 +58,7 @@ def first_run():
             times.append([seconds(launch), seconds(launch)])
     first, later = np.min(times, axis=0)
     measured = f"{first:.1f} s against {later:.1f} s: {first / later:.1f}×"
-    yield "the first `train`, against a later one", measured, "at most 3×", first <= 3 * later
+    yield "the first `train`, against a later one", measured, "at most 1.3×", first <= 1.3 * later
 
 
 def pocket():
@@ -177,7 +177,7 @@ def long_run_apart(count, order):
 
 
 def long_run(count, order):
-    train(AND, Settings(order=order))
+    train(cloud(100_000, 2, 2), Settings(epochs=5, order=order))  # This loads the compiled rule.
     taken = seconds(partial(train, cloud(count, 2, 2), Settings(epochs=1000, order=order)))
     return taken, peak_bytes() / 1e6
 

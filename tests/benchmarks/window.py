@@ -19,7 +19,6 @@ from perceptron_gui.files.tables import read_dataset
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.session.origin import Origin
 from perceptron_gui.ui.app import make_application
-from perceptron_gui.ui.main_window import MainWindow
 from tests.benchmarks.training import peak_bytes
 from tests.engine.cases import cloud
 from tests.window.driver import LEFT, PLAIN, User, wait_until
@@ -64,24 +63,23 @@ def measure():
 
 
 def first_launch(home):
-    """Zooms the plane over and over for as long as the first rule compiles."""
-    beats, heart = [], QTimer(interval=10)
+    """Zooms the plane over and over while a large run trains and its rule is being compiled."""
+    user, beats, heart = User(home), [], QTimer(interval=10)
 
     def zoom():
-        for window in QApplication.topLevelWidgets():
-            if isinstance(window, MainWindow):
-                window.plane.zoom(1.1 if len(beats) % 2 else 1 / 1.1)
+        user.window.plane.zoom(1.1 if len(beats) % 2 else 1 / 1.1)
         beats.append(time.perf_counter())
 
+    load(user, cloud(100_000, 2, 2))
     heart.timeout.connect(zoom)
     heart.start()
-    user = User(home)
+    user.press("End")
     heart.stop()
     gaps = 1000 * np.diff(beats)
     measured = f"median {np.median(gaps):.0f} ms, longest {gaps.max():.0f} ms"
     measured += f", for {gaps.sum() / 1000:.0f} s"
     return user, (
-        "between frames of zooming while the first rule compiles",
+        "between frames of zooming while 100,000 points train and their rule compiles",
         measured,
         "median 100 ms",
         np.median(gaps) <= 100,

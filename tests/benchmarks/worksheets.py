@@ -10,7 +10,7 @@ def measure():
     with tempfile.TemporaryDirectory() as folder:
         outputs = [f"--{name}={folder}/{name}.pdf" for name in ("out", "key")]
         command = [sys.executable, "-m", "perceptron_gui", "worksheet", *outputs]
-        subprocess.run(command, check=True, capture_output=True)  # This compiles the rule.
+        subprocess.run(command, check=True, capture_output=True)  # This warms the disk cache.
         start = time.perf_counter()
         whole = ["--variants=200", f"--projects={folder}/points"]
         subprocess.run([*command, *whole], check=True, capture_output=True)
