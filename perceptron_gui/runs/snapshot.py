@@ -30,7 +30,7 @@ class Snapshot:
     at_rest: bool
     """Whether the last whole epoch changed nothing, so that no later one will."""
     start_loss: float
-    """The loss at step 0, known once a step has been taken under a rule that has a loss."""
+    """The loss at step 0. It is 0 until an epoch is done, and for a rule without a loss."""
     outcome: Outcome | None
     """How the run ended, or None if this step is not its last."""
     divergence: Divergence | None
