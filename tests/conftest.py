@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 from perceptron_gui.learning import trainer
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+os.environ["PYTEST_QT_API"] = "pyside6"
 
 settings.register_profile(
     "seeded",
@@ -14,6 +15,7 @@ settings.register_profile(
     deadline=None,
     suppress_health_check=[HealthCheck.too_slow],
 )
+settings.register_profile("quick", settings.get_profile("seeded"), max_examples=20)
 settings.load_profile("seeded")
 
 

@@ -8,6 +8,7 @@ import pytest
 from perceptron_gui import InputError, train
 from perceptron_gui.learning.presets import PRESETS
 from perceptron_gui.learning.rules import RULES
+from perceptron_gui.learning.settings import Settings
 from tests.engine.cases import CORNERS
 from tests.exports.samples import csv_rows
 
@@ -46,7 +47,10 @@ def test_an_option_is_used_or_refused_by_name(cli, rule, typed):
     value = int(value) if value.isdigit() else value
     options = {"rule": rule, flag[2:].replace("-", "_"): value or True}
     result = cli(f"train and.csv --rule {rule} {typed} --json")
-    if rule in OWNERS[typed]:
+    # A rule that the table does not know is held to what it declares.
+    is_listed = any(rule in owners for owners in OWNERS.values())
+    declares = not Settings(**options).misfits(2)
+    if rule in OWNERS[typed] if is_listed else declares:
         assert result.json["weights"] == train(*GATE, **options).weights.tolist()
         return
     assert (result.status, result.out) == (1, "")

@@ -69,7 +69,7 @@ def assert_steps_record_what_happened(steps, oracle, expected):
 def test_every_listed_rule_agrees_with_its_oracle_and_replays(rule):
     entry_for(rule)
 
-    @settings(max_examples=150)
+    @settings(max_examples=settings.default.max_examples * 3 // 2)
     @given(runs(rule), WALKS)
     def check(run, walk):
         oracle, expected = assert_exact(run)

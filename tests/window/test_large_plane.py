@@ -29,7 +29,7 @@ def deciding(user, monkeypatch):
 
 def test_the_plane_keeps_a_whole_picture_until_the_next_is_projected(deciding):
     user, before = deciding, deciding.plane.placement
-    with held_up(Cloud, "plane"):
+    with held_up(Cloud, "_two_axes"):
         for step in (400, 700):
             user.playback.seek(step)
             wait_until(lambda: not user.playback.busy)
@@ -45,7 +45,7 @@ def test_the_plane_keeps_a_whole_picture_until_the_next_is_projected(deciding):
 
 def test_leaving_the_decision_view_does_not_wait_for_it(deciding):
     user = deciding
-    with held_up(Cloud, "plane"):
+    with held_up(Cloud, "_two_axes"):
         user.playback.seek(700)
         wait_until(lambda: not user.playback.busy)
         user.press("D")
@@ -61,7 +61,7 @@ def test_a_click_just_after_an_edit_finds_the_point_in_its_new_row(deciding, mon
     row = int(y.argmax())
     at, point = user.pixel((x[row], y[row])), user.data.points[row].tolist()
     user.document.select(np.array([0 if row else 1]))
-    with held_up(Cloud, "plane") as go:
+    with held_up(Cloud, "_two_axes") as go:
         user.press("Delete", wait=False)
         assert len(user.data) == 149 and len(user.plane.projection.places[0]) == 150
         letting_go_when_awaited(user.plane.job, go, monkeypatch)
@@ -73,7 +73,7 @@ def test_a_scene_gets_its_view_once_it_is_projected(deciding):
     user, view = deciding, View((-1.0, 2.0, -3.0, 0.5), False, True)
     scene = Scene(user.document.project, view, 500)
     user.press("D")
-    with held_up(Cloud, "plane"):
+    with held_up(Cloud, "_two_axes"):
         user.document.open(Lecture((scene,), 0), Origin())
         assert user.document.scenes.current().scene.view == view
     user.settle()
@@ -83,7 +83,7 @@ def test_a_scene_gets_its_view_once_it_is_projected(deciding):
 def test_what_is_kept_or_exported_meanwhile_has_the_view_on_its_way(deciding):
     user = deciding
     user.press("D")
-    with held_up(Cloud, "plane"):
+    with held_up(Cloud, "_two_axes"):
         user.press("D", wait=False)
         for scene in (
             user.document.scenes.current().scene,
@@ -106,7 +106,7 @@ def test_a_stroke_ends_when_the_plane_takes_other_coordinates(deciding):
 def test_a_step_does_not_glide_from_the_picture_of_another_run(deciding):
     user = deciding
     user.playback.set_speed(1)
-    with held_up(Cloud, "plane"):
+    with held_up(Cloud, "_two_axes"):
         user.document.change_settings(lift="quadratic")
         wait_until(lambda: not user.playback.busy)
         user.playback.next_mistake()
@@ -122,7 +122,7 @@ def test_a_click_on_the_last_scenes_picture_erases_nothing(deciding, monkeypatch
     user.settle()
     user.press("E")
     x, y = user.plane.projection.places
-    with held_up(Cloud, "plane") as go:
+    with held_up(Cloud, "_two_axes") as go:
         user.document.scenes.go_to(1)
         letting_go_when_awaited(user.plane.job, go, monkeypatch)
         QTest.mouseClick(user.window.windowHandle(), LEFT, PLAIN, user.pixel((x[70], y[70])))
@@ -132,7 +132,7 @@ def test_a_click_on_the_last_scenes_picture_erases_nothing(deciding, monkeypatch
 def test_new_points_are_in_sight_if_the_decision_view_is_left_before_it_comes(deciding):
     user = deciding
     user.press("D")
-    with held_up(Cloud, "plane"):
+    with held_up(Cloud, "_two_axes"):
         far = new_project(replace(IRIS, points=IRIS.points + 100))
         user.document.open(Lecture.of(far), Origin())
         user.press("D")

@@ -48,7 +48,7 @@ def test_the_plane_has_the_ranges_on_screen_and_no_selection(user, tmp_path, mon
 
 
 def test_the_3d_view_keeps_the_users_angle(user, monkeypatch):
-    cameras = noting(monkeypatch, Space3D, "stage", lambda pane: pane.camera)
+    cameras = noting(monkeypatch, Space3D, "painting", lambda pane: pane.camera)
     assert not user.window.commands["copy-companion"].isEnabled()
     user.press("End", "T")
     pane = user.panes.companion.panes[Companion.SPACE_3D]

@@ -45,7 +45,7 @@ class Accelerator:
                 examples = {
                     _advance: (self._loop, state, History.of(1), 0, Goal(0, 0, 0), 0),
                     _list_wrong: (self._lister(*plain.training), weights, plain.pocketed),
-                    _mean_loss: (plain.mean_loss, learner, weights),
+                    _mean_loss: (self._loop.mean_loss, learner, weights),
                 }
                 _compiled[key] = _compile_in_background(examples, classes, constants)
         self._code = _compiled[key]
@@ -70,7 +70,7 @@ class Accelerator:
 
     def mean_loss(self, weights: Floats) -> float:
         code = self._code.result()["_mean_loss"]
-        return float(code(self._plain.mean_loss, self._plain.learner, weights))
+        return float(code(self._loop.mean_loss, self._plain.learner, weights))
 
     def complete(self, history: History, wrong_rows: Callable[[Floats], Indices]) -> None:
         """Make the count of wrong points that a `LateLoop` has put off, if one is due."""

@@ -72,11 +72,14 @@ class SignEstimator(_Estimating):
         x, label = inputs[Unsigned(point)], self.points.labels[Unsigned(point)]
         # Which neurons err is as good as random, so nothing here branches on it.
         least, nearest, moves = math.inf, math.inf, False
+        # Read once here, the inputs need not be read again after each gain is written.
+        x0, x1, x2 = (x[0], x[1], x[2]) if len(x) == PLANE else (0.0, 0.0, 0.0)
         for row in range(recipe.outputs):
-            t, z = (
-                target(label, row, recipe),
-                estimate(weights, row, inputs, point) - recipe.threshold,
-            )
+            t, w = target(label, row, recipe), weights[Unsigned(row)]
+            if len(x) == PLANE:
+                z = w[0] * x0 + w[1] * x1 + w[2] * x2 - recipe.threshold
+            else:
+                z = estimate(weights, row, inputs, point) - recipe.threshold
             record.gains[OUTPUT, row] = gain = self.rule.neuron.gain(x, t, z, t * z < 0)
             least, nearest, moves = min(least, t * z), min(nearest, abs(z)), moves | (gain != 0)
         if nearest > self.near:

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.ties import TOLERANCE
 from perceptron_gui.learning.accelerated.estimates import Unsigned
 from perceptron_gui.learning.loop.schedules import has_arrived, visit
-from perceptron_gui.learning.loop.scores import plus
+from perceptron_gui.learning.loop.scores import dot, plus, target
 from perceptron_gui.learning.loop.state import Goal, State
 
 _TARGETS = np.array([-1.0, 1.0])
@@ -93,3 +94,17 @@ def _clear_steps(
         tally["mistaken_steps"] += mistakes
         tally["last_mistaken_step"] = offset + np.intp(missed) + 1
     return int(np.intp(point))
+
+
+class UnrecordedLoss(NamedTuple):
+    """A `MeanLoss` of neurons that does not write each point's sums down."""
+
+    def over_points(self, learner: Any, weights: Floats) -> float:
+        total, points, recipe = 0.0, learner.points, learner.recipe
+        for point in range(len(points.labels)):
+            own, x, label = 0.0, points.inputs[point], points.labels[point]
+            for output in range(recipe.outputs):
+                z = dot(weights[output], x)[0] - recipe.threshold
+                own += learner.rule.neuron.loss(target(label, output, recipe), z)
+            total += own
+        return total / len(points.labels)

@@ -9,12 +9,17 @@ from perceptron_gui.learning.accelerated.estimates import (
     SignEstimator,
     WinnerEstimator,
 )
-from perceptron_gui.learning.accelerated.registers import InRegisters, SignsInRegisters
+from perceptron_gui.learning.accelerated.registers import (
+    InRegisters,
+    SignsInRegisters,
+    UnrecordedLoss,
+)
 from perceptron_gui.learning.accelerated.schedules import NoLateCount, Prefetching, ShuffledInPlace
 from perceptron_gui.learning.accelerated.wrong import BlockCounter
 from perceptron_gui.learning.loop.epochs import Loop
 from perceptron_gui.learning.loop.learner import EachNeuron
 from perceptron_gui.learning.loop.linear import LinearWeights
+from perceptron_gui.learning.loop.measures import MeanLoss
 from perceptron_gui.learning.loop.schedules import PointByPoint
 from perceptron_gui.learning.rules.kesler import Kesler
 
@@ -50,6 +55,8 @@ def with_shortcuts(plain: Loop) -> Loop:
     else:
         training = BlockCounter.of(plain.training, scores_blocks=not counts_late)
     loop = plain._replace(schedule=schedule, training=training, test=BlockCounter.of(plain.test))
+    if isinstance(plain.mean_loss, MeanLoss) and isinstance(learner.rule, EachNeuron):
+        loop = loop._replace(mean_loss=UnrecordedLoss())
     if estimator is not None:
         loop = loop._replace(learner=estimator(*learner), schedule=EstimatedSteps(schedule))
     return late.LateLoop(*loop) if counts_late else loop
