@@ -16,7 +16,7 @@ from perceptron_gui.document.project import new_project
 from perceptron_gui.document.scene import Lecture
 from perceptron_gui.files.project_file import read_project, read_project_and_table, save_project
 from perceptron_gui.files.table_link import TableLink
-from perceptron_gui.files.tables import ReadOptions
+from perceptron_gui.files.tables.options import ReadOptions
 
 LECTURE = Path(__file__).parent / "released/3/lecture.perceptron"
 

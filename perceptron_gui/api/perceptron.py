@@ -12,7 +12,7 @@ from perceptron_gui.api.arrays import points_with
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.data.classes import class_name
 from perceptron_gui.explain.equation import equation_text, too_long_to_read
-from perceptron_gui.files.exports import export_model
+from perceptron_gui.files.exports.weights import export_model
 from perceptron_gui.files.model_file import (
     model_document,
     model_from,

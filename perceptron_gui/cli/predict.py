@@ -22,8 +22,8 @@ from perceptron_gui.cli.work import (
 from perceptron_gui.data.words import WordColumn, columns_of, encoded
 from perceptron_gui.files.model_file import read_model
 from perceptron_gui.files.project_file import read_project
-from perceptron_gui.files.tables import read_items
 from perceptron_gui.files.tables.cells import name_key
+from perceptron_gui.files.tables.reading import read_items
 from perceptron_gui.learning.model import Model
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.timeline import Timeline

@@ -15,16 +15,15 @@ from perceptron_gui.explain.advice.shortcomings import shortcoming, wrong_by_gue
 from perceptron_gui.explain.advice.trying import QUICK_BUDGET
 from perceptron_gui.explain.equation import equation_latex, equation_text, too_long_to_read
 from perceptron_gui.explain.why import explain
-from perceptron_gui.files.exports import (
+from perceptron_gui.files.exports.formats import (
     HISTORY_FORMATS,
     MODEL_FORMATS,
     TABLE_FORMATS,
-    export_history,
-    export_model,
-    export_steps,
     require_room,
 )
 from perceptron_gui.files.exports.recognizing import Kind, holds_something_else
+from perceptron_gui.files.exports.run_tables import export_history, export_steps
+from perceptron_gui.files.exports.weights import export_model
 from perceptron_gui.files.model_file import document_text, model_document
 from perceptron_gui.learning.automatic import choices_in_words
 from perceptron_gui.learning.divergence import Divergence

@@ -11,7 +11,7 @@ from perceptron_gui.cli.options import add_run_options, read_options_of, setting
 from perceptron_gui.cli.parser import Parser, typed
 from perceptron_gui.cli.work import check_outputs, read_work
 from perceptron_gui.files.model_file import model_document
-from perceptron_gui.files.tables import ReadOptions
+from perceptron_gui.files.tables.options import ReadOptions
 from perceptron_gui.homework.worksheets.exercises import SheetRequest, make_sheets, updates_between
 from perceptron_gui.homework.worksheets.set_files import PDF, earlier_variants, write_set
 from perceptron_gui.homework.worksheets.sheet import Sheet, own_sheet

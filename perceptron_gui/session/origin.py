@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from perceptron_gui.files.table_link import TableLink, read_options_from
-from perceptron_gui.files.tables import ReadOptions, Source
+from perceptron_gui.files.tables.options import ReadOptions, Source
 
 _DIGESTED_BYTES = 4_000_000
 

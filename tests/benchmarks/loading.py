@@ -10,7 +10,7 @@ import pandas as pd
 
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.files.points_csv import save_points
-from perceptron_gui.files.tables import read_dataset
+from perceptron_gui.files.tables.reading import read_dataset
 
 ROWS = 1_000_000
 REPEATS = 5

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication
 from perceptron_gui.document import edits
 from perceptron_gui.document.project import new_project
 from perceptron_gui.document.scene import Lecture
-from perceptron_gui.files.tables import read_dataset
+from perceptron_gui.files.tables.reading import read_dataset
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.session.origin import Origin
 from perceptron_gui.ui.app import make_application

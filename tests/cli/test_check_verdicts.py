@@ -10,7 +10,7 @@ from perceptron_gui.document.edits import change_settings
 from perceptron_gui.document.project import new_project
 from perceptron_gui.document.scene import Lecture
 from perceptron_gui.files.project_file import save_project
-from perceptron_gui.files.tables import read_dataset
+from perceptron_gui.files.tables.reading import read_dataset
 from perceptron_gui.learning.presets import settings_for
 from tests.checking.published import ADALINE_ROUNDED, BIPOLAR_OR, HEBB, SOLUTIONS
 

@@ -1,6 +1,7 @@
 """One small table that the tests spell in many ways."""
 
-from perceptron_gui.files.tables import Pasted, ReadOptions, read_dataset
+from perceptron_gui.files.tables.options import Pasted, ReadOptions
+from perceptron_gui.files.tables.reading import read_dataset
 
 ROWS = [
     (1.5, 60.5, "cat"),

@@ -9,8 +9,10 @@ from scipy.io import savemat
 from scipy.sparse import csc_array
 
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.files.tables import OptionNeeded, ReadOptions, preview, read_dataset
 from perceptron_gui.files.tables.formats import refusals
+from perceptron_gui.files.tables.options import OptionNeeded, ReadOptions
+from perceptron_gui.files.tables.previewing import preview
+from perceptron_gui.files.tables.reading import read_dataset
 from tests.tables.pets import ROWS, rows_of
 
 X = np.array([row[:2] for row in ROWS])

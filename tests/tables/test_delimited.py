@@ -6,8 +6,9 @@ import sys
 import pytest
 
 from perceptron_gui.base.errors import Cancelled, InputError
-from perceptron_gui.files.tables import OptionNeeded, Pasted, ReadOptions, read_dataset
 from perceptron_gui.files.tables.formats import delimited
+from perceptron_gui.files.tables.options import OptionNeeded, Pasted, ReadOptions
+from perceptron_gui.files.tables.reading import read_dataset
 from tests.tables.pets import BODY, CSV, ROWS, each_line, read, rows_of
 
 SPELLINGS = {

@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.files.tables import OptionNeeded, Pasted, ReadOptions, preview, read_dataset
+from perceptron_gui.files.tables.options import OptionNeeded, Pasted, ReadOptions
+from perceptron_gui.files.tables.previewing import preview
+from perceptron_gui.files.tables.reading import read_dataset
 from tests.tables.pets import BODY, CSV, ROWS, read, rows_of
 
 NUMBERED = BODY.replace("cat", "1").replace("dog", "2")

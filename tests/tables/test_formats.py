@@ -11,14 +11,10 @@ from sklearn.datasets import dump_svmlight_file
 
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.base.limits import MAX_CLASSES, MAX_FEATURES, MAX_FILE_BYTES
-from perceptron_gui.files.tables import (
-    ReadOptions,
-    preview,
-    read_dataset,
-    read_items,
-    read_test_set,
-    table,
-)
+from perceptron_gui.files.tables import table
+from perceptron_gui.files.tables.options import ReadOptions
+from perceptron_gui.files.tables.previewing import preview
+from perceptron_gui.files.tables.reading import read_dataset, read_items, read_test_set
 from tests.tables.pets import BODY, CSV, ROWS, read, rows_of
 
 ARFF = """% Pets

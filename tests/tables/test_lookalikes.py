@@ -6,13 +6,8 @@ from scipy.io import savemat
 from sklearn.datasets import load_digits
 
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.files.tables import (
-    OptionNeeded,
-    Pasted,
-    ReadOptions,
-    read_dataset,
-    read_test_set,
-)
+from perceptron_gui.files.tables.options import OptionNeeded, Pasted, ReadOptions
+from perceptron_gui.files.tables.reading import read_dataset, read_test_set
 
 BITS = np.random.default_rng(1).integers(0, 2, (20, 15))
 DIGITS = np.arange(20) % 10

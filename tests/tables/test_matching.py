@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.files.tables import Pasted, ReadOptions, read_items, read_test_set
+from perceptron_gui.files.tables.options import Pasted, ReadOptions
+from perceptron_gui.files.tables.reading import read_items, read_test_set
 from tests.tables.pets import CSV, read, rows_of
 
 NAMES = ("height", "weight")

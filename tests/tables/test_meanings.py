@@ -8,16 +8,9 @@ import pytest
 from perceptron_gui import train
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.files.points_csv import save_points
-from perceptron_gui.files.tables import (
-    OptionNeeded,
-    Pasted,
-    ReadOptions,
-    Role,
-    preview,
-    read_dataset,
-    read_items,
-    read_test_set,
-)
+from perceptron_gui.files.tables.options import OptionNeeded, Pasted, ReadOptions
+from perceptron_gui.files.tables.previewing import Role, preview
+from perceptron_gui.files.tables.reading import read_dataset, read_items, read_test_set
 from tests.tables.pets import CSV, each_line, read, rows_of
 
 ONE_HOT = ".5,1.5,1,0,0\n.6,2.5,0,1,0\n.7,3.5,0,0,1\n.8,4.5,0,1,0\n"

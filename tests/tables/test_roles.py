@@ -1,7 +1,8 @@
 import pytest
 
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.files.tables import OptionNeeded, Pasted, ReadOptions, preview
+from perceptron_gui.files.tables.options import OptionNeeded, Pasted, ReadOptions
+from perceptron_gui.files.tables.previewing import preview
 from tests.tables.pets import BODY, CSV, ROWS, read, rows_of
 
 TWO_CANDIDATES = "a,colour,shape\n1.5,red,o\n2.5,tan,o\n3.5,red,x\n4.5,tan,x\n"

@@ -10,7 +10,8 @@ from perceptron_gui.data.classes import class_order
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.files.points_csv import save_points
 from perceptron_gui.files.spreadsheet import escape_formula, unescape_formula, write_csv
-from perceptron_gui.files.tables import ReadOptions, read_dataset
+from perceptron_gui.files.tables.options import ReadOptions
+from perceptron_gui.files.tables.reading import read_dataset
 from tests.tables.pets import CSV, read
 
 AWKWARD = ["<b>x", "a<5", "=1+1", "@x", "-a", "'=b", "'tis", "'q'", "None", "NA", "?", "-", "a,b"]

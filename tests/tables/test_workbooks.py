@@ -8,7 +8,9 @@ import openpyxl
 import pytest
 
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.files.tables import ReadOptions, preview, read_dataset
+from perceptron_gui.files.tables.options import ReadOptions
+from perceptron_gui.files.tables.previewing import preview
+from perceptron_gui.files.tables.reading import read_dataset
 from tests.tables.pets import ROWS, rows_of
 
 BY_CLASS = sorted(ROWS, key=lambda row: row[2])

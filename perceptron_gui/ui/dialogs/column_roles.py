@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QTableView, QWidget
 
-from perceptron_gui.files.tables import Preview, Role
+from perceptron_gui.files.tables.previewing import Preview, Role
 from perceptron_gui.text.names import shortened
 from perceptron_gui.ui.widgets.controls import popup_menu, table_view
 from perceptron_gui.ui.widgets.grid_model import BACKGROUND, DISPLAY, FOREGROUND, GridModel

@@ -9,16 +9,9 @@ from typing import Any
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.files.tables import (
-    FILE_NAMES,
-    OptionNeeded,
-    Preview,
-    ReadOptions,
-    Role,
-    Source,
-    preview,
-)
 from perceptron_gui.files.tables.columns.choosing import ranges_of
+from perceptron_gui.files.tables.options import FILE_NAMES, OptionNeeded, ReadOptions, Source
+from perceptron_gui.files.tables.previewing import Preview, Role, preview
 from perceptron_gui.session.job import Job
 from perceptron_gui.ui.dialogs.column_roles import ColumnRoles
 from perceptron_gui.ui.dialogs.prompts import Dialog

@@ -18,15 +18,8 @@ from perceptron_gui.document.scene import Companion, Lecture, Scene
 from perceptron_gui.files import project_file
 from perceptron_gui.files.model_file import is_model_file, read_model
 from perceptron_gui.files.table_link import TableLink
-from perceptron_gui.files.tables import (
-    LoadedPoints,
-    OptionNeeded,
-    Pasted,
-    ReadOptions,
-    Source,
-    read_dataset,
-    read_test_set,
-)
+from perceptron_gui.files.tables.options import OptionNeeded, Pasted, ReadOptions, Source
+from perceptron_gui.files.tables.reading import LoadedPoints, read_dataset, read_test_set
 from perceptron_gui.learning.automatic import CHOOSABLE
 from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.presets import settings_for

@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.files.table_link import TableLink
-from perceptron_gui.files.tables import ReadOptions
+from perceptron_gui.files.tables.options import ReadOptions
 from perceptron_gui.session.notices import Notices
 from perceptron_gui.session.origin import digest_of
 from perceptron_gui.ui.dialogs import prompts

@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QPlainTextEdit
 
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.document.edits.exercise import use_points
-from perceptron_gui.files.tables import Pasted, read_dataset
+from perceptron_gui.files.tables.options import Pasted
+from perceptron_gui.files.tables.reading import read_dataset
 from perceptron_gui.homework.checker.wording import clause
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.learning.settings import OPTIONS
