@@ -10,10 +10,17 @@ from perceptron_gui.base.errors import Progress, unwatched
 from perceptron_gui.data.classes import are_measurements, class_name
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.files.spreadsheet import escape_formula, write_csv
-from perceptron_gui.files.tables.cells import is_error, is_gap, is_number, plain_text
+from perceptron_gui.files.tables.cells import (
+    hints_at_row_number,
+    is_error,
+    is_gap,
+    is_number,
+    plain_text,
+    says_class,
+    says_id,
+)
 from perceptron_gui.files.tables.columns.roles import is_bias_input
 from perceptron_gui.files.tables.columns.row_numbers import counts_rows
-from perceptron_gui.files.tables.headings import hints_at_row_number, says_class, says_id
 from perceptron_gui.files.tables.labels import label_key
 from perceptron_gui.text.numbers import NUMBER
 

@@ -7,10 +7,8 @@ from enum import Enum
 from perceptron_gui.base.errors import Progress, unwatched
 from perceptron_gui.base.limits import MAX_CLASSES
 from perceptron_gui.files.tables.columns.choosing import chosen_if_there
-from perceptron_gui.files.tables.columns.class_columns import find_label
-from perceptron_gui.files.tables.columns.one_hot import class_column
+from perceptron_gui.files.tables.columns.class_columns import class_column, find_label
 from perceptron_gui.files.tables.columns.roles import Roles, default_roles
-from perceptron_gui.files.tables.gathering import gather
 from perceptron_gui.files.tables.labels import find_classes
 from perceptron_gui.files.tables.options import (
     AUTOMATIC,
@@ -20,6 +18,7 @@ from perceptron_gui.files.tables.options import (
     Source,
     naming,
 )
+from perceptron_gui.files.tables.sources import gather
 
 
 class Role(Enum):

@@ -22,17 +22,17 @@ from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.data.words import WordColumn
 from perceptron_gui.files.tables.cells import is_number
 from perceptron_gui.files.tables.columns.choosing import chosen_label
+from perceptron_gui.files.tables.columns.class_columns import class_column
 from perceptron_gui.files.tables.columns.matching import (
     match_features,
     match_label,
     with_unmentioned,
 )
-from perceptron_gui.files.tables.columns.one_hot import class_column
 from perceptron_gui.files.tables.columns.roles import Roles, check_apart, find_roles
-from perceptron_gui.files.tables.gathering import gather
 from perceptron_gui.files.tables.labels import NO_CLASS, check_labels, find_classes, label_key
 from perceptron_gui.files.tables.options import AUTOMATIC, OptionNeeded, ReadOptions, Source, naming
 from perceptron_gui.files.tables.points import Origins, origins_in, points_of
+from perceptron_gui.files.tables.sources import gather
 from perceptron_gui.files.tables.table import Table
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.text.names import listed, quoted

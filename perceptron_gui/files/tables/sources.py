@@ -1,25 +1,61 @@
-"""This module loads any source as a `Table`. Its contents decide the format, not its name."""
+"""This module loads one or several sources as a `Table`, with any classes from outside it.
+
+A file's contents decide its format, not its name.
+"""
 
 import io
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path
 
-from perceptron_gui.base.errors import InputError, Progress
+import numpy as np
+
+from perceptron_gui.base.errors import InputError, Progress, unwatched
 from perceptron_gui.base.limits import MAX_FILE_BYTES
+from perceptron_gui.data.words import WordColumn
+from perceptron_gui.files.tables.cells import (
+    POINT,
+    hints_at_class,
+    name_key,
+    says_class,
+    unique_names,
+)
+from perceptron_gui.files.tables.columns.choosing import chosen_if_there
+from perceptron_gui.files.tables.columns.class_columns import (
+    class_column,
+    class_count,
+    find_label,
+    is_one_hot,
+    likely_labels,
+)
+from perceptron_gui.files.tables.columns.matching import with_unmentioned
+from perceptron_gui.files.tables.columns.row_numbers import row_number_columns
 from perceptron_gui.files.tables.formats.arff import is_arff, read_arff
-from perceptron_gui.files.tables.formats.arrays import read_arrays
+from perceptron_gui.files.tables.formats.arrays import is_numpy, numpy_arrays, read_arrays
 from perceptron_gui.files.tables.formats.brackets import has_brackets, read_brackets
 from perceptron_gui.files.tables.formats.delimited import read_delimited
 from perceptron_gui.files.tables.formats.libsvm import is_libsvm, read_libsvm
 from perceptron_gui.files.tables.formats.matlab import check_octave_text, is_mat, mat_arrays
-from perceptron_gui.files.tables.formats.numpy_files import is_numpy, numpy_arrays
 from perceptron_gui.files.tables.formats.records import is_json, read_records
 from perceptron_gui.files.tables.formats.refusals import no_rows, not_a_table
 from perceptron_gui.files.tables.formats.text import Text
 from perceptron_gui.files.tables.formats.workbook import is_workbook, read_sheet
-from perceptron_gui.files.tables.options import Pasted, ReadOptions, Source
-from perceptron_gui.files.tables.table import Table
+from perceptron_gui.files.tables.labels import check_labels, label_key
+from perceptron_gui.files.tables.options import (
+    BLANKS,
+    FILE_NAMES,
+    OptionNeeded,
+    Pasted,
+    ReadOptions,
+    Source,
+    naming,
+)
+from perceptron_gui.files.tables.table import Column, Table, check_size
+from perceptron_gui.text.names import listed
+from perceptron_gui.text.numbers import counted
 
 _OTHER_FILES = {
     rb"\x80[\x02-\x05]": "a Python pickle, which could run code and is never opened",
@@ -31,7 +67,191 @@ _OTHER_FILES = {
 }
 
 
-def load_table(source: Source, options: ReadOptions, progress: Progress) -> Table:
+def gather(
+    source: Source, options: ReadOptions, progress: Progress, known: Sequence[WordColumn] = ()
+) -> tuple[Table, ReadOptions]:
+    """Return the table, and the options that still apply to it.
+
+    Classes that come from the files' names or from a labels file become its last column.
+    """
+    if not options.more_files:
+        table = _load(source, options, progress, known)
+    elif isinstance(source, Path):
+        files, parts = [source, *options.more_files], list[Table]()
+        for file in files:
+            with naming(file):
+                part = _load(
+                    file, options, lambda s: progress((len(parts) + s) / len(files)), known
+                )
+            parts.append(part)
+            check_size(sum(map(len, parts)), len(part.columns))
+        table = _stacked(files, parts)
+        # Each file counts its rows anew.
+        if options.features is None and all(0 in row_number_columns(part) for part in parts):
+            options = replace(options, ignore=(*options.ignore, table.names[0]))
+            table.notes.append(f"Not used as features (row numbers): {listed(table.names[:1])}.")
+        if options.labels is None and _is_a_class_a_file(table, options):
+            table.notes.append("Each file is a class, named after it.")
+            return _with_classes(table, _file_classes(table), FILE_NAMES, options)
+    else:
+        raise InputError("They cannot be read together with files. Save them as a file first.")
+    if options.labels is None:
+        return table, options
+    with naming(options.labels):
+        column = _labels(options.labels, len(table), options.label)
+    return _with_classes(table, column, options.labels.name, options)
+
+
+def _load(
+    source: Source, options: ReadOptions, progress: Progress, known: Sequence[WordColumn]
+) -> Table:
+    """Load one file. In a table of words alone, a first row whose words recur is no header."""
+    headless = replace(options, header=False)
+    try:
+        table = _load_table(source, options, progress)
+    except InputError:
+        if known and options.header is None:  # One item of words looks like a header alone.
+            return _load_table(source, headless, progress)
+        raise
+    if options.header is None and table.header and not any(c.number_count for c in table.columns):
+        words = {label_key(word) for own in known for word in own.words}
+        again = sum(
+            label_key(heading) in words.union(map(label_key, set(column.words)))
+            for heading, column in zip(table.headings, table.columns, strict=True)
+        )
+        if 2 * again >= len(table.columns) and not any(map(says_class, table.headings)):
+            return _load_table(source, headless, progress)
+    return table
+
+
+def _stacked(files: list[Path], parts: list[Table]) -> Table:
+    if len({file.resolve() for file in files}) < len(files):
+        raise InputError("A file is given twice. Give each once.")
+    mentioned = list(dict.fromkeys(name for part in parts for name in part.names))
+    parts = [with_unmentioned(part, mentioned) for part in parts]
+    model = next((part for part in parts if part.header), parts[0])
+    pieces = []
+    wanted = _filled(model)
+    for file, part in zip(files, parts, strict=True):
+        order = own = _filled(part)
+        if part.header:
+            order = [place for i in wanted if (place := part.named(model.names[i])) is not None]
+        if not len(own) == len(order) == len(wanted):
+            raise InputError(
+                f"{file.name} has the columns {listed([part.names[i] for i in own])}, and not "
+                f"{listed([model.names[i] for i in wanted])}. Give files with the same columns."
+            )
+        found = {i: part.columns[place] for i, place in zip(wanted, order, strict=True)}
+        blank = Column.of_numbers(np.full(len(part), np.nan))
+        pieces.append([found.get(index, blank) for index in range(len(model.columns))])
+    return replace(
+        model,
+        columns=[Column.joined(own) for own in zip(*pieces, strict=True)],
+        lines=np.concatenate([part.lines for part in parts]),
+        files=dict(zip(files, accumulate(map(len, parts)), strict=True)),
+        notes=[f"{f.name}: {n}" for f, p in zip(files, parts, strict=True) for n in p.notes],
+    )
+
+
+def _filled(table: Table) -> list[int]:
+    """List the columns, without the empty one that a separator at each line's end makes."""
+    return [i for i, column in enumerate(table.columns) if table.headings[i] or not column.is_empty]
+
+
+def _is_a_class_a_file(table: Table, options: ReadOptions) -> bool:
+    if options.label is not None:
+        return name_key(options.label) == name_key(unique_names([*table.headings, FILE_NAMES])[-1])
+    if table.declared_label is not None:
+        return False
+    features = chosen_if_there(table, options.features or ())
+    likely = likely_labels(table, features, chosen_if_there(table, options.ignore))
+    likely = [
+        group for group in likely if len(group) > 1 or class_count(table.columns[group[0]]) > 1
+    ]
+    if not likely:
+        return True
+    index = likely[-1][-1]
+    column = table.columns[index]
+    parts = np.split(column.numbers, list(table.files.values())[:-1])
+    a_value_a_file = all(len(part) and np.ptp(part) == 0 for part in parts)
+    measured = any(other.number_count and not class_count(other) for other in table.columns)
+    coded = column.is_text or np.isin(column.numbers, (-1, 0, 1)).all()
+    if (
+        options.lenient
+        or a_value_a_file
+        or (measured and coded)
+        or hints_at_class(table.headings[index])
+    ):
+        return False
+    raise OptionNeeded(
+        "Each file may be a class, or the class column may be "
+        f"{listed([table.names[index] for group in likely for index in group])}.",
+        f"Choose with --label {FILE_NAMES}, or give --label a column.",
+    )
+
+
+def _file_classes(table: Table) -> Column:
+    """Make each file a class, named by as little of its path as tells it apart."""
+    files = [file.absolute() for file in table.files]
+    ways = [f.stem for f in files], [f.name for f in files], [f.parent.name for f in files]
+    names = next((way for way in ways if len(set(way)) == len(files)), list(map(str, files)))
+    which = np.searchsorted(list(table.files.values()), np.arange(len(table)), side="right")
+    return Column.of_text([f"'{name}" for name in names], which, POINT)
+
+
+def _with_classes(
+    table: Table, column: Column, heading: str, options: ReadOptions
+) -> tuple[Table, ReadOptions]:
+    # The table's own classes would be the answers among the features.
+    own = [
+        name for i, name in enumerate(table.names) if says_class(name) or i == table.declared_label
+    ]
+    if own and options.features is None:
+        options = replace(options, ignore=(*options.ignore, *own))
+        table.notes.append(f"Not used as features (other classes): {listed(own)}.")
+    table = replace(table.with_columns([column], [heading]), declared_label=len(table.columns))
+    return table, replace(options, label=None)
+
+
+def _labels(path: Path, rows: int, typed: str | None) -> Column:
+    """Read a file of classes: one on each line, all on one line, or a column of a table."""
+    table, layout = None, ReadOptions()
+    with suppress(InputError):
+        table = _load_table(path, replace(layout, header=False), unwatched)
+    if table is None or (table.separator == BLANKS and len(table) > 1 and table.columns[0].is_text):
+        layout = ReadOptions(separator="\t")  # The blanks are inside the names.
+        table = _load_table(path, replace(layout, header=False), unwatched)
+    if len(table) == 1 and len(filled := _filled(table)) == rows:
+        return Column.joined([table.columns[index] for index in filled])
+    if len(table) == rows + 1 or typed is not None:
+        headed = _load_table(path, replace(layout, header=True), unwatched)
+        if len(headed) == rows and _has_header(headed):
+            table = headed
+    if len(table) != rows:
+        raise InputError(
+            f"It has {counted(len(table), 'row')} for {counted(rows, 'point')}. "
+            "Give one class for each row of data"
+            + (", and delete line 1 if it is a heading." if len(table) == rows + 1 else ".")
+        )
+    label = _filled(table)
+    if typed is not None or (len(label) > 1 and not is_one_hot(table, label)):
+        label = find_label(table, typed, ())
+    check_labels(table, label[0])
+    return class_column(table, label)
+
+
+def _has_header(table: Table) -> bool:
+    """Tell a header from one class too many. pandas' heading 0 proves nothing if 0 is a class."""
+
+    def is_no_class(heading: str, column: Column) -> bool:
+        number = POINT.number(heading)
+        return heading not in column.words if number is None else number not in column.numbers
+
+    pairs = zip(table.headings, table.columns, strict=True)
+    return any(is_no_class(heading, column) for heading, column in pairs if not column.is_empty)
+
+
+def _load_table(source: Source, options: ReadOptions, progress: Progress) -> Table:
     progress(0)
     data = source.text.encode(errors="replace") if isinstance(source, Pasted) else _bytes(source)
     if not data:

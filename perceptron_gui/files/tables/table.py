@@ -23,8 +23,8 @@ from perceptron_gui.files.tables.cells import (
     is_fraction,
     is_gap,
     name_key,
+    unique_names,
 )
-from perceptron_gui.files.tables.headings import unique_names
 from perceptron_gui.text.names import quoted
 
 MAX_COLUMNS = MAX_FEATURES + 100

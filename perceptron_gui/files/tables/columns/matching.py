@@ -14,8 +14,12 @@ from perceptron_gui.files.tables.columns.choosing import (
     chosen_label,
     ranges_of,
 )
-from perceptron_gui.files.tables.columns.class_columns import find_label, likely_labels
-from perceptron_gui.files.tables.columns.one_hot import is_one_hot, one_hot_run
+from perceptron_gui.files.tables.columns.class_columns import (
+    find_label,
+    is_one_hot,
+    likely_labels,
+    one_hot_run,
+)
 from perceptron_gui.files.tables.columns.roles import check_split, is_bias_input
 from perceptron_gui.files.tables.columns.row_numbers import row_number_columns
 from perceptron_gui.files.tables.labels import find_classes, label_key

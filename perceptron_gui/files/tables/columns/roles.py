@@ -10,7 +10,7 @@ import numpy as np
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.data.pixels import FEWEST_PIXELS, look_like_pixels, picture_shapes
-from perceptron_gui.files.tables.cells import is_gap, is_literal
+from perceptron_gui.files.tables.cells import hints_at_class, is_gap, is_literal, names_a_gate
 from perceptron_gui.files.tables.columns.choosing import chosen, ranges_of
 from perceptron_gui.files.tables.columns.class_columns import (
     MOSTLY_PAPER,
@@ -23,7 +23,6 @@ from perceptron_gui.files.tables.columns.row_numbers import (
     names_row_numbers,
     row_number_columns,
 )
-from perceptron_gui.files.tables.headings import hints_at_class, names_a_gate
 from perceptron_gui.files.tables.labels import find_classes
 from perceptron_gui.files.tables.options import OptionNeeded, ReadOptions
 from perceptron_gui.files.tables.points import is_partly_words

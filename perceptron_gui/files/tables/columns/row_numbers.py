@@ -3,8 +3,12 @@
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats
-from perceptron_gui.files.tables.cells import is_literal
-from perceptron_gui.files.tables.headings import hints_at_row_number, names_a_quantity, says_id
+from perceptron_gui.files.tables.cells import (
+    hints_at_row_number,
+    is_literal,
+    names_a_quantity,
+    says_id,
+)
 from perceptron_gui.files.tables.table import Column, Table
 
 _COUNTING_ROWS = 10

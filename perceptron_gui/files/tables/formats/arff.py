@@ -6,10 +6,9 @@ from collections.abc import Iterable, Iterator
 
 from perceptron_gui.base.errors import InputError, Progress
 from perceptron_gui.data.classes import class_name
-from perceptron_gui.files.tables.cells import POINT, is_gap, unquoted
+from perceptron_gui.files.tables.cells import POINT, is_gap, says_class, unquoted
 from perceptron_gui.files.tables.formats.delimited import read_rows
 from perceptron_gui.files.tables.formats.text import Text
-from perceptron_gui.files.tables.headings import says_class
 from perceptron_gui.files.tables.labels import label_key
 from perceptron_gui.files.tables.table import Table, check_size
 from perceptron_gui.text.names import listed, quoted

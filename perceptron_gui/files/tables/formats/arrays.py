@@ -1,18 +1,25 @@
-"""A table from a file of named arrays: one matrix, or points X beside their classes y."""
+"""A table from a file of named arrays: one matrix, or points X beside their classes y.
 
+NumPy's .npy and .npz files are read here, without pickle, and MATLAB's in `matlab`.
+"""
+
+import io
 import math
 import re
+import zipfile
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from functools import partial
+from typing import IO, Any, NamedTuple
 
 import numpy as np
+from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from perceptron_gui.base.errors import InputError, Progress
 from perceptron_gui.base.limits import MAX_ARRAYS
 from perceptron_gui.data.classes import class_name
 from perceptron_gui.files.tables.cells import POINT
-from perceptron_gui.files.tables.formats.refusals import any_fault_as, not_a_table
+from perceptron_gui.files.tables.formats.refusals import any_fault_as, check_unpacked, not_a_table
 from perceptron_gui.files.tables.options import OptionNeeded, ReadOptions
 from perceptron_gui.files.tables.table import SHOWN_ROWS, Column, Table, check_size
 from perceptron_gui.text.names import listed, quoted
@@ -23,6 +30,10 @@ _PART = r"(?:train(?:ing)?|test|val(?:id)?|data)"
 _CLASSES = re.compile(
     rf"(?:{_PART}_?)?(?:[ytd]|\w*(?:label|target|output)s?|class(?:es)?|species)(?:_?{_PART})?",
     re.I,
+)
+_PICKLED = (
+    "holds pickled Python objects, which could run code and are never opened. "
+    "Save arrays of numbers or text, as with astype(float) or astype(str)."
 )
 
 
@@ -180,3 +191,40 @@ def _column(cells: NDArray[Any]) -> Column:
         )
         return Column.of_text(texts, which, POINT)
     raise InputError(f"It holds values of the type {cells.dtype}. Save real numbers or text.")
+
+
+def is_numpy(data: bytes) -> bool:
+    """Recognise an .npy file, or a zip whose first member, named from byte 30, is one."""
+    name = data[30 : 30 + int.from_bytes(data[26:28], "little")]
+    zipped = data.startswith(b"PK\x03\x04") and name.endswith(b".npy")
+    return data.startswith(npy.MAGIC_PREFIX) or (zipped and b"project.json" not in data[-1000:])
+
+
+def numpy_arrays(data: bytes) -> Arrays:
+    """List the arrays of a file. The only array of an .npy file has an empty name."""
+    members: dict[str, Callable[[], IO[bytes]]] = {"": partial(io.BytesIO, data)}
+    if not data.startswith(npy.MAGIC_PREFIX):
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        check_unpacked(sum(member.file_size for member in archive.infolist()))
+        names = [name for name in archive.namelist() if name.endswith(".npy")]
+        members = {name.removesuffix(".npy"): partial(archive.open, name) for name in names}
+    shapes, unopened = {}, {}
+    for name, opened in members.items():
+        shape, is_pickled = _header(opened())
+        if is_pickled:
+            unopened[name] = Unopened(shape, _PICKLED)
+        else:
+            shapes[name] = shape
+    return Arrays(
+        shapes, unopened, lambda name: npy.read_array(members[name](), allow_pickle=False)
+    )
+
+
+def _header(stream: IO[bytes]) -> tuple[tuple[int, ...], bool]:
+    """Return an array's shape, and whether its values are pickled."""
+    is_first_version = npy.read_magic(stream) == (1, 0)
+    read = npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
+    shape, _, dtype = read(stream)
+    check_size(0, len(dtype.names or ()))
+    check_unpacked(math.prod(shape) * dtype.itemsize)
+    return shape, dtype.hasobject

@@ -12,12 +12,10 @@ from perceptron_gui.base.arrays import Indices
 from perceptron_gui.base.errors import InputError, Progress, unwatched
 from perceptron_gui.base.limits import MAX_CLASSES
 from perceptron_gui.files.tables.cells import MISSING, POINT
-from perceptron_gui.files.tables.formats.counts_line import without_counts
 from perceptron_gui.files.tables.formats.header import declared_roles
 from perceptron_gui.files.tables.formats.layout import SEPARATORS, TextLayout, find_layout
 from perceptron_gui.files.tables.formats.refusals import no_rows, not_a_table
-from perceptron_gui.files.tables.formats.rows import each_row, split
-from perceptron_gui.files.tables.formats.text import COMMENT, Text
+from perceptron_gui.files.tables.formats.text import COMMENT, Text, each_row, split
 from perceptron_gui.files.tables.options import BLANKS, OptionNeeded, ReadOptions
 from perceptron_gui.files.tables.table import SHOWN_ROWS, Column, Table, check_size
 from perceptron_gui.text.names import quoted
@@ -32,9 +30,7 @@ _RAGGED = "its lines do not split into like rows of values"
 
 
 def read_delimited(text: Text, options: ReadOptions, progress: Progress) -> Table:
-    layout = find_layout(text.head, options)
-    if layout.headings is None and options.header is None:
-        layout = without_counts(layout, text, lenient=options.lenient)
+    layout = find_layout(text, options)
     try:
         return _table(layout, *_read(text, layout, progress))
     except OptionNeeded:

@@ -4,9 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from perceptron_gui.files.tables.cells import is_gap, is_number
-from perceptron_gui.files.tables.formats.rows import TextRow, commonest, split
-from perceptron_gui.files.tables.headings import hints_at_class, says_class
+from perceptron_gui.files.tables.cells import hints_at_class, is_gap, is_number, says_class
+from perceptron_gui.files.tables.formats.text import TextRow, commonest, split
 from perceptron_gui.files.tables.options import BLANKS
 
 _TYPE = re.compile(
