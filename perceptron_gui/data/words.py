@@ -1,6 +1,5 @@
 """Columns of words, as the features that stand for them."""
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -33,10 +32,8 @@ class WordColumn:
             return (self.name,)
         return tuple(f"{self.name}={word}" for word in self.words)
 
-    def values(self, word: str | None) -> dict[str, float]:
-        """Return the value of each of the column's features for a word, or NaN for no word."""
-        if word is None:
-            return dict.fromkeys(self.features, math.nan)
+    def values(self, word: str) -> dict[str, float]:
+        """Return the value of each of the column's features for a word."""
         place = self._place(word)
         if len(self.words) == 2:
             return {self.name: float(place)}

@@ -67,12 +67,9 @@ class OptionNeeded(InputError):
     """A fault that an option would mend. `cause` is the message without the command-line flag."""
 
     def __init__(self, cause: str, way_out: str) -> None:
-        super().__init__(cause, way_out)
+        super().__init__(f"{cause} {way_out}")
         self.cause = cause
         self.way_out = way_out
-
-    def __str__(self) -> str:
-        return f"{self.cause} {self.way_out}"
 
 
 @contextmanager

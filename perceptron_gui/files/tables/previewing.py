@@ -8,7 +8,7 @@ from perceptron_gui.base.errors import Progress, unwatched
 from perceptron_gui.base.limits import MAX_CLASSES
 from perceptron_gui.files.tables.columns.choosing import chosen_if_there
 from perceptron_gui.files.tables.columns.class_columns import class_column, find_label
-from perceptron_gui.files.tables.columns.roles import Roles, default_roles
+from perceptron_gui.files.tables.columns.roles import default_roles
 from perceptron_gui.files.tables.labels import find_classes
 from perceptron_gui.files.tables.options import (
     AUTOMATIC,
@@ -96,17 +96,18 @@ def preview(
     with suppress(OptionNeeded):
         label = find_label(table, options.label, features, ignored)
         classes = find_classes(class_column(table, label), options.keep_case)
-    found = Roles(label, [index for index in features if index not in label])
-    if not features and options.features != ():
-        found = default_roles(table, label, ignored, options)
+    if features or options.features == ():
+        features, bias = [index for index in features if index not in label], None
+    else:
+        features, bias = default_roles(table, label, ignored, options)
     # Classes from outside the table are in a last column that the file does not have.
     by_name = bool(options.more_files) and table.declared_label == len(table.columns) - 1
     by_name = by_name and table.headings[-1] == FILE_NAMES
     width = len(table.columns) - (by_name or options.labels is not None)
-    roles = {i: Role.WORDS if table.columns[i].is_text else Role.FEATURE for i in found.features}
+    roles = {i: Role.WORDS if table.columns[i].is_text else Role.FEATURE for i in features}
     roles |= dict.fromkeys(label, Role.CLASS)
-    if found.bias is not None:
-        roles[found.bias] = Role.BIAS
+    if bias is not None:
+        roles[bias] = Role.BIAS
     return Preview(
         separator=table.separator,
         decimal=table.number_format.decimal if table.separator or table.sheet else None,
@@ -117,7 +118,7 @@ def preview(
         columns=tuple(table.names[:width]),
         rows=tuple((*row, *[""] * (width - len(row))) for row in table.first_rows),
         label=_typed([table.names[index] for index in label]),
-        features=tuple(table.names[index] for index in found.features),
+        features=tuple(table.names[index] for index in features),
         classes=tuple(classes.names) if classes and len(classes.names) <= MAX_CLASSES else (),
         roles=tuple(roles.get(index, Role.LEFT_OUT) for index in range(width)),
     )

@@ -28,7 +28,7 @@ from perceptron_gui.files.tables.columns.matching import (
     match_label,
     with_unmentioned,
 )
-from perceptron_gui.files.tables.columns.roles import Roles, check_apart, find_roles
+from perceptron_gui.files.tables.columns.roles import check_apart, find_roles
 from perceptron_gui.files.tables.labels import NO_CLASS, check_labels, find_classes, label_key
 from perceptron_gui.files.tables.options import AUTOMATIC, OptionNeeded, ReadOptions, Source, naming
 from perceptron_gui.files.tables.points import Origins, origins_in, points_of
@@ -75,9 +75,9 @@ def read_dataset(
 ) -> LoadedPoints:
     with naming(source, options.more_files):
         table, options = gather(source, options, progress)
-        roles = find_roles(table, options)
-        origins = origins_in(table, roles.features, options.keep_case)
-        reading = _labelled(table, roles, origins, options)
+        label, features, bias = find_roles(table, options)
+        origins = origins_in(table, features, options.keep_case)
+        reading = _labelled(table, label, origins, options)
         data = reading.dataset
         if options.all_classes is not None:
             data = with_all_classes(data, options.all_classes)
@@ -85,8 +85,8 @@ def read_dataset(
             data = with_positive(data, options.positive)
         if options.image is not None:
             data = _as_pictures(data, *options.image)
-        bias = None if roles.bias is None else float(table.columns[roles.bias].numbers[0])
-        return replace(reading, dataset=data, bias_input=bias)
+        bias_input = None if bias is None else float(table.columns[bias].numbers[0])
+        return replace(reading, dataset=data, bias_input=bias_input)
 
 
 def read_test_set(
@@ -98,8 +98,7 @@ def read_test_set(
         table = with_unmentioned(table, like.features)
         label = match_label(table, like, options)
         origins = match_features(table, like.features, like.words, options, label)
-        roles = Roles(label, [index for index, _ in origins.values()])
-        reading = _labelled(table, roles, origins, options, is_test=True)
+        reading = _labelled(table, label, origins, options, is_test=True)
         data = reading.dataset
         known = {label_key(name, options.keep_case): i for i, name in enumerate(like.classes)}
         renumbered = np.zeros(len(data.classes), np.uint8)
@@ -139,12 +138,13 @@ def read_items(
 
 
 def _labelled(
-    table: Table, roles: Roles, origins: Origins, options: ReadOptions, *, is_test: bool = False
+    table: Table, group: list[int], origins: Origins, options: ReadOptions, *, is_test: bool = False
 ) -> LoadedPoints:
-    """Make the labelled points. A test file need not have every class of `options.classes`."""
-    check_apart(table, roles)
-    points, label = points_of(table, origins), roles.label[0]
-    column = class_column(table, roles.label)
+    """Label the points by the class columns, `group`. A test file may lack a chosen class."""
+    features = [index for index, _ in origins.values()]
+    check_apart(table, group, features)
+    points, label = points_of(table, origins), group[0]
+    column = class_column(table, group)
     stated = is_test or options.classes or options.all_classes
     if not stated and are_measurements(column.numbers):
         raise OptionNeeded(
@@ -155,7 +155,7 @@ def _labelled(
     if classes is None:
         raise _too_many_classes(table, label)
     check_labels(table, label)
-    labels, notes = classes.labels, [*table.notes, *roles.notes, *classes.notes]
+    labels, notes = classes.labels, [*table.notes, *classes.notes]
 
     skipped = labels == NO_CLASS
     kept = ~skipped
@@ -175,7 +175,7 @@ def _labelled(
         notes.append(f"Left out {_rows(table, repeated)} for repeating an earlier one.")
         kept &= ~repeated
     if not kept.any():
-        raise _nothing_left(table, [*roles.features, *roles.label])
+        raise _nothing_left(table, [*features, *group])
     row_numbers = np.arange(1, len(table) + 1)
     if not kept.all():
         points, labels, row_numbers = points[kept], labels[kept], row_numbers[kept]
@@ -190,7 +190,7 @@ def _labelled(
     notes += _lone_classes(counts)
     if words and not is_test:
         notes.append(f"Words became features of 0 and 1: {listed([own.name for own in words])}.")
-    summary = _summary(table, data, roles.label)
+    summary = _summary(table, data, group)
     return LoadedPoints(data, summary, tuple(notes), int(skipped.sum()), row_numbers)
 
 

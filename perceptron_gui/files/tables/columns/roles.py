@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
@@ -39,17 +38,8 @@ _JOINED_TO_CLASS = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Roles:
-    label: list[int]
-    """The class column, or several that are one-hot."""
-    features: list[int]
-    bias: int | None = None
-    notes: tuple[str, ...] = ()
-
-
-def find_roles(table: Table, options: ReadOptions) -> Roles:
-    """Decide what each column is for, and raise `OptionNeeded` if another choice is as likely."""
+def find_roles(table: Table, options: ReadOptions) -> tuple[list[int], list[int], int | None]:
+    """Return the class columns, the features and the bias input. Refuse if there is a choice."""
     ignored = chosen(table, options.ignore, "--ignore")
     features = [i for i in chosen(table, options.features or (), "--features") if i not in ignored]
     if options.features is not None and not features:
@@ -60,24 +50,26 @@ def find_roles(table: Table, options: ReadOptions) -> Roles:
         _check_joined(table, label[0], _JOINED_TO_CLASS, "take them for classes with --label")
         _check_constant(table, label, [*features, *ignored])
     if features:
-        return Roles(label, features)
+        return label, features, None
     check_split(table, [*label, *ignored])
-    roles = default_roles(table, label, ignored, options)
+    features, bias = default_roles(table, label, ignored, options)
     if is_guess and options.image is None:
-        _check_last_pixel(table, roles)
-    if roles.features[:1] == [0] and len(roles.features) > 1 and may_start_with_ids(table):
+        _check_last_pixel(table, label, features)
+    if features[:1] == [0] and len(features) > 1 and may_start_with_ids(table):
         raise OptionNeeded(
             "Column 1 has large whole numbers that hardly repeat, so it may be an id.",
-            "Leave it out with --ignore 1, or keep it with "
-            f"--features {ranges_of(roles.features)}.",
+            f"Leave it out with --ignore 1, or keep it with --features {ranges_of(features)}.",
         )
-    return roles
+    return label, features, bias
 
 
 def default_roles(
     table: Table, label: list[int], ignored: Collection[int], options: ReadOptions
-) -> Roles:
-    """Take the other columns of numbers as the features or, failing those, the columns of words."""
+) -> tuple[list[int], int | None]:
+    """Return the features and the bias input, and add a note to the table on what is left out.
+
+    The features are the other columns of numbers or, failing those, the columns of words.
+    """
     features: list[int] = []
     unused: dict[str, list[int]] = {"text": [], "empty": [], "row numbers": []}
     gates = [index for index, heading in enumerate(table.headings) if names_a_gate(heading)]
@@ -105,32 +97,31 @@ def default_roles(
         others = sorted(others + [i for i in unused["text"] if _has_kinds(table.columns[i])])
     features, bias = (others, bias) if others else (features, None)
 
-    notes = []
     for why, indices in unused.items():
         if names := [_title(table, index) for index in indices if index not in features]:
-            notes.append(f"Not used as features ({why}): {listed(names)}.")
+            table.notes.append(f"Not used as features ({why}): {listed(names)}.")
     if bias is not None:
-        notes.append(
+        table.notes.append(
             f"Column {bias + 1} is {table.columns[bias].numbers[0]:g} in every row, so it is the "
             "bias input and not a feature."
         )
-    return Roles(label, features, bias, tuple(notes))
+    return features, bias
 
 
 def is_bias_input(numbers: Floats, rows: int = _BIAS_ROWS) -> bool:
     return bool(len(numbers) >= rows and abs(numbers[0]) == 1 and np.all(numbers == numbers[0]))
 
 
-def check_apart(table: Table, roles: Roles) -> None:
-    if both := [table.names[index] for index in roles.label if index in roles.features]:
+def check_apart(table: Table, label: list[int], features: list[int]) -> None:
+    if both := [table.names[index] for index in label if index in features]:
         raise OptionNeeded(
             f"Column {quoted(both[0])} cannot be both the class and a feature.",
             "Change --label or --features.",
         )
-    if not roles.features:
+    if not features:
         raise InputError(
             "There is no column of numbers or of repeated words beside the class column "
-            f"{listed([table.names[index] for index in roles.label])}. {first_row(table)} "
+            f"{listed([table.names[index] for index in label])}. {first_row(table)} "
             "Write each feature in a column of its own."
         )
 
@@ -169,11 +160,11 @@ def _check_joined(table: Table, index: int, joined: re.Pattern[str], otherwise: 
         )
 
 
-def _check_last_pixel(table: Table, roles: Roles) -> None:
+def _check_last_pixel(table: Table, label: list[int], features: list[int]) -> None:
     """Refuse a guessed class column that may be the last pixel of pictures without classes."""
-    columns, last = [*roles.features, *roles.label], roles.label[-1]
+    columns, last = [*features, *label], label[-1]
     stems = {re.sub(r"\d", "", table.headings[index]) for index in columns}
-    if len(roles.label) > 1 or last != max(columns) or len(stems) > 1:
+    if len(label) > 1 or last != max(columns) or len(stems) > 1:
         return
     sample = np.column_stack([table.columns[index].numbers[:_SAMPLE_ROWS] for index in columns])
     sample = sample[np.isfinite(sample).all(axis=1)]
