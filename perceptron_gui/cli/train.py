@@ -19,9 +19,10 @@ from perceptron_gui.files.exports.formats import (
     HISTORY_FORMATS,
     MODEL_FORMATS,
     TABLE_FORMATS,
+    Kind,
+    holds_something_else,
     require_room,
 )
-from perceptron_gui.files.exports.recognizing import Kind, holds_something_else
 from perceptron_gui.files.exports.run_tables import export_history, export_steps
 from perceptron_gui.files.exports.weights import export_model
 from perceptron_gui.files.model_file import document_text, model_document

@@ -1,11 +1,13 @@
-"""The formats on offer, and what each needs to know of a model besides its numbers."""
+"""The formats on offer, how an earlier export is recognised, and what exports say of a model."""
 
+import re
 from collections.abc import Collection
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from perceptron_gui.base.errors import InputError
+from perceptron_gui.files.model_file import is_model_file
 from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.rules.rule import Rule
 
@@ -18,6 +20,19 @@ MODEL_FORMATS = {
 }
 TABLE_FORMATS = {".csv": "CSV table", ".md": "Markdown table", ".tex": "LaTeX table"}
 HISTORY_FORMATS = {".csv": "CSV table"}
+Kind = Literal["weights", "steps", "history"]
+
+_HEAD_BYTES = 1 << 20
+_MARKS: dict[tuple[Kind, str], bytes] = {
+    ("weights", ".csv"): rb"\A(\xef\xbb\xbf)?class,bias,(.|\n)*,tie,lift\r?\n",
+    ("weights", ".npz"): rb"(?s)\APK.{28}(weights|bias|hidden_\w+|kernel_\w+)\.npy",
+    ("weights", ".py"): rb'\A"""A classifier, exported by Perceptron GUI',
+    ("weights", ".onnx"): rb"(?s)\A.{,16}Perceptron GUI",
+    ("steps", ".csv"): rb"\A(\xef\xbb\xbf)?epoch,(point|mistakes),",
+    ("steps", ".md"): rb"(?m)^- \*\*Rows\.\*\* Row 0 is the start",
+    ("steps", ".tex"): rb"\A% Needs \\usepackage\{longtable\}\r?\n\\begingroup",
+    ("history", ".csv"): rb"\A(\xef\xbb\xbf)?epoch,mistakes during the epoch,",
+}
 
 
 def checked_suffix(path: Path, formats: Collection[str]) -> str:
@@ -45,26 +60,30 @@ def require_room(path: Path, rule: Rule) -> None:
         )
 
 
-def tie_winner(model: Model) -> str:
-    """Name the class that a tie predicts: the "positive", the "negative" or the "first"."""
-    if model.outputs > 1:
-        return "first"
-    return "positive" if model.settings.tie_is_positive else "negative"
-
-
-def _probability_kind(model: Model) -> str | None:
-    """Name the probabilities: one "sigmoid", a "softmax", or "sigmoids" scaled to a sum of 1."""
-    if not model.has_probabilities:
-        return None
-    if model.outputs == 1:
-        return "sigmoid"
-    return "softmax" if model.has_softmax else "sigmoids"
-
-
 def choices_of(model: Model) -> dict[str, Any]:
-    """Return the choices that it takes, besides the numbers, to predict as the model does."""
+    """Return the choices that it takes, besides the numbers, to predict as the model does.
+
+    The "tie" goes to the "positive", the "negative" or the "first" class. The "probabilities", if
+    there are any, are one "sigmoid", a "softmax", or "sigmoids" scaled to a sum of 1.
+    """
     settings, classes = model.settings, len(model.classes)
     names = [n for n in ("activation", "kernel", "degree", "coef0") if settings.has(n, classes)]
     choices = {name: getattr(settings, name) for name in ("lift", *names)}
-    kind = _probability_kind(model)
-    return choices | {"tie": tie_winner(model)} | ({"probabilities": kind} if kind else {})
+    if model.outputs == 1:
+        tie, kind = "positive" if settings.tie_is_positive else "negative", "sigmoid"
+    else:
+        tie, kind = "first", "softmax" if model.has_softmax else "sigmoids"
+    return choices | {"tie": tie} | ({"probabilities": kind} if model.has_probabilities else {})
+
+
+def holds_something_else(path: Path, kind: Kind) -> bool:
+    """Tell whether `path` is a file with content, which this program did not write as `kind`."""
+    if not (path.is_file() and path.stat().st_size):
+        return False
+    if (suffix := path.suffix.lower()) == ".json":
+        return not is_model_file(path)
+    try:
+        with path.open("rb") as stream:
+            return re.search(_MARKS[kind, suffix], stream.read(_HEAD_BYTES)) is None
+    except OSError:
+        return True

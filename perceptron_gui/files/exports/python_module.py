@@ -169,10 +169,9 @@ _SHARES = {
 }
 
 
-def module_source(model: Model, terms: str) -> str:
-    """Write the module. `terms` is the code that gives what the output layer multiplies."""
+def module_source(model: Model) -> str:
     choices = choices_of(model)
-    kind = choices.get("probabilities")
+    kind, terms = choices.get("probabilities"), choices.get("kernel", choices["lift"])
     words = {
         "columns": list(columns_of(model.features, model.words)),
         "words": words_document(model.words),
@@ -195,19 +194,11 @@ def module_source(model: Model, terms: str) -> str:
         words=_WORDS if model.words else "",
         probabilities=_PROBABILITIES.format(_SHARES[kind]) if kind else "",
         decision=_DECISIONS[choices["tie"]],
-        terms=terms,
+        terms=_hidden_code(model) if model.hidden_layers else _TERMS[terms],
     )
 
 
-def lift_code(model: Model) -> str:
-    return _TERMS[model.settings.lift]
-
-
-def kernel_code(model: Model) -> str:
-    return _TERMS[model.settings.kernel]
-
-
-def hidden_code(model: Model) -> str:
+def _hidden_code(model: Model) -> str:
     *prefixes, _ = layer_prefixes(len(model.layers))
     activation = _ACTIVATIONS[model.settings.activation]
     return _HIDDEN + "".join(

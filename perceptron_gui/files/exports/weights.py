@@ -11,25 +11,16 @@ from perceptron_gui.files.exports.formats import (
     checked_suffix,
     choices_of,
     require_room,
-    tie_winner,
 )
-from perceptron_gui.files.exports.python_module import (
-    hidden_code,
-    kernel_code,
-    lift_code,
-    module_source,
-)
+from perceptron_gui.files.exports.python_module import module_source
 from perceptron_gui.files.model_file import model_document, write_document
 from perceptron_gui.files.spreadsheet import write_csv
 from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.rules.rule import ModelKind
 
-_CODE = {ModelKind.LINEAR: lift_code, ModelKind.KERNEL: kernel_code, ModelKind.NETWORK: hidden_code}
-
 
 def export_model(model: Model, path: Path) -> None:
     require_room(path, model.settings.rule_for(len(model.classes)))
-    kind = model.settings.kind
     match checked_suffix(path, MODEL_FORMATS):
         case ".json":
             write_document(model_document(model), path)
@@ -39,18 +30,18 @@ def export_model(model: Model, path: Path) -> None:
             _write_arrays(model, path)
         case ".py":
             with atomic_write(path) as stream:
-                stream.write(module_source(model, _CODE[kind](model)).encode())
+                stream.write(module_source(model).encode())
         case ".onnx":
             from perceptron_gui.files.exports.onnx_graph import kernel_sums, layer_sums, onnx_bytes
 
-            sums = kernel_sums if kind is ModelKind.KERNEL else layer_sums
+            sums = kernel_sums if model.settings.kind is ModelKind.KERNEL else layer_sums
             with atomic_write(path) as stream:
                 stream.write(onnx_bytes(model, sums))
 
 
 def _write_table(model: Model, path: Path) -> None:
     """Write a row for each output, named after the class that a high score predicts."""
-    conventions = {"tie": tie_winner(model), "lift": model.settings.lift}
+    conventions = {"tie": choices_of(model)["tie"], "lift": model.settings.lift}
     names = model.classes
     if len(model.matrix) == 1:
         conventions, names = {"negative class": names[0], **conventions}, names[1:]
