@@ -1,4 +1,4 @@
-"""The conversion of arrays, lists and data frames to points and classes."""
+"""The conversion of arrays, lists and data frames, of numbers or words, to points and classes."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_gui.api.words import Cells, cells_with_text, features_of, find_words
 from perceptron_gui.base.arrays import Floats, Labels
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.base.limits import MAX_CELLS, MAX_CLASSES, MAX_FEATURES, MAX_ROWS
@@ -23,6 +22,7 @@ from perceptron_gui.data.words import WordColumn, columns_of
 from perceptron_gui.text.numbers import NUMBER
 
 _LABEL_TYPES = {"b": "boolean", "i": "number", "u": "number", "f": "number", "U": "text"}
+Cells = NDArray[np.object_]
 
 
 def labelled_points(
@@ -68,12 +68,12 @@ def points_to_test(test: Any, like: Dataset) -> Dataset:
 
 def points_with(features: tuple[str, ...], words: tuple[WordColumn, ...], X: Any) -> Floats:
     """Convert X to these features. A data frame's columns are matched by name."""
-    if words and cells_with_text(X) is not None:
+    if words and _cells_with_text(X) is not None:
         asked = tuple(columns_of(features, words))
         cells = np.atleast_2d(np.asarray(_picked(asked, X), object))
         cells = cells.reshape(-1, 1) if len(asked) == 1 and np.ndim(X) == 1 else cells
         _require_width(asked, cells.shape[1])
-        return _matrix(features_of(cells, features, words), flat_is_column=False)
+        return _matrix(_features_of(cells, features, words), flat_is_column=False)
     X = _picked(features, X)
     points = _matrix(X, flat_is_column=len(features) == 1)
     if points.size == 0 and np.ndim(X) == 1:
@@ -118,7 +118,7 @@ def _named_points(
             raise InputError(f"X has no column {lacking[0]!r}. Choose among {list(columns)}.")
         X = X[list(names)] if columns else X
     words: tuple[WordColumn, ...] = ()
-    if (cells := cells_with_text(X)) is not None and np.ndim(X) == 2:
+    if (cells := _cells_with_text(X)) is not None and np.ndim(X) == 2:
         X, names, words = _without_words(cells, names or _numbered(cells.shape[1]), bool(features))
     points = _matrix(X, flat_is_column=True)
     rows, width = points.shape
@@ -138,7 +138,7 @@ def _without_words(
 ) -> tuple[Cells, tuple[str, ...], tuple[WordColumn, ...]]:
     if not len(set(names)) == len(names) == cells.shape[1]:
         return cells, names, ()
-    words = {column.name: column for column in find_words(cells, names)}
+    words = {column.name: column for column in _find_words(cells, names)}
     # Beside numbers, a column of words that nobody asked for may well be the answers.
     if words and not named and len(words) < len(names):
         raise InputError(
@@ -147,7 +147,7 @@ def _without_words(
         )
     features = tuple(f for n in names for f in (words[n].features if n in words else [n]))
     columns = tuple(words.values())
-    return features_of(cells, features, columns), features, columns
+    return _features_of(cells, features, columns), features, columns
 
 
 def _matrix(X: Any, flat_is_column: bool) -> Floats:
@@ -216,3 +216,50 @@ def _no_class(values: Any, row: int) -> InputError:
         f"y[{row}] is {values[row]}. Give every row a class, all numbers or all text, "
         "or leave the row out."
     )
+
+
+def _cells_with_text(X: Any) -> Cells | None:
+    """Return X as a table of cells, if it is one and its first row has a word."""
+    if isinstance(X, np.ndarray) and X.dtype.kind not in "OUT":
+        return None
+    try:
+        if not any(map(_is_word, np.asarray(X[:MAX_FEATURES], object).flat[:MAX_FEATURES])):
+            return None
+        cells = np.atleast_2d(np.asarray(X, object))
+    except (TypeError, ValueError, LookupError):  # It is no table, as `_matrix` will say.
+        return None
+    return cells if cells.ndim == 2 else None
+
+
+def _find_words(cells: Cells, names: Sequence[str]) -> tuple[WordColumn, ...]:
+    """Find the columns of words. A column with any number in it is numeric, with a typo."""
+    columns = tuple(
+        WordColumn.of(name, column)
+        for name, column in zip(names, cells.T.tolist(), strict=True)
+        if all(map(_is_word, column))
+    )
+    count = len(names) + sum(len(column.features) - 1 for column in columns)
+    if count > MAX_FEATURES or count * len(cells) > MAX_CELLS:
+        raise InputError(
+            f"The words of X make {count:,} features. It may have up to {MAX_FEATURES:,}, and "
+            f"{MAX_CELLS:,} values. Leave out columns of names."
+        )
+    return columns
+
+
+def _features_of(cells: Cells, features: Sequence[str], words: Sequence[WordColumn]) -> Cells:
+    """Convert cells to features. The cells have a column for each of `columns_of` the features."""
+    values: dict[str, Any] = {}
+    for (name, column), own in zip(columns_of(features, words).items(), cells.T, strict=True):
+        if column is None:
+            values[name] = own
+            continue
+        distinct, places = np.unique(own.astype(str), return_inverse=True)
+        meanings = [column.values(word) for word in distinct.tolist()]
+        for feature in column.features:
+            values[feature] = np.array([meaning[feature] for meaning in meanings])[places]
+    return np.column_stack([values[feature] for feature in features])
+
+
+def _is_word(value: Any) -> bool:
+    return isinstance(value, str) and not NUMBER.fullmatch(value.strip())

@@ -1,7 +1,7 @@
 """Training on arrays, once or over many seeds."""
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -48,11 +48,7 @@ def train(
     """
     settings = settings_for(preset, **options)
     data, label_type = labelled_points(X, y, features, all_classes, positive)
-    _warn_of_unused(options, settings, data)
-    share = _SHARE.checked(test_share) or 0.0
-    run = _split_run(
-        data, settings, share, automatic_after(CHOOSABLE, options, has_course=bool(preset))
-    )
+    run, share = _split_run(data, settings, preset, test_share, options)
     end = trained(replace(run, test=None)).snapshot()
     return Perceptron(end.exported(test_share=share), label_type)
 
@@ -77,11 +73,7 @@ def repeat(
     """
     settings = settings_for(preset, **options)
     data, _ = labelled_points(X, y, features, all_classes, positive)
-    _warn_of_unused(options, settings, data)
-    share = _SHARE.checked(test_share) or 0.0
-    run = _split_run(
-        data, settings, share, automatic_after(CHOOSABLE, options, has_course=bool(preset))
-    )
+    run, share = _split_run(data, settings, preset, test_share, options)
     if test is not None:
         if share:
             raise InputError("Give test or test_share, not both.")
@@ -110,29 +102,35 @@ def project_of(
     data, _ = labelled_points(X, y, features, all_classes, positive)
     # The caller may go on to change its array.
     project = new_project(replace(data, points=data.points.copy()), settings)
-    project = replace(
-        project, automatic=automatic_after(CHOOSABLE, options, has_course=bool(preset))
-    )
-    _warn_of_unused(options, settings, project.data, depth=4)
+    automatic = automatic_after(CHOOSABLE, options, has_course=bool(preset))
+    project = replace(project, automatic=automatic)
+    _warn_of_unused(options, settings, project.data)
     given_layers(settings.for_classes(len(project.styles)), project.layer_shapes)
     return hold_out(project, _SHARE.checked(test_share) or 0.0).project
 
 
-def _warn_of_unused(
-    typed: Iterable[str], settings: Settings, data: Dataset, depth: int = 3
-) -> None:
+def _warn_of_unused(typed: Iterable[str], settings: Settings, data: Dataset) -> None:
     """Warn of options that the rule lacks. Defaults pass in silence, as a model file lists some."""
     classes = len(data.classes)
     rule = settings.for_classes(classes).rule
     for name in typed:
         if not settings.has(name, classes) and getattr(settings, name) != DEFAULTS[name]:
-            warnings.warn(f"The {rule} rule has no use for {name}.", stacklevel=depth)
+            warnings.warn(f"The {rule} rule has no use for {name}.", stacklevel=4)
 
 
-def _split_run(data: Dataset, settings: Settings, share: float, automatic: frozenset[str]) -> Run:
-    if not share:
-        return Run(data, chosen(settings, automatic, data))
+def _split_run(
+    data: Dataset,
+    settings: Settings,
+    preset: str | None,
+    test_share: object,
+    typed: Collection[str],
+) -> tuple[Run, float]:
+    """Return the run, and the share of the points that it holds out as a number."""
+    _warn_of_unused(typed, settings, data)
+    automatic = automatic_after(CHOOSABLE, typed, has_course=bool(preset))
+    if not (share := _SHARE.checked(test_share)):
+        return Run(data, chosen(settings, automatic, data)), 0.0
     is_test = held_out(data.labels, share, settings.seed)
     test = None if settings.has_learnt_before else data.with_rows(is_test)
     rest = data.with_rows(~is_test)
-    return Run(rest, chosen(settings, automatic, rest), test, np.flatnonzero(~is_test) + 1)
+    return Run(rest, chosen(settings, automatic, rest), test, np.flatnonzero(~is_test) + 1), share
