@@ -9,9 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.cli.console import note, print_json, watching
+from perceptron_gui.cli.console import Parser, note, print_json, watching
 from perceptron_gui.cli.options import add_run_options, typed_options
-from perceptron_gui.cli.parser import Parser
 from perceptron_gui.cli.work import Work, is_project, read_work
 from perceptron_gui.document.edits.exercise import has_own_rate
 from perceptron_gui.files.tables.formats.text import Text

@@ -7,8 +7,7 @@ from importlib import import_module
 from pathlib import Path
 
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.cli.console import note
-from perceptron_gui.cli.parser import PROGRAM, Parser, glue_negative_values
+from perceptron_gui.cli.console import PROGRAM, Parser, glue_negative_values, note
 
 COMMANDS = {
     "train": "train on a file, and export the weights",

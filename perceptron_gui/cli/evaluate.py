@@ -4,9 +4,8 @@ from argparse import Namespace
 from pathlib import Path
 
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.cli.console import note, print_json, watching
+from perceptron_gui.cli.console import Parser, note, print_json, typed, watching
 from perceptron_gui.cli.options import add_run_options, add_test_labels, parse_share
-from perceptron_gui.cli.parser import Parser, typed
 from perceptron_gui.cli.work import (
     diverged,
     is_project,

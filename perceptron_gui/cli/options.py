@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.cli.parser import Parser, comma_list, typed
+from perceptron_gui.cli.console import Parser, comma_list, typed
 from perceptron_gui.files.tables.options import ReadOptions
 from perceptron_gui.learning.options import Choice, Switch
 from perceptron_gui.learning.presets import PRESETS, settings_for

@@ -9,9 +9,8 @@ import numpy as np
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.cli.console import print_json, watching
+from perceptron_gui.cli.console import Parser, comma_list, print_json, watching
 from perceptron_gui.cli.options import add_data_options, read_options_of
-from perceptron_gui.cli.parser import Parser, comma_list
 from perceptron_gui.cli.work import (
     chosen_scene,
     is_project,

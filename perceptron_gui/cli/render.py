@@ -6,10 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.cli.console import note, print_json, watching
+from perceptron_gui.cli.console import Parser, note, print_json, typed, watching
 from perceptron_gui.cli.options import add_run_options
-from perceptron_gui.cli.parser import Parser, typed
-from perceptron_gui.cli.work import Work, check_outputs, diverged, read_every_scene, read_work
+from perceptron_gui.cli.work import Work, check_outputs, diverged, read_scenes
 from perceptron_gui.data.classes import require_two_classes
 from perceptron_gui.learning.divergence import Divergence
 from perceptron_gui.plots.headless import start_without_a_display
@@ -64,8 +63,12 @@ def run(options: Namespace, parser: Parser) -> None:
         if getattr(options, name) is not None:
             note(f"A {suffix} file has no use for --{name}, so that changes nothing.")
     is_page = suffix == ".html"
-    works = read_every_scene(options) if is_page else [read_work(options)]
-    task = _page(works, options) if is_page else _picture(works[0], options, suffix)
+    works = read_scenes(options, every_scene=is_page and options.scene is None)
+    if is_page:
+        runs, title = [_scene_run(work, options) for work in works], options.file.stem
+        task = write_web_page(None, title, runs, options.out, options.theme, options.plot)
+    else:
+        task = _picture(works[0], options, suffix)
     start_without_a_display()
     with watching("Drawing") as progress:
         divergence = finish(task, progress)
@@ -90,12 +93,6 @@ def _picture(work: Work, options: Namespace, suffix: str) -> GuiTask[Divergence 
     if step is None:
         step = work.scene.step if work.is_prepared else END
     return write_still(None, scene_run, step, picture, options.out)
-
-
-def _page(works: list[Work], options: Namespace) -> GuiTask[Divergence | None]:
-    scene_runs = [_scene_run(work, options) for work in works]
-    title = options.file.stem
-    return write_web_page(None, title, scene_runs, options.out, options.theme, options.plot)
 
 
 def _scene_run(work: Work, options: Namespace) -> SceneRun:

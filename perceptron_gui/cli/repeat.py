@@ -4,9 +4,8 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from perceptron_gui.cli.console import note, print_json, watching
+from perceptron_gui.cli.console import Parser, note, print_json, watching
 from perceptron_gui.cli.options import add_run_options, add_test_labels
-from perceptron_gui.cli.parser import Parser
 from perceptron_gui.cli.work import Work, read_test_points, read_work, require_held_out_points
 from perceptron_gui.runs import seeds
 from perceptron_gui.runs.run import Run

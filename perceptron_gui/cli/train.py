@@ -6,10 +6,9 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.cli.advice import advice_in_words, advice_on, offers_in_words
-from perceptron_gui.cli.console import note, watching
+from perceptron_gui.cli.console import Parser, note, watching
+from perceptron_gui.cli.explain import advice_in_words, advice_on, offers_in_words
 from perceptron_gui.cli.options import add_run_options
-from perceptron_gui.cli.parser import Parser
 from perceptron_gui.cli.work import Work, check_outputs, diverged, read_work, train_to_end
 from perceptron_gui.explain.advice.shortcomings import shortcoming, wrong_by_guessing
 from perceptron_gui.explain.advice.trying import QUICK_BUDGET

@@ -65,16 +65,10 @@ class Work:
 
 def read_work(options: Namespace) -> Work:
     """Read a table or a project. Options change a project as they would in the window."""
-    [work] = _read(options, every_scene=False)
-    return work
+    return read_scenes(options, every_scene=False)[0]
 
 
-def read_every_scene(options: Namespace) -> list[Work]:
-    """Read every scene of a project as `read_work` reads one, unless --scene names one."""
-    return _read(options, every_scene=options.scene is None)
-
-
-def _read(options: Namespace, every_scene: bool) -> list[Work]:
+def read_scenes(options: Namespace, *, every_scene: bool) -> list[Work]:
     settings = settings_of(options, Settings())  # Bad settings are refused before a long read.
     if options.more_files and any(map(is_project, [options.file, *options.more_files])):
         raise InputError("A project cannot be read together with other files. Give it alone.")
@@ -107,13 +101,13 @@ def _read(options: Namespace, every_scene: bool) -> list[Work]:
 def _changed(scene: Scene, settings: Settings, options: Namespace) -> Scene:
     classes = len(scene.project.styles)
     rule = settings.for_classes(classes).rule
-    for name in typed_options(options):
+    given = typed_options(options)
+    for name in given:
         if not settings.has(name, classes):
             note(f"The {rule} rule has no use for {flag(name)}, so that changes nothing.")
         elif name == "bias_input" and not settings.bias:
             note("The bias is off, so --bias-input changes nothing.")
-    given, has_course = typed_options(options), bool(options.preset)
-    automatic = automatic_after(scene.project.automatic, given, has_course=has_course)
+    automatic = automatic_after(scene.project.automatic, given, has_course=bool(options.preset))
     edit = edits.with_settings(scene.project, asdict(settings), automatic)
     if edit.note:
         raise InputError("The project's starting weights do not fit these options. Give --init.")

@@ -6,9 +6,8 @@ from contextlib import closing
 from pathlib import Path
 
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.cli.console import note, print_json, watching
+from perceptron_gui.cli.console import Parser, note, print_json, typed, watching
 from perceptron_gui.cli.options import add_run_options, read_options_of, settings_of
-from perceptron_gui.cli.parser import Parser, typed
 from perceptron_gui.cli.work import check_outputs, read_work
 from perceptron_gui.files.model_file import model_document
 from perceptron_gui.files.tables.options import ReadOptions
