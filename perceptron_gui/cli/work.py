@@ -20,7 +20,7 @@ from perceptron_gui.document.scene import Lecture, Scene
 from perceptron_gui.files.atomic import require_another_file, require_writable
 from perceptron_gui.files.exports.formats import checked_suffix
 from perceptron_gui.files.project_file import SUFFIX, read_project
-from perceptron_gui.files.tables.options import AUTOMATIC, FILE_NAMES, naming
+from perceptron_gui.files.tables.options import FILE_NAMES, naming
 from perceptron_gui.files.tables.reading import LoadedPoints, read_dataset, read_test_set
 from perceptron_gui.learning.automatic import CHOOSABLE
 from perceptron_gui.learning.divergence import Divergence
@@ -178,11 +178,8 @@ def chosen_scene(lecture: Lecture, path: Path, options: Namespace) -> Scene:
 
 
 def read_lecture(path: Path, options: Namespace) -> Lecture:
-    for name, value in asdict(read_options_of(options)).items():
-        if value != getattr(AUTOMATIC, name):
-            raise InputError(
-                f"{flag(name)} says how to read a table, and {path.name} is a project."
-            )
+    if name := next(iter(read_options_of(options).stated()), None):
+        raise InputError(f"{flag(name)} says how to read a table, and {path.name} is a project.")
     return read_project(path)
 
 

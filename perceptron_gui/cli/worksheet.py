@@ -10,7 +10,6 @@ from perceptron_gui.cli.console import Parser, note, print_json, typed, watching
 from perceptron_gui.cli.options import add_run_options, read_options_of, settings_of
 from perceptron_gui.cli.work import check_outputs, read_work
 from perceptron_gui.files.model_file import model_document
-from perceptron_gui.files.tables.options import ReadOptions
 from perceptron_gui.homework.worksheets.exercises import SheetRequest, make_sheets, updates_between
 from perceptron_gui.homework.worksheets.set_files import PDF, earlier_variants, write_set
 from perceptron_gui.homework.worksheets.sheet import Sheet, own_sheet
@@ -78,7 +77,7 @@ def _sheets(options: Namespace, parser: Parser) -> list[Sheet]:
             name = next(iter(given), "projects")
             parser.error(f"--{name} is for made-up exercises. Leave it out, or leave out the FILE.")
         return [own_sheet(read_work(options).run)]
-    if read_options_of(options) != ReadOptions() or options.test_share:
+    if read_options_of(options).stated() or options.test_share:
         parser.error("The options on data are for a FILE. Give one, or leave them out.")
     with watching("Making exercises") as progress:
         return make_sheets(SheetRequest(settings_of(options, Settings()), **given), progress)

@@ -1,14 +1,15 @@
 """The link from a project to the table that its points were read from."""
 
+import json
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
-from perceptron_gui.files.tables.options import AUTOMATIC, ReadOptions
+from perceptron_gui.files.tables.options import ReadOptions
 
 _MOST_COUNTED = 2**31
 
@@ -36,12 +37,8 @@ def link_document(link: TableLink, folder: Path) -> dict[str, Any]:
         return Path(os.path.relpath(path, folder) if _is_near(path, folder) else path.name)
 
     link = link.with_paths(relative)
-    chosen = {
-        name: _as_json(value)
-        for name, value in asdict(link.options).items()
-        if value != getattr(AUTOMATIC, name)
-    }
-    return {"path": link.path.as_posix(), "options": chosen, "digest": link.digest}
+    options = json.loads(json.dumps(link.options.stated(), default=Path.as_posix))
+    return {"path": link.path.as_posix(), "options": options, "digest": link.digest}
 
 
 def link_from(document: Any, folder: Path) -> TableLink | None:
@@ -77,12 +74,6 @@ def _is_near(path: Path, folder: Path) -> bool:
 def _plain(path: Path) -> Path:
     """Make a path absolute and free of "..". Unlike `resolve`, this asks no disk or server."""
     return Path(os.path.normpath(path.absolute()))
-
-
-def _as_json(value: Any) -> Any:
-    if isinstance(value, tuple):
-        return list(map(_as_json, value))
-    return value.as_posix() if isinstance(value, Path) else value
 
 
 def _typed(value: Any, kind: Any) -> Any:

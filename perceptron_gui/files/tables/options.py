@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sized
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from perceptron_gui.base.errors import InputError
@@ -58,6 +58,10 @@ class ReadOptions:
     def other_files(self) -> tuple[Path, ...]:
         """The files that are read besides the source."""
         return self.more_files if self.labels is None else (*self.more_files, self.labels)
+
+    def stated(self) -> dict[str, object]:
+        """Return the options that differ from the defaults."""
+        return {name: own for name, own in asdict(self).items() if own != getattr(AUTOMATIC, name)}
 
 
 AUTOMATIC = ReadOptions()
