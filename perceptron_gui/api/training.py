@@ -119,16 +119,12 @@ def _warn_of_unused(typed: Iterable[str], settings: Settings, data: Dataset) -> 
 
 
 def _split_run(
-    data: Dataset,
-    settings: Settings,
-    preset: str | None,
-    test_share: object,
-    typed: Collection[str],
+    data: Dataset, settings: Settings, preset: str | None, asked: object, typed: Collection[str]
 ) -> tuple[Run, float]:
-    """Return the run, and the share of the points that it holds out as a number."""
+    """Return the run, and the test share that was `asked` for as a number."""
     _warn_of_unused(typed, settings, data)
     automatic = automatic_after(CHOOSABLE, typed, has_course=bool(preset))
-    if not (share := _SHARE.checked(test_share)):
+    if not (share := _SHARE.checked(asked)):
         return Run(data, chosen(settings, automatic, data)), 0.0
     is_test = held_out(data.labels, share, settings.seed)
     test = None if settings.has_learnt_before else data.with_rows(is_test)

@@ -15,8 +15,8 @@ from typing import NoReturn, TypeVar
 
 from perceptron_gui.base.errors import InputError, Progress, unwatched
 
-_SECONDS_BETWEEN_REPORTS = 0.5
 PROGRAM = "perceptron-gui"
+_SECONDS_BETWEEN_REPORTS = 0.5
 
 Value = TypeVar("Value")
 

@@ -14,16 +14,8 @@ from perceptron_gui.explain.advice.shortcomings import shortcoming, wrong_by_gue
 from perceptron_gui.explain.advice.trying import QUICK_BUDGET
 from perceptron_gui.explain.equation import equation_latex, equation_text, too_long_to_read
 from perceptron_gui.explain.why import explain
-from perceptron_gui.files.exports.formats import (
-    HISTORY_FORMATS,
-    MODEL_FORMATS,
-    TABLE_FORMATS,
-    Kind,
-    holds_something_else,
-    require_room,
-)
-from perceptron_gui.files.exports.run_tables import export_history, export_steps
-from perceptron_gui.files.exports.weights import export_model
+from perceptron_gui.files import exports
+from perceptron_gui.files.exports.formats import Kind, holds_something_else
 from perceptron_gui.files.model_file import document_text, model_document
 from perceptron_gui.learning.automatic import choices_in_words
 from perceptron_gui.learning.divergence import Divergence
@@ -38,9 +30,9 @@ _MOST_FOR_A_VERDICT = 30_000
 _MOST_FOR_ADVICE = 200_000
 """The most values for which remedies are tried unasked, unless the run has learnt nothing."""
 _OUTPUTS: dict[str, tuple[Kind, str, Collection[str]]] = {
-    "out": ("weights", "the weights", MODEL_FORMATS),
-    "steps": ("steps", "a table of every step", TABLE_FORMATS),
-    "history": ("history", "the errors of each epoch", HISTORY_FORMATS),
+    "out": ("weights", "the weights", exports.MODEL_FORMATS),
+    "steps": ("steps", "a table of every step", exports.TABLE_FORMATS),
+    "history": ("history", "the errors of each epoch", exports.HISTORY_FORMATS),
 }
 """Each option that writes files, with their kind, their contents in words and their formats."""
 
@@ -75,16 +67,16 @@ def run(options: Namespace, parser: Parser) -> None:
     work = read_work(options)
     job, project = work.run, work.project
     for path in options.out:
-        require_room(path, job.settings.rule_for(len(job.data.classes)))
+        exports.require_room(path, job.settings.rule_for(len(job.data.classes)))
     # The step table goes first: it refuses a long run quickly, before anything is written.
     for path in options.steps:
         with watching("Writing steps") as progress:
-            export_steps(job, END, path, progress)
+            exports.export_steps(job, END, path, progress)
         note(f"Wrote {path}")
     snapshot = train_to_end(job)
     # Like the step table, the history shows the way to a divergence.
     for path in options.history:
-        export_history(snapshot.history, path, with_test=job.test is not None)
+        exports.export_history(snapshot.history, path, with_test=job.test is not None)
         note(f"Wrote {path}")
     if snapshot.divergence:
         raise _diverged(work, snapshot, snapshot.divergence)
@@ -92,7 +84,7 @@ def run(options: Namespace, parser: Parser) -> None:
     if 0 < (step := work.scene.step) < snapshot.step:
         note(f"The project was saved at step {step:,}. For those weights, add --stop-after {step}.")
     for path in options.out:
-        export_model(model, path)
+        exports.export_model(model, path)
         note(f"Wrote {path}")
 
     tell = note if options.json or options.equation else print

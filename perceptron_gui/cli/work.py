@@ -18,7 +18,7 @@ from perceptron_gui.document.edits import Effect
 from perceptron_gui.document.project import Project, automatic_after, new_project
 from perceptron_gui.document.scene import Lecture, Scene
 from perceptron_gui.files.atomic import require_another_file, require_writable
-from perceptron_gui.files.exports.formats import checked_suffix
+from perceptron_gui.files.exports import checked_suffix
 from perceptron_gui.files.project_file import SUFFIX, read_project
 from perceptron_gui.files.tables.options import FILE_NAMES, naming
 from perceptron_gui.files.tables.reading import LoadedPoints, read_dataset, read_test_set

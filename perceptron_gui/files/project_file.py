@@ -222,7 +222,7 @@ def _scene(document: dict[str, Any], read: Callable[[str, type], Any], version: 
     _check_project(project)
     if carried is not None:
         carried = tuple(map(float, carried))
-        _check_weights(project, replace(project.settings, init=carried))
+        given_layers(replace(project.settings, init=carried), project.layer_shapes)
     project = with_rate_as_given(_with_automatic(project, document.get("automatic", {})))
     _require(_is_count(document["step"]))
     _require(isinstance(caption, str) and len(caption) <= limits.MAX_CAPTION)
@@ -323,12 +323,8 @@ def _check_project(project: Project) -> None:
     _require(set(axes) <= set(used) and len(set(axes)) == len(axes) == min(2, len(used)))
     _require(0 <= project.test_share < 1)
     _require(project.held_out is None or project.held_out.shape == (len(project.data),))
-    _check_weights(project, project.settings.for_classes(classes))
-
-
-def _check_weights(project: Project, settings: Settings) -> None:
-    width = term_count(len(project.used), settings.lift)
-    _require(width <= limits.MAX_FEATURES)
+    settings = project.settings.for_classes(classes)
+    _require(term_count(len(used), settings.lift) <= limits.MAX_FEATURES)
     given_layers(settings, project.layer_shapes)
 
 

@@ -20,6 +20,7 @@ MODEL_FORMATS = {
 }
 TABLE_FORMATS = {".csv": "CSV table", ".md": "Markdown table", ".tex": "LaTeX table"}
 HISTORY_FORMATS = {".csv": "CSV table"}
+
 Kind = Literal["weights", "steps", "history"]
 
 _HEAD_BYTES = 1 << 20
