@@ -1,5 +1,6 @@
 """The project on screen: its edits, their undo, and the points that are selected in it."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,10 +14,9 @@ from perceptron_gui.document.earlier import Earlier
 from perceptron_gui.document.edits import Change, Effect
 from perceptron_gui.document.project import blank_project
 from perceptron_gui.document.scene import Cursor, Lecture, Scene
-from perceptron_gui.session.baseline import Baseline
 from perceptron_gui.session.notices import Notices
 from perceptron_gui.session.origin import Origin
-from perceptron_gui.session.scenes import Scenes
+from perceptron_gui.session.scenes import Baseline, Scenes
 from perceptron_gui.session.undo import Swap
 
 
@@ -69,7 +69,7 @@ class Document(QObject):
         self.scenes.open(Baseline(lecture, is_example, has_file=bool(origin.path)), unsaved)
 
     def mark_saved(self, path: Path, digest: str, lecture: Lecture) -> None:
-        self.origin = self.origin.saved_at(path, digest)
+        self.origin = replace(self.origin, name=path.stem, path=path, digest=digest)
         self.scenes.mark_saved(lecture)
 
     def edit(self, title: str, change: Change, gesture: object = None) -> bool:

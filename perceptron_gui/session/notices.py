@@ -30,13 +30,13 @@ class Notices(QObject):
 
     latest = Notice("")
 
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self.posted.connect(self._remember)
+    def post(self, notice: Notice) -> None:
+        self.latest = notice
+        self.posted.emit(notice)
 
     def say(self, text: str, is_about_an_edit: bool = False) -> None:
         text = f"{text} {self.standing.text}".strip()
-        self.posted.emit(replace(self.standing, text=text, is_about_an_edit=is_about_an_edit))
+        self.post(replace(self.standing, text=text, is_about_an_edit=is_about_an_edit))
 
     def for_later(self, interrupts: bool = True) -> Callable[[str], None]:
         """Return a `say` for the end of background work, which heeds what was said meanwhile.
@@ -49,7 +49,7 @@ class Notices(QObject):
             if self.latest is before or (interrupts and not self.latest.outlasts_edits):
                 self.say(text)
             elif interrupts:
-                self.posted.emit(replace(self.latest, text=f"{self.latest.text} {text}"))
+                self.post(replace(self.latest, text=f"{self.latest.text} {text}"))
 
         return say
 
@@ -57,10 +57,10 @@ class Notices(QObject):
         self.complain(str(error))
 
     def insist(self, error: InputError) -> None:
-        self.posted.emit(Notice(str(error), is_problem=True, outlasts_edits=True))
+        self.post(Notice(str(error), is_problem=True, outlasts_edits=True))
 
     def complain(self, text: str, *offers: tuple[str, Callable[[], object]]) -> None:
-        self.posted.emit(Notice(text, is_problem=True, offers=offers))
+        self.post(Notice(text, is_problem=True, offers=offers))
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
@@ -69,6 +69,3 @@ class Notices(QObject):
             yield
         except InputError as error:
             self.report(error)
-
-    def _remember(self, notice: Notice) -> None:
-        self.latest = notice

@@ -47,12 +47,6 @@ class Origin:
             return self
         return replace(self, source=table.path, options=table.options, source_digest=table.digest)
 
-    def with_tables_of(self, other: "Origin") -> "Origin":
-        return replace(self, scene_tables=(*self.scene_tables, *other.tables))
-
-    def saved_at(self, path: Path, digest: str) -> "Origin":
-        return replace(self, name=path.stem, path=path, digest=digest)
-
     def changed_elsewhere(self) -> bool:
         """Tell whether the project file now holds something that this window has not seen."""
         return self.path is not None and digest_of(self.path) not in ("", self.digest)

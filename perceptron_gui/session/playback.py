@@ -152,7 +152,7 @@ class Playback(QObject):
         if self.obstacle:
             return
         if self.at_limit:
-            self._raise_limit()
+            self._document.raise_limit(epochs=min(2 * self.frame.run.settings.epochs, MAX_EPOCHS))
         elif self.frame.snapshot and self.frame.snapshot.finished:
             self.seek(0)
         self.playing, self.beat, self._moves_on = True, None, False
@@ -257,9 +257,6 @@ class Playback(QObject):
                 "Go back, or press Home."
             )
         return edits.pick(project, row, visited_rows(self.frame.run, self.position))
-
-    def _raise_limit(self) -> None:
-        self._document.raise_limit(epochs=min(2 * self.frame.run.settings.epochs, MAX_EPOCHS))
 
     def _open(self, scene: Scene) -> None:
         self.playing, self.carried = False, scene.carried

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -10,14 +10,57 @@ from PySide6.QtGui import QUndoGroup, QUndoStack
 
 from perceptron_gui.base.limits import MAX_SCENES
 from perceptron_gui.document.project import Project
-from perceptron_gui.document.scene import Cursor, Lecture, Scene
-from perceptron_gui.session.baseline import Baseline
+from perceptron_gui.document.scene import THE_END, Cursor, Lecture, Scene
 from perceptron_gui.session.notices import Notices
 from perceptron_gui.session.presentation import LastSeen, Presentation
 from perceptron_gui.session.undo import Swap
 
 _UNDO_BYTES = 300_000_000
 _FEWEST_UNDOS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Baseline:
+    """The lecture as it was last opened or saved."""
+
+    lecture: Lecture
+    is_example: bool = False
+    """Whether its points came from the program, and not from a file of the user's."""
+    has_file: bool = False
+
+    def lacks_work_of(self, now: Lecture, is_edited: bool) -> bool:
+        """Tell whether `now` needs saving. `is_edited` says whether its undo stack has moved."""
+        before = self.lecture.scenes
+        if not is_edited:
+            # In a saved lecture, the view and the toggles are part of the work.
+            is_alike = all(map(Scene.looks_like, before, now.scenes))
+            return self.has_file and now.is_prepared and not is_alike
+        # Trying out settings on an example leaves nothing to lose.
+        if not self.is_example or len(before) != len(now.scenes):
+            return True
+        return not all(map(_differs_only_in_settings, before, now.scenes))
+
+    def has_every_edit_of(self, now: Lecture) -> bool:
+        """Tell whether nothing has been edited since this lecture was handed over to be saved."""
+
+        def is_same(old: Scene, new: Scene) -> bool:
+            # The end of a run may have got its step number meanwhile.
+            starts_alike = old.cursor in (new.cursor, Cursor(THE_END, new.carried))
+            is_unedited = (old.project, old.caption) == (new.project, new.caption)
+            return is_unedited and (starts_alike or not now.is_prepared)
+
+        saved = self.lecture.scenes
+        return len(saved) == len(now.scenes) and all(map(is_same, saved, now.scenes))
+
+
+def _differs_only_in_settings(before: Scene, now: Scene) -> bool:
+    example, project = before.project, now.project
+    return (
+        project.data.is_copy_of(example.data)
+        and (project.styles, now.caption) == (example.styles, before.caption)
+        and project.test_file is None
+        and (project.settings.init == example.settings.init or not project.settings.has_given_start)
+    )
 
 
 class Scenes(QObject):

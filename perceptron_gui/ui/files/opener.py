@@ -154,7 +154,8 @@ class Opener(QObject):
             if choice is None:
                 return False
             if choice is prompts.Reply.ADD_SCENE:
-                document.origin = document.origin.with_tables_of(origin)
+                tables = *document.origin.scene_tables, *origin.tables
+                document.origin = replace(document.origin, scene_tables=tables)
                 if added := document.scenes.add(Scene(project)):
                     self._introduce(document.scenes.lecture.scene, origin, note)
                 return added
