@@ -11,6 +11,7 @@ from perceptron_gui.document.project import new_project
 from perceptron_gui.document.scene import Display, Scene, Show, View
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.sampling import snapshot_at
 from perceptron_gui.ui.app import make_application
 from perceptron_gui.ui.exports.gui_task import finish
 from perceptron_gui.ui.exports.offscreen import SceneRun
@@ -26,9 +27,9 @@ def one_update():
     project = new_project(data, settings)
     view = View((-4.5, 4.5, -3.2, 4.8), equal_scales=True)
     scene = Scene(project, view, display=Display(shown=frozenset([Show.VECTORS])))
-    return finish(
-        still_image(None, SceneRun(scene, Run.of(project)), 1, PictureOptions(size=(580, 520)))
-    )
+    scene_run = SceneRun(scene, Run.of(project))
+    frame = scene_run.frame(snapshot_at(scene_run.run, 1))
+    return finish(still_image(scene_run, frame, PictureOptions(size=(580, 520))))
 
 
 def check_a_table(user):

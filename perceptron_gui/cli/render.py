@@ -66,7 +66,7 @@ def run(options: Namespace, parser: Parser) -> None:
     works = read_scenes(options, every_scene=is_page and options.scene is None)
     if is_page:
         runs, title = [_scene_run(work, options) for work in works], options.file.stem
-        task = write_web_page(None, title, runs, options.out, options.theme, options.plot)
+        task = write_web_page(title, runs, options.out, options.theme, options.plot)
     else:
         task = _picture(works[0], options, suffix)
     start_without_a_display()
@@ -88,11 +88,11 @@ def _picture(work: Work, options: Namespace, suffix: str) -> GuiTask[Divergence 
     if suffix == ".gif":
         speed = options.speed or USUAL_SPEED
         return write_animation(
-            None, scene_run, END if step is None else step, picture, speed, options.out
+            scene_run, END if step is None else step, picture, speed, options.out
         )
     if step is None:
         step = work.scene.step if work.is_prepared else END
-    return write_still(None, scene_run, step, picture, options.out)
+    return write_still(scene_run, step, picture, options.out)
 
 
 def _scene_run(work: Work, options: Namespace) -> SceneRun:

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEasingCurve
-from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.files.exports.gif import Palette, Pixels, write_gif
 from perceptron_gui.geometry.blend import alike, blend
@@ -18,7 +17,7 @@ from perceptron_gui.plots.images import colours_of, image_of
 from perceptron_gui.runs.sampling import snapshots
 from perceptron_gui.runs.snapshot import Snapshot
 from perceptron_gui.ui.exports.gui_task import GuiTask, background
-from perceptron_gui.ui.exports.offscreen import SceneRun, offscreen_panes
+from perceptron_gui.ui.exports.offscreen import OffscreenPanes, SceneRun
 from perceptron_gui.ui.exports.stills import PictureOptions
 
 USUAL_SPEED, SLOWEST, FASTEST = 3.0, 0.1, 25.0
@@ -34,12 +33,7 @@ _TRAINED, _DRAWN = 0.2, 0.85
 
 
 def write_animation(
-    owner: QWidget | None,
-    scene_run: SceneRun,
-    last_step: int,
-    options: PictureOptions,
-    speed: float,
-    path: Path,
+    scene_run: SceneRun, last_step: int, options: PictureOptions, speed: float, path: Path
 ) -> GuiTask[Divergence | None]:
     """Write the GIF, and return the run's divergence if it ends in one."""
     assert isinstance(options.plot, str), "A chart of a tab does not follow the run."
@@ -50,7 +44,7 @@ def write_animation(
     most = _MOST_SHADED_FRAMES if sampled[0].model.settings.named_rule.has_loss else _MOST_FRAMES
     frames = min(most, _MOST_PIXELS // (size.width() * size.height()))
     timed = _timed_frames(sampled, speed, frames if options.plot in _GLIDING_PLOTS else 0)
-    with offscreen_panes(owner, scene_run, scene_run.frame(sampled[-1])) as offscreen:
+    with OffscreenPanes(scene_run, scene_run.frame(sampled[-1])) as offscreen:
         pane = offscreen.add(options.plot, options.size, theme)
 
         def drawn(snapshot: Snapshot, share: float) -> GuiTask[Pixels]:
@@ -67,11 +61,9 @@ def write_animation(
         palette = yield from background(
             lambda _: Palette(exact, palette_samples), _TRAINED, _TRAINED
         )
-        stills = []
-        for (snapshot, _), share in zip(
-            timed, np.linspace(_TRAINED, _DRAWN, len(timed)), strict=True
-        ):
-            stills.append(palette.indexed((yield from drawn(snapshot, float(share)))))
+        stills, shares = [], np.linspace(_TRAINED, _DRAWN, len(timed)).tolist()
+        for (snapshot, _), share in zip(timed, shares, strict=True):
+            stills.append(palette.indexed((yield from drawn(snapshot, share))))
     durations = [milliseconds for _, milliseconds in timed]
     yield from background(partial(write_gif, path, stills, durations, palette), _DRAWN)
     return sampled[-1].divergence

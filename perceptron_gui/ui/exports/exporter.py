@@ -1,12 +1,12 @@
-"""The commands that export or copy what is on screen."""
+"""The commands that export or copy what is on screen, and the dialog that previews a picture."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QApplication, QWidget
 
 from perceptron_gui.base.errors import Progress
@@ -17,6 +17,7 @@ from perceptron_gui.learning.model import Model
 from perceptron_gui.plots.charts.small_charts import Histogram, SampleChart
 from perceptron_gui.plots.charts.space_3d import Space3D
 from perceptron_gui.plots.paint.chart import Chart
+from perceptron_gui.plots.paint.theme import THEMES
 from perceptron_gui.plots.plane.live_plane import LivePlane
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.sampling import snapshot_at
@@ -26,15 +27,81 @@ from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.session import Session
 from perceptron_gui.text.numbers import counted
 from perceptron_gui.ui.dialogs import prompts
+from perceptron_gui.ui.dialogs.prompts import Dialog
 from perceptron_gui.ui.exports import stills, web_page
-from perceptron_gui.ui.exports.animation import write_animation
+from perceptron_gui.ui.exports.animation import USUAL_SPEED, write_animation
 from perceptron_gui.ui.exports.gui_task import GuiJob, GuiTask
 from perceptron_gui.ui.exports.offscreen import PLOTS, SceneRun, plot_name, plots_for
-from perceptron_gui.ui.exports.picture_dialog import PictureDialog
+from perceptron_gui.ui.exports.stills import SHAPES, PictureOptions
 from perceptron_gui.ui.preferences import Preferences
+from perceptron_gui.ui.widgets.controls import Dropdown, described
+from perceptron_gui.ui.widgets.layouts import STRETCH, column, form, label, row
 
 _CSV = {".csv": "CSV table"}
 _ANIMATIONS = {".gif": "Animated GIF"}
+_PREVIEW = QSize(480, 360)
+_SPEEDS = {
+    1.0: "Slow: 1 a second",
+    USUAL_SPEED: f"Medium: {USUAL_SPEED:g} a second",
+    8.0: "Fast: 8 a second",
+}
+
+
+class PictureDialog(Dialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        plots: Mapping[str | Chart, str],
+        draw: Callable[[PictureOptions], GuiTask[QImage]],
+        animated: bool,
+    ) -> None:
+        super().__init__(parent)
+        self._draw, self._job, self._scales = draw, GuiJob(self), range(1, 3 if animated else 5)
+        themes = {name: name.title() for name in THEMES}
+        self.plot = Dropdown("What to draw", self._refresh, plots)
+        self.shape = Dropdown("That of your slides", self._refresh, {name: name for name in SHAPES})
+        self.theme = Dropdown("The colours", self._refresh, themes)
+        self.scale = Dropdown("For PNG and GIF. SVG and PDF are sharp at any size", lambda _: None)
+        self.scale.setMinimumContentsLength(16)
+        self.speed = Dropdown("How many updates it shows each second", lambda _: None, _SPEEDS)
+        self.speed.show_value(USUAL_SPEED)
+        self.preview = described(label("Drawing…", "muted"), "Preview")
+        self.preview.setWordWrap(True)
+        self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.preview.setFixedSize(_PREVIEW)
+        fields = form(
+            ("Plot", self.plot),
+            ("Shape", self.shape),
+            ("Theme", self.theme),
+            ("Size", self.scale),
+            ("Speed", self.speed),
+        )
+        title = "Export the run as an animation" if animated else "Export a picture"
+        self.lay_out(title, row(column(fields, STRETCH), self.preview, spacing=14), "Export…")
+        fields.setRowVisible(self.speed, animated)
+        self.finished.connect(lambda _: self._job.close())
+        self._offer_scales(1 if animated else 2)
+        self._refresh()
+
+    def chosen(self) -> PictureOptions:
+        size, theme = SHAPES[self.shape.value], THEMES[self.theme.value]
+        return PictureOptions(self.plot.value, size, self.scale.value, theme)
+
+    def _offer_scales(self, scale: int) -> None:
+        width, height = SHAPES[self.shape.value]
+        self.scale.offer({n: f"{n * width} × {n * height} pixels" for n in self._scales})
+        self.scale.show_value(scale)
+
+    def _refresh(self, _: object = None) -> None:
+        self._offer_scales(self.scale.value)
+        options = self.chosen()
+        fitting = _PREVIEW.width() / options.size[0] * self.devicePixelRatioF()
+        drawing = self._draw(replace(options, scale=fitting))
+        self._job.run(drawing, self._show, lambda error: self.preview.setText(str(error)))
+
+    def _show(self, image: QImage) -> None:
+        image.setDevicePixelRatio(self.devicePixelRatioF())
+        self.preview.setPixmap(QPixmap.fromImage(image))
 
 
 class Exporter(QObject):
@@ -99,36 +166,35 @@ class Exporter(QObject):
             options = dialog.chosen()
             name = options.plot if isinstance(options.plot, str) else "chart"
             if path := self._ask_where(name, stills.FORMATS):
-                scene_run, moment = self._scene_run(), self._moment()
-                self._draw(path, stills.write_still(self._window, scene_run, moment, options, path))
+                frame, step = self._playback.frame, self._playback.destination
+                moment = frame if frame.snapshot and frame.step == step else step
+                self._draw(path, stills.write_still(self._scene_run(), moment, options, path))
 
     def animation(self) -> None:
         if dialog := self._ask_options(animated=True):
             options, speed = dialog.chosen(), dialog.speed.value
             if path := self._ask_where(str(options.plot), _ANIMATIONS):
-                self._draw(
-                    path,
-                    write_animation(self._window, self._scene_run(), END, options, speed, path),
-                )
+                self._draw(path, write_animation(self._scene_run(), END, options, speed, path))
 
     def web_page(self) -> None:
         document = self._session.document
         if path := self._ask_where("page", web_page.FORMATS):
             lecture, title = document.scenes.current(), document.origin.name
-            scene_runs = [SceneRun(s, Run.of(s.project, s.carried)) for s in lecture.scenes]
+            scene_runs = [
+                SceneRun(scene, Run.of(scene.project, scene.carried), self._window)
+                for scene in lecture.scenes
+            ]
             # Everyday work has chosen no side pane, and the window has the errors there.
             side = None if lecture.is_prepared or self._session.options.companion else "errors"
-            self._draw(
-                path, web_page.write_web_page(self._window, title, scene_runs, path, side=side)
-            )
+            self._draw(path, web_page.write_web_page(title, scene_runs, path, side=side))
 
     def copy_picture(self, plot: str) -> None:
         def done(image: QImage) -> None:
             QApplication.clipboard().setImage(image)
             self._notices.say("The picture is on the clipboard.")
 
-        options = stills.PictureOptions(plot, scale=2)
-        drawing = stills.still_image(self._window, self._scene_run(), self._playback.frame, options)
+        options = PictureOptions(plot, scale=2)
+        drawing = stills.still_image(self._scene_run(), self._playback.frame, options)
         self.job.run(drawing, done, self._notices.report)
 
     def copy_companion(self) -> None:
@@ -153,11 +219,7 @@ class Exporter(QObject):
         if scene.display and (space := self._window.findChild(Space3D)) and space.isVisible():
             camera = space.camera.turn, space.camera.tilt
             scene = replace(scene, display=replace(scene.display, camera=camera))
-        return SceneRun(scene, self._playback.frame.run)
-
-    def _moment(self) -> Frame | int:
-        frame, step = self._playback.frame, self._playback.destination
-        return frame if frame.snapshot and frame.step == step else step
+        return SceneRun(scene, self._playback.frame.run, self._window)
 
     def _ask_options(self, animated: bool) -> PictureDialog | None:
         self._hold_still()
@@ -166,7 +228,7 @@ class Exporter(QObject):
         for chart in () if animated else self._window.findChildren(Chart):
             if isinstance(chart, Histogram | SampleChart) and chart.isVisible():
                 plots[chart] = chart.accessibleName()
-        preview = partial(stills.still_image, self._window, self._scene_run(), frame)
+        preview = partial(stills.still_image, self._scene_run(), frame)
         dialog = PictureDialog(self._window, plots, preview, animated)
         return dialog if prompts.answer(dialog) else None
 

@@ -1,9 +1,7 @@
 """A session that is never on screen, where exports are drawn by panes like the window's."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import shiboken6
 from PySide6.QtCore import QAbstractAnimation, Qt
@@ -57,6 +55,8 @@ class SceneRun:
 
     scene: Scene
     run: Run
+    window: QWidget | None = None
+    """The window that owns the hidden panes, so that they never outlive it."""
 
     def frame(self, snapshot: Snapshot | None = None) -> Frame:
         return Frame(self.scene.project, self.run, snapshot)
@@ -65,8 +65,8 @@ class SceneRun:
 class OffscreenPanes(QWidget):
     """Hidden panes with the scene's toggles, pins and verdict. `show_frame` gives them frames."""
 
-    def __init__(self, owner: QWidget | None, scene_run: SceneRun, frame: Frame) -> None:
-        super().__init__(owner, Qt.WindowType.Window)
+    def __init__(self, scene_run: SceneRun, frame: Frame) -> None:
+        super().__init__(scene_run.window, Qt.WindowType.Window)
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self._scene_run = scene_run
@@ -105,6 +105,16 @@ class OffscreenPanes(QWidget):
             if glide.state() == QAbstractAnimation.State.Running:
                 glide.setCurrentTime(glide.totalDuration())
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if shiboken6.isValid(self):  # It goes with its window.
+            for job in self.findChildren(Job):
+                job.close(patience=0)
+            self.hide()
+            shiboken6.delete(self)
+
     def _make(self, plot: str) -> Any:
         session, picture = self.session, Picture.of(self.session)
         if companion := _COMPANIONS.get(plot):
@@ -122,18 +132,3 @@ class OffscreenPanes(QWidget):
             chart.y_axis.gap = 45
         session.picture_changed.connect(lambda: chart.show_picture(Picture.of(session)))
         return chart
-
-
-@contextmanager
-def offscreen_panes(
-    owner: QWidget | None, scene_run: SceneRun, frame: Frame
-) -> Iterator[OffscreenPanes]:
-    offscreen = OffscreenPanes(owner, scene_run, frame)
-    try:
-        yield offscreen
-    finally:
-        if shiboken6.isValid(offscreen):  # It goes with its owner.
-            for job in offscreen.findChildren(Job):
-                job.close(patience=0)
-            offscreen.hide()
-            shiboken6.delete(offscreen)

@@ -19,13 +19,17 @@ from perceptron_gui.plots.paint.theme import LIGHT, Theme
 from perceptron_gui.runs.sampling import snapshot_at
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.ui.exports.gui_task import GuiTask, Result, background
-from perceptron_gui.ui.exports.offscreen import MAGNIFICATION, SceneRun, offscreen_panes
+from perceptron_gui.ui.exports.offscreen import MAGNIFICATION, OffscreenPanes, SceneRun
 
 FORMATS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF drawing"}
 SHAPES = {"4:3": (800, 600), "16:9": (960, 540)}
 
 _MOST_PIXELS = {".png": 64_000_000, ".gif": 4_000_000}
 _TRAINED = 0.8
+_VECTORS: dict[str, Callable[[QWidget, Theme], bytes]] = {
+    ".svg": lambda pane, theme: images.svg_of(pane, theme).encode(),
+    ".pdf": images.pdf_of,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,33 +50,22 @@ class PictureOptions:
         return QSize(width, height)
 
 
-def still_image(
-    owner: QWidget | None, scene_run: SceneRun, moment: Frame | int, options: PictureOptions
-) -> GuiTask[QImage]:
-    """Draw a pane as an image. `moment` is a frame, or the step to train to."""
+def still_image(scene_run: SceneRun, frame: Frame, options: PictureOptions) -> GuiTask[QImage]:
     paint = partial(images.image_of, pixels=options.pixels())
-    return (yield from _painted(owner, scene_run, moment, options, paint))
+    return (yield from _painted(scene_run, frame, options, paint))
 
 
 def write_still(
-    owner: QWidget | None,
-    scene_run: SceneRun,
-    moment: Frame | int,
-    options: PictureOptions,
-    path: Path,
+    scene_run: SceneRun, moment: Frame | int, options: PictureOptions, path: Path
 ) -> GuiTask[Divergence | None]:
-    """Write the picture, and return the run's divergence if it shows one."""
+    """Write the picture of a frame, or of a step to train to. Return any divergence it shows."""
     paint: Callable[[QWidget, Theme], QImage | bytes]
-    match path.suffix.lower():
-        case ".svg":
-            paint = _encoded_svg
-        case ".pdf":
-            paint = images.pdf_of
-        case _:
-            paint = partial(images.image_of, pixels=options.pixels())
+    paint = _VECTORS.get(path.suffix.lower()) or partial(images.image_of, pixels=options.pixels())
+    frame = moment if isinstance(moment, Frame) else scene_run.frame()
     if isinstance(moment, int) and isinstance(options.plot, str):
-        moment = yield from _trained(scene_run, moment)
-    painting: GuiTask[QImage | bytes] = _painted(owner, scene_run, moment, options, paint)
+        training = partial(snapshot_at, scene_run.run, moment)
+        frame = scene_run.frame((yield from background(training, end=_TRAINED)))
+    painting: GuiTask[QImage | bytes] = _painted(scene_run, frame, options, paint)
     content = yield from painting
 
     def write(_: Progress) -> None:
@@ -80,33 +73,21 @@ def write_still(
             stream.write(content if isinstance(content, bytes) else images.encoded(content))
 
     yield from background(write, _TRAINED)
-    return moment.snapshot.divergence if isinstance(moment, Frame) and moment.snapshot else None
-
-
-def _encoded_svg(pane: QWidget, theme: Theme) -> bytes:
-    return images.svg_of(pane, theme).encode()
-
-
-def _trained(scene_run: SceneRun, step: int) -> GuiTask[Frame]:
-    training = partial(snapshot_at, scene_run.run, step)
-    return scene_run.frame((yield from background(training, end=_TRAINED)))
+    return frame.snapshot.divergence if frame.snapshot else None
 
 
 def _painted(
-    owner: QWidget | None,
     scene_run: SceneRun,
-    moment: Frame | int,
+    frame: Frame,
     options: PictureOptions,
     paint: Callable[[QWidget, Theme], Result],
 ) -> GuiTask[Result]:
     if not isinstance(options.plot, str):
         with _borrowed(options.plot, options):
             return paint(options.plot, options.theme)
-    if isinstance(moment, int):
-        moment = yield from _trained(scene_run, moment)
-    with offscreen_panes(owner, scene_run, moment) as offscreen:
+    with OffscreenPanes(scene_run, frame) as offscreen:
         pane = offscreen.add(options.plot, options.size, options.theme)
-        yield from offscreen.show_frame(moment, _TRAINED)
+        yield from offscreen.show_frame(frame, _TRAINED)
         return paint(pane, options.theme)
 
 

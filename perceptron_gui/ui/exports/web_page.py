@@ -22,13 +22,7 @@ from perceptron_gui.session.arithmetic import arithmetic_of
 from perceptron_gui.session.frame import Beat, Frame
 from perceptron_gui.session.session import Session
 from perceptron_gui.ui.exports.gui_task import GuiTask, background
-from perceptron_gui.ui.exports.offscreen import (
-    PLOTS,
-    OffscreenPanes,
-    SceneRun,
-    offscreen_panes,
-    plot_name,
-)
+from perceptron_gui.ui.exports.offscreen import PLOTS, OffscreenPanes, SceneRun, plot_name
 from perceptron_gui.ui.panels.transport import status_of
 from perceptron_gui.ui.panels.weight_table import headline
 
@@ -49,7 +43,6 @@ _Picture = list[int] | dict[str, int]
 
 
 def write_web_page(
-    owner: QWidget | None,
     title: str,
     scene_runs: Sequence[SceneRun],
     path: Path,
@@ -65,8 +58,8 @@ def write_web_page(
     for place, scene_run in enumerate(scene_runs):
         start, trained, end = (_DRAWN * (place + part) / count for part in (0, 0.2, 1))
         frames = yield from background(partial(_frames, scene_run, most), start, trained)
-        with offscreen_panes(owner, scene_run, frames[-1]) as offscreen:
-            recorder = _Recorder(offscreen, pieces, side or _side_plot(scene_run))
+        with OffscreenPanes(scene_run, frames[-1]) as offscreen:
+            recorder = _Recorder(offscreen, pieces, side or _side_plot(scene_run.scene))
             if cost := (yield from recorder.try_out(frames, trained)):
                 affordable = max(
                     (_BYTES_IN_ALL - pieces.size) // (count - place) // cost, _FEWEST_STEPS
@@ -75,11 +68,10 @@ def write_web_page(
                     sampling = partial(_frames, scene_run, affordable)
                     frames = yield from background(sampling, trained, trained)
             frames, steps = list(_with_beats(frames, scene_run.scene)), []
-            for frame, share in zip(frames, np.linspace(trained, end, len(frames)), strict=True):
-                yield from offscreen.show_frame(frame, float(share))
-                steps.append(
-                    recorder.texts() | {"pictures": (yield from recorder.pictures(float(share)))}
-                )
+            shares = np.linspace(trained, end, len(frames)).tolist()
+            for frame, share in zip(frames, shares, strict=True):
+                yield from offscreen.show_frame(frame, share)
+                steps.append(recorder.texts() | {"pictures": (yield from recorder.pictures(share))})
         scenes.append(
             {
                 "caption": scene_run.scene.caption,
@@ -121,8 +113,8 @@ def _with_beats(frames: Sequence[Frame], scene: Scene) -> Iterator[Frame]:
     yield frames[-1]
 
 
-def _side_plot(scene_run: SceneRun) -> str | None:
-    display = scene_run.scene.display or Display(side=Side.ERRORS)
+def _side_plot(scene: Scene) -> str | None:
+    display = scene.display or Display(side=Side.ERRORS)
     if display.companion:
         return plot_name(display.companion)
     return "errors" if display.side == Side.ERRORS else None
