@@ -37,7 +37,7 @@ def check_a_table(user):
     checker = user.window.checker
     checker.points.setPlainText("1, 2, +1\n2, -1, -1\n-1, 1, +1\n0, -2, -1\n3, 1, -1")
     checker.weights.setPlainText("1, 1, 2\n0, -1, 3\n0, -1, 3\n0, -1, 3\n-1, -4, 2\n-2, -5, 0")
-    wait_until(lambda: checker.checker.verdict)
+    wait_until(lambda: checker.checker.job.result)
     QTest.mouseClick(checker.verdict.buttons[0], LEFT)
     user.settle()
     # Offscreen, the dialog has no title bar to cover the top of the panel behind it.

@@ -2,7 +2,6 @@
 
 import re
 from argparse import Namespace
-from contextlib import closing
 from pathlib import Path
 
 from perceptron_gui.base.errors import InputError
@@ -85,14 +84,12 @@ def _sheets(options: Namespace, parser: Parser) -> list[Sheet]:
 
 def _pdf(sheets: list[Sheet], paper: str, key: bool) -> bytes:
     from perceptron_gui.plots.headless import start_without_a_display
-    from perceptron_gui.ui.homework.worksheets.paper.pdf import Booklet
+    from perceptron_gui.ui.exports.gui_task import finish
+    from perceptron_gui.ui.homework.worksheets.pages import booklet
 
     start_without_a_display()
-    with closing(Booklet(paper, key)) as booklet, watching("Drawing") as progress:
-        for done, sheet in enumerate(sheets):
-            progress(done / len(sheets))
-            booklet.add(sheet)
-        return booklet.close()
+    with watching("Drawing") as progress:
+        return finish(booklet(sheets, paper, key), progress)
 
 
 def _variant(sheet: Sheet) -> dict[str, object]:

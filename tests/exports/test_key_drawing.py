@@ -10,8 +10,8 @@ from scipy import ndimage
 
 from perceptron_gui.homework.worksheets.exercises import SheetRequest, make_sheets
 from perceptron_gui.learning.presets import settings_for
-from perceptron_gui.ui.homework.worksheets.paper.grid import draw_grid
-from perceptron_gui.ui.homework.worksheets.paper.pen import Pen
+from perceptron_gui.ui.homework.worksheets.grid import draw_grid
+from perceptron_gui.ui.homework.worksheets.pen import Pen
 
 
 def ink(sheet, key):

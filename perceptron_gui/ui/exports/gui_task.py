@@ -48,7 +48,10 @@ def finish(task: GuiTask[Result], progress: Progress = unwatched) -> Result:
 
 
 class GuiJob(Job):
-    """A job that also runs a `GuiTask`, for a few hundredths of a second at a time."""
+    """A job that also runs a `GuiTask`, for a few hundredths of a second at a time.
+
+    The task may give the job another `title` as it goes on.
+    """
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -72,7 +75,7 @@ class GuiJob(Job):
             except StopIteration as end:
                 done(end.value)
             else:
-                self.start(_as_work(request), go_on, failed, title)
+                self.start(_as_work(request), go_on, failed, self.title)
 
         self._drop()
         self._gui_task = task

@@ -1,13 +1,16 @@
 """The arithmetic of the step on screen."""
 
 import html
+from collections.abc import Sequence
 
 from PySide6.QtGui import QResizeEvent, QTextOption
 from PySide6.QtWidgets import QFrame, QTextEdit
 
 from perceptron_gui.explain.kinds import explainer_for
+from perceptron_gui.explain.step_lines import Line
 from perceptron_gui.plots.charts.tile_strip import TileStrip
 from perceptron_gui.plots.charts.weight_tiles import step_tiles
+from perceptron_gui.plots.paint.theme import Theme
 from perceptron_gui.plots.paint.tiles import Tile
 from perceptron_gui.session.arithmetic import Arithmetic, arithmetic_of
 from perceptron_gui.session.session import Session
@@ -20,6 +23,18 @@ from perceptron_gui.ui.widgets.look import Look
 _BEFORE_ANY_STEP = (
     "Press → to take one step. Its arithmetic appears here, with the numbers filled in."
 )
+
+
+def lines_as_html(lines: Sequence[Line], theme: Theme, padding: int, stacked: bool = False) -> str:
+    """Write arithmetic as a table. If `stacked`, each name is above its line and not beside it."""
+    name_style = "font-size: small; padding-top: 8px" if stacked else "white-space: pre"
+    rows = "".join(
+        f"<tr><td style='color: {theme.muted}; {name_style}'>{html.escape(line.name)} </td>"
+        + ("</tr><tr>" if stacked else "")
+        + f"<td style='color: {theme.tone_colour(line.tone)}'>{html.escape(line.text)}</td></tr>"
+        for line in lines
+    )
+    return f"<table cellpadding={padding}>{rows}</table>" if rows else ""
 
 
 class StepTab(Tab):
@@ -74,18 +89,10 @@ class StepTab(Tab):
             self._factor = shrink_to_fit(self.text, self._factor, fits)
 
     def _html(self, worked: Arithmetic) -> str:
-        theme, rows = self.look.theme, []
+        theme = self.look.theme
         stacked = self._presented and not explainer_for(self.frame.run.settings).has_short_names
-        for line in worked.lines:
-            name, text = html.escape(line.name), html.escape(line.text)
-            name_style = "font-size: small; padding-top: 8px" if stacked else "white-space: pre"
-            rows.append(
-                f"<tr><td style='color: {theme.muted}; {name_style}'>{name} </td>"
-                + ("</tr><tr>" if stacked else "")
-                + f"<td style='color: {theme.tone_colour(line.tone)}'>{text}</td></tr>"
-            )
-        page = f"<table cellpadding={0 if stacked else 2}>{''.join(rows)}</table>" if rows else ""
+        page = lines_as_html(worked.lines, theme, 0 if stacked else 2, stacked)
         if not worked.note:
             return page
-        place = "margin-top: 16px; font-size: small" if stacked and rows else "margin: 4px"
+        place = "margin-top: 16px; font-size: small" if stacked and page else "margin: 4px"
         return f"{page}<p style='color: {theme.muted}; {place}'>{html.escape(worked.note)}</p>"

@@ -1,21 +1,113 @@
-"""The verdict on a student's numbers, with a button for each thing that it suggests."""
+"""The verdict on a student's numbers: how it is kept up to date, and how it is shown."""
 
-import html
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QScrollArea, QWidget
 
+from perceptron_gui.base.errors import Progress
+from perceptron_gui.data.classes import require_two_classes
+from perceptron_gui.document import edits
+from perceptron_gui.document.edits.exercise import adopt_conventions, take_back
 from perceptron_gui.explain.step_lines import Line
-from perceptron_gui.homework.checker import CheckVerdict, Explanation, Kind, Slip
-from perceptron_gui.ui.homework.checker.checking import Checker
+from perceptron_gui.homework.checker import (
+    CheckVerdict,
+    Explanation,
+    Kind,
+    Slip,
+    check,
+    read_answer,
+)
+from perceptron_gui.homework.checker.conventions import Changes
+from perceptron_gui.homework.checker.stated import stated_in, with_bias_of_zero
+from perceptron_gui.learning.inputs import given_layers
+from perceptron_gui.runs.run import Run
+from perceptron_gui.session.job import Latest
+from perceptron_gui.session.session import Session
+from perceptron_gui.ui.tabs.step import lines_as_html
 from perceptron_gui.ui.widgets.controls import button
 from perceptron_gui.ui.widgets.layouts import STRETCH, column, holder, label, row
 from perceptron_gui.ui.widgets.look import Look
 
 _WAITING = "The verdict appears here as you type."
 _ADOPTS = "Change the settings to these and check again. Edit ▸ Undo brings yours back"
+
+
+def _checked(run: Run, text: str, stated: set[str], progress: Progress) -> CheckVerdict:
+    require_two_classes(run.data)
+    return check(run, read_answer(text, run), stated, progress)
+
+
+class Checker(QObject):
+    """The state behind Check My Work. Its `job` has the verdict on the present text.
+
+    The weights that the student should have are on show only while `is_revealed`.
+    """
+
+    changed = Signal()
+
+    def __init__(self, parent: QObject, session: Session, wanted: Callable[[], bool]) -> None:
+        super().__init__(parent)
+        self.job = Latest[CheckVerdict](self)
+        self.job.finished.connect(self.changed)
+        self.text = ""
+        self.is_revealed = False
+        self._document, self._playback, self._wanted = session.document, session.playback, wanted
+        self._document.changed.connect(self.refresh)
+
+    @property
+    def stated(self) -> set[str]:
+        """The names of the settings that the checker takes as facts."""
+        project = self._document.project
+        # An automatic setting may hide another number, such as an example's perceptron rate.
+        return (project.given.keys() | stated_in(project.settings)) - set(project.choices)
+
+    def take(self, text: str) -> None:
+        self.text = text
+        self.refresh()
+
+    def give(self, name: str, value: Any, gesture: object = None) -> None:
+        """State a setting of the exercise, or with None take it back. It must fit the points."""
+        project, given = self._document.project, self._document.project.given.keys() - {name}
+        if value is None:
+            edit = take_back(project, name, keeps_rate="rate" in self.stated - {name})
+        else:
+            if name == "init":
+                value = with_bias_of_zero(value, project.layer_shapes)
+                given_layers(replace(project.settings, init=value), project.layer_shapes)
+            # Even a default is an edit, since a value that is given is not chosen automatically.
+            edit = edits.change_settings(project, **{name: value})
+            given.add(name)
+        self._document.edit("Change Settings", lambda _: edit.giving(given), gesture)
+
+    def refresh(self) -> None:
+        self.is_revealed = False
+        if self.text.strip() and self._wanted():
+            work = partial(_checked, Run.of(self._document.project), self.text, self.stated)
+            self.job.compute(self.text, work, "Checking")
+        else:
+            self.job.forget()
+        self.changed.emit()
+
+    def adopt(self, changes: Changes, step: int) -> None:
+        """Make these changes, which can be undone as one, and go to a step on the plane."""
+        if changes:
+            given = {*self._document.project.given, *changes} - {"positive"}
+            adopt = partial(adopt_conventions, changes=changes)
+            self._document.edit("Use These Settings", lambda p: adopt(p).giving(given))
+        elif self._playback.carried is not None:
+            self._playback.reset()  # The numbers were checked from the start.
+        self._playback.seek(step)
+
+    def reveal(self, slip: Slip | None = None) -> None:
+        """Show the weights that the student should have: at the step of a slip, or at the end."""
+        if slip:
+            self.adopt(slip.changes, slip.step)
+        self.is_revealed = True
+        self.changed.emit()
 
 
 class VerdictView(QScrollArea):
@@ -44,10 +136,10 @@ class VerdictView(QScrollArea):
             return
         self.buttons = []
         parts: list[QWidget] = [label(_WAITING, "muted", wrap=True)]
-        if checker.verdict:
-            parts = list(self._parts(checker.verdict))
-        elif checker.problem:
-            parts = [_card("note", label(checker.problem, wrap=True))]
+        if checker.job.result:
+            parts = list(self._parts(checker.job.result))
+        elif checker.job.problem:
+            parts = [_card("note", label(checker.job.problem, wrap=True))]
         elif checker.text.strip():
             self.buttons = [button("Check", "Check these numbers", checker.refresh)]
             parts = [holder(row(label("Not checked.", "muted"), *self.buttons, STRETCH))]
@@ -104,15 +196,9 @@ class VerdictView(QScrollArea):
         return row(self.buttons[-1], STRETCH)
 
     def _arithmetic(self, lines: list[Line]) -> QWidget:
-        theme = self._look.theme
-        rows = (
-            f"<tr><td style='color: {theme.muted}; white-space: pre'>{html.escape(line.name)} </td>"
-            f"<td style='color: {theme.tone_colour(line.tone)}'>{html.escape(line.text)}</td></tr>"
-            for line in lines
-        )
         table = label(wrap=True)
         table.setTextFormat(Qt.TextFormat.RichText)
-        table.setText(f"<table cellpadding=1>{''.join(rows)}</table>")
+        table.setText(lines_as_html(lines, self._look.theme, padding=1))
         return table
 
 

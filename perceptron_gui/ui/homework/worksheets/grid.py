@@ -9,8 +9,7 @@ from PySide6.QtGui import QColor, QPen, QPolygonF
 from perceptron_gui.geometry.regions import partition, places_along, substituted
 from perceptron_gui.homework.worksheets.sheet import Sheet
 from perceptron_gui.text.numbers import show
-from perceptron_gui.ui.homework.worksheets.paper.pen import BLACK, GREY, Pen
-from perceptron_gui.ui.homework.worksheets.paper.tables import text_of
+from perceptron_gui.ui.homework.worksheets.pen import BLACK, GREY, Pen, text_of
 
 _MOST_SQUARES = 12
 _MARGIN = 22.0

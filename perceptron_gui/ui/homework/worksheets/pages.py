@@ -1,17 +1,17 @@
-"""Where things go on a sheet and on its key."""
+"""Where things go on a sheet and on its key, as a PDF or a preview."""
 
 import math
 from collections.abc import Iterator
 
-from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QImage, QPageSize, QPainter
+from PySide6.QtCore import QBuffer, QLineF, QMarginsF, QPointF, QRectF
+from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 
 from perceptron_gui.homework.worksheets.sheet import Sheet
-from perceptron_gui.ui.homework.worksheets.paper.grid import draw_grid
-from perceptron_gui.ui.homework.worksheets.paper.pen import Pen
-from perceptron_gui.ui.homework.worksheets.paper.tables import draw_table
+from perceptron_gui.ui.exports.gui_task import GuiTask
+from perceptron_gui.ui.homework.worksheets.grid import draw_grid
+from perceptron_gui.ui.homework.worksheets.pen import Pen, draw_table
 
-PAPERS = {"a4": QPageSize.PageSizeId.A4, "letter": QPageSize.PageSizeId.Letter}
+_PAPERS = {"a4": QPageSize.PageSizeId.A4, "letter": QPageSize.PageSizeId.Letter}
 
 _MARGIN, _GAP = 36.0, 9.0
 _TEXT = 8.5
@@ -22,9 +22,32 @@ _LOWEST_ROW, _HIGHEST_ROW = 13.0, 19.0
 _ANSWER = 26.0
 
 
-def pages(pen: Pen, sheet: Sheet, paper: str, key: bool) -> Iterator[None]:
+def booklet(
+    sheets: list[Sheet], paper: str, key: bool, start: float = 0.0, end: float = 1.0
+) -> GuiTask[bytes]:
+    """Draw the sheets or their keys as one PDF, while the progress goes from `start` to `end`."""
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setTitle("Answer keys" if key else "Worksheets")
+    writer.setCreator("Perceptron GUI")
+    writer.setPageSize(QPageSize(_PAPERS[paper]))
+    writer.setPageMargins(QMarginsF())
+    writer.setResolution(72)
+    with QPainter(writer) as painter:
+        pen = Pen(painter)
+        for done, sheet in enumerate(sheets):
+            yield start + (end - start) * done / len(sheets)
+            if done:
+                writer.newPage()
+            for _ in _pages(pen, sheet, paper, key):
+                writer.newPage()
+    return bytes(buffer.data().data())
+
+
+def _pages(pen: Pen, sheet: Sheet, paper: str, key: bool) -> Iterator[None]:
     """Draw a sheet or its key, and yield whenever another page is needed."""
-    page = QPageSize(PAPERS[paper]).rect(QPageSize.Unit.Point)
+    page = QPageSize(_PAPERS[paper]).rect(QPageSize.Unit.Point)
     page.adjust(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
     top = _draw_task(pen, sheet, page, _draw_heading(pen, sheet, page, key), key)
     rows = sheet.worked if key else sheet.blank
@@ -52,14 +75,14 @@ def pages(pen: Pen, sheet: Sheet, paper: str, key: bool) -> Iterator[None]:
 
 
 def first_page(sheet: Sheet, paper: str, key: bool, height: int) -> QImage:
-    size = QPageSize(PAPERS[paper]).size(QPageSize.Unit.Point)
+    size = QPageSize(_PAPERS[paper]).size(QPageSize.Unit.Point)
     scale = height / size.height()
     image = QImage(round(size.width() * scale), height, QImage.Format.Format_RGB32)
     image.fill("white")
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(scale, scale)
-        next(pages(Pen(painter), sheet, paper, key), None)
+        next(_pages(Pen(painter), sheet, paper, key), None)
     return image
 
 

@@ -1,1 +1,0 @@
-"""Worksheets and their keys, on paper."""
