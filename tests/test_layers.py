@@ -27,7 +27,7 @@ from perceptron_gui.plots.charts.network_diagram import NetworkDiagram
 from perceptron_gui.plots.paint.theme import LIGHT
 from perceptron_gui.runs.run import Run
 from perceptron_gui.session.frame import Frame
-from perceptron_gui.ui.panels.weight_table import weight_table
+from perceptron_gui.ui.panels.weights import weight_table
 from tests.written import value_of
 
 ACTIVATIONS = {"tanh": np.tanh, "sigmoid": expit, "relu": lambda z: z.clip(0)}

@@ -90,8 +90,7 @@ class MainWindow(QMainWindow):
     @cached_property
     def presentation(self) -> PresentationView:
         """The full-screen presentation. It is made on first use, which keeps the launch quick."""
-        borrowed = self.plane, self.workspace.companion, self.banner, self.transport
-        presentation = PresentationView(self.session, self.look, *borrowed)
+        presentation = PresentationView(self.session, self.look, self.workspace, self.transport)
         self._layout.insertWidget(2, presentation, 1)
         return presentation
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QToolButton, QWidget
 
 from perceptron_gui.session.document import Document
 from perceptron_gui.session.options import Tool
-from perceptron_gui.ui.lessons.scene_bar import Pager, reset_button
+from perceptron_gui.ui.lessons.scene_bar import Pager
 from perceptron_gui.ui.panels.classes import ClassBar
 from perceptron_gui.ui.widgets.actions import Actions
 from perceptron_gui.ui.widgets.controls import action_button, control
@@ -38,12 +38,14 @@ def presentation_buttons(
     menus.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     leave = control(QToolButton(), "Leave", "Leave the presentation (Escape)")
     leave.clicked.connect(lambda: stop())
+    look.give_icon(menus, "menu")
+    look.give_icon(leave, "fullscreen-exit")
+    reset = action_button(actions["reset-scene"], text="Reset")
+    reset.hide()
 
-    def paint() -> None:
-        menus.setIcon(look.icon("menu"))
-        leave.setIcon(look.icon("fullscreen-exit"))
+    def offer_reset() -> None:
+        reset.setVisible(document.scenes.lecture.current in document.scenes.improvised)
 
-    paint()
-    look.changed.connect(paint)
-    reset, pager = reset_button(document, actions), Pager(document, actions)
-    return holder(row(reset, pager, menus, leave, spacing=4))
+    document.changed.connect(offer_reset)
+    document.scenes.history.cleanChanged.connect(offer_reset)
+    return holder(row(reset, Pager(document, actions), menus, leave, spacing=4))

@@ -2,8 +2,9 @@
 
 import math
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from perceptron_gui.plots.paint.chart import Chart
 from perceptron_gui.plots.plane.live_plane import LivePlane
@@ -21,9 +22,35 @@ from perceptron_gui.ui.widgets.actions import Actions
 from perceptron_gui.ui.widgets.layouts import STRETCH, column, holder, scrolled
 from perceptron_gui.ui.widgets.lending_splitter import LendingSplitter
 from perceptron_gui.ui.widgets.look import Look
-from perceptron_gui.ui.widgets.side_column import SideColumn
 
 _LEAST_TABS, _LEAST_ERRORS, _LEAST_WEIGHTS = 200, 170, 190
+
+
+class _SideColumn(QWidget):
+    """A column with a square pane on top, and the rest beneath."""
+
+    resized = Signal()
+
+    def __init__(self, square: QWidget, rest: QSplitter) -> None:
+        super().__init__()
+        self.panes, self._rest = column(square, rest), rest
+        self.setLayout(self.panes)
+
+    def spare_height(self, kept: int) -> int:
+        """Make the top pane as square as leaves `kept` pixels below, and return any to spare."""
+        room = self.height() - self.panes.spacing()
+        top = max(min(self.width(), room - kept), 1)
+        # These are shares, since a fixed height would keep the window from shrinking.
+        self.panes.setStretch(0, top)
+        self.panes.setStretch(1, room - top)
+        return room - top - kept
+
+    def minimumSizeHint(self) -> QSize:
+        """Ask the splitter, as the layout's stale hint at launch would enlarge the window."""
+        return self._rest.minimumSizeHint()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.resized.emit()
 
 
 class Workspace(QWidget):
@@ -31,7 +58,7 @@ class Workspace(QWidget):
         self, session: Session, look: Look, actions: Actions, plane: LivePlane, banner: Banner
     ) -> None:
         super().__init__()
-        self._session, self._look, self._plane, self._banner = session, look, plane, banner
+        self._session, self._look, self.plane, self.banner = session, look, plane, banner
         self._weights_height = 0
         self.data = DataPanel(session, actions["change-reading"])
         self.training = TrainingPanel(session, look)
@@ -57,7 +84,7 @@ class Workspace(QWidget):
             borrower=0,
             lender=2,
         )
-        self._side = SideColumn(self.companion, self._right)
+        self._side = _SideColumn(self.companion, self._right)
         self._card = column(plane, margin=3)
         card = holder(self._card, "card")
         self._middle = column(self.scenes, banner, card, growing=card)
@@ -82,9 +109,9 @@ class Workspace(QWidget):
 
     def take_back(self) -> None:
         """Take back the widgets that a presentation has borrowed."""
-        self._middle.insertWidget(1, self._banner)
-        self._card.addWidget(self._plane)
-        self._side.put_on_top(self.companion)
+        self._middle.insertWidget(1, self.banner)
+        self._card.addWidget(self.plane)
+        self._side.panes.insertWidget(0, self.companion)
         self.companion.magnify(1.0)
         self._style_charts()
         self.show()
@@ -123,5 +150,7 @@ class Workspace(QWidget):
         spare = self._side.spare_height(_LEAST_TABS) if accompanied else math.inf
         self.errors.setVisible(spare >= _LEAST_ERRORS)
         self.weights.setVisible(spare >= _LEAST_ERRORS + _LEAST_WEIGHTS)
-        self._side.settle()
+        # The panes get their sizes now, rather than at the next turn of the event loop.
+        self._side.panes.activate()
+        self._right.refresh()
         self._fit_weights(self._weights_height)

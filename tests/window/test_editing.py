@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.base.limits import MAX_CLASSES
-from perceptron_gui.ui.tabs.point_table import PointGrid
+from perceptron_gui.ui.tabs.points import PointGrid
 from tests.window.driver import LEFT, PLAIN, RIGHT, accepting, in_widget, naming
 
 

@@ -24,8 +24,8 @@ from perceptron_gui.runs.timeline import Timeline
 from perceptron_gui.session.job import Job
 from perceptron_gui.text.numbers import show
 from perceptron_gui.ui.companions import COMPANIONS
-from perceptron_gui.ui.panels.fields import TypedField
-from perceptron_gui.ui.panels.weight_table import headline
+from perceptron_gui.ui.panels.training import TypedField
+from perceptron_gui.ui.panels.weights import headline
 from perceptron_gui.ui.tabs.tab import Tab
 from tests.window.dialog_monkey import DialogMonkey, fiddle
 from tests.window.driver import LEFT, RIGHT, Button, clicking, naming, our_threads, wait_until

@@ -22,7 +22,7 @@ def at_rest(dialog):
 
 def roles(dialog):
     at_rest(dialog)
-    return [heading.split("\n")[1] for heading in dialog.columns.grid.columns]
+    return [heading.split("\n")[1] for heading in dialog.columns.columns]
 
 
 def give_role(dialog, column, key):

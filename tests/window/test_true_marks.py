@@ -12,7 +12,7 @@ from perceptron_gui.plots.charts import error_chart
 from perceptron_gui.plots.charts.hidden_space import HiddenSpace
 from perceptron_gui.plots.charts.weight_space import WeightSpace
 from perceptron_gui.plots.plane import weight_marks
-from perceptron_gui.ui.panels.weight_table import headline
+from perceptron_gui.ui.panels.weights import headline
 from tests.engine.cases import cloud
 from tests.exports.samples import AND
 from tests.window.homework import legend, words_in

@@ -17,18 +17,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from perceptron_gui.text.names import joined
 from perceptron_gui.ui.preferences import Preferences
 from perceptron_gui.ui.widgets.controls import described
 from perceptron_gui.ui.widgets.layouts import column, label
 
 Button = QMessageBox.StandardButton
 
-_MOST_SCENES_NAMED = 6
-
 
 class Reply(Enum):
-    """The answers to the questions here, by their buttons' titles."""
+    """The answers that `ask` can offer, by their buttons' titles."""
 
     SAVE = "&Save"
     DISCARD = "&Don’t Save"
@@ -63,41 +60,6 @@ def answer(dialog: QDialog) -> int:
     return result
 
 
-def ask_to_save(parent: QWidget, name: str) -> Reply | None:
-    question = f"Save the changes to “{name}” as a project?"
-    return _ask(parent, "Unsaved work", question, Reply.SAVE, Reply.DISCARD)
-
-
-def ask_to_replace(parent: QWidget, name: str) -> Reply | None:
-    question = (
-        f"Another window or program has changed “{name}”.\n\n"
-        "Save As keeps both versions. Replace loses those changes."
-    )
-    return _ask(parent, "The file has changed", question, Reply.SAVE_AS, Reply.REPLACE)
-
-
-def ask_to_add(parent: QWidget, name: str, lecture: str) -> Reply | None:
-    question = f"Add “{name}” to “{lecture}” as its next scene, or open it on its own?"
-    return _ask(parent, "A lecture is open", question, Reply.ADD_SCENE, Reply.OPEN_ALONE)
-
-
-def ask_to_keep(
-    parent: QWidget, places: list[int], has_room: bool, saving: str | None = None
-) -> Reply | None:
-    """Ask about the scenes edited while presenting. `saving` names a project about to close."""
-    several = len(places) > 1
-    scenes = f"scene{'s' * several} {joined([str(place + 1) for place in places])}"
-    if len(places) > _MOST_SCENES_NAMED:
-        scenes = f"{len(places)} scenes"
-    saved = "" if saving is None else f", and save “{saving}”"
-    question = f"You changed {scenes} while presenting. Keep the changes{saved}?\n\n"
-    if has_room:
-        question += f"Keep as New adds a scene after {'each' if several else 'it'}. "
-    question += "Keep in Place replaces what you prepared."
-    ways = [Reply.KEEP_AS_NEW] * has_room + [Reply.KEEP_IN_PLACE]
-    return _ask(parent, "Changes while presenting", question, ways[0], Reply.DROP, *ways[1:])
-
-
 def message_box(parent: QWidget, title: str, text: str) -> QMessageBox:
     box = QMessageBox(parent, textFormat=Qt.TextFormat.PlainText)
     box.setWindowTitle(title)
@@ -105,7 +67,7 @@ def message_box(parent: QWidget, title: str, text: str) -> QMessageBox:
     return box
 
 
-def _ask(parent: QWidget, title: str, question: str, *replies: Reply) -> Reply | None:
+def ask(parent: QWidget, title: str, question: str, *replies: Reply) -> Reply | None:
     """Return the reply, or None for Cancel. The first two take the places of Save and Discard."""
     box = message_box(parent, title, question)
     choices = dict(zip((Button.Save, Button.Discard, Button.SaveAll), replies, strict=False))

@@ -1,11 +1,13 @@
 """A preview of a table, and the choices about how to read it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from perceptron_gui.base.errors import InputError
@@ -13,12 +15,27 @@ from perceptron_gui.files.tables.columns.choosing import ranges_of
 from perceptron_gui.files.tables.options import FILE_NAMES, OptionNeeded, ReadOptions, Source
 from perceptron_gui.files.tables.previewing import Preview, Role, preview
 from perceptron_gui.session.job import Job
-from perceptron_gui.ui.dialogs.column_roles import ColumnRoles
+from perceptron_gui.text.names import shortened
 from perceptron_gui.ui.dialogs.prompts import Dialog
-from perceptron_gui.ui.widgets.controls import Count, Dropdown, check_box, described
+from perceptron_gui.ui.widgets.controls import (
+    Count,
+    Dropdown,
+    TickList,
+    check_box,
+    described,
+    popup_menu,
+    table_view,
+)
+from perceptron_gui.ui.widgets.grid_model import BACKGROUND, DISPLAY, FOREGROUND, GridModel
 from perceptron_gui.ui.widgets.layouts import STRETCH, column, form, label, row
-from perceptron_gui.ui.widgets.tick_list import TickList
 
+_MOST_FITTED = 30
+_OFFERS = (
+    ("&Feature", Role.FEATURE, False),
+    ("&Class", Role.CLASS, False),
+    ("One of &several class columns (one-hot)", Role.CLASS, True),
+    ("&Left out", Role.LEFT_OUT, False),
+)
 _SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "blanks", "|": "bar"}
 _DECIMALS = {".": "point: 1.5", ",": "comma: 1,5"}
 _ENCODINGS = {
@@ -37,6 +54,55 @@ _ENCODINGS = {
 _NO_COLUMNS_CHOSEN = {"label": None, "features": None, "ignore": (), "classes": None}
 _ANOTHER_FILE = object()
 _HOW = "Click a column to change its role."
+
+
+class ColumnRoles(GridModel):
+    """The first rows, with each column marked by its role. A click on one offers the others."""
+
+    chosen = Signal(int, Role, bool)
+    """This carries the column, its new role, and whether it joins the other class columns."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._texts: Sequence[Sequence[str]] = ()
+        self._roles: tuple[Role, ...] = ()
+        self.table = table_view("The first rows", self)
+        self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.table.horizontalHeader().sectionClicked.connect(self._offer)
+        self.table.clicked.connect(lambda index: self._offer(index.column()))
+        self.table.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def cell(self, row: int, column: int, role: int) -> object:
+        own, palette = self._roles[column], self.table.palette()
+        if role == BACKGROUND and own is Role.CLASS:
+            colour = QColor(palette.color(QPalette.ColorRole.Highlight))
+            colour.setAlphaF(0.22)
+            return colour
+        if role == FOREGROUND and own in (Role.LEFT_OUT, Role.BIAS):
+            return palette.color(QPalette.ColorRole.PlaceholderText)
+        cells = self._texts[row]
+        return cells[column] if role == DISPLAY and column < len(cells) else None
+
+    def show_preview(self, seen: Preview) -> None:
+        scrolled_to = self.table.horizontalScrollBar().value()
+        self._texts, self._roles = seen.rows, seen.roles
+        longest = 24 if len(seen.columns) <= _MOST_FITTED else 9
+        headings = [
+            f"{number}. {shortened(name, longest)}\n{role.value}"
+            for number, (name, role) in enumerate(zip(seen.columns, seen.roles, strict=True), 1)
+        ]
+        self.reshape(headings, range(1, len(seen.rows) + 1))
+        if len(headings) <= _MOST_FITTED:
+            self.table.resizeColumnsToContents()
+        self.table.horizontalScrollBar().setValue(scrolled_to)
+
+    def _offer(self, place: int) -> None:
+        menu, header = popup_menu(self.table), self.table.horizontalHeader()
+        for title, role, one_hot in _OFFERS:
+            if not one_hot or Role.CLASS in self._roles:
+                menu.addAction(title, partial(self.chosen.emit, place, role, one_hot))
+        corner = QPoint(max(header.sectionViewportPosition(place), 0), header.height())
+        menu.popup(header.mapToGlobal(corner))
 
 
 def cause_of(error: InputError) -> str:
@@ -62,7 +128,7 @@ class ReadTableDialog(Dialog):
         self._source, self._choose_file = source, choose_file
         self._message = label(f"{question or 'This is how the table is read.'} {_HOW}", wrap=True)
         self._question = self._message.text()
-        self.columns = ColumnRoles()
+        self.columns = ColumnRoles(self)
         self.columns.chosen.connect(self._give_role)
 
         def layout_choice(hint: str, option: str) -> Dropdown:
@@ -113,7 +179,8 @@ class ReadTableDialog(Dialog):
             column(label("Classes to keep", "heading"), self.classes),
             spacing=14,
         )
-        content = column(self._message, self.columns, choices, spacing=10, growing=self.columns)
+        table = self.columns.table
+        content = column(self._message, table, choices, spacing=10, growing=table)
         self.lay_out("Read a table", content, "Open")
         self.resize(780, 520)
         self.drop_duplicates.setChecked(options.drop_duplicates)
@@ -147,8 +214,9 @@ class ReadTableDialog(Dialog):
             typed = tuple(filter(None, map(str.strip, self.features.text().split(","))))
             self._change(features=typed or None, ignore=())
 
-    def _tick_classes(self) -> None:
-        self.options = replace(self.options, classes=self.classes.ticked_names())
+    def _tick_classes(self, ticked: list[int]) -> None:
+        assert self.seen is not None
+        self.options = replace(self.options, classes=tuple(self.seen.classes[i] for i in ticked))
         self._allow_opening()
 
     def _allow_opening(self) -> None:

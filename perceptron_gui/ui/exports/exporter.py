@@ -34,7 +34,7 @@ from perceptron_gui.ui.exports.gui_task import GuiJob, GuiTask
 from perceptron_gui.ui.exports.offscreen import PLOTS, SceneRun, plot_name, plots_for
 from perceptron_gui.ui.exports.stills import SHAPES, PictureOptions
 from perceptron_gui.ui.preferences import Preferences
-from perceptron_gui.ui.widgets.controls import Dropdown, described
+from perceptron_gui.ui.widgets.controls import Dropdown
 from perceptron_gui.ui.widgets.layouts import STRETCH, column, form, label, row
 
 _CSV = {".csv": "CSV table"}
@@ -65,7 +65,7 @@ class PictureDialog(Dialog):
         self.scale.setMinimumContentsLength(16)
         self.speed = Dropdown("How many updates it shows each second", lambda _: None, _SPEEDS)
         self.speed.show_value(USUAL_SPEED)
-        self.preview = described(label("Drawing…", "muted"), "Preview")
+        self.preview = label("Drawing…", "muted", name="Preview")
         self.preview.setWordWrap(True)
         self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.preview.setFixedSize(_PREVIEW)

@@ -24,7 +24,7 @@ from perceptron_gui.session.session import Session
 from perceptron_gui.ui.exports.gui_task import GuiTask, background
 from perceptron_gui.ui.exports.offscreen import PLOTS, OffscreenPanes, SceneRun, plot_name
 from perceptron_gui.ui.panels.transport import status_of
-from perceptron_gui.ui.panels.weight_table import headline
+from perceptron_gui.ui.panels.weights import headline
 
 FORMATS = {".html": "Web page"}
 

@@ -34,7 +34,6 @@ from perceptron_gui.ui.dialogs import prompts
 from perceptron_gui.ui.dialogs.generate import GenerateDialog
 from perceptron_gui.ui.dialogs.read_table import ReadTableDialog, cause_of
 from perceptron_gui.ui.files.saver import Saver
-from perceptron_gui.ui.files.table_finder import TableFinder
 from perceptron_gui.ui.preferences import Preferences
 
 _IN_THE_WINDOW = ReadOptions(keep_incomplete=True)
@@ -90,8 +89,11 @@ class Opener(QObject):
 
     def open(self, path: Path, *more: Path) -> None:
         title = f"Reading {path.name}"
-        if more:
-            self._open_together(sorted([path, *more]))
+        if more and any(each.suffix.lower() == project_file.SUFFIX for each in (path, *more)):
+            self._notices.complain("Open one project at a time. Only tables can be read together.")
+        elif more:
+            first, *others = sorted([path, *more])
+            self._read_table(first, replace(_IN_THE_WINDOW, more_files=tuple(others)))
         elif path.suffix.lower() == project_file.SUFFIX:
             if not self._saver.finish():
                 return
@@ -124,8 +126,7 @@ class Opener(QObject):
         """Ask how to read the table again. It is looked for only now, as a project may lack it."""
         origin = self._document.origin
         if (table := origin.link) is not None:
-            finder = TableFinder(self._window, self._preferences, self._notices, self._read_again)
-            finder.find(table)
+            self._find_table(table)
         elif origin.source is not None and origin.options is not None:
             self._read_again(origin.source, origin.options)
 
@@ -150,7 +151,10 @@ class Opener(QObject):
         document = self._document
         if document.scenes.lecture.is_prepared and not document.scenes.is_lesson:
             self.job.cancel()
-            choice = prompts.ask_to_add(self._window, origin.name, document.origin.name)
+            name, lecture = origin.name, document.origin.name
+            question = f"Add “{name}” to “{lecture}” as its next scene, or open it on its own?"
+            replies = prompts.Reply.ADD_SCENE, prompts.Reply.OPEN_ALONE
+            choice = prompts.ask(self._window, "A lecture is open", question, *replies)
             if choice is None:
                 return False
             if choice is prompts.Reply.ADD_SCENE:
@@ -172,13 +176,6 @@ class Opener(QObject):
         whole = not (origin.options and origin.options.other_files)
         if isinstance(path := origin.path or (whole and origin.source), Path):
             self._preferences.add_recent(path)
-
-    def _open_together(self, paths: list[Path]) -> None:
-        if any(path.suffix.lower() == project_file.SUFFIX for path in paths):
-            self._notices.complain("Open one project at a time. Only tables can be read together.")
-        else:
-            options = replace(_IN_THE_WINDOW, more_files=tuple(paths[1:]))
-            self._read_table(paths[0], options)
 
     def _open_project(
         self, path: Path, digest: str, lecture: Lecture, table: TableLink | None
@@ -220,6 +217,43 @@ class Opener(QObject):
         self.job.start(
             read, show, partial(self._misread, source, options, again), f"Reading {name}"
         )
+
+    def _find_table(self, table: TableLink) -> None:
+        """Look for the table that the points were read from, which may have moved or changed."""
+        table = table.with_paths(partial(self._or_recent_copy, table.digest))
+        files = table.path, *table.options.other_files
+        if missing := next((path for path in files if not digest_of(path)), None):
+            self._notices.complain(
+                f"Your points are all here, but reading them anew needs {missing.name}, "
+                f"which is not in {missing.parent}.",
+                ("Find It…", partial(self._ask_for_missing, table, missing)),
+            )
+        elif table.digest in ("", digest_of(table.path)):
+            self._read_again(table.path, table.options)
+        else:
+            warning = f"{table.path.name} is not as it was when the points on screen were read."
+            self._read_again(table.path, table.options, warning)
+
+    def _or_recent_copy(self, digest: str, path: Path) -> Path:
+        """Look among the recent files for a missing table, of which only the name is known."""
+        if digest_of(path) or not digest:
+            return path
+        namesakes = (other for other in self._preferences.recent_files() if other.name == path.name)
+        return next((other for other in namesakes if digest_of(other) == digest), path)
+
+    def _ask_for_missing(self, table: TableLink, missing: Path) -> None:
+        chosen = prompts.file_to_open(self._window, self._preferences, f"Find {missing.name}")
+        if chosen is None:
+            return
+
+        def moved(path: Path) -> Path:
+            """Return a file's new path. Other missing files probably went to the same folder."""
+            if path == missing:
+                return chosen
+            return path if digest_of(path) else chosen.parent / path.name
+
+        self._notices.say("")
+        self._find_table(table.with_paths(moved))
 
     def _read_again(self, source: Source, options: ReadOptions, warning: str = "") -> None:
         again = partial(self._read_table, earlier=self._document.project)

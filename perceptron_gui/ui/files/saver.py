@@ -1,5 +1,6 @@
 """The commands that save the project, without ever replacing what the user has not seen."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
@@ -12,11 +13,13 @@ from perceptron_gui.runs.ends import with_ends_numbered
 from perceptron_gui.session.job import Job
 from perceptron_gui.session.origin import digest_of
 from perceptron_gui.session.session import Session
+from perceptron_gui.text.names import joined
 from perceptron_gui.ui.dialogs import prompts
 from perceptron_gui.ui.dialogs.prompts import Reply
 from perceptron_gui.ui.lessons.scene_bar import start_of
 from perceptron_gui.ui.preferences import Preferences
 
+_MOST_SCENES_NAMED = 6
 _PATIENCE_SECONDS = 0.05
 """How long a save holds the window. Most are done by then, with no flicker of a progress bar."""
 
@@ -30,6 +33,7 @@ class Saver(QObject):
         self._window, self._preferences = window, preferences
         self._document, self._notices = session.document, session.notices
         self._scenes = session.document.scenes
+        self._ask = partial(prompts.ask, window)
         self._written = False
 
     def save(self) -> None:
@@ -56,7 +60,8 @@ class Saver(QObject):
             return False
         choice = self._ask_about_improvised(saving=self._document.origin.name)
         if choice is Reply.DROP and self._scenes.has_unsaved_preparation:
-            choice = prompts.ask_to_save(self._window, self._document.origin.name)
+            question = f"Save the changes to “{self._document.origin.name}” as a project?"
+            choice = self._ask("Unsaved work", question, Reply.SAVE, Reply.DISCARD)
         if choice is None:
             return False
         if choice not in (Reply.DROP, Reply.DISCARD):
@@ -75,12 +80,23 @@ class Saver(QObject):
         return self._ask_about_improvised() is not None
 
     def _ask_about_improvised(self, saving: str | None = None) -> Reply | None:
-        """Ask whether to keep the improvised edits, and do so. With none, the reply is `DROP`."""
+        """Ask whether to keep the improvised edits, and do so. With none, the reply is `DROP`.
+
+        `saving` names a project that is about to close.
+        """
         if not (places := self._scenes.improvised):
             return Reply.DROP
-        choice = prompts.ask_to_keep(
-            self._window, places, self._scenes.has_room_for_improvised, saving
-        )
+        several, has_room = len(places) > 1, self._scenes.has_room_for_improvised
+        scenes = f"scene{'s' * several} {joined([str(place + 1) for place in places])}"
+        if len(places) > _MOST_SCENES_NAMED:
+            scenes = f"{len(places)} scenes"
+        saved = "" if saving is None else f", and save “{saving}”"
+        question = f"You changed {scenes} while presenting. Keep the changes{saved}?\n\n"
+        if has_room:
+            question += f"Keep as New adds a scene after {'each' if several else 'it'}. "
+        question += "Keep in Place replaces what you prepared."
+        ways = [Reply.KEEP_AS_NEW] * has_room + [Reply.KEEP_IN_PLACE]
+        choice = self._ask("Changes while presenting", question, ways[0], Reply.DROP, *ways[1:])
         if choice in (Reply.KEEP_AS_NEW, Reply.KEEP_IN_PLACE):
             self._scenes.keep_improvised(as_new_scenes=choice is Reply.KEEP_AS_NEW)
         return choice
@@ -110,7 +126,11 @@ class Saver(QObject):
     def _save_to(self, path: Path) -> None:
         origin = self._document.origin
         if same_file(path, origin.path) and origin.changed_elsewhere():
-            choice = prompts.ask_to_replace(self._window, path.name)
+            question = (
+                f"Another window or program has changed “{path.name}”.\n\n"
+                "Save As keeps both versions. Replace loses those changes."
+            )
+            choice = self._ask("The file has changed", question, Reply.SAVE_AS, Reply.REPLACE)
             if choice is Reply.SAVE_AS:
                 self._ask_where(f"{path.stem} copy")
             if choice is not Reply.REPLACE:

@@ -5,20 +5,18 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from perceptron_gui.document.scene import Side
-from perceptron_gui.plots.plane.live_plane import LivePlane
 from perceptron_gui.session.notices import Notice
 from perceptron_gui.session.session import Session
-from perceptron_gui.ui.panels.banner import Banner
-from perceptron_gui.ui.panels.companion import CompanionPanel
 from perceptron_gui.ui.panels.errors import ErrorsPanel
 from perceptron_gui.ui.panels.transport import Transport, status_of
-from perceptron_gui.ui.panels.weight_table import headline
+from perceptron_gui.ui.panels.weights import headline
 from perceptron_gui.ui.tabs.step import StepTab
 from perceptron_gui.ui.tabs.why import WhyTab
 from perceptron_gui.ui.widgets.controls import scale_font
 from perceptron_gui.ui.widgets.fitted import FittedLabel
 from perceptron_gui.ui.widgets.layouts import column, holder, row
 from perceptron_gui.ui.widgets.look import Look
+from perceptron_gui.ui.workspace import Workspace
 
 _SMALLEST_SCREEN = 1024, 768
 """The screen that the magnifications below are for. They grow with a larger screen."""
@@ -32,18 +30,12 @@ class PresentationView(QWidget):
     """The full-screen view. It borrows the window's plane, companion, banner and transport."""
 
     def __init__(
-        self,
-        session: Session,
-        look: Look,
-        plane: LivePlane,
-        companion: CompanionPanel,
-        banner: Banner,
-        transport: Transport,
+        self, session: Session, look: Look, workspace: Workspace, transport: Transport
     ) -> None:
         super().__init__()
-        self._session, self._look = session, look
-        self._plane, self._companion = plane, companion
-        self._banner, self._transport = banner, transport
+        self._session, self._look, self._transport = session, look, transport
+        self._plane, self._companion = workspace.plane, workspace.companion
+        self._banner = workspace.banner
         self._laid_out_for: object = None
         self.caption, self.equation = FittedLabel("Caption"), FittedLabel("Equation")
         self.status = FittedLabel("Status", "muted")
@@ -55,7 +47,8 @@ class PresentationView(QWidget):
         for pane in self._panes.values():
             self._stack.addWidget(pane)
         self._card = holder(column(self._stack, margin=6), "card")
-        self.side = holder(column(self._card))
+        self._beside = column(self._card)
+        self.side = holder(self._beside)
         self._middle = column(self.equation, spacing=0, margin=6)
         panes = holder(self._middle, "card"), self.side
         for part in panes:  # Their shares of the screen are fixed, whatever they hold.
@@ -78,9 +71,7 @@ class PresentationView(QWidget):
     def enter(self) -> None:
         self._down.insertWidget(1, self._banner)
         self._middle.addWidget(self._plane, 1)
-        side = self.side.layout()
-        assert side is not None
-        side.addWidget(self._companion)
+        self._beside.addWidget(self._companion)
         self._laid_out_for = None
         self.show()
         self._arrange()

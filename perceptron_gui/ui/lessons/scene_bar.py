@@ -1,15 +1,18 @@
-"""The bar and buttons that show where a lecture has got to, and lead to its other scenes."""
+"""The bar that shows where a lecture has got to, with its buttons and its caption's dialog."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QToolButton, QWidget
+from PySide6.QtGui import QKeySequence, QPaintEvent, QShortcut
+from PySide6.QtWidgets import QFrame, QLabel, QPlainTextEdit, QSizePolicy, QWidget
 
+from perceptron_gui.base.limits import MAX_CAPTION
 from perceptron_gui.document.scene import THE_END
 from perceptron_gui.session.document import Document
 from perceptron_gui.session.scenes import Scenes
 from perceptron_gui.session.session import Session
+from perceptron_gui.text.numbers import counted
+from perceptron_gui.ui.dialogs.prompts import Dialog, answer
 from perceptron_gui.ui.widgets.actions import Actions
-from perceptron_gui.ui.widgets.controls import action_button, scale_font
+from perceptron_gui.ui.widgets.controls import action_button, described, scale_font
 from perceptron_gui.ui.widgets.layouts import column, label, row
 
 
@@ -22,25 +25,11 @@ def start_of(scenes: Scenes) -> str:
     return f"{place}, from other weights"
 
 
-def reset_button(document: Document, actions: Actions) -> QToolButton:
-    """Make a button that shows while the presented scene has edits to reset."""
-    reset = action_button(actions["reset-scene"], text="Reset")
-    reset.hide()
-
-    def refresh() -> None:
-        reset.setVisible(document.scenes.lecture.current in document.scenes.improvised)
-
-    document.changed.connect(refresh)
-    document.scenes.history.cleanChanged.connect(refresh)
-    return reset
-
-
 class Pager(QWidget):
     def __init__(self, document: Document, actions: Actions) -> None:
         super().__init__()
         self._document = document
-        self.place = label(role="heading")
-        self.place.setAccessibleName("Scene")
+        self.place = label(role="heading", name="Scene")
         self.buttons = [action_button(actions[f"{way}-scene"]) for way in ("previous", "next")]
         self.setLayout(row(self.buttons[0], self.place, self.buttons[1], spacing=2))
         document.changed.connect(self._refresh)
@@ -75,8 +64,7 @@ class SceneBar(QFrame):
         self.start = _WholeOrBlank()
         self.start.setAccessibleName("Start")
         self.start_here = action_button(actions["start-here"], text="Start here")
-        self.caption, self.pager = label(wrap=True), Pager(document, actions)
-        self.caption.setAccessibleName("Caption")
+        self.caption, self.pager = label(wrap=True, name="Caption"), Pager(document, actions)
         self.caption.setContentsMargins(6, 0, 2, 2)
         scale_font(self.caption, 1.1)
         buttons = row(
@@ -108,3 +96,37 @@ class SceneBar(QFrame):
         otherwise = "Starts where you leave it" if scenes.scene_is_new else ""
         self.start.setText(f"Starts {start_of(scenes)}" if is_away else otherwise)
         self.start_here.setVisible(is_away)
+
+
+def write_caption(parent: QWidget, scenes: Scenes) -> None:
+    dialog = CaptionDialog(parent, scenes.lecture.scene.caption)
+    if answer(dialog) and (caption := dialog.caption) != scenes.lecture.scene.caption:
+        scenes.rearrange("Write Caption", lambda lecture: lecture.with_caption(caption))
+
+
+class CaptionDialog(Dialog):
+    def __init__(self, parent: QWidget, caption: str) -> None:
+        super().__init__(parent)
+        self.field = described(QPlainTextEdit(caption, tabChangesFocus=True), "Caption")
+        self._remark = label(role="muted")
+        self.lay_out("The scene’s caption", column(self.field, self._remark))
+        self.resize(560, 220)
+        self.field.textChanged.connect(self._check)
+        QShortcut(QKeySequence("Ctrl+Return"), self, self.ok.click)
+        self.field.selectAll()
+        self.field.setFocus()
+        self._check()
+
+    @property
+    def caption(self) -> str:
+        """The typed text as one paragraph, which wraps to suit each screen."""
+        return " ".join(self.field.toPlainText().split())
+
+    def _check(self) -> None:
+        over = len(self.caption) - MAX_CAPTION
+        self.ok.setEnabled(over <= 0)
+        self._remark.setText(
+            f"That is {counted(over, 'character')} too long. Move some to another scene."
+            if over > 0
+            else "It is shown in large type, so a sentence or two is best."
+        )

@@ -26,18 +26,10 @@ from perceptron_gui.ui.dialogs.prompts import ask_text
 from perceptron_gui.ui.exports.exporter import Exporter
 from perceptron_gui.ui.files.opener import Opener
 from perceptron_gui.ui.files.saver import Saver
-from perceptron_gui.ui.lessons.caption import write_caption
+from perceptron_gui.ui.lessons.scene_bar import write_caption
 from perceptron_gui.ui.menus.table import CLASSES, TOOLS
 from perceptron_gui.ui.panels.classes import ClassBar
-from perceptron_gui.ui.widgets.actions import (
-    Command,
-    Commands,
-    Item,
-    Obstacle,
-    first_of,
-    no_obstacle,
-    unless,
-)
+from perceptron_gui.ui.widgets.actions import Command, Commands, Item, Obstacle, unless
 from perceptron_gui.ui.widgets.look import Look
 
 
@@ -59,24 +51,24 @@ def file_commands(document: Document, opener: Opener, saver: Saver, look: Look) 
 
 def export_commands(playback: Playback, options: Options, exporter: Exporter) -> Commands:
     is_idle = exporter.obstacle
-    has_run = first_of(is_idle, lambda: playback.obstacle)
+    has_run = is_idle, lambda: playback.obstacle
     is_finite = unless(
         lambda: not playback.frame.diverged, "The run has diverged. Lower the rate first."
     )
     has_companion = unless(lambda: options.companion, "Open a companion from the View menu first.")
     return {
-        "export-weights": Command(exporter.weights, first_of(has_run, is_finite)),
+        "export-weights": Command(exporter.weights, *has_run, is_finite),
         "export-points": Command(exporter.points, is_idle),
-        "export-steps": Command(exporter.steps, has_run),
-        "export-history": Command(exporter.history, has_run),
+        "export-steps": Command(exporter.steps, *has_run),
+        "export-history": Command(exporter.history, *has_run),
         "export-picture": Command(exporter.picture, is_idle),
-        "export-animation": Command(exporter.animation, has_run),
-        "export-page": Command(exporter.web_page, has_run),
+        "export-animation": Command(exporter.animation, *has_run),
+        "export-page": Command(exporter.web_page, *has_run),
         "copy-text": Command(partial(exporter.copy_equation, equation_text)),
         "copy-latex": Command(partial(exporter.copy_equation, equation_latex)),
         "copy-plane": Command(partial(exporter.copy_picture, "plane"), is_idle),
         "copy-errors": Command(partial(exporter.copy_picture, "errors"), is_idle),
-        "copy-companion": Command(exporter.copy_companion, first_of(is_idle, has_companion)),
+        "copy-companion": Command(exporter.copy_companion, is_idle, has_companion),
     }
 
 
@@ -149,7 +141,7 @@ def scene_commands(session: Session, window: QWidget) -> Commands:
 
     def moving(way: int) -> Command:
         move = partial(scenes.rearrange, "Move Scene", lambda lecture: lecture.moved(way))
-        return Command(move, first_of(preparing, partial(edge_obstacle, way)))
+        return Command(move, preparing, partial(edge_obstacle, way))
 
     remove = partial(scenes.rearrange, "Remove Scene", Lecture.without_scene)
     return {
@@ -158,10 +150,10 @@ def scene_commands(session: Session, window: QWidget) -> Commands:
         "reset-scene": Command(scenes.reset, prepared),
         "add-scene": Command(scenes.add),
         "caption": Command(partial(write_caption, window, scenes), preparing),
-        "start-here": Command(scenes.start_here, first_of(preparing, prepared)),
+        "start-here": Command(scenes.start_here, preparing, prepared),
         "scene-earlier": moving(-1),
         "scene-later": moving(1),
-        "remove-scene": Command(remove, first_of(preparing, has_others)),
+        "remove-scene": Command(remove, preparing, has_others),
     }
 
 
@@ -244,7 +236,7 @@ def view_commands(playback: Playback, options: Options, plane: LivePlane, look: 
         "zoom-in": Command(partial(plane.zoom, 1.4)),
         "zoom-out": Command(partial(plane.zoom, 1 / 1.4)),
         "axis-ranges": Command(partial(ask_axis_ranges, plane), has_axes),
-        **{what: toggle(what, obstacles.get(what, no_obstacle)) for what in Show},
+        **{what: toggle(what, obstacles.get(what, lambda: "")) for what in Show},
         **{name: companion(name) for name in Companion},
         **{f"side-{name}": side(name) for name in Side},
         "side": Command(options.choose_next_side),

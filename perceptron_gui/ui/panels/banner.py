@@ -29,11 +29,10 @@ class Banner(QFrame):
         self.offers: list[QPushButton] = []
         self.bars = [JobBar(job) for job in jobs]
         self._jobs = jobs
-        self._single_clicks = _SingleClicks(self)
+        self._last_press = -math.inf
         for bar in self.bars:
-            bar.cancel.installEventFilter(self._single_clicks)
-        self._text = label(wrap=True)
-        self._text.setAccessibleName("Message")
+            bar.cancel.installEventFilter(self)
+        self._text = label(wrap=True, name="Message")
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._row = row(self._text, *self.bars, growing=self._text)
@@ -51,6 +50,13 @@ class Banner(QFrame):
         session.playback.frame_changed.connect(self._watch_the_run)
         for job in jobs:
             job.changed.connect(self._make_room)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Give a button only the first click of a burst, as the rest would hit a new button."""
+        if not isinstance(event, QMouseEvent) or event.type() not in _PRESSES:
+            return False
+        pause, self._last_press = event.timestamp() - self._last_press, event.timestamp()
+        return abs(pause) < QApplication.doubleClickInterval()
 
     def _clear(self) -> None:
         """Clear the banner for a new scene, of which the last notice would not be true."""
@@ -105,7 +111,7 @@ class Banner(QFrame):
             old.deleteLater()
         self.offers = [button(title, "", action) for title, action in notice.offers]
         for offer in self.offers:
-            offer.installEventFilter(self._single_clicks)
+            offer.installEventFilter(self)
             self._row.addWidget(offer)
         self.setProperty("role", "problem" if notice.is_problem else "note")
         self.style().polish(self)
@@ -123,15 +129,3 @@ class Banner(QFrame):
             self.setVisible(
                 not idle or bool(notice.text) or not document.scenes.lecture.is_prepared
             )
-
-
-class _SingleClicks(QObject):
-    """A filter that passes only the first click of a burst, as the rest would hit a new button."""
-
-    _last_press = -math.inf
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if not isinstance(event, QMouseEvent) or event.type() not in _PRESSES:
-            return False
-        pause, self._last_press = event.timestamp() - self._last_press, event.timestamp()
-        return abs(pause) < QApplication.doubleClickInterval()

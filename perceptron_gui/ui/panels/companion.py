@@ -25,6 +25,7 @@ class CompanionPanel(QFrame):
         self.panes = {name: entry.make(self, session) for name, entry in COMPANIONS.items()}
         self.switch = control(QTabBar(expanding=False, drawBase=False), "Companion")
         self.closer = control(QToolButton(), "Close", "Close, and show the weights and errors")
+        look.give_icon(self.closer, "close")
         self._stack = QStackedWidget()
         self._stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         for name, entry in COMPANIONS.items():
@@ -66,7 +67,6 @@ class CompanionPanel(QFrame):
 
     def _style(self) -> None:
         scale = max(1.0, min(self._scale, min(self.width(), self.height()) / _LEAST_SIDE))
-        self.closer.setIcon(self._look.icon("close"))
         self.closer.setIconSize(QSize(16, 16) * scale)
         scale_font(self.switch, scale)
         for pane in self.panes.values():

@@ -12,9 +12,8 @@ from perceptron_gui.plots.picture import decision_view_obstacle
 from perceptron_gui.session.session import Session
 from perceptron_gui.text.names import shortened
 from perceptron_gui.text.numbers import counted
-from perceptron_gui.ui.widgets.controls import Dropdown, button, check_box, tip
+from perceptron_gui.ui.widgets.controls import Dropdown, TickList, button, check_box, tip
 from perceptron_gui.ui.widgets.layouts import STRETCH, column, form, holder, label, row
-from perceptron_gui.ui.widgets.tick_list import TickList
 
 _MOST_ROWS = 4
 
@@ -29,7 +28,7 @@ class DataPanel(QWidget):
             Dropdown(f"The feature along the {way} axis", partial(self._show_axis, axis))
             for axis, way in enumerate(("horizontal", "vertical"))
         ]
-        self.features = TickList("Features to train on", self._use_ticked)
+        self.features = TickList("Features to train on", self._use)
         self.pair_or_all = button("", "", self._use_pair_or_all)
         self.decision_view = check_box(
             "Decision view", "", partial(session.options.show, Show.DECISION_VIEW)
@@ -116,9 +115,6 @@ class DataPanel(QWidget):
             self._document.edit("Choose Picture Size", partial(edits.see_as_picture, shape=shape))
         if shape or options.companion == Companion.PICTURES:
             options.open_companion(Companion.PICTURES if shape else None)
-
-    def _use_ticked(self) -> None:
-        self._use(self.features.ticked())
 
     def _use_pair_or_all(self) -> None:
         project = self._document.project

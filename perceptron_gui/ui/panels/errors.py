@@ -1,11 +1,9 @@
 """The errors of each epoch, under their title."""
 
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame
-
 from perceptron_gui.plots.charts.error_chart import ErrorChart
 from perceptron_gui.plots.picture import Picture
 from perceptron_gui.session.session import Session
+from perceptron_gui.ui.tabs.tab import Tab
 from perceptron_gui.ui.widgets.controls import scale_font, tip
 from perceptron_gui.ui.widgets.layouts import column, label
 from perceptron_gui.ui.widgets.look import Look
@@ -17,30 +15,24 @@ _HINT = (
 )
 
 
-class ErrorsPanel(QFrame):
+class ErrorsPanel(Tab):
     def __init__(self, session: Session, look: Look) -> None:
-        super().__init__()
-        self._session, self._look = session, look
+        super().__init__(session, look, session.picture_changed)
         self.chart = ErrorChart(self, Picture.of(session))
         self.chart.setToolTip(tip(_HINT))
         self.chart.step_chosen.connect(session.playback.seek)
         self._title = label("Errors per epoch", "heading")
         self._title.setContentsMargins(5, 4, 0, 0)
         self.setLayout(column(self._title, self.chart, spacing=0, margin=3))
-        session.picture_changed.connect(self._follow)
         look.changed.connect(self._restyle)
         self._restyle()
 
     def magnify(self, factor: float) -> None:
         scale_font(self._title, factor)
-        self.chart.set_look(self._look.theme, factor)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._follow()
+        self.chart.set_look(self.look.theme, factor)
 
     def _restyle(self) -> None:
         self.magnify(self.chart.magnification)
 
-    def _follow(self) -> None:
-        if self.isVisible():
-            self.chart.show_picture(Picture.of(self._session))
+    def refresh(self) -> None:
+        self.chart.show_picture(Picture.of(self.session))

@@ -1,31 +1,88 @@
 """The Training panel, with the course, the rule and the rule's options."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any, cast
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QToolButton, QWidget
 
 from perceptron_gui.document import edits
 from perceptron_gui.explain.wording import Wording
 from perceptron_gui.learning.loop.schedules import BY_MISTAKE_ORDERS, EPOCH_ORDERS
 from perceptron_gui.learning.notation import NOTATIONS
-from perceptron_gui.learning.options import Number
+from perceptron_gui.learning.options import Choice, Number, Option, Switch, Toggle, Whole
 from perceptron_gui.learning.presets import PRESETS
 from perceptron_gui.learning.rules import RULES
 from perceptron_gui.learning.settings import DEFAULTS, OPTIONS, Settings, described
+from perceptron_gui.session.notices import Notices
 from perceptron_gui.session.options import Tool
 from perceptron_gui.session.session import Session
-from perceptron_gui.ui.panels.fields import AUTOMATIC_MARK, TypedField, field_for, show_in
-from perceptron_gui.ui.widgets.controls import Dropdown, control, tip
+from perceptron_gui.ui.widgets.controls import Count, Dropdown, check_box, control, tip
 from perceptron_gui.ui.widgets.layouts import STRETCH, column, form, holder, label, row
 from perceptron_gui.ui.widgets.look import Look
 
+_AUTOMATIC_MARK = " (auto)"
 _LISTED, _CLICKED, _GIVEN = "listed", "clicked", "given"
 _AUTOMATIC = "automatic"
 _NOT_IN_THE_PICTURE = {"seed", "tie", "update"}
 _MOST_ROWS_SUGGESTED = 12
+
+
+class TypedField(QLineEdit):
+    """A field for an option's value as text. It calls `changed` once a valid value is entered."""
+
+    def __init__(self, option: Option, changed: Callable[[Any], None], notices: Notices) -> None:
+        super().__init__()
+        self.setToolTip(tip(option.help))
+        self._option, self._changed, self._notices = option, changed, notices
+        self._value: object = None
+        self.editingFinished.connect(self._enter)
+
+    def show_value(self, value: object) -> None:
+        self._value = value
+        self.setPlaceholderText(getattr(self._option, "blank", ""))
+        self.setText(self._option.written(value))
+        self.home(False)
+
+    def _enter(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            with self._notices.reporting():
+                self._changed(self._option.parsed(self.text()))
+            self.setText(self._option.written(self._value))
+            self.home(False)
+
+
+def _field_for(option: Option, changed: Callable[[Any], None], notices: Notices) -> QWidget:
+    if isinstance(option, Switch):
+        return check_box(option.label, option.help, changed)
+    if isinstance(option, Toggle):
+        return check_box(option.label, option.help, lambda on: changed(list(option.titles)[on]))
+    if isinstance(option, Choice):
+        return Dropdown(option.help, changed, option.titles)
+    if isinstance(option, Whole) and not option.blank:
+        count = Count(option.help, option.lowest, option.highest)
+        count.valueChanged.connect(changed)
+        count.setMinimumWidth(60)
+        return count
+    return TypedField(option, changed, notices)
+
+
+def _show_in(field: QWidget, option: Option, value: Any, automatic: bool = False) -> None:
+    mark = _AUTOMATIC_MARK if automatic else ""
+    if isinstance(field, QCheckBox):
+        on = list(option.titles).index(value) if isinstance(option, Toggle) else value
+        field.setChecked(bool(on))
+        field.setText(option.label + mark)
+    elif isinstance(field, TypedField) and automatic:
+        field.show_value(None)
+        field.setPlaceholderText(option.written(value) + mark)
+    elif isinstance(field, Dropdown | Count | TypedField):
+        field.show_value(value)
+    if isinstance(field, Count) and field.suffix() != mark:
+        field.setSuffix(mark)
 
 
 class TrainingPanel(QWidget):
@@ -54,7 +111,7 @@ class TrainingPanel(QWidget):
         own: dict[str, QWidget] = {"notation": self.course, "rule": self.rule, "rate": self.rate}
         own |= {"order": self.order, "init": self.start}
         self.fields: dict[str, QWidget] = {
-            name: own.get(name) or field_for(option, partial(self._set, name), session.notices)
+            name: own.get(name) or _field_for(option, partial(self._set, name), session.notices)
             for name, option in OPTIONS.items()
         }
         self.summary = label(role="muted", wrap=True)
@@ -77,12 +134,7 @@ class TrainingPanel(QWidget):
         self._rest = holder(self._more)
         parts = self._main, row(self.more, STRETCH), self._unusual, self._rest
         self.setLayout(column(label("Training", "heading"), *parts))
-        for signal in (
-            self.more.toggled,
-            self._document.changed,
-            session.options.changed,
-            look.changed,
-        ):
+        for signal in (self.more.toggled, self._document.changed, session.options.changed):
             signal.connect(self._refresh)
 
     def _placed(self, place: str) -> list[tuple[str, QWidget]]:
@@ -98,20 +150,20 @@ class TrainingPanel(QWidget):
         for name, field in self.fields.items():
             layout = self._more if OPTIONS[name].place == "more" else self._main
             layout.setRowVisible(field, settings.has(name, len(classes)))
-            show_in(field, OPTIONS[name], getattr(settings, name), name in project.choices)
+            _show_in(field, OPTIONS[name], getattr(settings, name), name in project.choices)
         if settings.has_given_start:
             self.start.show_value(_GIVEN)
         self._show_order(settings)
         self._show_rules(settings, classes)
 
         is_open = self.more.isChecked()
-        self.more.setIcon(self._look.icon("chevron-down" if is_open else "chevron-right"))
+        self._look.give_icon(self.more, "chevron-down" if is_open else "chevron-right")
         self._rest.setVisible(is_open)
         # What changes the picture must not be out of sight.
         in_force = ", ".join(
             "given start"
             if name == "init" and settings.has_given_start
-            else described(name, value) + AUTOMATIC_MARK * (name in project.choices)
+            else described(name, value) + _AUTOMATIC_MARK * (name in project.choices)
             for name, option in OPTIONS.items()
             if option.place == "more"
             and name not in _NOT_IN_THE_PICTURE

@@ -66,7 +66,7 @@ class Transport(QWidget):
         super().__init__()
         self._for_presenting = for_presenting
         self._playback, self._look = playback, look
-        self._play_action, self._play_face = actions["play"], ""
+        self._play_action = actions["play"]
         self._steps_a_notch = 1
         self.buttons = {
             name: action_button(actions[name], role="primary", text="Play")
@@ -80,8 +80,7 @@ class Transport(QWidget):
         self.speed.setRange(0, len(SPEEDS) - 1)
         self.speed.setFixedWidth(120)
         self.speed.valueChanged.connect(lambda notch: playback.set_speed(SPEEDS[notch]))
-        self._speed_text, self.status = label(role="muted"), label()
-        self.status.setAccessibleName("Status")
+        self._speed_text, self.status = label(role="muted"), label(name="Status")
         self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.status.setContentsMargins(6, 0, 0, 0)
         controls = row(
@@ -95,7 +94,6 @@ class Transport(QWidget):
         self.setLayout(column(controls, self.status, spacing=3))
         self.magnify(1.0)
         playback.state_changed.connect(self._refresh)
-        look.changed.connect(self._repaint_play)
 
     def magnify(self, factor: float, slim: bool = False) -> None:
         """Scale the controls. With `slim` they are one row, with the presentation's buttons."""
@@ -111,20 +109,13 @@ class Transport(QWidget):
             self._speed_text.fontMetrics().horizontalAdvance("1,000,000 steps/s ")
         )
 
-    def _repaint_play(self) -> None:
-        self._play_face = ""
-        self._refresh()
-
     def _refresh(self) -> None:
         playback, snapshot = self._playback, self._playback.frame.snapshot
         self.status.setText(status_of(playback))
         face = "Pause" if playback.running else "Go on" if playback.at_limit else "Play"
-        if face != self._play_face:
-            self._play_face = face
-            self._play_action.setIconText(face)
-            self._play_action.setIcon(
-                self._look.icon("pause" if playback.running else "play", on_accent=True)
-            )
+        self._play_action.setIconText(face)
+        icon = "pause" if playback.running else "play"
+        self._look.give_icon(self._play_action, icon, on_accent=True)
         self._speed_text.setText(
             "flat out" if playback.speed == math.inf else f"{playback.speed:,} steps/s"
         )

@@ -4,33 +4,62 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QPainter, QShowEvent
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
-    QFrame,
     QHeaderView,
     QSizePolicy,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
-    QTableView,
     QWidget,
 )
 
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.document import edits
-from perceptron_gui.explain.weight_table import BLANK, MOST_WRITTEN_TERMS
+from perceptron_gui.explain.equation import equation_lines
+from perceptron_gui.explain.kinds import explainer_for
+from perceptron_gui.explain.weight_table import BLANK, MOST_WRITTEN_TERMS, WeightTable
 from perceptron_gui.plots.paint.theme import tint
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.session import Session
 from perceptron_gui.text.numbers import parse_number, show
-from perceptron_gui.ui.panels.weight_table import kept_note, weight_table
+from perceptron_gui.ui.tabs.tab import Tab
 from perceptron_gui.ui.widgets.controls import scale_font, table_view, tip
 from perceptron_gui.ui.widgets.grid_model import DISPLAY, EDIT, GridModel, Index
 from perceptron_gui.ui.widgets.layouts import STRETCH, column, label, row
 from perceptron_gui.ui.widgets.look import Look
 
 _FEWEST_ROWS, _MOST_ROWS = 3, 7
+_BY_ENTER = QStyledItemDelegate.EndEditHint.SubmitModelCache
 _Align = Qt.AlignmentFlag
+
+
+def weight_table(frame: Frame) -> WeightTable:
+    explainer = explainer_for(frame.model.settings)
+    return explainer.weight_table(frame.model, frame.snapshot, frame.last_step)
+
+
+def headline(frame: Frame) -> str:
+    """Write the model for large type: its equations if they are few and short, or else what it is.
+
+    Where a pocket or an average is kept, that is the result, so it takes over at the end.
+    """
+    model, keep = frame.model, frame.run.settings.keep
+    whose = "" if keep == "last" else "Moving weights:"
+    if whose and frame.snapshot and frame.snapshot.finished and not frame.diverged:
+        model, whose = frame.kept, f"{keep.capitalize()} weights:"
+    if lines := explainer_for(model.settings).short_equations(model):
+        return ("\n" if lines[1:] else " ").join(filter(None, [whose, *lines]))
+    table = weight_table(frame)
+    return table.heading or table.remark[:1].upper() + table.remark[1:]
+
+
+def _kept_note(frame: Frame) -> str:
+    """Say that a pocket or an average is what is exported, with its equation if that is short."""
+    kept = frame.kept
+    is_short = kept.is_linear and kept.weights.size <= 2 and kept.outputs == 1
+    written = f": {equation_lines(kept, 4)[0]}" if is_short else "."
+    return f"Export takes the {frame.project.settings.keep} weights{written}"
 
 
 class WeightGrid(GridModel):
@@ -125,24 +154,23 @@ class _WeightCell(QStyledItemDelegate):
                 painter.drawText(box.adjusted(beside, 0, 9, 0), _Align.AlignVCenter, arrow)
 
 
-class WeightsPanel(QFrame):
+class WeightsPanel(Tab):
     typed = Signal()
     height_wanted = Signal(int)
 
     def __init__(self, session: Session, look: Look) -> None:
-        super().__init__()
+        super().__init__(session, look)
         self.setProperty("role", "card")
-        self._playback, self._notices, self._lines = session.playback, session.notices, 0
+        self._lines = 0
         self.equation, self.kept = label(wrap=True), label(role="muted", wrap=True)
         self._remark = label(role="muted")
         scale_font(self.equation, 1.2)
-        self.grid, self.table = WeightGrid(self, session), table_view("Weights")
-        self.table.setModel(self.grid)
+        self.grid = WeightGrid(self, session)
+        self.table = table_view("Weights", self.grid)
         self.table.setItemDelegate(_WeightCell(self.grid, session, look))
         self.table.itemDelegate().closeEditor.connect(self._after_typing)
         self.table.setToolTip(tip("Click a weight to type another. Arrows show the last update."))
         self.table.setShowGrid(False)
-        self.table.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.horizontalHeader().setMinimumSectionSize(66)
         self.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
@@ -151,30 +179,22 @@ class WeightsPanel(QFrame):
         title = row(label("Weights", "heading"), STRETCH, self._remark)
         parts = title, self.equation, self.kept, self.table
         self.setLayout(column(*parts, spacing=3, margin=8, growing=self.table))
-        self._playback.frame_changed.connect(self._refresh)
 
     def _after_typing(self, _: QWidget, hint: QStyledItemDelegate.EndEditHint) -> None:
-        if (
-            hint == QStyledItemDelegate.EndEditHint.SubmitModelCache
-        ):  # Enter does this; Tab does not.
+        if hint == _BY_ENTER:
             self.typed.emit()
 
     def _edit(self, index: Index) -> None:
         if self.grid.table.biases is None:
-            count = self._playback.frame.project.settings.symbols.count
-            self._notices.say(
+            count = self.frame.project.settings.symbols.count
+            self.session.notices.say(
                 f"A kernel has no weights to type. Its counts {count} are in the Points tab."
             )
         elif self.grid.place(index) != BLANK:
             self.table.edit(index)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._refresh()
-
-    def _refresh(self) -> None:
-        if not self.isVisible():
-            return
-        frame = self._playback.frame
+    def refresh(self) -> None:
+        frame = self.frame
         if self.grid.show(frame):
             self.table.horizontalHeader().setVisible(len(self.grid.columns) > 1)
         table, keep = self.grid.table, frame.project.settings.keep
@@ -194,4 +214,4 @@ class WeightsPanel(QFrame):
             self._lines = lines
             self.height_wanted.emit(lines * self.table.verticalHeader().defaultSectionSize() + 20)
         if keep != "last":
-            self.kept.setText(kept_note(frame))
+            self.kept.setText(_kept_note(frame))

@@ -34,7 +34,7 @@ class CompareTab(Tab):
         super().__init__(session, look)
         self._comparison = comparison = session.comparison
         self.pin = button("Pin", "Keep this run on show while you change settings", comparison.pin)
-        self.other_rule = button("", "", self._try_other_rule)
+        self.other_rule = button("", "", lambda: self._try(rule=self._other_rule()))
         self.other_rate = button(
             "Against rate × 10",
             "Pin this run, and train at ten times the rate",
@@ -78,9 +78,6 @@ class CompareTab(Tab):
         if len(self.frame.project.styles) > 2:
             return "online" if rule == "kesler" else "kesler"
         return "batch" if rule == "online" else "online"
-
-    def _try_other_rule(self) -> None:
-        self._try(rule=self._other_rule())
 
     def _try_other_rate(self) -> None:
         # A rate of one's own ends the automatic choices, so the others are handed on with it.

@@ -133,9 +133,9 @@ class Seeds(Experiment):
         )
         self._rows.insertWidget(2, self.new_points)
         self._rows.insertWidget(3, self.fan)
-        self._options.changed.connect(self._tick_fan)
-        self._document.changed.connect(self._offer_new_points)
-        self._offer_new_points()
+        self._options.changed.connect(self._follow)
+        self._document.changed.connect(self._follow)
+        self._follow()
 
     def start(self) -> None:
         super().start()
@@ -161,8 +161,6 @@ class Seeds(Experiment):
 
         return repeat
 
-    def _tick_fan(self) -> None:
+    def _follow(self) -> None:
         self.fan.setChecked(Show.FAN in self._options.shown)
-
-    def _offer_new_points(self) -> None:
         self.new_points.setVisible(self._document.project.generation is not None)

@@ -1,22 +1,179 @@
 """The points as an editable table, linked to the plane."""
 
-import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHeaderView
+import math
+from dataclasses import replace
+from functools import partial
 
-from perceptron_gui.base.arrays import NO_ROWS
+import numpy as np
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
+from PySide6.QtGui import QIcon, QShowEvent
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
+
+from perceptron_gui.base.arrays import NO_ROWS, Indices
+from perceptron_gui.base.errors import InputError
+from perceptron_gui.document import edits
+from perceptron_gui.document.edits import Edit, Effect
 from perceptron_gui.document.project import Project
 from perceptron_gui.explain.kinds import explainer_for
 from perceptron_gui.plots.paint.markers import class_icon
 from perceptron_gui.session.frame import counts_obstacle
+from perceptron_gui.session.playback import Playback
 from perceptron_gui.session.session import Session
-from perceptron_gui.ui.tabs.point_table import PointGrid, PointTable
+from perceptron_gui.text.numbers import parse_number, show
 from perceptron_gui.ui.tabs.tab import Tab
+from perceptron_gui.ui.widgets.controls import control, make_compact, tip
+from perceptron_gui.ui.widgets.grid_model import DECORATION, DISPLAY, EDIT, GridModel, Index
 from perceptron_gui.ui.widgets.layouts import column, label
 from perceptron_gui.ui.widgets.look import Look
 
+_COUNT_HINT = "The updates that this point has caused so far."
+_LARGEST_COUNT = 1_000_000
+_Move = QTableView.CursorAction
 _MOST_RANGES = 1000
+
+
+class PointGrid(GridModel):
+    """A row for each point, with its values, class and count. Typing in the last row adds a point.
+
+    The count's column is hidden where the rule has none: taking it away would reset the table
+    under a student who has just typed a third class.
+    """
+
+    typed = Signal(int)
+
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent)
+        self.project = session.document.project
+        self.icons: list[QIcon] = []
+        self._counts = NO_ROWS
+        self._document, self._playback = session.document, session.playback
+
+    @property
+    def count_column(self) -> int:
+        return len(self.project.data.features) + 1
+
+    @property
+    def _takes_counts(self) -> bool:
+        return self.project.settings.has("alpha", len(self.project.styles))
+
+    def show_counts(self, counts: Indices) -> None:
+        if not np.array_equal(counts, self._counts):
+            self._counts, column = counts, self.count_column
+            self.dataChanged.emit(self.index(0, column), self.index(len(self.rows) - 1, column))
+
+    def cell(self, row: int, column: int, role: int) -> object:
+        data = self.project.data
+        if row >= len(data):
+            return "" if role == EDIT else None
+        if column == len(data.features) and role == DECORATION:
+            return self.icons[data.labels[row]]
+        if role not in (DISPLAY, EDIT):
+            return None
+        if column == len(data.features):
+            return data.classes[data.labels[row]]
+        if column == self.count_column:
+            return str(self._counts[row]) if self._has_count(row) else ""
+        value = data.points[row, column]
+        return "" if math.isnan(value) else show(value, 10 if role == DISPLAY else 15)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> object:
+        if orientation == Qt.Orientation.Vertical:
+            if section == len(self.project.data) and role == DISPLAY:
+                return "+"
+        elif section == self.count_column and role == Qt.ItemDataRole.ToolTipRole:
+            how = " Type a count to start from it." if self._takes_counts else ""
+            return tip(_COUNT_HINT + how)
+        return super().headerData(section, orientation, role)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        if index.column() == self.count_column and not self._takes_counts:
+            return super().flags(index)
+        return super().flags(index) | Qt.ItemFlag.ItemIsEditable
+
+    def setData(self, index: Index, value: object, role: int = EDIT) -> bool:
+        row, column, text = index.row(), index.column(), str(value)
+        if value == self.data(index, EDIT):
+            return True
+        if column == self.count_column:
+            self._document.edit("Set Starting Counts", partial(self._typed_count, row, text))
+        elif self._document.edit("Edit Point", partial(self._typed, row, column, text)):
+            self.typed.emit(row)
+        return True
+
+    def _has_count(self, row: int) -> bool:
+        return row < len(self._counts) and row in self.project.split.train_rows
+
+    def _typed(self, row: int, column: int, text: str, project: Project) -> Edit:
+        features, edit = len(project.data.features), Edit(project, Effect.KEEP_PLACE)
+        if row == len(project.data):
+            # It trains once all its values are there.
+            edit = edits.add_points(
+                project, np.full((1, features), np.nan), self._document.current_class
+            )
+        if column == features:
+            return edit.then(edits.relabel_by_name, row, text)
+        return edit.then(edits.set_values, np.array([row]), [column], np.array(parse_number(text)))
+
+    def _typed_count(self, row: int, text: str, project: Project) -> Edit:
+        if not self._has_count(row):
+            raise InputError("Only a point that trains has a count of mistakes.")
+        count = parse_number(text) if text.strip() else 0.0
+        if not (count.is_integer() and 0 <= count <= _LARGEST_COUNT):
+            raise InputError(
+                f"A count of mistakes is a whole number from 0 to {_LARGEST_COUNT:,}, not {text}."
+            )
+        training, counts = project.split.train_rows, np.zeros(len(project.data), np.intp)
+        counts[training] = self._counts[training]
+        counts[row] = count
+        edit = edits.start_from_counts(project, counts)
+        if self._playback.carried is None:
+            return edit
+        note = "The counts now add to the start, no longer to the boundary before your edit."
+        return replace(edit, note=note)
+
+
+class _PausingCell(QStyledItemDelegate):
+    """An editor that pauses the run, which would otherwise overwrite a count as it is typed."""
+
+    def __init__(self, grid: PointGrid, playback: Playback) -> None:
+        super().__init__(grid)
+        self._grid, self._playback = grid, playback
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        if index.column() == self._grid.count_column and self._playback.running:
+            self._playback.pause()
+        return super().createEditor(parent, option, index)
+
+
+class PointTable(QTableView):
+    """A table in which Tab goes through a point's cells to the next point, or down the counts."""
+
+    def __init__(self, grid: PointGrid, playback: Playback) -> None:
+        super().__init__()
+        self._grid = grid
+        control(self, "The points").setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setModel(grid)
+        self.setItemDelegate(_PausingCell(grid, playback))
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        make_compact(self)
+
+    def moveCursor(
+        self, action: QTableView.CursorAction, modifiers: Qt.KeyboardModifier
+    ) -> QModelIndex:
+        grid, here = self._grid, self.currentIndex()
+        if action not in (_Move.MoveNext, _Move.MovePrevious) or not here.isValid():
+            return super().moveCursor(action, modifiers)
+        step = 1 if action == _Move.MoveNext else -1
+        if here.column() == grid.count_column:
+            return grid.index((here.row() + step) % max(len(grid.project.data), 1), here.column())
+        rows_on, column = divmod(here.column() + step, grid.count_column)
+        return grid.index((here.row() + rows_on) % len(grid.rows), column)
 
 
 class PointsTab(Tab):
@@ -32,8 +189,7 @@ class PointsTab(Tab):
         header.setSelectionModel(QItemSelectionModel(self.grid, self))
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         header.setMinimumSectionSize(80)
-        self.sum = label(wrap=True)
-        self.sum.setAccessibleName("The weights as a sum of points")
+        self.sum = label(wrap=True, name="The weights as a sum of points")
         hint = label(
             "Type in the last row to add a point. Esc leaves the table.", "muted", wrap=True
         )

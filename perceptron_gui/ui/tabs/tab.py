@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
+from PySide6.QtCore import SignalInstance
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QFrame
 
 from perceptron_gui.base.errors import Progress
 from perceptron_gui.session.frame import Frame
@@ -15,13 +16,13 @@ from perceptron_gui.ui.widgets.look import Look
 Result = TypeVar("Result")
 
 
-class Tab(QWidget):
-    """A tab that follows the frame while it is on show, and costs nothing otherwise."""
+class Tab(QFrame):
+    """A tab or panel that follows the frame, or `changed`, and costs nothing while out of sight."""
 
-    def __init__(self, session: Session, look: Look) -> None:
+    def __init__(self, session: Session, look: Look, changed: SignalInstance | None = None) -> None:
         super().__init__()
         self.session, self.look = session, look
-        session.playback.frame_changed.connect(self.refresh_if_shown)
+        (changed or session.playback.frame_changed).connect(self.refresh_if_shown)
         look.changed.connect(self.refresh_if_shown)
 
     @property

@@ -85,9 +85,8 @@ class TableTab(BackgroundTab[_StepPage]):
 
     def __init__(self, session: Session, look: Look, export: QAction) -> None:
         super().__init__(session, look)
-        self.grid, self.table = _StepGrid(self, look), table_view("The steps of the run")
-        self.table.setModel(self.grid)
-        self.table.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        self.grid = _StepGrid(self, look)
+        self.table = table_view("The steps of the run", self.grid)
         self.table.horizontalHeader().setMinimumSectionSize(30)
         self.table.horizontalHeader().setResizeContentsPrecision(_PAGE_ROWS // 2)
         self.table.clicked.connect(self._seek)

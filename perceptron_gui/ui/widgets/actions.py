@@ -1,6 +1,7 @@
 """Menu items and commands, which are data, and the Qt actions that are made from them."""
 
 from collections.abc import Callable, Mapping
+from operator import call
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject
@@ -34,25 +35,21 @@ class Menu:
         self.title, self.entries = title, entries
 
 
-def no_obstacle() -> str:
-    return ""
-
-
 def unless(condition: Callable[[], object], reason: str) -> Obstacle:
     """Return an obstacle that stands while `condition` is false."""
     return lambda: "" if condition() else reason
 
 
-def first_of(first: Obstacle, second: Obstacle) -> Obstacle:
-    return lambda: first() or second()
+class Command:
+    """What a menu item does, and what can stand in its way. One with `checked` is a toggle."""
 
-
-class Command(NamedTuple):
-    """What a menu item does. One with `checked` is shown as a toggle."""
-
-    run: Callable[[], object]
-    obstacle: Obstacle = no_obstacle
-    checked: Callable[[], bool] | None = None
+    def __init__(
+        self,
+        run: Callable[[], object],
+        *obstacles: Obstacle,
+        checked: Callable[[], bool] | None = None,
+    ) -> None:
+        self.run, self.obstacles, self.checked = run, obstacles, checked
 
 
 Commands = dict[str, Command]
@@ -75,7 +72,6 @@ class Actions(QObject):
         self._commands, self._before_each = commands, before_each
         self._actions: dict[str, QAction] = {}
         self._obstacles: dict[str, str] = {}
-        look.changed.connect(self._paint_icons)
 
     def __getitem__(self, name: str) -> QAction:
         return self._actions[name]
@@ -97,7 +93,8 @@ class Actions(QObject):
             command, action = self._commands[item.name], self[item.name]
             if command.checked is not None:
                 action.setChecked(command.checked())
-            if (obstacle := command.obstacle()) != self._obstacles.get(item.name):
+            obstacle = next(filter(None, map(call, command.obstacles)), "")
+            if obstacle != self._obstacles.get(item.name):
                 self._obstacles[item.name] = obstacle
                 keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
                 action.setEnabled(not obstacle)
@@ -110,7 +107,7 @@ class Actions(QObject):
         action.setMenuRole(_ROLES.get(item.name, _Role.NoRole))
         action.setIconVisibleInMenu(False)
         if item.icon:
-            action.setIcon(self._look.icon(item.icon))
+            self._look.give_icon(action, item.icon)
         action.triggered.connect(lambda: self._run(command))
         self._window.addAction(action)  # Keys must work while the menu bar is hidden.
         self.items.append(item)
@@ -121,8 +118,3 @@ class Actions(QObject):
         self._before_each()
         command.run()
         self.refresh()
-
-    def _paint_icons(self) -> None:
-        for item in self.items:
-            if item.icon:
-                self[item.name].setIcon(self._look.icon(item.icon))

@@ -5,7 +5,7 @@ Space and the arrows keep driving the run; Tab reaches everything.
 """
 
 import html
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -14,6 +14,8 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QLabel,
+    QListWidget,
+    QListWidgetItem,
     QMenu,
     QProgressBar,
     QPushButton,
@@ -27,9 +29,11 @@ from PySide6.QtWidgets import (
 
 from perceptron_gui.session.job import Job
 from perceptron_gui.text.names import shortened
+from perceptron_gui.ui.widgets.grid_model import GridModel
 from perceptron_gui.ui.widgets.layouts import label, row
 
 Widget = TypeVar("Widget", bound=QWidget)
+_State = Qt.CheckState
 
 
 def tip(text: str) -> str:
@@ -84,11 +88,14 @@ def check_box(text: str, hint: str, changed: Callable[[bool], object]) -> QCheck
     return widget
 
 
-def table_view(name: str) -> QTableView:
+def table_view(name: str, grid: GridModel) -> QTableView:
+    """Make a compact view of a grid, in which nothing is selected."""
     view = control(QTableView(), name)
     view.setTabKeyNavigation(False)
     view.verticalHeader().setMaximumWidth(130)
     make_compact(view)
+    view.setModel(grid)
+    view.setSelectionMode(QTableView.SelectionMode.NoSelection)
     return view
 
 
@@ -199,3 +206,32 @@ class JobBar(QWidget):
         self.setVisible(self._job.busy and bool(self._job.title))
         self._title.setText(shortened(self._job.title, 40))
         self._bar.setValue(round(1000 * self._job.share_done))
+
+
+class TickList(QListWidget):
+    """A list of names to tick. It calls `changed` with the indices of those that are ticked."""
+
+    def __init__(self, name: str, changed: Callable[[list[int]], object]) -> None:
+        super().__init__()
+        control(self, name)
+        self.setSelectionMode(QListWidget.SelectionMode.NoSelection)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self._names: Sequence[str] = ()
+        self.itemChanged.connect(lambda: changed(self._ticked()))
+
+    def _ticked(self) -> list[int]:
+        return [i for i in range(self.count()) if self.item(i).checkState() == _State.Checked]
+
+    def show_names(self, names: Sequence[str], ticked: Iterable[int]) -> None:
+        with QSignalBlocker(self):
+            if names != self._names:
+                self._names = names
+                self.clear()
+                for name in names:
+                    QListWidgetItem(name, self)
+            wanted = set(ticked)
+            for index in range(len(names)):
+                self.item(index).setCheckState(
+                    _State.Checked if index in wanted else _State.Unchecked
+                )

@@ -19,9 +19,11 @@ STRETCH = None
 """A part of a `row` or `column` that is empty, and takes up the spare room."""
 
 
-def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+def label(text: str = "", role: str = "", wrap: bool = False, name: str = "") -> QLabel:
+    """Make a label of plain text. Its `name` is for screen readers."""
     widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     widget.setProperty("role", role)
+    widget.setAccessibleName(name)
     if wrap:
         policy = widget.sizePolicy()
         policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)

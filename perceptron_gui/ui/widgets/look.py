@@ -5,8 +5,8 @@ from pathlib import Path
 
 import qtawesome
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QColor, QIcon, QPalette
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtGui import QAction, QColor, QIcon, QPalette
+from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
 from perceptron_gui.plots.paint.theme import DARK, LIGHT, THEMES, Theme, tint
 
@@ -23,6 +23,7 @@ class Look(QObject):
         super().__init__(window)
         self.theme = LIGHT
         self._window = window
+        self._icons: dict[QAction | QAbstractButton, tuple[str, bool]] = {}
         self.choose(choice)
         QApplication.styleHints().colorSchemeChanged.connect(self._apply)
 
@@ -30,8 +31,15 @@ class Look(QObject):
         self.choice = choice if choice in THEMES else "system"
         self._apply()
 
-    def icon(self, name: str, on_accent: bool = False) -> QIcon:
-        """Return a Material Design icon. A name ending in ":mirrored" is flipped left to right."""
+    def give_icon(
+        self, bearer: QAction | QAbstractButton, name: str, on_accent: bool = False
+    ) -> None:
+        """Set a Material Design icon that follows the theme. A name may end in ":mirrored"."""
+        if self._icons.get(bearer) != (name, on_accent):
+            self._icons[bearer] = name, on_accent
+            bearer.setIcon(self._icon(name, on_accent))
+
+    def _icon(self, name: str, on_accent: bool) -> QIcon:
         colour = self.theme.paper if on_accent else self.theme.ink
         glyph, _, mirrored = name.partition(":")
         icon: QIcon = qtawesome.icon(
@@ -44,6 +52,8 @@ class Look(QObject):
         self.theme = THEMES.get(self.choice, system)
         QApplication.setPalette(_palette(self.theme))
         self._window.setStyleSheet(_style_sheet(self.theme))
+        for bearer, icon in self._icons.items():
+            bearer.setIcon(self._icon(*icon))
         self.changed.emit()
 
 
