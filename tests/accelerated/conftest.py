@@ -1,6 +1,10 @@
+import threading
+
 import pytest
 
 from perceptron_gui.learning import trainer
+from perceptron_gui.learning.accelerated import accelerator, compiler
+from tests.window.conftest import launch, user  # noqa: F401  # These are fixtures.
 
 
 @pytest.fixture
@@ -17,3 +21,13 @@ def compile_all(monkeypatch):
         return line
 
     return compiled
+
+
+@pytest.fixture
+def held_compiler(monkeypatch):
+    """The compiler starts afresh, and does nothing until this event is set."""
+    go, real = threading.Event(), compiler.compiled
+    monkeypatch.setattr(accelerator, "_compiled", {})
+    monkeypatch.setattr(compiler, "compiled", lambda *parts: go.wait(600) and real(*parts))
+    yield go
+    go.set()

@@ -76,16 +76,6 @@ def test_long_strides_over_uneven_numbers(switching, features, classes, options)
             assert bits(line) == moments[step]
 
 
-@pytest.fixture
-def held_compiler(monkeypatch):
-    """The compiler starts afresh, and does nothing until this event is set."""
-    go, real = threading.Event(), compiler.compiled
-    monkeypatch.setattr(accelerator, "_compiled", {})
-    monkeypatch.setattr(compiler, "compiled", lambda *parts: go.wait(600) and real(*parts))
-    yield go
-    go.set()
-
-
 def test_a_large_run_goes_on_while_the_compiler_works(held_compiler):
     run = Run(cloud(200_000, 2, 2), Settings(epochs=3))
     line = Timeline(run)
