@@ -8,7 +8,6 @@ from perceptron_gui.base.errors import Progress, unwatched
 from perceptron_gui.data.classes import require_two_classes
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.explain.kinds import explainer_for
-from perceptron_gui.explain.separability import wording
 from perceptron_gui.explain.separability.setup import Setup
 from perceptron_gui.explain.separability.verdict import Verdict
 from perceptron_gui.explain.separability.witness import clashing_rows
@@ -45,6 +44,10 @@ def _judge(setup: Setup) -> Verdict:
     # Values that no run accepts are refused here too.
     InputSpace.fit(setup.data, setup.changed(standardize=False).settings)
     if len(clash := clashing_rows(setup.data, setup.pause)):
-        sentence = wording.clashing(setup, clash)
+        first, second = (setup.data.classes[label] for label in np.sort(setup.data.labels[clash]))
+        sentence = (
+            f"Two identical points are in different classes, {first} and {second}, "
+            "so no boundary of any shape can separate them."
+        )
         return Verdict(separable=False, sentence=sentence, witness=clash)
     return explainer_for(setup.settings).verdict(setup)

@@ -7,11 +7,14 @@ import numpy as np
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.explain.equation_style import Style
 from perceptron_gui.explain.kinds.linear import Explainer
-from perceptron_gui.explain.separability import wording
 from perceptron_gui.explain.separability.deciding import find
-from perceptron_gui.explain.separability.guarantees import Doubt
+from perceptron_gui.explain.separability.guarantees import SKIPPED_ROWS
 from perceptron_gui.explain.separability.setup import Setup
-from perceptron_gui.explain.separability.verdict import Verdict, inseparable_verdict
+from perceptron_gui.explain.separability.verdict import (
+    Verdict,
+    inseparable_verdict,
+    separable_sentence,
+)
 from perceptron_gui.explain.statement import GIVEN_START, input_notes
 from perceptron_gui.explain.step_lines import MOST_TERMS, Line, Writer, listed, unbroken
 from perceptron_gui.explain.step_table import Cell, StepTable, numbers
@@ -126,12 +129,8 @@ class KernelExplainer(Explainer):
             if within_limits(setup.data, same.settings.lift):
                 finding = find(same)
                 if finding.separable:
-                    sentence = (
-                        wording.doubtful(same, Doubt.SKIPPED_ROWS)
-                        if setup.skips_rows
-                        else wording.converges(same, None)
-                    )
-                    return Verdict(separable=True, sentence=sentence)
+                    but = SKIPPED_ROWS if setup.skips_rows else ""
+                    return Verdict(separable=True, sentence=separable_sentence(same, but))
                 if finding.separable is not None:
                     return inseparable_verdict(same, finding)
         return Verdict(separable=None, sentence=_about_a_polynomial(setup))
@@ -213,7 +212,7 @@ def _similarity(model: Model, point: Floats, style: Style) -> str:
 def _about_a_gaussian(setup: Setup) -> str:
     opening = "A Gaussian kernel can separate any points that do not coincide"
     if setup.skips_rows:
-        return f"{opening}, but {Doubt.SKIPPED_ROWS}."
+        return f"{opening}, but {SKIPPED_ROWS}."
     return (
         f"{opening}, so the run converges given enough epochs. It may only learn the points "
         "by heart: points that are held out for testing would show that."

@@ -2,11 +2,10 @@
 
 `deciding` finds weights that separate the points, or a `witness` that none do. Both come from the
 `solver`, which works on `constraints`. Then `margins` and `guarantees` say how soon a run
-converges, and `wording` writes the sentence.
+converges, and `verdict` writes the sentence.
 """
 
 from perceptron_gui.explain.separability.margins import Ruler
-from perceptron_gui.explain.separability.verdict import Verdict
-from perceptron_gui.explain.separability.wording import BOUND_DOES_NOT_APPLY, length_text
+from perceptron_gui.explain.separability.verdict import BOUND_DOES_NOT_APPLY, Verdict, length_text
 
 __all__ = ["BOUND_DOES_NOT_APPLY", "Ruler", "Verdict", "length_text"]
