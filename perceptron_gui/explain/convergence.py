@@ -16,7 +16,6 @@ from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.errors import InputError, Progress, unwatched
 from perceptron_gui.explain.kinds import explainer_for
 from perceptron_gui.explain.separability import Verdict
-from perceptron_gui.learning.inputs import InputSpace
 from perceptron_gui.learning.model import Model, Outcome, learnt_of
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.timeline import Timeline
@@ -51,21 +50,10 @@ def rule_obstacle(model: Model) -> str:
     return ""
 
 
-@dataclass(frozen=True, slots=True, eq=False, kw_only=True)
 class Proof:
-    space: InputSpace
-    target: Floats
-    """The widest separator w*, with the rows of several classes end to end."""
-    radius: float
-    margin: float
-    step_size: float
-    slack: float
-    """What a margin or a threshold lets ‖w‖² gain at each update, besides s²R²."""
-    start: Floats
+    """The proof for a timeline that is at step 0 and has no `rule_obstacle`."""
 
-    @classmethod
-    def of(cls, timeline: Timeline, verdict: Verdict) -> Self:
-        """Set up the proof for a timeline that is at step 0 and has no `rule_obstacle`."""
+    def __init__(self, timeline: Timeline, verdict: Verdict) -> None:
         if verdict.separable is False:
             raise InputError(
                 "The proof needs weights w* that get every point right. These settings cannot "
@@ -79,32 +67,23 @@ class Proof:
             raise InputError(_TOO_FINE)
         space, settings = timeline.space, timeline.settings
         target = space.from_data_units(learnt_of(verdict.widest, replace(settings, threshold=0.0)))
-        size = settings.rate * settings.gain_multiple
-        proof = cls(
-            space=space,
-            target=target.ravel() / math.hypot(*target.flat),
-            radius=verdict.radius,
-            margin=verdict.margin,
-            step_size=size,
-            slack=2 * size * (settings.margin + abs(settings.threshold)),
-            start=_trained_weights(space, timeline.moving_model()),
-        )
-        if not (proof.crossing < 1e100 and 1e-100 < size * proof.radius < 1e100):
-            raise InputError(_TOO_FINE)
-        return proof
-
-    @property
-    def is_plain(self) -> bool:
+        self.space, self.radius, self.margin = space, verdict.radius, verdict.margin
+        self.target = target.ravel() / math.hypot(*target.flat)
+        """The widest separator w*, with the rows of several classes end to end."""
+        self.step_size = settings.rate * settings.gain_multiple
+        self.slack = 2 * self.step_size * (settings.margin + abs(settings.threshold))
+        """What a margin or a threshold lets ‖w‖² gain at each update, besides s²R²."""
+        self._stride = math.hypot(self.step_size * self.radius, math.sqrt(self.slack))
+        self.at_start = self.measure(timeline.moving_model())
+        self.is_plain = not (self.at_start[1] or self.slack)
         """Whether the run is as in the books, so that the bounds cross at (R/γ)²."""
-        return not (self.start.any() or self.slack)
+        if not (self.crossing < 1e100 and 1e-100 < self.step_size * self.radius < 1e100):
+            raise InputError(_TOO_FINE)
 
     def measure(self, model: Model) -> tuple[float, float]:
         """Return w·w* and ‖w‖."""
-        return self._measure(_trained_weights(self.space, model))
-
-    @property
-    def at_start(self) -> tuple[float, float]:
-        return self._measure(self.start)
+        weights = self.space.from_data_units(model.learnt[0]).ravel()
+        return float(weights @ self.target), math.hypot(*weights.tolist())
 
     def floor(self, updates: Floats) -> Floats:
         """Return the least that w·w* can be after so many updates."""
@@ -123,13 +102,6 @@ class Proof:
             half = stride * stride / 2 - along
             return float(half + np.sqrt(half * half + max(length * length - along * along, 0)))
 
-    @property
-    def _stride(self) -> float:
-        return math.hypot(self.step_size * self.radius, math.sqrt(self.slack))
-
-    def _measure(self, weights: Floats) -> tuple[float, float]:
-        return float(weights @ self.target), math.hypot(*weights.tolist())
-
 
 @dataclass(frozen=True, slots=True, eq=False)
 class ProofTrail:
@@ -144,8 +116,8 @@ class ProofTrail:
     def of(cls, run: Run, verdict: Verdict, cursor: int, progress: Progress = unwatched) -> Self:
         """Follow a run to its end, or else well past the step at the `cursor`."""
         timeline = Timeline(run.bare)
-        proof = Proof.of(timeline, verdict)
-        work_per_step = len(proof.start) * max(1, len(run.data) // timeline.epoch_steps)
+        proof = Proof(timeline, verdict)
+        work_per_step = len(proof.target) * max(1, len(run.data) // timeline.epoch_steps)
         last, rows = 2 * cursor + _WORK_AHEAD // work_per_step, [(0, *proof.at_start)]
         while timeline.step < min(last, timeline.length):
             done = timeline.updates
@@ -164,7 +136,3 @@ class ProofTrail:
         return np.vstack(
             [self.rows[self.rows[:, 0] < updates], (updates, *self.proof.measure(model))]
         )
-
-
-def _trained_weights(space: InputSpace, model: Model) -> Floats:
-    return space.from_data_units(model.learnt[0]).ravel()

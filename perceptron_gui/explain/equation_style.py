@@ -2,19 +2,12 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.data.terms import term_names
 from perceptron_gui.learning.model import Model
-from perceptron_gui.text.markup import (
-    INDEXED,
-    latex_number,
-    latex_text,
-    one_line,
-    pretty_name,
-    subscript,
-)
+from perceptron_gui.text.markup import INDEXED, latex_number, latex_text, one_line, subscript
 from perceptron_gui.text.numbers import USABLE_DIGITS, plain, show
 
 _DIGITS = re.compile("[0-9]+")
@@ -93,16 +86,6 @@ class Style:
 
 
 _FORMS = {"tanh": "tanh({})", "relu": "max(0, {})", "exp": "exp({})", "power": "({})^{}"}
-_SCREEN = Style(
-    number=show,
-    feature=pretty_name,
-    class_name=str,
-    index=subscript,
-    minus="−",
-    times="·",
-    squared="²",
-    forms=_FORMS | {"sigmoid": "σ({})"},
-)
 TEXT = Style(
     number=plain,
     feature=_plain_name,
@@ -133,4 +116,14 @@ LATEX = Style(
 
 
 def on_screen(model: Model, digits: int) -> Style:
-    return replace(_SCREEN, feature=model.settings.symbols.feature, digits=digits)
+    return Style(
+        number=show,
+        feature=model.settings.symbols.feature,
+        class_name=str,
+        index=subscript,
+        minus="−",
+        times="·",
+        squared="²",
+        forms=_FORMS | {"sigmoid": "σ({})"},
+        digits=digits,
+    )

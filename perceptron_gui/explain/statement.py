@@ -32,7 +32,6 @@ _KEPT = {
 
 def statement(wording: Wording, start: str, score: str) -> Statement:
     """State each convention that applies to the run. Each kind of model words two of them."""
-    settings = wording.settings
     topics = {
         "Rule": _rule(wording),
         "Rate": _rate(wording),
@@ -42,7 +41,7 @@ def statement(wording: Wording, start: str, score: str) -> Statement:
         "Classes": _classes(wording),
         "Order": _order(wording),
         "Stop": _stop(wording),
-        "Keep": _KEPT.get(settings.keep, ""),
+        "Keep": _KEPT.get(wording.settings.keep, ""),
     }
     return {topic: text for topic, text in topics.items() if text}
 
@@ -103,7 +102,7 @@ def _rule(wording: Wording) -> str:
 
 
 def _rate(wording: Wording) -> str:
-    if "rate" not in wording.settings.named_rule.options:
+    if "rate" not in wording.rule.options:
         return ""
     if not wording.writes_rate:
         return "1, so the rule leaves it out."
@@ -170,7 +169,7 @@ def _guess(wording: Wording) -> str:
 
 
 def _classes(wording: Wording) -> str:
-    if wording.settings.named_rule.compares_classes:
+    if wording.rule.compares_classes:
         return ""
     truth, high, low = wording.symbols.truth, wording.answer(1), wording.answer(-1)
     if not wording.has_one_neuron:

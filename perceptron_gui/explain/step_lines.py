@@ -4,10 +4,12 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Literal
 
-from perceptron_gui.base.arrays import Floats, Indices
+from perceptron_gui.base.arrays import Floats
 from perceptron_gui.explain.wording import Wording
 from perceptron_gui.learning.step import Step, Visit
-from perceptron_gui.text.numbers import show
+from perceptron_gui.runs.run import Run
+from perceptron_gui.text.names import short_names
+from perceptron_gui.text.numbers import NUMBER, show
 
 MOST_TERMS = 6
 
@@ -32,25 +34,25 @@ def listed(items: list[str], count: int, between: str = ", ") -> str:
     return between.join(items + (["…"] if len(items) < count else []))
 
 
-@dataclass(frozen=True)
-class Writer(ABC):
+class Writer(Wording, ABC):
     """The formatter of one step's record. It works out no number of its own."""
 
-    step: Step
-    wording: Wording
-    classes: tuple[str, ...]
-    row_numbers: Indices
-    has_pictures: bool
-    """Whether pictures beside the lines show the point and the weights, which then go by name."""
-    digits: int
+    def __init__(self, step: Step, run: Run, has_pictures: bool, digits: int) -> None:
+        super().__init__(run.settings.for_classes(len(run.data.classes)), run.data.classes)
+        self.step, self.row_numbers, self.digits = step, run.row_numbers, digits
+        self.has_pictures = has_pictures
+        """Whether pictures beside the lines show the point and weights, which then go by name."""
+        self.names = short_names(self.classes, 12)
+        if len(step.after) > 1:  # "2 gains" would read as a number.
+            self.names = tuple(f"Class {n}" if NUMBER.fullmatch(n) else n for n in self.names)
 
     def step_lines(self) -> list[Line]:
         if (visit := self.step.visit) is None:
             return [Line("Search", "no point is a mistake", "right"), Line("Update", "none")]
         if self.has_pictures:
             return self.lines(visit)
-        point = f"{self.wording.symbols.inputs} = {self.point(visit)}"
-        if self.wording.settings.standardize:
+        point = f"{self.symbols.inputs} = {self.point(visit)}"
+        if self.settings.standardize:
             point += ", standardized"
         return [Line(f"Row {self.row_numbers[visit.point]:,}", point), *self.lines(visit)]
 
@@ -85,8 +87,7 @@ class Writer(ABC):
 
     def weighed(self, weights: Floats, inputs: Floats) -> str:
         """Write the weights times the point, by name if pictures show the numbers."""
-        symbols = self.wording.symbols
-        named = f"{symbols.weights}·{symbols.inputs}"
+        named = f"{self.symbols.weights}·{self.symbols.inputs}"
         return named if self.has_pictures else self.products(weights, inputs)
 
     def with_numbers(self, formula: str, values: Floats) -> str:
@@ -94,20 +95,18 @@ class Writer(ABC):
 
     def guess(self, visit: Visit) -> Line:
         """Write the guess of a single neuron with a step function."""
-        symbols, margin = self.wording.symbols, self.wording.settings.margin
+        symbols, margin = self.symbols, self.settings.margin
         z, [score], [output] = symbols.score, visit.scores, visit.outputs
         side = f"{z} > {self.show(margin)}" if score > 0 else f"{z} < {self.show(-margin)}"
         if abs(score) <= margin:
             side = f"{self.show(-margin)} ≤ {z} ≤ {self.show(margin)}" if margin else f"{z} = 0"
-        meaning = f"class {self.classes[visit.guess]}" if output else "neither class"
-        return Line(
-            "Guess", f"{side}, so {symbols.guess} = {self.wording.answer(output)}: {meaning}"
-        )
+        meaning = f"class {self.names[visit.guess]}" if output else "neither class"
+        return Line("Guess", f"{side}, so {symbols.guess} = {self.answer(output)}: {meaning}")
 
     def truth(self, visit: Visit) -> Line:
         """Write the true class as the target of a single output."""
-        t = f"{self.wording.symbols.truth} = {self.wording.answer(visit.targets[0])}"
-        return self.verdict("Truth", f"{t}: class {self.classes[visit.truth]}")
+        t = f"{self.symbols.truth} = {self.answer(visit.targets[0])}"
+        return self.verdict("Truth", f"{t}: class {self.names[visit.truth]}")
 
     def verdict(self, name: str, text: str) -> Line:
         if self.step.mistakes:
@@ -120,4 +119,4 @@ class Writer(ABC):
         return [Line("Loss", f"{self.show(visit.loss)} on this point")]
 
     def _arranged(self, values: Floats) -> list[float]:
-        return self.wording.symbols.arranged(values.tolist(), self.wording.settings.bias)
+        return self.symbols.arranged(values.tolist(), self.settings.bias)

@@ -29,18 +29,12 @@ class Row(NamedTuple):
         return f"{mark} {self.number}" if self.mistaken else str(self.number)
 
 
-class StepTable:
-    """A linear model's table.
-
-    A row has the point, what the weights made of it and what was learnt.
-    """
+class StepTable(Wording):
+    """A linear model's table. A row has the point, what was made of it and what was learnt."""
 
     def __init__(self, run: Run) -> None:
-        self._run, self._classes = run, run.data.classes
-        self._settings = settings = run.settings.for_classes(len(self._classes))
-        self._wording, self._symbols = Wording(settings, self._classes), settings.symbols
-        self._rule, symbols = settings.named_rule, settings.symbols
-        self._one_neuron = self._wording.has_one_neuron
+        super().__init__(run.settings.for_classes(len(run.data.classes)), run.data.classes)
+        self._run, settings, symbols = run, self.settings, self.symbols
         self._terms = term_names([*map(symbols.feature, run.data.features)], settings.lift)
         self._inputs = self._terms
         self._units = ""
@@ -52,35 +46,31 @@ class StepTable:
         if not symbols.is_standard:
             self._score, self._guess, self.truth_name = symbols.score, symbols.guess, symbols.truth
         # An undecided guess is 0, which must not be taken for a class of that name.
-        clash = self._wording.may_be_undecided and "0" in self._classes
+        clash = self.may_be_undecided and "0" in self.classes
         self._prefers_names = symbols.is_standard and not clash
-        self._shows_error = bool(symbols.error and self._wording.zero_one)
+        self._shows_error = bool(symbols.error and self.zero_one)
         # A quantity that is only an option's value is stated above the table instead.
         self._quantities = {
             place: symbols.written(symbol)
-            for place, (symbol, meaning) in enumerate(self._rule.quantities.items())
-            if meaning not in self._rule.own_options
+            for place, (symbol, meaning) in enumerate(self.rule.quantities.items())
+            if meaning not in self.rule.own_options
         }
 
     @cached_property
     def header(self) -> list[str]:
         """The names of the columns. Without a bias there is no column for it."""
-        if not self._rule.batch:
+        if not self.rule.batch:
             quantities = self._for_each_neuron([*self._quantities.values()])
             answers = *self._answer_names(), *quantities
             return ["epoch", "point", *self._inputs, *answers, *self._learnt_names()]
-        bias = "" if self._settings.bias_input == 1 else f"·{self._symbols.inputs}₀"
+        bias = "" if self.settings.bias_input == 1 else f"·{self.symbols.inputs}₀"
         sums = [f"Σ {self._gain}{bias}", *(f"Σ {self._gain}·{name}" for name in self._inputs)]
-        return [
-            "epoch",
-            "mistakes",
-            *self._for_each_neuron(self._arranged(sums)),
-            *self._learnt_names(),
-        ]
+        sums = self._for_each_neuron(self._arranged(sums))
+        return ["epoch", "mistakes", *sums, *self._learnt_names()]
 
     @property
     def statement(self) -> Statement:
-        return statement(self._wording, self._start_in_words(), self._score_in_words())
+        return statement(self, self._start_in_words(), self._score_in_words())
 
     @property
     def first_learnt(self) -> int:
@@ -90,13 +80,13 @@ class StepTable:
     @property
     def names_classes(self) -> bool:
         """Whether the truth is written as a class's name, rather than as a number."""
-        return (self._prefers_names and self._rule.activation == "step") or not self._one_neuron
+        return (self._prefers_names and self.rule.activation == "step") or not self.has_one_neuron
 
     def truth(self, label: int) -> Cell:
         """Return a class as the table writes it."""
         if self.names_classes:
-            return self._classes[label]
-        return float(self._wording.level(2 * label - 1))
+            return self.classes[label]
+        return float(self.level(2 * label - 1))
 
     def start_row(self, first: Step) -> list[Cell]:
         """Return row 0, which has the weights that the `first` step found."""
@@ -106,7 +96,7 @@ class StepTable:
     def row(self, step: Step) -> list[Cell]:
         learnt, visit = self._learnt(step), step.visit
         if step.sums is not None:
-            sums = self._cells(step.sums / self._settings.gain_multiple)
+            sums = self._cells(step.sums / self.settings.gain_multiple)
             return [step.epoch, step.mistakes, *sums, *learnt]
         if visit is None:
             return [step.epoch, *[""] * (len(self.header) - len(learnt) - 1), *learnt]
@@ -116,69 +106,69 @@ class StepTable:
         return [step.epoch, point, *numbers(visit.inputs[1:]), *answers, *learnt]
 
     def _start_in_words(self) -> str:
-        return weights_start(self._wording, len(self._terms))
+        return weights_start(self, len(self._terms))
 
     def _score_in_words(self) -> str:
-        return linear_score(self._wording, self._terms)
+        return linear_score(self, self._terms)
 
     def _start(self, first: Step) -> list[Cell]:
         return self._cells(*(layer.before for layer in first.layers))
 
     @property
     def _gain(self) -> str:
-        if self._wording.zero_one and self._rule.activation == "step":
-            return self._symbols.error or self._symbols.written("(t − y)")
-        return self._symbols.written(self._rule.update.removeprefix("η ").removesuffix(" x"))
+        if self.zero_one and self.rule.activation == "step":
+            return self.symbols.error or self.symbols.written("(t − y)")
+        return self.symbols.written(self.rule.update.removeprefix("η ").removesuffix(" x"))
 
     def _answer_names(self) -> list[str]:
         each, scores = self._for_each_neuron, self._for_each_neuron([self._score])
-        if self._rule.compares_classes:
+        if self.rule.compares_classes:
             return [*scores, self._guess, self.truth_name]
-        if self._rule.activation != "step":
-            values = each([self._symbols.written("σ(z)")]) if self._wording.zero_one else []
+        if self.rule.activation != "step":
+            values = each([self.symbols.written("σ(z)")]) if self.zero_one else []
             return [*scores, *values, self.truth_name, *each([self._gain[1:-1]]), "loss"]
-        errors = each([self._symbols.error]) if self._shows_error else []
+        errors = each([self.symbols.error]) if self._shows_error else []
         return [*scores, *each([self._guess]), self.truth_name, *errors]
 
     def _answers(self, visit: Visit) -> list[Cell]:
-        scores, guess = numbers(visit.scores), self._classes[visit.guess]
+        scores, guess = numbers(visit.scores), self.classes[visit.guess]
         truth = self.truth(visit.truth)
-        if self._rule.compares_classes:
+        if self.rule.compares_classes:
             return [*scores, guess, truth]
-        if self._rule.activation != "step":
-            values = numbers(visit.values) if self._wording.zero_one else []
+        if self.rule.activation != "step":
+            values = numbers(visit.values) if self.zero_one else []
             loss = "" if visit.loss is None else visit.loss
             return [*scores, *values, truth, *numbers(visit.gains), loss]
-        if self._one_neuron and self._prefers_names:
+        if self.has_one_neuron and self._prefers_names:
             return [*scores, guess if visit.outputs[0] else 0.0, truth]
         outputs, targets = (
-            [float(self._wording.level(value)) for value in values]
+            [float(self.level(value)) for value in values]
             for values in (visit.outputs, visit.targets)
         )
         errors = [t - y for t, y in zip(targets, outputs, strict=True)] if self._shows_error else []
         return [*scores, *outputs, truth, *errors]
 
     def _learnt_names(self) -> list[str]:
-        weights = self._arranged(self._symbols.weight_names(len(self._inputs)))
+        weights = self._arranged(self.symbols.weight_names(len(self._inputs)))
         changes = self._for_each_neuron([f"Δ{name}" for name in weights])
-        if self._rule.compares_classes:
-            loser = "rivals" if self._settings.rivals == "all" else self._guess
+        if self.rule.compares_classes:
+            loser = "rivals" if self.settings.rivals == "all" else self._guess
             changes = [f"Δ{name} ({self.truth_name} +, {loser} −)" for name in weights]
         return [*changes, *(name + self._units for name in self._for_each_neuron(weights))]
 
     def _learnt(self, step: Step) -> list[Cell]:
         changes = step.change
-        if self._rule.compares_classes:
+        if self.rule.compares_classes:
             changes = changes[[step.visit.truth if step.visit else 0]]
         return self._cells(changes, step.after)
 
     def _for_each_neuron(self, names: list[str]) -> list[str]:
-        if self._one_neuron:
+        if self.has_one_neuron:
             return names
-        return [f"{name}({owner})" for owner in self._classes for name in names]
+        return [f"{name}({owner})" for owner in self.classes for name in names]
 
     def _arranged(self, values: list[Item]) -> list[Item]:
-        return self._symbols.arranged(values, self._settings.bias)
+        return self.symbols.arranged(values, self.settings.bias)
 
     def _cells(self, *layers: Floats) -> list[Cell]:
         return [value for row in chain(*layers) for value in self._arranged(numbers(row))]

@@ -5,13 +5,10 @@ from perceptron_gui.explain.kinds.linear import Explainer
 from perceptron_gui.explain.kinds.network import NetworkExplainer
 from perceptron_gui.explain.step_lines import Line
 from perceptron_gui.explain.step_table import StepTable
-from perceptron_gui.explain.wording import Wording
 from perceptron_gui.learning.rules.rule import ModelKind
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.learning.step import Step
 from perceptron_gui.runs.run import Run
-from perceptron_gui.text.names import short_names
-from perceptron_gui.text.numbers import NUMBER
 
 _EXPLAINERS = {
     ModelKind.LINEAR: Explainer(),
@@ -30,9 +27,4 @@ def table_for(run: Run) -> StepTable:
 
 def step_lines(step: Step, run: Run, has_pictures: bool = False, digits: int = 6) -> list[Line]:
     """Write out a step, without the long lists of numbers if the caller `has_pictures` of them."""
-    settings = run.settings.for_classes(len(run.data.classes))
-    names = short_names(run.data.classes, 12)
-    if len(step.after) > 1:  # "2 gains" would read as a number.
-        names = tuple(f"Class {name}" if NUMBER.fullmatch(name) else name for name in names)
-    writer, wording = explainer_for(settings).writer, Wording(settings, run.data.classes)
-    return writer(step, wording, names, run.row_numbers, has_pictures, digits).step_lines()
+    return explainer_for(run.settings).writer(step, run, has_pictures, digits).step_lines()

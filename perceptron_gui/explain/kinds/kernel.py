@@ -4,8 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from perceptron_gui.base.arrays import Floats
-from perceptron_gui.explain.equation_style import Style
+from perceptron_gui.base.arrays import Floats, Indices
+from perceptron_gui.explain.equation_style import Style, on_screen
 from perceptron_gui.explain.kinds.linear import Explainer
 from perceptron_gui.explain.separability.deciding import find
 from perceptron_gui.explain.separability.guarantees import SKIPPED_ROWS
@@ -40,9 +40,7 @@ class KernelWriter(Writer):
     def lines(self, visit: Visit) -> list[Line]:
         weights, similar = self.step.before[:, 1:], visit.layers[0].inputs[1:]
         stored = np.flatnonzero(weights.any(axis=0))
-        # The largest terms of the sum are shown, in the order of their rows.
-        sizes = np.abs(weights[:, stored] * similar[stored]).sum(axis=0)
-        shown = np.sort(stored[(-sizes).argsort(kind="stable")[:MOST_TERMS]]).tolist()
+        shown = stored[_largest(weights[:, stored] * similar[stored], MOST_TERMS)].tolist()
         values = [unbroken(f"row {self.row_numbers[j]:,}: {self.show(similar[j])}") for j in shown]
         lines = [Line("K", listed(values, len(stored)) or "no point has been a mistake yet")]
         if len(visit.scores) == 1:
@@ -50,13 +48,13 @@ class KernelWriter(Writer):
             lines += [score, self.guess(visit), self.truth(visit)]
         else:
             for row in visit.contenders(_MOST_CLASSES):
-                lines.append(Line(self.classes[row], self._sum(visit, shown, row)))
-            lines.append(self.verdict("Truth", f"only {self.classes[visit.truth]} should give +1"))
+                lines.append(Line(self.names[row], self._sum(visit, shown, row)))
+            lines.append(self.verdict("Truth", f"only {self.names[visit.truth]} should give +1"))
         return [*lines, Line("Update", self._update(visit))]
 
     def _sum(self, visit: Visit, shown: list[int], row: int) -> str:
-        symbols, counts = self.wording.symbols, self.step.before[row, 1:]
-        similar = "({} + 1)" if self.wording.settings.bias else "{}"
+        symbols, counts = self.symbols, self.step.before[row, 1:]
+        similar = "({} + 1)" if self.settings.bias else "{}"
         terms = [
             f"{self.show(abs(counts[j]))}·({'+1' if counts[j] > 0 else '−1'})·"
             + similar.format(self.factor(visit.layers[0].inputs[1 + j]))
@@ -70,13 +68,13 @@ class KernelWriter(Writer):
     def _update(self, visit: Visit) -> str:
         step, column = self.step, 1 + visit.point
         moves = [
-            (f"{self.classes[row]} " if len(step.after) > 1 else "")
+            (f"{self.names[row]} " if len(step.after) > 1 else "")
             + " → ".join(self.show(abs(each[row, column])) for each in (step.before, step.after))
             for row in np.flatnonzero(visit.gains).tolist()
         ]
         if not moves:
             return "none"
-        return f"this row’s {self.wording.symbols.count}: {listed(moves[:MOST_TERMS], len(moves))}"
+        return f"this row’s {self.symbols.count}: {listed(moves[:MOST_TERMS], len(moves))}"
 
 
 class KernelTable(StepTable):
@@ -84,11 +82,13 @@ class KernelTable(StepTable):
 
     @property
     def _has_all(self) -> bool:
-        return len(self._run.data) * (1 if self._one_neuron else len(self._classes)) <= _MOST_COUNTS
+        return (
+            len(self._run.data) * (1 if self.has_one_neuron else len(self.classes)) <= _MOST_COUNTS
+        )
 
     def _learnt_names(self) -> list[str]:
         rows = map(subscript, self._run.row_numbers.tolist()) if self._has_all else [""]
-        return self._for_each_neuron([self._symbols.count + row for row in rows])
+        return self._for_each_neuron([self.symbols.count + row for row in rows])
 
     def _start(self, first: Step) -> list[Cell]:
         return numbers(np.abs(first.before[:, 1:])) if self._has_all else []
@@ -101,15 +101,15 @@ class KernelTable(StepTable):
         return numbers(np.abs(step.after[:, 1 + step.visit.point]))
 
     def _start_in_words(self) -> str:
-        return GIVEN_START if self._settings.alpha else f"Every {self._symbols.count} is 0."
+        return GIVEN_START if self.settings.alpha else f"Every {self.symbols.count} is 0."
 
     def _score_in_words(self) -> str:
-        settings, number = self._settings, partial(show, digits=USABLE_DIGITS)
+        settings, number = self.settings, partial(show, digits=USABLE_DIGITS)
         gamma = "chosen to suit the points" if settings.gamma is None else number(settings.gamma)
         kernel = f"K is the {settings.kernel} kernel, whose γ is {gamma}"
         if settings.kernel == "polynomial":
             kernel += f", c is {number(settings.coef0)} and the degree is {settings.degree}"
-        total = self._symbols.written("z = Σ α t (K + 1)" if settings.bias else "z = Σ α t K")
+        total = self.symbols.written("z = Σ α t (K + 1)" if settings.bias else "z = Σ α t K")
         return " ".join([f"{total} over the points. {kernel}.", *input_notes(settings)])
 
 
@@ -160,9 +160,7 @@ class KernelExplainer(Explainer):
     ) -> WeightTable:
         count, symbols = len(model.kernel.points), model.settings.symbols
         weight = f"{symbols.count} {symbols.truth}"
-        largest = np.sort(
-            (-np.abs(model.weights).sum(axis=0)).argsort(kind="stable")[:_MOST_POINTS]
-        )
+        largest = _largest(model.weights, _MOST_POINTS)
         weights = model.weights[:, largest]
         changes = np.zeros_like(weights)
         rows: list[str] = []
@@ -171,18 +169,12 @@ class KernelExplainer(Explainer):
             rows = [f"row {number:,}" for number in snapshot.run.row_numbers[remembered].tolist()]
             if step is not None:
                 changes = step.change[:, 1 + remembered]
-        bias = (
-            f" {'−' if model.bias[0] < 0 else '+'} {show(abs(model.bias[0]))}"
-            if model.bias[0]
-            else ""
-        )
+        bias = on_screen(model, 6).signed(model.bias[0]) if model.bias[0] else ""
         term = f"{symbols.count}ⱼ {symbols.written('tⱼ K(xⱼ, x)')}"
         heading = f"Σ {term}{bias} = 0" if rows else "No boundary yet"
-        points = (
-            f"the largest {len(rows)} of {count:,}"
-            if len(rows) < count
-            else counted(count, "point")
-        )
+        points = counted(count, "point")
+        if len(rows) < count:
+            points = f"the largest {len(rows)} of {count:,}"
         return WeightTable(
             rows=rows,
             columns=output_names(model, weight),
@@ -193,6 +185,11 @@ class KernelExplainer(Explainer):
             heading=heading if model.outputs == 1 else "",
             remark=f"{weight}: {points}; γ = {show(model.kernel.gamma)}" if snapshot else "",
         )
+
+
+def _largest(terms: Floats, most: int) -> Indices:
+    """Return the columns with the largest terms, in the order of their points."""
+    return np.sort((-np.abs(terms).sum(axis=0)).argsort(kind="stable")[:most])
 
 
 def _similarity(model: Model, point: Floats, style: Style) -> str:

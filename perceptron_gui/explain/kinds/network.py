@@ -43,7 +43,7 @@ class NetworkWriter(Writer):
         ]
         last, outputs = len(visit.layers) - 1, []
         for row in [0] if len(visit.scores) == 1 else visit.contenders(_MOST_OUTPUTS):
-            owner = f"({self.classes[row].removeprefix('Class ')})" * (len(visit.scores) > 1)
+            owner = f"({self.names[row].removeprefix('Class ')})" * (len(visit.scores) > 1)
             outputs.append(_WrittenUnit(last, row, f"o{owner}"))
         backwards = sorted(hidden, key=lambda unit: -unit.layer)
         lines = [
@@ -59,7 +59,7 @@ class NetworkWriter(Writer):
         return lines
 
     def _value(self, visit: Visit, unit: _WrittenUnit) -> Line:
-        settings, layer = self.wording.settings, visit.layers[unit.layer]
+        settings, layer = self.settings, visit.layers[unit.layer]
         weights = self.step.layers[unit.layer].before[unit.row]
         total = (self.products if unit.layer else self.weighed)(weights, layer.inputs)
         score, value = self.show(layer.sums[unit.row]), self.show(layer.values[unit.row])
@@ -71,19 +71,19 @@ class NetworkWriter(Writer):
         return Line(unit.name, f"{function}({total}) = {function}({score}) = {value}")
 
     def _winner(self, visit: Visit) -> Line:
-        guess, truth = self.classes[visit.guess], self.classes[visit.truth]
+        guess, truth = self.names[visit.guess], self.names[visit.truth]
         return self.verdict("Guess", f"{guess} (highest); it is {truth}")
 
     def _output_delta(self, visit: Visit, unit: _WrittenUnit) -> Line:
-        is_squared, row = self.wording.settings.loss == "squared", unit.row
+        is_squared, row = self.settings.loss == "squared", unit.row
         shape = "({t} − {o})·{o}·(1 − {o})" if is_squared else "{t} − {o}"
-        formula = shape.format(t=self.wording.symbols.truth, o="o")
+        formula = shape.format(t=self.symbols.truth, o="o")
         numbers = shape.format(t=max(visit.targets[row], 0), o=self.show(visit.values[row]))
         return Line(f"δ {unit.name}", f"{formula} = {numbers} = {self.show(visit.gains[row])}")
 
     def _hidden_delta(self, visit: Visit, unit: _WrittenUnit) -> Line:
         own, following = visit.layers[unit.layer : unit.layer + 2]
-        slope, w = unbroken(_SLOPES[self.wording.settings.activation]), self.wording.symbols.weights
+        slope, w = unbroken(_SLOPES[self.settings.activation]), self.symbols.weights
         outgoing = self.step.layers[unit.layer + 1].before[:, 1 + unit.row].tolist()
         blame = self.sum_of_products(outgoing, following.gains.tolist())
         summed, blame = (f"{w} δ", blame) if len(outgoing) == 1 else (f"Σ {w} δ", f"({blame})")
@@ -92,7 +92,7 @@ class NetworkWriter(Writer):
         return Line(f"δ {unit.name}", f"{formula} = {numbers} = {self.show(own.gains[unit.row])}")
 
     def _update(self, unit: _WrittenUnit) -> Line:
-        symbols, layer = self.wording.symbols, self.step.layers[unit.layer]
+        symbols, layer = self.symbols, self.step.layers[unit.layer]
         formula = f"gains {symbols.rate} δ {'h' if unit.layer else symbols.inputs}"
         gained = self.with_numbers(formula, layer.change[unit.row])
         now = "" if self.has_pictures else f", and is now {self.vector(layer.after[unit.row])}"
@@ -104,7 +104,7 @@ class NetworkTable(StepTable):
 
     @cached_property
     def _unit_names(self) -> list[list[str]]:
-        *hidden, _ = self._settings.layer_shapes(len(self._run.data.features), len(self._classes))
+        *hidden, _ = self.settings.layer_shapes(len(self._run.data.features), len(self.classes))
         return [*unit_names(range(units) for units, _ in hidden), self._for_each_neuron(["o"])]
 
     def _answer_names(self) -> list[str]:
@@ -121,16 +121,16 @@ class NetworkTable(StepTable):
             f"{weight} of {unit}{self._units if inputs is self._inputs else ''}"
             for inputs, units in pairwise([self._inputs, *self._unit_names])
             for unit in units
-            for weight in self._arranged(self._symbols.weight_names(len(inputs)))
+            for weight in self._arranged(self.symbols.weight_names(len(inputs)))
         ]
 
     def _learnt(self, step: Step) -> list[Cell]:
         return self._cells(*(layer.after for layer in step.layers))
 
     def _score_in_words(self) -> str:
-        units = counted(self._settings.hidden, f"hidden {self._settings.activation} unit")
-        score = f"{units}, then sigmoid outputs o, with the {self._settings.loss} loss."
-        return " ".join([score, *input_notes(self._settings)])
+        units = counted(self.settings.hidden, f"hidden {self.settings.activation} unit")
+        score = f"{units}, then sigmoid outputs o, with the {self.settings.loss} loss."
+        return " ".join([score, *input_notes(self.settings)])
 
 
 class NetworkExplainer(Explainer):
