@@ -16,7 +16,7 @@ from perceptron_gui.document.edits.exercise import has_own_rate
 from perceptron_gui.files.tables.formats.text import Text
 from perceptron_gui.homework.checker import CheckVerdict, Kind, check, read_answer
 from perceptron_gui.homework.checker.answer.cells import MAX_CHARACTERS
-from perceptron_gui.homework.checker.stated import omits_the_bias, stated_by, stated_in
+from perceptron_gui.homework.checker.exercise import omits_the_bias, stated_by, stated_in
 from perceptron_gui.runs.run import Run
 
 

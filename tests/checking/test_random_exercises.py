@@ -8,7 +8,7 @@ import pytest
 
 from perceptron_gui.homework.checker import check, read_answer
 from perceptron_gui.homework.checker.conventions import changed
-from perceptron_gui.homework.checker.stated import stated_in
+from perceptron_gui.homework.checker.exercise import stated_in
 from perceptron_gui.runs.run import Run
 from tests.checking.exercises import exercise, with_slip
 from tests.oracle import Oracle

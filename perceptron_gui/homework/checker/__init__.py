@@ -5,7 +5,7 @@ Start reading at `judging.check`. It trains the real rule for every claim that i
 1. `answer` turns the student's text into readings, which are the arrays that it may mean.
 2. `trials` trains a run, and `fits` compares it with a reading. If they agree, that is all.
 3. `search` tries other `conventions`, such as another tie, order or rate. It weighs how easily
-   each match could be chance, and whether it contradicts what the user has `stated`.
+   each match could be chance, and whether it contradicts the `exercise` as it was stated.
 4. `slips` looks for the one step at which the arithmetic went wrong.
 5. `final_weights` and `tables` choose between these accounts, and return a `CheckVerdict`.
 """

@@ -6,11 +6,10 @@ import numpy as np
 
 from perceptron_gui.explain.kinds import step_lines
 from perceptron_gui.explain.step_lines import Line
-from perceptron_gui.homework.checker import wording
 from perceptron_gui.homework.checker.answer.readings import Reading
-from perceptron_gui.homework.checker.conventions import STOPS, courses
+from perceptron_gui.homework.checker.conventions import STOPS, clause, courses, matching, vector
 from perceptron_gui.homework.checker.exercise import Exercise
-from perceptron_gui.homework.checker.search.matches import Match, likeliest_first
+from perceptron_gui.homework.checker.search.base import Match, likeliest_first
 from perceptron_gui.homework.checker.trials import Trial
 from perceptron_gui.homework.checker.verdict import Explanation
 from perceptron_gui.text.names import joined
@@ -48,7 +47,7 @@ def _explanation(exercise: Exercise, match: Match, lead: str) -> Explanation:
         named["epochs"] = lasting["epochs"] = changes["epochs"] = trial.settings.epochs
     condition = exercise.condition(named, match.fit.reading) or "the settings are as they are now"
     alike = courses(trial.run) if changes.keys() - STOPS else []
-    ending = _reminder(exercise.usual, match.overridden) or wording.matching(alike)
+    ending = _reminder(exercise.usual, match.overridden) or matching(alike)
     sentence = f"{lead} if {condition}. {ending}".strip()
     return Explanation(sentence, changes, alike, match.fit.reached, lasting)
 
@@ -56,7 +55,7 @@ def _explanation(exercise: Exercise, match: Match, lead: str) -> Explanation:
 def _reminder(usual: Trial, names: list[str]) -> str:
     """Remind the user of the stated settings that an explanation contradicts."""
     values = asdict(usual.settings) | {"positive": usual.run.data.classes[1]}
-    facts = joined([wording.clause(name, values[name]) for name in names])
+    facts = joined([clause(name, values[name]) for name in names])
     return f"But as given, {facts}." if names else ""
 
 
@@ -64,9 +63,9 @@ def weights_as_typed(trial: Trial, step: int, reading: Reading) -> str:
     """Write the weights after a step in the order and units in which the student wrote theirs."""
     rows = trial.in_units_of(reading, trial.go(step)[1]).reshape(trial.shape.neurons, -1)
     if reading.lacks_bias and not trial.settings.bias:
-        return wording.vector(rows[:, 1:].ravel().tolist())
+        return vector(rows[:, 1:].ravel().tolist())
     rows = np.roll(rows, -int(reading.bias_last), axis=1)
-    return wording.vector(rows.ravel().tolist()) + ", bias last" * reading.bias_last
+    return vector(rows.ravel().tolist()) + ", bias last" * reading.bias_last
 
 
 def arithmetic(trial: Trial, number: int) -> list[Line]:

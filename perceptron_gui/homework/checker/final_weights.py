@@ -4,17 +4,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from perceptron_gui.base.errors import InputError
+from perceptron_gui.homework.checker.conventions import condition
 from perceptron_gui.homework.checker.exercise import Exercise
 from perceptron_gui.homework.checker.explanations import arithmetic, explanations, weights_as_typed
 from perceptron_gui.homework.checker.fits import ends_at
 from perceptron_gui.homework.checker.search import chance
+from perceptron_gui.homework.checker.search.base import Match, likeliest_first
 from perceptron_gui.homework.checker.search.for_weights import WeightsSearch
-from perceptron_gui.homework.checker.search.matches import Match, likeliest_first
 from perceptron_gui.homework.checker.slips import WrongStep, wrong_steps_to
-from perceptron_gui.homework.checker.stated import states_the_stop
 from perceptron_gui.homework.checker.trials import OutOfEffort
 from perceptron_gui.homework.checker.verdict import CheckVerdict, Kind, Slip
-from perceptron_gui.homework.checker.wording import condition
 from perceptron_gui.runs.timeline import END
 from perceptron_gui.text.numbers import counted
 
@@ -27,7 +26,7 @@ def judge(exercise: Exercise) -> CheckVerdict:
     plain = [reading for reading in exercise.readings if not reading.assumes_bias_last]
     with suppress(InputError):  # A run that diverges has no weights to agree with.
         if any(ends_at(given, reading) for reading in plain) and (
-            states_the_stop(given, exercise.stated) or not given.wrong_count()
+            exercise.states_the_stop(given) or not given.wrong_count()
         ):
             return CheckVerdict(
                 kind=Kind.AGREES, headline="These agree.", notes=_not_stated(exercise)

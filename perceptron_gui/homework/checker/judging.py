@@ -3,15 +3,15 @@
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from perceptron_gui.base.errors import InputError, Progress, unwatched
 from perceptron_gui.homework.checker import final_weights, tables
 from perceptron_gui.homework.checker.answer.readings import Answer, Reading
+from perceptron_gui.homework.checker.conventions import vector
 from perceptron_gui.homework.checker.exercise import Exercise
-from perceptron_gui.homework.checker.stated import assumptions
 from perceptron_gui.homework.checker.trials import Effort, Trial
 from perceptron_gui.homework.checker.verdict import CheckVerdict, Kind
-from perceptron_gui.homework.checker.wording import vector
 from perceptron_gui.runs.run import Run
 
 _MOST_STARTS = 2
@@ -32,11 +32,7 @@ def check(
     """
     is_table = answer.readings[0].is_table
     given = Trial(run, Effort(progress), kept=not is_table)
-
-    def exercise_for(readings: list[Reading], **start: tuple[float, ...]) -> Exercise:
-        assumed = assumptions(run, {*stated, *fixed}, readings) | start
-        return Exercise(given, readings, stated, fixed, assumed)
-
+    exercise_for = partial(Exercise, given, stated, fixed)
     if not is_table:
         return final_weights.judge(exercise_for(answer.readings))
     readings = _past_the_start(answer, given)
@@ -47,7 +43,7 @@ def check(
     if "init" not in stated and run.settings.has("init", len(run.data.classes)):
         for reading in [each for each in answer.readings if len(each) > 1][:_MOST_STARTS]:
             with suppress(InputError):
-                exercise = exercise_for([reading.after(1)], init=tuple(reading.values[0].tolist()))
+                exercise = exercise_for([reading[1:]], init=tuple(reading.values[0].tolist()))
                 found.append(tables.judge_from_first_row(exercise, answer.has_row_zero))
     if best := max(filter(None, found), key=_merit, default=None):
         return replace(best, first_difference=best.first_difference or 1)
@@ -74,7 +70,7 @@ def _merit(verdict: CheckVerdict) -> tuple[bool, bool, int]:
 def _past_the_start(answer: Answer, given: Trial) -> list[Reading]:
     """Add readings without a first row that has the starting weights, as it may be row 0."""
     begun = [
-        reading.after(1)
+        reading[1:]
         for reading in answer.readings
         if len(reading) > 1 and reading.matches(0, given.start_in(reading))
     ]

@@ -58,7 +58,7 @@ def wrong_step_in(trial: Trial, fit: Fit) -> WrongStep:
 
 def explains_the_rest(wrong: WrongStep, trial: Trial, fit: Fit) -> bool:
     """Tell whether the rest of the table follows from the wrong step, with no further slip."""
-    rest = fit.reading.after(fit.rows + 1)
+    rest = fit.reading[fit.rows + 1 :]
     if not len(rest) or fit.pace == "epoch" or not trial.shape.per_input:
         return False
     onward = trial.resumed(wrong.number, wrong.weights)
@@ -80,16 +80,12 @@ def _wrong_steps(trial: Trial, number: int) -> Iterator[WrongStep]:
     """Yield what each of the usual slips would make of a recorded step."""
     step = trial.recorded_step(number)
     if step is not None and trial.shape.per_input:
+        is_plain = not trial.rule.moves_when_right or (step.mistakes and step.updated)
+        sentences = _CAUSES if is_plain else _CAUSES | _CAUSES_WITHOUT_A_MISTAKE
         for cause, change in _wrong_changes(trial, step):
             if not np.array_equal(change, step.change):
                 weights = trial.timeline.space.to_data_units(step.before + change)
-                yield WrongStep(step.number, cause, weights.ravel(), _in_words(cause, trial, step))
-
-
-def _in_words(cause: str, trial: Trial, step: Step) -> str:
-    if trial.rule.moves_when_right and not (step.mistakes and step.updated):
-        return (_CAUSES | _CAUSES_WITHOUT_A_MISTAKE)[cause]
-    return _CAUSES[cause]
+                yield WrongStep(step.number, cause, weights.ravel(), sentences[cause])
 
 
 def _wrong_changes(trial: Trial, step: Step) -> Iterator[tuple[str, Floats]]:

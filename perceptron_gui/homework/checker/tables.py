@@ -2,25 +2,44 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
+from perceptron_gui.base.errors import InputError
 from perceptron_gui.explain.step_lines import Line
-from perceptron_gui.homework.checker.conventions import Changes, courses
+from perceptron_gui.homework.checker.conventions import Changes, courses, matching
 from perceptron_gui.homework.checker.exercise import Exercise
 from perceptron_gui.homework.checker.explanations import arithmetic, explanations, weights_as_typed
 from perceptron_gui.homework.checker.fits import Fit, best_fit
 from perceptron_gui.homework.checker.search import chance
+from perceptron_gui.homework.checker.search.base import Match, likeliest_first
 from perceptron_gui.homework.checker.search.for_table import TableSearch
-from perceptron_gui.homework.checker.search.matches import Match, likeliest_first
-from perceptron_gui.homework.checker.suspects import Suspect, suspects
+from perceptron_gui.homework.checker.slips import WrongStep, explains_the_rest, wrong_step_in
 from perceptron_gui.homework.checker.trials import Trial
 from perceptron_gui.homework.checker.verdict import CheckVerdict, Kind, Slip
-from perceptron_gui.homework.checker.wording import matching
 from perceptron_gui.runs.timeline import END
 from perceptron_gui.text.numbers import counted
 
 _UNCONFIRMED = "These are not confirmed."
 _NO_FIRST_ROW = "Check the points, and add the rule, rate and start that your exercise gives."
+_MOST_PARTIAL = 12
+
+
+class Suspect(NamedTuple):
+    """Conventions that give a table's first rows, and the step at which the student left them."""
+
+    match: Match
+    step: WrongStep
+    is_only: bool
+    """Whether the rest of the table follows from this one slip."""
+
+    @property
+    def accounts_for_all(self) -> bool:
+        """Whether every row but the one with the slip is explained."""
+        fit = self.match.fit
+        is_last = fit.rows + 1 == len(fit.reading) and bool(fit.rows or self.step.cause)
+        return (self.is_only or is_last) and not self.match.lists_rows
 
 
 def judge(exercise: Exercise) -> CheckVerdict:
@@ -72,7 +91,7 @@ def _agreement(given: Trial, fit: Fit) -> CheckVerdict:
 def _searched(exercise: Exercise) -> CheckVerdict:
     """Weigh the conventions that give every row against likelier ones with a single slip."""
     search = TableSearch(exercise)
-    ranked, matches = suspects(search), likeliest_first(search.whole)
+    ranked, matches = _suspects(search), likeliest_first(search.whole)
     rivals = [each for each in ranked if each.accounts_for_all]
     rival = min(rivals, key=lambda each: each.match.surprise, default=None)
     bar = rival.match.surprise + chance.SLIP if rival else float("inf")
@@ -183,3 +202,43 @@ def _room_for(step: int, trial: Trial, exercise: Exercise) -> Changes:
     needed = {"epochs": math.ceil(step / trial.timeline.epoch_steps), "stop_after": step}
     limits = {name: getattr(exercise.usual.settings, name) for name in needed}
     return {name: n for name, n in needed.items() if limits[name] is not None and limits[name] < n}
+
+
+def _suspects(search: TableSearch) -> list[Suspect]:
+    """List the accounts of a slip that contradict nothing stated, from the likeliest.
+
+    The best is a slip of a usual kind from which all the rest follows. Failing that, it is the
+    conventions that agree for the most rows.
+    """
+    usual = map(_suspect, search.usual_ways())
+    plausible = [each for each in usual if each.step.cause or not each.match.changes]
+    found = map(_suspect, sorted(search.partial, key=_rank)[:_MOST_PARTIAL])
+    return sorted([*plausible, *filter(_is_founded, found)], key=_merit)
+
+
+def _suspect(match: Match) -> Suspect:
+    step, is_only = wrong_step_in(match.trial, match.fit), False
+    with suppress(InputError):
+        is_only = explains_the_rest(step, match.trial, match.fit)
+    return Suspect(match, step, is_only)
+
+
+def _is_founded(suspect: Suspect) -> bool:
+    """Tell whether enough rows speak for the conventions. A row or two may match by chance."""
+    fit, trial = suspect.match.fit, suspect.match.trial
+    rows = len(fit.reading) if suspect.is_only else fit.rows + bool(suspect.step.cause)
+    start = trial.start_in(fit.reading)
+    return suspect.match.surprise <= chance.evidence(fit.reading[:rows], start, rows, None)
+
+
+def _rank(match: Match) -> tuple[int, bool, float]:
+    return match.fit.rows_left, match.lists_rows, match.surprise
+
+
+def _merit(suspect: Suspect) -> tuple[object, ...]:
+    left, listed, surprise = _rank(suspect.match)
+    is_usual = bool(suspect.step.cause) and not listed
+    if suspect.is_only and not listed:
+        return 0, surprise - 2 * is_usual, left
+    # An order made to measure gains a row or so by chance.
+    return 1, left + listed - is_usual, not suspect.is_only, listed, surprise

@@ -11,8 +11,7 @@ import numpy as np
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.errors import Progress
-from perceptron_gui.homework.checker.answer.readings import Reading
-from perceptron_gui.homework.checker.answer.shape import AnswerShape
+from perceptron_gui.homework.checker.answer.readings import AnswerShape, Reading
 from perceptron_gui.homework.checker.conventions import Changes, changed, update_size
 from perceptron_gui.learning.loop.schedules import BY_MISTAKE_ORDERS, SHUFFLES
 from perceptron_gui.learning.step import Step
@@ -87,7 +86,7 @@ class Trial:
 
     @cached_property
     def shape(self) -> AnswerShape:
-        return AnswerShape.of(self.run)
+        return AnswerShape(self.run)
 
     @property
     def update_size(self) -> float:

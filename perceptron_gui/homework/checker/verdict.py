@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from perceptron_gui.explain.step_lines import Line
-from perceptron_gui.homework.checker.conventions import Changes
-from perceptron_gui.homework.checker.wording import options_for
+from perceptron_gui.homework.checker.conventions import Changes, options_for
 
 
 class Kind(StrEnum):

@@ -7,7 +7,7 @@ import numpy as np
 
 from perceptron_gui.base.arrays import Mask
 from perceptron_gui.homework.checker.answer.cells import Cell, negated, plain_name
-from perceptron_gui.homework.checker.answer.shape import AnswerShape
+from perceptron_gui.homework.checker.answer.readings import AnswerShape
 from perceptron_gui.runs.run import Run
 from perceptron_gui.text.numbers import parse_number
 

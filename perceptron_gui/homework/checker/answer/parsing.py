@@ -8,17 +8,9 @@ import numpy as np
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.errors import InputError
+from perceptron_gui.homework.checker.answer import columns
 from perceptron_gui.homework.checker.answer.cells import Cell, rows_of
-from perceptron_gui.homework.checker.answer.columns import (
-    THRESHOLDS,
-    holds_weights,
-    is_minus_bias,
-    points_in,
-    weights_in,
-    with_repeats_filled,
-)
-from perceptron_gui.homework.checker.answer.readings import Answer, Reading
-from perceptron_gui.homework.checker.answer.shape import AnswerShape
+from perceptron_gui.homework.checker.answer.readings import Answer, AnswerShape, Reading
 from perceptron_gui.runs.run import Run
 from perceptron_gui.text.names import shortened
 from perceptron_gui.text.numbers import NUMBER, counted, parse_number
@@ -35,7 +27,7 @@ def read_answer(text: str, run: Run, is_table: bool | None = None) -> Answer:
 
     If `is_table` is None, several rows are a table, and the bias is where the course puts it.
     """
-    shape, rule = AnswerShape.of(run), run.settings.rule_for(len(run.data.classes))
+    shape, rule = AnswerShape(run), run.settings.rule_for(len(run.data.classes))
     bias_last = is_table is None and run.settings.symbols.bias_last
     rows, lines, named = _sets_of_weights(_rows_in(text, run, shape), run, shape, is_table)
     is_table = len(lines) > 1 if is_table is None else is_table
@@ -51,7 +43,7 @@ def read_answer(text: str, run: Run, is_table: bool | None = None) -> Answer:
     if is_table and {usual, usual - 1} <= {*shape.sizes} and not any(named) and _counts_up(lines):
         sizes = [usual, usual - 1]  # The first number may be a bias, or the number of the row.
     ends = [False] if all(named) or not shape.per_input else [bias_last, not bias_last]
-    points = points_in(rows, run)
+    points = columns.points_in(rows, run)
     readings = [
         replace(reading, is_table=is_table, points=points)
         for size in sizes[:: 1 if run.settings.bias else -1]
@@ -59,8 +51,8 @@ def read_answer(text: str, run: Run, is_table: bool | None = None) -> Answer:
         for reading in _readings([line[-size:] for line in lines], shape, ends)
     ]
     if shape.neurons == 1 and "threshold" in rule.options:
-        is_named = any(cell.name in THRESHOLDS for cell in rows[-1])
-        is_bias = not is_named or any(is_minus_bias(cell.name, run) for cell in rows[-1])
+        is_named = any(cell.name in columns.THRESHOLDS for cell in rows[-1])
+        is_bias = not is_named or any(columns.is_minus_bias(cell.name, run) for cell in rows[-1])
         readings += filter(None, [_as_threshold(each, is_named, is_bias) for each in readings])
     if run.settings.standardize and shape.per_input:
         readings += [replace(reading, scaled=True) for reading in readings]
@@ -73,10 +65,10 @@ def read_answer(text: str, run: Run, is_table: bool | None = None) -> Answer:
 
 def _rows_in(text: str, run: Run, shape: AnswerShape) -> list[list[Cell]]:
     """Split the text into rows of cells, and refuse it if a weight is not a number."""
-    if not (rows := with_repeats_filled(rows_of(text, run.data.features))):
+    if not (rows := columns.with_repeats_filled(rows_of(text, run.data.features))):
         raise InputError(f"There are no numbers to check. {shape.wanted}")
     for number, row in enumerate(rows, 1):
-        if odd := _stray_word([cell for cell in row if holds_weights(cell)]):
+        if odd := _stray_word([cell for cell in row if columns.holds_weights(cell)]):
             where = f" in line {number:,} of the numbers" * (len(rows) > 1)
             raise InputError(f'"{odd}"{where} is not a number. {shape.wanted}')
     return rows
@@ -89,7 +81,7 @@ def _sets_of_weights(
 
     Return each set's first row, each set's numbers, and whether each row named its bias.
     """
-    picked = [weights_in(row, run, shape) for row in rows]
+    picked = [columns.weights_in(row, run, shape) for row in rows]
     lines, named = [figures for figures, _ in picked], [is_named for _, is_named in picked]
     cells, neurons = [cell for row in rows for cell in row], shape.neurons
     is_one_set = not is_table and sum(map(len, lines)) in shape.sizes
@@ -97,7 +89,7 @@ def _sets_of_weights(
     if not is_table and (is_one_set or len(rows) == 1) and (odd := _stray_word(unnamed)):
         raise InputError(f'"{odd}" is not a number. {shape.wanted}')
     if is_one_set and len(lines) != neurons:
-        figures, is_named = weights_in(cells, run, shape)
+        figures, is_named = columns.weights_in(cells, run, shape)
         return rows[:1], [figures], [is_named]
     if is_one_set:
         return rows[:1], [[figure for line in lines for figure in line]], named

@@ -1,4 +1,4 @@
-"""A student's numbers, once they have been parsed."""
+"""The numbers that an answer should consist of, and a student's once they have been parsed."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -6,9 +6,25 @@ from functools import cached_property
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats, Indices, Mask
+from perceptron_gui.explain.kinds import explainer_for
+from perceptron_gui.runs.run import Run
 
 NOISE = 1e-9
 """Numbers that differ by this share of their size are equal on paper."""
+
+
+class AnswerShape:
+    """The shape of one set of weights. A network's weights, or a kernel's counts, are one row."""
+
+    def __init__(self, run: Run) -> None:
+        self.neurons, self.width, self.wanted = explainer_for(run.settings).wanted_answer(run)
+        self.per_input = run.settings.rule_for(len(run.data.classes)).is_linear
+        """Whether each row is a bias and a weight for each input."""
+        full = self.neurons * self.width
+        self.sizes = [full, full - self.neurons] if self.per_input else [full]
+        """How many numbers a set may have: with the biases, and then without them."""
+        self.hints = [] if self.per_input else [self.wanted]
+        """The sentences for a student whose numbers may be in an unexpected order."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -79,13 +95,7 @@ class Reading:
         digits = weights / self.last_digit
         return np.asarray(is_near & (np.abs(digits - digits.round()) > 1e-6).any(axis=1))
 
-    def after(self, rows: int) -> "Reading":
-        return self._part(slice(rows, None))
-
-    def first(self, rows: int) -> "Reading":
-        return self._part(slice(rows))
-
-    def _part(self, rows: slice) -> "Reading":
+    def __getitem__(self, rows: slice) -> "Reading":
         return replace(
             self,
             values=self.values[rows],

@@ -1,10 +1,10 @@
-"""The part of a search that is the same for a table and for final weights."""
+"""What a search finds, and the part of it that is the same for a table and for final weights."""
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import itemgetter
 
@@ -13,13 +13,11 @@ import numpy as np
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.homework.checker.answer.readings import NOISE
-from perceptron_gui.homework.checker.conventions import STOPS, Changes
+from perceptron_gui.homework.checker.conventions import STOPS, Changes, courses
 from perceptron_gui.homework.checker.exercise import Exercise
 from perceptron_gui.homework.checker.fits import Fit
 from perceptron_gui.homework.checker.search import chance, inference
 from perceptron_gui.homework.checker.search.candidates import candidates
-from perceptron_gui.homework.checker.search.matches import Match
-from perceptron_gui.homework.checker.stated import overridden, states_the_stop
 from perceptron_gui.homework.checker.trials import Moment, OutOfEffort, Trial
 from perceptron_gui.runs.timeline import END
 from perceptron_gui.text.numbers import counted
@@ -27,6 +25,50 @@ from perceptron_gui.text.numbers import counted
 _ALLOWED_EFFORT = 17_000
 _MOST_SURPRISE = 16.0
 _MANY_EPOCHS = 1000
+
+
+@dataclass(frozen=True, slots=True, eq=False, kw_only=True)
+class Match:
+    """Changes to the usual run, which were tried and gave some or all of the student's numbers."""
+
+    changes: Changes
+    fit: Fit
+    trial: Trial
+    surprise: float
+    """How unusual the changes are, in bits."""
+    overridden: list[str]
+    """The stated settings that the changes contradict."""
+    guessed_order: bool = False
+    """Whether the order was chosen to suit rows that do not say which point they are about."""
+    evidence: float = 0.0
+    """How hard it would be to match all the student's numbers by chance, in bits."""
+    wrong: int = 0
+    """How many points the last weights get wrong."""
+    is_unfinished: bool = False
+    """Whether the weights still make mistakes, and the user did not say to stop there."""
+
+    @property
+    def lists_rows(self) -> bool:
+        """Whether the order is a list of rows."""
+        return isinstance(self.changes.get("order"), tuple)
+
+    @property
+    def is_beyond_chance(self) -> bool:
+        return self.evidence >= self.surprise + chance.CONVINCING
+
+    @property
+    def is_convincing(self) -> bool:
+        """Whether the work may be approved. With no surprise, nothing was chosen to suit it."""
+        return not self.overridden and (self.is_beyond_chance or not self.surprise)
+
+    @property
+    def is_worth_naming(self) -> bool:
+        return self.surprise <= max(chance.USUAL, self.evidence)
+
+
+def likeliest_first(matches: Iterable[Match]) -> list[Match]:
+    """Sort by surprise. Of two matches that are as likely, a known course's comes first."""
+    return sorted(matches, key=lambda m: (m.surprise, len(m.changes), not courses(m.trial.run)))
 
 
 class Search(ABC):
@@ -83,8 +125,7 @@ class Search(ABC):
             )
 
     def _surprise(self, changes: Changes) -> float:
-        contradicted = overridden(self._settings, changes, self._stated)
-        return chance.surprise(changes) + chance.OVERRIDE * len(contradicted)
+        return chance.surprise(changes) + chance.OVERRIDE * len(self._exercise.overridden(changes))
 
     def _match(self, changes: Changes, fit: Fit, trial: Trial) -> Match:
         """Measure how surprising it is that these changes fit."""
@@ -102,7 +143,7 @@ class Search(ABC):
             surprise += chance.rate_surprise(changes["rate"], fit.is_exact)
         elif trial.rule.has_loss != self._usual.rule.has_loss and "rate" not in self._stated:
             surprise += chance.rate_surprise(1, True)
-        against = overridden(self._settings, counting, self._stated)
+        against = self._exercise.overridden(counting)
         return Match(changes=changes, fit=fit, trial=trial, surprise=surprise, overridden=against)
 
     def _keep(self, match: Match, extra_surprise: float = 0.0) -> None:
@@ -112,7 +153,7 @@ class Search(ABC):
         points = None if trial.rule.has_loss else len(trial.run.data)
         evidence = chance.evidence(reading, trial.start_in(reading), updates, points)
         if evidence or not match.surprise:  # Taking no step is no explanation.
-            is_stated = states_the_stop(trial, self._stated) and STOPS.isdisjoint(match.changes)
+            is_stated = self._exercise.states_the_stop(trial) and STOPS.isdisjoint(match.changes)
             is_unfinished = not is_stated and (wrong > 0 or self._goes_on(match))
             match = replace(match, evidence=evidence, wrong=wrong, is_unfinished=is_unfinished)
             self.whole.append(replace(match, surprise=match.surprise + extra_surprise))

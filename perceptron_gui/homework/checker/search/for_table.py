@@ -13,9 +13,7 @@ from perceptron_gui.homework.checker.conventions import Changes
 from perceptron_gui.homework.checker.exercise import Exercise
 from perceptron_gui.homework.checker.fits import Fit, best_fit
 from perceptron_gui.homework.checker.search import inference
-from perceptron_gui.homework.checker.search.base import Search
-from perceptron_gui.homework.checker.search.matches import Match
-from perceptron_gui.homework.checker.search.orders import implied_order
+from perceptron_gui.homework.checker.search.base import Match, Search
 from perceptron_gui.homework.checker.trials import Trial
 
 _ROWS_REFINING = 40
@@ -76,7 +74,7 @@ class TableSearch(Search):
             part = slice(neuron * shape.width, (neuron + 1) * shape.width)
             sizes = inference.scaling_rates(targets[:, [neuron]] * inputs, low[part], high[part])
             for size in dict.fromkeys(sizes):
-                picks, is_guess = implied_order(reading, trial, inputs, targets, size)
+                picks, is_guess = inference.implied_order(reading, trial, inputs, targets, size)
                 trial.effort.spend(3 * len(picks))
                 if len(picks) > 1:
                     rows = _shortest_cycle(trial.run.row_numbers[picks].tolist(), len(data))

@@ -15,7 +15,6 @@ from perceptron_gui.homework.checker.conventions import STOPS, Changes
 from perceptron_gui.homework.checker.fits import Fit, ends_at
 from perceptron_gui.homework.checker.search import chance, inference
 from perceptron_gui.homework.checker.search.base import Search
-from perceptron_gui.homework.checker.stated import states_the_stop
 from perceptron_gui.homework.checker.trials import Moment, Trial
 from perceptron_gui.runs.run import Run
 
@@ -119,7 +118,7 @@ class WeightsSearch(Search):
         if timeline.converged:
             return 0.0
         if STOPS.isdisjoint(changes):
-            is_own_end = states_the_stop(trial, self._stated) or "epochs" not in trial.rule.options
+            is_own_end = self._exercise.states_the_stop(trial) or "epochs" not in trial.rule.options
             return 0.0 if is_own_end else chance.stop_surprise(None, 1)
         in_epochs = "stop_after" not in changes and (timeline.epoch_steps > 1 or trial.rule.batch)
         return chance.stop_surprise(changes["epochs"] if in_epochs else None, timeline.updates)

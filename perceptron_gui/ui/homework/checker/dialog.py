@@ -15,7 +15,7 @@ from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.document.edits.exercise import use_points
 from perceptron_gui.files.tables.options import Pasted
 from perceptron_gui.files.tables.reading import read_dataset
-from perceptron_gui.homework.checker.wording import clause
+from perceptron_gui.homework.checker.conventions import clause
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.learning.rules import RULES
 from perceptron_gui.learning.settings import OPTIONS

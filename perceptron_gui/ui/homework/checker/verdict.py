@@ -22,7 +22,7 @@ from perceptron_gui.homework.checker import (
     read_answer,
 )
 from perceptron_gui.homework.checker.conventions import Changes
-from perceptron_gui.homework.checker.stated import stated_in, with_bias_of_zero
+from perceptron_gui.homework.checker.exercise import stated_in, with_bias_of_zero
 from perceptron_gui.learning.inputs import given_layers
 from perceptron_gui.runs.run import Run
 from perceptron_gui.session.job import Latest
