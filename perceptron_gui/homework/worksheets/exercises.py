@@ -10,13 +10,7 @@ import numpy as np
 from perceptron_gui.base.chance import Stream, uniform
 from perceptron_gui.base.errors import InputError, Progress, unwatched
 from perceptron_gui.data.dataset import Dataset
-from perceptron_gui.homework.worksheets.sheet import (
-    ROOMS,
-    Sheet,
-    require_paper_work,
-    room_for,
-    sheet_of,
-)
+from perceptron_gui.homework.worksheets.sheet import ROOMS, Sheet, require_paper_work, room_for
 from perceptron_gui.learning.options import whole_number
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.runs.run import Run
@@ -88,7 +82,7 @@ def make_sheets(request: SheetRequest, progress: Progress = unwatched) -> list[S
             places = frozenset(map(tuple, timeline.run.data.points.tolist()))
             if request.admits(timeline) and places not in seen:
                 seen.add(places)
-                sheets.append(sheet_of(timeline.run, number, room, request.reach))
+                sheets.append(Sheet(timeline.run, room, number, request.reach))
                 break
         else:
             raise InputError(

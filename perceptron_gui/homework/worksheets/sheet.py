@@ -1,7 +1,7 @@
 """What a worksheet and its key say."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from itertools import count
 
@@ -11,14 +11,11 @@ from perceptron_gui.base.errors import InputError
 from perceptron_gui.data.classes import require_two_classes
 from perceptron_gui.explain.equation import weights_text
 from perceptron_gui.explain.kinds import table_for
-from perceptron_gui.explain.statement import Statement
 from perceptron_gui.explain.step_table import Cell, Row, rows
 from perceptron_gui.learning.loop.schedules import SHUFFLES
 from perceptron_gui.learning.loop.shuffle import draw
-from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.runs.run import Run
-from perceptron_gui.runs.snapshot import Snapshot
 from perceptron_gui.runs.timeline import Timeline
 from perceptron_gui.text.numbers import counted
 
@@ -34,30 +31,44 @@ _DRAWN = (
 )
 
 
-@dataclass(frozen=True, slots=True, eq=False, kw_only=True)
 class Sheet:
     """One exercise on paper. The student gets the `blank` rows, and the key the `worked` ones."""
 
-    number: int | None
-    """The number of the variant, or None unless it is one of a set."""
-    task: str
-    statement: Statement
-    point_header: list[str]
-    points: list[list[Cell]]
-    header: list[str]
-    blank: list[Row]
-    worked: list[Row]
-    end: Snapshot
-    reach: int | None
-    """How far the grid goes from 0, or None for a grid that suits the points."""
-
-    @property
-    def run(self) -> Run:
-        return self.end.run
-
-    @property
-    def model(self) -> Model:
-        return self.end.kept
+    def __init__(self, run: Run, room: int, number: int | None, reach: int | None) -> None:
+        """Work the run. Only a sheet of a set has a `number`, and a `reach` for its grid."""
+        table, timeline = table_for(run), Timeline(run)
+        worked = list(rows(table, timeline, 0, room))
+        end, settings, data = timeline.snapshot(), timeline.settings, run.data
+        if end.divergence:
+            raise end.divergence.refusal()
+        if not worked:
+            raise InputError(
+                "The run stops at step 0, so there is nothing to work out. Let it go on."
+            )
+        # The table may end at the stated limits, since the student knows those too.
+        room = min(room, settings.epoch_limit * timeline.epoch_steps, settings.stop_after or room)
+        header, statement, symbols = table.header, table.statement, settings.symbols
+        given = _given_cells(run, settings, room)
+        gaps = [""] * (len(header) - len(given[0]))
+        blank = [worked[0], *(Row(step, [*own, *gaps], False) for step, own in enumerate(given, 1))]
+        if given[0]:
+            statement["Order"] = _SHUFFLED
+        elif settings.order == "random-mistake":
+            statement["Order"], header = _DRAWN, ["r", *header]
+            draws = ["", *(_draw(settings.seed, step, len(data)) for step in range(room))]
+            blank, worked = (
+                [row._replace(cells=[draws[row.number], *row.cells]) for row in each]
+                for each in (blank, worked)
+            )
+        if not table.names_classes:
+            statement["Classes"] = f"Each point’s truth {symbols.truth} is in the list below."
+        self.run, self.number, self.reach, self.end, self.model = run, number, reach, end, end.kept
+        self.task, self.statement = _task(settings, len(data.features)), statement
+        self.header, self.blank, self.worked = header, blank, worked
+        self.point_header = ["point", *map(symbols.feature, data.features), table.truth_name]
+        truths = map(table.truth, data.labels.tolist())
+        listed = zip(run.row_numbers.tolist(), data.points.tolist(), truths, strict=True)
+        self.points: list[list[Cell]] = [[row, *point, truth] for row, point, truth in listed]
 
     @property
     def answer(self) -> str:
@@ -107,48 +118,7 @@ def own_sheet(run: Run) -> Sheet:
             f"This run takes more than the {ROOMS[-1]} steps of a worksheet. "
             f"Use fewer points, or limit it to {counted(epochs, 'epoch')}."
         )
-    return sheet_of(run, None, room_for(timeline.step), None)
-
-
-def sheet_of(run: Run, number: int | None, room: int, reach: int | None) -> Sheet:
-    table, timeline = table_for(run), Timeline(run)
-    worked = list(rows(table, timeline, 0, room))
-    end, settings, data = timeline.snapshot(), timeline.settings, run.data
-    if end.divergence:
-        raise end.divergence.refusal()
-    if not worked:
-        raise InputError("The run stops at step 0, so there is nothing to work out. Let it go on.")
-    # The table may end at the stated limits, since the student knows those too.
-    room = min(room, settings.epoch_limit * timeline.epoch_steps, settings.stop_after or room)
-    header, statement = table.header, table.statement
-    given = _given_cells(run, settings, room)
-    gaps = [""] * (len(header) - len(given[0]))
-    blank = [worked[0], *(Row(step, [*own, *gaps], False) for step, own in enumerate(given, 1))]
-    if given[0]:
-        statement["Order"] = _SHUFFLED
-    elif settings.order == "random-mistake":
-        statement["Order"], header = _DRAWN, ["r", *header]
-        draws = ["", *(_draw(settings.seed, step, len(data)) for step in range(room))]
-        blank, worked = (
-            [row._replace(cells=[draws[row.number], *row.cells]) for row in each]
-            for each in (blank, worked)
-        )
-    truths = [table.truth(label) for label in data.labels.tolist()]
-    if not table.names_classes:
-        statement["Classes"] = f"Each point’s truth {settings.symbols.truth} is in the list below."
-    listed = zip(run.row_numbers.tolist(), data.points.tolist(), truths, strict=True)
-    return Sheet(
-        number=number,
-        task=_task(settings, len(data.features)),
-        statement=statement,
-        point_header=["point", *map(settings.symbols.feature, data.features), table.truth_name],
-        points=[[row, *point, truth] for row, point, truth in listed],
-        header=header,
-        blank=blank,
-        worked=worked,
-        end=end,
-        reach=reach,
-    )
+    return Sheet(run, room_for(timeline.step), None, None)
 
 
 def _task(settings: Settings, features: int) -> str:
