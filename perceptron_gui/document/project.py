@@ -102,10 +102,8 @@ class Project:
             )
             is_test = np.arange(len(shown)) >= own
         complete = shown.complete_rows()
-        train_rows, test_rows = (
-            np.flatnonzero(complete & ~is_test),
-            np.flatnonzero(complete & is_test),
-        )
+        train_rows = np.flatnonzero(complete & ~is_test)
+        test_rows = np.flatnonzero(complete & is_test)
         train = shown if len(train_rows) == len(shown) else shown.with_rows(train_rows)
         test = shown.with_rows(test_rows) if len(test_rows) else None
         return Split(shown, train, train_rows, test, test_rows)

@@ -9,16 +9,19 @@ from perceptron_gui.document.edits.classes import (
     rename_class,
 )
 from perceptron_gui.document.edits.edit import Change, Edit, Effect
-from perceptron_gui.document.edits.features import see_as_picture, show_axis, use_features
 from perceptron_gui.document.edits.model import load_model
 from perceptron_gui.document.edits.points import (
     add_points,
     delete_points,
+    hold_out,
     relabel,
+    see_as_picture,
     set_values,
     shift_points,
+    show_axis,
+    use_features,
+    use_test_file,
 )
-from perceptron_gui.document.edits.testing import hold_out, use_test_file
 from perceptron_gui.document.edits.training import (
     change_settings,
     choose_automatically,

@@ -11,8 +11,9 @@ import numpy as np
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.base.limits import MAX_CLASSES
 from perceptron_gui.data.classes import class_name, class_order, find_class, has_own_order
-from perceptron_gui.document.edits.edit import Edit, Effect
-from perceptron_gui.document.edits.fitting import (
+from perceptron_gui.document.edits.edit import (
+    Edit,
+    Effect,
     reshaped,
     starting_at,
     with_class_order,

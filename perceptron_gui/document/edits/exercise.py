@@ -5,8 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from perceptron_gui.data.dataset import Dataset
-from perceptron_gui.document.edits.edit import Edit, Effect
-from perceptron_gui.document.edits.fitting import with_class_order, without_misfits
+from perceptron_gui.document.edits.edit import Edit, Effect, with_class_order, without_misfits
 from perceptron_gui.document.edits.training import with_settings
 from perceptron_gui.document.project import Project, new_project
 from perceptron_gui.learning.automatic import CHOOSABLE, left_automatic

@@ -9,9 +9,8 @@ from perceptron_gui.base.arrays import Indices
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.base.limits import MAX_COUNTED_POINTS
 from perceptron_gui.data.terms import term_order
-from perceptron_gui.document.edits.edit import Edit
-from perceptron_gui.document.edits.features import use_features
-from perceptron_gui.document.edits.fitting import with_class_order
+from perceptron_gui.document.edits.edit import Edit, with_class_order
+from perceptron_gui.document.edits.points import use_features
 from perceptron_gui.document.edits.training import start_from, start_from_counts
 from perceptron_gui.document.project import Project
 from perceptron_gui.learning.inputs import InputSpace

@@ -1,4 +1,4 @@
-"""The edits that add, move, relabel and delete points."""
+"""The edits that change the points, and choose which features train and which rows test."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,10 +11,11 @@ from perceptron_gui.base.arrays import NO_ROWS, Floats, Indices, Mask
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.base.limits import MAX_CELLS, MAX_ROWS
 from perceptron_gui.data.dataset import Dataset, same_points
+from perceptron_gui.data.pixels import Shape
 from perceptron_gui.data.shifting import shifted_name, subtract
-from perceptron_gui.document.edits.edit import Edit, Effect
-from perceptron_gui.document.edits.fitting import reshaped, with_each_dataset
+from perceptron_gui.document.edits.edit import Edit, Effect, reshaped, with_each_dataset
 from perceptron_gui.document.project import Project
+from perceptron_gui.learning import evaluation
 from perceptron_gui.learning.settings import Settings
 
 
@@ -94,3 +95,65 @@ def _renumbered(settings: Settings, kept: Mask) -> Settings:
         rows = [numbers[row - 1] for row in settings.order if row <= len(kept) and kept[row - 1]]
         settings = replace(settings, order=tuple(rows) or "file")
     return settings
+
+
+def use_features(project: Project, used: Sequence[int]) -> Edit:
+    if not used:
+        raise InputError("A perceptron needs one feature at least.")
+    axes = list(dict.fromkeys([*(axis for axis in project.axes if axis in used), *used]))[:2]
+    changed = replace(project, used=tuple(sorted(used)), axes=tuple(axes))
+    return Edit(changed, Effect.KEEP_PLACE) if changed.used == project.used else reshaped(changed)
+
+
+def see_as_picture(project: Project, shape: Shape | None) -> Edit:
+    """Take the features as pixels, row after row, or with None as plain features again."""
+    changed = with_each_dataset(project, lambda data: replace(data, image=shape))
+    return Edit(changed, Effect.KEEP_PLACE)
+
+
+def show_axis(project: Project, axis: int, feature: int) -> Edit:
+    """Put a feature on an axis. If only the features on show train, that stays so."""
+    axes = list(project.axes)
+    if feature in axes:
+        axes[axes.index(feature)] = axes[axis]
+    axes[axis] = feature
+    edit = use_features(project, axes if len(project.used) <= 2 else [*{*project.used, feature}])
+    return replace(edit, project=replace(edit.project, axes=tuple(axes)))
+
+
+def hold_out(project: Project, share: float) -> Edit:
+    """Draw the test points anew; a share of 0 leaves none."""
+    held_out = None
+    if share:
+        complete = project.data.with_features(project.used).complete_rows()
+        held_out = np.zeros(len(project.data), np.bool_)
+        labels = project.data.labels[complete]
+        held_out[complete] = evaluation.held_out(labels, share, project.settings.seed)
+    # The weights on screen may have learnt from the points now held out, so they are not carried.
+    effect = Effect.RESTART if share or project.test_share else Effect.KEEP_PLACE
+    edit = Edit(replace(project, test_share=share, held_out=held_out, test_file=None), effect)
+    return edit if held_out is None else edit.then(_without_test_rows, held_out)
+
+
+def _without_test_rows(project: Project, held_out: Mask) -> Edit:
+    """Take the held-out rows out of the order and the starting counts."""
+    settings = project.settings
+
+    def is_tested(row: int) -> bool:
+        return row <= len(held_out) and bool(held_out[row - 1])
+
+    if isinstance(settings.order, tuple):
+        order = tuple(row for row in settings.order if not is_tested(row))
+        settings = replace(settings, order=order or "file")
+    if settings.alpha is not None:
+        alpha = tuple(0 if is_tested(row) else n for row, n in enumerate(settings.alpha, 1))
+        settings = replace(settings, alpha=alpha if any(alpha) else None)
+    listed = "order" if settings.order != project.settings.order else "starting counts"
+    note = f"Rows that are now held out have left your {listed}."
+    changed = settings != project.settings
+    return Edit(replace(project, settings=settings), Effect.KEEP_PLACE, note if changed else "")
+
+
+def use_test_file(project: Project, test: Dataset) -> Edit:
+    edit = hold_out(project, 0.0)
+    return replace(edit, project=replace(edit.project, test_file=test))

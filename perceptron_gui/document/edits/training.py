@@ -8,9 +8,15 @@ import numpy as np
 
 from perceptron_gui.base.arrays import Floats, Indices
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.document.edits.edit import Edit, Effect
-from perceptron_gui.document.edits.fitting import UNDO, reshaped, starting_at, without_misfits
-from perceptron_gui.document.edits.testing import hold_out
+from perceptron_gui.document.edits.edit import (
+    UNDO,
+    Edit,
+    Effect,
+    reshaped,
+    starting_at,
+    without_misfits,
+)
+from perceptron_gui.document.edits.points import hold_out
 from perceptron_gui.document.project import Project, automatic_after
 from perceptron_gui.learning.automatic import choices_in_words, in_force, left_automatic
 from perceptron_gui.learning.inputs import without_ignored_bias
@@ -59,11 +65,8 @@ def with_settings(project: Project, changes: Mapping[str, Any], automatic: froze
 
 
 def choose_course(project: Project, preset: str) -> Edit:
-    before, own, wanted = (
-        project.settings,
-        conventions(project.settings.notation),
-        conventions(preset),
-    )
+    before = project.settings
+    own, wanted = conventions(before.notation), conventions(preset)
     rule = before.rule_for(len(project.styles))
     if not (rule.by_sign and rule.is_linear):
         # A course's rule and rate are for its perceptron. Its symbols go with any rule.
