@@ -120,7 +120,7 @@ def weights_start(wording: Wording, terms: int) -> str:
     is_one_vector = settings.named_rule.is_linear and wording.has_one_neuron
     if settings.standardize or not is_one_vector or terms >= _MOST_LISTED:
         return GIVEN_START
-    given = symbols.arranged([0.0, *settings.init][-terms - 1 :], settings.bias)
+    given = wording.arranged([0.0, *settings.init][-terms - 1 :])
     return f"{symbols.weights} = {_vector(map(_number, given))}."
 
 
@@ -132,10 +132,8 @@ def input_notes(settings: Settings) -> list[str]:
 
 def linear_score(wording: Wording, inputs: Sequence[str]) -> str:
     settings, symbols, notes = wording.settings, wording.symbols, input_notes(wording.settings)
-    weights, point = (
-        _vector(symbols.arranged(names, settings.bias))
-        for names in (symbols.weight_names(len(inputs)), [_number(settings.bias_input), *inputs])
-    )
+    weights = _vector(wording.arranged(symbols.weight_names(len(inputs))))
+    point = _vector(wording.arranged([_number(settings.bias_input), *inputs]))
     formula = symbols.written("z = w·x − θ" if settings.threshold else "z = w·x")
     if settings.bias and settings.bias_input == 1:
         notes.append(f"{symbols.weight_names(0)[0]} is the bias.")

@@ -71,7 +71,7 @@ class Writer(Wording, ABC):
 
     def vector(self, values: Floats) -> str:
         """Write values that are led by the bias, in the book's order."""
-        return self.bracketed(self._arranged(values))
+        return self.bracketed(self.arranged(values.tolist()))
 
     def bracketed(self, values: list[float]) -> str:
         # A short vector moves to the next line whole.
@@ -79,7 +79,7 @@ class Writer(Wording, ABC):
         return f"({listed([*map(self.show, values[:MOST_TERMS])], len(values), between)})"
 
     def products(self, weights: Floats, inputs: Floats) -> str:
-        return self.sum_of_products(self._arranged(weights), self._arranged(inputs))
+        return self.sum_of_products(self.arranged(weights.tolist()), self.arranged(inputs.tolist()))
 
     def sum_of_products(self, left: list[float], right: list[float]) -> str:
         pairs = zip(left[:MOST_TERMS], right[:MOST_TERMS], strict=True)
@@ -117,6 +117,3 @@ class Writer(Wording, ABC):
         if visit.loss is None:
             return []
         return [Line("Loss", f"{self.show(visit.loss)} on this point")]
-
-    def _arranged(self, values: Floats) -> list[float]:
-        return self.symbols.arranged(values.tolist(), self.settings.bias)

@@ -11,7 +11,6 @@ from perceptron_gui.base.arrays import Floats
 from perceptron_gui.data.terms import term_names
 from perceptron_gui.explain.statement import Statement, linear_score, statement, weights_start
 from perceptron_gui.explain.wording import Wording
-from perceptron_gui.learning.notation import Item
 from perceptron_gui.learning.step import Step, Visit
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.timeline import Timeline
@@ -65,7 +64,7 @@ class StepTable(Wording):
             return ["epoch", "point", *self._inputs, *answers, *self._learnt_names()]
         bias = "" if self.settings.bias_input == 1 else f"·{self.symbols.inputs}₀"
         sums = [f"Σ {self._gain}{bias}", *(f"Σ {self._gain}·{name}" for name in self._inputs)]
-        sums = self._for_each_neuron(self._arranged(sums))
+        sums = self._for_each_neuron(self.arranged(sums))
         return ["epoch", "mistakes", *sums, *self._learnt_names()]
 
     @property
@@ -149,7 +148,7 @@ class StepTable(Wording):
         return [*scores, *outputs, truth, *errors]
 
     def _learnt_names(self) -> list[str]:
-        weights = self._arranged(self.symbols.weight_names(len(self._inputs)))
+        weights = self.arranged(self.symbols.weight_names(len(self._inputs)))
         changes = self._for_each_neuron([f"Δ{name}" for name in weights])
         if self.rule.compares_classes:
             loser = "rivals" if self.settings.rivals == "all" else self._guess
@@ -167,11 +166,8 @@ class StepTable(Wording):
             return names
         return [f"{name}({owner})" for owner in self.classes for name in names]
 
-    def _arranged(self, values: list[Item]) -> list[Item]:
-        return self.symbols.arranged(values, self.settings.bias)
-
     def _cells(self, *layers: Floats) -> list[Cell]:
-        return [value for row in chain(*layers) for value in self._arranged(numbers(row))]
+        return [value for row in chain(*layers) for value in self.arranged(numbers(row))]
 
 
 def rows(table: StepTable, timeline: Timeline, first: int, last: int) -> Iterator[Row]:

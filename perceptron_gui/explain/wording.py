@@ -1,5 +1,8 @@
 """A rule's update and answers as one course writes them."""
 
+from collections.abc import Sequence
+
+from perceptron_gui.learning.notation import Item
 from perceptron_gui.learning.settings import Settings
 
 
@@ -21,6 +24,10 @@ class Wording:
         named = symbols.is_standard and classes == ("0", "1")
         self.zero_one = rule.activation == "sigmoid" or (fits and (symbols.zero_one or named))
         """Whether outputs are written as 0 and 1. Courses then write η t x as η (t − y) x."""
+
+    def arranged(self, values: Sequence[Item]) -> list[Item]:
+        """Put values that are led by the bias in the book's order, without a bias that is off."""
+        return self.symbols.arranged(values, self.settings.bias)
 
     def level(self, output: int) -> int:
         """Convert an output of −1, 0 or +1 to the course's scale."""

@@ -31,6 +31,10 @@ from perceptron_gui.text.numbers import USABLE_DIGITS, counted, show
 _MOST_CLASSES = 4
 _MOST_COUNTS = 16
 _MOST_POINTS = 20
+_BY_HEART = (
+    "so the run converges given enough epochs. It may only learn the points by heart: points "
+    "that are held out for testing would show that"
+)
 
 
 class KernelWriter(Writer):
@@ -120,7 +124,9 @@ class KernelExplainer(Explainer):
     def verdict(self, setup: Setup) -> Verdict:
         settings = setup.settings
         if settings.kernel == "gaussian":
-            return Verdict(separable=True, sentence=_about_a_gaussian(setup))
+            opening = "A Gaussian kernel can separate any points that do not coincide"
+            ending = f"but {SKIPPED_ROWS}" if setup.skips_rows else _BY_HEART
+            return Verdict(separable=True, sentence=f"{opening}, {ending}.")
         # With a constant above 0, the kernel is a product of all the terms up to its degree.
         if settings.coef0 > 0 and settings.degree <= 2:
             same = setup.changed(
@@ -204,16 +210,6 @@ def _similarity(model: Model, point: Floats, style: Style) -> str:
         for name, value in zip(names, point.tolist(), strict=True)
     ]
     return style.forms["exp"].format(style.sum_of(-kernel.gamma / kernel.scale**2, squares, 0.0))
-
-
-def _about_a_gaussian(setup: Setup) -> str:
-    opening = "A Gaussian kernel can separate any points that do not coincide"
-    if setup.skips_rows:
-        return f"{opening}, but {SKIPPED_ROWS}."
-    return (
-        f"{opening}, so the run converges given enough epochs. It may only learn the points "
-        "by heart: points that are held out for testing would show that."
-    )
 
 
 def _about_a_polynomial(setup: Setup) -> str:

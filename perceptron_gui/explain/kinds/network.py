@@ -121,7 +121,7 @@ class NetworkTable(StepTable):
             f"{weight} of {unit}{self._units if inputs is self._inputs else ''}"
             for inputs, units in pairwise([self._inputs, *self._unit_names])
             for unit in units
-            for weight in self._arranged(self.symbols.weight_names(len(inputs)))
+            for weight in self.arranged(self.symbols.weight_names(len(inputs)))
         ]
 
     def _learnt(self, step: Step) -> list[Cell]:

@@ -115,15 +115,9 @@ class _ActiveSet:
     def _hold(self, number: int, vector: Floats, share: float) -> None:
         from scipy.linalg import qr_insert, solve_triangular
 
-        count = len(self._numbers) + 1
+        place, count = len(self._numbers), len(self._numbers) + 1
         self._q, self._r = qr_insert(
-            self._q,
-            self._r,
-            vector.copy(),
-            count - 1,
-            "col",
-            overwrite_qru=True,
-            check_finite=False,
+            self._q, self._r, vector.copy(), place, "col", overwrite_qru=True, check_finite=False
         )
         self._vectors = np.vstack([self._vectors, vector])
         self._numbers = np.append(self._numbers, number)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from perceptron_gui.explain.step_lines import listed
 from perceptron_gui.learning.notation import NOTATIONS
 from perceptron_gui.learning.options import Switch, Toggle
 from perceptron_gui.learning.presets import PRESETS, settings_for
@@ -97,11 +98,7 @@ def matching(courses: list[str]) -> str:
 
 
 def vector(numbers: Sequence[float]) -> str:
-    return f"({_first_few([*map(show, numbers)])})"
-
-
-def _first_few(items: list[str]) -> str:
-    return ", ".join(items[:_MOST_SHOWN] + ["…"] * (len(items) > _MOST_SHOWN))
+    return f"({listed([*map(show, numbers[:_MOST_SHOWN])], len(numbers))})"
 
 
 def options_for(changes: Changes) -> list[str]:
@@ -130,7 +127,8 @@ def clause(name: str, value: Any) -> str:
     if name == "notation":
         return f"the course is {NOTATIONS[value].title}"
     if name == "order":
-        return f"the points are taken in the order {_first_few([*map(str, value)])}"
+        rows = listed([*map(str, value[:_MOST_SHOWN])], len(value))
+        return f"the points are taken in the order {rows}"
     if name == "rule":
         return f"the rule is {RULES[value].title}"
     if name == "init" and not isinstance(value, str):
