@@ -17,8 +17,8 @@ from perceptron_gui.geometry.projection import Cloud, FeaturePlane, per_class
 from perceptron_gui.geometry.regions import convex_hull, monomials, partition
 from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.settings import Settings
-from perceptron_gui.plots.charts.envelope import Envelope
-from perceptron_gui.plots.charts.solutions import solutions
+from perceptron_gui.plots.charts.curves import Envelope
+from perceptron_gui.plots.charts.weight_space import solutions
 from perceptron_gui.plots.paint.strokes import polygon
 from perceptron_gui.plots.paint.viewport import Viewport
 

@@ -6,7 +6,7 @@ from perceptron_gui.data.generators import Generation
 from perceptron_gui.geometry.loss_surface import LossSurface
 from perceptron_gui.learning.rules import RULES
 from perceptron_gui.learning.settings import Settings
-from perceptron_gui.plots.charts.loss_scale import LossScale
+from perceptron_gui.plots.charts.curves import LossScale
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.sampling import descent_path
 from perceptron_gui.runs.timeline import Timeline

@@ -14,7 +14,7 @@ from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.plots.kinds import surface_of
 from perceptron_gui.plots.paint.viewport import Viewport
 from perceptron_gui.plots.plane.probe import score_lines
-from perceptron_gui.plots.plane.shading import shading_of
+from perceptron_gui.plots.plane.region_marks import shading_of
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.timeline import Timeline
 from tests.engine.cases import cloud

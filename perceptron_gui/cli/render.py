@@ -11,7 +11,7 @@ from perceptron_gui.cli.options import add_run_options
 from perceptron_gui.cli.work import Work, check_outputs, diverged, read_scenes
 from perceptron_gui.data.classes import require_two_classes
 from perceptron_gui.learning.divergence import Divergence
-from perceptron_gui.plots.headless import start_without_a_display
+from perceptron_gui.plots.application import start_without_a_display
 from perceptron_gui.plots.paint.theme import THEMES
 from perceptron_gui.runs.timeline import END
 from perceptron_gui.text.numbers import parse_number

@@ -83,7 +83,7 @@ def _sheets(options: Namespace, parser: Parser) -> list[Sheet]:
 
 
 def _pdf(sheets: list[Sheet], paper: str, key: bool) -> bytes:
-    from perceptron_gui.plots.headless import start_without_a_display
+    from perceptron_gui.plots.application import start_without_a_display
     from perceptron_gui.ui.exports.gui_task import finish
     from perceptron_gui.ui.homework.worksheets.pages import booklet
 

@@ -109,10 +109,7 @@ def within_height(segments: Floats) -> Floats:
 
 
 def _glancing(gap: float) -> float:
-    """Return the slant at which a border covers less than half the gap.
-
-    The cube is under 4 deep.
-    """
+    """Return the slant at which a border hides under half the gap, in a cube under 4 deep."""
     return min(max(gap / 8, 0.02), _GLANCING)
 
 

@@ -146,15 +146,12 @@ class _TabulatedLoss:
 
 
 @lru_cache(maxsize=4)
-def _tables(loss: Loss) -> tuple[_TabulatedLoss, _TabulatedLoss, _TabulatedLoss]:
+def _tables(loss: Loss) -> tuple[_TabulatedLoss, ...]:
     """Tabulate the loss, its slope and its bend, as a rule's function takes one number a call."""
     values = np.array([[loss(t, z) for z in _SCORES.tolist()] for t in (-1.0, 1.0)])
     slopes = np.gradient(values, _SCORES, axis=1)
-    return (
-        _TabulatedLoss(values),
-        _TabulatedLoss(slopes),
-        _TabulatedLoss(np.gradient(slopes, _SCORES, axis=1).clip(0)),
-    )
+    bends = np.gradient(slopes, _SCORES, axis=1).clip(0)
+    return tuple(map(_TabulatedLoss, (values, slopes, bends)))
 
 
 @lru_cache(maxsize=4)

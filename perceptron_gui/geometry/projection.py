@@ -9,7 +9,7 @@ from perceptron_gui.base.arrays import Floats, Indices, largest_sizes
 from perceptron_gui.base.ties import snapped
 from perceptron_gui.data.dataset import Dataset, sample_of
 from perceptron_gui.data.terms import Lift, term_columns, terms
-from perceptron_gui.geometry.spread import Spread
+from perceptron_gui.geometry.sample import Spread
 from perceptron_gui.geometry.wheel import Wheel, wheel_of, wheel_of_scores
 from perceptron_gui.learning.model import Model, decide
 from perceptron_gui.learning.notation import NOTATIONS, Notation

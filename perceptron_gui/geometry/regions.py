@@ -35,24 +35,55 @@ class Partition:
 
 
 def partition(scores: Floats, width: float, height: float) -> Partition:
-    """Find where each class scores highest in a rectangle at (0, 0).
-
-    If all tie, none has a region.
-    """
+    """Find where each class scores highest in a rectangle at (0, 0). If all tie, none does."""
     gaps = scores - scores[0]
     if not gaps.any():
         return Partition([[] for _ in scores], np.empty((0, 4)))
     gaps = gaps / np.abs(gaps).max()
     if gaps[:, 3:].any():
         return sampled_partition(on_grid(gaps, width, height), width, height)
-    return _with_borders(_convex_regions(gaps, width, height), width, height)
+    regions = []
+    for label, own in enumerate(gaps[:, :3]):
+        leads = own - gaps[:, :3]
+        # The first of two equal classes takes their region.
+        polygon = rectangle(width, height) if leads[:label].any(axis=1).all() else []
+        # The worst rival goes first, as among many classes it leaves most others nothing to cut.
+        slack = _NEGLIGIBLE_PIXELS * np.abs(leads[:, 1:]).sum(axis=1) + leads[:, 0]
+        while polygon:
+            least = (leads[:, 1:] @ np.array(polygon).T).min(axis=1) + slack
+            if not least[rival := least.argmin()] < 0:
+                break
+            polygon, slack[rival] = clip(polygon, *leads[rival].tolist()), np.inf
+        regions.append([np.array(polygon)] if len(polygon) > 2 else [])
+    return _with_borders(regions, width, height)
 
 
 def sampled_partition(values: Floats, width: float, height: float) -> Partition:
-    """Partition by scores of any shape, given at the `grid_nodes` by class, row and column."""
+    """Partition by scores of any shape, given at the `grid_nodes` by class, row and column.
+
+    The borders are traced between nodes a few pixels apart, to well within a pixel of the curve.
+    """
     if (values == values[0]).all():
         return Partition([[] for _ in values], np.empty((0, 4)))
-    return _with_borders(_curved_regions(values, width, height), width, height)
+    import contourpy
+
+    x, y = grid_nodes(width, height)
+    top, second = two_highest(values)
+    unclaimed = np.ones(top.shape, np.bool_)
+    regions: list[list[Floats]] = []
+    for own in values:
+        wins = unclaimed & (own == top)
+        unclaimed &= ~wins
+        if not wins.any():
+            regions.append([])
+            continue
+        if len(values) == 2 and regions:  # The second class has what the first leaves.
+            regions.append([np.array(rectangle(width, height)), *regions[0]])
+            continue
+        lead = np.where(wins, top - second + 1e-300, own - top)
+        contours = contourpy.contour_generator(x, y, lead, fill_type="OuterOffset")
+        regions.append(rings_between(contours, 0.0, np.inf))
+    return _with_borders(regions, width, height)
 
 
 def grid_nodes(width: float, height: float) -> tuple[Floats, Floats]:
@@ -76,14 +107,15 @@ def two_highest(values: Floats) -> tuple[Floats, Floats]:
 
 def _with_borders(regions: list[list[Floats]], width: float, height: float) -> Partition:
     rings = [ring for region in regions[:-1] for ring in region]
-    edges = np.concatenate(
-        [np.empty((0, 4)), *(np.hstack([ring, np.roll(ring, -1, axis=0)]) for ring in rings)]
-    )
-    starts, ends = edges[:, :2], edges[:, 2:]
-    on_frame = (np.maximum(starts, ends) < 1e-6) | (
-        np.minimum(starts, ends) > np.array([width, height]) - 1e-6
-    )
-    return Partition(regions, _once_each(edges[~on_frame.any(axis=1)], len(regions)))
+    outlines = [np.hstack([ring, np.roll(ring, -1, axis=0)]) for ring in rings]
+    edges = np.concatenate([np.empty((0, 4)), *outlines])
+    starts, ends, far = edges[:, :2], edges[:, 2:], np.array([width, height]) - 1e-6
+    on_frame = (np.maximum(starts, ends) < 1e-6) | (np.minimum(starts, ends) > far)
+    edges = edges[~on_frame.any(axis=1)]
+    if len(regions) != 2:  # Neighbours share an edge, and dashes drawn twice would fill in.
+        middles = ((edges[:, :2] + edges[:, 2:]) / 2).round(3)
+        edges = edges[np.sort(np.unique(middles, axis=0, return_index=True)[1])]
+    return Partition(regions, edges)
 
 
 def wedges(scores: Floats, width: float, height: float) -> Partition:
@@ -161,10 +193,8 @@ def cut(polygon: list[Corner], scores: list[float]) -> list[Corner]:
     kept = []
     for index, score in enumerate(scores):
         if (score < 0) != ((last := scores[index - 1]) < 0):
-            share, ends = (
-                last / (last - score),
-                zip(polygon[index - 1], polygon[index], strict=True),
-            )
+            share = last / (last - score)
+            ends = zip(polygon[index - 1], polygon[index], strict=True)
             kept.append(tuple([start + share * (end - start) for start, end in ends]))
         if score >= 0:
             kept.append(polygon[index])
@@ -225,54 +255,6 @@ def rings_between(contours: "ContourGenerator", low: float, high: float) -> list
     ]
 
 
-def _convex_regions(scores: Floats, width: float, height: float) -> list[list[Floats]]:
-    regions = []
-    for label, own in enumerate(scores[:, :3]):
-        leads = own - scores[:, :3]
-        # The first of two equal classes takes their region.
-        polygon = rectangle(width, height) if leads[:label].any(axis=1).all() else []
-        # The worst rival goes first, as among many classes it leaves most others nothing to cut.
-        slack = _NEGLIGIBLE_PIXELS * np.abs(leads[:, 1:]).sum(axis=1) + leads[:, 0]
-        while polygon:
-            least = (leads[:, 1:] @ np.array(polygon).T).min(axis=1) + slack
-            if not least[rival := least.argmin()] < 0:
-                break
-            polygon, slack[rival] = clip(polygon, *leads[rival].tolist()), np.inf
-        regions.append([np.array(polygon)] if len(polygon) > 2 else [])
-    return regions
-
-
-def _curved_regions(values: Floats, width: float, height: float) -> list[list[Floats]]:
-    """Trace the regions between nodes a few pixels apart, to well within a pixel of the curve."""
-    import contourpy
-
-    x, y = grid_nodes(width, height)
-    top, second = two_highest(values)
-    unclaimed = np.ones(top.shape, np.bool_)
-    regions: list[list[Floats]] = []
-    for own in values:
-        wins = unclaimed & (own == top)
-        unclaimed &= ~wins
-        if not wins.any():
-            regions.append([])
-            continue
-        if len(values) == 2 and regions:  # The second class has what the first leaves.
-            regions.append([np.array(rectangle(width, height)), *regions[0]])
-            continue
-        lead = np.where(wins, top - second + 1e-300, own - top)
-        contours = contourpy.contour_generator(x, y, lead, fill_type="OuterOffset")
-        regions.append(rings_between(contours, 0.0, np.inf))
-    return regions
-
-
 @lru_cache(maxsize=2)
 def _grid_monomials(width: float, height: float) -> Floats:
     return monomials(*np.meshgrid(*grid_nodes(width, height)))
-
-
-def _once_each(edges: Floats, classes: int) -> Floats:
-    """Keep one copy of each edge that neighbours share, since dashes drawn twice would fill in."""
-    if classes == 2:
-        return edges
-    middles = ((edges[:, :2] + edges[:, 2:]) / 2).round(3)
-    return edges[np.sort(np.unique(middles, axis=0, return_index=True)[1])]

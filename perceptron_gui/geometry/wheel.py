@@ -30,10 +30,7 @@ class Wheel:
 
 
 def sector_angle(place: Floats, classes: int) -> Floats:
-    """Return the angle of a class's sector.
-
-    Class 0 is at the top, and the rest follow clockwise.
-    """
+    """Return the angle of a class's sector. Class 0 is at the top, and the rest go clockwise."""
     return np.pi / 2 - 2 * np.pi * place / classes
 
 

@@ -1,19 +1,15 @@
 """What is drawn differently for each kind of model. No other file of the plots chooses."""
 
-from collections.abc import Callable
 from functools import partial
-
-from PySide6.QtCore import QRectF
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.geometry.grid_scores import grid_layers, kernel_grid
 from perceptron_gui.geometry.projection import Cloud, FeaturePlane
 from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.rules.rule import ModelKind
+from perceptron_gui.plots.charts.diagram import Diagram
 from perceptron_gui.plots.charts.network_diagram import NetworkDiagram
-from perceptron_gui.plots.charts.neuron_diagram import NeuronDiagram
-from perceptron_gui.plots.charts.neuron_flow import kernel_flow, linear_flow
-from perceptron_gui.plots.paint.theme import Theme
+from perceptron_gui.plots.charts.neuron_diagram import KernelDiagram, NeuronDiagram
 from perceptron_gui.plots.paint.viewport import Viewport
 from perceptron_gui.plots.plane.surface import Polynomials, Surface, sampled
 from perceptron_gui.session.frame import Frame
@@ -22,8 +18,8 @@ from perceptron_gui.session.frame import Frame
 class Drawing:
     """How a linear model is drawn. Kernels and networks change parts of this."""
 
-    diagram: Callable[[Frame, QRectF, Theme, bool], NeuronDiagram | NetworkDiagram]
-    diagram, diagram_title = staticmethod(partial(NeuronDiagram, linear_flow)), "Neuron"
+    diagram: type[Diagram] = NeuronDiagram
+    diagram_title = "Neuron"
     decision_view = staticmethod(Cloud.by_weights)
     tiles_title = "Weights"
     no_weight_space = ""
@@ -50,7 +46,7 @@ class Drawing:
 
 
 class _KernelDrawing(Drawing):
-    diagram = staticmethod(partial(NeuronDiagram, kernel_flow))
+    diagram = KernelDiagram
     decision_view = staticmethod(Cloud.by_scores)
     no_weight_space = "A kernel has no weights to draw: it learns a count for each point instead."
     sizes_points = True

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication, QDialog
 
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.files.atomic import abandon_writes
-from perceptron_gui.plots.garbage import collect_on_this_thread
+from perceptron_gui.plots.application import collect_on_this_thread
 from perceptron_gui.ui.dialogs.help import fault_dialog
 from perceptron_gui.ui.main_window import MainWindow
 

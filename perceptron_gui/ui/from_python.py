@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 from perceptron_gui.api.training import project_of
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.document.scene import Lecture
-from perceptron_gui.plots.garbage import collect_while_it_lives
+from perceptron_gui.plots.application import collect_while_it_lives
 from perceptron_gui.session.origin import Origin
 from perceptron_gui.ui import app
 from perceptron_gui.ui.main_window import MainWindow

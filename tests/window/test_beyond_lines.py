@@ -207,4 +207,4 @@ def test_a_kernel_is_written_in_the_courses_symbols(user, notation, weight, head
     table = user.panes.weights.grid.table
     assert table.heading.startswith(heading) and table.remark.startswith(weight)
     assert table.columns == (weight,)
-    assert user.panes.neuron.diagram.flow.remarks[0].endswith(f"weighted by {weight}")
+    assert user.panes.neuron.diagram.remarks[0].endswith(f"weighted by {weight}")

@@ -13,6 +13,7 @@ from perceptron_gui.document.project import new_project
 from perceptron_gui.document.scene import Lecture
 from perceptron_gui.files.project_file import save_project
 from perceptron_gui.learning.presets import settings_for
+from perceptron_gui.plots.plane.region_marks import shading_of
 from perceptron_gui.session.origin import Origin
 from tests.window.driver import in_widget, wait_until
 
@@ -150,7 +151,7 @@ def test_huge_weights_draw_without_nan(user, options):
     for factor in (1, 1e-140):
         user.plane.zoom(factor)
         assert not any("nan" in text for text in legend(user))
-        depths = user.plane.shading(user.plane.surface()).depths
+        depths = shading_of(user.frame.model, user.plane.surface().values).depths
         assert ((depths >= 0) & (depths <= 1)).all()
 
 

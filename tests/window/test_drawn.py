@@ -135,7 +135,7 @@ def test_the_vectors_add_the_point_to_the_old_weights(pocketed, moment):
 
 def test_the_neuron_has_the_weights_that_made_the_guess(pocketed, moment):
     pocketed.press("N")
-    flow, total = pocketed.panes.neuron.diagram.flow, moment.before @ INPUTS[moment.row]
+    flow, total = pocketed.panes.neuron.diagram, moment.before @ INPUTS[moment.row]
     assert flow.weights.tolist() == [moment.before.tolist()]
     assert flow.inputs.tolist() == INPUTS[moment.row].tolist()
     assert (flow.scored.scores.tolist(), flow.scored.guess, flow.mistake) == (
@@ -150,7 +150,7 @@ def test_with_three_classes_the_neuron_has_every_sum_and_the_vectors_are_the_tru
     user.press("N", "V", "Shift+Right", "Shift+Right", "Shift+Right", "Left")
     before = user.weights
     user.press("Right")
-    flow, row = user.panes.neuron.diagram.flow, user.plane.marks.current_row
+    flow, row = user.panes.neuron.diagram, user.plane.marks.current_row
     point, truth = user.data.points[row], user.data.labels[row]
     assert flow.scored.scores == pytest.approx(before @ [1, *point])
     assert (flow.rows, flow.scored.guess) == ((0, 1, 2), (before @ [1, *point]).argmax())

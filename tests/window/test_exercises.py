@@ -101,7 +101,7 @@ def test_zurada_has_a_neuron_a_class(user, table_file):
     user.press("N", "End")
     assert shown_weights(user) == [[5, 3, 5], [0, -1, 2], [-9, 1, 0]]
     assert "6 updates" in user.status
-    assert {line.label: line.weights.tolist() for line in user.plane.marks.neuron_lines} == {
+    assert {label: own.tolist() for label, own in user.plane.marks.neuron_lines.items()} == {
         0: [-5, 5, 3],
         1: [-2, 0, -1],
         2: [0, -9, 1],

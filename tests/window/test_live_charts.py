@@ -62,7 +62,7 @@ def test_the_neuron_tells_a_step_beat_by_beat(user):
         user.press("Right")
         words = {*words_in(user.panes.neuron)}
         told.append(words & {"z = 0", "y = +1", "mistake", "▼ to −0.2"})
-        assert user.panes.neuron.diagram.flow.inputs.tolist() == [1, 0, 0]
+        assert user.panes.neuron.diagram.inputs.tolist() == [1, 0, 0]
     assert [len(words) for words in told] == [0, 2, 3, 4]
     assert "mistake" in told[2] - told[1]
     user.press("Right", "Right", "Right")  # A right guess changes nothing.

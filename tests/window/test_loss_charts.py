@@ -82,7 +82,7 @@ def test_weight_space_has_equal_axes_and_the_whole_path_in_view(user, rule):
 
 def moment_of(user):
     space = user.panes.weight_space
-    return DescentMoment.of(space.survey.result, user.frame.model, user.frame.step, space.view)
+    return DescentMoment(space.survey.result, user.frame.model, user.frame.step, space.view)
 
 
 def test_each_batch_step_leaves_its_contour_at_a_right_angle_downhill(user):

@@ -60,7 +60,7 @@ def test_a_kernels_inputs_are_the_most_influential_rows_and_add_up(user):
     go_to(user, 299)
     before = user.frame.model
     user.press("Right")
-    flow, points = user.panes.neuron.diagram.flow, user.frame.run.data.points
+    flow, points = user.panes.neuron.diagram, user.frame.run.data.points
     point = points[user.frame.visit.point]
     alike = np.exp(-0.5 * np.square(before.kernel.points - point).sum(axis=1))
     strengths = sorted(np.abs(before.weights * alike).max(axis=0), reverse=True)
@@ -77,7 +77,7 @@ def test_a_kernels_inputs_are_the_most_influential_rows_and_add_up(user):
 
 def test_the_network_has_the_forward_pass_and_each_delta(xor):
     xor.press("N", "Right")
-    flow, h = xor.panes.neuron.diagram.flow, np.tanh(HIDDEN[:, 0])
+    flow, h = xor.panes.neuron.diagram, np.tanh(HIDDEN[:, 0])
     o = sigmoid(OUTPUT @ [1, *h])
     assert [unit.weights.tolist() for unit in flow.layers[0]] == HIDDEN.tolist()
     assert [unit.value for unit in chain(*flow.layers)] == pytest.approx([*h, o])
@@ -101,7 +101,7 @@ def test_a_race_leaves_out_the_steps_numbers_until_it_is_paused(xor):
 def test_a_units_map_is_its_output_over_the_planes_features(user):
     set_up(user, "iris", rule="network", hidden=3, init="random")
     user.press("N", "Ctrl+Right")
-    flow, model, project = user.panes.neuron.diagram.flow, user.frame.model, user.document.project
+    flow, model, project = user.panes.neuron.diagram, user.frame.model, user.document.project
     point = user.frame.run.data.points.mean(axis=0)
     point[list(project.shown_axes)] = flow.view.to_data(25.5, 4.5)
     h = through(model.layers[0], point)
@@ -114,10 +114,10 @@ def test_eight_units_fit_and_of_more_the_strongest_are_shown(user, table_file):
     user.open(table_file(GAPS))
     set_up(user, None, rule="network", hidden=8, init="random")
     user.press("N", "F5")
-    assert len(user.panes.neuron.diagram.flow.layers[0]) == 8
+    assert len(user.panes.neuron.diagram.layers[0]) == 8
     user.press("F5")
     set_up(user, None, hidden=32)
-    flow, sizes = user.panes.neuron.diagram.flow, np.abs(user.frame.model.weights).max(axis=0)
+    flow, sizes = user.panes.neuron.diagram, np.abs(user.frame.model.weights).max(axis=0)
     assert [unit.index for unit in flow.layers[0]] == sorted(sizes.argsort()[-8:])
     assert "the strongest 8 of 32 units · 3 of 5 classes" in " ".join(words_in(user.panes.neuron))
 

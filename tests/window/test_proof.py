@@ -5,7 +5,7 @@ import pytest
 
 from perceptron_gui.document.scene import Companion
 from perceptron_gui.explain import convergence
-from perceptron_gui.plots.charts import proof_chart
+from perceptron_gui.plots.charts import proof
 from tests.exports.samples import AND
 from tests.window.homework import colour_at, is_near, words_in
 from tests.window.showing import IRIS, TWO_IRISES, XOR, load
@@ -37,7 +37,7 @@ def test_each_bound_and_each_measure_is_drawn_in_the_colour_of_its_name(user, pa
     """For AND, R = √3 and γ = 1/√17."""
     load(user, AND, "O", "End", order="file", rate=1, update="label")
     chart, theme = pane.chart, pane.chart.theme
-    with patch.object(proof_chart, "draw_label") as labelled:
+    with patch.object(proof, "draw_label") as labelled:
         chart.grab()
     named = {call.args[2]: call.args[3] for call in labelled.call_args_list}
     assert [named[name] for name in ("R√k", "‖w‖")] == [theme.wrong] * 2

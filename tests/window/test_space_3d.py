@@ -30,7 +30,7 @@ def drawn(space):
 
 
 def in_data_units(scene, places):
-    return scene.box.low + (places + 1) / 2 * (scene.box.high - scene.box.low)
+    return scene.low + (places + 1) / 2 * (scene.high - scene.low)
 
 
 def drag(user, space, by):

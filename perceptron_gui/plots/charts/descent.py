@@ -5,17 +5,14 @@ step cross them downhill. With the best bias for each pair of weights the path c
 points far from the origin would seem to make a round bowl.
 """
 
-from dataclasses import dataclass
 from itertools import chain
-from typing import ClassVar, Self
 
 import numpy as np
 from PySide6.QtGui import QPainter
 
-from perceptron_gui.base.arrays import Floats, Indices
+from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.errors import Progress
 from perceptron_gui.geometry.loss_surface import Contour, LossSurface
-from perceptron_gui.learning.inputs import InputSpace
 from perceptron_gui.learning.model import Model, Outcome
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.plots.paint.markers import Marker, ring, stamp, stamp_one
@@ -33,34 +30,21 @@ _RUNAWAY_REACH = 4.0
 """A diverging path is followed this many times as far as the start is from the lowest point."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class Descent:
     """A whole run's path and loss surface, in the units that the rule trains in, bias first."""
 
-    space: InputSpace
-    surface: LossSurface
-    steps: Indices
-    path: Floats
-    diverges: bool
-    margin: ClassVar = 0.12
+    margin = 0.12
     """The room around the path, as a share of its extent."""
 
-    @classmethod
-    def of(cls, run: Run, progress: Progress) -> Self:
+    def __init__(self, run: Run, progress: Progress) -> None:
         timeline = Timeline(run)
-        space, settings = timeline.space, timeline.settings
-        loss, inputs = settings.arithmetic.loss, space.inputs(run.data.points)
-        surface = LossSurface(loss, inputs, run.data.labels, settings.threshold, progress)
-        steps, weights = descent_path(timeline, progress)
-        return cls(space, surface, steps, weights[:, 0], timeline.outcome is Outcome.DIVERGED)
-
-    @property
-    def axes(self) -> tuple[int, int]:
-        return (1, 2) if self.path.shape[1] == 3 else (1, 0)
-
-    @property
-    def is_slice(self) -> bool:
-        return self.path.shape[1] == 3 and self.space.settings.bias
+        self.space, settings = timeline.space, timeline.settings
+        loss, inputs = settings.arithmetic.loss, self.space.inputs(run.data.points)
+        self.surface = LossSurface(loss, inputs, run.data.labels, settings.threshold, progress)
+        self.steps, weights = descent_path(timeline, progress)
+        self.path, self.diverges = weights[:, 0], timeline.outcome is Outcome.DIVERGED
+        self.axes = (1, 2) if self.path.shape[1] == 3 else (1, 0)
+        self.is_slice = self.path.shape[1] == 3 and self.space.settings.bias
 
     def weights_of(self, model: Model) -> Floats:
         return np.asarray(self.space.from_data_units(model.learnt[0])[0])
@@ -72,7 +56,7 @@ class Descent:
         """Draw the descent up to the frame's step, and return its keys."""
         if frame.snapshot is None:
             return []
-        moment = DescentMoment.of(self, frame.model, frame.step, view)
+        moment = DescentMoment(self, frame.model, frame.step, view)
         moment.draw(painter, view, theme)
         return moment.keys(theme)
 
@@ -88,30 +72,17 @@ class Descent:
         return np.vstack([path, bottom + (bottom - path[0]) / 2])
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class DescentMoment:
     """What is drawn of a descent at one step."""
 
-    descent: Descent
-    step: int
-    weights: Floats
-    in_view: bool
-    held: Floats
-    """The weights that the contours' slice goes through."""
-
-    @classmethod
-    def of(cls, descent: Descent, model: Model, step: int, view: Viewport) -> Self:
-        weights, lowest = descent.weights_of(model), descent.surface.lowest
-        in_view = view.rect.contains(view.point(*descent.place_of(model)))
-        # A bias that has run away would take the bowl out of view with it.
-        held = weights if in_view or lowest is None else lowest
-        return cls(descent, step, weights, in_view, held)
-
-    @property
-    def trail(self) -> Floats:
-        descent = self.descent
-        passed = descent.path[descent.steps < self.step]
-        return np.vstack([passed, self.weights]) if self.step <= descent.steps[-1] else passed
+    def __init__(self, descent: Descent, model: Model, step: int, view: Viewport) -> None:
+        self.descent, self.step, self.weights = descent, step, descent.weights_of(model)
+        self.in_view = view.rect.contains(view.point(*descent.place_of(model)))
+        lowest = descent.surface.lowest
+        self.held = self.weights if self.in_view or lowest is None else lowest
+        """The weights of the contours' slice. A runaway bias would take the bowl out of view."""
+        passed = descent.path[descent.steps < step]
+        self.trail = np.vstack([passed, self.weights]) if step <= descent.steps[-1] else passed
 
     def contours(self, view: Viewport) -> list[Contour]:
         return self.descent.surface.contours(self.held, self.descent.axes, view.bounds)
@@ -145,9 +116,8 @@ class DescentMoment:
         fine = pen(theme.accent, hairline(painter), opacity=0.55)
         for line in chain(*(contour.lines for contour in contours)):
             draw_polyline(painter, view.pixels(*line.T), fine)
-        trail = self.trail
         with np.errstate(over="ignore"):
-            pixels = np.column_stack(view.to_pixels(trail[:, across], trail[:, up]))
+            pixels = np.column_stack(view.to_pixels(self.trail[:, across], self.trail[:, up]))
         # A runaway's ever longer strokes would only black out its first few.
         far = np.flatnonzero(np.abs(pixels).max(axis=1) > 4 * (view.width + view.height))
         pixels = pixels[: far[0] + 1 if len(far) else None]

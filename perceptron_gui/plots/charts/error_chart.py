@@ -1,8 +1,8 @@
 """Errors per epoch, and the loss of a rule that has one."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
@@ -12,13 +12,13 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.arrays import Counts, Floats
 from perceptron_gui.learning.loop.state import History
-from perceptron_gui.plots.charts.envelope import Envelope
-from perceptron_gui.plots.charts.loss_scale import LossScale
+from perceptron_gui.plots.charts.curves import Envelope, LossScale
 from perceptron_gui.plots.charts.panes import FittingChart
 from perceptron_gui.plots.paint.markers import Marker, ring, stamp, stamp_one
 from perceptron_gui.plots.paint.strokes import (
     Key,
     draw_label,
+    draw_line,
     draw_path,
     draw_polyline,
     draw_sentence,
@@ -102,17 +102,24 @@ class ErrorChart(FittingChart):
             wanted.append((pin.label, colour, pin.end.run, "wrong", pin.end.history))
         earlier, self._envelopes, self.curves = self._envelopes, {}, []
         self.y_axis.suffix = "" if frame.run.test is None else "%"
-        for pin_index, (name, colour, run, column, table) in enumerate(wanted, -own):
+
+        def followed(run: Run, column: str, table: History) -> tuple[Any, Envelope]:
             envelope = self._envelopes[run, column] = earlier.get((run, column)) or Envelope()
-            envelope.follow(counts := getattr(table, column))
+            envelope.follow(values := getattr(table, column))
+            return values, envelope
+
+        for pin_index, (name, colour, run, column, table) in enumerate(wanted, -own):
             halo = 0 if pin_index < 0 else 6 + 3 * pin_index
             unit = 100 / len(run.test) if run.test and column == "test_wrong" else self._unit
-            self.curves.append(Curve(name, colour, counts, envelope, unit, halo))
+            self.curves.append(Curve(name, colour, *followed(run, column, table), unit, halo))
         self.loss_curves = []
-        for run, losses, stroke in self._wanted_losses(history):
-            envelope = self._envelopes[run, "losses"] = earlier.get((run, "losses")) or Envelope()
-            envelope.follow(losses)
-            self.loss_curves.append(LossCurve(stroke, losses, envelope))
+        if measure := _loss_measure(frame.run):
+            runs = [(frame.run, history, pen(theme.ink, 2))]
+            for pin, colour in zip(picture.pinned, theme.pins, strict=False):
+                if _loss_measure(pin.end.run) == measure:
+                    runs.append((pin.end.run, pin.end.history, _dashed(colour)))
+            for run, table, stroke in runs:
+                self.loss_curves.append(LossCurve(stroke, *followed(run, "losses", table)))
         # Most frames move the cursor by less than a pixel, and finish no epoch.
         drawn = frame.run, history.epochs, picture.pinned, frame.diverged, self._extent()
         if drawn != self._drawn:
@@ -146,16 +153,6 @@ class ErrorChart(FittingChart):
         epochs = np.append(records[:, 0], end).repeat(2)[1:-1] / snapshot.epoch_steps
         return np.column_stack([epochs, records[:, 1].repeat(2)])
 
-    def _wanted_losses(self, history: History) -> list[tuple[Run, Floats, QPen]]:
-        run = self._picture.frame.run
-        if (measure := _loss_measure(run)) is None:
-            return []
-        wanted = [(run, history.losses, pen(self.theme.ink, 2))]
-        for pin, colour in zip(self._picture.pinned, self.theme.pins, strict=False):
-            if _loss_measure(pin.end.run) == measure:
-                wanted.append((pin.end.run, pin.end.history.losses, _dashed(colour)))
-        return wanted
-
     @property
     def remark(self) -> str:
         """Why there is no curve, although the run is over."""
@@ -170,10 +167,7 @@ class ErrorChart(FittingChart):
         return None
 
     def _extent(self) -> tuple[float, float]:
-        """Return the epochs and height to show.
-
-        They grow by leaps, as a change redraws the axes.
-        """
+        """Return the epochs and height to show. They grow by leaps, as a change redraws axes."""
         snapshot = self._picture.frame.snapshot
         begun = math.ceil(snapshot.step / snapshot.epoch_steps) if snapshot else 0
         # The pocket starts with about every point wrong, which would flatten all that follows.
@@ -238,8 +232,8 @@ class ErrorChart(FittingChart):
 
     def draw(self, painter: QPainter, view: Viewport) -> None:
         if (x := self._cursor_pixel()) is not None:
-            painter.setPen(pen(self.theme.ink, 1.2, opacity=0.6))
-            painter.drawLine(QPointF(x, 0), QPointF(x, view.height))
+            stroke = pen(self.theme.ink, 1.2, opacity=0.6)
+            draw_line(painter, QPointF(x, 0), QPointF(x, view.height), stroke)
         for curve in sorted(self.curves, key=lambda curve: -curve.halo):
             if len(curve.counts):
                 _draw_curve(painter, view, curve)
@@ -247,7 +241,7 @@ class ErrorChart(FittingChart):
         draw_path(painter, stairs, pen(self.theme.good, 2.2))
         for loss in self.loss_curves:  # The current curve shows between the pinned ones' dashes.
             if len(loss.losses):
-                _draw_loss(painter, view, loss, self._loss_heights)
+                self._draw_loss(painter, view, loss)
         if self.remark:
             box = QRectF(view.width / 5, 0, view.width * 3 / 4, view.height)
             draw_sentence(painter, box, self.remark, self.theme.ink)
@@ -266,16 +260,25 @@ class ErrorChart(FittingChart):
         draw_label(painter, corner + QPointF(side, -3), text, theme.accent, theme)
         stamp_one(painter, Marker(0, 3.4, theme.paper, theme.accent, 1.8), corner)
 
-    def _loss_heights(self, losses: Floats) -> Floats:
-        """Convert losses to heights on the axis of the counts."""
-        return self.loss_scale.shares(losses) * self._highest
+    def _draw_loss(self, painter: QPainter, view: Viewport, curve: LossCurve) -> None:
+        epochs, sides = _thinned(curve.losses, curve.envelope, view)
+        paths = [view.pixels(epochs, self.loss_scale.shares(own) * self._highest) for own in sides]
+        colour = curve.stroke.color().name()
+        if len(paths) == 2:
+            fill_rings(painter, [np.vstack([paths[1], paths[0][::-1]])], colour, 0.45)
+        if len(epochs) == 1:
+            stamp(painter, Marker(0, 2.4, colour, colour, 1), paths[0])
+        elif curve.stroke.style() == Qt.PenStyle.SolidLine:
+            for path in paths:
+                draw_path(painter, path, curve.stroke)
+        else:  # Dashes run on only along one joined line.
+            draw_polyline(painter, paths[-1], curve.stroke)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if snapshot := self._picture.frame.snapshot:
             epoch, _ = self.view.to_data(self.to_canvas(event.position()).x(), 0)
-            self.step_chosen.emit(
-                min(max(round(epoch), 0), snapshot.history.epochs) * snapshot.epoch_steps
-            )
+            nearest = min(max(round(epoch), 0), snapshot.history.epochs)
+            self.step_chosen.emit(nearest * snapshot.epoch_steps)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if event.buttons():
@@ -283,49 +286,32 @@ class ErrorChart(FittingChart):
 
 
 def _draw_curve(painter: QPainter, view: Viewport, curve: Curve) -> None:
-    per_epoch, counts = 1 / view.per_pixel[0], curve.counts
-    if per_epoch >= _PIXELS_PER_PLAIN_EPOCH:
-        pixels = view.pixels(
-            np.arange(1.0, len(counts) + 1), counts.astype(np.float64) * curve.unit
-        )
-        width = 2 if per_epoch >= _PIXELS_PER_DOT else 1
-        draw_path(painter, pixels, curve.stroke(width))
-        if per_epoch >= _PIXELS_PER_DOT or len(counts) == 1:
+    epochs, sides = _thinned(curve.counts, curve.envelope, view)
+    paths = [view.pixels(epochs, side * curve.unit) for side in sides]
+    if len(paths) == 1:
+        has_dots = 1 / view.per_pixel[0] >= _PIXELS_PER_DOT
+        draw_path(painter, paths[0], curve.stroke(2 if has_dots else 1))
+        if has_dots or len(epochs) == 1:
             marker = Marker(0, 2.4, curve.colour, curve.colour, 1)
             if curve.halo:
                 marker = ring(curve.colour, 1.5 + curve.halo / 2, 1.2)
-            stamp(painter, marker, pixels)
+            stamp(painter, marker, paths[0])
         return
-    epochs, lows, highs = _thinned(curve.envelope, view)
-    floor, ceiling = (view.pixels(epochs, side * curve.unit) for side in (lows, highs))
-    fill_rings(painter, [np.vstack([ceiling, floor[::-1]])], curve.colour, 0.45)
-    for side in (floor, ceiling):
-        draw_polyline(painter, side, pen(curve.colour, hairline(painter)))
+    fill_rings(painter, [np.vstack([paths[1], paths[0][::-1]])], curve.colour, 0.45)
+    for path in paths:
+        draw_polyline(painter, path, pen(curve.colour, hairline(painter)))
     if curve.halo:
-        draw_path(painter, ceiling, curve.stroke(1))
+        draw_path(painter, paths[1], curve.stroke(1))
 
 
-def _draw_loss(
-    painter: QPainter, view: Viewport, curve: LossCurve, heights: Callable[[Floats], Floats]
-) -> None:
-    colour = curve.stroke.color().name()
+def _thinned(
+    values: Counts | Floats, envelope: Envelope, view: Viewport
+) -> tuple[Floats, list[Floats]]:
+    """Return epochs with their values or, if those would crowd, with their lows and highs."""
     if 1 / view.per_pixel[0] >= _PIXELS_PER_PLAIN_EPOCH:
-        sides = [view.pixels(np.arange(1.0, len(curve.losses) + 1), heights(curve.losses))]
-    else:
-        epochs, *extremes = _thinned(curve.envelope, view)
-        sides = [view.pixels(epochs, heights(side)) for side in extremes]
-        fill_rings(painter, [np.vstack([sides[1], sides[0][::-1]])], colour, 0.45)
-    if len(sides[0]) == 1:
-        stamp(painter, Marker(0, 2.4, colour, colour, 1), sides[0])
-    elif curve.stroke.style() == Qt.PenStyle.SolidLine:
-        for side in sides:
-            draw_path(painter, side, curve.stroke)
-    else:  # Dashes run on only along one joined line.
-        draw_polyline(painter, sides[-1], curve.stroke)
-
-
-def _thinned(envelope: Envelope, view: Viewport) -> tuple[Floats, Floats, Floats]:
-    return envelope.thinned(max(1, int(envelope.epochs / view.per_pixel[0] / 2)))
+        return np.arange(1.0, len(values) + 1), [values.astype(np.float64)]
+    epochs, *sides = envelope.thinned(max(1, int(envelope.epochs / view.per_pixel[0] / 2)))
+    return epochs, sides
 
 
 def _dashed(colour: str) -> QPen:

@@ -1,22 +1,28 @@
 """Hidden space: the hidden units move the points until the output's straight line fits."""
 
+from itertools import combinations
+
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.arrays import NO_ROWS, Floats
-from perceptron_gui.geometry.blend import blend
 from perceptron_gui.geometry.regions import partition
 from perceptron_gui.geometry.sample import sample_rows
 from perceptron_gui.learning.model import Model
-from perceptron_gui.plots.charts.crowding import label_boxes, side_by_side
 from perceptron_gui.plots.charts.hidden_view import HiddenView, hidden_view
 from perceptron_gui.plots.charts.panes import Captioned, shown_visit
-from perceptron_gui.plots.glide import has_time_to_glide, new_glide
+from perceptron_gui.plots.glide import Glide
 from perceptron_gui.plots.paint.chart import Chart
 from perceptron_gui.plots.paint.markers import Marker, class_marker, ring, stamp
-from perceptron_gui.plots.paint.strokes import draw_edges, draw_segments, fill_rings, text_size
+from perceptron_gui.plots.paint.strokes import (
+    draw_edges,
+    draw_segments,
+    draw_text,
+    fill_rings,
+    text_size,
+)
 from perceptron_gui.plots.paint.theme import pen
 from perceptron_gui.plots.paint.viewport import Viewport
 from perceptron_gui.session.frame import Frame
@@ -27,13 +33,12 @@ _MOST_POINTS = 2000
 _MOST_NAMED = 10
 _NO_NETWORK = "Only a network has a hidden space: the points as its output neuron sees them."
 _HOW_TO_GET_HERE = " To see it, set Rule to “Hidden layer”, best with 2 hidden units."
+_ROUNDS = 30
+_SIDES = (0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)
 
 
 class HiddenChart(Chart):
-    """The points in hidden space.
-
-    `wrong` and `current` index `rows`, which index the run's data.
-    """
+    """The points in hidden space. `wrong` and `current` index `rows`, which index the data."""
 
     def __init__(self) -> None:
         super().__init__(None, "Hidden space")
@@ -63,10 +68,7 @@ class HiddenChart(Chart):
         self.refresh()
 
     def marker_pixels(self, seen: HiddenView) -> Floats:
-        """Place the markers.
-
-        A few that overlap slide along the boundary, and so keep their side.
-        """
+        """Place the markers. A few that overlap slide along the boundary, keeping their side."""
         view = self.view
         pixels = view.pixels(seen.x, seen.y)
         if not self.names:
@@ -91,7 +93,7 @@ class HiddenChart(Chart):
         draw_edges(painter, parts.borders, pen(theme.ink, 2.2))
         pixels = self.marker_pixels(seen)
         if self.names:
-            self._draw_names(painter, view, pixels, parts.borders)
+            self._draw_names(painter, pixels, parts.borders)
             places = view.pixels(seen.x, seen.y)
             aside = np.hypot(*(pixels - places).T) > 1
             draw_segments(painter, np.hstack([places, pixels])[aside], pen(theme.muted, 1))
@@ -110,15 +112,12 @@ class HiddenChart(Chart):
         stamp(painter, ring(theme.wrong, around + 1.3, min(1.8, radius / 3)), pixels[self.wrong])
         stamp(painter, ring(theme.ink, around + 5, 2.4), pixels[self.current])
 
-    def _draw_names(
-        self, painter: QPainter, view: Viewport, pixels: Floats, borders: Floats
-    ) -> None:
+    def _draw_names(self, painter: QPainter, pixels: Floats, borders: Floats) -> None:
         sizes = [text_size(painter, name) for name in self.names]
         line = np.linspace(borders[:, :2], borders[:, 2:], 60).reshape(-1, 2)
-        painter.setPen(pen(self.theme.ink))
-        boxes = label_boxes(pixels, sizes, 17, view.rect, line)
+        boxes = label_boxes(pixels, sizes, 17, self.view.rect, line)
         for name, box in zip(self.names, boxes, strict=True):
-            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, name)
+            draw_text(painter, box, name, self.theme.ink)
 
 
 class HiddenSpace(Captioned):
@@ -127,10 +126,9 @@ class HiddenSpace(Captioned):
         super().__init__(parent, self.chart)
         self._playback = session.playback
         self._frame: Frame | None = None
-        self._glide_from: Model | None = None
         self._drawn: Model | None = None
-        self.glide = new_glide(self)
-        self.glide.valueChanged.connect(self._show_share)
+        self.glide = Glide(self, session.playback)
+        self.glide.valueChanged.connect(self._show_model)
         session.playback.frame_changed.connect(self._follow)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -138,31 +136,27 @@ class HiddenSpace(Captioned):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.glide.stop()
-        self._frame = self._drawn = self._glide_from = None
+        self._frame = self._drawn = None
 
     def _follow(self) -> None:
         if not self.isVisible():
             return
-        playback = self._playback
-        before, self._frame = self._frame, (frame := playback.frame)
+        before, self._frame = self._frame, (frame := self._playback.frame)
         self.glide.stop()
         self.chart.setVisible(bool(frame.model.hidden_layers) and not frame.problem)
         if self.chart.isHidden():
             self.caption.setText(frame.problem or _NO_NETWORK + _HOW_TO_GET_HERE * self.shows_hints)
             self._drawn = None
             return
-        slow = has_time_to_glide(playback)
         one_step = before and before.run is frame.run and abs(frame.step - before.step) == 1
-        self._glide_from = self._drawn if slow and one_step else None
-        self._show_share(0.0)
-        if self._glide_from:
-            self.glide.start()
+        if one_step and self._drawn:
+            self.glide.start_from(self._drawn)
+        self._show_model()
         self.caption.setText(_caption(frame, self.chart))
 
-    def _show_share(self, share: float) -> None:
+    def _show_model(self, *_: object) -> None:
         if (frame := self._frame) and not self.chart.isHidden():
-            start = self._glide_from
-            self._drawn = blend(start, frame.model, share) if start and share < 1 else frame.model
+            self._drawn = self.glide.towards(frame.model)
             self.chart.show_network(frame, self._drawn, self._playback.too_fast)
 
 
@@ -190,3 +184,53 @@ def _caption(frame: Frame, chart: HiddenChart) -> str:
     if count > _MOST_POINTS:
         text += f" A sample of {counted(count, 'point')}."
     return text
+
+
+def side_by_side(pixels: Floats, way: Floats, gap: float, room: QRectF) -> Floats:
+    """Slide markers that overlap apart, only along `way`, a unit vector. Lengths are pixels."""
+    along, across = pixels @ way, pixels @ np.array([-way[1], way[0]])
+    with np.errstate(all="ignore"):
+        walls = np.array([[room.left(), room.top()], [room.right(), room.bottom()]])
+        shifts = np.sort((walls[:, None] - pixels) / np.where(way == 0, 1e-12, way), axis=0)
+    lowest, highest = np.minimum(shifts[0].max(axis=1), 0), np.maximum(shifts[1].min(axis=1), 0)
+    moved = along.copy()
+    pairs = [
+        (first, second, (gap**2 - apart**2) ** 0.5)
+        for first, second in combinations(np.argsort(along.round(), kind="stable"), 2)
+        if (apart := abs(across[first] - across[second])) < gap
+    ]
+    for _ in range(_ROUNDS):
+        for first, second, needed in pairs:
+            if (overlap := needed - (moved[second] - moved[first])) > 0:
+                moved[first] -= overlap / 2
+                moved[second] += overlap / 2
+        moved = moved.clip(along + lowest, along + highest)
+    return pixels + np.outer(moved - along, way)
+
+
+def label_boxes(
+    pixels: Floats, sizes: list[QSizeF], reach: float, room: QRectF, line: Floats
+) -> list[QRectF]:
+    """Place each marker's label where it covers least of the others and of a `line` of dots."""
+    corner = QPointF(reach, reach) * 0.8
+    markers = [QPointF(*pixel) for pixel in pixels.tolist()]
+    taken = [QRectF(at - corner, at + corner) for at in markers]
+
+    def cost(box: QRectF) -> float:
+        across = (line[:, 0] > box.left()) & (line[:, 0] < box.right())
+        crossed = (across & (line[:, 1] > box.top()) & (line[:, 1] < box.bottom())).any()
+        hidden = _area(box) - _area(box & room) + sum(_area(box & other) for other in taken)
+        return round(hidden) + 40.0 * crossed
+
+    for at, size in zip(markers, sizes, strict=True):
+        boxes = [QRectF(QPointF(), size) for _ in _SIDES]
+        for box, (x, y) in zip(boxes, _SIDES, strict=True):
+            near = reach * (0.8 if x and y else 1.0)
+            across, down = near + size.width() / 2, near + size.height() / 2
+            box.moveCenter(at + QPointF(x * across, y * down))
+        taken.append(min(boxes, key=cost))
+    return taken[len(markers) :]
+
+
+def _area(box: QRectF) -> float:
+    return box.width() * box.height()

@@ -1,32 +1,30 @@
 """The diagram of a network, in which each unit is a small map of its output."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QImage, QPainter
+from PySide6.QtGui import QImage, QPainter
 
 from perceptron_gui.base.arrays import Floats
-from perceptron_gui.plots.charts.network_flow import Unit, network_flow, plane_places
+from perceptron_gui.data.dataset import sample_of
+from perceptron_gui.geometry.grid_scores import grid_layers
+from perceptron_gui.plots.charts.diagram import Diagram, spaced
 from perceptron_gui.plots.charts.panes import has_reached
-from perceptron_gui.plots.charts.wiring import (
-    above_remarks,
-    draw_input,
-    draw_remarks,
-    draw_verdict,
-    spaced,
-    weight_pen,
-)
 from perceptron_gui.plots.paint.markers import class_marker, ring, stamp
-from perceptron_gui.plots.paint.strokes import Key, draw_label, draw_legend
+from perceptron_gui.plots.paint.strokes import Key, draw_legend, draw_text
 from perceptron_gui.plots.paint.theme import Theme, pen, tint
-from perceptron_gui.session.frame import Beat, Frame
-from perceptron_gui.text.names import short_names, shortened
+from perceptron_gui.plots.paint.viewport import Viewport, span
+from perceptron_gui.plots.picture import feature_plane
+from perceptron_gui.session.frame import Beat
+from perceptron_gui.text.names import short_names, shortened, unit_names
 from perceptron_gui.text.numbers import show
 
-_MOST_UNITS = 12
+_MOST_INPUTS, _MOST_UNITS = 6, 12
+_NODES = 32
 _LEAST_ROW = 31
 _LARGEST_MAP = 96
 _LEAST_MAP_WITH_POINTS = 44
@@ -34,56 +32,107 @@ _MOST_POINTS = 8
 _MOST_LABELLED_EDGES = 4
 _NUMBERS_WIDTH = 84
 _KEYS_HEIGHT = 20
-_Align = Qt.AlignmentFlag
 
 
-class NetworkDiagram:
-    """The diagram of one frame, laid out within `box`."""
+@dataclass(frozen=True, slots=True, eq=False)
+class Unit:
+    index: int
+    name: str
+    weights: Floats
+    """The bias and the weights from before the step, so that the step's numbers add up."""
+    response: Floats
+    """The unit's present output over `NetworkDiagram.view`, with the top row first."""
+    value: float | None
+    delta: float | None
 
-    def __init__(self, frame: Frame, box: QRectF, theme: Theme, too_fast: bool) -> None:
-        self._frame, self._model, self._box, self._theme = frame, frame.model, box, theme
-        room = int(box.height() - 76) // _LEAST_ROW
-        self.flow = network_flow(frame, min(max(room, 2), _MOST_UNITS), too_fast)
 
-    def draw(self, painter: QPainter) -> None:
-        flow, theme, model = self.flow, self._theme, self._model
-        line = QFontMetricsF(painter.font()).lineSpacing()
-        draw_legend(painter, self._keys(), self._box.width(), theme)
-        draw_remarks(painter, self._box, caption := self._caption(), theme)
-        box = above_remarks(painter, self._box, caption)
+class NetworkDiagram(Diagram):
+    @np.errstate(all="ignore")
+    def _gather(self) -> None:
+        frame, model = self._frame, self._model
+        self.visit = visit = None if self._too_fast else self.visit
+        x, y = self._plane_places(sample_of(frame.run.data.points))
+        margin = 0.3 if len(x) <= 8 else 0.08
+        self.view = Viewport(*span(x, margin), *span(y, margin), _NODES, _NODES)
+        """The ranges of the plane's features around the points. Others are at their means."""
+        values = visit.inputs[1:].tolist() if visit else [None] * len(model.features)
+        features = [*dict.fromkeys([*frame.project.shown_axes, *range(len(values))])]
+        self._inputs = {feature: values[feature] for feature in sorted(features[:_MOST_INPUTS])}
+        room = min(max(int(self._box.height() - 76) // _LEAST_ROW, 2), _MOST_UNITS)
+        every, hidden = self._units(), []
+        for units, following in pairwise(every):
+            pull = np.abs([unit.weights[1:] for unit in following]).max(axis=0)
+            hidden.append([units[at] for at in sorted(np.argsort(-pull, kind="stable")[:room])])
+        self.layers = [*hidden, [every[-1][row] for row in self._shown_outputs()]]
+        counts = (
+            (len(self._inputs), len(values), "{} of {} inputs"),
+            (sum(map(len, hidden)), sum(map(len, every[:-1])), "the strongest {} of {} units"),
+            (len(self.layers[-1]), model.outputs, "{} of {} classes"),
+        )
+        self.remarks = [text.format(some, whole) for some, whole, text in counts if some < whole]
+        if visit and model.settings.standardize:
+            self.remarks.append("standardized")
+
+    def _plane_places(self, points: Floats) -> tuple[Floats, Floats]:
+        first, *second = self._frame.project.shown_axes
+        return points[:, first], points[:, second[0]] if second else np.zeros(len(points))
+
+    def _units(self) -> list[list[Unit]]:
+        """Return every layer's units, with as many of the visit's numbers as the beat shows."""
+        frame, model, step = self._frame, self._model, self._frame.shown_step
+        middles, (dx, dy) = np.arange(_NODES) + 0.5, self.view.per_pixel
+        x, y = self.view.left + middles * dx, self.view.top + middles * dy
+        *hidden, scores = grid_layers(model, feature_plane(frame.project), x, y)
+        names, layers = [*unit_names(model.hidden_layers), ["o"] * model.outputs], []
+        for depth, responses in enumerate((*hidden, model.outputs_of(scores.T).T)):
+            weights = model.layers[depth]
+            values = deltas = [None] * len(weights)
+            if step and self.visit:
+                weights, own = step.layers[depth].before, self.visit.layers[depth]
+                values = own.values.tolist() if has_reached(frame, Beat.SCORE) else values
+                deltas = own.gains.tolist() if step.updated and not frame.beat else deltas
+            maps = np.nan_to_num(responses)
+            units = zip(names[depth], weights, maps, values, deltas, strict=True)
+            layers.append([Unit(index, *parts) for index, parts in enumerate(units)])
+        return layers
+
+    def _draw(self) -> None:
+        model, line = self._model, self._metrics.lineSpacing()
+        draw_legend(self._painter, self._keys(), self._box.width(), self._theme)
+        self._draw_remarks(caption := self._caption())
+        box = self._room_above(caption)
         box.setTop(box.top() + _KEYS_HEIGHT)
         # Two units have room for their numbers over and under them; more have them beside.
-        *hidden, outputs = flow.layers
+        *hidden, outputs = self.layers
         roomy = max(map(len, hidden)) <= 2
-        named = max(len(model.features[feature]) for feature in flow.inputs) > 4
+        named = max(len(model.features[feature]) for feature in self._inputs) > 4
         left, right = 84 if named else 54, box.width() - 48
-        inputs = dict(zip(flow.inputs, spaced(left, box, len(flow.inputs), 130), strict=True))
+        inputs = dict(zip(self._inputs, spaced(left, box, len(self._inputs), 130), strict=True))
         senders = inputs
         placed: list[tuple[Unit, QRectF]] = []
         for depth, units in enumerate(hidden, start=1):
-            x = left + (right - left) * depth / len(flow.layers)
+            x = left + (right - left) * depth / len(self.layers)
             x -= 8 if roomy else 12 + _NUMBERS_WIDTH / 2
             squares = _squares(x, box, len(units), 3 * line + 14 if roomy else 3, roomy)
-            self._draw_edges(painter, senders, units, squares, roomy)
+            self._draw_edges(senders, units, squares, roomy)
             placed += zip(units, squares, strict=True)
+            aside = 0 if roomy else _NUMBERS_WIDTH
             senders = {
-                unit.index: QPointF(
-                    square.right() + _NUMBERS_WIDTH * (not roomy), square.center().y()
-                )
+                unit.index: QPointF(square.right() + aside, square.center().y())
                 for unit, square in placed[-len(units) :]
             }
         squares = _squares(right, box.adjusted(0, 0, 0, -line), len(outputs), 3 * line + 8, False)
-        self._draw_edges(painter, senders, outputs, squares, roomy and len(outputs) == 1)
+        self._draw_edges(senders, outputs, squares, roomy and len(outputs) == 1)
         for feature, at in inputs.items():
             name = model.settings.symbols.feature(model.features[feature])
-            draw_input(painter, at, name, flow.inputs[feature], theme)
+            self._draw_input(at, name, self._inputs[feature])
         for unit, square in placed:
-            self._draw_hidden(painter, unit, square, roomy)
+            self._draw_hidden(unit, square, roomy)
         for unit, square in zip(outputs, squares, strict=True):
-            self._draw_output(painter, unit, square, roomy)
+            self._draw_output(unit, square, roomy)
 
     def _keys(self) -> list[Key]:
-        theme, visit = self._theme, self.flow.visit
+        theme, visit = self._theme, self.visit
         keys = [Key("weight > 0", pen(theme.accent, 3)), Key("< 0", pen(theme.wrong, 3))]
         if visit:
             row = self._frame.run.row_numbers[visit.point]
@@ -92,23 +141,15 @@ class NetworkDiagram:
         return keys
 
     def _caption(self) -> str:
-        model = self._model
-        axes = " and ".join(
-            shortened(model.settings.symbols.feature(model.features[axis]), 12)
-            for axis in self._frame.project.shown_axes
-        )
-        maps = f"Each square maps a unit’s output over {axes}"
-        if self.flow.remarks:
-            return " · ".join([maps, *self.flow.remarks])
+        names = [self._model.features[axis] for axis in self._frame.project.shown_axes]
+        axes = [shortened(self._model.settings.symbols.feature(name), 12) for name in names]
+        maps = f"Each square maps a unit’s output over {' and '.join(axes)}"
+        if self.remarks:
+            return " · ".join([maps, *self.remarks])
         return f"{maps}.\nMore purple means a higher h."
 
     def _draw_edges(
-        self,
-        painter: QPainter,
-        starts: dict[int, QPointF],
-        units: list[Unit],
-        squares: list[QRectF],
-        labelled: bool,
+        self, starts: dict[int, QPointF], units: list[Unit], squares: list[QRectF], labelled: bool
     ) -> None:
         edges = [
             (start, QPointF(square.left(), square.center().y()), float(unit.weights[1 + source]))
@@ -117,34 +158,31 @@ class NetworkDiagram:
         ]
         largest, few = max(abs(edge[2]) for edge in edges), len(edges) <= _MOST_LABELLED_EDGES
         for start, end, weight in edges:
-            painter.setPen(weight_pen(weight, largest, self._theme, 0.85 if few else 0.55))
-            painter.drawLine(start, end)
+            self._draw_edge(start, end, weight / (largest or 1.0), 0.85 if few else 0.55)
         if labelled and few:
             along = 0.42 if len(units) == 1 else 0.66  # The edges to two units cross halfway.
             for start, end, weight in edges:
-                at = start + (end - start) * along
-                draw_label(painter, at, show(weight, 3), self._theme.ink, self._theme)
+                self._label(start + (end - start) * along, show(weight, 3))
 
-    def _draw_hidden(self, painter: QPainter, unit: Unit, square: QRectF, roomy: bool) -> None:
-        theme, activation = self._theme, self._model.settings.activation
+    def _draw_hidden(self, unit: Unit, square: QRectF, roomy: bool) -> None:
+        painter, theme, activation = self._painter, self._theme, self._model.settings.activation
         shares = (unit.response + 1) / 2 if activation == "tanh" else unit.response
         if activation == "relu":
             shares = shares / (shares.max() or 1.0)
         numbers = _numbers(unit)
         if roomy:
-            self._draw_around(painter, square, f"bias {show(unit.weights[0], 3)}", numbers)
+            self._draw_around(square, f"bias {show(unit.weights[0], 3)}", numbers)
         else:
             card = square.adjusted(0, 0, _NUMBERS_WIDTH, 0)
             painter.setPen(pen(theme.line))
             painter.setBrush(tint(theme.paper))
             painter.drawRect(card)
-            painter.setPen(pen(theme.ink))
             beside = card.adjusted(square.width() + 4, -9, 20, 9)
-            painter.drawText(beside, _Align.AlignVCenter, numbers)
-        self._draw_map(painter, square, _blend(shares, theme.paper, theme.pins[0], theme))
+            draw_text(painter, beside, numbers, theme.ink, Qt.AlignmentFlag.AlignVCenter)
+        self._draw_map(square, _blend(shares, theme.paper, theme.pins[0], theme))
 
-    def _draw_output(self, painter: QPainter, unit: Unit, square: QRectF, roomy: bool) -> None:
-        theme, visit, model = self._theme, self.flow.visit, self._model
+    def _draw_output(self, unit: Unit, square: QRectF, roomy: bool) -> None:
+        theme, visit, model = self._theme, self.visit, self._model
         colours = [theme.class_colour(style) for style in self._frame.project.styles]
         classes, numbers = short_names(model.classes, 10), _numbers(unit)
         if model.outputs > 1:
@@ -152,40 +190,39 @@ class NetworkDiagram:
         else:
             low, high = colours
             title = f"bias {show(unit.weights[0], 3)}" if roomy else "output"
-        self._draw_around(painter, square, title, numbers)
-        self._draw_map(painter, square, _blend(unit.response, low, high, theme))
+        self._draw_around(square, title, numbers)
+        self._draw_map(square, _blend(unit.response, low, high, theme))
         if visit and model.outputs == 1 and has_reached(self._frame, Beat.SCORE):
-            line = QFontMetricsF(painter.font()).lineSpacing()
+            line = self._metrics.lineSpacing()
             at = QPointF(square.center().x(), square.bottom() + 3 * line + 2)
-            draw_label(painter, at, f"class {shortened(classes[visit.guess], 7)}", theme.ink, theme)
+            self._label(at, f"class {shortened(classes[visit.guess], 7)}")
             if has_reached(self._frame, Beat.VERDICT):
-                draw_verdict(painter, at + QPointF(0, line + 2), visit.guess != visit.truth, theme)
+                self._draw_verdict(at + QPointF(0, line + 2), visit.guess != visit.truth)
 
-    def _draw_around(self, painter: QPainter, square: QRectF, over: str, under: str) -> None:
-        theme, x = self._theme, square.center().x()
-        line = QFontMetricsF(painter.font()).lineSpacing()
-        draw_label(painter, QPointF(x, square.top() - line / 2 - 2), over, theme.muted, theme)
+    def _draw_around(self, square: QRectF, over: str, under: str) -> None:
+        x, line = square.center().x(), self._metrics.lineSpacing()
+        self._label(QPointF(x, square.top() - line / 2 - 2), over, self._theme.muted)
         below = square.bottom() + line * len(under.splitlines()) / 2 + 3
-        draw_label(painter, QPointF(x, below), under, theme.ink, theme)
+        self._label(QPointF(x, below), under)
 
-    def _draw_map(self, painter: QPainter, square: QRectF, image: QImage) -> None:
-        frame, theme, data = self._frame, self._theme, self._frame.run.data
+    def _draw_map(self, square: QRectF, image: QImage) -> None:
+        painter, theme, data = self._painter, self._theme, self._frame.run.data
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(square, image)
         painter.setPen(pen(theme.muted))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(square)
-        view = replace(self.flow.view, width=square.width(), height=square.height())
+        view = replace(self.view, width=square.width(), height=square.height())
 
         def pixels(points: Floats) -> Floats:
-            inside = view.pixels(*plane_places(frame, points)).clip(0, square.width())
+            inside = view.pixels(*self._plane_places(points)).clip(0, square.width())
             return np.asarray(inside + np.array([square.left(), square.top()]))
 
         marked = len(data) <= _MOST_POINTS and square.width() >= _LEAST_MAP_WITH_POINTS
-        for label, style in enumerate(frame.project.styles if marked else ()):
+        for label, style in enumerate(self._frame.project.styles if marked else ()):
             marker = replace(class_marker(style, theme, 3.6), outline_width=1)
             stamp(painter, marker, pixels(data.points[data.labels == label]))
-        if visit := self.flow.visit:
+        if visit := self.visit:
             current = ring(theme.ink, 7 if marked else 3, 1.3)
             stamp(painter, current, pixels(data.points[[visit.point]]))
 

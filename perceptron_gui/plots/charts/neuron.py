@@ -3,8 +3,7 @@
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from perceptron_gui.plots.charts.network_diagram import NetworkDiagram
-from perceptron_gui.plots.charts.neuron_diagram import NeuronDiagram
+from perceptron_gui.plots.charts.diagram import Diagram
 from perceptron_gui.plots.charts.panes import PaintedPane
 from perceptron_gui.plots.kinds import drawing_for
 from perceptron_gui.session.session import Session
@@ -18,7 +17,7 @@ class Neuron(PaintedPane):
         session.playback.state_changed.connect(self._follow_pace)
 
     @property
-    def diagram(self) -> NeuronDiagram | NetworkDiagram:
+    def diagram(self) -> Diagram:
         frame = self._playback.frame
         return drawing_for(frame.model).diagram(frame, self.room, self.theme, self._too_fast)
 

@@ -22,7 +22,6 @@ def fitting_scale(pane: QWidget, magnification: float, least_height: int = _LEAS
 class FittingChart(Chart):
     """A chart that is magnified no further than leaves room for what it draws."""
 
-    shows_hints = True
     least_height = _LEAST_SIDE
     _wanted_scale = 1.0
 

@@ -96,9 +96,8 @@ class Pictures(PaintedPane):
         tiles, title = templates(frame, pixels, marked=not playback.too_fast)
         above = QRectF(room.left(), room.top() + line + 4, room.width(), split - 2 * _MARGIN - line)
         page = PicturesLayout([(title, QRectF(room.left(), room.top(), room.width(), line))])
-        page.templates = [
-            *zip(tiles, tile_boxes(len(tiles), pixels.shape, above, line), strict=True)
-        ]
+        boxes = tile_boxes(len(tiles), pixels.shape, above, line)
+        page.templates = [*zip(tiles, boxes, strict=True)]
         if frame.snapshot is None:
             return page
         data, wrong = frame.run.data, frame.snapshot.wrong_rows
@@ -119,9 +118,8 @@ class Pictures(PaintedPane):
         page.headings.append((heading, QRectF(room.left(), split, room.width(), line)))
         below = QRectF(room.left(), split + line + 2, room.width(), room.height() * _GALLERY_SHARE)
         boxes = _gallery_boxes(places, pixels, below, line)
-        for point, guess, box in zip(
-            shown, frame.model.guesses(data.points[shown]), boxes, strict=False
-        ):
+        guesses = frame.model.guesses(data.points[shown])
+        for point, guess, box in zip(shown, guesses, boxes, strict=False):
             caption = f"{names[data.labels[point]]}→{names[guess]}"
             if picked and not page.gallery and not has_reached(frame, Beat.SCORE):
                 caption = f"{names[data.labels[point]]}→?"

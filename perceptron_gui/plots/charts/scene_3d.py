@@ -1,17 +1,17 @@
 """What the 3-D companion shows of a frame, as plain data."""
 
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
-from perceptron_gui.base.arrays import Floats, Indices, Labels, Mask
+from perceptron_gui.base.arrays import Floats, Indices
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.geometry.cube import Border, borders_of, within_height
 from perceptron_gui.geometry.sample import sample_rows
 from perceptron_gui.learning.model import Model
 from perceptron_gui.plots.charts.panes import shown_visit
+from perceptron_gui.plots.paint.strokes import Key
 from perceptron_gui.plots.paint.viewport import span
 from perceptron_gui.session.frame import Frame
 
@@ -23,42 +23,61 @@ _MARGIN = 0.1
 _MESH_LINES, _PIECES_PER_CELL = 9, 3
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class AxisRanges:
-    """The ranges of the three axes, which become the cube from −1 to 1."""
-
-    names: tuple[str, ...]
-    low: Floats
-    high: Floats
-
-    def in_cube(self, places: Floats) -> Floats:
-        return np.asarray(2 * (places - self.low) / (self.high - self.low) - 1)
-
-    def scores_in_cube(self, scores: Floats) -> Floats:
-        middle, half = (self.high + self.low) / 2, (self.high - self.low) / 2
-        return np.column_stack([scores[:, 0] + scores[:, 1:] @ middle, scores[:, 1:] * half])
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
 class Scene3D:
-    """The points and borders in the cube. `places`, `labels` and `wrong` go with `rows`."""
+    """The points and borders of a frame that has no `scene_obstacle`, in a cube from −1 to 1.
 
-    box: AxisRanges
-    rows: Indices
-    places: Floats
-    labels: Labels
-    wrong: Mask
-    current: int | None
-    """The index in `places` of the current point."""
-    scores: Floats
-    """A row of coefficients for each class, or a single row of zeros if no border is drawn."""
-    mesh: Floats
-    """The segments of a grid on the surface that the points are lifted onto."""
-    notes: tuple[str, ...]
+    The cube stands for the ranges from `low` to `high`. `places`, `labels` and `wrong` go with
+    `rows`, and `current` is an index into them.
+    """
 
-    @cached_property
-    def borders(self) -> list[Border]:
-        return borders_of(self.scores)
+    def __init__(self, frame: Frame, marks_the_step: bool) -> None:
+        data, model, snapshot = frame.run.data, frame.model, frame.snapshot
+        self.styles = frame.project.styles
+        self.rows, self.low, self.high = _layout(data)
+        self.current = None
+        if marks_the_step and frame.rests_on_a_step and (visit := shown_visit(frame)):
+            self.rows = np.union1d(self.rows, [visit.point])
+            self.current = int(np.searchsorted(self.rows, visit.point))
+        wrong = np.zeros(len(data), np.bool_)
+        if snapshot and (frame.step or not model.is_blank):
+            wrong[snapshot.wrong_rows] = True
+        self.labels, self.wrong = data.labels[self.rows], wrong[self.rows]
+        self.names = tuple(map(model.settings.symbols.feature, data.features))
+        self.places = data.points[self.rows]
+        self.mesh = np.empty((0, 2, 3))
+        """The segments of a grid on the surface that the points are lifted onto."""
+        scores, note = _flat_scores(model) if len(self.names) == 3 else self._lift(model)
+        self.places = self._in_cube(self.places)
+        middle, half = (self.high + self.low) / 2, (self.high - self.low) / 2
+        self.scores = np.column_stack([scores[:, 0] + scores[:, 1:] @ middle, scores[:, 1:] * half])
+        """A row of coefficients for each class, or a single row of zeros if no border is drawn."""
+        self.borders = borders_of(self.scores)
+        self.keys = [Key(note)]
+        if len(data) > MOST_POINTS:
+            self.keys.append(Key(f"A random {MOST_POINTS:,} of {len(data):,} points"))
+
+    def _lift(self, model: Model) -> tuple[Floats, str]:
+        """Give points of two features a third axis. Return the scores in space, and a note."""
+        count = (_MESH_LINES - 1) * _PIECES_PER_CELL + 1
+        nodes = np.dstack(np.meshgrid(*np.linspace(self.low, self.high, count).T))
+        points = np.vstack([self.places, nodes.reshape(-1, 2)])
+        heights, scores, name, note = _heights(model, points)
+        if not np.abs(heights).max() < 1e150:  # `span` goes no further.
+            raise InputError(TOO_LARGE)
+        own, of_nodes = np.split(heights, [len(self.places)])
+        # The plane is in the box at its middle, even while all the points are on one side.
+        level = -(scores[-1, 0] + scores[-1, 1:3] @ (self.low + self.high) / 2)
+        floor, ceiling = span(np.append(own, level), _MARGIN)
+        self.low, self.high = np.append(self.low, floor), np.append(self.high, ceiling)
+        self.names, self.places = (*self.names, name), np.column_stack([self.places, own])
+        nodes = self._in_cube(np.dstack([nodes, of_nodes.reshape(count, count)]))
+        lines = np.vstack([nodes[::_PIECES_PER_CELL], nodes.swapaxes(0, 1)[::_PIECES_PER_CELL]])
+        segments = np.stack([lines[:, :-1], lines[:, 1:]], axis=2)
+        self.mesh = within_height(segments.reshape(-1, 2, 3))
+        return scores, note
+
+    def _in_cube(self, places: Floats) -> Floats:
+        return np.asarray(2 * (places - self.low) / (self.high - self.low) - 1)
 
     @property
     def gap(self) -> float:
@@ -85,47 +104,6 @@ def scene_obstacle(frame: Frame) -> str:
         return "The 3-D view needs some points."
     _, low, high = _layout(data)
     return "" if np.abs([low, high]).max() < 1e100 else TOO_LARGE
-
-
-def scene_of(frame: Frame, marks_the_step: bool) -> Scene3D:
-    """Work out what to show of a frame that has no `scene_obstacle`."""
-    data, model, snapshot = frame.run.data, frame.model, frame.snapshot
-    rows, low, high = _layout(data)
-    current = None
-    if marks_the_step and frame.rests_on_a_step and (visit := shown_visit(frame)):
-        rows = np.union1d(rows, [visit.point])
-        current = int(np.searchsorted(rows, visit.point))
-    wrong = np.zeros(len(data), np.bool_)
-    if snapshot and (frame.step or not model.is_blank):
-        wrong[snapshot.wrong_rows] = True
-    names = tuple(map(model.settings.symbols.feature, data.features))
-    places, mesh = data.points[rows], np.empty((0, 2, 3))
-    if len(names) == 3:
-        box, (scores, note) = AxisRanges(names, low, high), _flat_scores(model)
-    else:
-        nodes = _mesh_nodes(low, high)
-        heights, scores, name, note = _heights(model, np.vstack([places, nodes.reshape(-1, 2)]))
-        if not np.abs(heights).max() < 1e150:  # `span` goes no further.
-            raise InputError(TOO_LARGE)
-        own, of_nodes = np.split(heights, [len(places)])
-        # The plane is in the box at its middle, even while all the points are on one side.
-        level = -(scores[-1, 0] + scores[-1, 1:3] @ (low + high) / 2)
-        floor, ceiling = span(np.append(own, level), _MARGIN)
-        box = AxisRanges((*names, name), np.append(low, floor), np.append(high, ceiling))
-        places = np.column_stack([places, own])
-        mesh = _mesh(box.in_cube(np.dstack([nodes, of_nodes.reshape(nodes.shape[:2])])))
-    thinned = f"A random {MOST_POINTS:,} of {len(data):,} points" if len(data) > MOST_POINTS else ""
-    return Scene3D(
-        box=box,
-        rows=rows,
-        places=box.in_cube(places),
-        labels=data.labels[rows],
-        wrong=wrong[rows],
-        current=current,
-        scores=box.scores_in_cube(scores),
-        mesh=mesh,
-        notes=tuple(filter(None, (note, thinned))),
-    )
 
 
 @lru_cache(maxsize=1)
@@ -161,13 +139,3 @@ def _heights(model: Model, points: Floats) -> tuple[Floats, Floats, str, str]:
     if model.is_blank:
         return heights, np.zeros((1, 4)), name, "All heights are 0 until the first update"
     return heights, np.array([np.zeros(4), [*flat, 1.0]]), name, note
-
-
-def _mesh_nodes(low: Floats, high: Floats) -> Floats:
-    count = (_MESH_LINES - 1) * _PIECES_PER_CELL + 1
-    return np.dstack(np.meshgrid(*np.linspace(low, high, count).T))
-
-
-def _mesh(nodes: Floats) -> Floats:
-    lines = np.vstack([nodes[::_PIECES_PER_CELL], nodes.swapaxes(0, 1)[::_PIECES_PER_CELL]])
-    return within_height(np.stack([lines[:, :-1], lines[:, 1:]], axis=2).reshape(-1, 2, 3))

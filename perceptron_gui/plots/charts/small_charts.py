@@ -90,10 +90,7 @@ class SampleChart(Chart):
             stamp(painter, marker, pixels)
 
     def _pairs_by_column(self, view: Viewport) -> Mask:
-        """Find which pairs of truth and guess fall in each column of pixels.
-
-        No more could be seen.
-        """
+        """Find which pairs of truth and guess fall in each column of pixels."""
         size = 1 + int(max(self._truth.max(initial=0), self._guesses.max(initial=0)))
         starts = (np.ceil(np.arange(view.width + 1) * view.per_pixel[0]).astype(int) - 1).clip(0)
         seen = np.zeros((len(starts), size, size), np.bool_)

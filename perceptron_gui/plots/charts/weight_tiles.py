@@ -1,18 +1,23 @@
 """A model's weights, and a step's change to them, as pictures."""
 
 import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.data.pixels import Pixels
 from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.step import Step
 from perceptron_gui.plots.kinds import drawing_for
-from perceptron_gui.plots.paint.tiles import Tile
+from perceptron_gui.plots.paint.theme import LIGHT, Theme
+from perceptron_gui.plots.paint.tiles import Tile, draw_tile
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.text.names import short_names, unit_names
 
 _MOST_TEMPLATES = 32
 _MOST_MOVED = 2
+_HEIGHT, _WIDEST_CELL = 56, 110
 
 
 def templates(frame: Frame, pixels: Pixels, marked: bool) -> tuple[list[Tile], str]:
@@ -47,30 +52,22 @@ def step_tiles(frame: Frame, step: Step, pixels: Pixels) -> list[Tile]:
         caption = "new" if change else caption
         return Tile.of_weights(pixels.laid_out(weights[row]), strong, caption, change)
 
-    moved = _most_moved(np.abs(layer.change).sum(axis=1) if visit is None else gains)
+    moves = np.abs(layer.change).sum(axis=1) if visit is None else gains
+    most = (-np.abs(moves)).argsort(kind="stable")[:_MOST_MOVED].tolist()
+    moved = sorted((row for row in most if moves[row]), key=lambda row: -moves[row])
     for row in moved:
         tiles += [tile(before, row), tile(after, row, int(np.sign(gains[row])))]
     if not moved:
-        tiles.append(
-            tile(after, visit.guess if visit and not step.layers[1:] and len(after) > 1 else 0)
-        )
+        winner = visit.guess if visit and not step.layers[1:] and len(after) > 1 else 0
+        tiles.append(tile(after, winner))
     return tiles
 
 
 def _gains(step: Step) -> Floats:
-    """Return how many times each unit gained the picture.
-
-    A batch has no one picture, so it is 0.
-    """
+    """Return how many times each unit gained the picture, or 0 for a batch, which has many."""
     if step.visit is None:
         return np.zeros(len(step.layers[0].after))
     return step.visit.layers[0].gains
-
-
-def _most_moved(gains: Floats) -> list[int]:
-    """Return the rows that moved most, with one that gained before one that lost."""
-    rows = (-np.abs(gains)).argsort(kind="stable")[:_MOST_MOVED].tolist()
-    return sorted((row for row in rows if gains[row]), key=lambda row: -gains[row])
 
 
 def _strong(weights: Floats) -> float:
@@ -84,3 +81,34 @@ def _names(model: Model) -> list[str]:
     classes = [*short_names(model.classes, 12)]
     outputs = classes if model.outputs > 1 else [f"for {classes[1]}, against {classes[0]}"]
     return [*unit_names(model.hidden_layers), outputs][0]
+
+
+class TileStrip(QWidget):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.tiles: list[Tile] = []
+        self._theme = LIGHT
+        self.setAccessibleName(name)
+        self.magnify(1.0)
+        self.hide()
+
+    def magnify(self, factor: float) -> None:
+        self._factor = factor
+        self.setFixedHeight(round(factor * (_HEIGHT + self.fontMetrics().height() + 6)))
+
+    def show_tiles(self, tiles: list[Tile], theme: Theme) -> None:
+        self.tiles, self._theme = tiles, theme
+        self.setVisible(bool(tiles))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        # There are cells for the most tiles there can be, so each keeps still from step to step.
+        cell = min(self.width() / self._factor / max(len(self.tiles), 5), _WIDEST_CELL)
+        with QPainter(self) as painter:
+            painter.scale(self._factor, self._factor)
+            for index, tile in enumerate(self.tiles):
+                rows, columns = tile.levels.shape
+                side = min(_HEIGHT / rows, (cell - 6) / columns)
+                left = round(cell * (index + 0.5) - side * columns / 2)
+                box = QRectF(left, 4, round(side * columns), round(side * rows))
+                draw_tile(painter, tile, box, self._theme, cell + 8)

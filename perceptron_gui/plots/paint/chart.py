@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from perceptron_gui.document.scene import Bounds
 from perceptron_gui.plots.paint.legend_strip import LegendStrip
-from perceptron_gui.plots.paint.strokes import Key, draw_legend
+from perceptron_gui.plots.paint.strokes import Key, draw_legend, draw_line, legend_layout
 from perceptron_gui.plots.paint.theme import LIGHT, Theme, pen
 from perceptron_gui.plots.paint.viewport import Viewport, multiples, round_number
 from perceptron_gui.text.numbers import show
@@ -42,10 +42,8 @@ class _Axis(pg.AxisItem):
         self.setStyle(hideOverlappingLabels=True if side == "bottom" else 8, tickTextOffset=4)
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
-        gap = max(
-            self.gap * self.magnification,
-            size / _MOST_TICKS if self.whole and not self.names else 0,
-        )
+        least = size / _MOST_TICKS if self.whole and not self.names else 0
+        gap = max(self.gap * self.magnification, least)
         spacing = round_number(abs(high - low) * gap / max(size, gap))
         return [(max(spacing, 1) if self.whole else spacing, 0)]
 
@@ -59,10 +57,6 @@ class _Axis(pg.AxisItem):
         if self.whole:
             return [_short_count(value) + self.suffix for value in values]
         return [show(round(value / spacing) * spacing, 12) for value in values]
-
-    def ticks(self, low: float, high: float, size: float) -> tuple[list[float], float]:
-        [(spacing, _)] = self.tickSpacing(low, high, size)
-        return multiples(spacing, low, high) if self.ticked else [], spacing
 
 
 class _Canvas(pg.ViewBox):
@@ -82,6 +76,8 @@ class Chart(pg.GraphicsLayoutWidget):
     `magnification` enlarges all that is drawn, so subclasses keep to one set of sizes.
     The legend has a strip above, which shrinks only when the ranges, size or subject change.
     """
+
+    shows_hints = True
 
     def __init__(self, parent: QWidget | None, name: str) -> None:
         super().__init__(parent)
@@ -166,8 +162,9 @@ class Chart(pg.GraphicsLayoutWidget):
 
     def grid_spacing(self) -> tuple[float, float]:
         view, scale = self.view, self.magnification
-        across = self.x_axis.ticks(view.left, view.right, view.width * scale)[1]
-        return across, self.y_axis.ticks(view.bottom, view.top, view.height * scale)[1]
+        [(across, _)] = self.x_axis.tickSpacing(view.left, view.right, view.width * scale)
+        [(up, _)] = self.y_axis.tickSpacing(view.bottom, view.top, view.height * scale)
+        return across, up
 
     def refresh(self, *_: object) -> None:
         self._canvas.update()
@@ -210,7 +207,8 @@ class Chart(pg.GraphicsLayoutWidget):
         """Give the axes room to spare, which keeps the canvas still as tick labels come and go."""
         metrics, view = QFontMetricsF(self._axis_font()), self.view
         line, digit = metrics.height(), metrics.horizontalAdvance("0")
-        values, spacing = self.y_axis.ticks(view.bottom, view.top, view.height * self.magnification)
+        spacing = self.grid_spacing()[1]
+        values = multiples(spacing, view.bottom, view.top)
         widths = map(metrics.horizontalAdvance, self.y_axis.tickStrings(values, 1, spacing))
         self.y_axis.picture = None
         x_name, y_name = (line + 2 if name else 0 for name in self._names)
@@ -222,19 +220,24 @@ class Chart(pg.GraphicsLayoutWidget):
         painter.scale(scale, scale)
         painter.setClipRect(view.rect, Qt.ClipOperation.IntersectClip)
         painter.setFont(self.font())
-        xs = np.array(self.x_axis.ticks(view.left, view.right, view.width * scale)[0])
-        ys = np.array(self.y_axis.ticks(view.bottom, view.top, view.height * scale)[0])
-        columns, rows = view.to_pixels(xs, ys)
-        painter.setPen(pen(self.theme.grid))
-        for x in columns.tolist():
-            painter.drawLine(QPointF(x, 0), QPointF(x, view.height))
-        for y in rows.tolist():
-            painter.drawLine(QPointF(0, y), QPointF(view.width, y))
+        if self.x_axis.ticked:
+            (across, up), stroke = self.grid_spacing(), pen(self.theme.grid)
+            xs, ys = multiples(across, view.left, view.right), multiples(up, view.bottom, view.top)
+            columns, rows = view.to_pixels(np.array(xs), np.array(ys))
+            for x in columns.tolist():
+                draw_line(painter, QPointF(x, 0), QPointF(x, view.height), stroke)
+            for y in rows.tolist():
+                draw_line(painter, QPointF(0, y), QPointF(view.width, y), stroke)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.draw(painter, view)
 
     def _paint_legend(self, painter: QPainter) -> None:
-        draw_legend(painter, self.strip.fitting(self.legend()), self.strip.room, self.theme)
+        """Draw the keys that the strip has room for."""
+        strip, width = self.strip, self.ci.size().width() / self.strip.magnification
+        lowest = (strip.size().height() + 1) / strip.magnification
+        placed = legend_layout(QFontMetricsF(strip.font()), self.legend(), width)
+        keys = [key for key, _, box in placed if box.bottom() <= lowest]
+        draw_legend(painter, keys, width, self.theme)
 
     def _fit_strip(self) -> None:
         """Size the legend's strip. This runs just before each painting, on screen or off."""

@@ -19,11 +19,6 @@ class LegendStrip(QGraphicsWidget):
         self.setZValue(1)  # Some keys are known only once the canvas has been painted.
         self.resize(0, 0)
 
-    @property
-    def room(self) -> float:
-        """The width, in the pixels that keys are laid out in."""
-        return self._chart.size().width() / self.magnification
-
     def make_room(self, keys: Sequence[Key], magnification: float, may_shrink: bool) -> bool:
         """Resize the strip to hold the keys, and return whether it had to change."""
         size, scale = self._chart.size(), magnification if may_shrink else self.magnification
@@ -41,11 +36,6 @@ class LegendStrip(QGraphicsWidget):
 
     def must_grow_for(self, keys: Sequence[Key]) -> bool:
         return self._allowed_height(keys, self.magnification) > round(self.size().height())
-
-    def fitting(self, keys: Sequence[Key]) -> Sequence[Key]:
-        placed = legend_layout(QFontMetricsF(self.font()), keys, self.room)
-        lowest = (self.size().height() + 1) / self.magnification
-        return [key for key, _, box in placed if box.bottom() <= lowest]
 
     def paint(self, painter: QPainter, *_: object) -> None:
         with QPainterStateGuard(painter):

@@ -6,7 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QFontMetricsF, QLinearGradient, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import (
+    QFontMetricsF,
+    QLinearGradient,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPolygonF,
+)
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.geometry.regions import thinned
@@ -16,6 +23,7 @@ from perceptron_gui.plots.paint.theme import Theme, pen, tint
 _SWATCH = 20.0
 _GAP = 12.0
 _INSET = 5.0
+_CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +66,11 @@ def draw_edges(painter: QPainter, edges: Floats, stroke: QPen) -> None:
         draw_polyline(painter, thinned(np.vstack([chain[:, :2], chain[-1:, 2:]])), stroke)
 
 
+def draw_line(painter: QPainter, start: QPointF, end: QPointF, stroke: QPen) -> None:
+    painter.setPen(stroke)
+    painter.drawLine(start, end)
+
+
 def draw_polyline(painter: QPainter, places: Floats, stroke: QPen) -> None:
     painter.setPen(stroke)
     painter.drawPolyline(polygon(places))
@@ -87,8 +100,7 @@ def draw_arrow(
         return
     back = (start - tip) * (min(head, length) / length)
     side = QPointF(-back.y(), back.x()) * 0.42
-    painter.setPen(stroke)
-    painter.drawLine(start, tip + back)
+    draw_line(painter, start, tip + back, stroke)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(stroke.color())
     painter.drawPolygon(QPolygonF([tip, tip + back + side, tip + back - side]))
@@ -99,14 +111,17 @@ def draw_label(painter: QPainter, centre: QPointF, text: str, colour: str, theme
     box = QRectF(QPointF(), text_size(painter, text))
     box.moveCenter(centre)
     _patch(painter, box, theme)
+    draw_text(painter, box, text, colour)
+
+
+def draw_text(painter: QPainter, box: QRectF, text: str, colour: str, flags: int = _CENTRE) -> None:
     painter.setPen(pen(colour))
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+    painter.drawText(box, flags, text)
 
 
 def draw_sentence(painter: QPainter, box: QRectF, text: str, colour: str) -> None:
     """Draw text centred and wrapped, in place of a picture."""
-    painter.setPen(pen(colour))
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text)
+    draw_text(painter, box, text, colour, _CENTRE | Qt.TextFlag.TextWordWrap)
 
 
 def text_size(painter: QPainter, text: str) -> QSizeF:
@@ -138,20 +153,16 @@ def draw_legend(painter: QPainter, keys: Sequence[Key], width: float, theme: The
         if isinstance(key.swatch, Marker):
             stamp_one(painter, key.swatch, middle)
         elif isinstance(key.swatch, Ramp):
-            _draw_ramp(painter, key.swatch, QRectF(middle - QPointF(8, 5), QSizeF(15, 10)))
+            patch, colours = QRectF(middle - QPointF(8, 5), QSizeF(15, 10)), key.swatch.colours
+            fade = QLinearGradient(patch.topLeft(), patch.topRight())
+            for index, colour in enumerate(colours):
+                fade.setColorAt(index / (len(colours) - 1), tint(colour, 0.6))
+            painter.fillRect(patch, fade)
         elif key.swatch is not None:
-            painter.setPen(key.swatch)
-            painter.drawLine(middle - QPointF(6.5, 0), middle + QPointF(6.5, 0))
+            draw_line(painter, middle - QPointF(6.5, 0), middle + QPointF(6.5, 0), key.swatch)
         painter.setPen(pen(theme.ink if key.swatch is None else theme.muted))
         indented = box.adjusted(_SWATCH + 2 if key.swatch else 4, 0, 20, 0)
         painter.drawText(indented, Qt.AlignmentFlag.AlignVCenter, text)
-
-
-def _draw_ramp(painter: QPainter, ramp: Ramp, box: QRectF) -> None:
-    fade = QLinearGradient(box.topLeft(), box.topRight())
-    for index, colour in enumerate(ramp.colours):
-        fade.setColorAt(index / (len(ramp.colours) - 1), tint(colour, 0.6))
-    painter.fillRect(box, fade)
 
 
 def _patch(painter: QPainter, box: QRectF, theme: Theme) -> None:

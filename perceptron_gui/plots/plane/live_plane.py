@@ -4,16 +4,16 @@ import math
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QVariantAnimation, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.arrays import NO_ROWS
 from perceptron_gui.document import edits
 from perceptron_gui.document.scene import Bounds, Scene, Show, View
-from perceptron_gui.geometry.blend import alike, blend
+from perceptron_gui.geometry.blend import alike
 from perceptron_gui.learning.model import Model
-from perceptron_gui.plots.glide import has_time_to_glide, new_glide
+from perceptron_gui.plots.glide import Glide
 from perceptron_gui.plots.kinds import drawing_for
 from perceptron_gui.plots.paint.markers import ring, stamp_one
 from perceptron_gui.plots.paint.tiles import Tile
@@ -51,8 +51,7 @@ class LivePlane(Plane):
         self._followed = self.picture.frame
         self.due_view: View | None = None
         """The view of the picture that is on its way, if it differs from the one on screen."""
-        self._glide_from = self.picture.frame.model
-        self._glide = new_glide(self)
+        self._glide = Glide(self, session.playback)
         self._glide.valueChanged.connect(self.refresh)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
@@ -73,10 +72,7 @@ class LivePlane(Plane):
         return None if self._pointer is None or self._gesture else tile_at(self, self._pointer)
 
     def drawn_model(self) -> Model:
-        model = super().drawn_model()
-        if self._glide.state() != QVariantAnimation.State.Running:
-            return model
-        return blend(self._glide_from, model, float(self._glide.currentValue()))
+        return self._glide.towards(self.picture.frame.model)
 
     def reveal(self, row: int) -> None:
         """Fit the view to the points if this row has a place that is out of view."""
@@ -192,15 +188,10 @@ class LivePlane(Plane):
             same_run, shown = picked or after.run is before.run, self.drawn_model()
             if not (same_run and alike(before.model, after.model)):
                 self._glide.stop()
-                slow = has_time_to_glide(playback) and self.picture.frame is before
-                if slow and same_run and abs(after.updates - before.updates) == 1:
-                    self._glide_from = shown
-                    self._glide.start()
-        if (
-            self._gesture is not None
-            and not self._gesture.editing
-            and after.project is not before.project
-        ):
+                one_update = same_run and abs(after.updates - before.updates) == 1
+                if one_update and self.picture.frame is before:
+                    self._glide.start_from(shown)
+        if self._gesture and not self._gesture.editing and after.project is not before.project:
             self._gesture = None  # An undo or a key has changed the rows it was holding.
         self._followed, placement = after, self.placement
         if not placement.is_slow_to_follow(picture):
@@ -214,10 +205,8 @@ class LivePlane(Plane):
 
     def _follow_sizing(self) -> None:
         """Work the user's own toggle, so that the menu tells the truth, and put it back after."""
-        options, unasked = (
-            self._session.options,
-            drawing_for(self._session.playback.frame.model).sizes_points,
-        )
+        options = self._session.options
+        unasked = drawing_for(self._session.playback.frame.model).sizes_points
         if unasked != self._sizes_unasked:
             self._sizes_unasked, is_on = unasked, Show.COUNTS in options.shown
             if unasked:
@@ -309,9 +298,8 @@ class LivePlane(Plane):
         elif self.scatter.is_dense:
             self._session.notices.say("Zoom in until single points show, then click one.")
         else:
-            self._session.notices.say(
-                "Click a point to make it the next step. To add one, press A."
-            )
+            hint = "Click a point to make it the next step. To add one, press A."
+            self._session.notices.say(hint)
 
     def _offer_menu(self, row: int | None, where: QPoint) -> None:
         document = self._session.document

@@ -1,12 +1,12 @@
 """What the plane lays over its points and regions, as plain data."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
 import numpy as np
 
-from perceptron_gui.base.arrays import NO_ROWS, Floats, Indices
+from perceptron_gui.base.arrays import NO_ROWS, Indices
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.data.generators import Generation
 from perceptron_gui.document.project import Project
@@ -29,68 +29,39 @@ class Boundary:
     model: Model
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class NeuronLine:
-    """The line on which one class's neuron, against the rest, scores 0."""
-
-    label: int
-    weights: Floats
-
-
-@dataclass(frozen=True, slots=True, eq=False)
 class Marks:
-    """The marks of one painting. Rows are those of `project.split.shown`."""
+    """The marks of one painting. Rows are those of `project.split.shown`.
 
-    wrong_rows: Indices
-    current_row: int | None
-    boundaries: tuple[Boundary, ...]
-    band: float
-    """The largest score that leaves the one neuron undecided, or 0 if there is no band to draw."""
-    left_out: str
-    """A note of what belongs in the picture, but is not drawn."""
-    has_slopes: bool
-    """Whether the scores differ from place to place, so that there may be a boundary."""
-    has_weight_vectors: bool
-    """Whether each score has a weight vector. Only then can any of the marks below apply."""
-    shows_vectors: bool = False
-    has_neuron_lines: bool = False
-    neuron_lines: tuple[NeuronLine, ...] = ()
-    through_origin: bool = False
-    """Whether the boundary passes through (0, 0), whatever is learnt."""
-
-
-def marks_of(picture: Picture, marker_rows: Indices, model: Model) -> Marks:
-    """Work out the marks. Test points are judged only among `marker_rows`, to keep frames quick.
-
-    `model` is the moving one as drawn, which may be on its way from one step to the next.
+    Test points are judged only among `marker_rows`, to keep frames quick. `model` is the moving one
+    as drawn, which may be on its way from one step to the next.
     """
-    frame, boundaries, has_vectors = picture.frame, _boundaries(picture), model.is_linear
-    has_slopes = drawing_for(model).has_slopes(frame.model)
-    marks = Marks(
-        wrong_rows=_wrong_rows(frame, marker_rows),
-        current_row=frame.current_row if frame.rests_on_a_step and not picture.too_fast else None,
-        boundaries=boundaries,
-        band=model.settings.margin if model.outputs == 1 and has_slopes else 0.0,
-        left_out=_left_out(picture, boundaries, has_vectors),
-        has_slopes=has_slopes,
-        has_weight_vectors=has_vectors,
-    )
-    if picture.decision_view or not has_vectors:
-        return marks
-    has_lines = has_neuron_a_class(model) and model.outputs <= _MOST_NEURON_LINES
-    lines = enumerate(model.matrix) if has_lines else ()
-    return replace(
-        marks,
-        shows_vectors=Show.VECTORS in picture.shown,
-        has_neuron_lines=has_lines,
-        neuron_lines=tuple(NeuronLine(label, own) for label, own in lines if own[1:].any()),
-        through_origin=_is_through_origin(frame.project),
-    )
+
+    def __init__(self, picture: Picture, marker_rows: Indices, model: Model) -> None:
+        frame = picture.frame
+        self.wrong_rows = _wrong_rows(frame, marker_rows)
+        is_readable = frame.rests_on_a_step and not picture.too_fast
+        self.current_row = frame.current_row if is_readable else None
+        self.boundaries = _boundaries(picture)
+        self.left_out = _left_out(picture, self.boundaries)
+        """A note of what belongs in the picture, but is not drawn."""
+        self.has_slopes = drawing_for(model).has_slopes(frame.model)
+        """Whether the scores differ from place to place, so that there may be a boundary."""
+        self.band = model.settings.margin if model.outputs == 1 and self.has_slopes else 0.0
+        """The largest score that leaves the one neuron undecided, or 0 if there is no band."""
+        has_vectors = model.is_linear and not picture.decision_view
+        self.shows_vectors = has_vectors and Show.VECTORS in picture.shown
+        self.through_origin = has_vectors and _is_through_origin(frame.project)
+        """Whether the boundary passes through (0, 0), whatever is learnt."""
+        few = model.outputs <= _MOST_NEURON_LINES
+        self.has_neuron_lines = has_vectors and few and has_neuron_a_class(model)
+        lines = enumerate(model.matrix) if self.has_neuron_lines else ()
+        self.neuron_lines = {label: weights for label, weights in lines if weights[1:].any()}
+        """The weights of each class whose neuron, against the rest, has a line to draw."""
 
 
-def _left_out(picture: Picture, boundaries: tuple[Boundary, ...], has_vectors: bool) -> str:
+def _left_out(picture: Picture, boundaries: tuple[Boundary, ...]) -> str:
     model, hidden = picture.frame.model, []
-    if has_vectors and has_neuron_a_class(model):
+    if model.is_linear and has_neuron_a_class(model):
         if model.outputs <= _MOST_NEURON_LINES:
             hidden.append("each neuron’s line")
         elif not picture.decision_view:
@@ -99,12 +70,11 @@ def _left_out(picture: Picture, boundaries: tuple[Boundary, ...], has_vectors: b
         hidden.append("each hidden unit’s line")
     hidden += dict.fromkeys(line.name for line in boundaries if line.kind != "previous")
     if Show.VECTORS in picture.shown:
-        if not has_vectors:
+        if not model.is_linear:
             return "No vectors: this rule has no single weight vector"
         hidden.append("vectors")
-    return (
-        f"Not in the decision view: {', '.join(hidden)}" if hidden and picture.decision_view else ""
-    )
+    note = f"Not in the decision view: {', '.join(hidden)}"
+    return note if hidden and picture.decision_view else ""
 
 
 def _is_through_origin(project: Project) -> bool:
@@ -158,8 +128,7 @@ def _boundaries(picture: Picture) -> tuple[Boundary, ...]:
         found += [Boundary("fan", fan.caption, end) for end in fan.models]
     if frame.project.generation and len(frame.project.used) == len(frame.project.data.features):
         found += _target(frame.project.generation)
-    for pin in picture.pinned:
-        found.append(Boundary("pin", pin.label, pin.end.kept))
+    found += [Boundary("pin", pin.label, pin.end.kept) for pin in picture.pinned]
     if picture.widest is not None:
         own = picture.widest[:, None] if has_neuron_a_class(frame.model) else [picture.widest]
         lines = map(model.with_layers, own)

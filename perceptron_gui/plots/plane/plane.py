@@ -3,10 +3,11 @@
 from functools import lru_cache
 
 import numpy as np
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from perceptron_gui.base.arrays import NO_ROWS, Floats
+from perceptron_gui.base.arrays import Floats
 from perceptron_gui.document.scene import Bounds, Show, View
 from perceptron_gui.geometry.projection import DecisionPlane, FeaturePlane
 from perceptron_gui.geometry.regions import Partition, wedges
@@ -14,47 +15,17 @@ from perceptron_gui.geometry.wheel import Wheel, sector_scores
 from perceptron_gui.learning.model import Model
 from perceptron_gui.plots.kinds import surface_of
 from perceptron_gui.plots.paint.chart import Chart
-from perceptron_gui.plots.paint.markers import Marker, class_marker, stamp_one
-from perceptron_gui.plots.paint.strokes import Key, draw_edges, fill_rings
+from perceptron_gui.plots.paint.markers import Marker, class_marker, ring, stamp_one
+from perceptron_gui.plots.paint.strokes import Key, draw_edges, draw_label
 from perceptron_gui.plots.paint.theme import pen
 from perceptron_gui.plots.paint.viewport import Viewport, span
 from perceptron_gui.plots.picture import Picture
-from perceptron_gui.plots.plane.beat_marks import callout_of, draw_callout
-from perceptron_gui.plots.plane.boundary_marks import Traces, draw_boundaries
-from perceptron_gui.plots.plane.keys import Keys
-from perceptron_gui.plots.plane.labels import Labels
-from perceptron_gui.plots.plane.margin_marks import draw_lengths, draw_margin
-from perceptron_gui.plots.plane.marks import Marks, marks_of
-from perceptron_gui.plots.plane.neuron_marks import (
-    HiddenLine,
-    draw_band,
-    draw_hidden_lines,
-    draw_hidden_names,
-    draw_neuron_line,
-    hidden_lines,
-)
+from perceptron_gui.plots.plane import line_marks, point_marks, region_marks, weight_marks
+from perceptron_gui.plots.plane.marks import Marks
+from perceptron_gui.plots.plane.painting import Painting
 from perceptron_gui.plots.plane.placement import Placement
-from perceptron_gui.plots.plane.point_marks import (
-    draw_current_point,
-    draw_points,
-    draw_witness_hulls,
-)
-from perceptron_gui.plots.plane.rim import draw_rim, wheel_bounds
 from perceptron_gui.plots.plane.scatter import Scatter
-from perceptron_gui.plots.plane.shading import (
-    Shading,
-    draw_shading,
-    is_shaded,
-    shading_key,
-    shading_of,
-)
-from perceptron_gui.plots.plane.surface import Polynomials, Surface, in_pixels
-from perceptron_gui.plots.plane.weight_marks import (
-    draw_origin_axes,
-    draw_vectors,
-    draw_weight_arrow,
-    weight_arrow,
-)
+from perceptron_gui.plots.plane.surface import Polynomials, Surface
 from perceptron_gui.text.numbers import show
 
 _MOST_UNEQUAL = 4.0
@@ -91,16 +62,15 @@ class Plane(Chart):
     needs those, while the window shows them elsewhere.
     """
 
-    shows_hints = True
-
     def __init__(self, parent: QWidget | None, picture: Picture, standalone: bool = False) -> None:
         super().__init__(parent, "The plane")
         self.placement = Placement.of(picture)
         self.standalone = self.names_step = standalone
         self._scatter: Scatter | None = None
         self._scattered: object = None
-        self._traces = Traces()
-        self._keys = Keys()
+        self._edges: dict[tuple[Model, FeaturePlane, Viewport], Floats] = {}
+        self._keys: list[Key] = []
+        self._key_room: list[Key] = []
         self._fitted: tuple[Bounds, bool] | None = None
         self._restored: tuple[View, object] | None = None
         self._latest: tuple[View, object] | None = None
@@ -132,8 +102,7 @@ class Plane(Chart):
 
     @property
     def marks(self) -> Marks:
-        marker_rows = NO_ROWS if self.scatter.is_dense else self.scatter.visible_rows
-        return marks_of(self.picture, marker_rows, self.drawn_model())
+        return Marks(self.picture, self.scatter.marker_rows, self.drawn_model())
 
     @property
     def saved_view(self) -> View:
@@ -166,11 +135,6 @@ class Plane(Chart):
         asked = self.wanted_bounds, self.equal_scales
         return self.picture.decision_view and asked == self._fitted
 
-    @property
-    def _lists_classes(self) -> bool:
-        many = len(self.picture.frame.project.styles) > _MOST_LISTED_ON_WHEEL
-        return self.standalone and not (many and isinstance(self.projection, Wheel))
-
     def show_picture(self, picture: Picture) -> None:
         self.show_placed(self.placement.following(picture))
 
@@ -202,24 +166,21 @@ class Plane(Chart):
         x, y = self.projection.places
         if isinstance(self.projection, Wheel):
             classes = self.picture.frame.project.data.classes
-            self.set_bounds(wheel_bounds(classes), equal_scales=True)
+            self.set_bounds(region_marks.wheel_bounds(classes), equal_scales=True)
         elif isinstance(self.projection, DecisionPlane):
             self.set_bounds((*_about_zero(x), *_about_zero(y)))
         else:
-            self._fit_features(x, y)
+            margin = 0.45 if len(x) <= 8 else 0.14
+            (left, right), (bottom, top) = span(x, margin), span(y, margin)
+            ratio = (right - left) / (top - bottom)
+            equal = 1 / _MOST_UNEQUAL <= ratio <= _MOST_UNEQUAL and len(self.features.axes) == 2
+            self.set_bounds((left, right, bottom, top), equal)
         self._fitted = self.wanted_bounds, self.equal_scales
 
     def _holds_every_point(self) -> bool:
         left, right, bottom, top = self.wanted_bounds
         x, y = self.projection.places
         return not ((x < left) | (x > right) | (y < bottom) | (y > top)).any()
-
-    def _fit_features(self, x: Floats, y: Floats) -> None:
-        margin = 0.45 if len(x) <= 8 else 0.14
-        (left, right), (bottom, top) = span(x, margin), span(y, margin)
-        ratio = (right - left) / (top - bottom)
-        equal = 1 / _MOST_UNEQUAL <= ratio <= _MOST_UNEQUAL and len(self.features.axes) == 2
-        self.set_bounds((left, right, bottom, top), equal)
 
     def surface(self) -> Surface:
         """Return the classes' scores over the view, for the boundary on show."""
@@ -236,128 +197,118 @@ class Plane(Chart):
     def drawn_model(self) -> Model:
         return self.picture.frame.model
 
-    def shading(self, surface: Surface) -> Shading | None:
-        """Return the shading, if any.
-
-        The decision view of several outputs lacks the scores for it.
-        """
-        model = self.picture.frame.model
-        if not is_shaded(model) or (self.picture.decision_view and model.outputs > 1):
-            return None
-        scores = surface.values
-        return shading_of(model, scores) if scores.any() else None
-
-    def hidden_lines(self) -> list[HiddenLine]:
+    def hidden_lines(self) -> list[line_marks.HiddenLine]:
         layers = () if self.picture.decision_view else self.drawn_model().hidden_layers
-        return hidden_lines(layers[0], self.features, self.view, self._markers()) if layers else []
-
-    def _markers(self) -> Floats:
-        scatter = self.scatter
-        return scatter.pixels(NO_ROWS if scatter.is_dense else scatter.visible_rows)
+        return line_marks.hidden_lines(layers[0], self.features, self.scatter) if layers else []
 
     def legend(self) -> list[Key]:
-        return self._keys.shown
+        return self._keys
 
     def legend_room(self) -> list[Key]:
-        return self._keys.room
+        return self._key_room
 
     def legend_subject(self) -> object:
         picture, project = self.picture, self.picture.frame.project
-        if picture.pending and self._keys.room:
+        if picture.pending and self._key_room:
             return self._subject
         points = project.data.classes, project.used, project.axes, project.generation
         laid_over = [pin.label for pin in picture.pinned], picture.no_band, len(picture.witness)
         return points, project.settings, picture.shown, laid_over, self.standalone, self.names_step
 
     def draw(self, painter: QPainter, view: Viewport) -> None:
-        picture, theme, marks, scatter = self.picture, self.theme, self.marks, self.scatter
-        frame, ruler = picture.frame, picture.ruler
-        self._keys = keys = Keys(self._opening_keys())
+        on = Painting(painter, self.placement, self.scatter, self.marks)
+        picture, theme, marks = self.picture, self.theme, on.marks
         surface, hidden = self.surface(), self.hidden_lines()
         on_wheel = isinstance(self.projection, Wheel)
-        parts = _sectors(len(frame.project.styles), view) if on_wheel else surface.divided()
-        colours = [theme.class_colour(style) for style in frame.project.styles]
-        self._draw_regions(painter, surface, parts, colours)
-        if marks.through_origin or ruler or marks.shows_vectors:
-            draw_origin_axes(painter, view, theme)
+        parts = _sectors(len(on.colours), view) if on_wheel else surface.divided()
+        self._add_opening_keys(on)
+        region_marks.draw_regions(on, surface, parts)
+        if marks.through_origin or picture.ruler or marks.shows_vectors:
+            weight_marks.draw_origin_axes(on)
         if marks.band:
-            self._draw_band(painter, surface, marks.band)
-        if ruler:
-            draw_margin(painter, ruler, self.features, view, theme)
+            line_marks.draw_band(painter, surface, marks.band, theme.muted)
+            z = picture.frame.project.settings.symbols.score
+            text = f"undecided: {show(-marks.band, 3)} ≤ {z} ≤ {show(marks.band, 3)}"
+            on.lasting.append(Key(text, Marker(1, 5, theme.line, theme.line, 1)))
+        if picture.ruler:
+            line_marks.draw_margin(on, picture.ruler)
         if on_wheel:
             draw_edges(painter, parts.borders, pen(theme.muted, 1))
-            draw_rim(painter, view, frame.project.data.classes, colours, theme)
+            region_marks.draw_rim(on)
         else:
-            draw_witness_hulls(painter, scatter, picture)
-        if scatter.is_dense:
-            keys.lasting += draw_points(painter, scatter, picture, marks.wrong_rows)
+            point_marks.draw_witness_hulls(on)
+        if on.scatter.is_dense:
+            point_marks.draw_points(on)
         if hidden:
-            keys.lasting.append(draw_hidden_lines(painter, hidden, theme))
-        if not picture.decision_view:
-            traced = self._traces.of(marks.boundaries, self.features, view)
-            keys.add_boundaries(draw_boundaries(painter, traced, parts.borders, theme))
-        for line in marks.neuron_lines:
-            score = in_pixels(line.weights, self.features, view, frame.project.settings.lift)
-            draw_neuron_line(painter, view, score, colours[line.label])
+            line_marks.draw_hidden_lines(on, hidden)
+        previous = [] if picture.decision_view else self._draw_boundaries(on, parts.borders)
+        line_marks.draw_neuron_lines(on)
         if not on_wheel:
             draw_edges(painter, parts.borders, pen(theme.ink, 2.2))
         if any(parts.regions) and not len(parts.borders) and marks.has_slopes:
-            keys.passing.append(Key("no boundary in view"))
-        draw_hidden_names(painter, hidden, theme)
-        if not scatter.is_dense:
-            keys.lasting += draw_points(painter, scatter, picture, marks.wrong_rows)
-        if marks.through_origin:
-            origin = Marker(7, 4.5, theme.ink, theme.paper, 0.5)
-            stamp_one(painter, origin, view.point(0, 0))
-            keys.lasting.append(Key("origin", origin))
-        self._annotate(Labels(painter, scatter, self._markers(), marks.current_row), marks, parts)
+            on.passing.append(Key("no boundary in view"))
+        for line in hidden:
+            if line.named_at is not None:
+                draw_label(painter, QPointF(*line.named_at), line.name, theme.ink, theme)
+        if not on.scatter.is_dense:
+            point_marks.draw_points(on)
+        self._annotate(on, parts.borders)
+        self._add_closing_keys(on)
+        self._keys, self._key_room = on.lasting + on.passing + previous, on.lasting + on.expected
+
+    def _draw_boundaries(self, on: Painting, moving: Floats) -> list[Key]:
+        """Draw the other boundaries. Their edges are kept, as a pin stays while the run plays."""
+        known, self._edges, traced = self._edges, {}, []
+        for boundary in on.marks.boundaries:
+            key = boundary.model, self.features, on.view
+            self._edges[key] = known[key] if key in known else surface_of(*key).divided().borders
+            traced.append((boundary, self._edges[key]))
+        return line_marks.draw_boundaries(on, traced, moving)
+
+    def _annotate(self, on: Painting, borders: Floats) -> None:
+        """Draw the origin, arrows and words, which lie over all else."""
+        if on.marks.through_origin:
+            origin = Marker(7, 4.5, on.theme.ink, on.theme.paper, 0.5)
+            stamp_one(on.painter, origin, on.view.point(0, 0))
+            on.lasting.append(Key("origin", origin))
+        is_linear = on.frame.model.is_linear
+        if on.marks.shows_vectors:
+            weight_marks.draw_vectors(on, self.shows_hints)
+        elif is_linear and (arrow := weight_marks.weight_arrow(self.pixel_scores(), on.view)):
+            weight_marks.draw_weight_arrow(on, *arrow)
+        if ruler := self.picture.ruler:
+            on.keep_off(borders)
+            line_marks.draw_lengths(on, ruler)
+        if on.marks.current_row is not None:
+            point_marks.draw_current_point(on, borders)
+
+    def _add_opening_keys(self, on: Painting) -> None:
+        project = on.frame.project
+        if self.projection.caption:
+            on.lasting.append(Key(self.projection.caption))
+        many = len(project.styles) > _MOST_LISTED_ON_WHEEL
+        if self.standalone and not (many and isinstance(self.projection, Wheel)):
+            classes = zip(project.data.classes, project.styles, strict=True)
+            on.lasting += [Key(name, class_marker(style, on.theme, 5)) for name, style in classes]
+
+    def _add_closing_keys(self, on: Painting) -> None:
+        """Add the notes and the keys of the current step, which matter least in a full strip."""
+        picture, frame, marks, line = on.picture, on.frame, on.marks, pen(on.theme.ink, 2.2)
         no_fan = picture.fan.caption if picture.fan and not picture.fan.models else ""
-        keys.lasting += [Key(text) for text in (marks.left_out, picture.no_band, no_fan) if text]
-        keys.add_step(picture, marks, theme, self.names_step)
-
-    def _draw_regions(
-        self, painter: QPainter, surface: Surface, parts: Partition, colours: list[str]
-    ) -> None:
-        model = self.picture.frame.model
-        if shading := self.shading(surface):
-            draw_shading(painter, surface.view, shading, colours)
-            self._keys.lasting.append(shading_key(model, colours, self.theme))
-            return
-        if is_shaded(model) and model.is_blank:
-            self._keys.expected.append(shading_key(model, colours, self.theme))
-        for colour, rings in zip(colours, parts.regions, strict=True):
-            fill_rings(painter, rings, colour, 0.13)
-
-    def _annotate(self, labels: Labels, marks: Marks, parts: Partition) -> None:
-        """Draw the arrows and words, which lie over all else."""
-        picture, keys, frame = self.picture, self._keys, self.picture.frame
-        if marks.shows_vectors:
-            lasting, passing = draw_vectors(labels, frame, self.shows_hints)
-            keys.lasting += lasting
-            keys.passing += passing
-        elif marks.has_weight_vectors and (arrow := weight_arrow(self.pixel_scores(), labels.view)):
-            draw_weight_arrow(labels, *arrow, frame.project.settings.symbols.weights)
-        if ruler := picture.ruler:
-            rows = frame.project.split.train_rows
-            labels.keep_off(parts.borders)
-            keys.lasting += draw_lengths(labels, ruler, self.features, self.scatter, rows)
-        if marks.current_row is not None:
-            callout = callout_of(picture)
-            colour = callout.colour(self.theme) if callout else self.theme.ink
-            draw_current_point(labels.painter, self.scatter, marks.current_row, colour)
-            if callout:
-                draw_callout(labels, callout, parts.borders)
-
-    def _opening_keys(self) -> list[Key]:
-        frame, theme = self.picture.frame, self.theme
-        keys = [Key(self.projection.caption)] if self.projection.caption else []
-        if self._lists_classes:
-            classes = zip(frame.project.data.classes, frame.project.styles, strict=True)
-            keys += [Key(name, class_marker(style, theme, 5)) for name, style in classes]
-        return keys
-
-    def _draw_band(self, painter: QPainter, surface: Surface, margin: float) -> None:
-        theme, z = self.theme, self.picture.frame.project.settings.symbols.score
-        draw_band(painter, surface, margin, theme.muted)
-        text = f"undecided: {show(-margin, 3)} ≤ {z} ≤ {show(margin, 3)}"
-        self._keys.lasting.append(Key(text, Marker(1, 5, theme.line, theme.line, 1)))
+        on.lasting += [Key(text) for text in (marks.left_out, picture.no_band, no_fan) if text]
+        if picture.label and frame.project.settings.keep == "last":
+            line_marks.add_weights_key(on, picture.label, frame.model, line)
+        elif picture.label:  # With a keeper, the weights to set against the pins' are in its key.
+            on.lasting.append(Key(picture.label, line))
+        if marks.has_neuron_lines:
+            z = frame.project.settings.symbols.score
+            on.lasting.append(Key(f"coloured line: a neuron’s {z} = 0, arrows to {z} > 0"))
+        if self.names_step:
+            on.expected.append(Key("epoch 000, step 00,000"))
+            if step := frame.shown_step:
+                on.passing.append(Key(f"epoch {step.epoch:,}, step {step.number:,}"))
+        wrong = Key("wrong", ring(on.theme.wrong, 5.5, 1.8))
+        current = Key("current point", ring(on.theme.ink, 5.5, 2.4))
+        on.passing += [wrong] * bool(len(marks.wrong_rows))
+        on.passing += [current] * (marks.current_row is not None)
+        on.expected += [wrong, current, Key("previous", line)]

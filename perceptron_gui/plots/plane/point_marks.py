@@ -1,19 +1,34 @@
-"""The points with their rings, and the hulls of a proof."""
+"""The points with their rings, the hulls of a proof, and what is said of the current point."""
 
 import numpy as np
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainterStateGuard
 
-from perceptron_gui.base.arrays import Indices
+from perceptron_gui.base.arrays import Floats
+from perceptron_gui.document.scene import Show
 from perceptron_gui.geometry.regions import convex_hull
+from perceptron_gui.learning.model import Model
+from perceptron_gui.learning.step import Visit
 from perceptron_gui.plots.paint.markers import ring
-from perceptron_gui.plots.paint.strokes import Key, polygon
-from perceptron_gui.plots.paint.theme import pen, tint
+from perceptron_gui.plots.paint.strokes import Key, draw_line, polygon
+from perceptron_gui.plots.paint.theme import Theme, pen, tint
 from perceptron_gui.plots.picture import Picture
-from perceptron_gui.plots.plane.scatter import Scatter
+from perceptron_gui.plots.plane.painting import Painting
+from perceptron_gui.session.arithmetic import is_still_wrong
+from perceptron_gui.session.frame import Beat
+from perceptron_gui.text.names import short_names
+from perceptron_gui.text.numbers import show
+
+_LARGER = 1.2
+_PADDING = 4.0, 2.0
+_USUAL_LONGEST = "wrong side"
+_FURTHER = 2, 20, 42
+"""The extra distances from the ring that a label tries, so as not to cover other points."""
 
 
-def draw_points(painter: QPainter, scatter: Scatter, picture: Picture, wrong: Indices) -> list[Key]:
-    theme, radius, keys = scatter.theme, scatter.ring_radius, []
+def draw_points(on: Painting) -> None:
+    painter, scatter, picture, wrong = on.painter, on.scatter, on.picture, on.marks.wrong_rows
+    theme, radius, keys = on.theme, scatter.ring_radius, on.lasting
     scatter.draw(painter)
     if len(wrong):
         if not picture.too_fast:
@@ -31,27 +46,96 @@ def draw_points(painter: QPainter, scatter: Scatter, picture: Picture, wrong: In
     if len(picture.witness):
         scatter.ring(painter, picture.witness, ring(theme.ink, radius + 7.5, 1.3))
         keys.append(Key("proof", ring(theme.ink, 6, 1.3)))
-    return keys
 
 
-def draw_current_point(painter: QPainter, scatter: Scatter, row: int, colour: str) -> None:
+def draw_current_point(on: Painting, borders: Floats) -> None:
     """Ring the current point. A coloured ring is edged in ink, to stand out among red ones."""
-    rows, radius, ink = np.array([row]), scatter.ring_radius + 5.5, scatter.theme.ink
+    rows, radius, ink = np.array([on.marks.current_row]), on.scatter.ring_radius + 5.5, on.theme.ink
+    text, colour = _callout(on.picture, on.theme)
     if colour != ink:
-        scatter.ring(painter, rows, ring(ink, radius + 2.2, 1.6))
-    scatter.ring(painter, rows, ring(colour, radius, 2.6 if colour == ink else 3.4))
+        on.scatter.ring(on.painter, rows, ring(ink, radius + 2.2, 1.6))
+    on.scatter.ring(on.painter, rows, ring(colour, radius, 2.6 if colour == ink else 3.4))
+    if text:
+        on.keep_off(borders)
+        with QPainterStateGuard(on.painter):
+            _draw_callout(on, text, colour)
 
 
-def draw_witness_hulls(painter: QPainter, scatter: Scatter, picture: Picture) -> None:
-    project, rows, theme = picture.frame.project, picture.witness, scatter.theme
-    labels, (x, y) = project.split.shown.labels[rows], scatter.places
-    if (lone := picture.lone_class) is None:
+def draw_witness_hulls(on: Painting) -> None:
+    rows, (x, y) = on.picture.witness, on.scatter.places
+    labels = on.frame.project.split.shown.labels[rows]
+    if (lone := on.picture.lone_class) is None:
         groups = {label: labels == label for label in np.unique(labels).tolist()}
     else:
         groups = {lone: labels == lone, None: labels != lone}
     for label, members in groups.items():
-        own = rows[members]
-        colour = theme.muted if label is None else theme.class_colour(project.styles[label])
-        painter.setPen(pen(colour, 4, opacity=0.75))
-        painter.setBrush(tint(colour, 0.25))
-        painter.drawPolygon(polygon(convex_hull(scatter.view.pixels(x[own], y[own]))))
+        own, colour = rows[members], on.theme.muted if label is None else on.colours[label]
+        on.painter.setPen(pen(colour, 4, opacity=0.75))
+        on.painter.setBrush(tint(colour, 0.25))
+        on.painter.drawPolygon(polygon(convex_hull(on.view.pixels(x[own], y[own]))))
+
+
+def _callout(picture: Picture, theme: Theme) -> tuple[str, str]:
+    """Return what is said of the current point in this beat, if anything, and its colour."""
+    frame, step = picture.frame, picture.frame.shown_step
+    has_beats = frame.beat or (Show.BEATS in picture.shown and not picture.playing)
+    if not (has_beats and frame.snapshot and step and step.visit) or frame.beat is Beat.PICK:
+        return "", theme.ink
+    visit = step.visit
+    if step.updated and not frame.beat:
+        if is_still_wrong(frame):
+            return "still wrong", theme.wrong
+        if visit.point in frame.snapshot.wrong_rows:
+            return "now wrong", theme.wrong
+        if step.mistakes and _is_lost_tie(frame.model, frame.run.data.points[[visit.point]]):
+            return "a tie: still wrong", theme.wrong
+        return "now right" if step.mistakes else "still right", theme.good
+    said = f"{frame.model.settings.symbols.score} = {show(visit.scores[0], 3)}"
+    if len(visit.scores) > 1:
+        said = f"guess: {short_names(frame.model.classes, 12)[visit.guess]}"
+    if frame.beat is Beat.SCORE:
+        return said, theme.ink
+    return (_fault(picture, visit), theme.wrong) if step.mistakes else ("right", theme.good)
+
+
+def _is_lost_tie(model: Model, point: Floats) -> bool:
+    """Tell whether the point lies on the boundary, under a rule that counts that as a mistake."""
+    is_strict = model.settings.tie_is_mistake or model.settings.margin > 0
+    return is_strict and model.outputs == 1 and not model.scores(point).any()
+
+
+def _fault(picture: Picture, visit: Visit) -> str:
+    model = picture.frame.model
+    if len(visit.scores) > 1:
+        if visit.guess != visit.truth:
+            return "wrong guess"
+        return "no clear lead" if model.settings.named_rule.compares_classes else "a neuron errs"
+    if not visit.scores[0]:
+        return "a tie: wrong"
+    if visit.guess == visit.truth:
+        return "too close"
+    # A slice draws the boundary where the other features are at their means, not this point's.
+    on_a_slice = len(model.features) > 2 and not picture.decision_view
+    return "wrong guess" if on_a_slice else "wrong side"
+
+
+def _draw_callout(on: Painting, text: str, colour: str) -> None:
+    """Draw the callout where it is clearest, on the same side in every beat."""
+    painter, font, reach = on.painter, on.painter.font(), on.current_reach
+    font.setPointSizeF(font.pointSizeF() * _LARGER)
+    font.setBold(True)
+    painter.setFont(font)
+    half = on.half(text) + _PADDING
+    room = np.maximum(half, on.half(_USUAL_LONGEST) + _PADDING)
+    for point in on.current:
+        spots = np.vstack([on.around(point, room, reach + more) for more in _FURTHER])
+        if (chosen := on.clearest(spots, room)) is None:
+            continue
+        middle = np.clip(point, chosen - (room - half), chosen + (room - half))
+        way = np.clip(point, middle - half + 3, middle + half - 3) - point
+        start = point + way * (reach - 3) / np.hypot(*way)
+        draw_line(painter, QPointF(*start), QPointF(*point + way), pen(colour, 1.6))
+        painter.setBrush(tint(on.theme.paper))
+        box = QRectF(QPointF(*middle - half), QPointF(*middle + half))
+        painter.drawRoundedRect(box, 6, 6)
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)

@@ -52,10 +52,8 @@ def probe_text(plane: Plane, at: QPointF) -> str:
         lines = _region_lines(plane, at) if row is None else _point_lines(frame, row)
         return "\n".join(lines)
     place = view.rounded(*view.to_data(at.x(), at.y()))
-    names = plane.features.axis_names[: len(plane.features.axes)]
-    where = ", ".join(
-        f"{name} = {show(value, 10)}" for name, value in zip(names, place, strict=False)
-    )
+    named = zip(plane.features.axis_names[: len(plane.features.axes)], place, strict=False)
+    where = ", ".join(f"{name} = {show(value, 10)}" for name, value in named)
     return "\n".join(_kept_lines(frame, plane.features.point_at(*place), where))
 
 

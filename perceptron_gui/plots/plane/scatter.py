@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterStateGuard
 
-from perceptron_gui.base.arrays import Counts, Floats, Indices
+from perceptron_gui.base.arrays import NO_ROWS, Counts, Floats, Indices
 from perceptron_gui.document.project import Project
 from perceptron_gui.plots.paint.markers import Marker, class_marker, is_vector, stamp
 from perceptron_gui.plots.paint.theme import Theme
@@ -68,6 +68,11 @@ class Scatter:
     @cached_property
     def visible_rows(self) -> Indices:
         return np.flatnonzero(self._inside)
+
+    @property
+    def marker_rows(self) -> Indices:
+        """The rows that are drawn as markers of their own."""
+        return NO_ROWS if self.is_dense else self.visible_rows
 
     def pixels(self, rows: Indices) -> Floats:
         """Return the pixels of those `rows` that are in view."""
@@ -134,9 +139,9 @@ class Scatter:
         counts = np.bincount(self._cells.take(rows), minlength=len(self._crowd) + 1)[:-1]
         marked = np.flatnonzero(counts)
         image = np.zeros(len(counts), np.uint32)
-        image[marked] = _shades(marker.outline)[
-            (70 + 150 * counts[marked] / self._crowd[marked]).astype(np.intp)
-        ]
+        opacities = (70 + 150 * counts[marked] / self._crowd[marked]).astype(np.intp) / 255
+        shades = np.outer(opacities, _channels(marker.outline))
+        image[marked] = shades.astype(np.uint8).view("<u4").ravel()
         self._draw_cells(painter, image)
 
     @cached_property
@@ -208,8 +213,8 @@ class Scatter:
     def _density(self) -> ArgbPixels:
         taken = np.flatnonzero(self._crowd)
         crowd = self._crowd[taken].astype(np.float32)
-        colours = [QColor(self.theme.class_colour(style)) for style in self._project.styles]
-        channels = np.array([[c.blue(), c.green(), c.red(), 255] for c in colours], np.float32)
+        colours = map(self.theme.class_colour, self._project.styles)
+        channels = np.array([*map(_channels, colours)], np.float32)
         opacity = 0.55 + 0.45 * np.log1p(crowd) / np.log1p(crowd.max(initial=1))
         shares = self._class_counts[taken].T.astype(np.float32, order="C") * (opacity / crowd)
         # A matrix product's threads would go on spinning through the rest of the frame.
@@ -231,8 +236,6 @@ def _blocks(count: int) -> list[slice]:
     return [slice(start, start + _BLOCK) for start in range(0, count, _BLOCK)]
 
 
-def _shades(colour: str) -> ArgbPixels:
-    """Return the colour at each of 256 opacities, as premultiplied pixels."""
+def _channels(colour: str) -> list[int]:
     solid = QColor(colour)
-    channels = np.outer(np.arange(256) / 255, [solid.blue(), solid.green(), solid.red(), 255])
-    return channels.astype(np.uint8).view("<u4").ravel()
+    return [solid.blue(), solid.green(), solid.red(), 255]

@@ -27,13 +27,11 @@ _FINEST_TURN = 400.0
 
 
 class Gesture:
-    """A press of the mouse.
-
-    `drag` comes once it has really moved, or else `on_click` at release.
-    """
+    """A press of the mouse. `drag` comes once it has moved, or else `on_click` at release."""
 
     def __init__(self, plane: Plane, document: Document, start: QPointF) -> None:
         self.plane, self.document, self.start = plane, document, start
+        self._first_view, self._last = plane.view, start
         self.on_click: Callable[[], None] = lambda: None
         self.editing = False
 
@@ -50,12 +48,8 @@ class Gesture:
 
 
 class Pan(Gesture):
-    def __init__(self, plane: Plane, document: Document, start: QPointF) -> None:
-        super().__init__(plane, document, start)
-        self._view = plane.view
-
     def drag(self, at: QPointF) -> None:
-        view, shift = self._view, self.start - at
+        view, shift = self._first_view, self.start - at
         left, top = view.to_data(shift.x(), shift.y())
         right, bottom = view.to_data(view.width + shift.x(), view.height + shift.y())
         self.plane.set_bounds((left, right, bottom, top), self.plane.equal_scales)
@@ -84,7 +78,7 @@ class Spray(Gesture):
 
     def __init__(self, plane: Plane, document: Document, start: QPointF, label: int) -> None:
         super().__init__(plane, document, start)
-        self._label, self._last = label, start
+        self._label = label
         self._puff(start, 5)
 
     def drag(self, at: QPointF) -> None:
@@ -105,7 +99,6 @@ class Spray(Gesture):
 class Erase(Gesture):
     def __init__(self, plane: Plane, document: Document, start: QPointF) -> None:
         super().__init__(plane, document, start)
-        self._last = start
         self.drag(start)
 
     def drag(self, at: QPointF) -> None:
@@ -204,9 +197,8 @@ def _snapped(plane: Plane, places: Floats) -> Floats:
     """Snap places to the grid, or to whole numbers if its lines are 2 or 5 apart."""
     steps = [1.0 if 1 < step <= 5 else step for step in plane.grid_spacing()][: places.shape[1]]
     columns = zip(places.T, steps, strict=True)
-    return np.array(
-        [[round_to(round(v / step) * step, step / 100) for v in c] for c, step in columns]
-    ).T
+    snapped = [[round_to(round(v / step) * step, step / 100) for v in c] for c, step in columns]
+    return np.array(snapped).T
 
 
 def row_at(plane: Plane, at: QPointF) -> int | None:

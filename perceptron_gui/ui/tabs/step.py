@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QFrame, QTextEdit
 
 from perceptron_gui.explain.kinds import explainer_for
 from perceptron_gui.explain.step_lines import Line
-from perceptron_gui.plots.charts.tile_strip import TileStrip
-from perceptron_gui.plots.charts.weight_tiles import step_tiles
+from perceptron_gui.plots.charts.weight_tiles import TileStrip, step_tiles
 from perceptron_gui.plots.paint.theme import Theme
 from perceptron_gui.plots.paint.tiles import Tile
 from perceptron_gui.session.arithmetic import Arithmetic, arithmetic_of

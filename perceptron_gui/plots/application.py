@@ -1,9 +1,11 @@
-"""A way to keep Python's garbage collector on the GUI thread, where Qt objects may be destroyed."""
+"""The start of Qt, and keeping garbage collection on the thread that may destroy Qt objects."""
 
 import gc
+import sys
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QApplication
 
 
 def collect_on_this_thread(owner: QObject) -> None:
@@ -19,3 +21,11 @@ def collect_while_it_lives(owner: QObject) -> None:
     collector = GarbageCollector(interval=1.0)
     collector.timer.setParent(owner)
     owner.setProperty("collector", collector)
+
+
+def start_without_a_display() -> None:
+    """Make an application if there is none, since even fonts need one."""
+    if QApplication.instance() is None:
+        # Windows always has a desktop, and its offscreen platform has no fonts.
+        platform = [] if sys.platform == "win32" else ["-platform", "offscreen"]
+        collect_on_this_thread(QApplication(["perceptron-gui", *platform]))

@@ -1,4 +1,4 @@
-"""Words on the plane, each in the clearest of the places that suit it."""
+"""What the marks of the plane are drawn on, with each label in the clearest place for it."""
 
 import numpy as np
 from PySide6.QtCore import QPointF
@@ -6,24 +6,37 @@ from PySide6.QtGui import QPainter
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.geometry.regions import places_along
-from perceptron_gui.plots.paint.strokes import draw_label, text_size
+from perceptron_gui.plots.paint.strokes import Key, draw_label, text_size
+from perceptron_gui.plots.plane.marks import Marks
+from perceptron_gui.plots.plane.placement import Placement
 from perceptron_gui.plots.plane.scatter import Scatter
 
 _AROUND = np.array([(1, -1), (-1, -1), (1, 1), (-1, 1), (0, -1), (0, 1), (1, 0), (-1, 0)])
 _ALONG = 0.55, 0.75, 0.35, 0.9, 0.2
 
 
-class Labels:
-    """The labels of one painting. They stay in view and off the current point, and avoid others."""
+class Painting:
+    """One painting of the plane: what it is drawn from, and the keys and labels that it has so far.
+
+    Labels stay in view and off the current point, and avoid each other. The legend has the
+    `lasting` keys of a run first, so that they keep their places, and then the `passing` ones.
+    """
 
     def __init__(
-        self, painter: QPainter, scatter: Scatter, markers: Floats, current_row: int | None
+        self, painter: QPainter, placed: Placement, scatter: Scatter, marks: Marks
     ) -> None:
-        self.painter, self.view, self.theme = painter, scatter.view, scatter.theme
-        rows = np.array([] if current_row is None else [current_row], np.intp)
+        self.painter, self.scatter, self.marks = painter, scatter, marks
+        self.picture, self.features = placed.picture, placed.features
+        self.frame, self.view, self.theme = placed.picture.frame, scatter.view, scatter.theme
+        self.colours = [self.theme.class_colour(style) for style in self.frame.project.styles]
+        self.lasting: list[Key] = []
+        self.passing: list[Key] = []
+        self.expected: list[Key] = []
+        """The stand-ins that keep room for the passing keys. They are the same at every step."""
+        rows = np.array([] if marks.current_row is None else [marks.current_row], np.intp)
         self.current = scatter.pixels(rows)
         self.current_reach = scatter.ring_radius * scatter.scales(rows).max(initial=1.0) + 9
-        self._markers, self._marker_reach = markers, scatter.ring_radius
+        self._markers = scatter.pixels(scatter.marker_rows)
         self._taken = np.empty((0, 4))
         """The middle and half the size of each label so far."""
         self._on_lines = np.empty((0, 2))
@@ -67,7 +80,7 @@ class Labels:
             gaps = np.abs(within[:, None] - places) - half
             return np.asarray((gaps < reach).all(axis=2).sum(axis=1), np.float64)
 
-        costs = 3 * covered(self._markers, self._marker_reach)
+        costs = 3 * covered(self._markers, self.scatter.ring_radius)
         costs += 20 * covered(self._taken[:, :2], self._taken[:, 2:])
         costs += np.abs(within - spots).sum(axis=1) / 10 + np.arange(len(spots)) / 8
         costs += np.minimum(covered(self._on_lines, 1.0), 5)
