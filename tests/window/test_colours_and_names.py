@@ -38,7 +38,7 @@ def test_the_key_of_a_probability_runs_from_the_first_class_to_the_one_it_names(
     [key] = (key for key in user.plane.legend() if key.text.startswith("probability of class"))
     first, second = map(user.plane.theme.class_colour, user.document.project.styles)
     assert key.text.endswith(AND.classes[1])
-    assert (key.swatch.colours[0], key.swatch.colours[-1]) == (first, second)
+    assert (key.swatch[0], key.swatch[-1]) == (first, second)
 
 
 def test_a_kernels_table_marks_the_row_that_has_just_been_counted(user):

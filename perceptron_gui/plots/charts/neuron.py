@@ -12,20 +12,15 @@ from perceptron_gui.session.session import Session
 class Neuron(PaintedPane):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, "The neuron")
-        self._playback, self._too_fast = session.playback, False
+        self._playback = session.playback
         session.playback.frame_changed.connect(self.update)
-        session.playback.state_changed.connect(self._follow_pace)
+        session.playback.state_changed.connect(self.update)
 
     @property
     def diagram(self) -> Diagram:
-        frame = self._playback.frame
-        return drawing_for(frame.model).diagram(frame, self.room, self.theme, self._too_fast)
+        frame, too_fast = self._playback.frame, self._playback.too_fast
+        return drawing_for(frame.model).diagram(frame, self.room, self.theme, too_fast)
 
     def draw(self, painter: QPainter) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.diagram.draw(painter)
-
-    def _follow_pace(self) -> None:
-        if self._too_fast != self._playback.too_fast:
-            self._too_fast = self._playback.too_fast
-            self.update()

@@ -27,18 +27,11 @@ _CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
 @dataclass(frozen=True, slots=True)
-class Ramp:
-    """A swatch that fades from colour to colour."""
-
-    colours: tuple[str, ...]
-
-
-@dataclass(frozen=True, slots=True)
 class Key:
-    """An entry of a legend."""
+    """An entry of a legend. A swatch of several colours fades from one to the next."""
 
     text: str
-    swatch: QPen | Marker | Ramp | None = None
+    swatch: QPen | Marker | tuple[str, ...] | None = None
 
 
 def polygon(corners: Floats) -> QPolygonF:
@@ -152,11 +145,11 @@ def draw_legend(painter: QPainter, keys: Sequence[Key], width: float, theme: The
         middle = QPointF(box.left() + _SWATCH / 2 + 1, box.center().y())
         if isinstance(key.swatch, Marker):
             stamp_one(painter, key.swatch, middle)
-        elif isinstance(key.swatch, Ramp):
-            patch, colours = QRectF(middle - QPointF(8, 5), QSizeF(15, 10)), key.swatch.colours
+        elif isinstance(key.swatch, tuple):
+            patch = QRectF(middle - QPointF(8, 5), QSizeF(15, 10))
             fade = QLinearGradient(patch.topLeft(), patch.topRight())
-            for index, colour in enumerate(colours):
-                fade.setColorAt(index / (len(colours) - 1), tint(colour, 0.6))
+            for index, colour in enumerate(key.swatch):
+                fade.setColorAt(index / (len(key.swatch) - 1), tint(colour, 0.6))
             painter.fillRect(patch, fade)
         elif key.swatch is not None:
             draw_line(painter, middle - QPointF(6.5, 0), middle + QPointF(6.5, 0), key.swatch)

@@ -14,7 +14,6 @@ from perceptron_gui.geometry.wheel import HUB, sector_angle
 from perceptron_gui.learning.model import Model
 from perceptron_gui.plots.paint.strokes import (
     Key,
-    Ramp,
     draw_polyline,
     draw_text,
     fill_rings,
@@ -95,8 +94,8 @@ def _shading_key(on: Painting) -> Key:
     model, colours, theme = on.frame.model, on.colours, on.theme
     if model.outputs > 1:
         what = "probability" if model.has_probabilities else "score"
-        return Key(f"stronger colour: clearer lead in {what}", Ramp((theme.paper, theme.muted)))
-    ramp = Ramp((colours[0], theme.paper, colours[1]))
+        return Key(f"stronger colour: clearer lead in {what}", (theme.paper, theme.muted))
+    ramp = colours[0], theme.paper, colours[1]
     if model.has_probabilities:
         return Key(f"probability of class {short_names(model.classes, 14)[1]}", ramp)
     return Key(f"score {model.settings.symbols.score}, from −1 to +1", ramp)
