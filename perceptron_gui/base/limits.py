@@ -4,6 +4,9 @@ MAX_FILE_BYTES = 1_000_000_000
 MAX_ROWS = 5_000_000
 MAX_FEATURES = 1_000
 MAX_CLASSES = 64
+MAX_TARGETS = MAX_CLASSES
+MAX_LAYERS, MAX_UNITS = 6, 256
+"""The hidden layers of a network, and the units in each."""
 MAX_CELLS = 100_000_000
 MAX_SHEET_CELLS = MAX_CELLS // 5
 """A cell of a sheet or of JSON, even an empty one, takes several times the memory of a number."""

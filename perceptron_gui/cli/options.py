@@ -48,6 +48,11 @@ def add_data_options(parser: Parser, *, labelled: bool) -> None:
     add("--features", type=comma_list, metavar="A,B", help="the columns to use")
     add("--ignore", type=comma_list, metavar="A,B", help="the columns to leave out")
     if labelled:
+        add(
+            "--targets",
+            metavar="COLUMNS",
+            help="columns of numbers to predict, in place of a class",
+        )
         add("--labels", type=Path, metavar="FILE", help="a file with the class of each row")
         add("--image", type=typed(_image), metavar="RxC", help="pixels in R rows of C, such as 9x7")
         add("--classes", type=comma_list, metavar="A,B", help="keep only these classes")

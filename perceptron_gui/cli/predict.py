@@ -67,6 +67,10 @@ def run(options: Namespace, parser: Parser) -> None:
         remaining = iter(results)
         return [next(remaining) if usable else missing for usable in complete.tolist()]
 
+    if model.targets:
+        outputs = row_by_row(model.values(points).tolist(), None)
+        print_json({"targets": model.targets, "outputs": outputs})
+        return
     names = model.classes if options.json else [one_line(name) for name in model.classes]
     guesses = np.array(names, object)[model.guesses(points)].tolist()
     if options.json:

@@ -9,7 +9,7 @@ from perceptron_gui.base.errors import InputError
 from perceptron_gui.cli.console import Parser, note, print_json, typed, watching
 from perceptron_gui.cli.options import add_run_options
 from perceptron_gui.cli.work import Work, check_outputs, diverged, read_scenes
-from perceptron_gui.data.classes import require_two_classes
+from perceptron_gui.data.classes import require_trainable
 from perceptron_gui.learning.divergence import Divergence
 from perceptron_gui.plots.application import start_without_a_display
 from perceptron_gui.plots.paint.theme import THEMES
@@ -81,7 +81,7 @@ def run(options: Namespace, parser: Parser) -> None:
 
 
 def _picture(work: Work, options: Namespace, suffix: str) -> GuiTask[Divergence | None]:
-    require_two_classes(work.run.data)
+    require_trainable(work.run.data)
     scene_run, theme = _scene_run(work, options), THEMES[options.theme or "light"]
     size, scale = options.size or SHAPES["4:3"], options.scale or 1.0
     picture, step = PictureOptions(options.plot or "plane", size, scale, theme), options.step

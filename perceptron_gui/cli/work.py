@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +11,7 @@ from perceptron_gui.base.arrays import Indices
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.cli.console import note, watching
 from perceptron_gui.cli.options import read_options_of, settings_of, typed_options
-from perceptron_gui.data.classes import require_two_classes
+from perceptron_gui.data.classes import require_trainable
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.document import edits
 from perceptron_gui.document.edits import Effect
@@ -69,7 +69,8 @@ def read_work(options: Namespace) -> Work:
 
 
 def read_scenes(options: Namespace, *, every_scene: bool) -> list[Work]:
-    settings = settings_of(options, Settings())  # Bad settings are refused before a long read.
+    # Bad settings are refused before a long read.
+    settings = settings_of(options, Settings(targets=int(options.targets is not None)))
     if options.more_files and any(map(is_project, [options.file, *options.more_files])):
         raise InputError("A project cannot be read together with other files. Give it alone.")
     if getattr(options, "test_labels", None) and options.test is None:
@@ -90,9 +91,11 @@ def read_scenes(options: Namespace, *, every_scene: bool) -> list[Work]:
         how = replace(read_options_of(options), bias=settings.bias)
         reading = read_dataset(options.file, how, progress)
     with naming(options.file, options.more_files):
-        require_two_classes(reading.dataset)
+        require_trainable(reading.dataset)
     report_reading(options.file, [reading.summary, *reading.notes])
-    settings = _with_bias_input(settings, reading, options)
+    settings = _with_bias_input(
+        settings.for_targets(reading.dataset.target_names), reading, options
+    )
     project = new_project(reading.dataset, settings, reading.skipped_rows)
     scene = Scene(replace(project, automatic=CHOOSABLE))
     return [Work(_changed(scene, settings, options), reading.row_numbers)]
@@ -108,7 +111,7 @@ def _changed(scene: Scene, settings: Settings, options: Namespace) -> Scene:
         elif name == "bias_input" and not settings.bias:
             note("The bias is off, so --bias-input changes nothing.")
     automatic = automatic_after(scene.project.automatic, given, has_course=bool(options.preset))
-    edit = edits.with_settings(scene.project, asdict(settings), automatic)
+    edit = edits.with_settings(scene.project, settings.as_options(), automatic)
     if edit.note:
         raise InputError("The project's starting weights do not fit these options. Give --init.")
     if options.test_share is not None:

@@ -93,11 +93,11 @@ def with_all_classes(data: Dataset, typed: Sequence[object]) -> Dataset:
     return replace(data, labels=np.array(places, np.uint8)[data.labels], classes=tuple(names))
 
 
-def require_two_classes(data: Dataset) -> None:
+def require_trainable(data: Dataset) -> None:
     """Refuse data with no points or only one class. A second class need not have any points."""
     if not len(data):
         raise InputError("There are no points to train on. Add one at least.")
-    if len(data.classes) < 2:
+    if len(data.classes) < 2 and not data.targets:
         raise InputError(
             f"Every point is of one class, {data.classes[0]}, and a perceptron needs two classes. "
             "Add points of another, or name both, the positive one last: --all-classes A,B."

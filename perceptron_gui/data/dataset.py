@@ -14,6 +14,16 @@ Value = TypeVar("Value", bound=np.generic)
 
 _SAMPLE = 20_000
 _BLOCK = 4096
+NO_CLASSES = ("",)
+"""Points with numeric targets are all of this one class, which has no name."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Targets:
+    """The numbers to predict: a row a point and a column a name. None is missing."""
+
+    values: Floats
+    names: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -31,9 +41,25 @@ class Dataset:
     words: tuple[WordColumn, ...] = ()
     image: tuple[int, int] | None = None
     """The rows and columns of a picture, if the features are its pixels, row after row."""
+    targets: Targets | None = None
+
+    @classmethod
+    def numeric(
+        cls,
+        points: Floats,
+        features: tuple[str, ...],
+        targets: Targets,
+        words: tuple[WordColumn, ...] = (),
+    ) -> Self:
+        labels = np.zeros(len(points), np.uint8)
+        return cls(points, labels, features, NO_CLASSES, words, targets=targets)
 
     def __len__(self) -> int:
         return len(self.labels)
+
+    @property
+    def target_names(self) -> tuple[str, ...]:
+        return () if self.targets is None else self.targets.names
 
     def is_copy_of(self, other: "Dataset") -> bool:
         """Tell whether the other has the very same arrays and names, and not just equal ones."""
@@ -52,7 +78,17 @@ class Dataset:
         kept = np.flatnonzero(rows) if rows.dtype == np.bool_ else rows.astype(np.intp, copy=False)
         # `take` is several times faster on short rows, but first copies all of a strided array.
         points = self.points.take(kept, 0) if self.points.flags.c_contiguous else self.points[kept]
-        return replace(self, points=points, labels=self.labels.take(kept))
+        targets = self.targets and replace(self.targets, values=self.targets.values.take(kept, 0))
+        return replace(self, points=points, labels=self.labels.take(kept), targets=targets)
+
+    def followed_by(self, more: "Dataset") -> Self:
+        """Append the rows of points that have the same features, and classes or targets."""
+        targets = self.targets
+        if targets and more.targets:
+            targets = replace(targets, values=np.concatenate([targets.values, more.targets.values]))
+        points = np.concatenate([self.points, more.points])
+        labels = np.concatenate([self.labels, more.labels])
+        return replace(self, points=points, labels=labels, targets=targets)
 
     def with_features(self, columns: Sequence[int]) -> Self:
         if list(columns) == list(range(len(self.features))):
@@ -74,6 +110,11 @@ def same_points(first: Dataset | None, second: Dataset | None) -> bool:
         return first is second
     old, new = first.points, second.points
     if old.shape != new.shape or not np.array_equal(first.labels, second.labels):
+        return False
+    old_targets, new_targets = (
+        each.targets.values if each.targets else () for each in (first, second)
+    )
+    if not np.array_equal(old_targets, new_targets):
         return False
     # Comparing in blocks stops at the first difference.
     blocks = (slice(start, start + _BLOCK) for start in range(0, len(old), _BLOCK))

@@ -74,6 +74,7 @@ class Project:
 
     def __post_init__(self) -> None:
         """Forget that a setting was typed, once it has another value or is automatic again."""
+        object.__setattr__(self, "settings", self.settings.for_targets(self.data.target_names))
         given = {
             name: value
             for name, value in self.given.items()
@@ -95,11 +96,7 @@ class Project:
         shown, own = self.data.with_features(self.used), len(self.data)
         is_test = np.zeros(own, np.bool_) if self.held_out is None else self.held_out
         if self.test_file is not None:
-            extra = self.test_file.with_features(self.used)
-            points = np.concatenate([shown.points, extra.points])
-            shown = replace(
-                shown, points=points, labels=np.concatenate([shown.labels, extra.labels])
-            )
+            shown = shown.followed_by(self.test_file.with_features(self.used))
             is_test = np.arange(len(shown)) >= own
         complete = shown.complete_rows()
         train_rows = np.flatnonzero(complete & ~is_test)
@@ -153,7 +150,8 @@ class Project:
     @property
     def weight_meaning(self) -> object:
         """A value that is equal for two projects only if their weights mean the same."""
-        return self.used, self.data.features, tuple(style.slot for style in self.styles)
+        slots = tuple(style.slot for style in self.styles)
+        return self.used, self.data.features, slots, self.settings.targets
 
     @property
     def layer_shapes(self) -> list[tuple[int, int]]:
@@ -168,7 +166,7 @@ class Project:
 
 
 def new_project(data: Dataset, settings: Settings | None = None, skipped_rows: int = 0) -> Project:
-    """Make a project that trains on every feature, and has two classes at least.
+    """Make a project that trains on every feature, and has targets or two classes at least.
 
     If the settings are a plain perceptron's, a rule that is chosen later gets automatic ones.
     """
@@ -176,7 +174,7 @@ def new_project(data: Dataset, settings: Settings | None = None, skipped_rows: i
     is_plain = settings.without(["rule", "rate", "init", "notation"]) == settings
     if partners := _USUAL_PAIRS.get(data.classes):
         data = with_all_classes(data, partners)
-    while len(data.classes) < 2:
+    while len(data.classes) < 2 and not data.targets:
         data = replace(data, classes=(*data.classes, unused_class_name(data.classes)))
     features = tuple(range(len(data.features)))
     return Project(

@@ -5,7 +5,7 @@ from itertools import count
 import numpy as np
 
 from perceptron_gui.base.errors import Progress, unwatched
-from perceptron_gui.data.classes import require_two_classes
+from perceptron_gui.data.classes import require_trainable
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.explain.kinds import explainer_for
 from perceptron_gui.explain.separability.setup import Setup
@@ -18,7 +18,7 @@ _MOST_VALUES_TO_PROVE = 2000
 
 
 def explain(data: Dataset, settings: Settings, progress: Progress = unwatched) -> Verdict:
-    require_two_classes(data)
+    require_trainable(data)
     pauses = count(1)
 
     def pause() -> None:

@@ -3,7 +3,6 @@
 import json
 import re
 from contextlib import suppress
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +10,9 @@ import numpy as np
 
 from perceptron_gui.base.arrays import Counts, Floats
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.base.limits import MAX_CLASSES, MAX_COUNTED_POINTS, MAX_FEATURES
+from perceptron_gui.base.limits import MAX_CLASSES, MAX_COUNTED_POINTS, MAX_FEATURES, MAX_TARGETS
 from perceptron_gui.data.classes import class_order
+from perceptron_gui.data.dataset import NO_CLASSES
 from perceptron_gui.data.words import words_document, words_from
 from perceptron_gui.files.atomic import atomic_write
 from perceptron_gui.learning.inputs import without_ignored_bias
@@ -21,6 +21,7 @@ from perceptron_gui.learning.rules.rule import ModelKind
 from perceptron_gui.learning.settings import DEFAULTS, OPTIONS, Settings
 from perceptron_gui.learning.terms import FEATURES, Kernel
 from perceptron_gui.text.names import shortened
+from perceptron_gui.text.numbers import counted
 
 FORMAT = "perceptron-gui/model"
 VERSION = 2
@@ -30,7 +31,9 @@ Document = dict[str, Any]
 
 _HEAD_BYTES = 4096
 _MARK = re.compile(rb"perceptron-gui\\?/model")
+_DEEPER = re.compile(r"hidden\d+")
 _SERIES = "mistakes_per_epoch", "wrong_per_epoch", "loss_per_epoch", "alpha"
+_OF_CLASSES = "wrong", "mistakes_per_epoch", "wrong_per_epoch"
 _ABOUT_THE_POINTS = "test_share", "all_classes"
 """The options that `train` takes beside the training options."""
 
@@ -44,7 +47,7 @@ def model_document(model: Model) -> Document:
         "features": list(model.features),
         **({} if settings.lift == "none" else {"terms": model.input_names[-1]}),
         **({"words": words_document(model.words)} if model.words else {}),
-        "classes": list(model.classes),
+        **({"targets": list(model.targets)} if model.targets else {"classes": list(model.classes)}),
         **_nested(model.numbers()),
         "settings": {
             name: list(value) if isinstance(value, tuple) else value
@@ -54,13 +57,14 @@ def model_document(model: Model) -> Document:
     if training := model.training:
         counts = dict(zip(model.classes, training.class_counts, strict=True))
         document["settings"]["test_share"] = training.test_share
-        if list(counts) != class_order(name for name in counts if counts[name]):
-            document["settings"]["all_classes"] = list(counts)
         document["data"] = {
             "rows": sum(training.class_counts),
             "skipped_rows": training.skipped_rows,
-            "class_counts": counts,
         }
+        if not model.targets:
+            document["data"]["class_counts"] = counts
+            if list(counts) != class_order(name for name in counts if counts[name]):
+                document["settings"]["all_classes"] = list(counts)
         series = {name: getattr(training, name) for name in _SERIES}
         document["training"] = {
             "epochs": len(training.mistakes_per_epoch),
@@ -71,6 +75,8 @@ def model_document(model: Model) -> Document:
             "wrong": training.wrong,
             **{name: values.tolist() for name, values in series.items() if values is not None},
         }
+        for name in _OF_CLASSES if model.targets else ():
+            del document["training"][name]
     return document
 
 
@@ -78,17 +84,22 @@ def _stated_settings(settings: Settings, classes: int) -> Document:
     """Return the settings to write. Some are always there, as defaults if the rule lacks them."""
     return {
         name: value if settings.has(name, classes) else DEFAULTS[name]
-        for name, value in asdict(settings).items()
+        for name, value in (settings.as_options() | {"loss": settings.loss_name}).items()
         if settings.has(name, classes) or OPTIONS[name].lenient or name == "order"
     }
 
 
 def _nested(numbers: dict[str, Floats]) -> Document:
-    """Sort the numbers into sections: hidden_bias becomes the "bias" of "hidden"."""
+    """Sort the numbers into sections: hidden_bias becomes the "bias" of "hidden".
+
+    The sections of further hidden layers make the list "deeper".
+    """
     fields: Document = {}
     for name, values in numbers.items():
         section, _, key = name.rpartition("_")
         (fields.setdefault(section, {}) if section else fields)[key] = values.tolist()
+    if deeper := [fields.pop(name) for name in [*fields] if _DEEPER.fullmatch(name)]:
+        fields["deeper"] = deeper
     return fields
 
 
@@ -182,10 +193,12 @@ def _unknown_setting(document: Document) -> str:
 def _model(document: Document) -> Model:
     _require(document.get("version") in range(1, VERSION + 1), "version", f"1 to {VERSION}")
     features = _names(document, "features", 1, MAX_FEATURES)
-    classes = _names(document, "classes", 2, MAX_CLASSES)
+    targets = _names(document, "targets", 1, MAX_TARGETS) if "targets" in document else ()
+    classes = NO_CLASSES if targets else _names(document, "classes", 2, MAX_CLASSES)
     saved: Document = _section(document, "settings") | {"rule": document.get("rule")}
     options = {name: saved[name] for name in OPTIONS if name in saved}
-    settings = Settings(**options).for_classes(len(classes))
+    settings = Settings(**options, targets=len(targets)).with_loss_automatic()
+    settings = settings.for_classes(len(classes))
     if document["version"] == 1:
         shapes = settings.layer_shapes(len(features), len(classes))
         settings = without_ignored_bias(settings, shapes)
@@ -193,11 +206,16 @@ def _model(document: Document) -> Model:
     if settings.kind is ModelKind.KERNEL:
         terms = _kernel(document, len(features))
         shapes = [(settings.weight_rows(len(classes)), 1 + len(terms.points))]
+    deeper, count = document.get("deeper", []), max(len(shapes) - 2, 0)
+    _require(_list_of(deeper, dict) and len(deeper) == count, "deeper", counted(count, "layer"))
+    document = document | {f"hidden{depth}": layer for depth, layer in enumerate(deeper, 2)}
     sections = [prefix.replace("_", ".") for prefix in layer_prefixes(len(shapes))]
     layers = tuple(_layer(document, *each) for each in zip(sections, shapes, strict=True))
     training = _training(document, classes) if "training" in document else None
     words = words_from(document.get("words", {}), features)
-    return Model(features, classes, settings, layers, terms, training=training, words=words)
+    return Model(
+        features, classes, settings, layers, terms, training=training, words=words, targets=targets
+    )
 
 
 def _layer(document: Document, prefix: str, shape: tuple[int, int]) -> Floats:
@@ -221,6 +239,10 @@ def _kernel(document: Document, features: int) -> Kernel:
 
 def _training(document: Document, classes: tuple[str, ...]) -> Training:
     data, training = _section(document, "data"), _section(document, "training")
+    if "targets" in document:
+        none = [0] * len(_numbers(training, "loss_per_epoch", (_count(training, "epochs"),)))
+        training |= dict(zip(_OF_CLASSES, (0, none, none), strict=True))
+        data["class_counts"] = dict.fromkeys(classes, data.get("rows"))
     class_counts = _section(data, "class_counts")
     counts = tuple(_count(class_counts, name) for name in classes)
     mistakes = _history(training, "mistakes_per_epoch")

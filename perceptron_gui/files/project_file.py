@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from perceptron_gui.base import limits
 from perceptron_gui.base.errors import InputError, Progress, unwatched
-from perceptron_gui.data.dataset import Dataset
+from perceptron_gui.data.dataset import Dataset, Targets
 from perceptron_gui.data.generators import GENERATORS, Generation
 from perceptron_gui.data.terms import term_count
 from perceptron_gui.data.words import words_document, words_from
@@ -32,7 +32,7 @@ from perceptron_gui.text.names import shortened
 
 SUFFIX = ".perceptron"
 FORMAT = "perceptron-gui/project"
-VERSION = 3
+VERSION = 4
 
 _MOST_BYTES = 2 * 8 * limits.MAX_CELLS + 100_000_000
 _MOST_BYTES_UNPACKED = 10_000_000
@@ -44,6 +44,8 @@ _ARRAYS = {
     "held_out": np.bool_,
     "test_points": np.float64,
     "test_labels": np.uint8,
+    "targets": np.float64,
+    "test_targets": np.float64,
 }
 
 
@@ -97,11 +99,15 @@ def _scene_document(scene: Scene, member: Callable[[str, NDArray[Any]], str]) ->
         arrays["held_out"] = project.held_out
     if test is not None:
         arrays |= {"test_points": test.points, "test_labels": test.labels}
+    for name, data in (("targets", project.data), ("test_targets", test)):
+        if data is not None and data.targets:
+            arrays[name] = data.targets.values
     return {
         "caption": scene.caption,
         "arrays": {name: member(name, array) for name, array in arrays.items()},
         "features": project.data.features,
         "classes": project.data.classes,
+        "targets": project.data.target_names,
         "words": words_document(project.data.words),
         "image": project.data.image,
         "styles": [asdict(style) for style in project.styles],
@@ -130,7 +136,7 @@ def _settings_document(settings: Settings) -> dict[str, Any]:
     own = settings.rule_for(2).options
     return {
         name: value
-        for name, value in asdict(settings).items()
+        for name, value in settings.as_options().items()
         if name not in OWNERS or name in own or value != DEFAULTS[name]
     }
 
@@ -197,19 +203,23 @@ def _scene(document: dict[str, Any], read: Callable[[str, type], Any], version: 
         words_from(document.get("words", {}), features),
         _image(document.get("image"), len(features)),
     )
+
+    def dataset(prefix: str) -> Dataset:
+        targets = None
+        if document.get("targets"):
+            columns = _names(document["targets"], limits.MAX_TARGETS)
+            targets = Targets(arrays[f"{prefix}targets"], columns)
+        return Dataset(arrays[f"{prefix}points"], arrays[f"{prefix}labels"], *names, targets)
+
     project = Project(
-        data=Dataset(arrays["points"], arrays["labels"], *names),
+        data=dataset(""),
         styles=tuple(ClassStyle(**style) for style in document["styles"]),
         used=tuple(document["used"]),
         axes=tuple(document["axes"]),
-        settings=_settings(document["settings"]),
+        settings=_settings(document["settings"], version),
         test_share=float(document["test_share"]),
         held_out=arrays.get("held_out"),
-        test_file=(
-            Dataset(arrays["test_points"], arrays["test_labels"], *names)
-            if "test_points" in arrays
-            else None
-        ),
+        test_file=dataset("test_") if "test_points" in arrays else None,
         skipped_rows=document["skipped_rows"],
     )
     if (fields := document.get("generation")) is not None:
@@ -227,7 +237,7 @@ def _scene(document: dict[str, Any], read: Callable[[str, type], Any], version: 
     _require(_is_count(document["step"]))
     _require(isinstance(caption, str) and len(caption) <= limits.MAX_CAPTION)
     fields = document["staging"]
-    display = None if fields is None else _display(fields, len(project.styles))
+    display = None if fields is None else _display(fields, project, version)
     return Scene(project, _view(document["view"]), document["step"], carried, display, caption)
 
 
@@ -244,27 +254,31 @@ def _run_settings(project: Project) -> Settings:
     return replace(project).run_settings
 
 
-def _settings(fields: dict[str, Any]) -> Settings:
+def _settings(fields: dict[str, Any], version: int) -> Settings:
     _require_known("setting", fields.keys(), OPTIONS)
     for name, value in fields.items():
         try:
             OPTIONS[name].checked(value)
         except InputError as error:
             raise _Unknown(f"setting {name} = {json.dumps(value)}") from error
-    return Settings(**fields)
+    # Before version 4, every rule's settings named a loss, and it could not be automatic.
+    return Settings(**fields).with_loss_automatic() if version < 4 else Settings(**fields)
 
 
-def _display(fields: dict[str, Any], classes: int) -> Display:
+def _display(fields: dict[str, Any], project: Project, version: int) -> Display:
     _require_known("toggle", fields["shown"], set(Show))
     _require_known("companion", [fields["companion"]], {None, *Companion})
     _require_known("side pane", [fields["side"]], set(Side))
     speed = None if fields["speed"] is None else float(fields["speed"])
     _require((speed is None or speed > 0) and len(fields["pins"]) <= limits.MAX_PINS)
+    pins = (
+        _settings(pin, version).for_targets(project.data.target_names) for pin in fields["pins"]
+    )
     return Display(
         shown=frozenset(map(Show, fields["shown"])) - {Show.DECISION_VIEW},
         companion=None if fields["companion"] is None else Companion(fields["companion"]),
         side=Side(fields["side"]),
-        pins=tuple(_settings(pin).for_classes(classes) for pin in fields["pins"]),
+        pins=tuple(pin.for_classes(len(project.styles)) for pin in pins),
         speed=speed,
         camera=None if fields["camera"] is None else _camera(*fields["camera"]),
     )
@@ -313,7 +327,11 @@ def _check_project(project: Project) -> None:
         if data is not None:
             _require(data.labels.ndim == 1 and data.points.shape == (len(data), features))
             _require(len(data) <= limits.MAX_ROWS and data.labels.max(initial=0) < classes)
-    _require(len({style.slot for style in project.styles}) == len(project.styles) == classes >= 2)
+        if data is not None and data.targets:
+            _require(data.targets.values.shape == (len(data), len(data.target_names)))
+            _require(not np.isnan(data.targets.values).any())
+    _require(len({style.slot for style in project.styles}) == len(project.styles) == classes)
+    _require(classes == 1 if project.data.targets else classes >= 2)
     for style in project.styles:
         _require(_is_count(style.slot))
         _require(style.colour is None or re.fullmatch("#[0-9a-f]{6}", style.colour))

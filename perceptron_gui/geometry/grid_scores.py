@@ -6,7 +6,8 @@ import numpy as np
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.geometry.projection import FeaturePlane
-from perceptron_gui.learning.model import Model, activated
+from perceptron_gui.learning.activations import activated
+from perceptron_gui.learning.model import Model
 
 _ON_ONE_THREAD = 1 << 18
 """BLAS shares out a larger product, and its threads then spin through the rest of the frame."""

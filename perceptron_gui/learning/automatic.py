@@ -25,6 +25,7 @@ MOST_UNITS = 32
 _MARKS_AN_EXERCISE = frozenset({"rate", "init", "preset"})
 _VALUES_AT_ONCE = 1 << 17
 _MOST_HANDY_TERMS = 9
+_LARGEST_HANDY_TARGET = 3
 _FEWEST_EPOCHS, _MOST_EPOCHS = 5, 2_000
 _MOST_WORK = 3e9
 """A run is planned to take at most this many multiplications, which is a few seconds."""
@@ -61,7 +62,7 @@ def chosen(settings: Settings, automatic: frozenset[str], data: Dataset) -> Sett
         mean, spread = _moments(data.points, settings.lift)
         if "standardize" in names:
             settings = replace(settings, standardize=not _are_handy(settings, data, mean, spread))
-        centre = mean if settings.standardize and settings.bias else np.zeros_like(mean)
+        centre = mean if settings.standardize and settings.learns_bias else np.zeros_like(mean)
         scale = np.where(spread > 0, spread, 1.0) if settings.standardize else np.ones_like(mean)
         lengths = _squared_lengths(data.points, settings, centre, scale)
     if not 1e-280 < lengths.mean() < 1e280:
@@ -82,9 +83,15 @@ def choices_in_words(settings: Settings, names: Collection[str]) -> str:
         "standardize": "standardized values" if settings.standardize else "unscaled values",
         "rate": described("rate", settings.rate),
         "epochs": counted(settings.epochs, "epoch"),
-        "hidden": counted(settings.hidden, "hidden unit"),
+        "hidden": units_in_words(settings),
     }
     return ", ".join(text for name, text in words.items() if name in names)
+
+
+def units_in_words(settings: Settings, kind: str = "hidden unit") -> str:
+    """Write "4 hidden units" or "4 + 2 hidden units"."""
+    *first, last = settings.hidden_units or (0,)
+    return " + ".join([*map(str, first), f"{last} {kind}s"]) if first else counted(last, kind)
 
 
 def units_for(features: int, classes: int) -> int:
@@ -94,6 +101,8 @@ def units_for(features: int, classes: int) -> int:
 
 def _are_handy(settings: Settings, data: Dataset, mean: Floats, spread: Floats) -> bool:
     """Tell whether the values train well as they are, which keeps a step's arithmetic readable."""
+    if data.targets and np.abs(data.targets.values).max(initial=0.0) > _LARGEST_HANDY_TARGET:
+        return False
     sizes = np.where(spread > 0, spread, 1.0)
     if len(sizes) > _MOST_HANDY_TERMS or sizes.min() < 0.4 or (np.abs(mean) > 1.01 * sizes).any():
         return False
@@ -104,9 +113,16 @@ def _pace(settings: Settings, data: Dataset, lengths: Floats) -> dict[str, Any]:
     """Choose the rate and the epochs. `lengths` holds each point's ‖x‖²."""
     width = 1 + term_count(len(data.features), settings.lift)
     shapes = settings.layer_shapes(len(data.features), len(data.classes))
-    work = len(data) * sum(rows * (columns + 40) for rows, columns in shapes) * len(shapes) ** 2
+    passes = 4 if shapes[1:] else 1
+    work = len(data) * sum(rows * (columns + 40) for rows, columns in shapes) * passes
     affordable = min(max(_MOST_WORK / work, _FEWEST_EPOCHS), _MOST_EPOCHS)
     rate, epochs = setup_class(settings).pace(settings, lengths, width, affordable)
+    # Each of these multiplies the steps that the rate was chosen for.
+    summed = min(len(data) if settings.rule_for(2).batch else settings.batch_size, len(data))
+    times = (summed if settings.combine == "sum" else 1) / (1 - settings.momentum)
+    times *= settings.error_factor if settings.has_squared_loss else 1
+    if times != 1 or rate * settings.l2 > 0.5:
+        rate = rounded_down(min(rate / times, 0.5 / (settings.l2 or 1e-300)))
     return {"rate": rate, "epochs": int(rounded_down(epochs))}
 
 

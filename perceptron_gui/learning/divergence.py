@@ -17,11 +17,12 @@ class Divergence:
     sentence: str
     safe_rate: float
     is_sure: bool
-    """Whether `safe_rate` cannot diverge. For a network it is only a guide."""
+    """Whether `safe_rate` cannot diverge. With hidden units, momentum or decay, it is a guide."""
 
     @classmethod
     def of(cls, data: Dataset, settings: Settings) -> Self:
         safe, is_sure = safe_rate(data, settings), settings.named_rule.is_linear
+        is_sure = is_sure and not (settings.momentum or settings.l2)
         if safe >= settings.rate or not is_sure:
             safe = rounded_down(min(safe, settings.rate) / 10)
         sentence = (
@@ -43,5 +44,8 @@ def safe_rate(data: Dataset, settings: Settings) -> float:
     """
     inputs = InputSpace.fit(data, settings).inputs(data.points)
     lengths = np.einsum("ij,ij->i", inputs, inputs)
-    combined = lengths.sum() if settings.combine == "sum" else lengths.mean()
-    return rounded_down(1 / (float(combined if settings.named_rule.batch else lengths.max()) or 1))
+    is_sum = settings.combine == "sum"
+    combined = lengths.max() * (min(settings.batch_size, len(data)) if is_sum else 1)
+    if settings.named_rule.batch:
+        combined = lengths.sum() if is_sum else lengths.mean()
+    return rounded_down(1 / (float(combined * settings.gain_multiple) or 1))

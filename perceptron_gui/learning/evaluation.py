@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from perceptron_gui.base.arrays import Indices, Labels, Mask
+from perceptron_gui.base.arrays import Floats, Indices, Labels, Mask
 from perceptron_gui.base.chance import Stream, uniform
 from perceptron_gui.base.errors import InputError, stop_if_cancelled
 from perceptron_gui.data.dataset import Dataset
@@ -52,6 +52,33 @@ def evaluate(model: Model, data: Dataset) -> Evaluation:
     size = len(classes)
     cells = np.bincount(truth.astype(np.intp) * size + guesses, minlength=size * size)
     return Evaluation(classes, cells.reshape(size, size), truth, guesses)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Fit:
+    """How near predictions come to numeric targets. Both have a row a point, in the data's units."""
+
+    truth: Floats
+    predictions: Floats
+
+    @property
+    def rmse(self) -> float:
+        """The root of the mean squared error, over all the points and targets."""
+        return float(np.sqrt(np.square(self.truth - self.predictions).mean()))
+
+    @property
+    def r2(self) -> float | None:
+        """R², as the mean over the targets that vary. Where none does, there is no R²."""
+        varies = np.ptp(self.truth, axis=0) > 0
+        if not varies.any():
+            return None
+        left = np.square(self.truth - self.predictions).mean(axis=0)
+        return float(np.mean(1 - left[varies] / self.truth.var(axis=0)[varies]))
+
+
+def fit_of(model: Model, data: Dataset) -> Fit:
+    assert data.targets
+    return Fit(data.targets.values, model.values(data.points))
 
 
 def held_out(labels: Labels, share: float, seed: int) -> Mask:

@@ -15,6 +15,7 @@ from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.data.terms import Lift, term_columns, term_count, term_names
 from perceptron_gui.learning.loop.state import Points
 from perceptron_gui.learning.settings import Settings
+from perceptron_gui.text.numbers import counted
 
 # Scores multiply two inputs, and must stay within a float's range of about 1e±308.
 LARGEST_INPUT = 1e140
@@ -29,13 +30,16 @@ _OVERFLOW = (
 class InputSpace:
     """The map from the data's own units to inputs, and back for weights.
 
-    An input is (term − centre) / scale. Without a bias the bias input is 0, and standardizing
-    only scales: moving the centre would bring a bias in by the back door.
+    An input is (term − centre) / scale. Without a bias the bias input is 0. Unless the bias is
+    learnt, standardizing only scales: moving the centre would change it by the back door. The
+    numeric targets of linear outputs are standardized along with the inputs.
     """
 
     settings: Settings
     centre: Floats
     scale: Floats
+    target_units: tuple[Floats, Floats] | None = None
+    """The centre and scale of each target, if they are standardized."""
 
     @classmethod
     def fit(cls, data: Dataset, settings: Settings) -> Self:
@@ -49,12 +53,23 @@ class InputSpace:
                 size = sizes[index] if index < len(sizes) else np.abs(column).max(initial=0.0)
                 _check_size(names[index], size)
                 if settings.standardize and len(column):
-                    # Running sums have a fixed order; np.sum's varies with the machine.
-                    mean = snapped(column.cumsum()[-1] / len(column), size)
-                    spread = np.sqrt(np.square(column - mean).cumsum()[-1] / len(column))
-                    centre[index] = mean if settings.bias else 0.0
-                    scale[index] = snapped(spread, size) or 1.0
-        return cls(settings, centre, scale)
+                    centre[index], scale[index] = _centre_and_scale(column, size, settings)
+        if data.targets is None:
+            return cls(settings, centre, scale)
+        sizes = largest_sizes(data.targets.values)
+        for name, size in zip(data.targets.names, sizes, strict=True):
+            _check_size(name, size)
+        if not (settings.standardize and settings.named_rule.activation == "linear" and len(data)):
+            return cls(settings, centre, scale)
+        columns = zip(data.targets.values.T, sizes, strict=True)
+        centres, scales = np.transpose([_centre_and_scale(*each, settings) for each in columns])
+        return cls(settings, centre, scale, (centres, scales))
+
+    def points(self, data: Dataset, first: int = 0) -> Points:
+        targets = data.targets.values if data.targets else None
+        if targets is not None and self.target_units:
+            targets = (targets - self.target_units[0]) / self.target_units[1]
+        return Points.of(self.inputs(data.points), data.labels, targets, first)
 
     def inputs(self, points: Floats) -> Floats:
         inputs = np.empty((len(points), 1 + len(self.scale)))
@@ -75,17 +90,30 @@ class InputSpace:
         return self.centre / self.settings.bias_input
 
     def to_data_units(self, weights: Floats) -> Floats:
-        if not self.settings.standardize:
-            return weights.copy()
-        slopes = weights[:, 1:] / self.scale
-        return _with_bias(weights[:, 0], -slopes * self._shift_per_bias, slopes)
+        return self.layers_to_data_units([weights])[0]
 
     def from_data_units(self, weights: Floats) -> Floats:
-        if not self.settings.standardize:
-            return weights.copy()
-        return _with_bias(
-            weights[:, 0], weights[:, 1:] * self._shift_per_bias, weights[:, 1:] * self.scale
-        )
+        return self.layers_from_data_units([weights])[0]
+
+    def layers_to_data_units(self, layers: Sequence[Floats]) -> list[Floats]:
+        layers = [layer.copy() for layer in layers]
+        if self.settings.standardize:
+            slopes = layers[0][:, 1:] / self.scale
+            layers[0] = _with_bias(layers[0][:, 0], -slopes * self._shift_per_bias, slopes)
+        if self.target_units:
+            layers[-1] *= self.target_units[1][:, None]
+            layers[-1][:, 0] += self.target_units[0] / self.settings.bias_input
+        return layers
+
+    def layers_from_data_units(self, layers: Sequence[Floats]) -> list[Floats]:
+        layers = [layer.copy() for layer in layers]
+        if self.target_units:
+            layers[-1][:, 0] -= self.target_units[0] / self.settings.bias_input
+            layers[-1] /= self.target_units[1][:, None]
+        if self.settings.standardize:
+            bias, slopes = layers[0][:, 0], layers[0][:, 1:]
+            layers[0] = _with_bias(bias, slopes * self._shift_per_bias, slopes * self.scale)
+        return layers
 
     def starting_weights(self, rows: int) -> Floats:
         settings, shape = self.settings, (rows, 1 + len(self.scale))
@@ -159,19 +187,37 @@ def _filled(settings: Settings, shapes: Sequence[tuple[int, int]]) -> list[Float
     numbers, wanted = np.array(settings.init), sum(layer.size for layer in layers)
     omitted = not settings.bias and len(numbers) == wanted - sum(map(len, layers))
     if not omitted and len(numbers) != wanted:
-        units = ["hidden units", "outputs"] if shapes[1:] else ["classes"]
-        parts = [
-            f"the bias and {width - 1} more" + (f", for each of {rows} {name}" if rows > 1 else "")
-            for (rows, width), name in zip(shapes, units, strict=True)
-        ]
-        raise InputError(
-            f"The starting weights (init) need {wanted} numbers, not {len(numbers)}: "
-            f"{'; then '.join(parts)}."
-        )
+        raise InputError(_how_many(settings, shapes, len(numbers)))
     for layer in layers:
         given = layer[:, int(omitted) :]
         given[:], numbers = numbers[: given.size].reshape(given.shape), numbers[given.size :]
     return layers
+
+
+def _how_many(settings: Settings, shapes: Sequence[tuple[int, int]], given: int) -> str:
+    """Say how many starting weights each layer needs."""
+    is_network, bias = "hidden" in settings.rule_for(2).options, int(settings.bias)
+    names = ["hidden unit"] * (len(shapes) - 1)
+    names.append("output" if is_network or settings.targets else "class")
+    parts: list[str] = []
+    for (rows, width), name in zip(shapes, names, strict=True):
+        each = f"the bias and {width - 1} more" if bias else counted(width - 1, "weight")
+        whose = f"each of {counted(rows, name)}" if rows > 1 else f"the {name}"
+        if shapes[1:]:
+            parts.append(
+                f"{rows * (width - 1 + bias)} in layer {len(parts) + 1}, {each} for {whose}"
+            )
+        else:
+            parts.append(f"{each}, for {whose}" if rows > 1 else each)
+    wanted = sum(rows * (width - 1 + bias) for rows, width in shapes)
+    return f"The starting weights (init) need {wanted} numbers, not {given}: {'; '.join(parts)}."
+
+
+def _centre_and_scale(column: Floats, size: float, settings: Settings) -> tuple[float, float]:
+    # Running sums have a fixed order; np.sum's varies with the machine.
+    mean = snapped(column.cumsum()[-1] / len(column), size)
+    spread = np.sqrt(np.square(column - mean).cumsum()[-1] / len(column))
+    return float(mean) if settings.learns_bias else 0.0, float(snapped(spread, size)) or 1.0
 
 
 def _with_bias(bias: Floats, shifts: Floats, slopes: Floats) -> Floats:

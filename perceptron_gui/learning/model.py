@@ -15,6 +15,7 @@ from perceptron_gui.base.errors import InputError, stop_if_cancelled
 from perceptron_gui.base.ties import TOLERANCE, snapped
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.data.words import WordColumn
+from perceptron_gui.learning.activations import activated, sigmoids
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.learning.terms import FEATURES, Kernel, Terms, weighted_sums
 from perceptron_gui.text.names import numbered
@@ -22,6 +23,8 @@ from perceptron_gui.text.names import numbered
 _SCORES_AT_ONCE = 1 << 16
 _VALUES_AT_ONCE = 1 << 19
 _FEWEST_FOR_PRODUCT = 16
+_MOST_WEIGHTS_ON_PAPER = 100
+"""A larger network is scored by matrix products, whose order of addition is the machine's own."""
 
 
 class Outcome(StrEnum):
@@ -65,23 +68,28 @@ class Model:
     training: Training | None = field(default=None, kw_only=True)
     words: tuple[WordColumn, ...] = field(default=(), kw_only=True)
     """The columns of words that some features of an exported model stand for."""
+    targets: tuple[str, ...] = field(default=(), kw_only=True)
+    """The names of the numbers that it predicts, if it does that in place of a class."""
     _learnt: tuple[Floats, ...] | None = field(default=None, kw_only=True)
 
     @classmethod
     def of(cls, data: Dataset, settings: Settings, *learnt: Floats) -> Self:
         """Make a model from its `learnt` layers, each led by w₀."""
-        layers = learnt
+        layers = [*learnt]
         if settings.threshold or settings.bias_input != 1:
-            output, threshold = learnt[-1].copy(), settings.threshold
-            with np.errstate(over="ignore"):
-                constants = output[:, 0] * settings.bias_input - threshold
-                output[:, 0] = snapped(constants, abs(threshold))
-            layers = (*learnt[:-1], output)
-        return cls(data.features, data.classes, settings, layers, _learnt=learnt)
+            layers, threshold = [layer.copy() for layer in learnt], settings.threshold
+            for layer in layers:  # Only a model of one layer has a threshold.
+                with np.errstate(over="ignore"):
+                    constants = layer[:, 0] * settings.bias_input - threshold
+                    layer[:, 0] = snapped(constants, abs(threshold))
+        names = data.features, data.classes
+        return cls(*names, settings, tuple(layers), targets=data.target_names, _learnt=learnt)
 
     def with_layers(self, *layers: Floats, terms: Terms = FEATURES) -> "Model":
         """Return a model of the same features, classes and settings, with other numbers."""
-        return Model(self.features, self.classes, self.settings, layers, terms)
+        return Model(
+            self.features, self.classes, self.settings, layers, terms, targets=self.targets
+        )
 
     @property
     def kernel(self) -> Kernel:
@@ -109,7 +117,7 @@ class Model:
     @property
     def learnt(self) -> tuple[Floats, ...]:
         """The layers as a book has them, led by w₀. The constant of a score is w₀ x₀ − θ."""
-        return self._learnt or (*self.hidden_layers, learnt_of(self.matrix, self.settings))
+        return self._learnt or tuple(learnt_of(layer, self.settings) for layer in self.layers)
 
     @property
     def start(self) -> Floats | None:
@@ -118,7 +126,7 @@ class Model:
 
     @property
     def outputs(self) -> int:
-        """The number of scores: one, whose sign decides between two classes, or one a class."""
+        """The number of scores: one whose sign decides between two classes, or one each."""
         return self.settings.weight_rows(len(self.classes))
 
     @property
@@ -152,28 +160,34 @@ class Model:
         return {name: np.asarray(values + 0.0) for name, values in numbers.items()}
 
     @property
+    def output_function(self) -> str:
+        return self.settings.output_function(len(self.classes))
+
+    @property
     def has_softmax(self) -> bool:
         """Whether the outputs are a softmax of all the scores, rather than each of its own."""
-        are_joint = self.has_probabilities and not self.settings.named_rule.learns_classes_apart
-        return are_joint and self.outputs > 1 and self.settings.loss != "squared"
+        return self.output_function == "softmax"
 
     @property
     def has_probabilities(self) -> bool:
-        return self.settings.rule_for(len(self.classes)).activation == "sigmoid"
+        return self.output_function in ("sigmoid", "softmax") and not self.targets
 
     def outputs_of(self, scores: Floats) -> Floats:
         """Return what the rule learns from, for scores whose last axis is the outputs."""
-        if self.has_softmax:
-            powers = np.exp(scores - scores.max(axis=-1, keepdims=True))
-            return np.asarray(powers / powers.sum(axis=-1, keepdims=True))
-        return sigmoids(scores) if self.has_probabilities else scores
+        function = self.output_function
+        return scores if function == "step" else activated(scores, function, units_axis=-1)
+
+    def values(self, points: Floats) -> Floats:
+        """Return the outputs, with a row a point. For numeric targets, they are the predictions."""
+        return self.outputs_of(self.scores(points))
 
     def probabilities(self, points: Floats) -> Floats:
         """Return a row a point and a column a class. Several sigmoids are scaled to add up to 1."""
         if not self.has_probabilities:
             raise InputError(
-                f"The {self.settings.rule} rule gives scores, and no probabilities. "
-                "The logistic and network rules do."
+                f"This {self.settings.rule} model gives {'numbers' if self.targets else 'scores'}, "
+                "and no probabilities. For classes, logistic regression and a network with "
+                "sigmoid or softmax outputs do."
             )
         scores = self.scores(points)
         if self.outputs == 1:
@@ -184,11 +198,27 @@ class Model:
 
     def sums(self, points: Floats) -> tuple[Floats, Floats]:
         """Return the scores and the summed sizes of their terms, each with a row an output."""
+        is_large = sum(layer.size for layer in self.layers) > _MOST_WEIGHTS_ON_PAPER
+        if self.hidden_layers and is_large and self.settings.activation != "step":
+            return self._multiplied_out(points)
         sums = self.terms.sums(self.layers[0], points, self.settings)
         for layer in self.layers[1:]:
             values = activated(snapped(*sums), self.settings.activation)
             sums = weighted_sums(layer, values, len(points))
         return sums
+
+    def _multiplied_out(self, points: Floats) -> tuple[Floats, Floats]:
+        scores, sizes = np.empty((2, self.outputs, len(points)))
+        block = _SCORES_AT_ONCE // max(map(len, self.layers))
+        for start in range(0, len(points), block):
+            stop_if_cancelled()
+            rows = slice(start, start + block)
+            values = points[rows].T
+            for layer in self.hidden_layers:
+                values = activated(layer[:, 1:] @ values + layer[:, :1], self.settings.activation)
+            scores[:, rows] = self.weights @ values + self.matrix[:, :1]
+            sizes[:, rows] = np.abs(self.weights) @ np.abs(values) + np.abs(self.matrix[:, :1])
+        return scores, sizes
 
     def scores(self, points: Floats) -> Floats:
         """Return a row a point and a column an output. A score that ties with 0 is exactly 0."""
@@ -196,6 +226,8 @@ class Model:
 
     def guesses(self, points: Floats) -> Labels:
         """Return the index of each point's predicted class."""
+        if self.targets:
+            raise InputError("This model predicts numbers, and has no classes.")
         if not self.is_flat or points.shape[1] < _FEWEST_FOR_PRODUCT:
             return self._summed_guesses(points)
         # On wide points a matrix product is far faster, and decides those clear of any tie.
@@ -237,20 +269,8 @@ class Model:
         return scores, sizes
 
 
-def sigmoids(scores: Floats) -> Floats:
-    small = np.exp(-np.abs(scores))
-    return np.asarray(np.where(scores >= 0, 1.0, small) / (1.0 + small))
-
-
-def activated(sums: Floats, activation: str) -> Floats:
-    """Return the values of hidden units, given their sums."""
-    if activation == "tanh":
-        return np.tanh(sums)
-    return sigmoids(sums) if activation == "sigmoid" else np.maximum(sums, 0.0)
-
-
 def learnt_of(matrix: Floats, settings: Settings) -> Floats:
-    """Return an output layer with w₀ in place of each score's constant."""
+    """Return a layer with w₀ in place of each sum's constant."""
     learnt, threshold = matrix.copy(), settings.threshold
     learnt[:, 0] = snapped(matrix[:, 0] + threshold, abs(threshold)) / settings.bias_input + 0.0
     return learnt

@@ -5,14 +5,23 @@ import re
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from numbers import Integral, Real
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.base.limits import MAX_ROWS
+from perceptron_gui.base.limits import MAX_LAYERS, MAX_ROWS, MAX_UNITS
 from perceptron_gui.text.numbers import parse_number, parse_numbers, show
+
+
+class Need(NamedTuple):
+    """What an option means nothing without, even to a rule that has it."""
+
+    words: str
+    """What follows "is for" in a refusal."""
+    is_met: Callable[[Any, Any], bool]
+    """A test of the settings and their rule."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +36,7 @@ class Option:
     """What a message calls the option, if that is not its label."""
     lenient: bool = field(default=False, kw_only=True)
     """Whether a rule without this option ignores it instead of refusing it, as presets need."""
-    needs: tuple[str, str] | None = field(default=None, kw_only=True)
-    """Another option, and the value of it without which this one means nothing."""
+    needs: Need | None = field(default=None, kw_only=True)
     changes_steps: bool = field(default=True, kw_only=True)
 
     def checked(self, value: Any) -> Any:
@@ -61,6 +69,7 @@ _RANGES: dict[str, Callable[[Any], bool]] = {
     "a positive number": lambda value: value > 0,
     "a number from 0 up": lambda value: value >= 0,
     "a number other than 0": lambda value: value != 0,
+    "a number from 0 to below 1": lambda value: 0 <= value < 1,
 }
 
 
@@ -160,6 +169,22 @@ class Counts(Option):
 
     def parsed(self, text: str) -> tuple[int, ...] | None:
         return self.checked(text.strip() or None)
+
+
+@dataclass(frozen=True, slots=True)
+class Layers(Option):
+    """The units in each hidden layer. One layer is a bare number, and none is 0."""
+
+    def checked(self, value: Any) -> int | tuple[int, ...]:
+        units = _whole_numbers([value] if isinstance(value, Integral) else value, lowest=0)
+        fits = 0 < len(units) <= MAX_LAYERS and all(0 < count <= MAX_UNITS for count in units)
+        if not (fits or units == (0,)):
+            wanted = f"1 to {MAX_UNITS} for each of up to {MAX_LAYERS} layers, such as 4,2, or 0"
+            raise self._refusal(wanted, value)
+        return units if units[1:] else units[0]
+
+    def parsed(self, text: str) -> int | tuple[int, ...]:
+        return self.checked(text.strip())
 
 
 def whole_number(name: str, value: Any, lowest: int, highest: int) -> int:

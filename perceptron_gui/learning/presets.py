@@ -14,7 +14,7 @@ PRESETS: dict[str, dict[str, Any]] = {
     "cs188": _BY_HAND,
     "duda-hart": _BY_HAND | {"rule": "batch", "tie": "mistake", "combine": "sum"},
     "fausett": _BY_HAND | {"rule": "online", "margin": 0.2},
-    "hagan": _BY_HAND | {"rule": "online"},
+    "hagan": _BY_HAND | {"rule": "online", "error_factor": 2},
     "li-hang": _BY_HAND | {"tie": "mistake"},
     "mit": _BY_HAND | {"tie": "mistake"},
     "ntu": _BY_HAND | {"tie": "negative"},
@@ -40,9 +40,11 @@ def settings_for(preset: str | None, base: Settings = _PLAIN, /, **options: Any)
     if unknown := [name for name in options if name not in OPTIONS]:
         raise TypeError(f"There is no option {unknown[0]!r}. Use {', '.join(OPTIONS)}.")
     course = {} if preset is None else conventions(preset)
+    if base.targets:  # A course's rule is a perceptron, which needs classes.
+        course.pop("rule", None)
     settings = replace(base, **course | options)
     from_course = course.keys() - options.keys()
-    if settings.rule == "auto" and from_course.intersection(settings.misfits(3)):
+    if settings.rule == "auto" and "rule" in course and from_course & {*settings.misfits(3)}:
         settings = replace(settings, rule=course["rule"])
     if "init" not in options:
         settings = settings.after_rule(base)

@@ -1,31 +1,21 @@
-"""The choices that courses disagree on, each declared once."""
+"""A run's options, and what follows from them together."""
 
-from dataclasses import dataclass, field, fields, replace
+from collections.abc import Sized
+from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.base.limits import MAX_EPOCHS, MAX_SEED
-from perceptron_gui.data.terms import Lift, term_count
-from perceptron_gui.learning.loop.keepers import KEEPERS
+from perceptron_gui.data.terms import term_count
+from perceptron_gui.learning.declared import DEFAULTS, OPTIONS, OWNERS, Declared
 from perceptron_gui.learning.loop.schedules import BY_MISTAKE_ORDERS, EPOCH_ORDERS
 from perceptron_gui.learning.notation import NOTATIONS, Notation
-from perceptron_gui.learning.options import (
-    Choice,
-    Counts,
-    Number,
-    Option,
-    Order,
-    Start,
-    Switch,
-    Toggle,
-    Whole,
-)
+from perceptron_gui.learning.options import Switch, Toggle
 from perceptron_gui.learning.rules import RULES
 from perceptron_gui.learning.rules.rule import Ending, ModelKind, Rule
 from perceptron_gui.text.numbers import show
 
-Class = TypeVar("Class")
+__all__ = ["DEFAULTS", "MIRRORED_TIES", "OPTIONS", "OWNERS", "Settings", "described", "flag"]
 
 MIRRORED_TIES = {
     "positive": "negative",
@@ -35,261 +25,21 @@ MIRRORED_TIES = {
 }
 """For each tie setting, the one that decides alike once the two classes have changed places."""
 
-_POLYNOMIAL = "kernel", "polynomial"
-OWNERS = {name: rule for rule in RULES.values() for name in rule.own_options}
-"""The rule that declares each option, for the options that are in a rule's own file."""
 _FOR_EVERY_RULE = {"notation", "rule", "seed", "keep", "bias", "standardize", "stop_after"}
 
 
-def _declared(default: object, option: Option) -> Any:
-    return field(default=default, metadata={"option": option})
-
-
-def _with_rules_own_options(cls: type[Class]) -> type[Class]:
-    """Add a field for each option that is declared in a rule's own file."""
-    for name, rule in OWNERS.items():
-        default = rule.arithmetic._field_defaults[name]
-        cls.__annotations__[name] = type(default)
-        setattr(cls, name, _declared(default, rule.own_options[name]))
-    return cls
-
-
 @dataclass(frozen=True, slots=True, kw_only=True)
-@_with_rules_own_options
-class Settings:
-    """The options of a run. Each is checked on its own, and is a plain value that JSON can hold.
-
-    Given starting weights are in the data's own units: bias first, one class after another.
-    Rows count from 1, among all the rows of the table.
-    """
-
-    notation: str = _declared(
-        "standard",
-        Choice(
-            "Notation",
-            "Whose symbols the arithmetic and the step table use",
-            {name: notation.title for name, notation in NOTATIONS.items()},
-            place="top",
-            changes_steps=False,
-        ),
-    )
-    rule: str = _declared(
-        "auto",
-        Choice(
-            "Rule",
-            "Automatic is the perceptron (online) for two classes, and Kesler’s rule for more",
-            {"auto": "Automatic", **{name: rule.title for name, rule in RULES.items()}},
-            place="top",
-        ),
-    )
-    kernel: str = _declared(
-        "gaussian",
-        Choice(
-            "Kernel",
-            "How alike two points are: exp(−γ‖x − x′‖²), or (γ x·x′ + c)ᵖ",
-            {"gaussian": "Gaussian", "polynomial": "Polynomial"},
-            place="main",
-        ),
-    )
-    gamma: float | None = _declared(
-        None,
-        Number(
-            "Gamma",
-            "The kernel’s γ: the larger, the finer the detail. By default it suits the points",
-            "a positive number",
-            blank="automatic",
-            place="main",
-        ),
-    )
-    degree: int = _declared(
-        3,
-        Whole("Degree", "The polynomial kernel’s power p", 1, 20, place="main", needs=_POLYNOMIAL),
-    )
-    coef0: float = _declared(
-        1.0,
-        Number(
-            "Constant", "The polynomial kernel’s c", noun="coef0", place="main", needs=_POLYNOMIAL
-        ),
-    )
-    hidden: int = _declared(
-        4,
-        Whole("Units", "How many hidden units", 1, 32, noun="number of hidden units", place="main"),
-    )
-    activation: str = _declared(
-        "tanh",
-        Choice(
-            "Activation",
-            "What a hidden unit makes of its sum",
-            {"tanh": "tanh", "sigmoid": "Sigmoid", "relu": "ReLU"},
-            place="main",
-        ),
-    )
-    loss: str = _declared(
-        "cross-entropy",
-        Choice(
-            "Loss",
-            "An output’s δ is t − o for the cross-entropy, and (t − o) o (1 − o) for squares",
-            {"cross-entropy": "Cross-entropy", "squared": "Squared"},
-        ),
-    )
-    rate: float = _declared(
-        0.1,
-        Number(
-            "Rate",
-            "The learning rate, such as 0.1 or 1/2",
-            "a positive number",
-            place="main",
-            lenient=True,
-        ),
-    )
-    epochs: int = _declared(
-        100,
-        Whole(
-            "Epochs",
-            "Training stops after this many epochs at most",
-            1,
-            MAX_EPOCHS,
-            noun="number of epochs",
-            place="main",
-            lenient=True,
-            changes_steps=False,
-        ),
-    )
-    order: str | tuple[int, ...] = _declared(
-        "shuffle",
-        Order(
-            "Order",
-            "Which point comes next; or rows to go through, such as 2,3,1",
-            EPOCH_ORDERS | BY_MISTAKE_ORDERS,
-            place="main",
-        ),
-    )
-    init: str | tuple[float, ...] = _declared(
-        "zeros",
-        Start(
-            "Start",
-            "The weights at step 0; or numbers with the bias first, such as -0.3,0.1,1/5",
-            {"zeros": "Zeros", "random": "Random"},
-            noun="starting weights (init)",
-        ),
-    )
-    alpha: tuple[int, ...] | None = _declared(
-        None,
-        Counts(
-            "Start α",
-            "Start as if each row had caused so many updates, such as 1,0,2",
-            noun="starting counts (alpha)",
-        ),
-    )
-    seed: int = _declared(
-        0, Whole("Seed", "Decides the shuffling, random weights and test points", 0, MAX_SEED)
-    )
-    tie: str = _declared(
-        "positive",
-        Choice(
-            "Score 0 is",
-            "What a score of exactly 0 predicts, and whether it always counts as a mistake",
-            {
-                "positive": "Positive",
-                "negative": "Negative",
-                "mistake": "A mistake",
-                "mistake-positive": "A mistake, yet positive",
-            },
-            noun="tie",
-            lenient=True,
-        ),
-    )
-    update: str = _declared(
-        "difference",
-        Choice(
-            "Update",
-            "What a mistake adds. With t and y as ±1, the difference t − y is twice the label t",
-            {"difference": "η (t − y) x", "label": "η t x"},
-            lenient=True,
-        ),
-    )
-    margin: float = _declared(
-        0.0,
-        Number(
-            "Margin",
-            "Above 0, a point is a mistake until its score is this far on the right side",
-            "a number from 0 up",
-        ),
-    )
-    threshold: float = _declared(
-        0.0, Number("Threshold", "Taken from every score, and never learnt")
-    )
-    bias_input: float = _declared(
-        1.0,
-        Number(
-            "Bias input",
-            "What the bias multiplies. With −1, the bias is a threshold that is learnt",
-            "a number other than 0",
-        ),
-    )
-    combine: str = _declared(
-        "mean",
-        Choice(
-            "Combine",
-            "How a batch joins its points’ updates",
-            {"mean": "Mean", "sum": "Sum"},
-            noun="way to combine",
-        ),
-    )
-    rivals: str = _declared(
-        "top",
-        Choice(
-            "Rivals",
-            "Who loses on a mistake: the guess, or all that score as high as the true class",
-            {"top": "The highest", "all": "All as high"},
-        ),
-    )
-    keep: str = _declared(
-        "last",
-        Choice(
-            "Keep",
-            "Which weights are tested and exported: the last, the best so far, or the mean of all",
-            KEEPERS,
-            changes_steps=False,
-        ),
-    )
-    stop_after: int | None = _declared(
-        None,
-        Whole(
-            "Stop after",
-            "The last step to take; 0 gives the start",
-            0,
-            2**62,
-            blank="the end",
-            noun="step to stop after",
-            changes_steps=False,
-        ),
-    )
-    all_epochs: bool = _declared(
-        False,
-        Switch("All epochs", "Go on past an epoch without a mistake", changes_steps=False),
-    )
-    bias: bool = _declared(
-        True, Switch("Bias", "Without it, the boundary passes through the origin")
-    )
-    standardize: bool = _declared(
-        False,
-        Switch("Standardize", "Train on z-scores. Weights are still given in the data’s own units"),
-    )
-    lift: Lift = _declared(
-        "none",
-        Toggle(
-            "Quadratic features",
-            "Adds squares and products, so the boundary can curve",
-            {"none": "As they are", "quadratic": "Quadratic"},
-            noun="lift",
-        ),
-    )
+class Settings(Declared):
+    targets: int = 0
+    """How many numbers a point has to predict, in place of a class. The points decide this."""
 
     def __post_init__(self) -> None:
         for name, option in OPTIONS.items():
             if (value := getattr(self, name)) is not DEFAULTS[name]:
                 object.__setattr__(self, name, option.checked(value))
+
+    def as_options(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in OPTIONS}
 
     @property
     def tie_is_positive(self) -> bool:
@@ -315,7 +65,7 @@ class Settings:
     @property
     def named_rule(self) -> Rule:
         """The rule of settings that have been through `for_classes`, and so are not "auto"."""
-        return RULES[self.rule]
+        return RULES[self.rule].under(self)
 
     @property
     def kind(self) -> ModelKind:
@@ -334,28 +84,91 @@ class Settings:
 
     @property
     def gain_multiple(self) -> int:
-        """2 if the named rule's update is η (t − y) x, as t − y is 2t on a mistake; or else 1."""
+        """The error factor; or 2 for the update η (t − y) x, as t − y is 2t on a mistake."""
+        if self.has_squared_loss:
+            return self.error_factor
         return 2 if self.update == "difference" and "update" in self.named_rule.options else 1
+
+    @property
+    def hidden_units(self) -> tuple[int, ...]:
+        """The units in each hidden layer, of which only a network has any."""
+        if "hidden" not in self.rule_for(2).options or not self.hidden:
+            return ()
+        return self.hidden if isinstance(self.hidden, tuple) else (self.hidden,)
+
+    @property
+    def has_squared_loss(self) -> bool:
+        rule = self.rule_for(2)
+        if rule.activation != "sigmoid":
+            return rule.has_loss
+        if self.loss == "auto":
+            return bool(self.targets) and self.output != "softmax"
+        return self.loss == "squared"
+
+    @property
+    def loss_name(self) -> str:
+        """The loss that a rule with one descends, which is never "auto"."""
+        return "squared" if self.has_squared_loss else "cross-entropy"
+
+    def with_loss_automatic(self) -> Self:
+        """Leave the loss unstated, if that comes to the same."""
+        automatic = replace(self, loss="auto")
+        is_same = (
+            automatic.rule_for(2) is self.rule_for(2) and automatic.loss_name == self.loss_name
+        )
+        return automatic if is_same else self
+
+    def output_function(self, class_count: int) -> str:
+        """Name what turns scores into outputs: a value of `output`, or else "step"."""
+        rule = self.rule_for(class_count)
+        if rule.activation == "sigmoid" and "output" in rule.options:
+            is_usual = self.output == "auto" and class_count > 2 and not self.has_squared_loss
+            return "softmax" if is_usual or self.output == "softmax" else "sigmoid"
+        return rule.activation
+
+    @property
+    def takes_batches(self) -> bool:
+        """Whether a step takes several points: all of them for a batch rule, or `batch_size`."""
+        rule = self.rule_for(2)
+        return rule.batch or ("batch_size" in rule.options and self.batch_size > 1)
+
+    @property
+    def has_plain_steps(self) -> bool:
+        """Whether every weight gains just η times a gain and an input, point by point or summed."""
+        return not (self.momentum or self.l2 or self.fixed_bias or self.rate_decay != "none")
+
+    @property
+    def learns_bias(self) -> bool:
+        return self.bias and not self.fixed_bias
+
+    @property
+    def why_untrainable(self) -> str:
+        """The reason why a run can only show its starting weights, if so."""
+        if self.activation != "step" or not self.hidden_units:
+            return ""
+        return "A step has no slope, so backpropagation cannot train step units."
 
     @property
     def epoch_limit(self) -> int:
         return 1 if self.named_rule.ending is Ending.ONE_EPOCH else self.epochs
 
     def rule_for(self, class_count: int) -> Rule:
-        if self.rule == "auto":
-            return RULES["online" if class_count <= 2 else "kesler"]
-        return RULES[self.rule]
+        usual = "adaline" if self.targets else "online" if class_count <= 2 else "kesler"
+        return RULES[usual if self.rule == "auto" else self.rule].under(self)
 
     def weight_rows(self, class_count: int) -> int:
-        return class_count if class_count > 2 or self.rule_for(class_count).compares_classes else 1
+        """Count the outputs."""
+        one_a_class = self.rule_for(class_count).compares_classes or self.output == "softmax"
+        return self.targets or (class_count if class_count > 2 or one_a_class else 1)
 
     def has(self, name: str, class_count: int) -> bool:
         """Tell whether the rule has any use for an option."""
         if name == "alpha" and class_count > 2:
             return False
-        if (needs := OPTIONS[name].needs) and getattr(self, needs[0]) != needs[1]:
+        rule, needs = self.rule_for(class_count), OPTIONS[name].needs
+        if name not in _FOR_EVERY_RULE and name not in rule.options:
             return False
-        return name in _FOR_EVERY_RULE or name in self.rule_for(class_count).options
+        return not needs or bool(needs.is_met(self, rule))
 
     def counts_mistakes(self, class_count: int) -> bool:
         """Tell whether the model is a sum of its points, each times its count α."""
@@ -364,19 +177,41 @@ class Settings:
 
     def misfits(self, class_count: int) -> list[str]:
         """List the options that ask for something that the rule cannot do."""
+        if self._clash("rule", class_count):
+            return ["rule", *replace(self, rule="auto").misfits(class_count)]
         found = [
             name
             for name, option in OPTIONS.items()
-            if not (option.lenient or self.has(name, class_count))
-            and getattr(self, name) != DEFAULTS[name]
+            if getattr(self, name) != DEFAULTS[name]
             and not (name == "order" and self.order in EPOCH_ORDERS)
+            and (
+                not (option.lenient or self.has(name, class_count))
+                or self._clash(name, class_count)
+            )
         ]
         by_mistake = self.order in BY_MISTAKE_ORDERS and self.has("order", class_count)
         return (
             [*found, "order"]
-            if by_mistake and self.rule_for(class_count).moves_when_right
+            if by_mistake
+            and (self.rule_for(class_count).moves_when_right or self.rate_decay != "none")
             else found
         )
+
+    def _clash(self, name: str, class_count: int) -> str:
+        """Say why the value of an option that the rule has does not go with the others, if so."""
+        rule = self.rule_for(class_count)
+        if name == "rule" and self.targets and not rule.predicts_numbers:
+            others = " or ".join(other for other in RULES if RULES[other].predicts_numbers)
+            return f"The {rule.name} rule needs classes. For numeric targets, use --rule {others}."
+        if name == "keep" and self.keep == "pocket" and self.targets:
+            return "A pocket counts wrong classes, and numeric targets have none. Leave out --keep."
+        if name == "keep" and self.keep == "best-test" and not rule.has_loss:
+            return f"The {rule.name} rule has no loss to keep the lowest of. Try --keep pocket."
+        if name == "loss" and "output" in rule.options:
+            only = {"softmax": "cross-entropy", "auto": self.loss, "sigmoid": self.loss}
+            if self.loss != (fitting := only.get(self.output, "squared")):
+                return f"A {self.output} output goes with the {fitting} loss. Change one of them."
+        return ""
 
     def without(self, names: list[str]) -> Self:
         """Put the named options back to their defaults, and an order to that of the file."""
@@ -396,10 +231,12 @@ class Settings:
         """Return the units and the weights a unit of each layer that starting weights fill."""
         if not self.has("init", classes):
             return []
-        hidden = [self.hidden] if self.has("hidden", classes) else []
         terms = term_count(features, self.lift if self.has("lift", classes) else "none")
-        sizes = pairwise([terms, *hidden, self.weight_rows(classes)])
+        sizes = pairwise([terms, *self.hidden_units, self.weight_rows(classes)])
         return [(units, 1 + inputs) for inputs, units in sizes]
+
+    def for_targets(self, names: Sized) -> Self:
+        return self if self.targets == len(names) else replace(self, targets=len(names))
 
     def for_classes(self, count: int) -> Self:
         """Return these settings with the rule named, for data with `count` classes."""
@@ -409,23 +246,22 @@ class Settings:
         return self if self.rule == rule.name else replace(self, rule=rule.name)
 
     def _cannot_use(self, name: str, class_count: int) -> str:
-        rule = self.rule_for(class_count).name
+        if clash := self._clash(name, class_count):
+            return clash
+        rule = self.rule_for(class_count)
         typed = f"--order {OPTIONS[name].written(self.order)}" if name == "order" else flag(name)
-        others = [
-            other for other in RULES if name not in replace(self, rule=other).misfits(class_count)
-        ]
-        if needs := OPTIONS[name].needs:
-            return f"{typed} is for --rule kernel with {flag(needs[0])} {needs[1]}. Leave it out."
+        tried = (replace(self, rule=other) for other in RULES)
+        others = [each.rule for each in tried if not {"rule", name} & {*each.misfits(class_count)}]
+        if (needs := OPTIONS[name].needs) and (name in rule.options or not others):
+            return f"{typed} is for {needs.words}. Leave it out."
         if not others:
-            return f"{typed} is for two classes, and there are {class_count}. Leave it out."
+            there = "these are numeric targets" if self.targets else f"there are {class_count}"
+            return f"{typed} is for two classes, and {there}. Leave it out."
+        varied = "" if rule is RULES[rule.name] else ", with these options,"
         return (
-            f"The {rule} rule has no use for {typed}. "
+            f"The {rule.name} rule{varied} has no use for {typed}. "
             f"Leave it out, or use --rule {' or '.join(others)}."
         )
-
-
-OPTIONS: dict[str, Option] = {each.name: each.metadata["option"] for each in fields(Settings)}
-DEFAULTS: dict[str, Any] = {each.name: each.default for each in fields(Settings)}
 
 
 def described(name: str, value: Any) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from perceptron_gui.base.arrays import Floats
+from perceptron_gui.base.arrays import Counts, Floats
 
 
 @dataclass(frozen=True, slots=True, eq=False, kw_only=True)
@@ -35,6 +35,22 @@ class LayerUpdate:
     change: Floats
     """What the rule added. `after − before` would lose a small change to a large weight."""
     after: Floats
+    parts: "ChangeParts | None" = None
+    """How the change is made up, unless it is just η times one point's gains and inputs."""
+
+
+@dataclass(frozen=True, slots=True, eq=False, kw_only=True)
+class ChangeParts:
+    """A layer's change as `carried` + ηₖ g, with an entry for each weight in each part."""
+
+    sums: Floats
+    """Σ gain · input, over the step's points."""
+    decay: Floats
+    """λ w, which is 0 for a bias."""
+    g: Floats
+    """The sums, or their mean, less the decay. It is 0 for a fixed bias."""
+    carried: Floats
+    """μ times the last change."""
 
 
 @dataclass(frozen=True, slots=True, eq=False, kw_only=True)
@@ -45,7 +61,9 @@ class Visit:
     """The point's index in the run's data."""
     truth: int
     guess: int
-    """The class that the weights predict."""
+    """The class that the weights predict. With numeric targets, both are 0."""
+    wanted: Floats
+    """Each output's t as the rule takes it: 0 or 1 for a chance, ±1, or a numeric target."""
     tied: bool
     """Whether other classes score as high as the guess."""
     inputs: Floats
@@ -53,6 +71,7 @@ class Visit:
     outputs: tuple[int, ...]
     """Each neuron's own answer: ±1, or 0 where a tie or the margin leaves it undecided."""
     loss: float | None
+    """The cross-entropy, or Σ (t − o)² without any ½."""
     quantities: tuple[tuple[float, ...], ...]
     """For each output, the values of the rule's own `Rule.quantities`, if it has any."""
     layers: tuple[LayerPass, ...]
@@ -96,9 +115,15 @@ class Step:
     mistakes: int
     updated: bool
     layers: tuple[LayerUpdate, ...]
+    rate: float
+    """This step's η, after any decay."""
     visit: Visit | None = None
+    points: Counts | None = None
+    """The points of a batch of a given size, as indices in the run's data."""
+    shared_by: int = 1
+    """What a batch's sums are divided by."""
     sums: Floats | None = None
-    """A batch's Σ gain · x over all the points."""
+    """A batch's Σ gain · input for the output layer."""
 
     @property
     def before(self) -> Floats:

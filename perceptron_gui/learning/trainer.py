@@ -43,7 +43,8 @@ class Trainer:
     """Runs one setup's loop. With `may_compile` off, it never starts or waits for a compiler."""
 
     def __init__(self, setup: RunSetup, may_compile: bool = True) -> None:
-        self._setup, self._may_compile = setup, may_compile and _can_compile
+        self._setup = setup
+        self._may_compile = may_compile and _can_compile and not setup.steps_in_numpy
         self._plain = setup.loop._replace(
             training=setup.plain_counter(setup.loop.training),
             test=setup.plain_counter(setup.loop.test),
@@ -105,20 +106,38 @@ class Trainer:
         """List the wrong points. A large set is gone through in parts, and can be cancelled."""
         counter = self._setup.loop.test if of_tests else self._setup.loop.training
         points, size, parts = counter.points, 16 * self._setup.points_per_chunk, [NO_ROWS]
+        if self._setup.measures_in_numpy and len(points.labels):
+            return self._setup.measure(weights, points)[0]
         for start in range(0, len(points.labels), size):
             stop_if_cancelled()
-            rows = slice(start, start + size)
-            part = points._replace(
-                inputs=points.inputs[rows], labels=points.labels[rows], first=points.first + start
-            )
-            parts.append(start + self._wrong_among(counter._replace(points=part), weights))
+            part = counter._replace(points=points.part(start, start + size))
+            parts.append(start + self._wrong_among(part, weights))
         return np.concatenate(parts)
 
-    def mean_loss(self, weights: Floats) -> float:
+    def mean_loss(self, weights: Floats, of_tests: bool = False) -> float:
+        points = self._setup.tests if of_tests else self._setup.points
+        if self._setup.measures_in_numpy:
+            return self._setup.measure(weights, points)[1]
         if self.is_compiled:
-            return float(self._accelerator.mean_loss(weights))
+            return float(self._accelerator.mean_loss(weights, points))
         with np.errstate(all="ignore"):
-            return float(self._plain.mean_loss.over_points(self._plain.learner, weights))
+            return float(self._plain.mean_loss.over_points(self._plain.learner, weights, points))
+
+    def record_epoch(self, weights: Floats, history: History, epoch: int) -> None:
+        """Do what `Loop.record_epoch` does, but outside the loop, where it can be cancelled."""
+        setup = self._setup
+        for points, wrong, losses in (
+            (setup.points, history.wrong, history.losses),
+            (setup.tests, history.test_wrong, history.test_losses),
+        ):
+            of_tests = points is setup.tests
+            if setup.measures_in_numpy and len(points.labels):
+                rows, losses[epoch] = setup.measure(weights, points)
+                wrong[epoch] = len(rows)
+            elif len(points.labels):
+                wrong[epoch] = len(self.wrong_rows(weights, of_tests))
+                if len(losses):
+                    losses[epoch] = self.mean_loss(weights, of_tests)
 
     def _wrong_among(self, counter: WrongCounter, weights: Floats) -> Indices:
         labels = counter.points.labels

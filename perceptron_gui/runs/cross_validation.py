@@ -6,7 +6,7 @@ import numpy as np
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.errors import InputError, Progress, stop_if_cancelled, unwatched
-from perceptron_gui.data.classes import require_two_classes
+from perceptron_gui.data.classes import require_trainable
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.learning.automatic import chosen
 from perceptron_gui.learning.divergence import Divergence
@@ -54,7 +54,7 @@ def cross_validate(
 
     The `automatic` settings are chosen anew for each fold, from the points that train.
     """
-    require_two_classes(data)
+    require_trainable(data)
     if isinstance(settings.order, tuple) or settings.alpha is not None:
         raise InputError(
             "Each fold trains on other rows, so cross-validation cannot follow a list of rows "

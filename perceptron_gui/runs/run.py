@@ -25,6 +25,9 @@ class Run:
     rows: Indices | None = None
     """Each point's row in its table, from 1 and ascending, where some rows do not train."""
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "settings", self.settings.for_targets(self.data.target_names))
+
     @classmethod
     def of(cls, project: Project, carried: tuple[float, ...] | None = None) -> Self:
         """Return a project's run, which starts from the `carried` weights if there are any."""

@@ -9,7 +9,7 @@ import numpy as np
 from perceptron_gui.base.arrays import Floats, Indices
 from perceptron_gui.base.errors import InputError, Progress, unwatched
 from perceptron_gui.base.limits import MAX_SEED
-from perceptron_gui.data.classes import require_two_classes
+from perceptron_gui.data.classes import require_trainable
 from perceptron_gui.document.project import Project
 from perceptron_gui.learning.automatic import chosen
 from perceptron_gui.learning.evaluation import evaluate
@@ -166,7 +166,7 @@ def _is_random(run: Run) -> bool:
 def _trained(
     first: Run, count: int, run_for: Callable[[int], Run], progress: Progress, keeping: bool = False
 ) -> Iterator[tuple[Run, Timeline]]:
-    require_two_classes(first.data)
+    require_trainable(first.data)
     for done in range(count):
         seed = (first.settings.seed + done) % (MAX_SEED + 1)
         run = run_for(seed)

@@ -45,6 +45,8 @@ class Snapshot:
     """The next step, if it was looked ahead to and it visits a point."""
     wrong_rows: Indices
     kept_wrong: int
+    best_epoch: int
+    """The epoch whose weights are kept for their lowest test loss, or else 0."""
     epoch_mistakes: int
     """The mistakes so far in the current epoch, or 0 between epochs."""
     pocket_records: Indices
@@ -83,7 +85,8 @@ class Snapshot:
             raise self.divergence.refusal()
         history, data, wrong = self.history.first(self.epochs_done), self.run.data, self.kept_wrong
         settings = self.kept.settings
-        if settings.standardize or settings.threshold or not settings.named_rule.is_linear:
+        is_rescaled = settings.standardize or settings.threshold
+        if (is_rescaled or not settings.named_rule.is_linear) and not data.targets:
             # A tie is not as wide for the exported numbers as it was in training.
             wrong = int((self.kept.guesses(data.points) != data.labels).sum())
         training = Training(

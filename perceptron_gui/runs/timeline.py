@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from perceptron_gui.base.arrays import NO_ROWS, Indices
-from perceptron_gui.base.errors import Progress, stop_if_cancelled, unwatched
-from perceptron_gui.data.classes import require_two_classes
+from perceptron_gui.base.errors import InputError, Progress, stop_if_cancelled, unwatched
+from perceptron_gui.data.classes import require_trainable
 from perceptron_gui.data.dataset import same_points
 from perceptron_gui.learning.divergence import Divergence
-from perceptron_gui.learning.loop.keepers import kept_weights
+from perceptron_gui.learning.loop.keepers import keep_if_best_on_test, kept_weights
 from perceptron_gui.learning.loop.schedules import has_arrived
 from perceptron_gui.learning.loop.state import ALL, Goal, History, State
 from perceptron_gui.learning.model import Model, Outcome
@@ -55,13 +55,14 @@ class Timeline:
             self._state.tally["pocket_wrong"], setup.loop.pocketed[wrong] = wrong, 1
         self._checkpoints = Checkpoints(self._state)
         self._history = History.of(self.settings.epoch_limit, rule.has_loss)
-        # Adaline's losses tell whether it has diverged, so they are always recorded.
-        self._records = history or (rule.activation == "identity" and rule.has_loss)
-        is_huge = len(data) > _MOST_CHUNKS_UNBROKEN * setup.points_per_chunk
-        self._records_in_parts = self._records and is_huge and not rule.has_loss
+        self._keeps_best = self.settings.keep == "best-test" and len(test) > 0
+        # A linear output's losses tell whether it has diverged, so they are always recorded.
+        self._records = history or self._keeps_best or rule.activation == "linear"
+        is_huge = len(data) > _MOST_CHUNKS_UNBROKEN * setup.points_per_chunk and not rule.has_loss
+        self._records_outside = self._records and (is_huge or setup.measures_in_numpy)
         self._furthest_trained = self._furthest_shown = 0
         self._upcoming: Step | None = None
-        self._ends_at: int | None = None if len(data) else 0
+        self._ends_at: int | None = None if len(data) and not self.settings.why_untrainable else 0
 
     @property
     def step(self) -> int:
@@ -238,6 +239,7 @@ class Timeline:
             upcoming=upcoming if upcoming and upcoming.number == self.step + 1 else None,
             wrong_rows=wrong_rows,
             kept_wrong=kept_wrong,
+            best_epoch=self._tally("best_epoch"),
             epoch_mistakes=self._tally("epoch_mistakes") if self.step % self.epoch_steps else 0,
             pocket_records=self._pocket_records(),
             alpha=state.counts.copy() if len(state.counts) else None,
@@ -249,20 +251,19 @@ class Timeline:
 
     def _train(self, state: State, goal: Goal, budget: int, waits: bool = True) -> int:
         """Move a state some way towards the goal, and return how many points were scored."""
-        epoch, history, tally = (
-            self._furthest_trained // self.epoch_steps,
-            self._history,
-            state.tally[0],
-        )
+        history, tally = self._history, state.tally[0]
+        recorded, epoch = self._furthest_trained // self.epoch_steps, state.step // self.epoch_steps
         epoch_end = (epoch + 1) * self.epoch_steps
-        if self._records_in_parts:
+        if self._records_outside or self._keeps_best:
             goal = goal._replace(step=min(goal.step, epoch_end))
-        recorded = epoch if self._records and not self._records_in_parts else END
-        scored, seconds = self._trainer.advance(state, history, recorded, goal, budget, waits)
-        if self._records_in_parts and state.step == epoch_end:
+        inside = recorded if self._records and not self._records_outside else END
+        scored, seconds = self._trainer.advance(state, history, inside, goal, budget, waits)
+        if self._records_outside and epoch == recorded and state.step == epoch_end:
             history.mistakes[epoch] = tally["epoch_mistakes"]
-            history.wrong[epoch] = len(self._trainer.wrong_rows(state.weights))
-            history.test_wrong[epoch] = len(self._trainer.wrong_rows(state.weights, of_tests=True))
+            self._trainer.record_epoch(state.weights, history, epoch)
+            scored += len(self.run.data)
+        if self._keeps_best and state.step == epoch_end:
+            keep_if_best_on_test(state, history, epoch)
         if state.step > self._furthest_trained:
             self._furthest_trained = state.step
             self._checkpoints.offer(state, seconds)
@@ -275,15 +276,15 @@ class Timeline:
         return self._trainer.mean_loss(self._setup.start.weights)
 
     def _loss_has_blown_up(self) -> bool:
-        """Tell whether Adaline diverged so slowly that no gain passed the ceiling."""
+        """Tell whether a linear output diverged so slowly that no gain passed the ceiling."""
         losses = self._history.losses[: self.step // self.epoch_steps]
-        if self.settings.named_rule.activation != "identity" or not len(losses):
+        if self.settings.named_rule.activation != "linear" or not len(losses):
             return False
         # On a bowl, a batch step that does not diverge never goes uphill.
         climbs = (
             len(losses) >= _FEWEST_EPOCHS_TO_CLIMB and losses[-1] > losses[-2] * (1 + 1e-9) + 1e-12
         )
-        if self.settings.named_rule.batch and climbs:
+        if self.settings.named_rule.batch and self.settings.has_plain_steps and climbs:
             return True
         worst_at_start = self._setup.recipe.ceiling / DIVERGING_GAIN
         return bool(losses[-1] > 1000 * self._setup.outputs * worst_at_start**2)
@@ -299,7 +300,11 @@ class Timeline:
 
 def trained(run: Run, progress: Progress = unwatched) -> Timeline:
     """Return the timeline of `run`, with its cursor at the end."""
-    require_two_classes(run.data)
+    require_trainable(run.data)
+    if (reason := run.settings.why_untrainable) and run.settings.stop_after != 0:
+        raise InputError(
+            f"{reason} To run them forwards, give their weights with --init and --stop-after 0."
+        )
     timeline = Timeline(run)
     timeline.seek(END, progress)
     return timeline

@@ -45,7 +45,7 @@ def xor(user):
 
 @pytest.mark.parametrize(
     ("rule", "name", "output"),
-    [("adaline", "identity", "out = 0.75"), ("logistic", "sigmoid", "σ = 0.679")],
+    [("adaline", "linear", "out = 0.75"), ("logistic", "sigmoid", "σ = 0.679")],
 )
 def test_the_neuron_shows_its_activation_and_output(user, rule, name, output):
     set_up(user, "and", rule=rule, init=(0.75, 1, 1))

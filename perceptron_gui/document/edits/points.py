@@ -19,14 +19,17 @@ from perceptron_gui.learning import evaluation
 from perceptron_gui.learning.settings import Settings
 
 
-def add_points(project: Project, points: Floats, label: int) -> Edit:
+def add_points(project: Project, points: Floats, label: int, targets: Floats | None = None) -> Edit:
     """Add training points. None is held out, so no point that has trained becomes a test point."""
     data, held_out = project.data, project.held_out
     most = min(MAX_ROWS, MAX_CELLS // len(data.features))
     if len(data) + len(points) > most:
         raise InputError(f"These features have room for {most:,} points. Delete some first.")
-    labels = np.concatenate([data.labels, np.full(len(points), label, np.uint8)])
-    data = replace(data, points=np.concatenate([data.points, points]), labels=labels)
+    added = replace(data, points=points, labels=np.full(len(points), label, np.uint8))
+    if data.targets:
+        values = np.zeros((len(points), len(data.target_names))) if targets is None else targets
+        added = replace(added, targets=replace(data.targets, values=values))
+    data = data.followed_by(added)
     if held_out is not None:
         held_out = np.concatenate([held_out, np.zeros(len(points), np.bool_)])
     settings = project.settings

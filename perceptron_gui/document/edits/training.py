@@ -23,6 +23,9 @@ from perceptron_gui.learning.inputs import without_ignored_bias
 from perceptron_gui.learning.presets import conventions
 from perceptron_gui.learning.settings import DEFAULTS, OPTIONS, described
 
+_GOVERNING = {"rule", "kernel", "margin", "hidden", "output", "batch_size"}
+"""The options that decide which others a run has."""
+
 
 def change_settings(project: Project, **changes: Any) -> Edit:
     """Apply what the user gave, which is then no longer chosen automatically."""
@@ -50,7 +53,7 @@ def with_settings(project: Project, changes: Mapping[str, Any], automatic: froze
         after = after.after_rule(before)
     effect = Effect.RESTART if restarts else Effect.KEEP_PLACE
     edit = Edit(replace(project, settings=after, automatic=automatic), effect)
-    if changed & {"rule", "kernel"}:
+    if changed & _GOVERNING:
         edit = edit.then(without_misfits)
     edit.project.settings.for_classes(len(project.styles))
     if "seed" in changed and project.test_share:

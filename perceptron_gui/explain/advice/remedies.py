@@ -16,6 +16,7 @@ from perceptron_gui.learning.automatic import (
     chosen,
     left_automatic,
     needs_scaling,
+    units_in_words,
 )
 from perceptron_gui.learning.divergence import Divergence
 from perceptron_gui.learning.options import Number
@@ -168,8 +169,16 @@ def _is_unscaled(project: Project) -> bool:
     return not settings.standardize and needs_scaling(settings, project.split.train)
 
 
-def _units(count: int) -> Remedy:
-    return _remedy("units", f"{count} units", "It has too few hidden units.", hidden=count)
+def _units(settings: Settings, count: int) -> Remedy:
+    """Widen each hidden layer to so many units at least, or add a first one."""
+    hidden = [max(units, count) for units in settings.hidden_units or (0,)]
+    wider = replace(settings, hidden=tuple(hidden))
+    title = units_in_words(wider, "unit")
+    return _remedy("units", title, "It has too few hidden units.", hidden=wider.hidden)
+
+
+def _narrowest(settings: Settings) -> int:
+    return min(settings.hidden_units, default=0)
 
 
 def _rate(rate: float, settings: Settings) -> Remedy:
@@ -191,8 +200,8 @@ def _suited(project: Project) -> list[Remedy]:
     steps = [STANDARDIZE] if suited.standardize != settings.standardize else []
     if suited.rate != settings.rate:
         steps.append(_rate(suited.rate, settings))
-    if suited.hidden > settings.hidden and not settings.has_given_start:
-        steps.append(_units(suited.hidden))
+    if _narrowest(suited) > _narrowest(settings) and not settings.has_given_start:
+        steps.append(_units(settings, _narrowest(suited)))
     return [*steps, _epochs(suited.epochs)] if suited.epochs > settings.epochs else steps
 
 
@@ -219,8 +228,9 @@ def _other_options(project: Project) -> Iterator[Alternatives]:
             seeds = [(settings.seed + later) % (MAX_SEED + 1) for later in (1, 2)]
             yield [_remedy("seed", f"Seed {seed}", cause, seed=seed) for seed in seeds]
     if settings.has("hidden", classes):
-        counts = sorted({min(settings.hidden * times, MOST_UNITS) for times in (2, 4, 8)})
-        yield [_units(count) for count in counts if count > settings.hidden]
+        now = _narrowest(settings)
+        counts = sorted({min(max(now, 1) * times, MOST_UNITS) for times in (2, 4, 8)})
+        yield [_units(settings, count) for count in counts if count > now]
     if settings.has("coef0", classes) and settings.coef0 <= 0:
         cause = "This kernel lacks the terms of lower degree."
         yield [_remedy("constant", "Constant 1", cause, coef0=1.0)]

@@ -6,7 +6,7 @@ from contextlib import suppress
 from operator import attrgetter
 
 from perceptron_gui.base.errors import InputError, Progress, unwatched
-from perceptron_gui.data.classes import require_two_classes
+from perceptron_gui.data.classes import require_trainable
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.document.edits import Effect
 from perceptron_gui.document.project import Project
@@ -53,7 +53,7 @@ def advise(
     progress: Progress = unwatched,
 ) -> Advice:
     """Run the project, unless its `end` is known, and then each remedy for what is left wrong."""
-    require_two_classes(project.split.train)
+    require_trainable(project.split.train)
     trials = _Trials(project, carried, budget, progress)
     try:
         end = end or trials.ended(Run.of(project, carried))

@@ -15,6 +15,7 @@ from perceptron_gui.explain.statement import input_notes
 from perceptron_gui.explain.step_lines import Line, Writer, unbroken
 from perceptron_gui.explain.step_table import Cell, StepTable, numbers
 from perceptron_gui.explain.weight_table import BLANK, WeightTable, output_names, values_and_changes
+from perceptron_gui.learning.automatic import units_in_words
 from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.step import Step, Visit
 from perceptron_gui.runs.run import Run
@@ -128,7 +129,7 @@ class NetworkTable(StepTable):
         return self._cells(*(layer.after for layer in step.layers))
 
     def _score_in_words(self) -> str:
-        units = counted(self.settings.hidden, f"hidden {self.settings.activation} unit")
+        units = units_in_words(self.settings, f"hidden {self.settings.activation} unit")
         score = f"{units}, then sigmoid outputs o, with the {self.settings.loss} loss."
         return " ".join([score, *input_notes(self.settings)])
 

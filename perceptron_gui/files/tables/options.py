@@ -35,6 +35,8 @@ class ReadOptions:
     skip_lines: int = 0
     label: str | None = None
     """The class column, or one-hot columns as a range or a list: 3-5, or t1,t2,t3."""
+    targets: str | None = None
+    """The columns of numbers to predict, typed like `label`. There are then no classes."""
     labels: Path | None = None
     """A file with the class of each row. `label` is then a column of that file."""
     features: tuple[str, ...] | None = None

@@ -18,7 +18,7 @@ from perceptron_gui.data.classes import (
     with_all_classes,
     with_positive,
 )
-from perceptron_gui.data.dataset import Dataset
+from perceptron_gui.data.dataset import Dataset, Targets
 from perceptron_gui.data.words import WordColumn
 from perceptron_gui.files.tables.cells import is_number
 from perceptron_gui.files.tables.columns.choosing import chosen_label
@@ -75,9 +75,11 @@ def read_dataset(
 ) -> LoadedPoints:
     with naming(source, options.more_files):
         table, options = gather(source, options, progress)
-        label, features, bias = find_roles(table, options)
+        label, features, bias = find_roles(
+            table, replace(options, label=options.targets or options.label)
+        )
         origins = origins_in(table, features, options.keep_case)
-        reading = _labelled(table, label, origins, options)
+        reading = (_numeric if options.targets else _labelled)(table, label, origins, options)
         data = reading.dataset
         if options.all_classes is not None:
             data = with_all_classes(data, options.all_classes)
@@ -192,6 +194,22 @@ def _labelled(
         notes.append(f"Words became features of 0 and 1: {listed([own.name for own in words])}.")
     summary = _summary(table, data, group)
     return LoadedPoints(data, summary, tuple(notes), int(skipped.sum()), row_numbers)
+
+
+def _numeric(
+    table: Table, columns: list[int], origins: Origins, options: ReadOptions
+) -> LoadedPoints:
+    check_apart(table, columns, [index for index, _ in origins.values()])
+    names = tuple(table.names[index] for index in columns)
+    values = points_of(table, {table.names[index]: (index, None) for index in columns})
+    words = tuple(dict.fromkeys(own for _, own in origins.values() if own))
+    data = Dataset.numeric(points_of(table, origins), tuple(origins), Targets(values, names), words)
+    kept = data.complete_rows() & ~np.isnan(values).any(axis=1)
+    summary = f"{counted(int(kept.sum()), 'row')}, with the targets {listed(names)}."
+    rows = np.flatnonzero(kept)
+    return LoadedPoints(
+        data.with_rows(rows), summary, (*table.notes,), int((~kept).sum()), rows + 1
+    )
 
 
 def _as_pictures(data: Dataset, rows: int, columns: int) -> Dataset:

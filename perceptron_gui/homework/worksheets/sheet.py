@@ -8,7 +8,7 @@ from itertools import count
 import numpy as np
 
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.data.classes import require_two_classes
+from perceptron_gui.data.classes import require_trainable
 from perceptron_gui.explain.equation import weights_text
 from perceptron_gui.explain.kinds import table_for
 from perceptron_gui.explain.step_table import Cell, Row, rows
@@ -98,7 +98,7 @@ def room_for(steps: int) -> int:
 
 def own_sheet(run: Run) -> Sheet:
     """Make a sheet for the user's own points."""
-    require_two_classes(run.data)
+    require_trainable(run.data)
     require_paper_work(run.settings.for_classes(len(run.data.classes)))
     if len(run.data) > _MOST_POINTS:
         raise InputError(

@@ -14,7 +14,7 @@ from perceptron_gui.learning.accelerated.wrong import EstimatingCounter
 from perceptron_gui.learning.loop.epochs import Loop
 from perceptron_gui.learning.loop.linear import LinearWeights
 from perceptron_gui.learning.loop.measures import WrongCounter
-from perceptron_gui.learning.loop.state import Goal, History, State
+from perceptron_gui.learning.loop.state import Goal, History, Points, State
 
 ONE_OUTPUT = ON_A_PLANE = False
 """The compiler puts a run's own values here, where knowing them lets it unroll loops."""
@@ -45,7 +45,7 @@ class Accelerator:
                 examples = {
                     _advance: (self._loop, state, History.of(1), 0, Goal(0, 0, 0), 0),
                     _list_wrong: (self._lister(*plain.training), weights, plain.pocketed),
-                    _mean_loss: (self._loop.mean_loss, learner, weights),
+                    _mean_loss: (self._loop.mean_loss, learner, weights, learner.points),
                 }
                 _compiled[key] = _compile_in_background(examples, classes, constants)
         self._code = _compiled[key]
@@ -68,9 +68,9 @@ class Accelerator:
     def list_wrong(self, counter: WrongCounter, weights: Floats, found: Indices) -> int:
         return int(self._code.result()["_list_wrong"](self._lister(*counter), weights, found))
 
-    def mean_loss(self, weights: Floats) -> float:
+    def mean_loss(self, weights: Floats, points: Points) -> float:
         code = self._code.result()["_mean_loss"]
-        return float(code(self._loop.mean_loss, self._plain.learner, weights))
+        return float(code(self._loop.mean_loss, self._plain.learner, weights, points))
 
     def complete(self, history: History, wrong_rows: Callable[[Floats], Indices]) -> None:
         """Make the count of wrong points that a `LateLoop` has put off, if one is due."""
@@ -94,8 +94,8 @@ def _list_wrong(counter: WrongCounter, weights: Floats, found: Indices) -> int:
     return counter.list_wrong(weights, found)
 
 
-def _mean_loss(mean_loss: Any, learner: Any, weights: Floats) -> Any:
-    return mean_loss.over_points(learner, weights)
+def _mean_loss(mean_loss: Any, learner: Any, weights: Floats, points: Points) -> Any:
+    return mean_loss.over_points(learner, weights, points)
 
 
 def _classes_in(part: tuple[Any, ...]) -> Iterator[type]:

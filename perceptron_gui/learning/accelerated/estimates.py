@@ -123,7 +123,7 @@ class EstimatedSteps(NamedTuple):
         # The range allows for every update to come, so that it need not be worked out after each.
         near = tie_range(state.weights, learner.points.largest, recipe, goal.step - tally["step"])
         scored: int = self.inner.take_steps(learner.within(near + recipe.margin), state, goal)
-        if tally["point"] != NO_POINT:
+        if tally["point"] != NO_POINT and not state.batch_sums.size:
             # The last step may be shown, so its record gets the exact sums.
             before = state.previous if tally["last_update"] == tally["step"] else state.weights
             learner.layout.forward(before, learner.points, tally["point"], recipe, state.record)

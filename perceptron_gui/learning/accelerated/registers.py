@@ -13,7 +13,7 @@ from perceptron_gui.base.ties import TOLERANCE
 from perceptron_gui.learning.accelerated.estimates import Unsigned
 from perceptron_gui.learning.loop.schedules import has_arrived, visit
 from perceptron_gui.learning.loop.scores import dot, plus, target
-from perceptron_gui.learning.loop.state import Goal, State
+from perceptron_gui.learning.loop.state import Goal, Points, State
 
 _TARGETS = np.array([-1.0, 1.0])
 
@@ -99,12 +99,12 @@ def _clear_steps(
 class UnrecordedLoss(NamedTuple):
     """A `MeanLoss` of neurons that does not write each point's sums down."""
 
-    def over_points(self, learner: Any, weights: Floats) -> float:
-        total, points, recipe = 0.0, learner.points, learner.recipe
+    def over_points(self, learner: Any, weights: Floats, points: Points) -> float:
+        total, recipe = 0.0, learner.recipe
         for point in range(len(points.labels)):
             own, x, label = 0.0, points.inputs[point], points.labels[point]
             for output in range(recipe.outputs):
                 z = dot(weights[output], x)[0] - recipe.threshold
                 own += learner.rule.neuron.loss(target(label, output, recipe), z)
             total += own
-        return total / len(points.labels)
+        return total / max(len(points.labels), 1)

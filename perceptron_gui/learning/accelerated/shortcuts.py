@@ -20,7 +20,7 @@ from perceptron_gui.learning.loop.epochs import Loop
 from perceptron_gui.learning.loop.learner import EachNeuron
 from perceptron_gui.learning.loop.linear import LinearWeights
 from perceptron_gui.learning.loop.measures import MeanLoss
-from perceptron_gui.learning.loop.schedules import PointByPoint
+from perceptron_gui.learning.loop.schedules import InBatches, PointByPoint
 from perceptron_gui.learning.rules.kesler import Kesler
 
 
@@ -33,7 +33,9 @@ def with_shortcuts(plain: Loop) -> Loop:
     )
     if in_turn := isinstance(schedule, PointByPoint):
         schedule = ShuffledInPlace(*schedule)
-    if not isinstance(learner.layout, LinearWeights):
+    elif isinstance(schedule, InBatches):
+        schedule = schedule._replace(in_turn=ShuffledInPlace(*schedule.in_turn))
+    if not isinstance(learner.layout, LinearWeights) or learner.recipe.is_numeric:
         return plain._replace(schedule=schedule)
 
     recipe, estimator = learner.recipe, _estimator_for(plain)
@@ -64,6 +66,9 @@ def with_shortcuts(plain: Loop) -> Loop:
 
 def _estimator_for(plain: Loop) -> Any:
     rule, recipe = plain.learner.rule, plain.learner.recipe
+    # An estimator leaves no record of its points, and a batch of one shows its point's.
+    if isinstance(plain.schedule, InBatches) and recipe.batch_size == 1:
+        return None
     if isinstance(rule, Kesler):
         return None if recipe.all_rivals else WinnerEstimator
     return SignEstimator if recipe.by_sign and isinstance(rule, EachNeuron) else None

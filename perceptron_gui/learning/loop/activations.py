@@ -4,8 +4,8 @@ import math
 
 from perceptron_gui.base.arrays import Floats
 
-TANH, SIGMOID, RELU = range(3)
-ACTIVATIONS = "tanh", "sigmoid", "relu"
+TANH, SIGMOID, RELU, LINEAR, BIPOLAR, STEP, SOFTMAX = range(7)
+ACTIVATIONS = "tanh", "sigmoid", "relu", "linear", "bipolar", "step", "softmax"
 """The loop knows an activation by its place in this list."""
 
 
@@ -32,13 +32,23 @@ def log_sum_exp(scores: Floats) -> float:
 def activate(total: float, activation: int) -> float:
     if activation == TANH:
         return math.tanh(total)
-    return sigmoid(total) if activation == SIGMOID else max(total, 0.0)
+    if activation == SIGMOID:
+        return sigmoid(total)
+    if activation == RELU:
+        return max(total, 0.0)
+    if activation == BIPOLAR:
+        return math.tanh(total / 2)  # This is 2σ(z) − 1, without losing digits near 0.
+    if activation == STEP:
+        return 1.0 if total >= 0 else 0.0
+    return total
 
 
 def slope(value: float, activation: int) -> float:
-    """Return the slope of the activation where it gives `value`."""
+    """Return the slope of the activation where it gives `value`. A step is never trained."""
     if activation == TANH:
         return 1.0 - value * value
     if activation == SIGMOID:
         return value * (1.0 - value)
-    return 1.0 if value > 0 else 0.0
+    if activation == RELU:
+        return 1.0 if value > 0 else 0.0
+    return (1.0 - value * value) / 2 if activation == BIPOLAR else 1.0

@@ -6,7 +6,7 @@ from perceptron_gui.base.arrays import Floats, Indices
 from perceptron_gui.learning.loop.keepers import copy
 from perceptron_gui.learning.loop.learner import Learner
 from perceptron_gui.learning.loop.schedules import has_arrived
-from perceptron_gui.learning.loop.state import ALL, Goal, History, State
+from perceptron_gui.learning.loop.state import ALL, Goal, History, Points, State
 
 
 class Loop(NamedTuple):
@@ -14,13 +14,14 @@ class Loop(NamedTuple):
 
     learner: Learner
     schedule: Any
-    """`PointByPoint`, `ByMistake` or `Batch`, from `schedules`."""
+    """`PointByPoint`, `ByMistake` or `InBatches`, from `schedules`; or `InProducts`."""
     training: Any
     """What counts the wrong training points, such as a `WrongCounter`."""
     test: Any
     """What counts the wrong test points."""
     mean_loss: Any
     """`MeanLoss` or `NoLoss`."""
+    test_points: Points
     pocketed: Indices
     """For each count of wrong points, 1 more than the step that the pocket got there at, or 0."""
 
@@ -40,7 +41,7 @@ class Loop(NamedTuple):
             start, end = epoch * recipe.epoch_steps, (epoch + 1) * recipe.epoch_steps
             if step == start:
                 tally["epoch_mistakes"] = 0
-            last_step = min(goal.step, end, step + budget - scored)
+            last_step = min(goal.step, end, step + max((budget - scored) // recipe.batch_size, 1))
             last_update = updates + 1 if recipe.pocket else goal.updates
             stage = Goal(last_step, last_update, goal.mistaken_steps)
             scored += self.schedule.take_steps(self.learner, state, stage)
@@ -68,7 +69,9 @@ class Loop(NamedTuple):
         self.record_wrong(weights, history, epoch)
         history.test_wrong[epoch], tested = self.test.count_wrong(weights, ALL)
         if len(history.losses):
-            history.losses[epoch] = self.mean_loss.over_points(self.learner, weights)
+            learner, loss = self.learner, self.mean_loss
+            history.losses[epoch] = loss.over_points(learner, weights, learner.points)
+            history.test_losses[epoch] = loss.over_points(learner, weights, self.test_points)
         return len(self.learner.points.labels) + int(tested)
 
     def record_wrong(self, weights: Floats, history: History, epoch: int) -> None:

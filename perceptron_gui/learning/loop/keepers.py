@@ -5,9 +5,14 @@ import numpy as np
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.ties import snapped
 from perceptron_gui.learning.loop.scores import plus
-from perceptron_gui.learning.loop.state import Recipe, State
+from perceptron_gui.learning.loop.state import History, Recipe, State
 
-KEEPERS = {"last": "Last", "pocket": "Pocket", "averaged": "Averaged"}
+KEEPERS = {
+    "last": "Last",
+    "pocket": "Pocket",
+    "averaged": "Averaged",
+    "best-test": "Lowest test loss",
+}
 
 
 def kept_weights(state: State, recipe: Recipe) -> Floats:
@@ -15,7 +20,14 @@ def kept_weights(state: State, recipe: Recipe) -> Floats:
     if recipe.average and step:
         latest = state.weights * (step + 1 - max(last_update, 1))
         return snapped(state.kept + latest, np.abs(latest)) / step
-    return state.kept if recipe.pocket else state.weights
+    return state.kept if recipe.pocket or state.tally["best_epoch"][0] else state.weights
+
+
+def keep_if_best_on_test(state: State, history: History, epoch: int) -> None:
+    """Keep the weights that end an epoch, if no earlier epoch's had as low a test loss."""
+    best, losses = int(state.tally["best_epoch"][0]), history.test_losses
+    if not best or losses[epoch] < losses[best - 1]:
+        state.tally["best_epoch"], state.kept[:] = epoch + 1, state.weights
 
 
 def add_to_average(state: State, recipe: Recipe, step: int) -> None:

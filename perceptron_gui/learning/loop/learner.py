@@ -6,7 +6,7 @@ from perceptron_gui.base.arrays import Floats
 from perceptron_gui.learning.loop.kernel import KernelSums
 from perceptron_gui.learning.loop.linear import LinearWeights
 from perceptron_gui.learning.loop.network import NetworkWeights
-from perceptron_gui.learning.loop.scores import is_mistake, score, target
+from perceptron_gui.learning.loop.scores import is_mistake, score, wanted
 from perceptron_gui.learning.loop.state import OUTPUT, Points, Recipe, Record
 
 Layout = LinearWeights | KernelSums | NetworkWeights
@@ -35,18 +35,18 @@ class EachNeuron(NamedTuple):
     def judge_sums(
         self, learner: Learner, weights: Floats, point: int, record: Record
     ) -> tuple[bool, bool]:
-        x, label = learner.points.inputs[point], learner.points.labels[point]
+        points, x = learner.points, learner.points.inputs[point]
         recipe, any_mistake, moves = learner.recipe, False, False
         for output in range(recipe.outputs):
-            t, z = target(label, output, recipe), score(record, output, recipe)
-            mistake = is_mistake(t, z, recipe)
+            t, z = wanted(points, point, output, recipe), score(record, output, recipe)
+            mistake = not recipe.is_numeric and is_mistake(t, z, recipe)
             record.gains[OUTPUT, output] = gain = self.neuron.gain(x, t, z, mistake)
             any_mistake, moves = any_mistake | mistake, moves | (gain != 0)
         return any_mistake, moves
 
-    def point_loss(self, record: Record, label: int, recipe: Recipe) -> float:
+    def point_loss(self, record: Record, points: Points, point: int, recipe: Recipe) -> float:
         total = 0.0
         for output in range(recipe.outputs):
             z = record.sums[OUTPUT, output] - recipe.threshold
-            total += self.neuron.loss(target(label, output, recipe), z)
+            total += self.neuron.loss(wanted(points, point, output, recipe), z)
         return total

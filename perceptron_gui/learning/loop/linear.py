@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from perceptron_gui.base.arrays import Floats
+from perceptron_gui.learning.loop.descent import add_multiple
 from perceptron_gui.learning.loop.scores import dot, plus
 from perceptron_gui.learning.loop.state import OUTPUT, Points, Recipe, Record
 
@@ -27,3 +28,8 @@ class LinearWeights(NamedTuple):
             if gain != 0:
                 for j in range(len(x)):
                     w[j] = plus(w[j], recipe.rate * x[j] * gain, recipe.by_sign)
+
+    def add_to_batch(self, sums: Floats, points: Points, point: int, record: Record) -> None:
+        x = points.inputs[point]
+        for output in range(sums.shape[1] // len(x)):
+            add_multiple(sums, output * len(x), record.gains[OUTPUT, output], x)

@@ -42,16 +42,16 @@ class WrongCounter(NamedTuple):
 class MeanLoss(NamedTuple):
     scratch: Record
 
-    def over_points(self, learner: Learner, weights: Floats) -> float:
-        total, labels = 0.0, learner.points.labels
-        for point in range(len(labels)):
-            learner.layout.forward(weights, learner.points, point, learner.recipe, self.scratch)
-            total += learner.rule.point_loss(self.scratch, labels[point], learner.recipe)
-        return total / len(labels)
+    def over_points(self, learner: Learner, weights: Floats, points: Points) -> float:
+        total, recipe = 0.0, learner.recipe
+        for point in range(len(points.labels)):
+            learner.layout.forward(weights, points, point, recipe, self.scratch)
+            total += learner.rule.point_loss(self.scratch, points, point, recipe)
+        return total / max(len(points.labels), 1)
 
 
 class NoLoss(NamedTuple):
     """Takes the place of `MeanLoss` for a rule that has none."""
 
-    def over_points(self, learner: Learner, weights: Floats) -> float:
+    def over_points(self, learner: Learner, weights: Floats, points: Points) -> float:
         return 0.0

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from perceptron_gui.base.arrays import Floats, Indices
 from perceptron_gui.base.ties import TOLERANCE
 from perceptron_gui.learning.loop.activations import activate
+from perceptron_gui.learning.loop.descent import add_multiple
 from perceptron_gui.learning.loop.scores import dot
 from perceptron_gui.learning.loop.state import Points, Recipe, Record
 
@@ -22,6 +23,13 @@ class NetworkWeights(NamedTuple):
 
     def first_weight(self, layer: int, unit: int) -> int:
         return int(self.starts[layer] + unit * self.widths[layer])
+
+    def layers_in(self, row: Floats) -> list[Floats]:
+        """Return a view of each layer of a row that is laid out like the weights."""
+        parts = zip(self.starts.tolist(), self.units.tolist(), self.widths.tolist(), strict=False)
+        return [
+            row[start : start + rows * width].reshape(rows, width) for start, rows, width in parts
+        ]
 
     def forward(
         self, weights: Floats, points: Points, point: int, recipe: Recipe, record: Record
@@ -52,3 +60,11 @@ class NetworkWeights(NamedTuple):
                 factor = recipe.rate * record.gains[layer, unit]
                 for j in range(self.widths[layer]):
                     w[j] += factor * inputs[j]
+
+    def add_to_batch(self, sums: Floats, points: Points, point: int, record: Record) -> None:
+        for layer in range(len(self.units)):
+            inputs = record.values[layer][: self.widths[layer]]
+            for unit in range(self.units[layer]):
+                add_multiple(
+                    sums, self.first_weight(layer, unit), record.gains[layer, unit], inputs
+                )

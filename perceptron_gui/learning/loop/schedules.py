@@ -1,18 +1,17 @@
-"""Which points a step looks at: the next one, a mistake, or all of them.
+"""Which points a step looks at: the next one, a mistake, or a batch.
 
 Each schedule's `take_steps` goes up to a goal within the current epoch, and returns how many
 points it scored.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from perceptron_gui.base.arrays import Counts
-from perceptron_gui.base.ties import TOLERANCE
+from perceptron_gui.learning.loop.descent import Descent
 from perceptron_gui.learning.loop.keepers import add_to_average, copy
 from perceptron_gui.learning.loop.learner import Learner
-from perceptron_gui.learning.loop.scores import plus
 from perceptron_gui.learning.loop.shuffle import draw, shuffled
-from perceptron_gui.learning.loop.state import NO_POINT, OUTPUT, Goal, Recipe, State
+from perceptron_gui.learning.loop.state import NO_POINT, Goal, Recipe, State
 
 EPOCH_ORDERS = {"shuffle": "Shuffled", "shuffle-once": "Shuffled once", "file": "As in the file"}
 BY_MISTAKE_ORDERS = {"first-mistake": "First mistake", "random-mistake": "Random mistake"}
@@ -23,7 +22,7 @@ def visit(learner: Learner, state: State, point: int, step: int) -> bool:
     """Take one point's step, and tell whether it was a mistake or moved the weights."""
     mistake, moves = learner.judge(state.weights, point, state.record)
     if mistake:
-        _note_mistakes(state, 1, step)
+        note_mistakes(state, 1, step)
     if moves:
         _watch_for_divergence(state, learner.recipe)
         _note_update(state, learner.recipe, step)
@@ -98,42 +97,50 @@ class ByMistake(NamedTuple):
         return len(self.found)
 
 
-class Batch(NamedTuple):
-    """A step is an epoch: the same weights judge every point, then move by the mean or the sum."""
+class InBatches(NamedTuple):
+    """A step is the next few points, or all: the same weights judge each, and then move once.
 
-    shared_by: int
-    """What the sum is divided by: the number of points for a mean, or 1."""
+    A batch of one point serves an update that is more than η · gain · x.
+    """
+
+    in_turn: PointByPoint
+    descent: Descent
 
     def take_steps(self, learner: Learner, state: State, goal: Goal) -> int:
-        tally, recipe, inputs = state.tally[0], learner.recipe, learner.points.inputs
-        weights, sums, (rows, width) = state.weights, state.batch_sums, state.weights.shape
-        tally["step"], tally["point"] = tally["step"] + 1, NO_POINT
-        sums[:] = 0.0
-        mistakes = movers = 0
-        for point in range(len(inputs)):
-            mistake, moves = learner.judge(weights, point, state.record)
-            mistakes += mistake
+        tally, recipe, scored = state.tally[0], learner.recipe, 0
+        self.in_turn.put_in_order(tally["step"] // recipe.epoch_steps)
+        count = len(self.in_turn.order) or len(learner.points.labels)
+        while tally["step"] < goal.step and not has_arrived(state, goal):
+            first = tally["step"] % recipe.epoch_steps * recipe.batch_size
+            size = min(recipe.batch_size, count - first)
+            tally["step"] += 1
+            self.take_batch(learner, state, first, size)
+            scored += size
+        return scored
+
+    def take_batch(self, learner: Learner, state: State, first: int, size: int) -> None:
+        tally, recipe, order = state.tally[0], learner.recipe, self.in_turn.order
+        layout: Any = learner.layout
+        state.batch_sums[:] = 0.0
+        mistakes, any_moves = 0, self.descent.l2 > 0 or self.descent.momentum > 0
+        for place in range(first, first + size):
+            point = int(order[place]) if len(order) else place
+            if len(state.batch):
+                state.batch[place - first] = point
+            mistake, moves = learner.judge(state.weights, point, state.record)
+            mistakes, any_moves = mistakes + mistake, any_moves | moves
             if moves:
-                movers += 1
                 _watch_for_divergence(state, recipe)
-                for row in range(rows):
-                    for j in range(width):
-                        part = state.record.gains[OUTPUT, row] * inputs[point, j]
-                        sums[row, j] += part
-                        sums[rows + row, j] += abs(part)
+                layout.add_to_batch(state.batch_sums, learner.points, point, state.record)
+        tally["batch_mistakes"] = mistakes
         if mistakes:
-            _note_mistakes(state, mistakes, tally["step"])
-        if movers:
+            note_mistakes(state, mistakes, tally["step"])
+        if any_moves:
             _note_update(state, recipe, tally["step"])
-            for row in range(rows):
-                for j in range(width):
-                    if abs(sums[row, j]) > TOLERANCE * sums[rows + row, j]:
-                        change = recipe.rate * sums[row, j] / self.shared_by
-                        weights[row, j] = plus(weights[row, j], change, recipe.by_sign)
-        return len(inputs)
+            self.descent.descend(state, recipe, size)
 
 
-def _note_mistakes(state: State, count: int, step: int) -> None:
+def note_mistakes(state: State, count: int, step: int) -> None:
     tally = state.tally[0]
     tally["epoch_mistakes"] += count
     tally["mistaken_steps"] += 1

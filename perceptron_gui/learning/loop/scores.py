@@ -8,7 +8,8 @@ import math
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.ties import TOLERANCE
-from perceptron_gui.learning.loop.state import OUTPUT, Recipe, Record
+from perceptron_gui.learning.loop.activations import SIGMOID, SOFTMAX
+from perceptron_gui.learning.loop.state import OUTPUT, Points, Recipe, Record
 
 
 def dot(weights: Floats, inputs: Floats) -> tuple[float, float]:
@@ -41,6 +42,19 @@ def score(record: Record, output: int, recipe: Recipe) -> float:
 def target(label: int, output: int, recipe: Recipe) -> float:
     """Return t = ±1. A lone output stands for the second class, and one of several for its own."""
     return 1.0 if label == (1 if recipe.outputs == 1 else output) else -1.0
+
+
+def wanted(points: Points, point: int, output: int, recipe: Recipe) -> float:
+    """Return a point's t: its numeric target, or ±1 for its class."""
+    if recipe.is_numeric:
+        return float(points.targets[point, output])
+    return target(points.labels[point], output, recipe)
+
+
+def output_target(points: Points, point: int, output: int, recipe: Recipe) -> float:
+    """Return t. For an output that is a chance, a class is 0 or 1 and not ±1."""
+    t, is_chance = wanted(points, point, output, recipe), recipe.output in (SIGMOID, SOFTMAX)
+    return max(t, 0.0) if is_chance and not recipe.is_numeric else t
 
 
 def is_positive(z: float, recipe: Recipe) -> bool:

@@ -20,12 +20,21 @@ class Points(NamedTuple):
     labels: Labels
     largest: Floats
     """The largest size of each input."""
+    targets: Floats
+    """A row of numeric targets for each point. This is empty for classes."""
     first: int = 0
     """Where these points begin, among the training points followed by the test points."""
 
     @classmethod
-    def of(cls, inputs: Floats, labels: Labels, first: int = 0) -> "Points":
-        return cls(inputs, np.array(labels, np.uint8), largest_sizes(inputs), first)
+    def of(
+        cls, inputs: Floats, labels: Labels, targets: Floats | None = None, first: int = 0
+    ) -> "Points":
+        targets = np.empty((0, 0)) if targets is None else np.array(targets, order="C")
+        return cls(inputs, np.array(labels, np.uint8), largest_sizes(inputs), targets, first)
+
+    def part(self, start: int, stop: int) -> "Points":
+        rows, first = slice(start, stop), self.first + start
+        return Points(self.inputs[rows], self.labels[rows], self.largest, self.targets[rows], first)
 
 
 class Recipe(NamedTuple):
@@ -33,7 +42,7 @@ class Recipe(NamedTuple):
 
     outputs: int
     rate: float
-    """This is twice the setting for η (t − y) x, since t − y is 2t on a mistake."""
+    """This is the setting times `Settings.gain_multiple`."""
     by_sign: bool
     """Whether the rule reads only the signs of scores. See `Rule.by_sign`."""
     threshold: float
@@ -41,10 +50,15 @@ class Recipe(NamedTuple):
     tie_is_positive: bool
     tie_is_mistake: bool
     all_rivals: bool
+    is_numeric: bool
+    """Whether the points have numeric targets, so that none is ever a mistake."""
+    output: int
+    """The activation of the outputs."""
     squared_loss: bool
     ceiling: float
     """A larger gain than this means that the run has diverged."""
     epoch_steps: int
+    batch_size: int
     stops_when_clean: bool
     pocket: bool
     average: bool
@@ -78,10 +92,12 @@ TALLY = np.dtype(
             "last_update",
             "mistaken_steps",
             "last_mistaken_step",
+            "batch_mistakes",
             "epoch_mistakes",
             "epoch_was_clean",
             "diverged",
             "pocket_wrong",
+            "best_epoch",
         )
     ]
 )
@@ -94,11 +110,15 @@ class State(NamedTuple):
     previous: Floats
     """The weights before the last update."""
     kept: Floats
-    """The pocket's weights, or the sum of the weights after each step before the last update."""
+    """The best weights so far, or the sum of those after each step before the last update."""
     record: Record
     """The arithmetic of the last point that was visited."""
     batch_sums: Floats
-    """The last batch's Σ gain · x for each row of weights, and below them its Σ |gain · x|."""
+    """A row with the last batch's Σ gain · input for every weight, and a row with Σ of its size."""
+    batch: Counts
+    """The points of the last batch, unless it took them all. The last of an epoch may be short."""
+    velocity: Floats
+    """Every weight's last change. This is empty without momentum."""
     counts: Indices
     """The updates that each point has caused. This is empty where they are not counted."""
     tally: Any
@@ -125,18 +145,20 @@ class Goal(NamedTuple):
 
 
 class History(NamedTuple):
-    """An entry for each epoch. `losses` is empty for a rule without a loss."""
+    """An entry for each epoch. The losses are empty for a rule without a loss."""
 
     mistakes: Counts
     wrong: Counts
     test_wrong: Counts
     losses: Floats
+    test_losses: Floats
+    """These are 0 without test points."""
 
     @classmethod
     def of(cls, epochs: int, has_loss: bool = False) -> "History":
         # Untouched pages of a zeroed array cost no memory, so a high limit is free.
         mistakes, wrong, test_wrong = np.zeros((3, epochs), np.int32)
-        return cls(mistakes, wrong, test_wrong, np.zeros(epochs if has_loss else 0))
+        return cls(mistakes, wrong, test_wrong, *np.zeros((2, epochs if has_loss else 0)))
 
     @property
     def epochs(self) -> int:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from perceptron_gui.base.arrays import Floats
-from perceptron_gui.learning.rules.rule import NEURON, Ending, Rule
+from perceptron_gui.learning.rules.rule import DESCENT, NEURON, Ending, Rule
 
 
 class Adaline(NamedTuple):
@@ -19,9 +19,10 @@ ADALINE = Rule(
     title="Adaline",
     update="η (t − z) x",
     when="for every point",
-    options=NEURON,
+    options=NEURON | DESCENT,
     ending=Ending.LIMIT,
     arithmetic=Adaline,
-    activation="identity",
+    activation="linear",
+    predicts_numbers=True,
 )
 RULES = ADALINE, ADALINE.as_batch("batch-adaline", "Batch Adaline", "once an epoch")

@@ -7,13 +7,23 @@ units that it feeds, each weighted as it feeds them.
 import math
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from perceptron_gui.base.arrays import Floats
-from perceptron_gui.learning.loop.activations import log_sum_exp, sigmoid, slope, softplus
+from perceptron_gui.learning.activations import slopes
+from perceptron_gui.learning.loop.activations import (
+    ACTIVATIONS,
+    SOFTMAX,
+    activate,
+    log_sum_exp,
+    slope,
+    softplus,
+)
 from perceptron_gui.learning.loop.learner import Learner
 from perceptron_gui.learning.loop.network import NetworkWeights
-from perceptron_gui.learning.loop.scores import guess, is_undecided, score, target
-from perceptron_gui.learning.loop.state import OUTPUT, Recipe, Record
-from perceptron_gui.learning.rules.rule import Ending, ModelKind, Rule
+from perceptron_gui.learning.loop.scores import guess, is_undecided, output_target, score
+from perceptron_gui.learning.loop.state import OUTPUT, Points, Recipe, Record
+from perceptron_gui.learning.rules.rule import DESCENT, Ending, ModelKind, Rule
 
 
 class Backpropagation(NamedTuple):
@@ -21,35 +31,53 @@ class Backpropagation(NamedTuple):
         self, learner: Learner, weights: Floats, point: int, record: Record
     ) -> tuple[bool, bool]:
         recipe, label = learner.recipe, learner.points.labels[point]
-        _output_deltas(record, label, recipe)
+        _output_deltas(record, learner.points, point, recipe)
         network: Any = learner.layout
         _hidden_deltas(record, network, weights)
         undecided = recipe.outputs == 1 and is_undecided(score(record, 0, recipe), recipe)
-        return undecided or guess(record, recipe) != label, True
+        return not recipe.is_numeric and (undecided or guess(record, recipe) != label), True
 
-    def point_loss(self, record: Record, label: int, recipe: Recipe) -> float:
-        scores = record.sums[OUTPUT][: recipe.outputs]
-        if recipe.squared_loss:
-            total = 0.0
-            for k in range(len(scores)):
-                error = max(target(label, k, recipe), 0.0) - sigmoid(scores[k])
+    def point_loss(self, record: Record, points: Points, point: int, recipe: Recipe) -> float:
+        scores, total = record.sums[OUTPUT][: recipe.outputs], 0.0
+        log_total = log_sum_exp(scores) if recipe.output == SOFTMAX else 0.0
+        for k in range(len(scores)):
+            t, z = output_target(points, point, k, recipe), scores[k]
+            if recipe.squared_loss:
+                error = t - activate(z, recipe.output)
                 total += error * error
-            return total
-        if len(scores) == 1:
-            return softplus(-target(label, 0, recipe) * scores[0])
-        return float(log_sum_exp(scores) - scores[label])
+            elif recipe.output == SOFTMAX:
+                total += t * (log_total - z)
+            else:
+                total += t * softplus(-z) + (1 - t) * softplus(z)
+        return float(total)
+
+    def batch_deltas(
+        self, learner: Learner, layers: list[Floats], values: list[Floats], targets: Floats
+    ) -> list[Floats]:
+        """Return each layer's δ for many points at once, given each layer's values.
+
+        This is `judge_sums` in matrices, with a row a unit and a column a point.
+        """
+        network: Any = learner.layout
+        deltas = [targets - values[-1]]
+        if learner.recipe.squared_loss:
+            deltas[0] *= slopes(values[-1], ACTIVATIONS[learner.recipe.output])
+        for outgoing, own in zip(layers[:0:-1], values[-2::-1], strict=True):
+            blame = np.dot(outgoing.T, deltas[0])[1:]
+            blame *= slopes(own, ACTIVATIONS[network.activation])
+            deltas.insert(0, blame)
+        return deltas
 
 
-def _output_deltas(record: Record, label: int, recipe: Recipe) -> None:
-    """Record the outputs o, which are a softmax or else sigmoids, and their δ for t = 0 or 1."""
-    scores = record.sums[OUTPUT][: recipe.outputs]
-    is_softmax = len(scores) > 1 and not recipe.squared_loss
+def _output_deltas(record: Record, points: Points, point: int, recipe: Recipe) -> None:
+    """Record the outputs o and their δ."""
+    scores, is_softmax = record.sums[OUTPUT][: recipe.outputs], recipe.output == SOFTMAX
     log_total = log_sum_exp(scores) if is_softmax else 0.0
     for k in range(len(scores)):
-        o = math.exp(scores[k] - log_total) if is_softmax else sigmoid(scores[k])
-        delta = max(target(label, k, recipe), 0.0) - o
+        o = math.exp(scores[k] - log_total) if is_softmax else activate(scores[k], recipe.output)
+        delta = output_target(points, point, k, recipe) - o
         if recipe.squared_loss:
-            delta *= o * (1 - o)
+            delta *= slope(o, recipe.output)
         record.values[OUTPUT, 1 + k], record.gains[OUTPUT, k] = o, delta
 
 
@@ -64,19 +92,29 @@ def _hidden_deltas(record: Record, network: NetworkWeights, weights: Floats) -> 
             record.gains[layer, j] = slope(value, network.activation) * blame
 
 
+def _with_output(settings: Any) -> dict[str, Any]:
+    if settings.output == "auto" and settings.targets and settings.loss != "cross-entropy":
+        return {"activation": "linear"}
+    return (
+        {} if settings.output in ("auto", "sigmoid", "softmax") else {"activation": settings.output}
+    )
+
+
 RULES = (
     Rule(
         name="network",
         title="Hidden layer",
         update="η δ x",
         when="in each unit, by backpropagation",
-        options=frozenset(
-            {"rate", "epochs", "order", "init", "tie", "hidden", "activation", "loss"}
-        ),
+        options=DESCENT
+        | {"rate", "epochs", "order", "init", "tie", "bias_input"}
+        | {"hidden", "activation", "output", "loss"},
         ending=Ending.LIMIT,
         arithmetic=Backpropagation,
         activation="sigmoid",
+        predicts_numbers=True,
         kind=ModelKind.NETWORK,
         start="random",
+        variation=_with_output,
     ),
 )

@@ -1,8 +1,9 @@
 """What a rule's file declares."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from functools import cache
 from typing import Any, Literal
 
 from perceptron_gui.learning.options import Option
@@ -11,6 +12,9 @@ LINEAR = frozenset({"rate", "epochs", "order", "init", "bias_input", "lift"})
 """The options of a rule that adds multiples of points to weights."""
 NEURON = LINEAR | {"tie", "threshold"}
 """The options of such a rule that goes by each neuron's own score."""
+DECAYS = frozenset({"l2", "rate_decay"})
+DESCENT = DECAYS | {"batch_size", "combine", "momentum", "fixed_bias", "error_factor"}
+"""The options of a rule that goes down the slope of a loss."""
 
 
 class Ending(Enum):
@@ -67,17 +71,26 @@ class Rule:
     """Whether a theorem says that it converges on separable points."""
     has_mistake_bound: bool = False
     """Whether that theorem holds its updates to (R/γ)²."""
-    activation: Literal["step", "identity", "sigmoid"] = "step"
-    """What turns a score into the output that the rule learns from."""
+    activation: Literal["step", "linear", "sigmoid", "tanh", "bipolar"] = "step"
+    """What turns a score into the output that the rule learns from. A softmax counts as sigmoid."""
+    predicts_numbers: bool = False
+    """Whether a target may be any number, and not just ±1 for a class."""
     start: Literal["zeros", "random"] = "zeros"
     """The starting weights, unless others are asked for."""
+    variation: Callable[[Any], Mapping[str, Any]] | None = None
+    """For a rule that some settings change: the fields that differ, given the settings."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "options", self.options.union(self.own_options))
 
+    def under(self, settings: Any) -> "Rule":
+        """Return the rule as the settings vary it."""
+        changes = self.variation(settings) if self.variation else None
+        return _varied(self, **changes) if changes else self
+
     def as_batch(self, name: str, title: str, when: str) -> "Rule":
         """Return the rule that gathers this update over all the points, once an epoch."""
-        options = self.options - {"order", "alpha"} | {"combine"}
+        options = self.options - {"order", "alpha", "batch_size"} | {"combine"}
         return replace(
             self,
             name=name,
@@ -106,3 +119,10 @@ class Rule:
     def has_loss(self) -> bool:
         """Whether the rule goes down the slope of a loss."""
         return hasattr(self.arithmetic, "loss") or hasattr(self.arithmetic, "point_loss")
+
+
+@cache
+def _varied(rule: Rule, **changes: Any) -> Rule:
+    """A variation may name options to go `without`."""
+    options = rule.options.difference(changes.pop("without", ()))
+    return replace(rule, options=options, **changes)

@@ -8,15 +8,17 @@ from typing import Any
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats, Indices, Labels
-from perceptron_gui.base.errors import stop_if_cancelled
+from perceptron_gui.base.errors import InputError, stop_if_cancelled
 from perceptron_gui.base.ties import snapped
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.learning.inputs import InputSpace, given_layers
+from perceptron_gui.learning.loop.activations import ACTIVATIONS
+from perceptron_gui.learning.loop.descent import RATE_DECAYS, Descent
 from perceptron_gui.learning.loop.epochs import Loop
 from perceptron_gui.learning.loop.learner import EachNeuron, Learner
 from perceptron_gui.learning.loop.linear import LinearWeights
 from perceptron_gui.learning.loop.measures import MeanLoss, NoLoss, WrongCounter
-from perceptron_gui.learning.loop.schedules import BY_MISTAKE_ORDERS
+from perceptron_gui.learning.loop.schedules import BY_MISTAKE_ORDERS, InBatches
 from perceptron_gui.learning.loop.state import TALLY, Points, Recipe, Record, State
 from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.rules.rule import Ending
@@ -29,7 +31,7 @@ DIVERGING_GAIN = 1e6
 """A run has diverged once a gain is this many times the largest error at the start."""
 USUAL_EPOCHS = 100
 
-_TRAVEL = {"identity": 50, "sigmoid": 300}
+_TRAVEL = {"linear": 50, "sigmoid": 300}
 """The rate times the number of steps that brings a neuron near the bottom of its loss."""
 _WORK_PER_CHUNK = 6_000_000
 """A chunk of training has about this many multiplications: a few milliseconds, compiled."""
@@ -49,9 +51,9 @@ class RunSetup:
         """`settings` name their rule, and `rows` has each training point's row in its table."""
         self.data, self.test, self.settings = data, test, settings
         self.space = space = InputSpace.fit(data, settings)
-        self.points = Points.of(space.inputs(data.points), data.labels)
+        self.points = space.points(data)
         with np.errstate(over="ignore"):
-            self.tests = Points.of(space.inputs(test.points), test.labels, first=len(data))
+            self.tests = space.points(test, first=len(data))
         stop_if_cancelled()
         rule, classes = settings.named_rule, len(data.classes)
         self.outputs = settings.weight_rows(classes)
@@ -66,20 +68,33 @@ class RunSetup:
         scratch = Record.of(units, self.points.inputs.shape[1])
         arithmetic = settings.arithmetic
         judge = EachNeuron(arithmetic) if rule.learns_classes_apart else arithmetic
+        # A point with numeric targets is never wrong, so none is counted.
+        training, tests = (
+            WrongCounter(layout, each.part(0, 0) if recipe.is_numeric else each, recipe, scratch)
+            for each in (self.points, self.tests)
+        )
+        is_summed = settings.takes_batches or not settings.has_plain_steps
+        schedule = schedule_for(settings, rows)
         self.loop = Loop(
             learner=Learner(judge, layout, self.points, recipe),
-            schedule=schedule_for(settings, rows),
-            training=WrongCounter(layout, self.points, recipe, scratch),
-            test=WrongCounter(layout, self.tests, recipe, scratch),
+            schedule=self.in_batches(schedule, self._descent()) if is_summed else schedule,
+            training=training,
+            test=tests,
             mean_loss=MeanLoss(scratch) if rule.has_loss else NoLoss(),
+            test_points=self.tests,
             pocketed=np.zeros(len(data) + 1 if recipe.pocket else 0, np.intp),
         )
+        keeps = settings.keep != "last"
         self.start = State(
             weights=weights,
             previous=weights.copy(),
-            kept=weights.copy() if recipe.pocket else np.zeros_like(weights),
+            kept=weights.copy()
+            if recipe.pocket
+            else np.zeros_like(weights[: len(weights) * keeps]),
             record=Record.of(units, self.points.inputs.shape[1]),
-            batch_sums=np.zeros((2 * len(weights) if rule.batch else 0, weights.shape[1])),
+            batch_sums=np.zeros((2, weights.size if is_summed else 0)),
+            batch=np.zeros(recipe.batch_size if is_summed and not rule.batch else 0, np.int32),
+            velocity=np.zeros(weights.size if settings.momentum else 0),
             counts=counts if settings.counts_mistakes(classes) else counts[:0],
             tally=np.zeros(1, TALLY),
         )
@@ -100,26 +115,26 @@ class RunSetup:
     @staticmethod
     def pace(settings: Settings, lengths: Floats, width: int, most: float) -> tuple[float, float]:
         """Choose a rate and up to `most` epochs, given each point's ‖x‖² over `width` inputs."""
-        rule, count, typical = settings.named_rule, len(lengths), float(lengths.mean())
+        rule, count, typical = settings.rule_for(2), len(lengths), float(lengths.mean())
         usual = min(most, USUAL_EPOCHS)
         # A step on x moves its own score by η‖x‖² times its error, and σ's slope is at most ¼.
         is_sigmoid = rule.activation == "sigmoid"
         travel = _TRAVEL[rule.activation] * min(1.0, width / typical)
-        if rule.batch:
-            steps, rate = 1, (4 if is_sigmoid else 1) / typical
-        elif is_sigmoid:
-            steps, rate = count, 0.5 / typical
-        else:
-            steps, rate = count, min(0.05 / typical, 1 / float(lengths.max()))
+        steps, rate = 1.0, (4 if is_sigmoid else 1) / typical
+        if not rule.batch:
+            size = min(settings.batch_size, count)
+            alone = 0.5 / typical if is_sigmoid else min(0.05 / typical, 1 / float(lengths.max()))
+            steps, rate = count / size, min(rate, size * alone)
         # Past what it takes to get there, a smaller rate lets the last weights settle.
         rate = rounded_down(min(rate, travel / (usual * steps)))
         epochs = min(max(usual, travel / (rate * steps)), most)
-        if rule.batch and settings.combine == "sum":
-            rate = rounded_down(rate / count)
         return rate, epochs
 
     def new_layout(self) -> Any:
         return LinearWeights()
+
+    def in_batches(self, in_turn: Any, descent: Descent) -> InBatches:
+        return InBatches(in_turn, descent)
 
     def starting_weights(self, counts: Indices) -> Floats:
         """Return the weights at step 0, as if each point had already caused `counts` updates."""
@@ -134,6 +149,11 @@ class RunSetup:
     def check_range(self, start: Floats) -> None:
         """Refuse up front a run whose numbers could leave the range of a float."""
         move, ceiling = self.recipe.rate, self.recipe.ceiling
+        if self.settings.rate * self.settings.l2 >= 2:
+            raise InputError(
+                "The rate times the weight decay (l2) is 2 or more, so the decay would make the "
+                "weights grow. Use a smaller one of either."
+            )
         if not self.recipe.by_sign and math.isfinite(ceiling):
             # One step past the ceiling is taken, and its loss squares the scores after it.
             largest = float(self.points.largest.max())
@@ -145,8 +165,8 @@ class RunSetup:
         return [weights.copy()]
 
     def model(self, weights: Floats) -> Model:
-        first, *others = self.layers(weights)
-        return Model.of(self.data, self.settings, self.space.to_data_units(first), *others)
+        layers = self.space.layers_to_data_units(self.layers(weights))
+        return Model.of(self.data, self.settings, *layers)
 
     def terms(self, point: int) -> Floats:
         """Return what the first layer multiplies for a training point, led by the bias input."""
@@ -166,7 +186,7 @@ class RunSetup:
         count, recipe = len(self.data), self.recipe
         passes = 2 if self.settings.named_rule.has_loss else 1
         work = passes * (self._work + _WORK_PER_POINT * (self.outputs - 1) / 4)
-        work *= count if recipe.epoch_steps == 1 else 1
+        work *= count if recipe.epoch_steps == 1 else recipe.batch_size
         counting = min(count, _MOST_ONE_BY_ONE + count / 100) * self._work / 2
         work += counting * (1 / recipe.epoch_steps + recipe.pocket / 5)
         return max(work, 1) * _PLAIN_SECONDS_PER_WORK
@@ -176,16 +196,46 @@ class RunSetup:
         is_few = len(counter.points.labels) <= _MOST_ONE_BY_ONE
         return counter if is_few else _AllAtOnce(self, counter.points)
 
+    @property
+    def steps_in_numpy(self) -> bool:
+        """Whether its steps are matrix products, which a compiler would not speed up."""
+        return False
+
+    @property
+    def measures_in_numpy(self) -> bool:
+        """Whether `measure` stands in for the loop's counters and loss, compiled or not."""
+        return False
+
+    def measure(self, weights: Floats, points: Points) -> tuple[Indices, float]:
+        """Return the wrong points and the mean loss."""
+        raise NotImplementedError
+
     def guesses(self, weights: Floats, points: Points) -> Labels:
-        """Let a model of the inputs themselves predict, which it does in the loop's own order."""
-        layers, inputs = self.layers(weights), points.inputs[:, 1:]
-        for layer in layers:
-            layer[:, 0] *= points.inputs[0, 0]
+        model, inputs = self.model_of_inputs(weights), points.inputs[:, 1:]
         if self.outputs == 1 and self.recipe.threshold:
             # The loop subtracts the threshold last, like one more term.
-            layers = [np.append(layers[0], -self.recipe.threshold)[None]]
+            model = model.with_layers(np.append(model.matrix, -self.recipe.threshold)[None])
             inputs = np.column_stack([inputs, np.ones(len(inputs))])
-        return Model((), self.data.classes, self._unlifted, tuple(layers)).guesses(inputs)
+        return model.guesses(inputs)
+
+    def model_of_inputs(self, weights: Floats) -> Model:
+        """Return a model of the inputs themselves, which predicts in the loop's own order."""
+        layers = self.layers(weights)
+        for layer in layers:
+            layer[:, 0] *= self.settings.bias_input if self.settings.bias else 0.0
+        return Model((), self.data.classes, self._unlifted, tuple(layers))
+
+    def _descent(self) -> Descent:
+        settings = self.settings
+        places = [np.arange(rows * width) % width for rows, width in self.shapes]
+        return Descent(
+            takes_mean=settings.combine == "mean",
+            momentum=settings.momentum,
+            l2=settings.l2 / settings.gain_multiple,
+            rate_decay=[*RATE_DECAYS].index(settings.rate_decay),
+            learns_bias=not settings.fixed_bias,
+            is_bias=np.concatenate(places) == 0,
+        )
 
     @cached_property
     def _unlifted(self) -> Settings:
@@ -197,10 +247,12 @@ class RunSetup:
 
     def _recipe(self, start: Floats) -> Recipe:
         settings, rule, order = self.settings, self.settings.named_rule, self.settings.order
-        epoch_steps = len(order) if isinstance(order, tuple) else max(len(self.data), 1)
+        count = len(order) if isinstance(order, tuple) else max(len(self.data), 1)
+        batch_size = count if rule.batch else min(settings.batch_size, count)
         with np.errstate(over="ignore"):
             scores = float(np.abs(start).max(initial=0.0) * self.points.largest.sum())
-        ceiling = DIVERGING_GAIN * (1 + abs(settings.threshold) + scores)
+        largest_target = float(np.abs(self.points.targets).max(initial=1.0))
+        ceiling = DIVERGING_GAIN * (largest_target + abs(settings.threshold) + scores)
         return Recipe(
             outputs=self.outputs,
             rate=self._rate,
@@ -210,10 +262,13 @@ class RunSetup:
             tie_is_positive=settings.tie_is_positive,
             tie_is_mistake=settings.tie_is_mistake,
             all_rivals=settings.rivals == "all",
-            squared_loss=settings.loss == "squared",
+            is_numeric=bool(settings.targets),
+            output=ACTIVATIONS.index(settings.output_function(len(self.data.classes))),
+            squared_loss=settings.has_squared_loss,
             # To diverge is to overshoot at too high a rate, which a rule without one cannot do.
             ceiling=ceiling if "rate" in rule.options else math.inf,
-            epoch_steps=1 if rule.batch or order in BY_MISTAKE_ORDERS else epoch_steps,
+            epoch_steps=1 if order in BY_MISTAKE_ORDERS else math.ceil(count / batch_size),
+            batch_size=batch_size,
             stops_when_clean=rule.ending is Ending.CLEAN_EPOCH and not settings.all_epochs,
             pocket=settings.keep == "pocket",
             average=settings.keep == "averaged",

@@ -1,19 +1,31 @@
 """A network's run, laid out as `loop.network.NetworkWeights` says."""
 
+from typing import Any
+
 import numpy as np
 
-from perceptron_gui.base.arrays import Floats, Indices
+from perceptron_gui.base.arrays import NO_ROWS, Floats, Indices
 from perceptron_gui.base.chance import Stream, uniform
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.learning.inputs import given_layers
 from perceptron_gui.learning.loop.activations import ACTIVATIONS
+from perceptron_gui.learning.loop.descent import Descent
 from perceptron_gui.learning.loop.network import NetworkWeights
+from perceptron_gui.learning.loop.products import InProducts, target_matrix
+from perceptron_gui.learning.loop.schedules import InBatches
+from perceptron_gui.learning.loop.state import Points
+from perceptron_gui.learning.model import decide
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.learning.setups.base import USUAL_EPOCHS, RunSetup
 from perceptron_gui.text.numbers import rounded_down
 
 _USUAL_STEPS = 60_000
 _MOST_UNSCALED_POINTS = 16
+_MOST_PRODUCTS_ONE_BY_ONE, _MOST_MEASURED_ONE_BY_ONE = 500, 5_000
+"""Weights times points. Up to here lies any exercise on paper, whose sums of 0 must be exact."""
+_WORK_PER_BATCH = 80_000
+"""What numpy's calls cost in a step, as so many multiplications."""
+_SECONDS_PER_WORK = 7e-10
 
 
 class NetworkSetup(RunSetup):
@@ -27,12 +39,47 @@ class NetworkSetup(RunSetup):
         count, typical = len(lengths), float(lengths.mean())
         epochs = min(max(USUAL_EPOCHS, _USUAL_STEPS / max(count, 120)), most)
         rate = min(0.1, 5000 / (epochs * count), 0.2 * width / typical, 1 / typical)
+        # The mean of a batch is steadier than one point, and there are fewer steps to get there.
+        size = min(settings.batch_size, count)
+        rate = min(rate * size**0.5, 0.3, 1 / typical) if size > 1 else rate
+        if settings.named_rule.activation == "linear":
+            # A linear output is an Adaline on the last hidden layer, and overshoots as one does.
+            rate = min(rate, 0.25 * size**0.5 / (1 + [width, *settings.hidden_units][-1]))
         return rounded_down(rate), epochs
 
     def new_layout(self) -> NetworkWeights:
         units, widths = np.array(self.shapes, np.intp).T.copy()
         starts = np.append(0, (units * widths).cumsum())
         return NetworkWeights(units, widths, starts, ACTIVATIONS.index(self.settings.activation))
+
+    def in_batches(self, in_turn: Any, descent: Descent) -> InBatches:
+        return (InProducts if self.steps_in_numpy else InBatches)(in_turn, descent)
+
+    @property
+    def steps_in_numpy(self) -> bool:
+        size = self.recipe.batch_size
+        return size > 1 and size * int(self.layout.starts[-1]) > _MOST_PRODUCTS_ONE_BY_ONE
+
+    @property
+    def measures_in_numpy(self) -> bool:
+        products = len(self.data) * int(self.layout.starts[-1])
+        return self.steps_in_numpy or products > _MOST_MEASURED_ONE_BY_ONE
+
+    @np.errstate(all="ignore")
+    def measure(self, weights: Floats, points: Points) -> tuple[Indices, float]:
+        model, recipe = self.model_of_inputs(weights), self.recipe
+        scores, sizes = model.sums(points.inputs[:, 1:])
+        targets = target_matrix(points, slice(None), recipe)
+        if recipe.squared_loss:
+            losses = np.square(targets - model.outputs_of(scores.T).T)
+        elif model.has_softmax:
+            losses = targets * (np.logaddexp.reduce(scores, axis=0) - scores)
+        else:
+            losses = np.logaddexp(0, scores) - targets * scores
+        loss = float(losses.sum()) / max(len(points.labels), 1)
+        if recipe.is_numeric:
+            return NO_ROWS, loss
+        return np.flatnonzero(decide(scores, sizes, recipe.tie_is_positive) != points.labels), loss
 
     def starting_weights(self, counts: Indices) -> Floats:
         settings = self.settings
@@ -45,8 +92,9 @@ class NetworkSetup(RunSetup):
                 layer[:, 0] *= settings.bias
         else:
             layers = given_layers(settings, self.shapes)
+        if settings.has_given_start:
             with np.errstate(over="ignore", invalid="ignore"):
-                layers[0] = self.space.from_data_units(layers[0])
+                layers = self.space.layers_from_data_units(layers)
         return np.concatenate(layers, axis=None)[None]
 
     def check_range(self, start: Floats) -> None:
@@ -58,10 +106,29 @@ class NetworkSetup(RunSetup):
                 "The rate, the starting weights or the values are too large for a network. "
                 "Use smaller ones, or standardize."
             )
+        if self.recipe.is_numeric and not self.recipe.squared_loss:
+            self._require_chances(np.vstack([self.points.targets, self.tests.targets]))
+
+    def _require_chances(self, targets: Floats) -> None:
+        if ((targets < 0) | (targets > 1)).any():
+            raise InputError("The cross-entropy needs targets from 0 to 1. Use the squared loss.")
+        if self.settings.output == "softmax" and not np.allclose(targets.sum(axis=1), 1):
+            raise InputError(
+                "A softmax adds up to 1, and the targets of some point do not. Use another output."
+            )
 
     def layers(self, weights: Floats) -> list[Floats]:
-        parts = np.split(weights[0].copy(), self.layout.starts[1:-1])
-        return [part.reshape(shape) for part, shape in zip(parts, self.shapes, strict=True)]
+        layers: list[Floats] = self.layout.layers_in(weights[0].copy())
+        return layers
 
     def work_per_point(self, weights: Floats) -> int:
+        if self.steps_in_numpy:
+            return (
+                weights.size // 2 + (_WORK_PER_BATCH + 3 * weights.size) // self.recipe.batch_size
+            )
         return 3 * weights.size + 40 * int(self.layout.units.sum())
+
+    def plain_seconds_per_step(self) -> float:
+        if self.steps_in_numpy:
+            return self._work * self.recipe.batch_size * _SECONDS_PER_WORK
+        return super().plain_seconds_per_step()

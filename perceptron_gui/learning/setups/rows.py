@@ -11,17 +11,14 @@ from perceptron_gui.base.limits import MAX_COUNTED_POINTS
 from perceptron_gui.learning.loop.schedules import (
     BY_MISTAKE_ORDERS,
     SHUFFLES,
-    Batch,
     ByMistake,
     PointByPoint,
 )
 from perceptron_gui.learning.settings import Settings
 
 
-def schedule_for(settings: Settings, rows: Indices) -> Batch | ByMistake | PointByPoint:
-    order, count = settings.order, len(rows)
-    if settings.named_rule.batch:
-        return Batch(1 if settings.combine == "sum" else count)
+def schedule_for(settings: Settings, rows: Indices) -> ByMistake | PointByPoint:
+    order, count = "file" if settings.named_rule.batch else settings.order, len(rows)
     if order in BY_MISTAKE_ORDERS:
         return ByMistake(np.zeros(count, np.int32), order == "random-mistake", settings.seed)
     points = np.zeros(count if order in SHUFFLES else 0, np.int32)

@@ -21,11 +21,11 @@ _MOST_REMEMBERED = 6
 _ACROSS = np.linspace(-1, 1, 21)
 _CURVES = {
     "step": np.array([[-1, -1], [0, -1], [0, 1], [1, 1]], np.float64),
-    "identity": np.column_stack([_ACROSS, _ACROSS]),
+    "linear": np.column_stack([_ACROSS, _ACROSS]),
     "sigmoid": np.column_stack([_ACROSS, np.tanh(2.5 * _ACROSS)]),
 }
 """Each activation's curve in a square from −1 to 1. The sigmoid's scores run from −5 to 5."""
-_SCORES_ACROSS = {"identity": 2.0, "sigmoid": 5.0}
+_SCORES_ACROSS = {"linear": 2.0, "sigmoid": 5.0}
 _CURVE_PIXELS = np.array([11.0, -8.0])
 
 

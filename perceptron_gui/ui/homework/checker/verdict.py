@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QScrollArea, QWidget
 
 from perceptron_gui.base.errors import Progress
-from perceptron_gui.data.classes import require_two_classes
+from perceptron_gui.data.classes import require_trainable
 from perceptron_gui.document import edits
 from perceptron_gui.document.edits.exercise import adopt_conventions, take_back
 from perceptron_gui.explain.step_lines import Line
@@ -37,7 +37,7 @@ _ADOPTS = "Change the settings to these and check again. Edit ▸ Undo brings yo
 
 
 def _checked(run: Run, text: str, stated: set[str], progress: Progress) -> CheckVerdict:
-    require_two_classes(run.data)
+    require_trainable(run.data)
     return check(run, read_answer(text, run), stated, progress)
 
 
