@@ -10,7 +10,7 @@ FAR = "x,y,class\n10,2000,a\n30,1000,a\n60,7000,b\n80,5000,b\n20,2500,a\n"
 @pytest.fixture
 def panel(user, table_file):
     user.open(table_file(FAR))
-    user.choose(user.panes.training.rule, "Hidden layer")
+    user.choose(user.panes.training.rule, "Network")
     return user.panes.training
 
 
@@ -93,7 +93,7 @@ def test_going_on_with_a_perceptron_leaves_a_later_rule_its_own_epochs(user):
     user.example("xor")
     user.press("End", "Space", "End")
     assert user.frame.run.settings.epochs == 60
-    user.choose(user.panes.training.rule, "Hidden layer")
+    user.choose(user.panes.training.rule, "Network")
     assert user.panes.training.fields["epochs"].text() == "500 (auto)"
 
 

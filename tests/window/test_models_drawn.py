@@ -187,4 +187,4 @@ def test_hidden_space_says_how_to_get_there_and_rests_out_of_sight(xor, monkeypa
     xor.press("H")
     space = xor.panes.hidden_space
     assert not space.chart.isVisible()
-    assert "set Rule to “Hidden layer”" in space.caption.text()
+    assert "set Rule to “Network”" in space.caption.text()

@@ -14,14 +14,13 @@ from perceptron_gui.explain.separability.verdict import Verdict
 from perceptron_gui.explain.statement import input_notes
 from perceptron_gui.explain.step_lines import Line, Writer, unbroken
 from perceptron_gui.explain.step_table import Cell, StepTable, numbers
-from perceptron_gui.explain.weight_table import BLANK, WeightTable, output_names, values_and_changes
+from perceptron_gui.explain.weight_table import WeightTable, layer_grids
 from perceptron_gui.learning.automatic import units_in_words
 from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.step import Step, Visit
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.snapshot import Snapshot
-from perceptron_gui.text.names import shortened, unit_names
-from perceptron_gui.text.numbers import counted
+from perceptron_gui.text.names import unit_names
 
 _MOST_UNITS = 8
 _MOST_OUTPUTS = 4
@@ -166,29 +165,4 @@ class NetworkExplainer(Explainer):
     def weight_table(
         self, model: Model, snapshot: Snapshot | None, step: Step | None
     ) -> WeightTable:
-        """Give each hidden unit a row: any weights from the features, then those to later units."""
-        values, changes = values_and_changes(model, snapshot, step)
-        names = [*unit_names(model.hidden_layers), output_names(model, "output")]
-        rows = [*chain(*names[:-1]), "bias"]
-        features = (shortened(model.settings.symbols.feature(name), 10) for name in model.features)
-        columns = ("bias", *features, *(f"to {name}" for name in chain(*names[1:])))
-        ends = np.cumsum([layer.size for layer in model.hidden_layers])
-        parts = zip(np.split(np.arange(values.size), ends), model.layers, strict=True)
-        first, *later = (own.reshape(len(layer), -1) for own, layer in parts)
-        places, top, left = np.full((len(rows), len(columns)), BLANK), 0, 1 + len(model.features)
-        places[: len(first), :left] = first
-        for layer in later:
-            units, senders = len(layer), len(layer.T) - 1
-            places[[-1, *range(top, top + senders)], left : left + units] = layer.T
-            top, left = top + senders, left + units
-        kind = f"{model.settings.activation} unit"
-        return WeightTable(
-            rows=rows,
-            columns=columns,
-            places=places,
-            values=values,
-            changes=changes,
-            biases=[place for layer in (first, *later) for place in layer[:, 0].tolist()],
-            heading="",
-            remark=f"{counted(len(rows) - 1, kind)}, {counted(model.outputs, 'output')}",
-        )
+        return layer_grids(model, snapshot, step)

@@ -103,7 +103,7 @@ def _with_output(settings: Any) -> dict[str, Any]:
 RULES = (
     Rule(
         name="network",
-        title="Hidden layer",
+        title="Network",
         update="η δ x",
         when="in each unit, by backpropagation",
         options=DESCENT

@@ -32,7 +32,7 @@ from perceptron_gui.text.numbers import counted, show
 _MOST_POINTS = 2000
 _MOST_NAMED = 10
 _NO_NETWORK = "Only a network has a hidden space: the points as its output neuron sees them."
-_HOW_TO_GET_HERE = " To see it, set Rule to “Hidden layer”, best with 2 hidden units."
+_HOW_TO_GET_HERE = " To see it, set Rule to “Network”, best with 2 hidden units."
 _ROUNDS = 30
 _SIDES = (0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)
 
