@@ -30,6 +30,8 @@ def rule_obstacle(model: Model) -> str:
     """Say why the proof is not drawn for a model's settings, whatever the points; or nothing."""
     settings, classes = model.settings, len(model.classes)
     rule = settings.rule_for(classes)
+    if model.targets:
+        return "The proof is about separating classes, and these points have numbers to predict."
     if reason := explainer_for(settings).no_proof:
         return reason
     if rule.moves_when_right:

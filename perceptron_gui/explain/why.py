@@ -41,6 +41,8 @@ def cannot_converge(data: Dataset, settings: Settings) -> bool:
 
 
 def _judge(setup: Setup) -> Verdict:
+    if setup.data.targets:  # There are no classes to separate, and so nothing to say.
+        return Verdict(separable=None, sentence="")
     # Values that no run accepts are refused here too.
     InputSpace.fit(setup.data, setup.changed(standardize=False).settings)
     if len(clash := clashing_rows(setup.data, setup.pause)):

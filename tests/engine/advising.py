@@ -1,3 +1,6 @@
+import numpy as np
+
+from perceptron_gui.data.dataset import Dataset, Targets
 from perceptron_gui.document.project import new_project
 from perceptron_gui.explain.advice.trying import advise
 
@@ -9,3 +12,16 @@ def offers(data, settings):
 def offered(data, settings):
     """The names of the remedies on offer, best first. Combined ones are joined by a plus."""
     return ["+".join(offer.remedy.names) for offer in offers(data, settings)]
+
+
+def numeric(points, values):
+    points, values = (np.array(each, float).reshape(len(each), -1) for each in (points, values))
+    features = tuple(f"x{number}" for number in range(1, 1 + points.shape[1]))
+    return Dataset.numeric(points, features, Targets(values, tuple("tuv"[: values.shape[1]])))
+
+
+def curve(count, noise=0.0, seed=0):
+    """Points of a sine wave."""
+    rng = np.random.default_rng(seed)
+    x = rng.uniform(-3, 3, count)
+    return numeric(x, np.sin(x) + noise * rng.normal(size=count))

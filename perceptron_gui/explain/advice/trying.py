@@ -62,6 +62,8 @@ def advise(
             remarks=("This run is too long for remedies to be tried on it.",), is_complete=False
         )
     failure = shortcoming(end)
+    if end.run.data.targets:
+        return Advice(failure)
     if not (failure or end.kept_wrong) or end.step == project.settings.stop_after:
         return Advice(failure)
     trials.search(None if end.divergence else _result(end), end.divergence)
