@@ -1,6 +1,6 @@
 """A model written out: for the screen, as plain text and as LaTeX.
 
-The scores come first. A network's hidden units, or a kernel's similarities, follow, a line each.
+The scores or predictions come first. Hidden units, or a kernel's similarities, follow, a line each.
 """
 
 import math
@@ -22,7 +22,7 @@ def weights_text(model: Model, digits: int = 6, most: float = math.inf) -> str:
     if not model.is_linear or model.matrix.size > most:
         return ""
     symbols, texts = model.settings.symbols, []
-    for name, row in zip(model.classes, model.learnt[0].tolist(), strict=False):
+    for name, row in zip(model.targets or model.classes, model.learnt[0].tolist(), strict=False):
         numbers = (show(value, digits) for value in symbols.arranged(row, model.settings.bias))
         owner = f"({name})" if model.outputs > 1 else ""
         texts.append(f"{symbols.weights}{owner} = ({', '.join(numbers)})")
@@ -52,7 +52,7 @@ def _number_count(model: Model) -> int:
 
 
 def equation_lines(model: Model, digits: int = 6) -> list[str]:
-    """Write a single output's boundary or each class's score, or else that it is `too_long`."""
+    """Write the boundary, each class's score or each prediction, or else that it is `too_long`."""
     if reason := too_long(model):
         return [reason]
     return explainer_for(model.settings).equations(model, on_screen(model, digits))

@@ -8,6 +8,7 @@ from perceptron_gui.base.arrays import Floats
 from perceptron_gui.data.terms import term_names
 from perceptron_gui.learning.model import Model
 from perceptron_gui.text.markup import INDEXED, latex_number, latex_text, one_line, subscript
+from perceptron_gui.text.names import numbered
 from perceptron_gui.text.numbers import USABLE_DIGITS, plain, show
 
 _DIGITS = re.compile("[0-9]+")
@@ -42,7 +43,7 @@ class Style:
     times: str
     squared: str
     forms: Mapping[str, str]
-    """The template of each activation, of "exp" and of "power"."""
+    """The template of each activation, of "exp", of "power" and of a "share"."""
     digits: int = USABLE_DIGITS
     equals: str = "="
 
@@ -55,12 +56,24 @@ class Style:
             meanings = [*meanings, *zip(factors, values, strict=True)]
         sums = self._layer(model, model.matrix + 0.0, factors)
         sides = [(sums[0], "0")]
-        if len(sums) > 1:
+        if model.targets:
+            sides = self._predictions(model, sums)
+        elif len(sums) > 1:
             scores = [f"z({self.class_name(name)})" for name in model.classes]
             sides = list(zip(scores, sums, strict=True))
         sides += meanings
         equals = self.equals if sides[1:] else "="
         return [f"{left} {equals} {right}" for left, right in sides]
+
+    def _predictions(self, model: Model, sums: list[str]) -> list[tuple[str, str]]:
+        names = map(self.feature, model.targets)
+        if not model.has_softmax:
+            form = self.forms[model.output_function]
+            return list(zip(names, map(form.format, sums), strict=True))
+        scores = self.symbols(numbered("z", [len(sums)], model.features + model.targets)[0])
+        powers = [*map(self.forms["exp"].format, scores)]
+        shares = [self.forms["share"].format(power, " + ".join(powers)) for power in powers]
+        return list(zip([*names, *scores], shares + sums, strict=True))
 
     def _layer(self, model: Model, layer: Floats, factors: list[str]) -> list[str]:
         return [self.sum_of(row[1:], factors, row[0], model.settings.bias) for row in layer]
@@ -85,7 +98,14 @@ class Style:
         return f" {self.minus if value < 0 else '+'} {self.number(abs(value), self.digits)}"
 
 
-_FORMS = {"tanh": "tanh({})", "relu": "max(0, {})", "exp": "exp({})", "power": "({})^{}"}
+_FORMS = {
+    "tanh": "tanh({})",
+    "relu": "max(0, {})",
+    "linear": "{}",
+    "exp": "exp({})",
+    "power": "({})^{}",
+    "share": "{}/({})",
+}
 TEXT = Style(
     number=plain,
     feature=_plain_name,
@@ -94,7 +114,8 @@ TEXT = Style(
     minus="-",
     times="*",
     squared="^2",
-    forms=_FORMS | {"sigmoid": "1/(1 + exp(-({})))"},
+    forms=_FORMS
+    | {"sigmoid": "1/(1 + exp(-({})))", "bipolar": "2/(1 + exp(-({}))) - 1", "step": "({} >= 0)"},
 )
 LATEX = Style(
     number=latex_number,
@@ -108,6 +129,10 @@ LATEX = Style(
         "tanh": r"\tanh({})",
         "sigmoid": r"\sigma({})",
         "relu": r"\max(0, {})",
+        "linear": "{}",
+        "bipolar": r"2 \sigma({}) - 1",
+        "step": r"\operatorname{{step}}({})",
+        "share": r"\frac{{{}}}{{{}}}",
         "exp": r"\exp({})",
         "power": "({})^{{{}}}",
     },
@@ -124,6 +149,6 @@ def on_screen(model: Model, digits: int) -> Style:
         minus="−",
         times="·",
         squared="²",
-        forms=_FORMS | {"sigmoid": "σ({})"},
+        forms=_FORMS | {"sigmoid": "σ({})", "bipolar": "2σ({}) − 1", "step": "step({})"},
         digits=digits,
     )

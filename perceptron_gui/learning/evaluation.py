@@ -11,6 +11,8 @@ from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.learning.model import Model
 from perceptron_gui.text.numbers import show
 
+OPTIMISTIC = "The test points chose these weights, so the test figure is optimistic."
+
 _SORTED_AT_ONCE = 200_000
 
 
@@ -56,24 +58,46 @@ def evaluate(model: Model, data: Dataset) -> Evaluation:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Fit:
-    """How near predictions come to numeric targets. Both have a row a point, in the data's units."""
+    """How near predictions come to numeric targets. Both have a row a point, in data units."""
 
     truth: Floats
     predictions: Floats
 
     @property
+    def tested(self) -> int:
+        return len(self.truth)
+
+    @property
     def rmse(self) -> float:
         """The root of the mean squared error, over all the points and targets."""
-        return float(np.sqrt(np.square(self.truth - self.predictions).mean()))
+        return root_mean_square(self.truth - self.predictions)
 
     @property
     def r2(self) -> float | None:
         """R², as the mean over the targets that vary. Where none does, there is no R²."""
-        varies = np.ptp(self.truth, axis=0) > 0
-        if not varies.any():
-            return None
-        left = np.square(self.truth - self.predictions).mean(axis=0)
-        return float(np.mean(1 - left[varies] / self.truth.var(axis=0)[varies]))
+        shares = [
+            root_mean_square(truth - predicted) / root_mean_square(truth - truth.mean())
+            for truth, predicted in zip(self.truth.T, self.predictions.T, strict=True)
+            if truth.min() < truth.max()
+        ]
+        return 1 - sum(share * share for share in shares) / len(shares) if shares else None
+
+    def of_target(self, index: int) -> "Fit":
+        return Fit(self.truth[:, [index]], self.predictions[:, [index]])
+
+
+def root_mean_square(values: Floats) -> float:
+    # In units of the largest, no square overflows or vanishes.
+    largest = float(np.abs(values).max(initial=0.0))
+    return largest and largest * float(np.sqrt(np.square(values / largest).mean()))
+
+
+def fit_in_words(rmse: float, r2: float | None) -> str:
+    """Write "RMSE 0.25, R² 0.93". An R² that is short of 1 is never rounded up to it."""
+    if r2 is None:
+        return f"RMSE {show(rmse, 4)}"
+    written = show(r2, 4) if r2 == 1 or r2 <= 0.9999 else "above 0.9999"
+    return f"RMSE {show(rmse, 4)}, R² {written}"
 
 
 def fit_of(model: Model, data: Dataset) -> Fit:

@@ -148,7 +148,8 @@ class Model:
     def input_names(self) -> list[list[str]]:
         """The names of what each layer multiplies: the terms, then hidden units h1, h2 and on."""
         terms = self.terms.names(self.features, self.settings)
-        return [terms, *numbered("h", [*map(len, self.hidden_layers)], self.features)]
+        taken = self.features + self.targets
+        return [terms, *numbered("h", [*map(len, self.hidden_layers)], taken)]
 
     def numbers(self) -> dict[str, Floats]:
         """Return copies of all the numbers, under the names that Python and the exports use."""

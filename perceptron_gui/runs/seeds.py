@@ -10,9 +10,10 @@ from perceptron_gui.base.arrays import Floats, Indices
 from perceptron_gui.base.errors import InputError, Progress, unwatched
 from perceptron_gui.base.limits import MAX_SEED
 from perceptron_gui.data.classes import require_trainable
+from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.document.project import Project
 from perceptron_gui.learning.automatic import chosen
-from perceptron_gui.learning.evaluation import evaluate
+from perceptron_gui.learning.evaluation import OPTIMISTIC, evaluate, fit_of
 from perceptron_gui.learning.model import Model, Outcome
 from perceptron_gui.learning.options import whole_number
 from perceptron_gui.runs.run import Run
@@ -43,13 +44,18 @@ class SeedRuns:
     updates: Indices
     """The number of updates in each run, however it ended."""
     test_errors: Floats | None
-    """The share of the test points that the kept weights get wrong. A diverged run has none."""
+    """The share of the test points that the kept weights get wrong, or for numeric targets their
+    RMSE. A diverged run has none."""
     outcomes: Mapping[str, int]
     """How many runs ended in each way."""
     identical: bool
     """Whether every seed gave the same run, since nothing in it is random."""
     safe_rate: float | None = None
     """A rate to use instead, if any run diverged."""
+    training_errors: Floats | None = None
+    """For numeric targets, the RMSE on the training points of each run that did not diverge."""
+    is_optimistic: bool = False
+    """Whether the test points also chose which weights each run kept."""
 
     @property
     def runs(self) -> int:
@@ -71,6 +77,10 @@ class SeedRuns:
     def mean_test_error(self) -> float | None:
         return None if self.test_errors is None else float(self.test_errors.mean())
 
+    @property
+    def mean_training_error(self) -> float | None:
+        return None if self.training_errors is None else float(self.training_errors.mean())
+
     def sentences(self) -> list[str]:
         endings = [
             f"{counted(self.outcomes[outcome], 'run')} {words}"
@@ -79,10 +89,17 @@ class SeedRuns:
         ]
         over = f" over all {self.runs:,} runs" if len(endings) > 1 else ""
         sentences = [f"{'; '.join(endings)}.", f"Mean updates{over}: {show(self.mean_updates, 4)}."]
+        tested = counted(self.runs - self.diverged, "run")
+        over = f" over the {tested} that did not diverge" if self.diverged else ""
+        if (rmse := self.mean_training_error) is not None:
+            sentences[1] = f"Mean training RMSE{over}: {show(rmse, 4)}."
         if (error := self.mean_test_error) is not None:
-            tested = counted(self.runs - self.diverged, "run")
-            over = f" over the {tested} that did not diverge" if self.diverged else ""
-            sentences.append(f"Mean test error{over}: {show(error, 3)} ({percent(error)}).")
+            sentences.append(
+                f"Mean test error{over}: {show(error, 3)} ({percent(error)})."
+                if rmse is None
+                else f"Mean test RMSE{over}: {show(error, 4)}."
+            )
+            sentences += [OPTIMISTIC] if self.is_optimistic else []
         if self.safe_rate is not None:
             sentences.append(f"A lower rate, such as {plain(self.safe_rate)}, may not diverge.")
         if self.identical:
@@ -111,7 +128,8 @@ def fan_of(run: Run, progress: Progress = unwatched) -> Fan:
     models = tuple(end.model() for _, end in ends if end.outcome is not Outcome.DIVERGED)
     if not models:
         return Fan((), "No fan: every seed diverges")
-    caption = f"final boundaries of {count} seeds" if count > 1 else "every seed gives the same run"
+    drawn = "fits" if run.data.targets else "boundaries"
+    caption = f"final {drawn} of {count} seeds" if count > 1 else "every seed gives the same run"
     lost = count - len(models)
     return Fan(models, f"{caption} ({lost} diverged)" if lost else caption)
 
@@ -126,9 +144,18 @@ def repeat_run(run: Run, count: int, progress: Progress = unwatched) -> SeedRuns
     if _is_random(run):
         return _over_seeds(run, count, lambda _: run, progress)
     once = _over_seeds(run, 1, lambda _: run, progress)
-    errors = None if once.test_errors is None else once.test_errors.repeat(count)
-    outcomes = dict.fromkeys(once.outcomes, count)
-    return SeedRuns(once.updates.repeat(count), errors, outcomes, True, once.safe_rate)
+    test, training = (
+        None if errors is None else errors.repeat(count)
+        for errors in (once.test_errors, once.training_errors)
+    )
+    return replace(
+        once,
+        updates=once.updates.repeat(count),
+        test_errors=test,
+        training_errors=training,
+        outcomes=dict.fromkeys(once.outcomes, count),
+        identical=True,
+    )
 
 
 def repeat_on_new_points(project: Project, count: int, progress: Progress = unwatched) -> SeedRuns:
@@ -167,13 +194,16 @@ def _trained(
     first: Run, count: int, run_for: Callable[[int], Run], progress: Progress, keeping: bool = False
 ) -> Iterator[tuple[Run, Timeline]]:
     require_trainable(first.data)
+    if reason := first.settings.why_untrainable:
+        raise InputError(reason)
     for done in range(count):
         seed = (first.settings.seed + done) % (MAX_SEED + 1)
         run = run_for(seed)
-        # A pocket is slow, so it is kept only if it is used. Nobody sees the test's curve.
-        keep = run.settings.keep if keeping or run.test is not None else "last"
+        # A pocket is slow, so it is kept only if it is used. So is the test's curve.
+        keep = run.settings.keep if keeping or run.test is not None or run.data.targets else "last"
         settings = replace(run.settings, seed=seed, keep=keep)
-        timeline = Timeline(replace(run, settings=settings, test=None), history=False)
+        test = run.test if keep == "best-test" else None
+        timeline = Timeline(replace(run, settings=settings, test=test), history=False)
         for _ in timeline.walk(END):
             progress((done + timeline.step / timeline.length) / count)
         yield run, timeline
@@ -182,15 +212,30 @@ def _trained(
 def _over_seeds(
     first: Run, count: int, run_for: Callable[[int], Run], progress: Progress
 ) -> SeedRuns:
-    updates, errors, safe_rates, outcomes = [], [], [], Counter[str]()
+    updates, errors, rmses, safe_rates, outcomes = [], [], [], [], Counter[str]()
     for run, timeline in _trained(first, count, run_for, progress):
         updates.append(timeline.updates)
         outcomes[str(timeline.outcome)] += 1
         if divergence := timeline.divergence:
             safe_rates.append(divergence.safe_rate)
-        elif run.test is not None:
-            result = evaluate(timeline.model(), run.test)
-            errors.append((result.tested - result.right) / result.tested)
-    test_errors = np.array(errors) if errors else None
-    safe_rate = min(safe_rates, default=None)
-    return SeedRuns(np.array(updates, np.intp), test_errors, dict(outcomes), False, safe_rate)
+            continue
+        if run.test is not None:
+            errors.append(_error(timeline.model(), run.test))
+        if run.data.targets:
+            rmses.append(_error(timeline.model(), run.data))
+    return SeedRuns(
+        np.array(updates, np.intp),
+        np.array(errors) if errors else None,
+        dict(outcomes),
+        identical=False,
+        safe_rate=min(safe_rates, default=None),
+        training_errors=np.array(rmses) if rmses else None,
+        is_optimistic=bool(errors) and first.settings.keep == "best-test",
+    )
+
+
+def _error(model: Model, data: Dataset) -> float:
+    if data.targets:
+        return fit_of(model, data).rmse
+    result = evaluate(model, data)
+    return (result.tested - result.right) / result.tested
