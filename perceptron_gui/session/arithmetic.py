@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from perceptron_gui.explain.kinds import explainer_for, step_lines
 from perceptron_gui.explain.step_lines import Line
-from perceptron_gui.session.frame import Beat, Frame
+from perceptron_gui.explain.step_parts import Beat
+from perceptron_gui.session.frame import Frame
 
 STILL_WRONG = "This point is still wrong, which is normal: one update need not be enough."
 
@@ -27,7 +28,7 @@ def arithmetic_of(frame: Frame, has_pictures: bool = False, digits: int = 6) -> 
             Beat.SCORE: verdict,
             Beat.VERDICT: verdict + 1,
         }
-        lines = lines[: line_counts[frame.beat]]
+        lines = lines[: line_counts.get(frame.beat, verdict + 1)]
     if is_still_wrong(frame):
         return Arithmetic(tuple(lines), STILL_WRONG)
     note = explainer_for(frame.model.settings).units_note(frame.model.settings)

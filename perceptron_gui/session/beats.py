@@ -1,7 +1,7 @@
 """What the → and ← keys do: they move by a whole step, or by one beat of a step."""
 
 from perceptron_gui.document.scene import Show
-from perceptron_gui.session.frame import Beat
+from perceptron_gui.explain.step_parts import Stage, stages
 from perceptron_gui.session.options import Options
 from perceptron_gui.session.playback import Playback
 
@@ -16,38 +16,38 @@ class Beats:
         self._playback, self._options = playback, options
         options.changed.connect(self._drop_if_off)
 
-    @property
-    def _on(self) -> bool:
-        """Whether steps go by beats. A batch rule's never do, as it has no one point to pick."""
-        batch = self._playback.frame.model.settings.named_rule.batch
-        return Show.BEATS in self._options.shown and not batch
+    def _stages(self, updates: bool = True) -> list[Stage]:
+        """List the stages before a step, of which there are none unless steps go by beats."""
+        is_on = Show.BEATS in self._options.shown
+        return stages(self._playback.frame.run.settings, updates) if is_on else []
 
     def forward(self) -> None:
         playback = self._playback
-        if not self._on:
+        shown = playback.frame.shown_step
+        has_no_update = playback.stage and not playback.busy and shown and not shown.updated
+        if not (ahead := self._stages(updates=not has_no_update)):
             playback.step_by(1)
             return
-        step, beat, shown = playback.position, playback.beat, playback.frame.shown_step
-        changes = playback.busy or shown is None or shown.updated
-        if beat is Beat.VERDICT or (beat is Beat.SCORE and not changes):
+        step, stage = playback.position, playback.stage
+        if not (ahead := [each for each in ahead if not stage or each.is_past(stage)]):
             playback.seek(step + 1)
             return
-        playback.seek(step, Beat(beat + 1) if beat else Beat.PICK)
+        playback.seek(step, ahead[0])
         if (snapshot := playback.frame.snapshot) and snapshot.finished:
             return
-        if playback.beat is None:  # The step looked for a mistake, and found none.
+        if playback.stage is None:  # The step looked for a mistake, and found none.
             playback.seek(step + 1)
 
     def back(self) -> None:
         playback = self._playback
-        step, beat, last = playback.position, playback.beat, playback.frame.last_step
-        if beat:
-            playback.seek(step, None if beat is Beat.PICK else Beat(beat - 1))
-        elif self._on and last and last.number == step:
-            playback.seek(step - 1, Beat.VERDICT if last.updated else Beat.SCORE)
+        step, stage, last = playback.position, playback.stage, playback.frame.last_step
+        if stage:
+            playback.seek(step, [None, *filter(stage.is_past, self._stages())][-1])
+        elif last and last.number == step and (behind := self._stages(last.updated)):
+            playback.seek(step - 1, behind[-1])
         else:
             playback.step_by(-1)
 
     def _drop_if_off(self) -> None:
-        if self._playback.beat and not self._on:
+        if self._playback.stage and not self._stages():
             self._playback.pause()

@@ -1,7 +1,6 @@
 """What every pane shows at one moment."""
 
 from dataclasses import dataclass
-from enum import IntEnum, auto
 from functools import cached_property
 
 import numpy as np
@@ -9,19 +8,12 @@ import numpy as np
 from perceptron_gui.base.arrays import Indices
 from perceptron_gui.base.limits import MAX_COUNTED_POINTS
 from perceptron_gui.document.project import Project
+from perceptron_gui.explain.step_parts import Beat, Stage
 from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.setups import setup_class
 from perceptron_gui.learning.step import Step, Visit
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.snapshot import Snapshot
-
-
-class Beat(IntEnum):
-    """How much of the next step is on screen, while the weights are still those before it."""
-
-    PICK = auto()
-    SCORE = auto()
-    VERDICT = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +27,16 @@ class Frame:
     run: Run
     snapshot: Snapshot | None = None
     problem: str = ""
-    beat: Beat | None = None
+    stage: Stage | None = None
     """How much of `snapshot.upcoming` is shown, or None between two steps."""
+
+    @property
+    def beat(self) -> Beat | None:
+        return self.stage.beat if self.stage else None
+
+    def has_reached(self, beat: Beat, layer: int = 0) -> bool:
+        """Tell whether the step on show has come to a stage. A finished one has passed them all."""
+        return self.stage is None or not Stage(beat, layer).is_past(self.stage)
 
     @cached_property
     def model(self) -> Model:

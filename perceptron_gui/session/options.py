@@ -6,6 +6,8 @@ from enum import StrEnum, auto
 from PySide6.QtCore import QObject, Signal
 
 from perceptron_gui.document.scene import Companion, Display, Show, Side
+from perceptron_gui.explain.step_parts import WeightPlace
+from perceptron_gui.runs.run import Run
 
 
 class Tool(StrEnum):
@@ -19,6 +21,7 @@ class Tool(StrEnum):
 
 class Options(QObject):
     changed = Signal()
+    weight_changed = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -27,6 +30,8 @@ class Options(QObject):
         self.companion: Companion | None = None
         self.side = Side.STEP
         self.camera: tuple[float, float] | None = None
+        self.weight: WeightPlace | None = None
+        """The selected weight, which the Step tab writes the chain rule for."""
         self._from_scene = Display()
 
     @property
@@ -42,6 +47,7 @@ class Options(QObject):
         """
         last, self._from_scene = self._from_scene, display or Display()
         self.camera = self._from_scene.camera
+        self.select_weight(None)
         if display is None:
             # The markers' sizes come and go with the kernel.
             self.shown -= last.shown - {Show.COUNTS}
@@ -75,6 +81,20 @@ class Options(QObject):
     def turn_to(self, camera: tuple[float, float] | None) -> None:
         self.camera = camera
         self.changed.emit()
+
+    def select_weight(self, weight: WeightPlace | None) -> None:
+        if weight != self.weight:
+            self.weight = weight
+            self.weight_changed.emit()
+
+    def drop_weight_unless_in(self, run: Run) -> None:
+        if self.weight is None:
+            return
+        layer, unit, place = self.weight
+        shapes = run.settings.layer_shapes(len(run.data.features), len(run.data.classes))
+        units, width = shapes[layer] if layer < len(shapes) else (0, 0)
+        if not (unit < units and place < width and (place or run.settings.bias)):
+            self.select_weight(None)
 
     def use(self, tool: Tool) -> None:
         self.tool = tool

@@ -13,6 +13,7 @@ from perceptron_gui.document import edits
 from perceptron_gui.document.edits import Edit, Effect
 from perceptron_gui.document.project import Project
 from perceptron_gui.document.scene import THE_END, Cursor, Scene
+from perceptron_gui.explain.step_parts import Stage
 from perceptron_gui.learning.model import Outcome
 from perceptron_gui.learning.rules.rule import Ending
 from perceptron_gui.runs.run import Run
@@ -20,7 +21,7 @@ from perceptron_gui.runs.timeline import END, Timeline
 from perceptron_gui.runs.visits import visited_rows
 from perceptron_gui.runs.worker import Move, Worker
 from perceptron_gui.session.document import Document
-from perceptron_gui.session.frame import Beat, Frame
+from perceptron_gui.session.frame import Frame
 
 SPEEDS = (0.5, 1, 2, 4, 8, 15, 30, 60, 150, 500, 2_000, 10_000, 100_000, 1_000_000, math.inf)
 """The playing speeds on offer, in steps a second."""
@@ -76,8 +77,8 @@ class Playback(QObject):
         self.playing = False
         self.busy = False
         self.live_fit = False
-        self.beat: Beat | None = None
-        """The beat that was asked for. The frame has it once the worker has looked ahead."""
+        self.stage: Stage | None = None
+        """The stage that was asked for. The frame has it once the worker has looked ahead."""
         self.carried: tuple[float, ...] | None = None
         self.picked_from: Run | None = None
         """The run whose steps this one repeats, if it was made by picking a point."""
@@ -155,7 +156,7 @@ class Playback(QObject):
             self._document.raise_limit(epochs=min(2 * self.frame.run.settings.epochs, MAX_EPOCHS))
         elif self.frame.snapshot and self.frame.snapshot.finished:
             self.seek(0)
-        self.playing, self.beat, self._moves_on = True, None, False
+        self.playing, self.stage, self._moves_on = True, None, False
         self._steps_owed, self._last_tick = 1.0, time.perf_counter()
         self._tick()
 
@@ -163,10 +164,10 @@ class Playback(QObject):
         """Stop on the step that is on screen, even if the worker has got further."""
         self.seek(self.frame.step if self.frame.snapshot else self.position)
 
-    def seek(self, step: int, beat: Beat | None = None) -> None:
-        """Go to a step. With a `beat`, also show that much of the step after it."""
-        self.playing, self._goal, self.beat, self._moves_on = False, step, beat, False
-        self._worker.go(self.frame.run, _move_to(step, looking_ahead=beat is not None))
+    def seek(self, step: int, stage: Stage | None = None) -> None:
+        """Go to a step. With a `stage`, also show that much of the step after it."""
+        self.playing, self._goal, self.stage, self._moves_on = False, step, stage, False
+        self._worker.go(self.frame.run, _move_to(step, looking_ahead=stage is not None))
         self._publish_frame(_PATIENCE_SECONDS)
 
     def await_cursor(self) -> None:
@@ -246,7 +247,7 @@ class Playback(QObject):
         self._pause_if_open_ended()
         if self.destination <= self.frame.step:  # Otherwise the move follows a seek under way.
             self._goal = None
-        self.beat, self._moves_on = None, True
+        self.stage, self._moves_on = None, True
         self._worker.then(move)
         self._publish_frame(_PATIENCE_SECONDS)
 
@@ -299,7 +300,7 @@ class Playback(QObject):
     def _start_run(
         self, step: int, continues: bool = False, picked_from: Run | None = None
     ) -> None:
-        project, self.picked_from, self.beat = self._document.project, picked_from, None
+        project, self.picked_from, self.stage = self._document.project, picked_from, None
         step, self._moves_on = END if step == THE_END else step, False
         self.frame, self._goal = Frame(project, Run.of(project, self.carried)), step
         self._worker.go(self.frame.run, _move_to(step), continues)
@@ -333,9 +334,9 @@ class Playback(QObject):
             self.playing = self.playing and not news.finished
             if news.finished:
                 self._document.scenes.note_the_end(news.step)
-            if self.beat and not self.busy and news.upcoming is None:
-                self.beat = None
-            self.frame = Frame(project, run, news, beat=None if self.busy else self.beat)
+            if self.stage and not self.busy and news.upcoming is None:
+                self.stage = None
+            self.frame = Frame(project, run, news, stage=None if self.busy else self.stage)
         if not (self.playing or self.busy):
             self._timer.stop()
         elif not self._timer.isActive():

@@ -27,6 +27,7 @@ class Session(QObject):
         self.options = Options(self)
         self.document = Document(self, self.notices)
         self.playback = Playback(self, self.document)
+        self.playback.frame_changed.connect(self._check_weight)
         self.beats = Beats(self.playback, self.options)
         self.analysis = Analysis(self, self.document, self.playback, self.options)
         self.comparison = Comparison(self, self.playback)
@@ -39,11 +40,15 @@ class Session(QObject):
         for signal in (
             self.playback.frame_changed,
             self.options.changed,
+            self.options.weight_changed,
             self.document.selection_changed,
             self.analysis.changed,
             self.comparison.changed,
         ):
             signal.connect(self.picture_changed)
+
+    def _check_weight(self) -> None:
+        self.options.drop_weight_unless_in(self.playback.frame.run)
 
     def _begin(self, scene: Scene) -> None:
         self.comparison.pin_only(*(scene.display.pins if scene.display else ()))

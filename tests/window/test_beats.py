@@ -58,13 +58,13 @@ def test_going_back_retraces_every_beat(user, example):
     user.example(example)
     user.press("Shift+B")
     there = []
-    for _ in range(14):
-        there.append((user.frame.step, user.frame.beat, said(user)))
+    for _ in range(22 if example == "xor-hidden" else 14):
+        there.append((user.frame.step, user.frame.stage, said(user)))
         user.press("Right")
     assert 3 <= user.frame.step <= 4
     for moment in reversed(there):
         user.press("Left")
-        assert (user.frame.step, user.frame.beat, said(user)) == moment
+        assert (user.frame.step, user.frame.stage, said(user)) == moment
 
 
 def test_an_update_that_leaves_its_point_wrong_says_that_this_is_normal(user):

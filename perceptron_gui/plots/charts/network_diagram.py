@@ -11,15 +11,14 @@ from PySide6.QtGui import QImage, QPainter
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.data.dataset import sample_of
+from perceptron_gui.explain.step_parts import Beat
 from perceptron_gui.geometry.grid_scores import grid_layers
 from perceptron_gui.plots.charts.diagram import Diagram, spaced
-from perceptron_gui.plots.charts.panes import has_reached
 from perceptron_gui.plots.paint.markers import class_marker, ring, stamp
 from perceptron_gui.plots.paint.strokes import Key, draw_legend, draw_text
 from perceptron_gui.plots.paint.theme import Theme, pen, tint
 from perceptron_gui.plots.paint.viewport import Viewport, span
 from perceptron_gui.plots.picture import feature_plane
-from perceptron_gui.session.frame import Beat
 from perceptron_gui.text.names import short_names, shortened, unit_names
 from perceptron_gui.text.numbers import show
 
@@ -89,7 +88,7 @@ class NetworkDiagram(Diagram):
             values = deltas = [None] * len(weights)
             if step and self.visit:
                 weights, own = step.layers[depth].before, self.visit.layers[depth]
-                values = own.values.tolist() if has_reached(frame, Beat.SCORE) else values
+                values = own.values.tolist() if frame.has_reached(Beat.SCORE) else values
                 deltas = own.gains.tolist() if step.updated and not frame.beat else deltas
             maps = np.nan_to_num(responses)
             units = zip(names[depth], weights, maps, values, deltas, strict=True)
@@ -192,11 +191,11 @@ class NetworkDiagram(Diagram):
             title = f"bias {show(unit.weights[0], 3)}" if roomy else "output"
         self._draw_around(square, title, numbers)
         self._draw_map(square, _blend(unit.response, low, high, theme))
-        if visit and model.outputs == 1 and has_reached(self._frame, Beat.SCORE):
+        if visit and model.outputs == 1 and self._frame.has_reached(Beat.SCORE):
             line = self._metrics.lineSpacing()
             at = QPointF(square.center().x(), square.bottom() + 3 * line + 2)
             self._label(at, f"class {shortened(classes[visit.guess], 7)}")
-            if has_reached(self._frame, Beat.VERDICT):
+            if self._frame.has_reached(Beat.VERDICT):
                 self._draw_verdict(at + QPointF(0, line + 2), visit.guess != visit.truth)
 
     def _draw_around(self, square: QRectF, over: str, under: str) -> None:

@@ -5,14 +5,13 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 
 from perceptron_gui.base.arrays import NO_ROWS, Floats
 from perceptron_gui.explain.equation_style import pretty_terms
+from perceptron_gui.explain.step_parts import Beat
 from perceptron_gui.explain.wording import Wording
 from perceptron_gui.plots.charts.diagram import Diagram, spaced
-from perceptron_gui.plots.charts.panes import has_reached
 from perceptron_gui.plots.paint.markers import Marker, class_marker, stamp_one
 from perceptron_gui.plots.paint.strokes import draw_arrow, draw_line, polygon, text_size
 from perceptron_gui.plots.paint.theme import pen, tint
 from perceptron_gui.plots.picture import has_neuron_a_class
-from perceptron_gui.session.frame import Beat
 from perceptron_gui.text.names import short_names
 from perceptron_gui.text.numbers import counted, show
 
@@ -45,9 +44,9 @@ class NeuronDiagram(Diagram):
         terms = self._gather_terms(max(2, int(self._box.height() - 56) // _ROW) - settings.bias)
         self.names = dict(symbols.arranged(list(enumerate(["bias", *terms])), settings.bias))
         """The name of each column of `weights` that there is room for, in the book's order."""
-        self.scored = self.visit if has_reached(frame, Beat.SCORE) else None
+        self.scored = self.visit if frame.has_reached(Beat.SCORE) else None
         """The step's visit, once the beats have come to its scores."""
-        step = frame.shown_step if self.visit and has_reached(frame, Beat.VERDICT) else None
+        step = frame.shown_step if self.visit and frame.has_reached(Beat.VERDICT) else None
         self.mistake = bool(step.mistakes) if step else None
         """Whether the step is a mistake, or None until the verdict."""
         if settings.threshold:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget
 from perceptron_gui.learning.step import Visit
 from perceptron_gui.plots.paint.chart import Chart
 from perceptron_gui.plots.paint.theme import LIGHT, Theme, tint
-from perceptron_gui.session.frame import Beat, Frame
+from perceptron_gui.session.frame import Frame
 
 _LEAST_SIDE = 330
 """The pixels that a companion needs each way, before they are magnified."""
@@ -73,11 +73,6 @@ class PaintedPane(QWidget):
 def shown_visit(frame: Frame) -> Visit | None:
     """Return the visit of the step that is shown beat by beat, or else that of the last step."""
     return frame.shown_step.visit if frame.shown_step else None
-
-
-def has_reached(frame: Frame, beat: Beat) -> bool:
-    """Tell whether the step on show has come to a beat. A finished step has passed them all."""
-    return frame.beat is None or frame.beat >= beat
 
 
 class Captioned(QWidget):

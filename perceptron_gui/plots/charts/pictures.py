@@ -8,12 +8,12 @@ from PySide6.QtGui import QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.data.pixels import Pixels
-from perceptron_gui.plots.charts.panes import PaintedPane, has_reached, shown_visit
+from perceptron_gui.explain.step_parts import Beat
+from perceptron_gui.plots.charts.panes import PaintedPane, shown_visit
 from perceptron_gui.plots.charts.weight_tiles import templates
 from perceptron_gui.plots.paint.strokes import draw_sentence
 from perceptron_gui.plots.paint.theme import pen, tint
 from perceptron_gui.plots.paint.tiles import Tile, draw_tile, tile_boxes, weight_colours
-from perceptron_gui.session.frame import Beat
 from perceptron_gui.session.session import Session
 from perceptron_gui.text.names import short_names
 
@@ -121,7 +121,7 @@ class Pictures(PaintedPane):
         guesses = frame.model.guesses(data.points[shown])
         for point, guess, box in zip(shown, guesses, boxes, strict=False):
             caption = f"{names[data.labels[point]]}→{names[guess]}"
-            if picked and not page.gallery and not has_reached(frame, Beat.SCORE):
+            if picked and not page.gallery and not frame.has_reached(Beat.SCORE):
                 caption = f"{names[data.labels[point]]}→?"
             page.gallery.append((Tile(pixels.inked(data.points[point]), caption), box))
         page.rows = frame.project.split.train_rows[shown].tolist()

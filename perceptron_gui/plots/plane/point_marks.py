@@ -6,6 +6,7 @@ from PySide6.QtGui import QPainterStateGuard
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.document.scene import Show
+from perceptron_gui.explain.step_parts import Beat
 from perceptron_gui.geometry.regions import convex_hull
 from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.step import Visit
@@ -15,7 +16,6 @@ from perceptron_gui.plots.paint.theme import Theme, pen, tint
 from perceptron_gui.plots.picture import Picture
 from perceptron_gui.plots.plane.painting import Painting
 from perceptron_gui.session.arithmetic import is_still_wrong
-from perceptron_gui.session.frame import Beat
 from perceptron_gui.text.names import short_names
 from perceptron_gui.text.numbers import show
 

@@ -13,13 +13,14 @@ from PySide6.QtWidgets import QWidget
 from perceptron_gui.base.errors import InputError, Progress
 from perceptron_gui.document.scene import Display, Scene, Show, Side
 from perceptron_gui.explain.advice.shortcomings import shortcoming
+from perceptron_gui.explain.step_parts import stages
 from perceptron_gui.files.exports.web_page import Pieces, write_page
 from perceptron_gui.learning.divergence import Divergence
 from perceptron_gui.plots import images
 from perceptron_gui.plots.paint.theme import LIGHT, THEMES
 from perceptron_gui.runs.sampling import snapshots_about
 from perceptron_gui.session.arithmetic import arithmetic_of
-from perceptron_gui.session.frame import Beat, Frame
+from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.session import Session
 from perceptron_gui.ui.exports.gui_task import GuiTask, background
 from perceptron_gui.ui.exports.offscreen import PLOTS, OffscreenPanes, SceneRun, plot_name
@@ -108,8 +109,8 @@ def _with_beats(frames: Sequence[Frame], scene: Scene) -> Iterator[Frame]:
             continue
         if step.number == frame.step + 1 and 0 <= frame.step - scene.step < _STEPS_IN_BEATS:
             ahead = replace(frame.snapshot, upcoming=step)
-            for beat in Beat if step.updated else (Beat.PICK, Beat.SCORE):
-                yield replace(frame, snapshot=ahead, beat=beat)
+            for stage in stages(frame.run.settings, step.updated):
+                yield replace(frame, snapshot=ahead, stage=stage)
     yield frames[-1]
 
 
