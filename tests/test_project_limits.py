@@ -14,7 +14,12 @@ from perceptron_gui.base.errors import InputError
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.document.project import new_project
 from perceptron_gui.document.scene import Lecture
-from perceptron_gui.files.project_file import read_project, read_project_and_table, save_project
+from perceptron_gui.files.project_file import (
+    VERSION,
+    read_project,
+    read_project_and_table,
+    save_project,
+)
 from perceptron_gui.files.table_link import TableLink
 from perceptron_gui.files.tables.options import ReadOptions
 
@@ -31,6 +36,7 @@ def rewritten(source, target, change=lambda document: None, packing=zipfile.ZIP_
 
 def refusal(tmp_path, place, value):
     def change(part):
+        part["version"] = VERSION
         for key in ("scenes", *place[:-1]):
             part = part[key]
         part[place[-1]] = value

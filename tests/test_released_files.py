@@ -26,18 +26,20 @@ def test_a_released_project_replays_to_the_bits_that_its_release_exported(path):
     timeline.seek(saved.step)
     model = timeline.snapshot().exported()
     # exp and tanh may differ in the last bit between machines.
-    tolerance = 1e-12 if model.settings.named_rule.activation == "sigmoid" else 0
+    is_smooth = model.settings.named_rule.activation == "sigmoid" or model.hidden_layers
+    tolerance = 1e-12 if is_smooth else 0
     for name, numbers in expected.numbers().items():
         assert model.numbers()[name] == pytest.approx(numbers, rel=tolerance, abs=tolerance)
     assert (model.features, model.classes) == (expected.features, expected.classes)
-    assert model.words == expected.words
+    assert (model.words, model.targets) == (expected.words, expected.targets)
     assert (project.data.image is not None) == (path.stem == "pictures")
     now, then = model.training, expected.training
     assert (now.steps, now.updates, now.converged) == (then.steps, then.updates, then.converged)
     assert now.mistakes_per_epoch.tolist() == then.mistakes_per_epoch.tolist()
     assert now.wrong_per_epoch.tolist() == then.wrong_per_epoch.tolist()
     points = project.split.train
-    assert (expected.guesses(points.points) != points.labels).sum() == now.wrong == then.wrong
+    if not model.targets:
+        assert (expected.guesses(points.points) != points.labels).sum() == now.wrong == then.wrong
 
 
 def test_a_released_lecture_has_every_scene_as_it_was_prepared():

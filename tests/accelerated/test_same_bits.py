@@ -32,11 +32,14 @@ def switching(compile_all, monkeypatch):
 
 
 # Each shape of run is compiled apart, so these are the two that differ most.
-@pytest.mark.parametrize(("features", "classes"), [(2, 2), (3, 3)])
-@pytest.mark.parametrize("rule", RULES)
-def test_every_rule_with_any_options(switching, rule, features, classes):
+@pytest.mark.parametrize(
+    ("rule", "features", "classes", "targets"),
+    [(rule, *shape, 0) for rule in RULES for shape in ((2, 2), (3, 3))]
+    + [(rule, 2, 2, 2) for rule in ("adaline", "network")],
+)
+def test_every_rule_with_any_options(switching, rule, features, classes, targets):
     @settings(max_examples=40)
-    @given(runs(rule, features, classes), WALKS)
+    @given(runs(rule, features, classes, targets), WALKS)
     def check(run, walk):
         left_out = ["lift"] + ["order"] * (run.settings.order in BY_MISTAKE_ORDERS)
         start = "zeros" if run.settings.lift != "none" else run.settings.init
@@ -58,6 +61,8 @@ def test_every_rule_with_any_options(switching, rule, features, classes):
         (2, 2, {"rule": "kernel", "kernel": "polynomial", "degree": 7}),
         (2, 2, {"order": "random-mistake", "epochs": 50}),
         (2, 2, {"rule": "kernel", "order": "first-mistake", "epochs": 50}),
+        (2, 2, {"margin": 1, "l2": 0.1, "rate_decay": "inverse-sqrt"}),
+        (3, 3, {"rule": "network", "hidden": (9, 8), "momentum": 0.5, "keep": "best-test"}),
         (2, 4, {"order": "file"}),
         (30, 2, {"keep": "averaged"}),
     ],

@@ -113,23 +113,26 @@ def descents():
 
 
 def network():
-    """The peer would take minutes, so it gets a hundredth of the points."""
+    """Both take plain steps on shuffled batches of 32, with the peer's usual ReLU units."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.neural_network import MLPClassifier
 
-    data, few, epochs = cloud(POINTS, 2, 2), POINTS // 100, 5
-    settings = Settings(rule="network", init="random", rate=0.01, order="file", epochs=epochs)
-    peer = MLPClassifier([settings.hidden], "tanh", solver="sgd", alpha=0, batch_size=1, momentum=0)
-    peer.set_params(learning_rate_init=0.01, max_iter=epochs, shuffle=False, random_state=0)
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        ours, theirs = best_seconds(
-            partial(train, data, settings), partial(peer.fit, data.points[:few], data.labels[:few])
-        )
-    title = (
-        f"network of {settings.hidden} tanh units, {POINTS:,} × 2, {epochs} epochs, in file order; "
-        f"the peer timed on {few:,} points and scaled"
-    )
-    yield against(title, ours, theirs * POINTS / few, 100, "MLPClassifier(batch_size=1)")
+    for features, hidden, classes, epochs, target in (
+        (2, (16, 16), 2, 20, 3),
+        (784, (32,), 10, 5, 1),
+    ):
+        data, options = cloud(20_000, features, classes), {"activation": "relu", "batch_size": 32}
+        settings = Settings(rule="network", init="random", hidden=hidden, rate=0.01, **options)
+        peer = MLPClassifier(hidden, solver="sgd", alpha=0, momentum=0, max_iter=epochs, **options)
+        peer.set_params(learning_rate_init=0.01, n_iter_no_change=epochs, random_state=0)
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            ours, theirs = best_seconds(
+                partial(train, data, replace(settings, epochs=epochs)),
+                partial(peer.fit, data.points, data.labels),
+            )
+        shape = "-".join(map(str, (features, *hidden, settings.weight_rows(classes))))
+        title = f"a {shape} network, 20,000 points in batches of 32, {epochs} epochs"
+        yield against(title, ours, theirs, target, "MLPClassifier")
 
 
 def within(limit, title, work):

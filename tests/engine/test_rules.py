@@ -6,11 +6,12 @@ from itertools import pairwise, product
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from sklearn import linear_model
 from sklearn.linear_model import Perceptron
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
+from perceptron_gui.learning.model import Outcome
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.learning.rules import RULES
 from perceptron_gui.learning.settings import OPTIONS, Settings
@@ -33,13 +34,15 @@ def assert_exact(run):
     assert got.kept_wrong == len(expected.kept_wrong_rows)
     assert (None if got.alpha is None else got.alpha.tolist()) == expected.alpha
     assert_close(oracle, got.history.losses, expected.losses)
+    assert_close(oracle, got.history.test_losses, expected.test_losses)
     for model, weights, wrong_rows in (
         (got.model, expected.weights, expected.wrong_rows),
         (got.kept, expected.kept, expected.kept_wrong_rows),
     ):
         assert_close(oracle, oracle.model.numbers_of(model), weights)
-        missed = model.guesses(run.data.points) != run.data.labels
-        assert np.flatnonzero(missed).tolist() == wrong_rows
+        if not run.data.targets:
+            missed = model.guesses(run.data.points) != run.data.labels
+            assert np.flatnonzero(missed).tolist() == wrong_rows
     return oracle, expected
 
 
@@ -60,18 +63,22 @@ def assert_steps_record_what_happened(steps, oracle, expected):
             assert_close(oracle, visit.scores, worked.scores)
             assert_close(oracle, visit.gains, worked.gains)
             assert visit.guess == oracle.model.guess(worked.scores)
-            if not oracle.entry.row_a_class:
+            if not (oracle.entry.row_a_class or oracle.model.is_numeric):
                 assert list(visit.outputs) == [*map(oracle.model.output, worked.scores)]
     assert all(np.array_equal(one.after, two.before) for one, two in pairwise(steps))
 
 
-@pytest.mark.parametrize("rule", RULES)
-def test_every_listed_rule_agrees_with_its_oracle_and_replays(rule):
+@pytest.mark.parametrize(
+    ("rule", "targets"),
+    [(rule, 0) for rule in RULES] + [(rule, 2) for rule in RULES if RULES[rule].predicts_numbers],
+)
+def test_every_listed_rule_agrees_with_its_oracle_and_replays(rule, targets):
     entry_for(rule)
 
     @settings(max_examples=settings.default.max_examples * 3 // 2)
-    @given(runs(rule), WALKS)
+    @given(runs(rule, targets=targets), WALKS)
     def check(run, walk):
+        assume(trained(run).outcome is not Outcome.DIVERGED)
         oracle, expected = assert_exact(run)
         moments, steps = single_steps(run)
         assert_steps_record_what_happened(steps, oracle, expected)

@@ -49,8 +49,8 @@ def test_saved_settings_repeat_the_run(tmp_path):
         ({"classes": ["a", "b", "c"]}, "3 finite numbers"),
         ({"settings": {"tie": "toss"}}, "tie"),
         ({"rule": "winnow"}, "winnow.* newer"),
-        ({"settings": {"hidden": [4, 2]}}, "hidden.* newer"),
-        ({"settings": {"momentum": 0.9}}, "'momentum', which this Perceptron GUI does not know"),
+        ({"settings": {"hidden": {"conv": 3}}}, "hidden.* newer"),
+        ({"settings": {"dropout": 0.9}}, "'dropout', which this Perceptron GUI does not know"),
     ],
 )
 def test_a_bad_field_is_named(tmp_path, change, message):

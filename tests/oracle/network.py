@@ -1,5 +1,6 @@
-"""Backpropagation, unit by unit. The weights are one row: hidden units, then outputs."""
+"""Backpropagation, unit by unit. The weights are one row: layer after layer, unit after unit."""
 
+from itertools import accumulate, pairwise
 from math import exp, log, log1p, sqrt, tanh
 
 import numpy as np
@@ -22,6 +23,9 @@ ACTIVATIONS = {
     "tanh": (tanh, lambda z: 1 - tanh(z) ** 2),
     "sigmoid": (sigmoid, lambda z: sigmoid(z) * sigmoid(-z)),
     "relu": (lambda z: max(z, 0), lambda z: z > 0),
+    "linear": (lambda z: z, lambda z: 1),
+    "bipolar": (lambda z: 2 * sigmoid(z) - 1, lambda z: 2 * sigmoid(z) * sigmoid(-z)),
+    "step": (lambda z: z >= 0, None),
 }
 """Each with its slope."""
 
@@ -32,15 +36,33 @@ def weighted(row, inputs):
 
 class Network(Linear):
     def __init__(self, data, settings, entry):
+        self.function, loss = settings.output, settings.loss
+        if self.function == "auto":
+            self.function = "softmax" if len(data.classes) > 2 and loss != "squared" else "sigmoid"
+            if data.targets and loss != "cross-entropy":
+                self.function = "linear"
+        self.is_chance = self.function in ("sigmoid", "softmax")
+        is_usual = loss == "auto" and data.targets and self.function != "softmax"
+        self.is_squared = loss == "squared" or is_usual or not self.is_chance
         super().__init__(data, settings, entry)
         self.activation, self.slope = ACTIVATIONS[settings.activation]
-        self.widths = [len(self.centre)] * settings.hidden + [1 + settings.hidden] * self.rows
-        self.softmax = self.rows > 1 and settings.loss == "cross-entropy"
+        hidden = [units for units in np.atleast_1d(settings.hidden).tolist() if units]
+        self.shapes = [*pairwise([len(self.centre) - 1, *hidden, self.rows])]
+        self.widths = [1 + inputs for inputs, units in self.shapes for _ in range(units)]
+        self.biases = {0, *accumulate(self.widths)}
+
+    def has_linear_output(self):
+        return self.function == "linear"
 
     def layers(self, weights, lacking=0):
         numbers = iter(weights[0])
-        units = [[0] * lacking + [next(numbers) for _ in range(n - lacking)] for n in self.widths]
-        return units[: self.settings.hidden], units[self.settings.hidden :]
+        return [
+            [
+                [0] * lacking + [next(numbers) for _ in range(1 + inputs - lacking)]
+                for _ in range(units)
+            ]
+            for inputs, units in self.shapes
+        ]
 
     def start(self):
         settings, count = self.settings, sum(self.widths)
@@ -49,64 +71,82 @@ class Network(Linear):
         if settings.init == "random":
             drawn = 2 * uniform(count, Stream.WEIGHTS, settings.seed) - 1
             limits = [min(1, sqrt(3 / width)) for width in self.widths for _ in range(width)]
-            hidden, output = self.layers([drawn * limits])
+            layers = self.layers([drawn * limits])
             spreads = [*map(sqrt, self.variance)]
-            hidden = [np.divide(row, spreads).tolist() for row in hidden]
+            layers[0] = [np.divide(row, spreads).tolist() for row in layers[0]]
         else:
-            hidden, output = self.layers([settings.init], len(settings.init) < count)
-            hidden = [[row[0] + dot(row, self.centre), *row[1:]] for row in hidden]
-        return [[w for row in hidden + output for w in (row[0] * settings.bias, *row[1:])]]
+            layers = self.layers([settings.init], len(settings.init) < count)
+            layers[-1] = self.for_scaled_targets(layers[-1])
+            layers[0] = self.centred(layers[0])
+        return [[w for rows in layers for b, *rest in rows for w in (b * settings.bias, *rest)]]
 
-    def values(self, hidden, x):
-        """What the outputs take in, bias input first."""
-        return [x[0], *(self.activation(weighted(row, x)) for row in hidden)]
+    def forward(self, layers, x):
+        """What each layer takes in, bias input first, and its sums."""
+        passes = []
+        for rows in layers:
+            passes.append((x, [weighted(row, x) for row in rows]))
+            x = [x[0], *map(self.activation, passes[-1][1])]
+        return passes
 
     def scores(self, weights, x):
-        hidden, output = self.layers(weights)
-        values = self.values(hidden, x)
-        return [weighted(row, values) for row in output]
+        return self.forward(self.layers(weights), x)[-1][1]
 
     def squashed(self, scores):
-        if not self.softmax:
-            return [*map(sigmoid, scores)]
+        if self.function != "softmax":
+            return [*map(ACTIVATIONS[self.function][0], scores)]
         powers = [exp(z - max(scores)) for z in scores]
         return [power / sum(powers) for power in powers]
 
+    def wanted(self, label):
+        is_bit = self.is_chance and not self.is_numeric
+        return [t > 0 if is_bit else t for t in self.targets(label)]
+
     def errors(self, scores, label):
-        pairs = zip(self.targets(label), self.squashed(scores), strict=True)
-        return [(t > 0) - o for t, o in pairs]
+        return [t - o for t, o in zip(self.wanted(label), self.squashed(scores), strict=True)]
 
     def judge(self, x, scores, label):
         deltas = self.errors(scores, label)
-        if self.settings.loss == "squared":
-            deltas = [e * o * (1 - o) for e, o in zip(deltas, self.squashed(scores), strict=True)]
+        if self.is_squared:
+            factor, slope = self.settings.error_factor, ACTIVATIONS[self.function][1]
+            deltas = [factor * e * slope(z) for e, z in zip(deltas, scores, strict=True)]
+        if self.is_numeric:
+            return False, deltas
         if self.rows > 1:
             return self.guess(scores) != label, deltas
         return [self.output(scores[0])] != self.targets(label), deltas
 
     def loss(self, scores, label):
-        if self.settings.loss == "squared":
+        if self.is_squared:
             return sum(error**2 for error in self.errors(scores, label))
-        if self.softmax:
-            return log(sum(exp(z - max(scores)) for z in scores)) + max(scores) - scores[label]
-        return cross_entropy(*self.targets(label), *scores)
+        pairs = zip(self.wanted(label), scores, strict=True)
+        if self.function == "softmax":
+            total = log(sum(exp(z - max(scores)) for z in scores)) + max(scores)
+            return sum(t * (total - z) for t, z in pairs)
+        return sum(t * cross_entropy(1, z) + (1 - t) * cross_entropy(-1, z) for t, z in pairs)
+
+    def descents(self, weights, point, gains):
+        layers = self.layers(weights)
+        passes, deltas = self.forward(layers, self.training[point]), [gains]
+        for following, (_, sums) in zip(layers[:0:-1], passes[-2::-1], strict=True):
+            blames = [dot(column, deltas[0]) for column in zip(*following, strict=True)][1:]
+            deltas.insert(0, [self.slope(z) * b for z, b in zip(sums, blames, strict=True)])
+        rows = super().descents(weights, point, deltas[0])
+        for (inputs, _), own in zip(passes[1:], deltas[1:], strict=True):
+            rows += [[delta * value for value in inputs] for delta in own]
+        return [[part for row in rows for part in row]]
+
+    def is_bias(self, place):
+        return place in self.biases
 
     def moved(self, weights, point, gains, share=1):
-        (hidden, output), x = self.layers(weights), self.training[point]
-        deltas = [
-            self.slope(weighted(row, x)) * dot([out[1 + unit] for out in output], gains)
-            for unit, row in enumerate(hidden)
-        ]
-        values = self.values(hidden, x)
-        output = [
-            [w + self.settings.rate * delta * value for w, value in zip(row, values, strict=True)]
-            for row, delta in zip(output, gains, strict=True)
-        ]
-        return [[w for row in super().moved(hidden, point, deltas) + output for w in row]]
+        pairs = zip(weights[0], self.descents(weights, point, gains)[0], strict=True)
+        return [[Score([w, self.settings.rate * part]) for w, part in pairs]]
 
     def exported(self, weights):
-        hidden, output = self.layers(weights)
-        return [w for row in super().exported(hidden) + output for w in row]
+        first, *later = self.layers(weights)
+        layers = [self.uncentred(first), *([[b * self.x0, *w] for b, *w in rows] for rows in later)]
+        layers[-1] = self.for_own_targets(layers[-1])
+        return [w for rows in layers for row in rows for w in row]
 
     @staticmethod
     def numbers_of(model):

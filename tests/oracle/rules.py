@@ -38,6 +38,7 @@ def neurons(gain):
     def judge(model, x, scores, label):
         targets = model.targets(label)
         mistakes = [model.output(z) != t for t, z in zip(targets, scores, strict=True)]
+        mistakes = [False] * len(scores) if model.is_numeric else mistakes
         return any(mistakes), [*map(partial(gain, x), targets, scores, mistakes)]
 
     return judge
@@ -49,7 +50,9 @@ def added(loss):
 
 
 def perceptron(model, x, scores, label):
-    size = 2 if model.settings.update == "difference" else 1
+    settings = model.settings
+    decays = settings.l2 or settings.rate_decay != "none"
+    size = 2 if settings.update == "difference" and not decays else 1
     return neurons(lambda x, t, z, mistake: size * t * mistake)(model, x, scores, label)
 
 
@@ -72,17 +75,38 @@ def passive_aggressive(model, x, scores, label):
     return neurons(gain)(model, x, scores, label)
 
 
+def adaline(model, x, scores, label):
+    factor = model.settings.error_factor
+    return neurons(lambda x, t, z, mistake: factor * (t - z))(model, x, scores, label)
+
+
+def logistic(model, x, scores, label):
+    def gain(x, t, z, mistake):
+        error = sigmoid(-z) if t > 0 else -sigmoid(z)
+        if model.settings.loss != "squared":
+            return error
+        return model.settings.error_factor * error * sigmoid(z) * sigmoid(-z)
+
+    return neurons(gain)(model, x, scores, label)
+
+
+def logistic_loss(model, scores, label):
+    if model.settings.loss == "squared":
+        return added(lambda t, z: ((t > 0) - sigmoid(z)) ** 2)(model, scores, label)
+    return added(cross_entropy)(model, scores, label)
+
+
 ADALINE = Entry(
-    neurons(lambda x, t, z, mistake: t - z),
+    adaline,
     ends="limit",
     loss=added(lambda t, z: (t - z) ** 2),
     tolerance=1e-9,
     values={"rate": [0.002, 0.0004]},
 )
 LOGISTIC = Entry(
-    neurons(lambda x, t, z, mistake: sigmoid(-z) if t > 0 else -sigmoid(z)),
+    logistic,
     ends="limit",
-    loss=added(cross_entropy),
+    loss=logistic_loss,
     tolerance=1e-9,
     values={"rate": [0.1, 0.02]},
 )
@@ -111,7 +135,7 @@ ORACLES = {
         loss=Network.loss,
         tolerance=1e-9,
         model=Network,
-        values={"rate": [0.1, 0.3]},
+        values={"rate": [0.02, 0.005]},
     ),
 }
 
