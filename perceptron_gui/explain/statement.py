@@ -6,7 +6,7 @@ from perceptron_gui.explain.wording import Wording
 from perceptron_gui.learning.loop.schedules import BY_MISTAKE_ORDERS
 from perceptron_gui.learning.options import Choice
 from perceptron_gui.learning.rules.rule import Ending
-from perceptron_gui.learning.settings import OPTIONS, Settings
+from perceptron_gui.learning.settings import DEFAULTS, OPTIONS, Settings, described
 from perceptron_gui.text.markup import one_line
 from perceptron_gui.text.numbers import USABLE_DIGITS, counted, show
 
@@ -23,22 +23,27 @@ _ORDERS = {
     "first-mistake": "Each step takes the first point that is a mistake, looking from the top.",
     "random-mistake": "Each step takes one of the mistakes at random, with seed {}.",
 }
+_DESCENT = "batch_size", "momentum", "l2", "rate_decay", "fixed_bias", "error_factor"
 _KEPT = {
     "pocket": "The answer is the pocket: the earliest weights, from the start on, that get the "
     "fewest points wrong.",
     "averaged": "The answer is the mean of the weights after each of the steps.",
+    "best-test": "The answer is the weights that had the lowest test loss after an epoch, so "
+    "their test figures are optimistic.",
 }
 
 
-def statement(wording: Wording, start: str, score: str) -> Statement:
+def statement(wording: Wording, start: str, score: str, targets: Sequence[str]) -> Statement:
     """State each convention that applies to the run. Each kind of model words two of them."""
+    if targets:
+        answers = {"Output": score, "Targets": _targets(wording, targets)}
+    else:
+        answers = {"Score": score, "Guess": _guess(wording), "Classes": _classes(wording)}
     topics = {
         "Rule": _rule(wording),
         "Rate": _rate(wording),
         "Start": start,
-        "Score": score,
-        "Guess": _guess(wording),
-        "Classes": _classes(wording),
+        **answers,
         "Order": _order(wording),
         "Stop": _stop(wording),
         "Keep": _KEPT.get(wording.settings.keep, ""),
@@ -51,10 +56,13 @@ def in_brief(settings: Settings) -> str:
     rule, parts = settings.named_rule, []
     for name in ("rate", *rule.own_options, "init", "order", "tie", "margin"):
         option, value = OPTIONS[name], getattr(settings, name)
-        if name in rule.options and value:
+        if name in rule.options and value and not (name == "tie" and settings.targets):
             titles = option.titles if isinstance(option, Choice) else {}
             text = _number(value) if isinstance(value, float) else titles.get(value, "as typed")
             parts.append(f"{option.label} {text}".lower())
+    for name in _DESCENT:
+        if (value := getattr(settings, name)) != DEFAULTS[name] and settings.has(name, 2):
+            parts.append(described(name, value))
     return "; ".join([rule.title, *parts])
 
 
@@ -76,29 +84,42 @@ def _vector(parts: Iterable[str]) -> str:
 
 def _rule(wording: Wording) -> str:
     settings, symbols = wording.settings, wording.symbols
-    rule, added = settings.named_rule, wording.update(undecided=wording.may_be_undecided)
+    rule, added = settings.named_rule, wording.point_change(wording.may_be_undecided)
     if rule.compares_classes:
         losers = "each class that scores as high" if settings.rivals == "all" else "the guess"
         return f"{rule.title}. On a mistake, the true class gains {added} and {losers} loses it."
     notes = []
-    if rule.batch:
+    if settings.takes_batches:
         added = wording.summed()
         if settings.combine == "mean":
             added = f"({added}) / N"
-            notes.append("N counts all the points.")
-        added = f"{symbols.rate} " * wording.writes_rate + added
-        notes.append("An epoch scores every point with the same weights.")
-    if symbols.error and symbols.error in added.split():
-        notes.append(f"The error is {symbols.error} = {symbols.written('t − y')}.")
+            notes.append(f"N counts {'all the' if rule.batch else 'the batch’s'} points.")
+        added, whole = wording.change(added), "An epoch" if rule.batch else "A batch"
+        notes.append(f"{whole} scores every point with the same weights.")
+    if symbols.error and symbols.error in added.replace("(", " ").split():
+        error = symbols.written("t − y" if rule.activation == "step" else "t − z")
+        notes.append(f"The error is {symbols.error} = {error}.")
     for symbol, meaning in rule.quantities.items():
         if meaning in rule.own_options:
             notes.append(f"{symbol} = {_number(getattr(settings, meaning))}.")
         elif meaning:
             notes.append(symbols.written(f"{symbol} = {meaning}."))
     if not wording.has_one_neuron and rule.learns_classes_apart:
-        notes.append("Each class has a neuron, which learns that class against the rest.")
-    formula = f"{wording.learnt} ← {wording.learnt} + {added}"
-    return " ".join([f"{rule.title}: {formula} {rule.when}.", *notes])
+        apart = "Each class has a neuron, which learns that class against the rest."
+        notes.append("Each target has a neuron." if wording.is_numeric else apart)
+    formula = f"{wording.learnt} ← {wording.learnt} + {added}".replace("+ −", "− ")
+    return " ".join([f"{rule.title}: {formula} {wording.when}.", *notes, *_descent_notes(wording)])
+
+
+def _descent_notes(wording: Wording) -> list[str]:
+    settings, notes = wording.settings, []
+    if wording.decays:
+        notes.append(f"λ = {_number(settings.l2)}{', but 0 for a bias' * settings.learns_bias}.")
+    if wording.has_momentum:
+        notes.append(f"μ = {_number(settings.momentum)}, and v is the last change, at first 0.")
+    if settings.bias and settings.fixed_bias:
+        notes.append("A bias never changes.")
+    return notes
 
 
 def _rate(wording: Wording) -> str:
@@ -106,7 +127,10 @@ def _rate(wording: Wording) -> str:
         return ""
     if not wording.writes_rate:
         return "1, so the rule leaves it out."
-    return f"{wording.symbols.rate} = {_number(wording.settings.rate)}."
+    rate = _number(wording.settings.rate)
+    if wording.uses("rate_decay"):
+        rate = f"{wording.falling_rate(rate, 'k')} at step k = 1, 2 and on"
+    return f"{wording.symbols.rate} = {rate}."
 
 
 def weights_start(wording: Wording, terms: int) -> str:
@@ -178,8 +202,20 @@ def _classes(wording: Wording) -> str:
     return f"The truth {truth} is {high} for class {positive}, and {low} for class {negative}."
 
 
+def _targets(wording: Wording, names: Sequence[str]) -> str:
+    named = _vector(names) if names[1:] else _name(names[0])
+    scaled = ", standardized" * wording.has_scaled_targets
+    return f"{wording.symbols.truth} is the point’s {named}{scaled}."
+
+
 def _order(wording: Wording) -> str:
-    settings = wording.settings
+    if not wording.uses("batch_size"):
+        return _turns(wording.settings)
+    size = counted(wording.settings.batch_size, "point")
+    return f"{_turns(wording.settings)} A step takes the next {size}, or the rest of the epoch."
+
+
+def _turns(settings: Settings) -> str:
     if settings.named_rule.batch:
         return "All the points at once, so a step is an epoch."
     if isinstance(settings.order, str):

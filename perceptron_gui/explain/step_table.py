@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_gui.base.arrays import Floats
+from perceptron_gui.base.arrays import Counts, Floats
 from perceptron_gui.data.terms import term_names
 from perceptron_gui.explain.statement import Statement, linear_score, statement, weights_start
 from perceptron_gui.explain.wording import Wording
@@ -17,6 +17,7 @@ from perceptron_gui.runs.timeline import Timeline
 
 Cell = str | int | float
 MISTAKE = "✗"
+_MOST_LISTED = 8
 
 
 class Row(NamedTuple):
@@ -36,14 +37,17 @@ class StepTable(Wording):
         self._run, settings, symbols = run, self.settings, self.symbols
         self._terms = term_names([*map(symbols.feature, run.data.features)], settings.lift)
         self._inputs = self._terms
-        self._units = ""
+        self._units = self._target_units = ""
         if settings.standardize:
-            kind = "z-score" if settings.bias else "scaled value"
+            kind = "z-score" if settings.learns_bias else "scaled value"
             self._inputs = [f"{name} ({kind})" for name in self._inputs]
             self._units = f" (for {kind}s)"
+            self._target_units = f" ({kind})" * self.has_scaled_targets
         self._score, self._guess, self.truth_name = "score", "guess", "truth"
         if not symbols.is_standard:
             self._score, self._guess, self.truth_name = symbols.score, symbols.guess, symbols.truth
+        elif self.is_numeric:
+            self._score, self.truth_name = "output", "target"
         # An undecided guess is 0, which must not be taken for a class of that name.
         clash = self.may_be_undecided and "0" in self.classes
         self._prefers_names = symbols.is_standard and not clash
@@ -58,18 +62,20 @@ class StepTable(Wording):
     @cached_property
     def header(self) -> list[str]:
         """The names of the columns. Without a bias there is no column for it."""
-        if not self.rule.batch:
+        if self.settings.takes_batches:
+            points = [] if self.rule.batch else ["points"]
+            work = [*points, *["mistakes"] * (not self.is_numeric), *self._sum_names()]
+        else:
             quantities = self._for_each_neuron([*self._quantities.values()])
-            answers = *self._answer_names(), *quantities
-            return ["epoch", "point", *self._inputs, *answers, *self._learnt_names()]
-        bias = "" if self.settings.bias_input == 1 else f"·{self.symbols.inputs}₀"
-        sums = [f"Σ {self._gain}{bias}", *(f"Σ {self._gain}·{name}" for name in self._inputs)]
-        sums = self._for_each_neuron(self.arranged(sums))
-        return ["epoch", "mistakes", *sums, *self._learnt_names()]
+            work = ["point", *self._inputs, *self._answer_names(), *quantities]
+        rate = [self.symbols.rate] * self.uses("rate_decay")
+        return ["epoch", *work, *rate, *self._learnt_names()]
 
     @property
     def statement(self) -> Statement:
-        return statement(self, self._start_in_words(), self._score_in_words())
+        return statement(
+            self, self._start_in_words(), self._score_in_words(), self._run.data.target_names
+        )
 
     @property
     def first_learnt(self) -> int:
@@ -79,6 +85,8 @@ class StepTable(Wording):
     @property
     def names_classes(self) -> bool:
         """Whether the truth is written as a class's name, rather than as a number."""
+        if self.is_numeric:
+            return False
         return (self._prefers_names and self.rule.activation == "step") or not self.has_one_neuron
 
     def truth(self, label: int) -> Cell:
@@ -94,9 +102,12 @@ class StepTable(Wording):
 
     def row(self, step: Step) -> list[Cell]:
         learnt, visit = self._learnt(step), step.visit
+        if self.uses("rate_decay"):
+            learnt.insert(0, step.rate)
         if step.sums is not None:
-            sums = self._cells(step.sums / self.settings.gain_multiple)
-            return [step.epoch, step.mistakes, *sums, *learnt]
+            points = [] if step.points is None else [self._rows_of(step.points)]
+            mistakes = [] if self.is_numeric else [step.mistakes]
+            return [step.epoch, *points, *mistakes, *self._sums(step), *learnt]
         if visit is None:
             return [step.epoch, *[""] * (len(self.header) - len(learnt) - 1), *learnt]
         point = int(self._run.row_numbers[visit.point])
@@ -119,13 +130,39 @@ class StepTable(Wording):
             return self.symbols.error or self.symbols.written("(t − y)")
         return self.symbols.written(self.rule.update.removeprefix("η ").removesuffix(" x"))
 
+    def _sum_names(self) -> list[str]:
+        return self._for_each_neuron(self._sums_over(self._gain, self._inputs))
+
+    def _sums_over(self, gain: str, inputs: list[str]) -> list[str]:
+        bias = "" if self.settings.bias_input == 1 else f"·{self.symbols.inputs}₀"
+        return self.arranged([f"Σ {gain}{bias}", *(f"Σ {gain}·{name}" for name in inputs)])
+
+    def _sums(self, step: Step) -> list[Cell]:
+        assert step.sums is not None
+        return self._cells(step.sums / self.settings.gain_multiple)
+
+    def _rows_of(self, points: Counts) -> str:
+        rows = [*map(str, self._run.row_numbers[points].tolist())]
+        if len(rows) > _MOST_LISTED:
+            rows[2:-1] = ["…"]
+        return ", ".join(rows)
+
+    def _truth_names(self) -> list[str]:
+        if not self.is_numeric:
+            return [self.truth_name]
+        return [name + self._target_units for name in self._for_each_neuron([self.truth_name])]
+
+    def _truths(self, visit: Visit) -> list[Cell]:
+        return numbers(visit.wanted) if self.is_numeric else [self.truth(visit.truth)]
+
     def _answer_names(self) -> list[str]:
         each, scores = self._for_each_neuron, self._for_each_neuron([self._score])
         if self.rule.compares_classes:
             return [*scores, self._guess, self.truth_name]
         if self.rule.activation != "step":
             values = each([self.symbols.written("σ(z)")]) if self.zero_one else []
-            return [*scores, *values, self.truth_name, *each([self._gain[1:-1]]), "loss"]
+            gain = self._gain if ") " in self._gain else self._gain[1:-1]
+            return [*scores, *values, *self._truth_names(), *each([gain]), "loss"]
         errors = each([self.symbols.error]) if self._shows_error else []
         return [*scores, *each([self._guess]), self.truth_name, *errors]
 
@@ -137,7 +174,8 @@ class StepTable(Wording):
         if self.rule.activation != "step":
             values = numbers(visit.values) if self.zero_one else []
             loss = "" if visit.loss is None else visit.loss
-            return [*scores, *values, truth, *numbers(visit.gains), loss]
+            gains = numbers(visit.gains / self.settings.gain_multiple)
+            return [*scores, *values, *self._truths(visit), *gains, loss]
         if self.has_one_neuron and self._prefers_names:
             return [*scores, guess if visit.outputs[0] else 0.0, truth]
         outputs, targets = (
@@ -164,7 +202,8 @@ class StepTable(Wording):
     def _for_each_neuron(self, names: list[str]) -> list[str]:
         if self.has_one_neuron:
             return names
-        return [f"{name}({owner})" for owner in self.classes for name in names]
+        owners = self._run.data.target_names or self.classes
+        return [f"{name}({owner})" for owner in owners for name in names]
 
     def _cells(self, *layers: Floats) -> list[Cell]:
         return [value for row in chain(*layers) for value in self.arranged(numbers(row))]

@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 
 from perceptron_gui.learning.notation import Item
-from perceptron_gui.learning.settings import Settings
+from perceptron_gui.learning.settings import DEFAULTS, Settings
+from perceptron_gui.text.numbers import counted
+
+_RATE_DIVISORS = {"inverse": "{}", "inverse-sqrt": "√{}"}
 
 
 class Wording:
@@ -13,7 +16,15 @@ class Wording:
         symbols, rule = settings.symbols, settings.named_rule
         self.settings, self.classes, self.symbols, self.rule = settings, classes, symbols, rule
         self.has_one_neuron = settings.weight_rows(len(classes)) == 1
-        self.writes_rate = "rate" in rule.options and (symbols.writes_rate or settings.rate != 1)
+        self.is_numeric = bool(settings.targets)
+        self.has_scaled_targets = (
+            self.is_numeric and settings.standardize and rule.activation == "linear"
+        )
+        self.decays, self.has_momentum = self.uses("l2"), self.uses("momentum")
+        self.writes_rate = "rate" in rule.options and (
+            symbols.writes_rate or settings.rate != 1 or self.uses("rate_decay")
+        )
+        self.batch_count = "N" if symbols.score == "n" else "n"
         self.learnt = symbols.written(rule.learnt)
         """The symbol for what the rule changes."""
         has_ties = "tie" in rule.options and rule.activation == "step"
@@ -24,6 +35,11 @@ class Wording:
         named = symbols.is_standard and classes == ("0", "1")
         self.zero_one = rule.activation == "sigmoid" or (fits and (symbols.zero_one or named))
         """Whether outputs are written as 0 and 1. Courses then write η t x as η (t − y) x."""
+
+    def uses(self, option: str) -> bool:
+        """Tell whether an option is set, and the rule has a use for it."""
+        is_set = getattr(self.settings, option) != DEFAULTS[option]
+        return is_set and self.settings.has(option, len(self.classes))
 
     def arranged(self, values: Sequence[Item]) -> list[Item]:
         """Put values that are led by the bias in the book's order, without a bias that is off."""
@@ -36,27 +52,68 @@ class Wording:
     def answer(self, output: int) -> str:
         return str(self.level(output)) if self.zero_one else ("−1", "0", "+1")[output + 1]
 
-    def update(self, undecided: bool = False) -> str:
+    def update(self, undecided: bool = False, with_rate: bool = True) -> str:
         """Write what a point adds to the weights."""
-        formula = self.rule.update
+        formula, error = self.rule.update, self.symbols.error
         if self._adds == "difference":
             formula = "2η t x" if undecided else "η (t − y) x"
         elif self.zero_one and self._adds:
-            formula = f"η {self.symbols.error or '(t − y)'} x"
+            formula = f"η {error or '(t − y)'} x"
         elif self._adds == "label" and not undecided:
             formula = self.symbols.label_update
-        formula = formula if self.writes_rate else formula.replace("η", "")
-        return self.symbols.written(formula).strip()
+        elif "δ" in formula:  # It includes the error factor.
+            formula = "−" * (self.symbols.delta_sign < 0) + formula
+        elif self.settings.has_squared_loss:
+            formula = formula.replace("(t − z)", error or "(t − z)")
+            formula = "2" * self.uses("error_factor") + formula
+        if not (with_rate and self.writes_rate):
+            formula = " ".join(formula.replace("−η ", "−").replace("η", "").split())
+        return self.symbols.written(formula)
 
     def summed(self) -> str:
         """Write what a batch adds up: the update without the rate."""
-        update = self.update(undecided=self.may_be_undecided)
-        return "Σ " + " ".join(update.replace(self.symbols.rate, "", self.writes_rate).split())
+        return f"Σ {self.update(self.may_be_undecided, with_rate=False)}"
+
+    def falling_rate(self, rate: str, step: str) -> str:
+        """Write the rate at a step, if it decays."""
+        return f"{rate}/{_RATE_DIVISORS[self.settings.rate_decay].format(step)}"
+
+    def descent(self, rate: str, pull: str, decay: str, carried: str, sign: str = "−") -> str:
+        """Write η (pull − decay) + carried, in symbols or numbers, with the parts that apply."""
+        inner = f"({pull} {sign} {decay})" if self.decays else pull
+        return rate + inner + f" + {carried}" * self.has_momentum
+
+    def change(self, pull: str) -> str:
+        """Write the whole change of the weights, given what the step's points ask for."""
+        rate = f"{self.symbols.rate} " * self.writes_rate
+        return self.descent(rate, pull, f"λ {self.symbols.weights}", "μ v")
+
+    def point_change(self, undecided: bool = False) -> str:
+        if self.decays:
+            return self.change(self.update(undecided, with_rate=False))
+        return self.update(undecided) + " + μ v" * self.has_momentum
+
+    @property
+    def when(self) -> str:
+        """The words that follow the update."""
+        if self.decays and self.rule.by_sign:
+            if self.rule.batch:
+                return "once an epoch, with the sum over the mistakes"
+            return f"on a mistake, and otherwise without {self.update(with_rate=False)}"
+        if not self.uses("batch_size"):
+            return self.rule.when
+        batch = f"for each batch of {counted(self.settings.batch_size, 'point')}"
+        return f"{self.rule.when}, {batch}" if "δ" in self.rule.update else batch
 
     def rule_in_a_line(self) -> str:
-        rule, added = self.rule, self.update()
-        if rule.batch:
-            mean = " / n" if self.settings.combine == "mean" else ""
-            added = (f"{self.symbols.rate} " if self.writes_rate else "") + self.summed() + mean
-        formula = f"{self.learnt} += {added}".replace(" ", "\N{NO-BREAK SPACE}")
-        return f"{formula} {rule.when}"
+        added = self.point_change()
+        if self.settings.takes_batches:
+            mean = f" / {self.batch_count}" * (self.settings.combine == "mean")
+            added = self.change(self.summed() + mean)
+        formula = f"{self.learnt} += {added}".replace("+= −", "−= ")
+        if not (self.decays or self.has_momentum):  # A longer one would not fit the panel.
+            formula = formula.replace(" ", "\N{NO-BREAK SPACE}")
+        line = f"{formula} {self.when}"
+        if self.uses("rate_decay"):
+            line += f"; {self.symbols.rate} falls as {self.falling_rate('1', 'k')}"
+        return line

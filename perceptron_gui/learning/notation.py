@@ -33,6 +33,11 @@ class Notation:
     zero_one: bool = False
     """Whether outputs are 0 and 1, rather than −1 and +1."""
     bias_last: bool = False
+    output: str = "o"
+    """The symbol for a network's output."""
+    delta: str = "δ"
+    delta_sign: int = 1
+    """−1 if the book passes back ∂E/∂z, which is −δ."""
 
     @property
     def is_standard(self) -> bool:
@@ -45,9 +50,10 @@ class Notation:
 
     def written(self, formula: str) -> str:
         """Put the book's symbol in place of each standard one that stands alone."""
-        own = self.weights, self.inputs, self.score, self.truth, self.guess
-        symbols = dict(zip("wxztyηθα", (*own, self.rate, self.threshold, self.count), strict=True))
-        return re.sub(r"(?<![a-z])[wxztyηθα](?![a-z])", lambda found: symbols[found[0]], formula)
+        own = self.weights, self.inputs, self.score, self.truth, self.guess, self.output
+        greek = self.rate, self.threshold, self.count, self.delta
+        symbols = dict(zip("wxztyoηθαδ", (*own, *greek), strict=True))
+        return re.sub(r"(?<![a-z])[wxztyoηθαδ](?![a-z])", lambda found: symbols[found[0]], formula)
 
     def feature(self, name: str) -> str:
         """Write x1 as the book's first input. Other names are the user's own, and stay."""
@@ -85,6 +91,9 @@ NOTATIONS = {
         error="e",
         zero_one=True,
         bias_last=True,
+        output="a",
+        delta="s",
+        delta_sign=-1,
     ),
     "li-hang": Notation("Li Hang", bias="b", truth="y", guess="ŷ", bias_last=True),
     "mit": Notation(

@@ -8,6 +8,7 @@ import numpy as np
 
 from perceptron_gui.explain.equation_style import on_screen
 from perceptron_gui.explain.kinds.linear import Explainer
+from perceptron_gui.explain.kinds.network_wording import NetworkWording, product, slope
 from perceptron_gui.explain.separability.deciding import find
 from perceptron_gui.explain.separability.setup import Setup
 from perceptron_gui.explain.separability.verdict import Verdict
@@ -21,6 +22,7 @@ from perceptron_gui.learning.step import Step, Visit
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.snapshot import Snapshot
 from perceptron_gui.text.names import unit_names
+from perceptron_gui.text.numbers import USABLE_DIGITS, show
 
 _MOST_UNITS = 8
 _MOST_OUTPUTS = 4
@@ -99,27 +101,51 @@ class NetworkWriter(Writer):
         return Line(f"{symbols.weights} {unit.name}", gained + now)
 
 
-class NetworkTable(StepTable):
+class NetworkTable(StepTable, NetworkWording):
     """A table with every unit's value and δ, and then every layer's new weights."""
 
     @cached_property
     def _unit_names(self) -> list[list[str]]:
-        *hidden, _ = self.settings.layer_shapes(len(self._run.data.features), len(self.classes))
-        return [*unit_names(range(units) for units, _ in hidden), self._for_each_neuron(["o"])]
+        return [*self.hidden_names, self.for_each_output(self.symbols.output, self.classes)]
+
+    @property
+    def _has_error(self) -> bool:
+        """Whether the table has a book's E, which may have a ½, in place of the loss."""
+        return self.is_numeric and self.settings.has_squared_loss
+
+    def _truth_names(self) -> list[str]:
+        if not self.is_numeric:
+            return [self.truth_name]
+        return [name + self._target_units for name in self.for_each_output(self.symbols.truth, ())]
 
     def _answer_names(self) -> list[str]:
-        deltas = [f"δ {name}" for names in self._unit_names[::-1] for name in names]
-        return [*chain(*self._unit_names), self.truth_name, "loss", *deltas]
+        deltas = [f"{self.symbols.delta} {name}" for name in chain(*self._unit_names[::-1])]
+        loss = "E" if self._has_error else "loss"
+        return [*chain(*self._unit_names), *self._truth_names(), loss, *deltas]
 
     def _answers(self, visit: Visit) -> list[Cell]:
         values = numbers(np.concatenate([layer.values for layer in visit.layers]))
-        deltas = numbers(np.concatenate([layer.gains for layer in visit.layers[::-1]]))
-        return [*values, self.truth(visit.truth), visit.loss or 0.0, *deltas]
+        deltas = np.concatenate([layer.gains for layer in visit.layers[::-1]])
+        loss = (visit.loss or 0.0) / (2 if self._has_error and self.half else 1)
+        return [*values, *self._truths(visit), loss, *numbers(self.symbols.delta_sign * deltas)]
+
+    def _sum_names(self) -> list[str]:
+        return [
+            f"{name} of {unit}"
+            for inputs, units in pairwise([self._inputs, *self._unit_names])
+            for unit in units
+            for name in self._sums_over(self.symbols.delta, inputs)
+        ]
+
+    def _sums(self, step: Step) -> list[Cell]:
+        sign = self.symbols.delta_sign
+        return self._cells(*(sign * layer.parts.sums for layer in step.layers if layer.parts))
 
     def _learnt_names(self) -> list[str]:
+        scaled = {0, len(self.hidden_names) if self.has_scaled_targets else 0}
         return [
-            f"{weight} of {unit}{self._units if inputs is self._inputs else ''}"
-            for inputs, units in pairwise([self._inputs, *self._unit_names])
+            f"{weight} of {unit}{self._units * (layer in scaled)}"
+            for layer, (inputs, units) in enumerate(pairwise([self._inputs, *self._unit_names]))
             for unit in units
             for weight in self.arranged(self.symbols.weight_names(len(inputs)))
         ]
@@ -128,9 +154,27 @@ class NetworkTable(StepTable):
         return self._cells(*(layer.after for layer in step.layers))
 
     def _score_in_words(self) -> str:
-        units = units_in_words(self.settings, f"hidden {self.settings.activation} unit")
-        score = f"{units}, then sigmoid outputs o, with the {self.settings.loss} loss."
-        return " ".join([score, *input_notes(self.settings)])
+        settings, symbols, function = self.settings, self.symbols, self.output_function
+        outputs = f"a {function} output" if self.has_one_neuron else f"{function} outputs"
+        layers, delta = f"No hidden units, only {outputs}", symbols.delta
+        deltas = f"An output’s {delta} is {self.output_delta(symbols.truth, symbols.output)}."
+        if settings.hidden_units:
+            layers = (
+                f"{units_in_words(settings, f'hidden {settings.activation} unit')}, then {outputs}"
+            )
+            summed = product(slope(settings.activation, "h"), symbols.written("Σ w δ"))
+            deltas += (
+                f" A hidden unit’s is {summed} over the units that it feeds, with the weights "
+                "from before the step."
+            )
+        notes = [f"{layers} {symbols.output}, with the {settings.loss_name} loss."]
+        if "bipolar" in (function, settings.hidden_units and settings.activation):
+            notes.append(symbols.written("Bipolar is 2σ(z) − 1."))
+        if settings.bias and settings.bias_input != 1:
+            notes.append(f"Every bias has the input {show(settings.bias_input, USABLE_DIGITS)}.")
+        if self._has_error:
+            notes.append(f"The error is E = {self.error_formula}.")
+        return " ".join([*notes, settings.why_untrainable or deltas, *input_notes(settings)])
 
 
 class NetworkExplainer(Explainer):

@@ -55,10 +55,11 @@ def export_steps(run: Run, last_step: int, path: Path, progress: Progress = unwa
     # The table has the moving weights, whichever are kept.
     stated = {topic: text for topic, text in table.statement.items() if topic != "Keep"}
     if suffix == ".csv":
-        write_csv(path, _csv(stated, header, watched()))
+        write_csv(path, _csv(stated, header, watched(), has_mistakes=not table.is_numeric))
         return
     mark = MISTAKE if suffix == ".md" else "•"  # In LaTeX, a cross would read as "times".
-    stated["Rows"] = f"Row 0 is the start, and {mark} marks a step with a mistake."
+    marks = "" if table.is_numeric else f", and {mark} marks a step with a mistake"
+    stated["Rows"] = f"Row 0 is the start{marks}."
     header, labelled = ["step", *header], ([row.label(mark), *row.cells] for row in watched())
     if suffix == ".md":
         lines = _markdown(stated, header, labelled)
@@ -89,15 +90,15 @@ def export_history(
     write_csv(path, chain([["epoch", *columns]], epochs()))
 
 
-def _csv(stated: Statement, header: list[str], body: Iterable[Row]) -> Rows:
+def _csv(stated: Statement, header: list[str], body: Iterable[Row], has_mistakes: bool) -> Rows:
     """Yield the rows. The statement is a cell of row 0, so that the file is one plain table."""
-    yield [*header, "step", "mistake", "conventions"]
+    yield [*header, "step", *["mistake"] * has_mistakes, "conventions"]
     text = " ".join(f"{topic}: {text}" for topic, text in stated.items())
     for number, cells, mistaken in body:
         written = (
             plain(cell, USABLE_DIGITS) if isinstance(cell, float) else cell for cell in cells
         )
-        yield [*written, number, int(mistaken), "" if number else text]
+        yield [*written, number, *[int(mistaken)] * has_mistakes, "" if number else text]
 
 
 def _markdown(stated: Statement, header: list[str], body: Rows) -> Iterator[str]:

@@ -143,7 +143,7 @@ class TableTab(BackgroundTab[_StepPage]):
         stated = (f"{topic}: {text}" for topic, text in page.statement.items())
         self.statement.setToolTip(tip("\n".join(stated)))
         span = f"Steps {page.numbers.start:,} to {page.numbers.stop - 1:,}"
-        self._caption.setText(f"{span}; {MISTAKE} is a mistake")
+        self._caption.setText(span if frame.run.data.targets else f"{span}; {MISTAKE} is a mistake")
         self.earlier.setEnabled(page.numbers.start > 1)
         self.later.setEnabled(
             frame.snapshot is not None and page.numbers.stop <= frame.snapshot.length
