@@ -74,6 +74,11 @@ class Dataset:
             complete[np.flatnonzero(np.isnan(self.points)) // len(self.features)] = False
         return complete
 
+    def cells(self, rows: Indices, columns: Sequence[int]) -> Floats:
+        """Return some values. The columns of any targets follow those of the features."""
+        parts = [self.points[rows], *([self.targets.values[rows]] if self.targets else [])]
+        return np.hstack(parts)[:, list(columns)]
+
     def with_rows(self, rows: Indices | Mask) -> Self:
         kept = np.flatnonzero(rows) if rows.dtype == np.bool_ else rows.astype(np.intp, copy=False)
         # `take` is several times faster on short rows, but first copies all of a strided array.

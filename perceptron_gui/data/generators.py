@@ -10,7 +10,7 @@ from numpy.random import Generator as Chance
 
 from perceptron_gui.base.arrays import Floats, Indices
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.data.dataset import Dataset
+from perceptron_gui.data.dataset import Dataset, Targets
 from perceptron_gui.text.numbers import show
 
 _MOST_BY_HAND = 200
@@ -52,6 +52,8 @@ class Generator:
     """The scale for whole numbers, with which a few points reach about 5 from the origin."""
     target: Callable[[Chance], tuple[Floats, Floats]] | None = None
     """A function that draws the line that sets the classes, as `shape` does first of all."""
+    curve: Callable[[Floats], Floats] | None = None
+    """For points with a numeric target, which is the shape's second coordinate: its true value."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +68,8 @@ class Generation:
     whole: bool = False
 
     def __post_init__(self) -> None:
+        if self.generator.curve:
+            object.__setattr__(self, "classes", 1)
         name, largest = self.generator.amount_name.lower(), self.generator.largest_amount
         if not 0 <= self.amount <= largest:
             raise InputError(
@@ -92,6 +96,13 @@ class Generation:
         start, normal = self.generator.target(np.random.default_rng(self.seed))
         return np.array([-start @ normal * self._grid.scale, *normal])
 
+    def curve(self) -> Floats | None:
+        """Return places (x, t) along the curve that the targets scatter about, if there is one."""
+        if self.generator.curve is None:
+            return None
+        x = np.linspace(-1, 1, 200)
+        return np.column_stack([x, self.generator.curve(x)]) * self._grid.scale
+
     def redrawn(self, seed: int, spare: int) -> Dataset:
         """Draw as many points again with this seed, and then `spare` more from the same target."""
         return self._drawn((self.seed, seed), spare)
@@ -108,6 +119,10 @@ class Generation:
                 repeats.argsort(kind="stable")[: self.size], np.arange(draws, len(points))
             )
             points, labels = points[rows], labels[rows]
+        if self.generator.curve:
+            return Dataset.numeric(
+                points[:, :1] + 0.0, ("x",), Targets(points[:, 1:] + 0.0, ("t",))
+            )
         names = tuple(ascii_uppercase[: self.classes])
         return Dataset(points + 0.0, labels.astype(np.uint8), ("x1", "x2"), names)
 
@@ -175,6 +190,16 @@ def _spiral(chance: Chance, labels: Indices, noise: float) -> Floats:
     return np.asarray(arms + chance.normal(0, noise, arms.shape))
 
 
+def _wave(x: Floats) -> Floats:
+    return np.sin(np.pi * x)
+
+
+@_by_label
+def _noisy_wave(chance: Chance, labels: Indices, noise: float) -> Floats:
+    x = chance.uniform(-1, 1, len(labels))
+    return np.column_stack([x, _wave(x) + chance.normal(0, noise, len(x))])
+
+
 GENERATORS = {
     "blobs": Generator("Blobs", "Two clouds with room between them.", _blobs, "Noise", 0.35),
     "margin": Generator(
@@ -220,5 +245,15 @@ GENERATORS = {
         enlargement=5,
         epochs=1000,
         target=_random_line,
+    ),
+    "curve": Generator(
+        "Noisy curve",
+        "The target is a number: a wave, plus noise. To follow its bends, choose the rule Network.",
+        _noisy_wave,
+        "Noise",
+        0.2,
+        classes=1,
+        enlargement=5,
+        curve=_wave,
     ),
 }

@@ -71,6 +71,8 @@ class Project:
     test_file: Dataset | None = None
     skipped_rows: int = 0
     generated: tuple[Generation, Dataset] | None = None
+    shown_target: int = 0
+    """Which of several numeric targets the plane shows."""
 
     def __post_init__(self) -> None:
         """Forget that a setting was typed, once it has another value or is automatic again."""
@@ -81,6 +83,8 @@ class Project:
             if getattr(self.settings, name) == value and name not in self.automatic
         }
         object.__setattr__(self, "given", given)
+        if self.shown_target >= self.settings.targets:
+            object.__setattr__(self, "shown_target", 0)
 
     @cached_property
     def generation(self) -> Generation | None:
@@ -160,6 +164,12 @@ class Project:
         return replace(self.settings, hidden=units).layer_shapes(*counts)
 
     @property
+    def plane_columns(self) -> tuple[int, ...]:
+        """What a place on the plane sets: the `axes`, and with one input the target that is up."""
+        is_curve = self.data.targets and len(self.axes) == 1
+        return (*self.axes, len(self.data.features) + self.shown_target) if is_curve else self.axes
+
+    @property
     def shown_axes(self) -> tuple[int, ...]:
         """The `axes`, as columns of the split's datasets."""
         return tuple(self.used.index(axis) for axis in self.axes)
@@ -197,6 +207,9 @@ def automatic_after(
 
 def generated_project(generation: Generation, settings: Settings) -> Project:
     data = generation.points()
+    if data.targets:  # A course's perceptron needs classes.
+        settings = settings.for_targets(data.target_names)
+        settings = settings.without(settings.misfits(len(data.classes)))
     return replace(new_project(data, settings), generated=(generation, data))
 
 

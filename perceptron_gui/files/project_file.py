@@ -113,6 +113,7 @@ def _scene_document(scene: Scene, member: Callable[[str, NDArray[Any]], str]) ->
         "styles": [asdict(style) for style in project.styles],
         "used": project.used,
         "axes": project.axes,
+        **({"shown_target": project.shown_target} if project.shown_target else {}),
         "settings": _settings_document(_run_settings(project)),
         "automatic": {name: getattr(project.settings, name) for name in sorted(project.automatic)},
         "test_share": project.test_share,
@@ -216,6 +217,7 @@ def _scene(document: dict[str, Any], read: Callable[[str, type], Any], version: 
         styles=tuple(ClassStyle(**style) for style in document["styles"]),
         used=tuple(document["used"]),
         axes=tuple(document["axes"]),
+        shown_target=document.get("shown_target", 0),
         settings=_settings(document["settings"], version),
         test_share=float(document["test_share"]),
         held_out=arrays.get("held_out"),
@@ -294,7 +296,8 @@ def _generation(fields: dict[str, Any], data: Dataset) -> Generation:
     generation = Generation(**fields)
     _require(all(map(_is_count, (generation.size, generation.seed, generation.classes))))
     _require(isinstance(generation.whole, bool))
-    _require(data.points.shape == (generation.size, 2) and generation.classes == len(data.classes))
+    _require(data.points.shape == (generation.size, 2 - len(data.target_names)))
+    _require(generation.classes == len(data.classes))
     return generation
 
 
@@ -336,7 +339,7 @@ def _check_project(project: Project) -> None:
         _require(_is_count(style.slot))
         _require(style.colour is None or re.fullmatch("#[0-9a-f]{6}", style.colour))
     used, axes = project.used, project.axes
-    _require(all(map(_is_count, (*used, *axes, project.skipped_rows))))
+    _require(all(map(_is_count, (*used, *axes, project.skipped_rows, project.shown_target))))
     _require(list(used) == sorted(set(used)) and used[-1] < features)
     _require(set(axes) <= set(used) and len(set(axes)) == len(axes) == min(2, len(used)))
     _require(0 <= project.test_share < 1)

@@ -6,7 +6,9 @@ import numpy as np
 
 from perceptron_gui.learning.model import Model
 
-_READING = attrgetter("activation", "kernel", "degree", "coef0", "tie_is_positive", "notation")
+_READING = attrgetter(
+    "activation", "output", "loss", "kernel", "degree", "coef0", "tie_is_positive", "notation"
+)
 """The settings that bear on how a model's numbers are drawn."""
 
 

@@ -35,19 +35,20 @@ class Contour:
 class LossSurface:
     """The loss over weight space. `inputs` and weights are as the rule sees them, bias first.
 
+    With no `loss`, the `labels` are numeric targets, and the loss is the squared error.
     `lowest` is None where the loss falls for ever, or where it `has_level_floor`.
     """
 
     def __init__(
         self,
-        loss: Loss,
+        loss: Loss | None,
         inputs: Floats,
-        labels: Labels,
+        labels: Labels | Floats,
         threshold: float = 0.0,
         progress: Progress = unwatched,
     ) -> None:
         self._threshold = threshold
-        self._losses, self._slopes, self._bends = _tables(loss)
+        self._losses, self._slopes, self._bends = _tables(loss) if loss else _SQUARES
         self.has_level_floor = False
         self.lowest = self._find_lowest(inputs, labels, progress)
         rows = sample_rows(len(labels), _MOST_POINTS)
@@ -56,13 +57,13 @@ class LossSurface:
         self._tilt = np.zeros(inputs.shape[1])
         if self.sampled and self.lowest is not None:
             # Tilted by this, the sample's bowl has its bottom where that of all the points is.
-            slopes = self._slopes.at(self._labels, self._inputs @ self.lowest - threshold)
+            slopes = self._slopes(self._labels, self._inputs @ self.lowest - threshold)
             self._tilt = -slopes @ self._inputs / len(rows)
 
     def heights(self, weights: Floats) -> Floats:
         """Return the loss for each row of weights."""
         scores = np.einsum("wk,pk->wp", weights, self._inputs) - self._threshold
-        means = self._losses.at(self._labels, scores).mean(axis=1)
+        means = self._losses(self._labels, scores).mean(axis=1)
         from_lowest = weights if self.lowest is None else weights - self.lowest
         return np.asarray(means + from_lowest @ self._tilt)
 
@@ -94,7 +95,9 @@ class LossSurface:
             contours.append(Contour(level, lines, rings))
         return contours
 
-    def _find_lowest(self, inputs: Floats, labels: Labels, progress: Progress) -> Floats | None:
+    def _find_lowest(
+        self, inputs: Floats, labels: Labels | Floats, progress: Progress
+    ) -> Floats | None:
         """Find the lowest point by Newton's method, in a basis free of units and offsets."""
         sizes = np.abs(inputs).max(axis=0)
         used = np.flatnonzero(sizes)
@@ -106,12 +109,12 @@ class LossSurface:
         place, scores = np.zeros(learnt), np.full(len(labels), -self._threshold)
         for _ in range(_NEWTON_STEPS):
             progress(0.0)
-            bend = np.einsum("pi,pj->ij", basis * self._bends.at(labels, scores)[:, None], basis)
+            bend = np.einsum("pi,pj->ij", basis * self._bends(labels, scores)[:, None], basis)
             # Far out on a flat shoulder there is no bend to go by, and the slope must do.
             damped = bend + 1e-9 * np.eye(learnt)
-            step = -np.linalg.solve(damped, self._slopes.at(labels, scores) @ basis)
-            shift, before = basis @ step, self._losses.at(labels, scores).mean()
-            if np.abs(shift).max() < 1e-7:
+            step = -np.linalg.solve(damped, self._slopes(labels, scores) @ basis)
+            shift, before = basis @ step, self._losses(labels, scores).mean()
+            if np.abs(shift).max() < 1e-7 * (np.abs(labels).max() or 1.0):
                 if (np.linalg.eigvalsh(bend) < 1e-9).any():
                     return None
                 if learnt < weight_count:  # Some change of the weights changes no score.
@@ -121,7 +124,7 @@ class LossSurface:
                 weights[used] = (place + step) / spreads @ turn / sizes[used]
                 return weights
             share, allowed = 1.0, before + 1e-3 * abs(before)  # The table is not exact.
-            while self._losses.at(labels, scores + share * shift).mean() > allowed:
+            while self._losses(labels, scores + share * shift).mean() > allowed:
                 share /= 2
             place, scores = place + share * step, scores + share * shift
         return None
@@ -137,7 +140,7 @@ class _TabulatedLoss:
         self._values = values[:, :-1].ravel()
         self._rises = (np.diff(values) / np.diff(_SCORES)).ravel()
 
-    def at(self, labels: Labels, scores: Floats) -> Floats:
+    def __call__(self, labels: Labels | Floats, scores: Floats) -> Floats:
         cells = _TABLE_NODES - 1
         places = (np.arcsinh(scores) + _TABLE_REACH) * (cells / (2 * _TABLE_REACH))
         cell = places.clip(0, cells - 1).astype(np.intp)
@@ -145,8 +148,16 @@ class _TabulatedLoss:
         return np.asarray(self._values[entry] + self._rises[entry] * (scores - _SCORES[cell]))
 
 
+_OfScores = Callable[[Labels | Floats, Floats], Floats]
+_SQUARES: tuple[_OfScores, ...] = (
+    lambda targets, scores: np.square(scores - targets),
+    lambda targets, scores: 2 * (scores - targets),
+    lambda _, scores: np.full_like(scores, 2.0),
+)
+
+
 @lru_cache(maxsize=4)
-def _tables(loss: Loss) -> tuple[_TabulatedLoss, ...]:
+def _tables(loss: Loss) -> tuple[_OfScores, ...]:
     """Tabulate the loss, its slope and its bend, as a rule's function takes one number a call."""
     values = np.array([[loss(t, z) for z in _SCORES.tolist()] for t in (-1.0, 1.0)])
     slopes = np.gradient(values, _SCORES, axis=1)

@@ -32,18 +32,38 @@ def per_class(weights: Floats) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class FeaturePlane:
-    """A plane with one or two features as its axes. Any others are held at their means."""
+    """A plane with one or two features as its axes. Any others are held at their means.
+
+    Against one feature, a numeric `target` goes up.
+    """
 
     data: Dataset
     axes: tuple[int, ...]
     means: Floats
     symbols: Notation = NOTATIONS["standard"]
+    target: int = 0
+
+    @property
+    def is_graph(self) -> bool:
+        return len(self.axes) == 1 and self.data.targets is not None
+
+    @property
+    def truth(self) -> Floats:
+        """Each point's value of the numeric target."""
+        assert self.data.targets
+        return self.data.targets.values[:, self.target]
+
+    @property
+    def target_name(self) -> str:
+        return self.data.target_names[self.target]
 
     @cached_property
     def places(self) -> tuple[Floats, Floats]:
         columns = [self.data.points[:, axis] for axis in self.axes]
         if len(self.data.features) > 2:  # A column of wide rows is slow to read at every pan.
             columns = [np.ascontiguousarray(column) for column in columns]
+        if self.is_graph:
+            return columns[0], self.truth
         return columns[0], columns[1] if len(columns) > 1 else np.zeros(len(self.data))
 
     @cached_property
@@ -55,12 +75,13 @@ class FeaturePlane:
 
     @property
     def axis_features(self) -> list[str]:
-        return [self.data.features[axis] for axis in self.axes]
+        up = [self.data.target_names[self.target]] if self.is_graph else []
+        return [*(self.data.features[axis] for axis in self.axes), *up]
 
     @property
     def axis_names(self) -> tuple[str, str]:
         first, second, *_ = [*map(self.symbols.feature, self.axis_features), ""]
-        return first, second
+        return first, self.target_name if self.is_graph else second
 
     @property
     def caption(self) -> str:
@@ -112,6 +133,25 @@ class DecisionPlane:
     class_scores: Floats
     axis_names: tuple[str, str]
     caption: str
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class PredictionPlane:
+    """The plane on which each point lies at its target and its prediction."""
+
+    places: tuple[Floats, Floats]
+    axis_names: tuple[str, str]
+    caption: str = ""
+
+    @classmethod
+    @_quietly
+    def of(cls, features: FeaturePlane, model: Model) -> "PredictionPlane":
+        scores, name = _scores_and_guesses(model, features.data.points)[0], features.target_name
+        predicted = model.outputs_of(scores)[:, features.target]
+        return cls((features.truth, predicted), (f"true {name}", f"predicted {name}"))
+
+
+Projection = FeaturePlane | DecisionPlane | Wheel | PredictionPlane
 
 
 class Cloud:

@@ -67,10 +67,12 @@ class _NetworkDrawing(Drawing):
     no_weight_space = "A hidden layer has too many weights to draw on two axes."
 
     def surface(self, model: Model, plane: FeaturePlane, view: Viewport) -> Surface:
+        if model.is_linear:
+            return super().surface(model, plane, view)
         return sampled(model, view, lambda x, y: grid_layers(model, plane, x, y)[-1])
 
     def has_slopes(self, model: Model) -> bool:
-        return not model.is_blank
+        return super().has_slopes(model) if model.is_linear else not model.is_blank
 
 
 _DRAWINGS = {

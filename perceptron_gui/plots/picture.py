@@ -91,7 +91,8 @@ class Picture:
 
 def feature_plane(project: Project) -> FeaturePlane:
     means = project.means[list(project.used)]
-    return FeaturePlane(project.split.shown, project.shown_axes, means, project.settings.symbols)
+    data, symbols = project.split.shown, project.settings.symbols
+    return FeaturePlane(data, project.shown_axes, means, symbols, project.shown_target)
 
 
 def decision_view_obstacle(frame: Frame) -> str:
@@ -102,4 +103,5 @@ def decision_view_obstacle(frame: Frame) -> str:
 
 def has_neuron_a_class(model: Model) -> bool:
     """Tell whether each class has a neuron that answers by its own score, against the rest."""
-    return model.outputs > 1 and not model.settings.named_rule.compares_classes
+    has_several = model.outputs > 1 and not model.targets
+    return has_several and not model.settings.named_rule.compares_classes

@@ -88,7 +88,7 @@ def differences(runs: list[Settings], class_count: int) -> list[str]:
         return len({getattr(run, name) for run in among if run.has(name, class_count)}) > 1
 
     names = [name for name in OPTIONS if name != "notation" and differ(name, runs)]
-    courses = [settings_for(run.notation).for_classes(class_count) for run in runs]
+    courses = [settings_for(run.notation).for_classes(max(class_count, 2)) for run in runs]
     by_course = any(differ(name, courses) for name in names)
     beside_kesler = class_count > 2 and any(run.named_rule.compares_classes for run in runs)
     labels = []
@@ -113,7 +113,9 @@ def _ends(run: Run, pins: tuple[Settings, ...], progress: Progress) -> list[Snap
     ends: list[Snapshot] = []
     for settings in pins:
         timeline = trained(
-            replace(run, settings=settings, test=None),
+            replace(
+                run, settings=settings, test=run.test if settings.keep == "best-test" else None
+            ),
             lambda done: progress((len(ends) + done) / len(pins)),
         )
         ends.append(timeline.snapshot())

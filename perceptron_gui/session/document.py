@@ -48,6 +48,8 @@ class Document(QObject):
         self.selection = NO_ROWS
         """The selected rows of `project.split.shown`, which can include a test file's points."""
         self.current_class = 0
+        self.current_value = 1.0
+        """The numeric target of a new point, where its place on the plane does not give one."""
         self.scenes = Scenes(self, Lecture.of(self.project), notices)
         self.scenes.shown.connect(self._take_scene)
         self.scenes.changed.connect(self.changed)

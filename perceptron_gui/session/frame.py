@@ -5,15 +5,22 @@ from functools import cached_property
 
 import numpy as np
 
-from perceptron_gui.base.arrays import Indices
+from perceptron_gui.base.arrays import NO_ROWS, Indices
+from perceptron_gui.base.errors import InputError
 from perceptron_gui.base.limits import MAX_COUNTED_POINTS
+from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.document.project import Project
 from perceptron_gui.explain.step_parts import Beat, Stage
+from perceptron_gui.geometry.sample import sample_rows
+from perceptron_gui.learning.evaluation import Fit, fit_of
 from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.setups import setup_class
 from perceptron_gui.learning.step import Step, Visit
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.snapshot import Snapshot
+from perceptron_gui.text.numbers import show
+
+_QUICK_PRODUCTS, _FEWEST_SAMPLED = 500_000, 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +62,28 @@ class Frame:
         return self.model if self.snapshot is None else self.snapshot.kept
 
     @property
+    def keep(self) -> str:
+        """What `kept` is. Until an epoch has had a test loss, no weights have the lowest."""
+        keep, is_chosen = self.run.settings.keep, self.snapshot and self.snapshot.best_epoch
+        return "last" if keep == "best-test" and not is_chosen else keep
+
+    @property
+    def kept_name(self) -> str:
+        """The words for `kept` that follow "the"."""
+        is_best = self.keep == "best-test"
+        return "weights with the lowest test loss" if is_best else f"{self.keep} weights"
+
+    @cached_property
+    def fit(self) -> Fit | None:
+        """How the moving weights do on numeric targets, or on a sample of very many."""
+        return quick_fit(self.model, self.run.data)
+
+    @cached_property
+    def test_fit(self) -> Fit | None:
+        """The same for the kept weights, on the test points."""
+        return None if self.run.test is None else quick_fit(self.kept, self.run.test)
+
+    @property
     def step(self) -> int:
         return 0 if self.snapshot is None else self.snapshot.step
 
@@ -77,6 +106,12 @@ class Frame:
         """The project's row that the shown step visits."""
         visit = self.shown_step and self.shown_step.visit
         return int(self.project.split.train_rows[visit.point]) if visit else None
+
+    @property
+    def batch_rows(self) -> Indices:
+        """The project's rows that the shown step takes together, if it is a batch of some."""
+        points = self.shown_step.points if self.shown_step else None
+        return NO_ROWS if points is None else self.project.split.train_rows[points]
 
     @cached_property
     def counts(self) -> Indices:
@@ -107,6 +142,23 @@ class Frame:
     @property
     def visit(self) -> Visit | None:
         return None if self.last_step is None else self.last_step.visit
+
+
+def quick_fit(model: Model, data: Dataset) -> Fit | None:
+    """Return the fit to as many points as can be scored between two frames, if there is one."""
+    if not (data.targets and len(data)):
+        return None
+    most = max(_QUICK_PRODUCTS // sum(layer.size + 20 for layer in model.layers), _FEWEST_SAMPLED)
+    try:
+        return fit_of(model, data.with_rows(sample_rows(len(data), most)))
+    except InputError:
+        return None
+
+
+def rmse_in_words(fit: Fit, data: Dataset) -> str:
+    """Write the RMSE of a `quick_fit` to the data."""
+    is_whole = fit.tested == len(data)
+    return f"RMSE {show(fit.rmse, 4)}" if is_whole else f"RMSE about {show(fit.rmse, 2)}"
 
 
 def counts_obstacle(project: Project) -> str:

@@ -48,7 +48,8 @@ def _speed_for(project: Project) -> float:
     settings, wanted = project.run_settings, len(project.data) / 7
     if _takes_small_steps(project):
         batch = settings.rule_for(len(project.styles)).batch
-        wanted = settings.epochs * (1 if batch else len(project.data)) / 30
+        steps = 1 if batch else math.ceil(len(project.data) / settings.batch_size)
+        wanted = settings.epochs * steps / 30
     if project.data.image:  # The first few hundred pictures make the templates.
         wanted = min(wanted, _FASTEST_FOR_PICTURES)
     return next(speed for speed in SPEEDS[2:] if speed >= wanted)

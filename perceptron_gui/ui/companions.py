@@ -34,6 +34,10 @@ class Entry(NamedTuple):
     make: Callable[[QWidget, Session], Pane]
     applies: Callable[[Frame], bool] = lambda _: True
     """Whether the header offers this companion for a frame. There is no room for them all."""
+    needs_classes: bool = False
+
+    def is_for(self, frame: Frame) -> bool:
+        return not (self.needs_classes and frame.project.data.targets) and self.applies(frame)
 
     @property
     def plain_title(self) -> str:
@@ -56,6 +60,7 @@ COMPANIONS = {
         "The points as a network’s output sees them",
         HiddenSpace,
         lambda frame: bool(frame.model.hidden_layers),
+        needs_classes=True,
     ),
     Companion.SPACE_3D: Entry(
         "3-&D",
@@ -63,6 +68,7 @@ COMPANIONS = {
         "The points and a flat plane through them",
         Space3D,
         lambda frame: len(frame.project.used) <= 3,
+        needs_classes=True,
     ),
     Companion.PROOF: Entry(
         "Pr&oof",
@@ -70,6 +76,7 @@ COMPANIONS = {
         "Why the updates must stop: the convergence proof, as the run goes",
         ProofPane,
         lambda frame: not rule_obstacle(frame.model),
+        needs_classes=True,
     ),
     Companion.PICTURES: Entry(
         "Pict&ures",
@@ -77,5 +84,6 @@ COMPANIONS = {
         "For pixels: the weights as pictures, and the ones they get wrong",
         Pictures,
         lambda frame: frame.project.data.image is not None,
+        needs_classes=True,
     ),
 }

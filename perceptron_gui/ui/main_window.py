@@ -23,9 +23,10 @@ from perceptron_gui.ui.homework.checker.dialog import CheckWindow
 from perceptron_gui.ui.homework.worksheets.exporter import WorksheetExporter
 from perceptron_gui.ui.lessons.presentation import PresentationView
 from perceptron_gui.ui.menus import commands
-from perceptron_gui.ui.menus.table import MENU_BAR, RECENT
+from perceptron_gui.ui.menus.table import FOR_NUMBERS, MENU_BAR, RECENT
 from perceptron_gui.ui.panels.banner import Banner
 from perceptron_gui.ui.panels.classes import ClassBar
+from perceptron_gui.ui.panels.targets import TargetBar
 from perceptron_gui.ui.panels.transport import Transport
 from perceptron_gui.ui.preferences import Preferences
 from perceptron_gui.ui.toolbar import presentation_buttons, toolbar
@@ -58,9 +59,16 @@ class MainWindow(QMainWindow):
         self.restorer = Restorer(self.opener, self.recovery, session.notices)
         self.exporter = Exporter(self, session, preferences)
         self.classes = ClassBar(session.document, self.look)
+        self.targets = TargetBar(session)
         self.banner = Banner(session, self.opener.job, self.exporter.job, self.saver.job)
         self.keyboard = Keyboard(self, self.plane)
-        self.commands = Actions(self, self.look, self._all_commands(), self.keyboard.finish_typing)
+        self.commands = Actions(
+            self,
+            self.look,
+            self._all_commands(),
+            self.keyboard.finish_typing,
+            lambda: FOR_NUMBERS if session.document.project.data.targets else {},
+        )
         for menu in MENU_BAR:
             self.menuBar().addMenu(self.commands.build(menu))
         self.recent_menu = self.commands.menus[RECENT]
@@ -71,7 +79,7 @@ class MainWindow(QMainWindow):
             session.document, self.commands, self.look, self.menuBar(), leave
         )
         self.transport = Transport(session.playback, self.commands, self.look, buttons)
-        self._toolbar = toolbar(self.commands, self.classes)
+        self._toolbar = toolbar(self.commands, self.classes, self.targets)
         self._layout = column(self._toolbar, self.workspace, self.transport, growing=self.workspace)
         self._layout.setContentsMargins(8, 2, 8, 6)
         self.setCentralWidget(holder(self._layout))
@@ -201,7 +209,7 @@ class MainWindow(QMainWindow):
             ),
             "check-work": Command(lambda: self.checker.bring_up()),
             "worksheets": Command(worksheets.export, exporter.obstacle),
-            "shortcuts": Command(lambda: help.show_shortcuts(self, self.commands.items)),
+            "shortcuts": Command(lambda: help.show_shortcuts(self, self.commands.on_offer)),
             "about": Command(partial(help.show_about, self)),
         }
 
@@ -276,7 +284,8 @@ class MainWindow(QMainWindow):
 
     def _offer_selection_menu(self, at: QPoint) -> None:
         menu = popup_menu(self)
-        self.classes.fill(menu.addMenu("Move to Class"), self.session.document.relabel_selection)
+        if not (document := self.session.document).project.data.targets:
+            self.classes.fill(menu.addMenu("Move to Class"), document.relabel_selection)
         menu.addAction(self.commands["delete"])
         menu.popup(at)
 

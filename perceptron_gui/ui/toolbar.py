@@ -15,7 +15,7 @@ from perceptron_gui.ui.widgets.layouts import holder, row
 from perceptron_gui.ui.widgets.look import Look
 
 
-def toolbar(actions: Actions, classes: ClassBar) -> QWidget:
+def toolbar(actions: Actions, classes: ClassBar, targets: QWidget) -> QWidget:
     def button(name: str, text: str = "") -> QToolButton:
         made = action_button(actions[name], text=text)
         made.setIconSize(QSize(20, 20))
@@ -25,7 +25,8 @@ def toolbar(actions: Actions, classes: ClassBar) -> QWidget:
     tools = row(*(button(tool) for tool in Tool if tool != Tool.PICK), spacing=2)
     edits = [button(name) for name in ("undo", "redo", "fit")]
     named = button("live-fit", "Live fit"), button("export-weights", "Export weights")
-    return holder(row(tools, classes, row(*edits, *named, spacing=2), spacing=24, growing=classes))
+    middle = row(classes, targets)  # One of the two is hidden.
+    return holder(row(tools, middle, row(*edits, *named, spacing=2), spacing=24, growing=middle))
 
 
 def presentation_buttons(

@@ -139,10 +139,10 @@ def test_weight_space_says_what_it_cannot_show(user):
 
 @pytest.mark.parametrize("values", [[0, 0, 1, 3], [0, 2, 3, 9, 140]])
 def test_a_histogram_starts_at_0_and_keeps_its_mean_out_of_the_legend(qtbot, values):
-    qtbot.addWidget(chart := Histogram("Updates", "updates", "runs"))
+    qtbot.addWidget(chart := Histogram("runs"))
     chart.resize(380, 135)
     chart.show()
-    chart.show_values(np.array(values, float))
+    chart.show_values(np.array(values, float), "Updates", "updates", whole=True)
     image, below = chart.grab().toImage(), 0.2 * chart.view.left
     assert chart.counts.sum() == len(values)
     foot = in_widget(chart, (below, 0.5)).toPoint() - QPoint(2, 0)

@@ -8,6 +8,7 @@ from perceptron_gui.document.edits.classes import (
     remove_class,
     rename_class,
 )
+from perceptron_gui.document.edits.columns import set_input_count, set_target_count, show_target
 from perceptron_gui.document.edits.edit import Change, Edit, Effect
 from perceptron_gui.document.edits.model import load_model
 from perceptron_gui.document.edits.points import (
@@ -52,9 +53,12 @@ __all__ = [
     "remove_class",
     "rename_class",
     "see_as_picture",
+    "set_input_count",
+    "set_target_count",
     "set_values",
     "shift_points",
     "show_axis",
+    "show_target",
     "start_from",
     "start_from_counts",
     "use_features",

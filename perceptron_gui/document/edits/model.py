@@ -19,7 +19,7 @@ from perceptron_gui.learning.rules.rule import ModelKind
 
 
 def load_model(project: Project, model: Model) -> Edit:
-    """Start from a model's weights. Features and classes match by name, or else by position."""
+    """Start from a model's weights. Features and outputs match by name, or else by position."""
     data = project.data
     columns = _match(model.features, data.features, project.used)
     if columns is None:
@@ -27,11 +27,14 @@ def load_model(project: Project, model: Model) -> Edit:
             f"The model needs the features {', '.join(model.features)}, and these points have "
             f"{', '.join(data.features)}. Open the model's data first."
         )
-    labels = _match(model.classes, data.classes, range(len(data.classes)))
-    if labels is None or len(labels) != len(data.classes):
+    wanted, own = model.targets or model.classes, data.target_names or data.classes
+    outputs = _match(wanted, own, range(len(own)))
+    if outputs is None or len(outputs) != len(own) or bool(model.targets) != bool(data.targets):
+        kind, own_kind = ("targets" if each.targets else "classes" for each in (model, data))
+        other = "" if kind == own_kind else f"the {own_kind} "
         raise InputError(
-            f"The model has the classes {', '.join(model.classes)}, and these points have "
-            f"{', '.join(data.classes)}. Open the model's data first."
+            f"The model has the {kind} {', '.join(wanted)}, and these points have "
+            f"{other}{', '.join(own)}. Open the model's data first."
         )
     # The seed stays, since it has drawn the test points.
     settings = replace(model.settings, seed=project.settings.seed, stop_after=None)
@@ -40,12 +43,14 @@ def load_model(project: Project, model: Model) -> Edit:
     project = replace(project, settings=settings, automatic=frozenset())
     project = use_features(project, columns).project
     places = [project.used.index(column) for column in columns]
-    project = with_class_order(project, labels)
+    project = project if data.targets else with_class_order(project, outputs)
     if settings.kind is ModelKind.KERNEL:
         project = replace(project, settings=replace(project.settings, gamma=model.kernel.gamma))
         return start_from_counts(project, _counts(project, model, columns))
     inputs = [0, *(1 + term for term in term_order(places, model.settings.lift))]
-    layers = model.learnt
+    layers = list(model.learnt)
+    if data.targets:
+        layers[-1] = layers[-1][np.argsort(outputs)]
     if any(layer[:, 0].any() for layer in layers):
         project = replace(project, settings=replace(project.settings, bias=True))
     return start_from(project, np.concatenate([layers[0][:, inputs], *layers[1:]], axis=None))

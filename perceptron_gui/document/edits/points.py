@@ -44,9 +44,17 @@ def add_points(project: Project, points: Floats, label: int, targets: Floats | N
 
 
 def set_values(project: Project, rows: Indices, columns: Sequence[int], values: Floats) -> Edit:
-    points = project.data.points.copy()
-    points[np.ix_(rows, np.array(columns))] = values
-    return _with_points(project, rows, data=replace(project.data, points=points))
+    """Set some cells. The columns of any targets follow those of the features."""
+    data, places = project.data, np.array(columns)
+    values, width = np.broadcast_to(values, (len(rows), len(places))), len(data.features)
+    if (own := places < width).any():
+        data = replace(data, points=data.points.copy())
+        data.points[np.ix_(rows, places[own])] = values[:, own]
+    if data.targets and not own.all():
+        targets = data.targets.values.copy()
+        targets[np.ix_(rows, places[~own] - width)] = values[:, ~own]
+        data = replace(data, targets=replace(data.targets, values=targets))
+    return _with_points(project, rows, data=data)
 
 
 def delete_points(project: Project, rows: Indices) -> Edit:

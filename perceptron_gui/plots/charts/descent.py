@@ -39,8 +39,13 @@ class Descent:
     def __init__(self, run: Run, progress: Progress) -> None:
         timeline = Timeline(run)
         self.space, settings = timeline.space, timeline.settings
-        loss, inputs = settings.arithmetic.loss, self.space.inputs(run.data.points)
-        self.surface = LossSurface(loss, inputs, run.data.labels, settings.threshold, progress)
+        inputs = self.space.inputs(run.data.points)
+        if run.data.targets:
+            targets = self.space.points(run.data).targets[:, 0]
+            self.surface = LossSurface(None, inputs, targets, progress=progress)
+        else:
+            loss, labels = settings.arithmetic.loss, run.data.labels
+            self.surface = LossSurface(loss, inputs, labels, settings.threshold, progress)
         self.steps, weights = descent_path(timeline, progress)
         self.path, self.diverges = weights[:, 0], timeline.outcome is Outcome.DIVERGED
         self.axes = (1, 2) if self.path.shape[1] == 3 else (1, 0)
@@ -99,6 +104,8 @@ class DescentMoment:
             keys.append(Key("Many weights share the lowest loss"))
         else:
             keys.append(Key("No lowest point: the loss falls for ever"))
+        if descent.space.settings.l2:
+            keys.append(Key("Weight decay also pulls towards 0, which this loss leaves out"))
         if surface.sampled:
             keys.append(Key(f"contours from {surface.sampled} of the points"))
         if not self.in_view:

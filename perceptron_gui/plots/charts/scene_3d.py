@@ -98,6 +98,8 @@ class Scene3D:
 
 def scene_obstacle(frame: Frame) -> str:
     data = frame.run.data
+    if data.targets:
+        return "The 3-D view is for classes, and these points have numeric targets."
     if len(data.features) != 3 and (len(data.features) != 2 or frame.model.outputs != 1):
         return "The 3-D view needs three features, or two features and one score for two classes."
     if not len(data):

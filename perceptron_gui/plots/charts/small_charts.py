@@ -22,21 +22,26 @@ _MOST_BARS = 24
 class Histogram(Chart):
     """A chart of how often each value came up, with the mean marked. No value is below 0."""
 
-    def __init__(self, name: str, x: str, y: str) -> None:
-        super().__init__(None, name)
+    def __init__(self, counted: str) -> None:
+        super().__init__(None, "Histogram")
+        self._counted = counted
         self.counts, self._edges, self._mean = np.zeros(0), np.zeros(1), 0.0
-        self.x_axis.whole, self.y_axis.whole, self.y_axis.gap = True, True, 24
-        self.name_axes(x, y)
+        self.y_axis.whole, self.y_axis.gap = True, 24
         self.setFixedHeight(135)
 
-    def show_values(self, values: Floats) -> None:
+    def show_values(self, values: Floats, name: str, axis: str, whole: bool) -> None:
+        """Show the values. If their axis is `whole`, no bar is narrower than 1."""
+        self.setAccessibleName(name)
+        self.x_axis.whole = whole
+        self.name_axes(axis, self._counted)
         low, high = float(values.min()), float(values.max())
-        width = round_number(max((high - low) / _MOST_BARS, 1))
-        if width == 1:  # Each bar stands on its own whole number.
+        width = round_number(max((high - low) / _MOST_BARS, 1 if whole else high / 1e4 or 1))
+        if whole and width == 1:  # Each bar stands on its own whole number.
             edges = np.arange(np.floor(low + 0.5) - 0.5, np.floor(high + 0.5) + 1).clip(0)
         else:
-            edges = np.arange(np.floor(low / width), np.ceil(high / width) + 1) * width
-        self.counts, self._edges = np.histogram(values, edges)
+            first = np.floor(low / width)
+            edges = np.arange(first, max(np.ceil(high / width), first + 1) + 1) * width
+        self.counts, self._edges = np.histogram(values.clip(edges[0], edges[-1]), edges)
         self._mean = float(values.mean())
         margin = max(width, (8 * width - (high - low)) / 2)
         left = max(edges[0] - margin, -width / 4)

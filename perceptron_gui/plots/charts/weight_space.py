@@ -25,6 +25,7 @@ from perceptron_gui.session.job import Latest
 from perceptron_gui.session.session import Session
 from perceptron_gui.text.numbers import show
 
+_BY_ANOTHER_RULE = "One neuron’s loss is drawn for the rules Adaline and Logistic."
 _MOST_UPDATES = 2000
 _LONGEST_TRAIL = 150
 _MOST_LINES = 40
@@ -138,15 +139,19 @@ def _draw_line(painter: QPainter, view: Viewport, line: Floats) -> None:
 
 def weight_space_obstacle(frame: Frame) -> str:
     model = frame.model
+    settings = model.settings
     if reason := drawing_for(model).no_weight_space:
-        return reason
+        return _BY_ANOTHER_RULE if model.is_linear else reason
+    if settings.has_squared_loss and settings.named_rule.activation != "linear":
+        return "A sigmoid’s squared error may have several dips, so its contours are not drawn."
     features, plain = len(model.features), model.outputs == 1 and model.is_flat
     if not model.settings.named_rule.has_loss:
         needs = "Weight space is drawn for two features and two classes, with one set of weights."
         return "" if plain and features == 2 else needs
     if plain and (features == 2 or (features == 1 and model.settings.bias)):
         return ""
-    return "The loss is drawn for two classes, with two plain features or with one and the bias."
+    outputs = "one target" if model.targets else "two classes"
+    return f"The loss is drawn for {outputs}, with two plain features or with one and the bias."
 
 
 class WeightSpace(FittingChart):

@@ -49,6 +49,8 @@ class Marker:
     fill: str | None
     outline: str
     outline_width: float
+    opacity: float = 1.0
+    """That of the fill."""
 
 
 def class_marker(style: ClassStyle, theme: Theme, radius: float, hollow: bool = False) -> Marker:
@@ -94,7 +96,7 @@ def class_icon(style: ClassStyle, theme: Theme) -> QIcon:
 def _draw(painter: QPainter, marker: Marker, pixels: Floats) -> None:
     outline = _outline(marker.shape, marker.radius)
     painter.setPen(pen(marker.outline, marker.outline_width))
-    painter.setBrush(tint(marker.fill) if marker.fill else Qt.BrushStyle.NoBrush)
+    painter.setBrush(tint(marker.fill, marker.opacity) if marker.fill else Qt.BrushStyle.NoBrush)
     for x, y in pixels.tolist():
         painter.drawPath(outline.translated(x, y))
 

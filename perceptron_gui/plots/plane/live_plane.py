@@ -9,7 +9,6 @@ from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QPainter, QWheelEven
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.arrays import NO_ROWS
-from perceptron_gui.document import edits
 from perceptron_gui.document.scene import Bounds, Scene, Show, View
 from perceptron_gui.geometry.blend import alike
 from perceptron_gui.learning.model import Model
@@ -242,13 +241,12 @@ class LivePlane(Plane):
         document, tool = self._session.document, self._session.options.tool
         parts = self, document, at
         other = event.button() == Qt.MouseButton.RightButton
-        label = (document.current_class + other) % len(document.project.styles)
         if tool == Tool.PROBE or event.button() == Qt.MouseButton.MiddleButton:
             return tools.Pan(*parts)
         if tool == Tool.ERASE:
             return tools.Erase(*parts)
         if tool == Tool.BRUSH and not self.picture.decision_view:
-            return tools.Spray(*parts, label)
+            return tools.Spray(*parts, other)
 
         row = tools.row_at(self, at)
         gesture: tools.Gesture
@@ -274,7 +272,7 @@ class LivePlane(Plane):
             gesture = tools.Pan(*parts)
 
         if tool != Tool.SELECT:
-            gesture.on_click = partial(self._add_point, at, label)
+            gesture.on_click = partial(self._add_point, at, other)
         elif other:
             gesture.on_click = partial(self._offer_menu, row, event.globalPosition().toPoint())
         elif not extend:
@@ -285,12 +283,13 @@ class LivePlane(Plane):
         near = self.scatter.rows_along(at, at, _CLICK_SLACK)
         return bool(np.isin(near, self._session.document.selection).any())
 
-    def _add_point(self, at: QPointF, label: int) -> None:
+    def _add_point(self, at: QPointF, other: bool) -> None:
         if self.picture.decision_view:
-            self._session.notices.say("To add points, leave the decision view: press D.")
+            view = "this view" if self.features.data.targets else "the decision view"
+            self._session.notices.say(f"To add points, leave {view}: press D.")
             return
-        points = tools.point_at(self, at)
-        self._session.document.edit("Add Point", lambda p: edits.add_points(p, points, label))
+        document = self._session.document
+        document.edit("Add Point", tools.adding(document, tools.clicked_place(self, at), other))
 
     def _pick(self, row: int | None) -> None:
         if row is not None:

@@ -11,6 +11,7 @@ from perceptron_gui.base.errors import InputError
 from perceptron_gui.data.generators import Generation
 from perceptron_gui.document.project import Project
 from perceptron_gui.document.scene import Show
+from perceptron_gui.learning.loop.keepers import KEEPERS
 from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.plots.kinds import drawing_for
@@ -41,6 +42,7 @@ class Marks:
         self.wrong_rows = _wrong_rows(frame, marker_rows)
         is_readable = frame.rests_on_a_step and not picture.too_fast
         self.current_row = frame.current_row if is_readable else None
+        self.batch_rows = frame.batch_rows if is_readable else NO_ROWS
         self.boundaries = _boundaries(picture)
         self.left_out = _left_out(picture, self.boundaries)
         """A note of what belongs in the picture, but is not drawn."""
@@ -61,6 +63,9 @@ class Marks:
 
 def _left_out(picture: Picture, boundaries: tuple[Boundary, ...]) -> str:
     model, hidden = picture.frame.model, []
+    if model.targets:
+        names = dict.fromkeys(line.name for line in boundaries if line.kind != "previous")
+        return f"Not in this view: {', '.join(names)}" if names and picture.decision_view else ""
     if model.is_linear and has_neuron_a_class(model):
         if model.outputs <= _MOST_NEURON_LINES:
             hidden.append("each neuron’s line")
@@ -87,7 +92,7 @@ def _is_through_origin(project: Project) -> bool:
 def _wrong_rows(frame: Frame, marker_rows: Indices) -> Indices:
     """Return the rows that the full model gets wrong, or none before there is a boundary."""
     split = frame.project.split
-    if frame.snapshot is None or (not frame.step and frame.model.is_blank):
+    if frame.snapshot is None or split.shown.targets or (not frame.step and frame.model.is_blank):
         return NO_ROWS
     rows = frame.snapshot.wrong_rows
     if split.train is not split.shown:
@@ -123,7 +128,7 @@ def _target(generation: Generation) -> tuple[Boundary, ...]:
 
 def _boundaries(picture: Picture) -> tuple[Boundary, ...]:
     frame, found = picture.frame, _previous(picture)
-    model, keep = frame.model, frame.project.settings.keep
+    model, keep = frame.model, frame.keep
     if fan := picture.fan:
         found += [Boundary("fan", fan.caption, end) for end in fan.models]
     if frame.project.generation and len(frame.project.used) == len(frame.project.data.features):
@@ -135,5 +140,5 @@ def _boundaries(picture: Picture) -> tuple[Boundary, ...]:
         name = "widest margin" if picture.ruler else "boundary with margin γ"
         found += [Boundary("widest", name, line) for line in lines]
     if keep != "last":
-        found.append(Boundary("kept", keep, frame.kept))
+        found.append(Boundary("kept", KEEPERS[keep].lower(), frame.kept))
     return tuple(found)

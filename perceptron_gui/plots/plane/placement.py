@@ -6,8 +6,7 @@ from typing import Self
 from perceptron_gui.data.terms import term_count
 from perceptron_gui.document.project import Project
 from perceptron_gui.geometry.blend import alike
-from perceptron_gui.geometry.projection import Cloud, DecisionPlane, FeaturePlane
-from perceptron_gui.geometry.wheel import Wheel
+from perceptron_gui.geometry.projection import Cloud, FeaturePlane, PredictionPlane, Projection
 from perceptron_gui.plots.kinds import drawing_for
 from perceptron_gui.plots.picture import Picture, feature_plane
 
@@ -20,7 +19,7 @@ class Placement:
 
     picture: Picture
     features: FeaturePlane
-    projection: FeaturePlane | DecisionPlane | Wheel
+    projection: Projection
     _cloud: Cloud | None = None
 
     @classmethod
@@ -32,7 +31,8 @@ class Placement:
     def layout(self) -> object:
         """A key that is equal for two placements only if their points are at the same places."""
         features = self.features
-        return (features.data, features.axes) if self.projection is features else self.projection
+        own = features.data, features.axes, features.target
+        return own if self.projection is features else self.projection
 
     def following(self, picture: Picture) -> Self:
         """Return the placement of another picture, reusing as much of this one as still holds."""
@@ -41,7 +41,9 @@ class Placement:
             features = feature_plane(project)
         cloud = self._cloud if self._has_terms_of(project) else None
         projection = self.projection if picture.decision_view else features
-        if self._must_project(picture):
+        if self._must_project(picture) and project.data.targets:
+            projection = PredictionPlane.of(features, picture.frame.model)
+        elif self._must_project(picture):
             cloud = cloud or Cloud(project.split.shown, project.settings.lift)
             projection = drawing_for(picture.frame.model).decision_view(cloud, picture.frame.model)
         return type(self)(picture, features, projection, cloud)
@@ -60,4 +62,6 @@ class Placement:
 
     def _has_terms_of(self, project: Project) -> bool:
         own = self.picture.frame.project
-        return own.split.shown is project.split.shown and own.settings.lift == project.settings.lift
+        reads_alike = own.settings.lift == project.settings.lift
+        reads_alike &= own.shown_target == project.shown_target
+        return own.split.shown is project.split.shown and reads_alike

@@ -1,5 +1,6 @@
 """The plane: regions, boundaries and points."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -9,7 +10,12 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.document.scene import Bounds, Show, View
-from perceptron_gui.geometry.projection import DecisionPlane, FeaturePlane
+from perceptron_gui.geometry.projection import (
+    DecisionPlane,
+    FeaturePlane,
+    PredictionPlane,
+    Projection,
+)
 from perceptron_gui.geometry.regions import Partition, wedges
 from perceptron_gui.geometry.wheel import Wheel, sector_scores
 from perceptron_gui.learning.model import Model
@@ -20,12 +26,19 @@ from perceptron_gui.plots.paint.strokes import Key, draw_edges, draw_label
 from perceptron_gui.plots.paint.theme import pen
 from perceptron_gui.plots.paint.viewport import Viewport, span
 from perceptron_gui.plots.picture import Picture
-from perceptron_gui.plots.plane import line_marks, point_marks, region_marks, weight_marks
+from perceptron_gui.plots.plane import (
+    fit_marks,
+    line_marks,
+    point_marks,
+    region_marks,
+    weight_marks,
+)
 from perceptron_gui.plots.plane.marks import Marks
 from perceptron_gui.plots.plane.painting import Painting
 from perceptron_gui.plots.plane.placement import Placement
 from perceptron_gui.plots.plane.scatter import Scatter
 from perceptron_gui.plots.plane.surface import Polynomials, Surface
+from perceptron_gui.plots.plane.value_scale import ValueScale
 from perceptron_gui.text.numbers import show
 
 _MOST_UNEQUAL = 4.0
@@ -53,6 +66,12 @@ def _holding(values: Floats, low: float, high: float, in_sight: float) -> tuple[
 @lru_cache(maxsize=1)
 def _sectors(classes: int, view: Viewport) -> Partition:
     return wedges(view.scores(sector_scores(classes)), view.width, view.height)
+
+
+def _line_of(model: Model, plane: FeaturePlane, view: Viewport) -> Floats:
+    if model.targets:
+        return fit_marks.trace(model, plane, view)
+    return surface_of(model, plane, view).divided().borders
 
 
 class Plane(Chart):
@@ -86,7 +105,7 @@ class Plane(Chart):
         return self.placement.features
 
     @property
-    def projection(self) -> FeaturePlane | DecisionPlane | Wheel:
+    def projection(self) -> Projection:
         return self.placement.projection
 
     @property
@@ -96,9 +115,18 @@ class Plane(Chart):
         if old and old.counts is counts and self._scattered == wanted:
             self._scatter = old.restyled(project)
         else:
-            self._scatter = Scatter(project, self.projection.places, self.view, self.theme, counts)
+            shades = scale.shades(self.features.truth) if (scale := self.value_scale) else None
+            places = self.projection.places
+            self._scatter = Scatter(project, places, self.view, self.theme, counts, shades)
         self._scattered = wanted
         return self._scatter
+
+    @property
+    def value_scale(self) -> ValueScale | None:
+        """The colours of a numeric target, where no axis shows it."""
+        features = self.features
+        is_shaded = features.data.targets and self.projection is features and not features.is_graph
+        return ValueScale.of(features.truth) if is_shaded else None
 
     @property
     def marks(self) -> Marks:
@@ -145,6 +173,7 @@ class Plane(Chart):
         self.placement = placement
         self.name_axes(*self.projection.axis_names, not isinstance(self.projection, Wheel))
         other_axes = (project.axes, self.features.axis_features) != (old_project.axes, old_names)
+        other_axes |= picture.decision_view and project.shown_target != old_project.shown_target
         if other_axes or picture.decision_view != before.decision_view:
             self.fit()
         elif type(self.projection) is not type(old_projection):
@@ -169,6 +198,8 @@ class Plane(Chart):
             self.set_bounds(region_marks.wheel_bounds(classes), equal_scales=True)
         elif isinstance(self.projection, DecisionPlane):
             self.set_bounds((*_about_zero(x), *_about_zero(y)))
+        elif isinstance(self.projection, PredictionPlane):
+            self.set_bounds(self._bounds_of_predictions())
         else:
             margin = 0.45 if len(x) <= 8 else 0.14
             (left, right), (bottom, top) = span(x, margin), span(y, margin)
@@ -177,14 +208,24 @@ class Plane(Chart):
             self.set_bounds((left, right, bottom, top), equal)
         self._fitted = self.wanted_bounds, self.equal_scales
 
+    def _bounds_of_predictions(self) -> Bounds:
+        """Return ranges that hold the points, and the line of no error over every target."""
+        truth, predicted = self.projection.places
+        return *span(truth, 0.14), *span(np.concatenate([truth, predicted]), 0.14)
+
     def _holds_every_point(self) -> bool:
+        """Tell whether the view holds the points, and has not grown far too large for them."""
         left, right, bottom, top = self.wanted_bounds
         x, y = self.projection.places
+        if isinstance(self.projection, PredictionPlane):
+            *_, low, high = self._bounds_of_predictions()
+            if top - bottom > 1.3 * (high - low):
+                return False
         return not ((x < left) | (x > right) | (y < bottom) | (y > top)).any()
 
     def surface(self) -> Surface:
         """Return the classes' scores over the view, for the boundary on show."""
-        if isinstance(self.projection, FeaturePlane):
+        if isinstance(self.projection, FeaturePlane | PredictionPlane):
             return surface_of(self.drawn_model(), self.features, self.view)
         return Polynomials(self.view.scores(self.projection.class_scores), self.view)
 
@@ -211,17 +252,40 @@ class Plane(Chart):
         picture, project = self.picture, self.picture.frame.project
         if picture.pending and self._key_room:
             return self._subject
-        points = project.data.classes, project.used, project.axes, project.generation
+        names = project.data.classes, project.data.target_names, project.shown_target
+        points = names, project.used, project.axes, project.generation
         laid_over = [pin.label for pin in picture.pinned], picture.no_band, len(picture.witness)
         return points, project.settings, picture.shown, laid_over, self.standalone, self.names_step
 
     def draw(self, painter: QPainter, view: Viewport) -> None:
         on = Painting(painter, self.placement, self.scatter, self.marks)
-        picture, theme, marks = self.picture, self.theme, on.marks
+        self._add_opening_keys(on)
+        previous = self._draw_fit(on) if on.frame.model.targets else self._draw_classes(on)
+        self._add_closing_keys(on)
+        self._keys, self._key_room = on.lasting + on.passing + previous, on.lasting + on.expected
+
+    def _draw_fit(self, on: Painting) -> list[Key]:
+        """Draw numeric targets and their model. Return the key of any previous line."""
+        model, scale = self.drawn_model(), self.value_scale
+        line = fit_marks.draw_fit(on, model, scale)
+        if on.scatter.is_dense:
+            point_marks.draw_points(on)
+        previous = [] if on.picture.decision_view else self._draw_boundaries(on, line)
+        draw_edges(on.painter, line, pen(on.theme.ink, 2.2))
+        if scale is None:
+            fit_marks.draw_errors(on, model)
+        if not on.scatter.is_dense:
+            point_marks.draw_points(on)
+        if on.marks.current_row is not None:
+            point_marks.draw_current_point(on, line)
+        return previous
+
+    def _draw_classes(self, on: Painting) -> list[Key]:
+        """Draw classes, their regions and boundaries. Return the key of any previous boundary."""
+        painter, view, picture, theme, marks = on.painter, on.view, on.picture, on.theme, on.marks
         surface, hidden = self.surface(), self.hidden_lines()
         on_wheel = isinstance(self.projection, Wheel)
         parts = _sectors(len(on.colours), view) if on_wheel else surface.divided()
-        self._add_opening_keys(on)
         region_marks.draw_regions(on, surface, parts)
         if marks.through_origin or picture.ruler or marks.shows_vectors:
             weight_marks.draw_origin_axes(on)
@@ -253,15 +317,14 @@ class Plane(Chart):
         if not on.scatter.is_dense:
             point_marks.draw_points(on)
         self._annotate(on, parts.borders)
-        self._add_closing_keys(on)
-        self._keys, self._key_room = on.lasting + on.passing + previous, on.lasting + on.expected
+        return previous
 
     def _draw_boundaries(self, on: Painting, moving: Floats) -> list[Key]:
         """Draw the other boundaries. Their edges are kept, as a pin stays while the run plays."""
         known, self._edges, traced = self._edges, {}, []
         for boundary in on.marks.boundaries:
             key = boundary.model, self.features, on.view
-            self._edges[key] = known[key] if key in known else surface_of(*key).divided().borders
+            self._edges[key] = known[key] if key in known else _line_of(*key)
             traced.append((boundary, self._edges[key]))
         return line_marks.draw_boundaries(on, traced, moving)
 
@@ -287,7 +350,8 @@ class Plane(Chart):
         if self.projection.caption:
             on.lasting.append(Key(self.projection.caption))
         many = len(project.styles) > _MOST_LISTED_ON_WHEEL
-        if self.standalone and not (many and isinstance(self.projection, Wheel)):
+        is_listed = not (project.data.targets or (many and isinstance(self.projection, Wheel)))
+        if self.standalone and is_listed:
             classes = zip(project.data.classes, project.styles, strict=True)
             on.lasting += [Key(name, class_marker(style, on.theme, 5)) for name, style in classes]
 
@@ -296,7 +360,7 @@ class Plane(Chart):
         picture, frame, marks, line = on.picture, on.frame, on.marks, pen(on.theme.ink, 2.2)
         no_fan = picture.fan.caption if picture.fan and not picture.fan.models else ""
         on.lasting += [Key(text) for text in (marks.left_out, picture.no_band, no_fan) if text]
-        if picture.label and frame.project.settings.keep == "last":
+        if picture.label and frame.keep == "last":
             line_marks.add_weights_key(on, picture.label, frame.model, line)
         elif picture.label:  # With a keeper, the weights to set against the pins' are in its key.
             on.lasting.append(Key(picture.label, line))
@@ -311,4 +375,6 @@ class Plane(Chart):
         current = Key("current point", ring(on.theme.ink, 5.5, 2.4))
         on.passing += [wrong] * bool(len(marks.wrong_rows))
         on.passing += [current] * (marks.current_row is not None)
-        on.expected += [wrong, current, Key("previous", line)]
+        in_batches = frame.run.settings.batch_size > 1
+        taken = replace(current, text=point_marks.BATCH) if in_batches else current
+        on.expected += [*[wrong] * (not frame.model.targets), taken, Key("previous", line)]

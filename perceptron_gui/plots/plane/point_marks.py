@@ -16,8 +16,11 @@ from perceptron_gui.plots.paint.theme import Theme, pen, tint
 from perceptron_gui.plots.picture import Picture
 from perceptron_gui.plots.plane.painting import Painting
 from perceptron_gui.session.arithmetic import is_still_wrong
+from perceptron_gui.session.frame import Frame, quick_fit
 from perceptron_gui.text.names import short_names
 from perceptron_gui.text.numbers import show
+
+BATCH = "this step’s batch"
 
 _LARGER = 1.2
 _PADDING = 4.0, 2.0
@@ -43,6 +46,9 @@ def draw_points(on: Painting) -> None:
         most = scatter.counts.max(initial=0)
         keys.append(Key(f"larger: more mistakes ({symbol} up to {most:,})"))
     scatter.mark(painter, picture.selection, ring(theme.accent, radius + 4, 2.2))
+    if len(on.marks.batch_rows):
+        scatter.mark(painter, on.marks.batch_rows, ring(theme.ink, radius + 3.5, 1.6))
+        on.passing.append(Key(BATCH, ring(theme.ink, 5.5, 1.6)))
     if len(picture.witness):
         scatter.ring(painter, picture.witness, ring(theme.ink, radius + 7.5, 1.3))
         keys.append(Key("proof", ring(theme.ink, 6, 1.3)))
@@ -82,6 +88,10 @@ def _callout(picture: Picture, theme: Theme) -> tuple[str, str]:
     if not (has_beats and frame.snapshot and step and step.visit) or frame.beat is Beat.PICK:
         return "", theme.ink
     visit = step.visit
+    if not frame.has_reached(Beat.SCORE, len(frame.model.hidden_layers)):
+        return "", theme.ink
+    if frame.model.targets:
+        return _prediction(frame, visit), theme.ink
     if step.updated and not frame.beat:
         if is_still_wrong(frame):
             return "still wrong", theme.wrong
@@ -96,6 +106,17 @@ def _callout(picture: Picture, theme: Theme) -> tuple[str, str]:
     if frame.beat is Beat.SCORE:
         return said, theme.ink
     return (_fault(picture, visit), theme.wrong) if step.mistakes else ("right", theme.good)
+
+
+def _prediction(frame: Frame, visit: Visit) -> str:
+    """Say what the weights on screen make of a point's shown target, in the data's units."""
+    data, target = frame.run.data.with_rows(np.array([visit.point])), frame.project.shown_target
+    if (fit := quick_fit(frame.model, data)) is None:
+        return ""
+    truth, predicted = fit.truth[0, target], fit.predictions[0, target]
+    if frame.beat is Beat.SCORE:
+        return f"predicts {show(predicted, 3)}"
+    return f"{'' if frame.beat else 'now '}off by {show(abs(truth - predicted), 3)}"
 
 
 def _is_lost_tie(model: Model, point: Floats) -> bool:

@@ -14,7 +14,7 @@ from perceptron_gui.plots.paint.theme import pen, tint
 from perceptron_gui.plots.paint.tiles import Tile, draw_tile
 from perceptron_gui.plots.plane.plane import Plane
 from perceptron_gui.session.frame import Frame
-from perceptron_gui.text.names import short_names
+from perceptron_gui.text.names import short_names, shortened
 from perceptron_gui.text.numbers import show
 
 _MOST_SCORES = 6
@@ -23,7 +23,13 @@ _SIDE, _AWAY, _PADDING = 80, 14, 6
 
 
 def score_lines(model: Model, point: Floats, most: int = _MOST_SCORES) -> list[str]:
-    """Write a point's class, its score or its highest few scores, and any probabilities."""
+    """Write a point's class, its score or its highest few scores, and any probabilities.
+
+    For numeric targets, write each prediction.
+    """
+    if model.targets:
+        pairs = zip(model.targets, model.values(point[None])[0].tolist(), strict=True)
+        return [f"{shortened(name, 24)} = {show(value)}" for name, value in pairs]
     [scores], [guess] = model.scores(point[None]), model.guesses(point[None])
     chances = model.probabilities(point[None])[0] if model.has_probabilities else None
     z, lines = model.settings.symbols.score, [f"Class {model.classes[guess]}"]
@@ -62,27 +68,34 @@ def _kept_lines(frame: Frame, point: Floats, remark: str) -> list[str]:
         lines = score_lines(frame.kept, point)
     except InputError as error:
         lines = [str(error)]
+    else:
+        if frame.model.targets:
+            lines = [f"predicted {lines[frame.project.shown_target]}"]
     lines.append(remark)
-    if (keep := frame.project.settings.keep) != "last":
-        lines.append(f"by the {keep} weights")
+    if frame.keep != "last":
+        lines.append(f"by the {frame.kept_name}")
     return lines
 
 
 def _point_lines(frame: Frame, row: int) -> list[str]:
     data = frame.project.split.shown
     name = f"row {row + 1:,}" if row < len(frame.project.data) else "this test point"
-    truth = data.classes[data.labels[row]]
-    return _kept_lines(frame, data.points[row], f"{name} is labelled {truth}")
+    truth = f"is labelled {data.classes[data.labels[row]]}"
+    if data.targets:
+        truth = f"has the target {show(data.targets.values[row, frame.project.shown_target])}"
+    return _kept_lines(frame, data.points[row], f"{name} {truth}")
 
 
 def _region_lines(plane: Plane, at: QPointF) -> list[str]:
     """Say what is known of a place in the decision view, which stands for many points."""
     frame = plane.picture.frame
+    if frame.model.targets:
+        return ["Point at a marker for its prediction"]
     if not (polynomials := plane.pixel_scores()).any():
         return [_HINT]
     scores = polynomials @ monomials(np.array(at.x()), np.array(at.y()))
     name, (second, first) = frame.model.classes[scores.argmax()], np.sort(scores)[-2:]
-    whose = [] if frame.project.settings.keep == "last" else ["by the moving weights"]
+    whose = [] if frame.keep == "last" else ["by the moving weights"]
     if not isinstance(plane.projection, Wheel):
         return [f"Class {name}", f"ahead by {show(first - second, 4)}", *whose]
     if np.hypot(*plane.view.to_data(at.x(), at.y())) > 1:

@@ -1,6 +1,7 @@
 """The regions' colours and shading, and the rim and names of the wheel."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -65,7 +66,9 @@ def draw_regions(on: Painting, surface: Surface, parts: Partition) -> None:
     # The decision view of several outputs lacks the scores for shading.
     has_scores = not on.picture.decision_view or model.outputs == 1
     if is_shaded and has_scores and (scores := surface.values).any():
-        _draw_shading(on, shading_of(model, scores))
+        shading = shading_of(model, scores)
+        opacities = _PALEST + (_DEEPEST - _PALEST) * shading.depths
+        draw_shading(on, on.colours, shading.winners, opacities)
         on.lasting.append(_shading_key(on))
         return
     if is_shaded and model.is_blank:
@@ -74,12 +77,11 @@ def draw_regions(on: Painting, surface: Surface, parts: Partition) -> None:
         fill_rings(on.painter, rings, colour, 0.13)
 
 
-def _draw_shading(on: Painting, shading: Shading) -> None:
+def draw_shading(on: Painting, colours: Sequence[str], chosen: Indices, opacities: Floats) -> None:
     """Draw the shading as a small image, stretched smoothly, which also keeps an SVG small."""
     painter, view = on.painter, on.view
-    opacities = (255 * (_PALEST + (_DEEPEST - _PALEST) * shading.depths)).astype(np.uint32)
-    clear = np.array([tint(colour, 0.0).rgba() for colour in on.colours], np.uint32)
-    pixels = np.ascontiguousarray(clear[shading.winners] | opacities << 24)
+    clear = np.array([tint(colour, 0.0).rgba() for colour in colours], np.uint32)
+    pixels = np.ascontiguousarray(clear[chosen] | (255 * opacities).astype(np.uint32) << 24)
     rows, columns = pixels.shape
     image = QImage(pixels.data, columns, rows, QImage.Format.Format_ARGB32)
     # Nodes are the middles of the image's pixels, and the outermost lie on the frame.

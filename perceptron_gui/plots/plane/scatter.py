@@ -12,11 +12,12 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterStateGuard
 
-from perceptron_gui.base.arrays import NO_ROWS, Counts, Floats, Indices
+from perceptron_gui.base.arrays import NO_ROWS, Counts, Floats, Indices, Labels
 from perceptron_gui.document.project import Project
 from perceptron_gui.plots.paint.markers import Marker, class_marker, is_vector, stamp
 from perceptron_gui.plots.paint.theme import Theme
 from perceptron_gui.plots.paint.viewport import Viewport
+from perceptron_gui.plots.plane.value_scale import SHADES, shade_marker
 
 ArgbPixels = NDArray[np.uint32]
 
@@ -34,7 +35,8 @@ _FEWEST_FOR_LARGEST = 5
 class Scatter:
     """The places of a project's points in one viewport. It is made anew when either changes.
 
-    With `counts`, a marker's area grows with its row's count.
+    With `counts`, a marker's area grows with its row's count. With `shades`, each point has its
+    shade of a `ValueScale` in place of its class's colour.
     """
 
     def __init__(
@@ -44,9 +46,10 @@ class Scatter:
         view: Viewport,
         theme: Theme,
         counts: Indices | None = None,
+        shades: Indices | None = None,
     ) -> None:
         self._project, self.places, self.view, self.theme = project, places, view, theme
-        self.counts = counts
+        self.counts, self.shades = counts, shades
         self._grid = [int(side + 2 * _MARGIN) // _CELL + 1 for side in (view.height, view.width)]
         self._cells = self._find_cells()
         self._inside = self._cells < math.prod(self._grid)
@@ -150,11 +153,33 @@ class Scatter:
 
     def _markers_of(self, rows: Indices) -> list[tuple[Marker, Floats]]:
         split, markers = self._project.split, []
-        kinds = 2 * split.shown.labels[rows].astype(np.intp) + np.isin(rows, split.test_rows)
+        kinds = 2 * self._labels[rows].astype(np.intp) + np.isin(rows, split.test_rows)
         for scale, kind, pixels in self._groups(rows, kinds):
-            style, hollow = self._project.styles[kind // 2], bool(kind % 2)
-            markers.append((class_marker(style, self.theme, self.radius * scale, hollow), pixels))
+            layers = self._layers(kind // 2, self.radius * scale, hollow=bool(kind % 2))
+            markers += [(marker, pixels) for marker in layers]
         return markers
+
+    def _layers(self, label: int, radius: float, hollow: bool) -> list[Marker]:
+        """Return the markers that make up a point, from the lowest."""
+        if self.shades is None:
+            return [class_marker(self._project.styles[label], self.theme, radius, hollow)]
+        shade = shade_marker(label, self.theme, radius)
+        paper = replace(shade, fill=self.theme.paper, opacity=1.0)
+        return [paper, shade, *[replace(paper, radius=radius * 0.45)] * hollow]
+
+    @property
+    def _labels(self) -> Indices | Labels:
+        return self._project.split.shown.labels if self.shades is None else self.shades
+
+    @property
+    def _colours(self) -> Floats:
+        """The channels of each label's colour in the density image."""
+        theme = self.theme
+        if self.shades is None:
+            return np.array([_channels(theme.class_colour(s)) for s in self._project.styles])
+        stops = np.array([*map(_channels, (theme.classes[0], theme.muted, theme.classes[1]))])
+        shades = np.arange(2 * SHADES + 1) / SHADES
+        return np.column_stack([np.interp(shades, range(3), channel) for channel in stops.T])
 
     def _groups(self, rows: Indices, kinds: Indices) -> list[tuple[float, int, Floats]]:
         """Group the pixels by scale and kind. The largest come first, to hide none of the rest."""
@@ -199,8 +224,8 @@ class Scatter:
 
     @cached_property
     def _class_counts(self) -> Counts:
-        classes, cells = len(self._project.styles), math.prod(self._grid)
-        counts, labels = np.zeros((cells + 1) * classes, np.int32), self._project.split.shown.labels
+        classes, cells = len(self._colours), math.prod(self._grid)
+        counts, labels = np.zeros((cells + 1) * classes, np.int32), self._labels
         for block in _blocks(len(labels)):
             np.add.at(counts, self._cells[block] * classes + labels[block], np.int32(1))
         return counts.reshape(-1, classes)[:-1]
@@ -213,8 +238,7 @@ class Scatter:
     def _density(self) -> ArgbPixels:
         taken = np.flatnonzero(self._crowd)
         crowd = self._crowd[taken].astype(np.float32)
-        colours = map(self.theme.class_colour, self._project.styles)
-        channels = np.array([*map(_channels, colours)], np.float32)
+        channels = self._colours.astype(np.float32)
         opacity = 0.55 + 0.45 * np.log1p(crowd) / np.log1p(crowd.max(initial=1))
         shares = self._class_counts[taken].T.astype(np.float32, order="C") * (opacity / crowd)
         # A matrix product's threads would go on spinning through the rest of the frame.

@@ -9,6 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from perceptron_gui.base.arrays import NO_ROWS, Floats, Indices
+from perceptron_gui.data.dataset import sample_of, typical_point
 from perceptron_gui.document import edits
 from perceptron_gui.document.scene import Show
 from perceptron_gui.geometry.regions import monomials
@@ -58,8 +59,8 @@ class Pan(Gesture):
 class MovePoints(Gesture):
     def __init__(self, plane: Plane, document: Document, start: QPointF, rows: Indices) -> None:
         super().__init__(plane, document, start)
-        self._rows, self._axes = rows, document.project.axes
-        self._from = document.project.data.points[np.ix_(rows, np.array(self._axes))]
+        self._rows, self._axes = rows, document.project.plane_columns
+        self._from = document.project.data.cells(rows, self._axes)
 
     def drag(self, at: QPointF) -> None:
         view, shift = self.plane.view, at - self.start
@@ -76,9 +77,9 @@ class MovePoints(Gesture):
 class Spray(Gesture):
     _chance = np.random.default_rng()
 
-    def __init__(self, plane: Plane, document: Document, start: QPointF, label: int) -> None:
+    def __init__(self, plane: Plane, document: Document, start: QPointF, other: bool) -> None:
         super().__init__(plane, document, start)
-        self._label = label
+        self._other = other
         self._puff(start, 5)
 
     def drag(self, at: QPointF) -> None:
@@ -92,8 +93,8 @@ class Spray(Gesture):
             self._last + (at - self._last) * (index / count) + QPointF(math.cos(a), math.sin(a)) * r
             for index, (a, r) in enumerate(zip(angles, radii, strict=True), start=1)
         ]
-        self._last, points = at, points_at(self.plane, pixels)
-        self.edit("Spray Points", lambda project: edits.add_points(project, points, self._label))
+        self._last = at
+        self.edit("Spray Points", adding(self.document, places_at(self.plane, pixels), self._other))
 
 
 class Erase(Gesture):
@@ -176,21 +177,31 @@ def _rounded(slopes: Floats, per_pixel: Floats, lever: float) -> list[float]:
     return [round_to(*pair) for pair in zip(slopes, digits, strict=True)]
 
 
-def points_at(plane: Plane, pixels: list[QPointF]) -> Floats:
-    """Return whole rows for places on the plane. Features that are not on show take their means."""
-    project, view = plane.picture.frame.project, plane.view
-    points = np.tile(project.means, (len(pixels), 1))
-    places = [view.rounded(*view.to_data(pixel.x(), pixel.y())) for pixel in pixels]
-    points[:, list(project.axes)] = np.array(places)[:, : len(project.axes)]
-    return points
+def adding(document: Document, places: Floats, other: bool) -> edits.Change:
+    """Return the edit that adds points of the current class or value, or of the `other` one.
+
+    Features and targets that are not on show take their means.
+    """
+    project = document.project
+    label, width = (document.current_class + other) % len(project.styles), len(project.means)
+    targets = np.empty(0)
+    if project.data.targets:
+        targets = typical_point(sample_of(project.data.targets.values))
+        targets[project.shown_target] = 0.0 + document.current_value * (-1 if other else 1)
+    rows = np.tile(np.append(project.means, targets), (len(places), 1))
+    rows[:, list(project.plane_columns)] = places[:, : len(project.plane_columns)]
+    return lambda project: edits.add_points(project, rows[:, :width], label, rows[:, width:])
 
 
-def point_at(plane: Plane, at: QPointF) -> Floats:
-    """Return the whole row for a click, snapped to the grid if that is on."""
-    point, axes = points_at(plane, [at]), list(plane.picture.frame.project.axes)
-    if Show.SNAP in plane.picture.shown:
-        point[:, axes] = _snapped(plane, point[:, axes])
-    return point
+def places_at(plane: Plane, pixels: list[QPointF]) -> Floats:
+    view = plane.view
+    return np.array([view.rounded(*view.to_data(pixel.x(), pixel.y())) for pixel in pixels])
+
+
+def clicked_place(plane: Plane, at: QPointF) -> Floats:
+    """Return the place of a click as one row, snapped to the grid if that is on."""
+    place = places_at(plane, [at])
+    return _snapped(plane, place) if Show.SNAP in plane.picture.shown else place
 
 
 def _snapped(plane: Plane, places: Floats) -> Floats:
@@ -220,7 +231,8 @@ def on_boundary(plane: Plane, at: QPointF) -> bool:
 
 def _can_move_boundary(plane: Plane) -> bool:
     model = plane.picture.frame.model
-    return model.is_flat and model.outputs == 1 and not plane.picture.decision_view
+    is_one_line = model.is_flat and model.outputs == 1 and not model.targets
+    return is_one_line and not plane.picture.decision_view
 
 
 def _angle(vector: QPointF) -> float:

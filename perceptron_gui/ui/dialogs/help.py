@@ -24,20 +24,23 @@ from perceptron_gui.ui.widgets.layouts import column, label
 
 _MOUSE = (
     ("Click", "Add a point"),
-    ("Right-click", "Add one of the next class"),
     ("Drag a point", "Move it"),
-    ("Drag the line", "Slide the boundary"),
-    ("Drag the arrow", "Turn the boundary"),
     ("Drag elsewhere", "Pan; so do two fingers"),
     ("Wheel or pinch", "Zoom"),
-    ("1 … 9", "Choose the class"),
     ("Escape", "Give the keys back to the plane"),
+)
+_FOR_CLASSES = (
+    ("Right-click", "Add a point of the next class"),
+    ("Drag the line", "Slide the boundary"),
+    ("Drag the arrow", "Turn the boundary"),
+    ("1 … 9", "Choose the class"),
 )
 
 
 def show_shortcuts(parent: QWidget, items: Sequence[Item]) -> None:
     native = QKeySequence.SequenceFormat.NativeText
-    pairs = list(_MOUSE)
+    has_classes = any(item.keys.isdigit() for item in items)
+    pairs = [*_MOUSE, *_FOR_CLASSES * has_classes]
     for item in items:
         if item.keys and not item.keys.isdigit():
             keys = (key.toString(native) for key in QKeySequence.listFromString(item.keys))

@@ -45,7 +45,7 @@ def plots_for(frame: Frame) -> list[str]:
     return [
         name
         for name in PLOTS
-        if name not in _COMPANIONS or COMPANIONS[_COMPANIONS[name]].applies(frame)
+        if name not in _COMPANIONS or COMPANIONS[_COMPANIONS[name]].is_for(frame)
     ]
 
 

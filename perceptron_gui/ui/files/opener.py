@@ -54,7 +54,10 @@ class Opener(QObject):
         self._last_generation: Generation | None = None
 
     def new(self) -> None:
-        note = "Click to add a point, right-click for the next class. Then press Space."
+        note = (
+            "Click to add a point, right-click for the next class. Then press Space. "
+            "To predict numbers, or to type points, open the Points tab."
+        )
         self._open_points(blank_project(), Origin(), note)
 
     def open_example(self, example: Example) -> None:

@@ -27,7 +27,7 @@ from perceptron_gui.ui.exports.exporter import Exporter
 from perceptron_gui.ui.files.opener import Opener
 from perceptron_gui.ui.files.saver import Saver
 from perceptron_gui.ui.lessons.scene_bar import write_caption
-from perceptron_gui.ui.menus.table import CLASSES, TOOLS
+from perceptron_gui.ui.menus.table import CLASSES, FOR_NUMBERS, TOOLS
 from perceptron_gui.ui.panels.classes import ClassBar
 from perceptron_gui.ui.widgets.actions import Command, Commands, Item, Obstacle, unless
 from perceptron_gui.ui.widgets.look import Look
@@ -79,7 +79,8 @@ def edit_commands(session: Session) -> Commands:
     def tool(item: Item) -> Command:
         def use() -> None:
             options.use(Tool(item.name))
-            session.notices.say(f"{item.hint}.")
+            variant = FOR_NUMBERS.get(item.name) if document.project.data.targets else None
+            session.notices.say(f"{(variant or item).hint}.")
 
         return Command(use, checked=lambda: options.tool == item.name)
 
@@ -169,6 +170,15 @@ def training_commands(session: Session, window: QWidget) -> Commands:
 
         return Command(flip, checked=is_on)
 
+    def moving(move: Callable[[], None]) -> Command:
+        def run() -> None:
+            if reason := playback.frame.run.settings.why_untrainable:
+                session.notices.say(f"{reason} Type their weights, or choose another activation.")
+            else:
+                move()
+
+        return Command(run, lambda: playback.obstacle)
+
     moves = {
         "play": playback.toggle,
         "next-step": session.beats.forward,
@@ -181,7 +191,7 @@ def training_commands(session: Session, window: QWidget) -> Commands:
         "go-to": lambda: _go_to_step(session, window),
     }
     return {
-        **{name: Command(move, lambda: playback.obstacle) for name, move in moves.items()},
+        **{name: moving(move) for name, move in moves.items()},
         "reset": Command(playback.reset),
         "faster": Command(partial(playback.shift_speed, 1)),
         "slower": Command(partial(playback.shift_speed, -1)),

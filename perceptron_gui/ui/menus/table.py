@@ -1,5 +1,7 @@
 """Every entry of the menu bar, in order. Each item's name is a key in `commands`."""
 
+from collections.abc import Iterator
+
 from perceptron_gui.document.scene import Show
 from perceptron_gui.lessons import LESSONS
 from perceptron_gui.lessons.examples import EXAMPLES
@@ -131,7 +133,7 @@ _EXAMPLES = Menu(
     "E&xamples",
     *(Item(f"example-{name}", example.title, example.note) for name, example in EXAMPLES.items()),
     SEPARATOR,
-    Item("generate", "&Generate…", "Blobs, moons, circles and more, of any size"),
+    Item("generate", "&Generate…", "Blobs, moons, a noisy curve and more, of any size"),
 )
 
 _SCENES = Menu(
@@ -328,3 +330,42 @@ _HELP = Menu(
 )
 
 MENU_BAR = _FILE, _EDIT, _EXAMPLES, _LESSONS, _HOMEWORK, _TRAIN, _VIEW, _HELP
+
+
+def _items_of(*menus: Menu) -> Iterator[Item]:
+    for entry in (entry for menu in menus for entry in menu.entries):
+        if isinstance(entry, Menu):
+            yield from _items_of(entry)
+        elif entry:
+            yield entry
+
+
+_NEED_CLASSES = (
+    *(item.name for item in _items_of(_CLASS)),
+    *("relabel", "next-mistake", "previous-mistake", "keep"),
+    *(Show.VECTORS, Show.WIDEST_LINE, Show.COUNTS),
+    *(name for name, entry in COMPANIONS.items() if entry.needs_classes),
+)
+_HINTS_FOR_NUMBERS = {
+    Tool.ADD: "Click to add a point; drag a point to move it",
+    Tool.BRUSH: "Spray points",
+    Tool.SELECT: "Drag a box around points; then drag them, or press Delete",
+    Tool.PROBE: "See the prediction under the pointer",
+    Show.DECISION_VIEW: "For more than two features, each point at its target and its prediction",
+    Show.FAN: "The final fits of many seeds",
+    "export-history": "The loss of each epoch so far (at the start, all) as CSV",
+    "side-why": "How well the run fits, and what would help",
+    "bias": "Let the output be other than 0 at the origin",
+    "lift": "Let the fit curve",
+    "hold-out": "Set a share of the points aside",
+    "seeds": "How close the fit comes, seed by seed",
+}
+FOR_NUMBERS: dict[str, Item | None] = {
+    item.name: item._replace(
+        title="Pre&dicted against True" if item.name == Show.DECISION_VIEW else item.title,
+        hint=_HINTS_FOR_NUMBERS[item.name],
+    )
+    for item in _items_of(*MENU_BAR)
+    if item.name in _HINTS_FOR_NUMBERS
+} | dict.fromkeys(_NEED_CLASSES)
+"""The items that read differently with numeric targets, and None for those that are absent."""

@@ -93,6 +93,7 @@ class ClassBar(QWidget):
 
     def _refresh(self) -> None:
         project, current = self._document.project, self._document.current_class
+        self.setHidden(project.data.targets is not None)
         names, counts = project.data.classes, project.data.class_counts()
         texts = [f"{name}  ({counts[n]:,})" for n, name in enumerate(short_names(names, 16))]
         widest = max(map(self.fontMetrics().horizontalAdvance, texts)) + 40

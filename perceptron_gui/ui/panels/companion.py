@@ -54,12 +54,15 @@ class CompanionPanel(QFrame):
 
     def _follow(self) -> None:
         chosen, frame = self._session.options.companion, self._session.playback.frame
+        if chosen and COMPANIONS[chosen].needs_classes and frame.project.data.targets:
+            self._session.options.open_companion(None)
+            return
         if chosen is not None:
             names = [*COMPANIONS]
             self._stack.setCurrentIndex(names.index(chosen))
             with QSignalBlocker(self.switch):
                 for index, (name, entry) in enumerate(COMPANIONS.items()):
-                    self.switch.setTabVisible(index, name == chosen or entry.applies(frame))
+                    self.switch.setTabVisible(index, name == chosen or entry.is_for(frame))
                 self.switch.setCurrentIndex(names.index(chosen))
             title = drawing_for(frame.model).diagram_title
             self.switch.setTabText(names.index(Companion.NEURON), title)

@@ -74,7 +74,7 @@ class DataPanel(QWidget):
         shapes = [*likely_shapes(project.data), *([image] if image else [])]
         self.image.offer({None: "No"} | {shape: "{} × {}".format(*shape) for shape in shapes})
         self.image.show_value(image)
-        self._image_row.setVisible(bool(shapes))
+        self._image_row.setVisible(bool(shapes) and not project.data.targets)
         self._picker.setVisible(len(features) > 2)
         self._axes_form.setRowVisible(1, len(project.axes) > 1)
         for choice, feature in zip(self.axes, project.axes, strict=False):
@@ -94,6 +94,10 @@ class DataPanel(QWidget):
     def _refresh_view(self) -> None:
         obstacle = decision_view_obstacle(self._session.playback.frame)
         hint = "Project the points so that the boundary is exact, in place of a slice"
+        title = "Decision view"
+        if self._document.project.data.targets:
+            title, hint = "Predicted against true", "Show every point’s error, in place of a slice"
+        self.decision_view.setText(title)
         self.decision_view.setEnabled(not obstacle)
         self.decision_view.setToolTip(tip(obstacle or hint))
         deciding = Show.DECISION_VIEW in self._session.options.shown and not obstacle

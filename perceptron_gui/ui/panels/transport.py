@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QToolButton, QWidget
 
 from perceptron_gui.explain.advice.shortcomings import shortcoming_in_brief
 from perceptron_gui.runs.snapshot import Snapshot
+from perceptron_gui.session.frame import Frame, rmse_in_words
 from perceptron_gui.session.playback import SPEEDS, Playback
 from perceptron_gui.text.numbers import counted
 from perceptron_gui.ui.widgets.actions import Actions
@@ -28,18 +29,16 @@ def status_of(playback: Playback) -> str:
         return playback.obstacle
     if snapshot is None:
         return "Preparing the run…"
-    wrong = len(snapshot.wrong_rows)
-    noun = "training point" if playback.frame.project.split.test else "point"
-    tally = [counted(snapshot.updates, "update"), f"{counted(wrong, noun)} wrong"]
-    if (keep := snapshot.run.settings.keep) != "last":
-        tally.append(f"{snapshot.kept_wrong:,} by the {keep} weights")
-    elif (test := snapshot.run.test) and _ends_with_an_epoch(snapshot):
-        missed = snapshot.history.test_wrong[snapshot.epochs_done - 1]
-        tally.append(f"{missed:,} of {counted(len(test), 'test point')} wrong")
+    frame, settings = playback.frame, snapshot.run.settings
+    figures = _errors(frame) if settings.targets else _mistakes(frame, snapshot)
+    if settings.why_untrainable:
+        return "  ·  ".join(["Forwards only, as step units cannot train", *figures])
+    tally = [counted(snapshot.updates, "update"), *figures]
     if failure := shortcoming_in_brief(snapshot):
         tally.append(failure)
     if playback.carried is not None:
-        tally.append("from the boundary before the edit (Home resets)")
+        start = "weights" if settings.targets else "boundary"
+        tally.append(f"from the {start} before the edit (Home resets)")
     if (step := playback.frame.shown_step) is None:
         where = "At the start"
     elif playback.frame.ends_the_list:
@@ -49,8 +48,31 @@ def status_of(playback: Playback) -> str:
     elif snapshot.epoch_steps == 1:
         where = f"Epoch {step.epoch:,}"
     else:
-        where = f"Epoch {step.epoch:,}, point {step.place:,} of {snapshot.epoch_steps:,}"
+        taken = "batch" if settings.takes_batches else "point"
+        where = f"Epoch {step.epoch:,}, {taken} {step.place:,} of {snapshot.epoch_steps:,}"
     return "  ·  ".join([where, *tally])
+
+
+def _mistakes(frame: Frame, snapshot: Snapshot) -> list[str]:
+    noun = "training point" if frame.project.split.test else "point"
+    tally = [f"{counted(len(snapshot.wrong_rows), noun)} wrong"]
+    if frame.keep != "last":
+        tally.append(f"{snapshot.kept_wrong:,} by the {frame.kept_name}")
+    elif (test := snapshot.run.test) and _ends_with_an_epoch(snapshot):
+        missed = snapshot.history.test_wrong[snapshot.epochs_done - 1]
+        tally.append(f"{missed:,} of {counted(len(test), 'test point')} wrong")
+    return tally
+
+
+def _errors(frame: Frame) -> list[str]:
+    run, tally = frame.run, []
+    if frame.fit and not frame.diverged:
+        whose = "training " if frame.project.split.test else ""
+        tally.append(whose + rmse_in_words(frame.fit, run.data))
+    if run.test and frame.test_fit and not frame.diverged:
+        whose = "" if frame.keep == "last" else f" by the {frame.kept_name}"
+        tally.append(f"test {rmse_in_words(frame.test_fit, run.test)}{whose}")
+    return tally
 
 
 def _ends_with_an_epoch(snapshot: Snapshot) -> bool:
@@ -94,11 +116,14 @@ class Transport(QWidget):
         self.setLayout(column(controls, self.status, spacing=3))
         self.magnify(1.0)
         playback.state_changed.connect(self._refresh)
+        for name in _BUTTONS:
+            actions[name].visibleChanged.connect(self._show_buttons)
 
     def magnify(self, factor: float, slim: bool = False) -> None:
         """Scale the controls. With `slim` they are one row, with the presentation's buttons."""
-        for widget in (self.status, *(self.buttons[name] for name in _SPARE_BUTTONS)):
-            widget.setVisible(not slim)
+        self.status.setVisible(not slim)
+        self._slim = slim
+        self._show_buttons()
         self._for_presenting.setVisible(slim)
         for widget in (*self.findChildren(QLabel), self.buttons["play"]):
             scale_font(widget, 1.15 if widget is self.status else factor)
@@ -108,6 +133,11 @@ class Transport(QWidget):
         self._speed_text.setFixedWidth(
             self._speed_text.fontMetrics().horizontalAdvance("1,000,000 steps/s ")
         )
+
+    def _show_buttons(self) -> None:
+        for name, button in self.buttons.items():
+            is_spare = self._slim and name in _SPARE_BUTTONS
+            button.setVisible(button.defaultAction().isVisible() and not is_spare)
 
     def _refresh(self) -> None:
         playback, snapshot = self._playback, self._playback.frame.snapshot

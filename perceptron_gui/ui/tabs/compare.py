@@ -5,10 +5,12 @@ from dataclasses import replace
 
 from PySide6.QtCore import Qt
 
+from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.document import edits
 from perceptron_gui.explain.equation import weights_text
 from perceptron_gui.learning.divergence import safe_rate
 from perceptron_gui.runs.snapshot import Snapshot
+from perceptron_gui.session.frame import quick_fit, rmse_in_words
 from perceptron_gui.session.session import Session
 from perceptron_gui.text.numbers import counted
 from perceptron_gui.ui.tabs.experiments import Seeds
@@ -19,6 +21,11 @@ from perceptron_gui.ui.widgets.look import Look
 
 _MOST_WEIGHTS = 30
 _HINT = "Pin this run, then change a setting: both boundaries and error curves stay on show."
+_HINT_FOR_NUMBERS = "Pin this run, then change a setting: both fits stay on show, with their RMSE."
+_OTHER_RULES_FOR_NUMBERS = {
+    "adaline": ("Against Adaline", "Adaline, whose fit is a weighted sum"),
+    "network": ("Against a network", "a network, whose fit can bend"),
+}
 _OTHER_RULES = {
     "batch": ("Against batch", "the batch perceptron, which updates once an epoch"),
     "online": ("Against perceptron", "the perceptron, which updates on each mistake"),
@@ -60,21 +67,27 @@ class CompareTab(Tab):
     def refresh(self) -> None:
         frame, comparison, theme = self.frame, self._comparison, self.look.theme
         offers = _OTHER_RULES if len(frame.project.styles) == 2 else _OTHER_RULES_FOR_MANY_CLASSES
+        hint, is_numeric = _HINT, frame.project.data.targets is not None
+        if is_numeric:
+            offers, hint = _OTHER_RULES_FOR_NUMBERS, _HINT_FOR_NUMBERS
+        self.three_rules.setVisible(not is_numeric)
         title, rule = offers[self._other_rule()]
         self.other_rule.setText(title)
         self.other_rule.setToolTip(tip(f"Pin this run, and train with {rule}"))
         self.other_rate.setVisible("rate" in frame.model.settings.named_rule.options)
         self.clear.setVisible(bool(comparison.pins))
         lines = [
-            _line(pin.label, pin.end, colour)
+            _line(pin.label, pin.end, colour, frame.run.test)
             for pin, colour in zip(comparison.pinned, theme.pins, strict=False)
         ]
         if lines and frame.snapshot is not None:
-            lines.append(_line(comparison.current_label, frame.snapshot, theme.ink))
-        self.runs.setText("<br>".join(lines) or html.escape(comparison.job.problem or _HINT))
+            lines.append(_line(comparison.current_label, frame.snapshot, theme.ink, frame.run.test))
+        self.runs.setText("<br>".join(lines) or html.escape(comparison.job.problem or hint))
 
     def _other_rule(self) -> str:
         rule = self.frame.model.settings.rule
+        if self.frame.project.data.targets:
+            return "adaline" if rule == "network" else "network"
         if len(self.frame.project.styles) > 2:
             return "online" if rule == "kesler" else "kesler"
         return "batch" if rule == "online" else "online"
@@ -110,11 +123,23 @@ class CompareTab(Tab):
             self._comparison.pin_only(online, adaline)
 
 
-def _line(name: str, end: Snapshot, colour: str) -> str:
+def _result(end: Snapshot, test: Dataset | None) -> str:
+    data = end.run.data
+    if not data.targets:
+        return f"{end.kept_wrong:,} wrong"
+    fit = None if end.divergence else quick_fit(end.kept, data)
+    text = rmse_in_words(fit, data) if fit else "no RMSE"
+    if fit and test and (tested := quick_fit(end.kept, test)):
+        text = f"training {text}, test {rmse_in_words(tested, test)}"
+        text += " (optimistic)" * bool(end.best_epoch)
+    return text
+
+
+def _line(name: str, end: Snapshot, colour: str, test: Dataset | None) -> str:
     ending = end.ending[0].lower() + end.ending[1:]
     weights = weights_text(end.kept, most=_MOST_WEIGHTS)
     return (
         f"<b style='color: {colour}'>{html.escape(name)}</b>: {ending}, "
-        f"{counted(end.updates, 'update')}, {end.kept_wrong:,} wrong"
+        f"{counted(end.updates, 'update')}, {_result(end, test)}"
         + (f"<br>{html.escape(weights)}" if weights else "")
     )

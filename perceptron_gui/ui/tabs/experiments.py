@@ -11,13 +11,19 @@ from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.errors import Progress
 from perceptron_gui.document.project import Project
 from perceptron_gui.document.scene import Show
+from perceptron_gui.learning.evaluation import fit_in_words
 from perceptron_gui.plots.charts.small_charts import Histogram
 from perceptron_gui.runs import seeds
-from perceptron_gui.runs.cross_validation import MAX_TRAININGS, cross_validate
+from perceptron_gui.runs.cross_validation import (
+    FOLDS_KEEP_THE_LAST,
+    MAX_TRAININGS,
+    cross_fit,
+    cross_validate,
+)
 from perceptron_gui.runs.run import Run
 from perceptron_gui.session.job import Latest
 from perceptron_gui.session.session import Session
-from perceptron_gui.text.numbers import percent
+from perceptron_gui.text.numbers import percent, show
 from perceptron_gui.ui.widgets.controls import Count, JobBar, button, check_box
 from perceptron_gui.ui.widgets.layouts import STRETCH, column, label, row
 
@@ -28,9 +34,12 @@ Work = Callable[[Project, Progress], Summary]
 class Experiment(QWidget):
     """An experiment's controls and outcome. The outcome goes when the project changes."""
 
-    def __init__(self, session: Session, title: str, chart: Histogram, *counts: Count) -> None:
+    measures: tuple[tuple[str, str], tuple[str, str]]
+    """The chart's name and that of its axis: for classes, and for numeric targets."""
+
+    def __init__(self, session: Session, title: str, counted: str, *counts: Count) -> None:
         super().__init__()
-        self.job, self.chart = Latest[Summary](self), chart
+        self.job, self.chart = Latest[Summary](self), (chart := Histogram(counted))
         self.outcome = label(wrap=True)
         self.run = button("Run", f"{title}, with the current settings", self.start)
         self.bar = JobBar(self.job)
@@ -59,7 +68,8 @@ class Experiment(QWidget):
         self.outcome.setVisible(bool(sentence))
         self.chart.setVisible(len(values) > 0)
         if len(values):
-            self.chart.show_values(values)
+            is_numeric = self._document.project.data.targets is not None
+            self.chart.show_values(values, *self.measures[is_numeric], whole=not is_numeric)
         if self.job.result:
             # The new rows are laid out only on the next turn of the event loop.
             QTimer.singleShot(30, self, self._scroll_into_view)
@@ -83,6 +93,8 @@ class Experiment(QWidget):
 class Folds(Experiment):
     """Cross-validation of the training points."""
 
+    measures = ("Accuracy of each fold", "accuracy, %"), ("RMSE of each fold", "RMSE")
+
     def __init__(self, session: Session) -> None:
         self.folds = Count(
             "Each fold of the training points is tested once", 2, MAX_TRAININGS, 5, " folds"
@@ -90,8 +102,7 @@ class Folds(Experiment):
         self.repeats = Count("Each repeat deals the folds anew", 1, 10_000, 10, " times")
         self.folds.setAccessibleName("Folds")
         self.repeats.setAccessibleName("Repeats")
-        chart = Histogram("Accuracy of each fold", "accuracy, %", "folds")
-        super().__init__(session, "Cross-validation", chart, self.folds, self.repeats)
+        super().__init__(session, "Cross-validation", "folds", self.folds, self.repeats)
 
     def work(self) -> Work:
         folds, repeats = self.folds.value(), self.repeats.value()
@@ -99,14 +110,23 @@ class Folds(Experiment):
         def validate(project: Project, progress: Progress) -> Summary:
             data, settings = project.split.train, project.settings
             afresh = settings.without_given_start()
-            result = cross_validate(data, afresh, folds, repeats, progress, project.automatic)
+            task = data, afresh, folds, repeats, progress, project.automatic
+            if data.targets:
+                fit = cross_fit(*task)
+                values, pooled = fit.scores, f" All together: {fit_in_words(fit.rmse, fit.r2)}."
+                mean, spread = f"RMSE {show(fit.mean, 4)}", show(fit.spread, 3)
+            else:
+                result = cross_validate(*task)
+                values, pooled = 100 * result.scores, ""
+                mean, spread = f"accuracy {percent(result.mean)}", f"{result.spread:.1%}"
             sentence = (
-                f"Mean accuracy {percent(result.mean)}, standard deviation {result.spread:.1%}, "
-                f"over {len(result.scores):,} folds."
+                f"Mean {mean}, standard deviation {spread}, over {len(values):,} folds.{pooled}"
             )
+            if settings.keep == "best-test":
+                sentence += f" {FOLDS_KEEP_THE_LAST}"
             if settings.has_given_start:
                 sentence += " Each started afresh, as the given weights may know the answers."
-            return sentence, 100 * result.scores
+            return sentence, values
 
         return validate
 
@@ -114,12 +134,16 @@ class Folds(Experiment):
 class Seeds(Experiment):
     """The same run, repeated over many seeds."""
 
+    measures = (
+        ("Updates of each run, over the seeds", "updates"),
+        ("Training RMSE of each run, over the seeds", "training RMSE"),
+    )
+
     def __init__(self, session: Session) -> None:
         hint = "How many seeds, counting up from the current one"
         self.seeds = Count(hint, 2, seeds.MAX_SEEDS, seeds.USUAL_SEEDS, " seeds")
         self.seeds.setAccessibleName("Seeds")
-        chart = Histogram("Updates of each run, over the seeds", "updates", "runs")
-        super().__init__(session, "Repeat over seeds", chart, self.seeds)
+        super().__init__(session, "Repeat over seeds", "runs", self.seeds)
         self.new_points = check_box(
             "New points for each seed",
             "Each run generates its own points, and is tested on more from the same target",
@@ -127,7 +151,7 @@ class Seeds(Experiment):
         )
         self._options = session.options
         self.fan = check_box(
-            "Draw a fan of final boundaries",
+            "",
             "Of the first seeds, on the points that are on the plane",
             partial(self._options.show, Show.FAN),
         )
@@ -156,11 +180,13 @@ class Seeds(Experiment):
                     sentences.append(
                         "There is no test error, as the given weights may know the held-out points."
                     )
-            updates = np.empty(0) if runs.identical else runs.updates.astype(np.float64)
-            return " ".join(sentences), updates
+            values = runs.training_errors if project.data.targets else runs.updates * 1.0
+            return " ".join(sentences), np.empty(0) if values is None or runs.identical else values
 
         return repeat
 
     def _follow(self) -> None:
+        drawn = "fits" if self._document.project.data.targets else "boundaries"
+        self.fan.setText(f"Draw a fan of final {drawn}")
         self.fan.setChecked(Show.FAN in self._options.shown)
         self.new_points.setVisible(self._document.project.generation is not None)

@@ -1,13 +1,15 @@
 """The points as an editable table, linked to the plane."""
 
 import math
+import re
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
-from PySide6.QtGui import QIcon, QShowEvent
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
+from PySide6.QtGui import QIcon, QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QHeaderView,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -25,21 +27,23 @@ from perceptron_gui.plots.paint.markers import class_icon
 from perceptron_gui.session.frame import counts_obstacle
 from perceptron_gui.session.playback import Playback
 from perceptron_gui.session.session import Session
-from perceptron_gui.text.numbers import parse_number, show
+from perceptron_gui.text.numbers import counted, parse_number, show
 from perceptron_gui.ui.tabs.tab import Tab
-from perceptron_gui.ui.widgets.controls import control, make_compact, tip
+from perceptron_gui.ui.widgets.controls import Dropdown, control, make_compact, tip
 from perceptron_gui.ui.widgets.grid_model import DECORATION, DISPLAY, EDIT, GridModel, Index
-from perceptron_gui.ui.widgets.layouts import column, label
+from perceptron_gui.ui.widgets.layouts import STRETCH, column, label, row
 from perceptron_gui.ui.widgets.look import Look
 
 _COUNT_HINT = "The updates that this point has caused so far."
 _LARGEST_COUNT = 1_000_000
 _Move = QTableView.CursorAction
 _MOST_RANGES = 1000
+_MOST_OFFERED = 10
+"""The most inputs or targets in the lists. A file may have more."""
 
 
 class PointGrid(GridModel):
-    """A row for each point, with its values, class and count. Typing in the last row adds a point.
+    """A row for each point, with its inputs, class or targets, and count. The last row adds one.
 
     The count's column is hidden where the rule has none: taking it away would reset the table
     under a student who has just typed a third class.
@@ -56,7 +60,7 @@ class PointGrid(GridModel):
 
     @property
     def count_column(self) -> int:
-        return len(self.project.data.features) + 1
+        return len(self.project.data.features) + max(self.project.settings.targets, 1)
 
     @property
     def _takes_counts(self) -> bool:
@@ -71,15 +75,16 @@ class PointGrid(GridModel):
         data = self.project.data
         if row >= len(data):
             return "" if role == EDIT else None
-        if column == len(data.features) and role == DECORATION:
+        is_class = column == len(data.features) and not data.targets
+        if is_class and role == DECORATION:
             return self.icons[data.labels[row]]
         if role not in (DISPLAY, EDIT):
             return None
-        if column == len(data.features):
+        if is_class:
             return data.classes[data.labels[row]]
         if column == self.count_column:
             return str(self._counts[row]) if self._has_count(row) else ""
-        value = data.points[row, column]
+        [[value]] = data.cells(np.array([row]), [column])
         return "" if math.isnan(value) else show(value, 10 if role == DISPLAY else 15)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> object:
@@ -106,17 +111,36 @@ class PointGrid(GridModel):
             self.typed.emit(row)
         return True
 
+    def paste(self, at: QModelIndex, text: str) -> None:
+        """Fill in numbers from a cell on, to the right and down, with new points as needed."""
+        if self._document.edit("Paste Cells", partial(self._pasted, at.row(), at.column(), text)):
+            self.typed.emit(at.row())
+
+    def _pasted(self, row: int, column: int, text: str, project: Project) -> Edit:
+        lines = [_cells_of(line) for line in text.splitlines() if line.strip()]
+        widths, room = {*map(len, lines)}, self.count_column - column
+        if len(widths) != 1 or max(widths) > room:
+            raise InputError(
+                f"Paste rows of equal length, with up to {counted(room, 'number')} from this cell. "
+                "To open the cells as a new table, press Esc first."
+            )
+        values = np.array([[*map(parse_number, line)] for line in lines])
+        rows, columns = row + np.arange(len(values)), range(column, column + max(widths))
+        return self._with_rows(project, rows[-1] + 1).then(edits.set_values, rows, columns, values)
+
+    def _with_rows(self, project: Project, count: int) -> Edit:
+        """Add blank points up to a count. Each trains once all its inputs are there."""
+        if count <= len(project.data):
+            return Edit(project, Effect.KEEP_PLACE)
+        blank = np.full((count - len(project.data), len(project.data.features)), np.nan)
+        return edits.add_points(project, blank, self._document.current_class)
+
     def _has_count(self, row: int) -> bool:
         return row < len(self._counts) and row in self.project.split.train_rows
 
     def _typed(self, row: int, column: int, text: str, project: Project) -> Edit:
-        features, edit = len(project.data.features), Edit(project, Effect.KEEP_PLACE)
-        if row == len(project.data):
-            # It trains once all its values are there.
-            edit = edits.add_points(
-                project, np.full((1, features), np.nan), self._document.current_class
-            )
-        if column == features:
+        edit = self._with_rows(project, row + 1)
+        if column == len(project.data.features) and not project.data.targets:
             return edit.then(edits.relabel_by_name, row, text)
         return edit.then(edits.set_values, np.array([row]), [column], np.array(parse_number(text)))
 
@@ -136,6 +160,11 @@ class PointGrid(GridModel):
             return edit
         note = "The counts now add to the start, no longer to the boundary before your edit."
         return replace(edit, note=note)
+
+
+def _cells_of(line: str) -> list[str]:
+    """Split a pasted line. Between a spreadsheet's tabs, a comma is a decimal mark."""
+    return re.split(r"[\t;]" if re.search(r"[\t;]", line) else r"\s*,\s*|\s+", line.strip())
 
 
 class _PausingCell(QStyledItemDelegate):
@@ -163,6 +192,16 @@ class PointTable(QTableView):
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         make_compact(self)
 
+    def event(self, event: QEvent) -> bool:
+        """Paste into a table of numbers. Elsewhere, the window opens the cells as a new table."""
+        pastes = isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Paste)
+        if not (pastes and self._grid.project.data.targets and self.currentIndex().isValid()):
+            return super().event(event)
+        if event.type() == QEvent.Type.KeyPress:
+            self._grid.paste(self.currentIndex(), QApplication.clipboard().text())
+        event.accept()
+        return True
+
     def moveCursor(
         self, action: QTableView.CursorAction, modifiers: Qt.KeyboardModifier
     ) -> QModelIndex:
@@ -174,6 +213,10 @@ class PointTable(QTableView):
             return grid.index((here.row() + step) % max(len(grid.project.data), 1), here.column())
         rows_on, column = divmod(here.column() + step, grid.count_column)
         return grid.index((here.row() + rows_on) % len(grid.rows), column)
+
+
+def _counts_up_to(own: int, noun: str) -> dict[int, str]:
+    return {count: counted(count, noun) for count in (*range(1, _MOST_OFFERED + 1), own) if count}
 
 
 class PointsTab(Tab):
@@ -193,7 +236,13 @@ class PointsTab(Tab):
         hint = label(
             "Type in the last row to add a point. Esc leaves the table.", "muted", wrap=True
         )
-        self.setLayout(column(self.table, self.sum, hint, spacing=3, margin=4))
+        self.inputs = Dropdown("How many inputs each point has", self._set_inputs)
+        self.targets = Dropdown("What there is to predict of each point", self._set_targets)
+        for choice, name in ((self.inputs, "Inputs"), (self.targets, "Targets")):
+            choice.setAccessibleName(name)
+            choice.setSizeAdjustPolicy(Dropdown.SizeAdjustPolicy.AdjustToContents)
+        shape = row(label("From"), self.inputs, label("predict"), self.targets, STRETCH)
+        self.setLayout(column(shape, self.table, self.sum, hint, spacing=3, margin=4))
         self.table.selectionModel().selectionChanged.connect(self._select_on_plane)
         self._document.selection_changed.connect(self._select_in_table)
 
@@ -202,7 +251,7 @@ class PointsTab(Tab):
         if self._shown != (frame.project, self.look.theme):
             self._show_points(frame.project, has_counts)
         self.grid.show_counts(frame.counts if has_counts else NO_ROWS)
-        if frame.snapshot is not None:
+        if frame.snapshot is not None and has_counts:
             self.sum.setText(explainer_for(frame.model.settings).dual_form(frame.snapshot))
         self.sum.setVisible(has_counts and not self.session.playback.obstacle)
 
@@ -215,13 +264,39 @@ class PointsTab(Tab):
         self._shown, self._following = (project, theme), True
         self.table.showColumn(grid.count_column)
         grid.project, grid.icons = project, [class_icon(style, theme) for style in project.styles]
+        features, targets = project.data.features, project.data.target_names
+        answers = targets or ["class"]
         grid.reshape(
-            [*map(symbols.feature, project.data.features), "class", symbols.count],
+            [*map(symbols.feature, features), *answers, symbols.count],
             range(1, len(project.data) + 2),
         )
+        self.inputs.offer(_counts_up_to(len(features), "input"))
+        self.inputs.show_value(len(features))
+        self.targets.offer({0: "a class"} | _counts_up_to(len(targets), "number"))
+        self.targets.show_value(len(targets))
         self.table.setColumnHidden(grid.count_column, not has_counts)
         self._following = False
         self._select_in_table()
+
+    def _set_inputs(self, count: int) -> None:
+        if count != len(self._document.project.data.features):
+            self._reshape("Change Inputs", partial(edits.set_input_count, inputs=count))
+
+    def _set_targets(self, count: int) -> None:
+        if count != self._document.project.settings.targets:
+            self._reshape("Change Targets", partial(edits.set_target_count, targets=count))
+
+    def _reshape(self, title: str, change: edits.Change) -> None:
+        self.session.notices.say("")  # What it said of classes or inputs may no longer be true.
+        if not self._document.edit(title, change):
+            self._show_points(self._document.project, not counts_obstacle(self._document.project))
+        elif not len(self._document.project.data) and not self._is_choosing_by_keys():
+            # The first point can be typed at once.
+            self.table.setCurrentIndex(self.grid.index(0, 0))
+            self.table.setFocus()
+
+    def _is_choosing_by_keys(self) -> bool:
+        return self.window().focusWidget() in (self.inputs, self.targets)
 
     def _select_on_plane(self) -> None:
         if not self._following:

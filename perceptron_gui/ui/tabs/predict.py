@@ -1,4 +1,4 @@
-"""The Predict page, which classifies a typed item or a drawn one."""
+"""The Predict page, which gives the class or the numbers for a typed item or a drawn one."""
 
 import re
 from functools import partial
@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QLineEdit
 
+from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.data.pixels import Pixels
 from perceptron_gui.data.words import WordColumn, columns_of, encoded
@@ -21,7 +22,7 @@ from perceptron_gui.ui.widgets.drawing_pad import DrawingPad
 from perceptron_gui.ui.widgets.layouts import column, form, holder, label, row, scrolled
 from perceptron_gui.ui.widgets.look import Look
 
-_TYPE, _PASTE, _DRAW = "Type an item to classify", "Paste an item to classify", "Draw a picture"
+_DRAW = "Draw a picture"
 _MOST_DRAWN = 3
 """The most scores that are listed beside a drawing."""
 _MOST_FIELDS = 200
@@ -60,7 +61,7 @@ class PredictTab(Tab):
         session.document.class_chosen.connect(self.refresh_if_shown)
 
     def refresh(self) -> None:
-        pixels = self.frame.project.pixels
+        pixels = None if self.frame.project.data.targets else self.frame.project.pixels
         self.pad.setVisible(pixels is not None)
         self._buttons.setVisible(pixels is not None)
         self._area.setVisible(pixels is None)
@@ -68,7 +69,7 @@ class PredictTab(Tab):
         try:
             answer, *scores = self._typed() if pixels is None else self._drawn(pixels)
         except InputError as error:
-            answer, scores = _TYPE if pixels is None else _DRAW, [str(error)]
+            answer, scores = self._prompt("Type") if pixels is None else _DRAW, [str(error)]
         if self.frame.diverged:
             answer, scores = "The run has diverged", ["Lower the rate to get weights that predict."]
         self.answer.setText(answer)
@@ -112,8 +113,8 @@ class PredictTab(Tab):
                 caption.setText(name)
         item = dict(zip(columns, map(_value_of, self.fields), strict=True))
         if None in item.values():
-            return [_TYPE, "One value for each feature."]
-        return score_lines(model, np.array(encoded(item, model.features, words)))
+            return [self._prompt("Type"), "One value for each feature."]
+        return self._answer(np.array(encoded(item, model.features, words)))
 
     def _pasted(self) -> list[str]:
         model, [field] = self.frame.kept, self.fields
@@ -121,8 +122,17 @@ class PredictTab(Tab):
         values, wanted = re.findall(r"[^\s,;]+", field.text()), len(model.features)
         if len(values) != wanted:
             count = f" That is {len(values):,}." if values else ""
-            return [_PASTE, f"{wanted:,} values, with commas or spaces between them.{count}"]
-        return score_lines(model, np.array([*map(parse_number, values)]))
+            how = f"{wanted:,} values, with commas or spaces between them.{count}"
+            return [self._prompt("Paste"), how]
+        return self._answer(np.array([*map(parse_number, values)]))
+
+    def _prompt(self, verb: str) -> str:
+        aim = "for a prediction" if self.frame.project.data.targets else "to classify"
+        return f"{verb} an item {aim}"
+
+    def _answer(self, point: Floats) -> list[str]:
+        lines = score_lines(self.frame.kept, point)
+        return [",  ".join(lines)] if self.frame.project.data.targets else lines
 
     def _make_fields(self, columns: dict[str, WordColumn | None]) -> None:
         project = self.frame.project

@@ -32,7 +32,7 @@ class TabWidget(QTabWidget):
         self.second.setProperty("role", "outlined")
         self._seconds = {
             self.table: ("Table", "A row for each step of the run"),
-            self.predict: ("Predict", "The class of an item that you type or draw"),
+            self.predict: ("Predict", "What the weights make of an item that you type or draw"),
         }
         for title, pages in {
             "Step": (self.step, self.table),

@@ -8,11 +8,18 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from perceptron_gui.document import edits
-from perceptron_gui.learning.evaluation import Evaluation, evaluate
+from perceptron_gui.learning.evaluation import (
+    OPTIMISTIC,
+    Evaluation,
+    Fit,
+    evaluate,
+    fit_in_words,
+    fit_of,
+)
 from perceptron_gui.plots.charts.small_charts import SampleChart
 from perceptron_gui.plots.paint.theme import tint
 from perceptron_gui.session.session import Session
-from perceptron_gui.text.names import short_names
+from perceptron_gui.text.names import short_names, shortened
 from perceptron_gui.text.numbers import counted, percent
 from perceptron_gui.ui.tabs.experiments import Folds
 from perceptron_gui.ui.tabs.tab import BackgroundTab
@@ -23,6 +30,8 @@ from perceptron_gui.ui.widgets.look import Look
 
 _MOST_ROWS = 8
 _DIVERGED = "The run has diverged, so there are no weights to test."
+_ABOUT_RMSE = "RMSE, the root mean squared error, is a typical miss in the targets’ own units."
+_ABOUT_R2 = "R² is 1 for a perfect fit, and 0 for always answering these points’ mean."
 _NO_FIGURE = (
     "This run starts from given weights or counts, which may have learnt from the held-out points. "
     "Those cannot test it fairly."
@@ -42,7 +51,7 @@ class _ConfusionGrid(GridModel):
         return f"{count:,}" if role == DISPLAY else None
 
 
-class TestingTab(BackgroundTab[Evaluation]):
+class TestingTab(BackgroundTab[Evaluation | Fit]):
     def __init__(self, session: Session, look: Look, choose_file: QAction) -> None:
         super().__init__(session, look)
         self._choose_file = choose_file
@@ -54,7 +63,7 @@ class TestingTab(BackgroundTab[Evaluation]):
         }
         self.source = Dropdown("Test points never influence training", self._choose_source, sources)
         self.source.setAccessibleName("Test on")
-        self.share = Count("The share of each class to hold out", 1, 90, 20, " %")
+        self.share = Count("The share of the points to hold out", 1, 90, 20, " %")
         self.share.setAccessibleName("Share to hold out")
         self.share.valueChanged.connect(self.hold_out)
         self.accuracy = label(role="heading", wrap=True)
@@ -71,12 +80,14 @@ class TestingTab(BackgroundTab[Evaluation]):
         picker = row(label("Test on"), self.source, self.share, growing=self.source)
         key = label("Rows are true classes, columns predicted ones.", "muted", wrap=True)
         self._details = holder(column(self.matrix, key, self.samples))
-        self._scores = holder(column(self.accuracy, self._details))
+        self.caveat, self.fit_details = label(wrap=True), label(role="muted", wrap=True)
+        self._scores = holder(column(self.accuracy, self.caveat, self.fit_details, self._details))
         self.afresh = button("Start afresh", "Train anew, to the end", self._start_afresh)
         self.no_figure = holder(column(label(_NO_FIGURE, wrap=True), row(self.afresh, STRETCH)))
         parts = picker, self.no_figure, self._scores, self.folds, STRETCH
         self.setLayout(column(scrolled(column(*parts, margin=8))))
         self.folds.hide()
+        self.show_problem("")
 
     def cross_validate(self) -> None:
         self._choose_source("folds")
@@ -101,19 +112,29 @@ class TestingTab(BackgroundTab[Evaluation]):
             self.show_problem(trouble)
             return
         model, data = frame.kept, frame.run.test or frame.run.data
-        self.compute(lambda _: evaluate(model, data))
+        self.compute(lambda _: fit_of(model, data) if data.targets else evaluate(model, data))
 
-    def show_result(self, result: Evaluation) -> None:
-        project = self.frame.project
-        kind, keep = "test" if self.frame.run.test else "training", project.settings.keep
+    def show_result(self, result: Evaluation | Fit) -> None:
+        frame, kind = self.frame, "test" if self.frame.run.test else "training"
         tested = counted(result.tested, f"{kind} point")
-        text = f"{percent(result.accuracy)} right: {result.right:,} of {tested}"
-        if keep != "last":
-            text += f", by the {keep} weights"
-        if project.test_share and kind == "training":
+        if isinstance(result, Evaluation):
+            text = f"{percent(result.accuracy)} right: {result.right:,} of {tested}"
+            self._show_confusion(result)
+        else:
+            text = f"{fit_in_words(result.rmse, result.r2)} on {tested}" if result.tested else ""
+            self.fit_details.setText(_details_of(result, frame.run.data.target_names))
+        if frame.keep != "last":
+            text += f", by the {frame.kept_name}"
+        if frame.project.test_share and kind == "training":
             text += ". None is held out: add points, then choose again."
         self.accuracy.setText(text if result.tested else "No points to test on yet.")
-        self._details.show()
+        best_epoch = frame.snapshot.best_epoch if frame.snapshot else 0
+        self.caveat.setText(f"They are those of epoch {best_epoch:,}. {OPTIMISTIC}")
+        self.caveat.setVisible(frame.keep == "best-test")
+        self._details.setVisible(isinstance(result, Evaluation))
+        self.fit_details.setVisible(isinstance(result, Fit))
+
+    def _show_confusion(self, result: Evaluation) -> None:
         self.grid.result = result
         names = short_names(result.classes, 12)
         self.grid.reshape(names, names)
@@ -130,7 +151,8 @@ class TestingTab(BackgroundTab[Evaluation]):
 
     def show_problem(self, problem: str) -> None:
         self.accuracy.setText(problem)
-        self._details.hide()
+        for part in (self.caveat, self.fit_details, self._details):
+            part.hide()
 
     def _select(self, index: QModelIndex) -> None:
         result, split = self.grid.result, self.frame.project.split
@@ -158,3 +180,13 @@ class TestingTab(BackgroundTab[Evaluation]):
         )
         if was_trained:
             playback.to_end()
+
+
+def _details_of(fit: Fit, names: tuple[str, ...]) -> str:
+    """Give each of several targets' figures, and say what the figures mean."""
+    if not fit.tested:
+        return ""
+    own = [(name, fit.of_target(index)) for index, name in enumerate(names)] if names[1:] else []
+    lines = [f"{shortened(n, 24)}: {fit_in_words(f.rmse, f.r2)}" for n, f in own]
+    about_r2 = "There is no R², as the targets do not vary." if fit.r2 is None else _ABOUT_R2
+    return "\n".join([*lines, f"{_ABOUT_RMSE} {about_r2}"])

@@ -56,7 +56,10 @@ Commands = dict[str, Command]
 
 
 class Actions(QObject):
-    """A window's actions, by the names of their items. `refresh` brings them up to date."""
+    """A window's actions, by the names of their items. `refresh` brings them up to date.
+
+    `variants` gives the items that read differently just now, with None for those that are absent.
+    """
 
     def __init__(
         self,
@@ -64,14 +67,16 @@ class Actions(QObject):
         look: Look,
         commands: Mapping[str, Command],
         before_each: Callable[[], None],
+        variants: Callable[[], Mapping[str, Item | None]],
     ) -> None:
         super().__init__(window)
+        self._variants = variants
         self.items: list[Item] = []
         self.menus: dict[Menu, QMenu] = {}
         self._window, self._look = window, look
         self._commands, self._before_each = commands, before_each
         self._actions: dict[str, QAction] = {}
-        self._obstacles: dict[str, str] = {}
+        self._states: dict[str, tuple[Item | None, str]] = {}
 
     def __getitem__(self, name: str) -> QAction:
         return self._actions[name]
@@ -89,16 +94,29 @@ class Actions(QObject):
         return built
 
     def refresh(self) -> None:
-        for item in self.items:
-            command, action = self._commands[item.name], self[item.name]
+        variants = self._variants()
+        for usual in self.items:
+            command, action = self._commands[usual.name], self[usual.name]
             if command.checked is not None:
                 action.setChecked(command.checked())
             obstacle = next(filter(None, map(call, command.obstacles)), "")
-            if obstacle != self._obstacles.get(item.name):
-                self._obstacles[item.name] = obstacle
+            state = variants.get(usual.name, usual), obstacle
+            if state != self._states.get(usual.name):
+                self._states[usual.name], item = state, state[0] or usual
                 keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+                action.setVisible(state[0] is not None)
                 action.setEnabled(not obstacle)
+                action.setText(item.title)
                 action.setToolTip(tip(obstacle or item.hint + (f" ({keys})" if keys else "")))
+        for menu, built in self.menus.items():
+            if menu.entries:
+                built.menuAction().setVisible(not built.isEmpty())
+
+    @property
+    def on_offer(self) -> list[Item]:
+        """The items as they read now, without those that are absent."""
+        variants = self._variants()
+        return [item for usual in self.items if (item := variants.get(usual.name, usual))]
 
     def _add(self, item: Item) -> QAction:
         command = self._commands[item.name]

@@ -1,0 +1,56 @@
+"""The colours that stand for a numeric target, alike for the points and for the shading."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from perceptron_gui.base.arrays import Floats, Indices
+from perceptron_gui.plots.paint.markers import Marker
+from perceptron_gui.plots.paint.theme import Theme
+from perceptron_gui.text.numbers import show
+
+SHADES = 12
+"""The points' shades on each side of the middle. Few enough that many are stamped at once."""
+DEEPEST = 0.7
+
+
+@dataclass(frozen=True, slots=True)
+class ValueScale:
+    """A scale from the first class's colour at `low`, through none, to the second's at `high`."""
+
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, targets: Floats) -> Self:
+        if len(targets) and targets.min() < targets.max():
+            return cls(float(targets.min()), float(targets.max()))
+        reach = float(np.abs(targets).max(initial=1.0))
+        return cls(-reach, reach)
+
+    @property
+    def middle(self) -> float:
+        return self.low / 2 + self.high / 2
+
+    @np.errstate(all="ignore")
+    def depths(self, values: Floats) -> Floats:
+        """Return each value's place on the scale, from −1 to 1."""
+        return np.nan_to_num((values - self.middle) / (self.high / 2 - self.low / 2)).clip(-1, 1)
+
+    def shades(self, values: Floats) -> Indices:
+        """Return each value's shade, which is `SHADES` for the middle."""
+        return np.asarray(np.rint((self.depths(values) + 1) * SHADES), np.intp)
+
+    def written(self, value: float) -> str:
+        """Write a value with enough digits to tell the scale's parts apart."""
+        size = max(abs(self.low), abs(self.high)) / (self.high / 2 - self.low / 2 or 1.0)
+        return show(value, 3 + int(math.log10(max(size, 1.0))))
+
+
+def shade_marker(shade: int, theme: Theme, radius: float) -> Marker:
+    """Return a see-through marker. As with two classes, a square is above the middle."""
+    is_high, depth = shade > SHADES, abs(shade / SHADES - 1)
+    colour, width = theme.classes[is_high], min(1.1, radius / 4.5)
+    return Marker(int(is_high), radius, colour, theme.ink, width, DEEPEST * depth)
