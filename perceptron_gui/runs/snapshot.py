@@ -86,7 +86,7 @@ class Snapshot:
         history, data, wrong = self.history.first(self.epochs_done), self.run.data, self.kept_wrong
         settings = self.kept.settings
         is_rescaled = settings.standardize or settings.threshold
-        if (is_rescaled or not settings.named_rule.is_linear) and not data.targets:
+        if (is_rescaled or not self.kept.terms.are_features) and not data.targets:
             # A tie is not as wide for the exported numbers as it was in training.
             wrong = int((self.kept.guesses(data.points) != data.labels).sum())
         training = Training(

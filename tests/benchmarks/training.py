@@ -119,7 +119,7 @@ def network():
 
     for features, hidden, classes, epochs, target in (
         (2, (16, 16), 2, 20, 3),
-        (784, (32,), 10, 5, 1),
+        (784, (32,), 10, 10, 1),
     ):
         data, options = cloud(20_000, features, classes), {"activation": "relu", "batch_size": 32}
         settings = Settings(rule="network", init="random", hidden=hidden, rate=0.01, **options)

@@ -22,7 +22,7 @@ def visit(learner: Learner, state: State, point: int, step: int) -> bool:
     """Take one point's step, and tell whether it was a mistake or moved the weights."""
     mistake, moves = learner.judge(state.weights, point, state.record)
     if mistake:
-        note_mistakes(state, 1, step)
+        _note_mistakes(state, 1, step)
     if moves:
         _watch_for_divergence(state, learner.recipe)
         _note_update(state, learner.recipe, step)
@@ -134,13 +134,13 @@ class InBatches(NamedTuple):
                 layout.add_to_batch(state.batch_sums, learner.points, point, state.record)
         tally["batch_mistakes"] = mistakes
         if mistakes:
-            note_mistakes(state, mistakes, tally["step"])
+            _note_mistakes(state, mistakes, tally["step"])
         if any_moves:
             _note_update(state, recipe, tally["step"])
             self.descent.descend(state, recipe, size)
 
 
-def note_mistakes(state: State, count: int, step: int) -> None:
+def _note_mistakes(state: State, count: int, step: int) -> None:
     tally = state.tally[0]
     tally["epoch_mistakes"] += count
     tally["mistaken_steps"] += 1

@@ -7,8 +7,6 @@ units that it feeds, each weighted as it feeds them.
 import math
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.learning.activations import slopes
 from perceptron_gui.learning.loop.activations import (
@@ -63,7 +61,7 @@ class Backpropagation(NamedTuple):
         if learner.recipe.squared_loss:
             deltas[0] *= slopes(values[-1], ACTIVATIONS[learner.recipe.output])
         for outgoing, own in zip(layers[:0:-1], values[-2::-1], strict=True):
-            blame = np.dot(outgoing.T, deltas[0])[1:]
+            blame = outgoing.T.dot(deltas[0])[1:]
             blame *= slopes(own, ACTIVATIONS[network.activation])
             deltas.insert(0, blame)
         return deltas

@@ -1,5 +1,6 @@
 """A network's run, laid out as `loop.network.NetworkWeights` says."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ _USUAL_STEPS = 60_000
 _MOST_UNSCALED_POINTS = 16
 _MOST_PRODUCTS_ONE_BY_ONE, _MOST_MEASURED_ONE_BY_ONE = 500, 5_000
 """Weights times points. Up to here lies any exercise on paper, whose sums of 0 must be exact."""
-_WORK_PER_BATCH = 80_000
+_WORK_PER_BATCH = 50_000
 """What numpy's calls cost in a step, as so many multiplications."""
 _SECONDS_PER_WORK = 7e-10
 
@@ -65,8 +66,19 @@ class NetworkSetup(RunSetup):
         products = len(self.data) * int(self.layout.starts[-1])
         return self.steps_in_numpy or products > _MOST_MEASURED_ONE_BY_ONE
 
-    @np.errstate(all="ignore")
     def measure(self, weights: Floats, points: Points) -> tuple[Indices, float]:
+        # The weights at the end of an epoch are measured for the history, and again to be shown.
+        known = self._measured.get(points.first)
+        if not (known and np.array_equal(known[0], weights)):
+            known = self._measured[points.first] = weights.copy(), self._measure(weights, points)
+        return known[1]
+
+    @cached_property
+    def _measured(self) -> dict[int, tuple[Floats, tuple[Indices, float]]]:
+        return {}
+
+    @np.errstate(all="ignore")
+    def _measure(self, weights: Floats, points: Points) -> tuple[Indices, float]:
         model, recipe = self.model_of_inputs(weights), self.recipe
         scores, sizes = model.sums(points.inputs[:, 1:])
         targets = target_matrix(points, slice(None), recipe)
@@ -123,9 +135,7 @@ class NetworkSetup(RunSetup):
 
     def work_per_point(self, weights: Floats) -> int:
         if self.steps_in_numpy:
-            return (
-                weights.size // 2 + (_WORK_PER_BATCH + 3 * weights.size) // self.recipe.batch_size
-            )
+            return weights.size // 4 + (_WORK_PER_BATCH + weights.size) // self.recipe.batch_size
         return 3 * weights.size + 40 * int(self.layout.units.sum())
 
     def plain_seconds_per_step(self) -> float:
