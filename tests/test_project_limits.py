@@ -15,7 +15,6 @@ from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.document.project import new_project
 from perceptron_gui.document.scene import Lecture
 from perceptron_gui.files.project_file import (
-    VERSION,
     read_project,
     read_project_and_table,
     save_project,
@@ -36,13 +35,13 @@ def rewritten(source, target, change=lambda document: None, packing=zipfile.ZIP_
 
 def refusal(tmp_path, place, value):
     def change(part):
-        part["version"] = VERSION
         for key in ("scenes", *place[:-1]):
             part = part[key]
         part[place[-1]] = value
 
+    save_project(current := tmp_path / "current.perceptron", read_project(LECTURE))
     with pytest.raises(InputError) as caught:
-        read_project(rewritten(LECTURE, tmp_path / "a.perceptron", change))
+        read_project(rewritten(current, tmp_path / "a.perceptron", change))
     return str(caught.value)
 
 

@@ -61,6 +61,7 @@ class Timeline:
         is_huge = len(data) > _MOST_CHUNKS_UNBROKEN * setup.points_per_chunk and not rule.has_loss
         self._records_outside = self._records and (is_huge or setup.measures_in_numpy)
         self._furthest_trained = self._furthest_shown = 0
+        self._ends_before_overflow = False
         self._upcoming: Step | None = None
         self._ends_at: int | None = None if len(data) and not self.settings.why_untrainable else 0
 
@@ -90,7 +91,8 @@ class Timeline:
     def outcome(self) -> Outcome | None:
         if self.step < self.length:
             return None
-        if self._tally("diverged") or self._loss_has_blown_up():
+        overflows = self._ends_before_overflow and self.step == self._ends_at
+        if overflows or self._tally("diverged") or self._loss_has_blown_up():
             return Outcome.DIVERGED
         if self.converged:
             return Outcome.CONVERGED
@@ -258,6 +260,9 @@ class Timeline:
             goal = goal._replace(step=min(goal.step, epoch_end))
         inside = recorded if self._records and not self._records_outside else END
         scored, seconds = self._trainer.advance(state, history, inside, goal, budget, waits)
+        if tally["diverged"] and self._setup.would_overflow(state.weights):
+            self._take_back_last_step(state)
+            return scored
         if self._records_outside and epoch == recorded and state.step == epoch_end:
             history.mistakes[epoch] = tally["epoch_mistakes"]
             self._trainer.record_epoch(state.weights, history, epoch)
@@ -270,6 +275,14 @@ class Timeline:
         if tally["diverged"] or (tally["epoch_was_clean"] and self._setup.recipe.stops_when_clean):
             self._ends_at = state.step
         return scored
+
+    def _take_back_last_step(self, state: State) -> None:
+        """End the run just before a step whose numbers are too large to show."""
+        self._ends_at = last = state.step - 1
+        self._ends_before_overflow, earlier = True, self._checkpoints.latest(last).copy()
+        while earlier.step < last:
+            self._train(earlier, Goal(last, END, END), self._setup.points_per_chunk)
+        state.become(earlier)
 
     @cached_property
     def _start_loss(self) -> float:

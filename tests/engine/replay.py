@@ -36,6 +36,8 @@ def single_steps(run):
     moments = [bits(line)]
     while line.step < line.length:
         line.seek(line.step + 1)
+        if line.step < len(moments):  # The step would have overflowed, so the run ends here.
+            return [*moments[:-1], bits(line)], steps
         moments.append(bits(line))
         steps.append(line.last_step())
     return moments, steps

@@ -136,13 +136,16 @@ def test_step_units_run_forwards_and_are_never_trained():
 
 
 @pytest.mark.parametrize("batch_size", [1, 20])
-@pytest.mark.parametrize("rate", [3, 1e4, 1e20])
+@pytest.mark.parametrize("rate", [3, 1e4, 1e6])
 @pytest.mark.parametrize(("hidden", "activation"), [(8, "tanh"), ((6,) * 6, "linear"), (0, "tanh")])
 def test_a_network_that_blows_up_has_diverged(hidden, activation, rate, batch_size):
     points = cloud(40, 2, 2).points
     settings = a_network(hidden=hidden, activation=activation, rate=rate, batch_size=batch_size)
     line = trained(Run(numeric(points, points[:, :1] ** 2), settings))
-    assert line.snapshot().outcome is Outcome.DIVERGED and line.step < 100
+    end = line.snapshot()
+    assert end.outcome is Outcome.DIVERGED and 0 < line.step < 100
+    assert np.isfinite(np.square(end.model.values(points))).all()
+    assert bits(line) == single_steps(line.run)[0][-1]
     with pytest.raises(InputError, match="diverged"):
         line.model()
 

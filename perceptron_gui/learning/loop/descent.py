@@ -25,7 +25,7 @@ def add_multiple(sums: Floats, first: int, gain: float, inputs: Floats) -> None:
         sums[1, first + j] += abs(part)
 
 
-class Descent(NamedTuple):
+class FullUpdate(NamedTuple):
     takes_mean: bool
     momentum: float
     l2: float

@@ -1,7 +1,7 @@
 """A network's batches as matrix products, which are far faster than point by point.
 
-This is `InBatches` and `Descent` in numpy, and is never compiled. The order of a product's sums is
-the machine's own, so another machine agrees only to rounding.
+This is `InBatches` and `FullUpdate` in numpy, and is never compiled. The order of a product's sums
+is the machine's own, so another machine agrees only to rounding.
 """
 
 import math

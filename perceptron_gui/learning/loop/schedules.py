@@ -7,7 +7,7 @@ points it scored.
 from typing import Any, NamedTuple
 
 from perceptron_gui.base.arrays import Counts
-from perceptron_gui.learning.loop.descent import Descent
+from perceptron_gui.learning.loop.descent import FullUpdate
 from perceptron_gui.learning.loop.keepers import add_to_average, copy
 from perceptron_gui.learning.loop.learner import Learner
 from perceptron_gui.learning.loop.shuffle import draw, shuffled
@@ -104,7 +104,7 @@ class InBatches(NamedTuple):
     """
 
     in_turn: PointByPoint
-    descent: Descent
+    descent: FullUpdate
 
     def take_steps(self, learner: Learner, state: State, goal: Goal) -> int:
         tally, recipe, scored = state.tally[0], learner.recipe, 0

@@ -135,6 +135,12 @@ class State(NamedTuple):
         state: State = copied(self)
         return state
 
+    def become(self, other: "State") -> None:
+        own: Any = [*self, *self.record]
+        for part, new in zip(own, [*other, *other.record], strict=True):
+            if not isinstance(part, Record):
+                part[:] = new
+
 
 class Goal(NamedTuple):
     """The loop pauses at whichever of these counts it reaches first."""

@@ -13,7 +13,7 @@ from perceptron_gui.base.ties import snapped
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.learning.inputs import InputSpace, given_layers
 from perceptron_gui.learning.loop.activations import ACTIVATIONS
-from perceptron_gui.learning.loop.descent import RATE_DECAYS, Descent
+from perceptron_gui.learning.loop.descent import RATE_DECAYS, FullUpdate
 from perceptron_gui.learning.loop.epochs import Loop
 from perceptron_gui.learning.loop.learner import EachNeuron, Learner
 from perceptron_gui.learning.loop.linear import LinearWeights
@@ -133,7 +133,7 @@ class RunSetup:
     def new_layout(self) -> Any:
         return LinearWeights()
 
-    def in_batches(self, in_turn: Any, descent: Descent) -> InBatches:
+    def in_batches(self, in_turn: Any, descent: FullUpdate) -> InBatches:
         return InBatches(in_turn, descent)
 
     def starting_weights(self, counts: Indices) -> Floats:
@@ -159,6 +159,10 @@ class RunSetup:
             largest = float(self.points.largest.max())
             move = max(move * ceiling, 1.0) * max(move * largest * largest, 1.0) * 1e145
         self.space.check_range(start, move, self.points, self.tests)
+
+    def would_overflow(self, weights: Floats) -> bool:
+        """Tell whether a diverging step has left weights whose scores or loss may not be finite."""
+        return False  # `check_range` has allowed for that step.
 
     def layers(self, weights: Floats) -> list[Floats]:
         """Return a copy of each layer, with a row a unit, in the units of the inputs."""
@@ -225,10 +229,10 @@ class RunSetup:
             layer[:, 0] *= self.settings.bias_input if self.settings.bias else 0.0
         return Model((), self.data.classes, self._unlifted, tuple(layers))
 
-    def _descent(self) -> Descent:
+    def _descent(self) -> FullUpdate:
         settings = self.settings
         places = [np.arange(rows * width) % width for rows, width in self.shapes]
-        return Descent(
+        return FullUpdate(
             takes_mean=settings.combine == "mean",
             momentum=settings.momentum,
             l2=settings.l2 / settings.gain_multiple,

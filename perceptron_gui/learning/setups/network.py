@@ -10,7 +10,7 @@ from perceptron_gui.base.chance import Stream, uniform
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.learning.inputs import given_layers
 from perceptron_gui.learning.loop.activations import ACTIVATIONS
-from perceptron_gui.learning.loop.descent import Descent
+from perceptron_gui.learning.loop.descent import FullUpdate
 from perceptron_gui.learning.loop.network import NetworkWeights
 from perceptron_gui.learning.loop.products import InProducts, target_matrix
 from perceptron_gui.learning.loop.schedules import InBatches
@@ -27,6 +27,7 @@ _MOST_PRODUCTS_ONE_BY_ONE, _MOST_MEASURED_ONE_BY_ONE = 500, 5_000
 _WORK_PER_BATCH = 50_000
 """What numpy's calls cost in a step, as so many multiplications."""
 _SECONDS_PER_WORK = 7e-10
+_LARGEST_SUM = 1e150
 
 
 class NetworkSetup(RunSetup):
@@ -53,7 +54,7 @@ class NetworkSetup(RunSetup):
         starts = np.append(0, (units * widths).cumsum())
         return NetworkWeights(units, widths, starts, ACTIVATIONS.index(self.settings.activation))
 
-    def in_batches(self, in_turn: Any, descent: Descent) -> InBatches:
+    def in_batches(self, in_turn: Any, descent: FullUpdate) -> InBatches:
         return (InProducts if self.steps_in_numpy else InBatches)(in_turn, descent)
 
     @property
@@ -111,15 +112,29 @@ class NetworkSetup(RunSetup):
 
     def check_range(self, start: Floats) -> None:
         super().check_range(start)
-        # Scores multiply two weights, and the step past the ceiling multiplies them again.
-        largest = float(max(self.points.largest.max(), self.tests.largest.max(), 1.0))
-        if not self.recipe.ceiling * max(self.recipe.rate, 1.0) * largest < 1e50:
+        # A score multiplies a weight from every layer, and the loss squares it.
+        room = min(1e50, 10 ** (100 / len(self.shapes)))
+        if not self.recipe.ceiling * max(self.recipe.rate, 1.0) * self._largest_input < room:
             raise InputError(
                 "The rate, the starting weights or the values are too large for a network. "
                 "Use smaller ones, or standardize."
             )
         if self.recipe.is_numeric and not self.recipe.squared_loss:
             self._require_chances(np.vstack([self.points.targets, self.tests.targets]))
+
+    @np.errstate(all="ignore")
+    def would_overflow(self, weights: Floats) -> bool:
+        size, is_bounded = self._largest_input, self.settings.activation not in ("relu", "linear")
+        for layer in self.layers(weights):
+            size = np.abs(layer).sum(axis=1).max() * size
+            if not size < _LARGEST_SUM:
+                return True
+            size = max(1.0 if is_bounded else size, 1.0, abs(self.settings.bias_input))
+        return False
+
+    @property
+    def _largest_input(self) -> float:
+        return float(max(self.points.largest.max(), self.tests.largest.max(), 1.0))
 
     def _require_chances(self, targets: Floats) -> None:
         if ((targets < 0) | (targets > 1)).any():
