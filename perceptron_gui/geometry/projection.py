@@ -53,6 +53,10 @@ class FeaturePlane:
         assert self.data.targets
         return self.data.targets.values[:, self.target]
 
+    @cached_property
+    def truth_range(self) -> tuple[float, float]:
+        return (float(self.truth.min()), float(self.truth.max())) if len(self.data) else (0.0, 0.0)
+
     @property
     def target_name(self) -> str:
         return self.data.target_names[self.target]

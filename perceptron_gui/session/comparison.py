@@ -112,10 +112,9 @@ def _described(run: Settings, name: str, beside_kesler: bool) -> str:
 def _ends(run: Run, pins: tuple[Settings, ...], progress: Progress) -> list[Snapshot]:
     ends: list[Snapshot] = []
     for settings in pins:
+        own = replace(settings, stop_after=0) if settings.why_untrainable else settings
         timeline = trained(
-            replace(
-                run, settings=settings, test=run.test if settings.keep == "best-test" else None
-            ),
+            replace(run, settings=own, test=run.test if settings.keep == "best-test" else None),
             lambda done: progress((len(ends) + done) / len(pins)),
         )
         ends.append(timeline.snapshot())

@@ -20,7 +20,7 @@ from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.snapshot import Snapshot
 from perceptron_gui.text.numbers import show
 
-_QUICK_PRODUCTS, _FEWEST_SAMPLED = 500_000, 100
+_QUICK_PRODUCTS, _FEWEST_SAMPLED = 250_000, 100
 
 
 @dataclass(frozen=True, eq=False)

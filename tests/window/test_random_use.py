@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QLineEdit
 from perceptron_gui.document import earlier
 from perceptron_gui.document.scene import THE_END
 from perceptron_gui.files.model_file import read_model
-from perceptron_gui.learning.evaluation import evaluate
+from perceptron_gui.learning.evaluation import evaluate, fit_in_words, fit_of
 from perceptron_gui.lessons import LESSONS
 from perceptron_gui.lessons.examples import EXAMPLES
 from perceptron_gui.plots.plane import placement
@@ -30,6 +30,7 @@ from perceptron_gui.ui.tabs.tab import Tab
 from tests.window.dialog_monkey import DialogMonkey, fiddle
 from tests.window.driver import LEFT, RIGHT, Button, clicking, naming, our_threads, wait_until
 from tests.window.lecturing import AS_NEW, IN_PLACE
+from tests.window.numeric import open_numeric, wavy
 
 ACTIONS = int(os.environ.get("PERCEPTRON_ACTIONS", "120"))
 SEEDS = [*map(int, os.environ.get("PERCEPTRON_SEEDS", "1 2").split())]
@@ -65,6 +66,17 @@ KEYS = [
 ]
 SCENE_COMMANDS = [*["add-scene"] * 3, "start-here", "remove-scene", "scene-earlier", "scene-later"]
 TYPED = ["0", "1", "3", "-1", "1/2", "2,1,2", "1e300", "x"]
+DESCENTS = {
+    "hidden": [0, 2, (3, 2), (2, 2, 2)],
+    "activation": ["tanh", "relu", "sigmoid", "linear", "bipolar", "step"],
+    "output": ["auto", "sigmoid", "softmax", "linear", "tanh"],
+    "batch_size": [1, 2, 32],
+    "momentum": [0.0, 0.9],
+    "l2": [0.0, 0.01],
+    "rate_decay": ["none", "inverse"],
+    "fixed_bias": [False, True],
+    "keep": ["last", "averaged", "best-test"],
+}
 FILES = {
     "gaps.csv": "a,b,c,class\n1,2,3,x\n2,,1,y\n5,1,,x\n4,4,4,y\n0,3,1,z\n",
     "five.csv": "a,b,c,class\n1,2,7,v\n2,,7,w\n5,1,7,x\n4,4,7,y\n0,3,7,z\n9,9,7,w\n",
@@ -112,6 +124,10 @@ class Monkey:
             self.seek: 4,
             self.classes: 3,
             self.load: 4,
+            self.numbers: 3,
+            self.columns: 3,
+            self.descend: 6,
+            self.type_cell: 2,
             self.export: 1,
             self.save_and_reopen: 1,
             self.type_weight: 1,
@@ -211,6 +227,31 @@ class Monkey:
             self.user.click_cell(tab.table, row, tab.grid.count_column)
             self.user.type(self.chance.choice(TYPED))
 
+    def type_cell(self):
+        tab = self.user.open_tab(self.user.panes.points)
+        cell = map(self.chance.randrange, (tab.grid.rowCount(), tab.grid.count_column))
+        self.user.click_cell(tab.table, *cell)
+        self.user.type(self.chance.choice(TYPED))
+
+    def numbers(self):
+        sizes = (self.chance.choice(each) for each in ([1, 4, 25], [1, 1, 2, 2, 3], [1, 1, 2]))
+        open_numeric(self.user, *wavy(*sizes), epochs=20)
+
+    def columns(self):
+        tab, bar = self.user.open_tab(self.user.panes.points), self.user.window.targets
+        choice = self.chance.choice([tab.inputs, tab.targets, tab.targets, bar.shown])
+        if choice.isVisible():
+            self.user.choose(choice, choice.itemText(self.chance.randrange(min(choice.count(), 3))))
+
+    def descend(self):
+        """Set several options at once, as one at a time they would seldom meet."""
+        rule = self.chance.choice(["network", "network", "adaline"])
+        self.user.document.change_settings(rule=rule, epochs=self.chance.choice([3, 20]))
+        for name in self.chance.sample(list(DESCENTS), 4):
+            project = self.user.document.project
+            if project.settings.has(name, len(project.styles)):
+                self.user.document.change_settings(**{name: self.chance.choice(DESCENTS[name])})
+
     def pick(self):
         self.user.press("K")
         for _ in range(self.chance.randint(1, 4)):
@@ -305,7 +346,11 @@ class Monkey:
             tab = user.open_tab(user.panes.compare)
             user.click_on(
                 self.chance.choice(
-                    [b for b in (tab.pin, tab.other_rate, tab.three_rules) if b.isVisible()]
+                    [
+                        b
+                        for b in (tab.pin, tab.other_rule, tab.other_rate, tab.three_rules)
+                        if b.isVisible()
+                    ]
                 )
             )
 
@@ -376,7 +421,8 @@ def check_panes(user):
         return
     assert frame.snapshot.run is frame.run
     split = project.split
-    fresh = Timeline(Run(split.train, frame.run.settings, split.test, split.train_rows + 1))
+    test = None if project.may_know_test_points else split.test
+    fresh = Timeline(Run(split.train, frame.run.settings, test, split.train_rows + 1))
     fresh.seek(frame.step)
     expected = fresh.snapshot()
     assert numbers(frame.model) == numbers(expected.model)
@@ -393,8 +439,13 @@ def check_panes(user):
     if user.document.scenes.presenting:
         assert user.window.presentation.equation.text() == headline(frame)
     if not user.playback.obstacle:
-        assert f"{expected.updates:,} update" in user.status
-        assert f"· {len(expected.wrong_rows):,} point" in user.status.replace("training ", "")
+        assert f"{expected.updates:,} update" in user.status or project.settings.why_untrainable
+        status = user.status.replace("training ", "")
+        if not project.data.targets:
+            assert f"· {len(expected.wrong_rows):,} point" in status
+        elif not expected.divergence and "about" not in status:
+            assert f"· RMSE {show(fit_of(expected.model, split.train).rmse, 4)}" in status
+    assert user.window.classes.isHidden() == (project.data.targets is not None)
     if panes.points.isVisible() and expected.alpha is not None:
         grid = panes.points.grid
         counts = [grid.index(row, grid.count_column).data() for row in split.train_rows.tolist()]
@@ -405,8 +456,13 @@ def check_panes(user):
         assert panes.table.grid.cursor == frame.step in panes.table.grid.rows
     if panes.testing.isVisible() and not expected.divergence:
         fair = project.test_file is not None or not project.settings.has_learnt_before
-        result = evaluate(expected.kept, (fair and project.split.test) or project.split.train)
-        assert np.array_equal(panes.testing.grid.result.confusion, result.confusion)
+        tested = (fair and split.test) or split.train
+        if not tested.targets:
+            confusion = evaluate(expected.kept, tested).confusion
+            assert np.array_equal(panes.testing.grid.result.confusion, confusion)
+        elif len(tested):
+            fit = fit_of(expected.kept, tested)
+            assert fit_in_words(fit.rmse, fit.r2) in panes.testing.accuracy.text()
 
 
 @pytest.mark.parametrize("seed", SEEDS)

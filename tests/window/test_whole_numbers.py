@@ -16,9 +16,10 @@ def test_whole_points_have_places_of_their_own(shape, size):
     generator = GENERATORS[shape]
     for seed in range(5):
         data = Generation(shape, size, generator.amount, seed, generator.classes, True).points()
-        assert (data.points == data.points.round()).all()
-        assert len(np.unique(data.points, axis=0)) == len(data) == size
-        assert size > 20 or np.abs(data.points).max() <= 12
+        places = data.cells(np.arange(len(data)), [0, 1])
+        assert (places == places.round()).all()
+        assert len(np.unique(places, axis=0)) == len(data) == size
+        assert size > 20 or np.abs(places).max() <= 12
 
 
 @pytest.mark.parametrize("size", [10, 300])

@@ -23,7 +23,7 @@ def set_input_count(project: Project, inputs: int) -> Edit:
     old = project.data.features
     if inputs * len(project.split.shown) > MAX_CELLS:
         raise InputError(f"There is no room for {inputs} inputs on so many points.")
-    names = _resized(old, inputs, "x")
+    names = _resized(old, inputs, "x", project.data.target_names)
 
     def resized(data: Dataset) -> Dataset:
         kept = data.with_features(range(min(inputs, len(old))))

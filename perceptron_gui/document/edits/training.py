@@ -142,6 +142,10 @@ def pick(project: Project, row: int, visited: Sequence[int]) -> Edit:
             "This rule takes all the points in each step, so there is none to pick. "
             "Choose another rule."
         )
+    if settings.takes_batches:
+        raise InputError("Each step takes a batch of points. To pick one, set Batch size to 1.")
+    if settings.why_untrainable:
+        raise InputError(settings.why_untrainable)
     if row not in project.split.train_rows:
         raise InputError("That is a test point, and test points never train. Pick a filled one.")
     order = (*visited, row + 1)

@@ -15,6 +15,7 @@ from perceptron_gui.plots.plane.painting import Painting
 from perceptron_gui.plots.plane.region_marks import draw_shading
 from perceptron_gui.plots.plane.surface import Samples
 from perceptron_gui.plots.plane.value_scale import DEEPEST, SHADES, ValueScale, shade_marker
+from perceptron_gui.text.names import shortened
 
 _PIXELS_A_PIECE = 2
 _NO_EDGES = np.empty((0, 4))
@@ -24,7 +25,7 @@ def trace(model: Model, plane: FeaturePlane, view: Viewport) -> Floats:
     """Return a model's line as edges: its curve, or where it predicts the middle of the scale."""
     if plane.is_graph:
         return _curve(model, plane.target, view)
-    return _level_line(_predictions(model, plane, view), ValueScale.of(plane.truth), view)
+    return _level_line(_predictions(model, plane, view), ValueScale.of(plane), view)
 
 
 def draw_fit(on: Painting, model: Model, scale: ValueScale | None) -> Floats:
@@ -43,7 +44,10 @@ def draw_fit(on: Painting, model: Model, scale: ValueScale | None) -> Floats:
         low, high = max(view.left, view.bottom), min(view.right, view.top)
         ends = np.array([low, high])
         name, edges = "predicted = true", view.pixels(ends, ends).reshape(1, 4)[: int(low < high)]
-    on.lasting.append(Key(name, pen(theme.ink, 2.2)))
+    # Beside pins, a curve is named for what sets its run apart.
+    if not (plane.is_graph and on.picture.label):
+        on.expected.append(key := Key(name, pen(theme.ink, 2.2)))
+        on.passing += [key] * bool(len(edges))
     return edges
 
 
@@ -105,6 +109,6 @@ def _scale_keys(on: Painting, scale: ValueScale) -> list[Key]:
     low, middle, high = map(scale.written, (scale.low, scale.middle, scale.high))
     texts = f"{low} or less", middle, f"{high} or more"
     return [
-        Key(f"Points show {on.features.target_name}, and shading its prediction:"),
+        Key(f"{shortened(on.features.target_name, 24)} at the points, predicted between them:"),
         *(Key(text, shade_marker(n * SHADES, on.theme, 5)) for n, text in enumerate(texts)),
     ]

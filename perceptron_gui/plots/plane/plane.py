@@ -126,7 +126,7 @@ class Plane(Chart):
         """The colours of a numeric target, where no axis shows it."""
         features = self.features
         is_shaded = features.data.targets and self.projection is features and not features.is_graph
-        return ValueScale.of(features.truth) if is_shaded else None
+        return ValueScale.of(features) if is_shaded else None
 
     @property
     def marks(self) -> Marks:

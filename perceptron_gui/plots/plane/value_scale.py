@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats, Indices
+from perceptron_gui.geometry.projection import FeaturePlane
 from perceptron_gui.plots.paint.markers import Marker
 from perceptron_gui.plots.paint.theme import Theme
 from perceptron_gui.text.numbers import show
@@ -24,11 +25,11 @@ class ValueScale:
     high: float
 
     @classmethod
-    def of(cls, targets: Floats) -> Self:
-        if len(targets) and targets.min() < targets.max():
-            return cls(float(targets.min()), float(targets.max()))
-        reach = float(np.abs(targets).max(initial=1.0))
-        return cls(-reach, reach)
+    def of(cls, plane: FeaturePlane) -> Self:
+        """Span the targets or, if they are all alike, reach to each side of 0."""
+        low, high = plane.truth_range
+        reach = max(abs(high), 1.0)
+        return cls(low, high) if low / 2 < high / 2 else cls(-reach, reach)
 
     @property
     def middle(self) -> float:
@@ -45,7 +46,7 @@ class ValueScale:
 
     def written(self, value: float) -> str:
         """Write a value with enough digits to tell the scale's parts apart."""
-        size = max(abs(self.low), abs(self.high)) / (self.high / 2 - self.low / 2 or 1.0)
+        size = max(abs(self.low), abs(self.high)) / (self.high / 2 - self.low / 2)
         return show(value, 3 + int(math.log10(max(size, 1.0))))
 
 

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from perceptron_gui.document import edits
+from perceptron_gui.document.scene import Show
 from perceptron_gui.session.session import Session
 from perceptron_gui.text.names import shortened
 from perceptron_gui.text.numbers import parse_number, show
@@ -18,6 +19,7 @@ class TargetBar(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._document, self._notices = session.document, session.notices
+        self._options = session.options
         self.shown = Dropdown("The target that the plane shows", self._show_target)
         self.shown.setAccessibleName("Target on show")
         hint = "The target of the points that you click or spray. The right button negates it"
@@ -30,6 +32,7 @@ class TargetBar(QWidget):
         self.setLayout(row(self._choice, self._new, STRETCH, spacing=16))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._document.changed.connect(self._refresh)
+        self._options.changed.connect(self._refresh)
         self.hide()
 
     def _show_target(self, target: int) -> None:
@@ -49,6 +52,7 @@ class TargetBar(QWidget):
             self.shown.offer(dict(enumerate(names)))
             self.shown.show_value(project.shown_target)
             self._choice.setVisible(len(names) > 1)
-            self._new.setVisible(len(project.axes) > 1)
+            is_projected = len(project.used) > 2 and Show.DECISION_VIEW in self._options.shown
+            self._new.setVisible(len(project.axes) > 1 and not is_projected)
             self._caption.setText(f"A click adds {names[project.shown_target]} =")
             self.value.setText(show(self._document.current_value, 12))

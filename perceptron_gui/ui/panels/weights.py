@@ -44,10 +44,10 @@ def headline(frame: Frame) -> str:
 
     Where a pocket or an average is kept, that is the result, so it takes over at the end.
     """
-    model, keep = frame.model, frame.run.settings.keep
+    model, keep = frame.model, frame.keep
     whose = "" if keep == "last" else "Moving weights:"
     if whose and frame.snapshot and frame.snapshot.finished and not frame.diverged:
-        model, whose = frame.kept, f"{keep.capitalize()} weights:"
+        model, whose = frame.kept, f"{frame.kept_name.capitalize()}:"
     if lines := explainer_for(model.settings).short_equations(model):
         return ("\n" if lines[1:] else " ").join(filter(None, [whose, *lines]))
     table = weight_table(frame)
@@ -55,11 +55,13 @@ def headline(frame: Frame) -> str:
 
 
 def _kept_note(frame: Frame) -> str:
-    """Say that a pocket or an average is what is exported, with its equation if that is short."""
+    """Say which weights are exported, with their equation if that is short."""
+    if frame.keep == "last":
+        return "No epoch has a test loss yet, so export takes these weights."
     kept = frame.kept
     is_short = kept.is_linear and kept.weights.size <= 2 and kept.outputs == 1
     written = f": {equation_lines(kept, 4)[0]}" if is_short else "."
-    return f"Export takes the {frame.project.settings.keep} weights{written}"
+    return f"Export takes the {frame.kept_name}{written}"
 
 
 class WeightGrid(GridModel):

@@ -180,7 +180,7 @@ class Seeds(Experiment):
                     sentences.append(
                         "There is no test error, as the given weights may know the held-out points."
                     )
-            values = runs.training_errors if project.data.targets else runs.updates * 1.0
+            values = runs.training_errors if project.data.targets else runs.updates.astype(float)
             return " ".join(sentences), np.empty(0) if values is None or runs.identical else values
 
         return repeat

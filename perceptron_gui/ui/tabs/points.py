@@ -35,6 +35,7 @@ from perceptron_gui.ui.widgets.layouts import STRETCH, column, label, row
 from perceptron_gui.ui.widgets.look import Look
 
 _COUNT_HINT = "The updates that this point has caused so far."
+_FIRST_POINT = "Type a point in the Points tab, with Tab between its values. Then press Esc."
 _LARGEST_COUNT = 1_000_000
 _Move = QTableView.CursorAction
 _MOST_RANGES = 1000
@@ -287,7 +288,8 @@ class PointsTab(Tab):
             self._reshape("Change Targets", partial(edits.set_target_count, targets=count))
 
     def _reshape(self, title: str, change: edits.Change) -> None:
-        self.session.notices.say("")  # What it said of classes or inputs may no longer be true.
+        # What was said of the classes or inputs may no longer be true.
+        self.session.notices.say("" if len(self._document.project.data) else _FIRST_POINT)
         if not self._document.edit(title, change):
             self._show_points(self._document.project, not counts_obstacle(self._document.project))
         elif not len(self._document.project.data) and not self._is_choosing_by_keys():
