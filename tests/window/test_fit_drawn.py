@@ -23,10 +23,10 @@ def has_ink(user, place, colour=None):
 def test_a_click_places_an_input_and_its_target_and_a_drag_moves_both(user):
     new_numeric(user, "1 input")
     user.press("Escape", "G")
-    user.click((1, 1.5))
-    user.click((-1, 0.5))
-    user.drag((1, 1.5), (0.5, -1))
-    assert user.data.cells(np.arange(2), [0, 1]).tolist() == [[0.5, -1], [-1, 0.5]]
+    user.click((1, 1))
+    user.click((-1, 0))
+    user.drag((1, 1), (0, -1))
+    assert user.data.cells(np.arange(2), [0, 1]).tolist() == [[0, -1], [-1, 0]]
     user.press("B")
     user.drag((-1, -1.5), (1, -1.5))
     assert len(user.data) > 12
@@ -53,22 +53,22 @@ def test_the_curve_is_the_networks_and_the_error_joins_it_to_the_point(user):
 
 def test_two_inputs_shade_the_plane_in_the_colours_of_the_points(user):
     new_numeric(user, "2 inputs")
-    user.press("Escape", "G")
+    user.press("Escape")
     user.type_in(user.window.targets.value, "3/2")
-    user.click((1.5, 0.5))
-    user.click((-1.5, 0.5), RIGHT)
+    user.click((1.5, 0.05))
+    user.click((-1.5, 0.05), RIGHT)
     assert user.data.targets.values.tolist() == [[1.5], [-1.5]]
     assert {"−1.5 or less", "0", "1.5 or more"} <= {*legend(user.plane)}
 
     def tones(x):
-        return [QColor(colour_at(user.plane, (x, y))).getRgb() for y in (0.5, -1.2)]
+        return [QColor(colour_at(user.plane, (x, y))).getRgb() for y in (0.05, -0.25)]
 
     assert tones(1.5)[0] != pytest.approx(tones(1.5)[1], abs=40)
     user.press("End")
     for x in (1.5, -1.5):
         assert tones(x)[0] == pytest.approx(tones(x)[1], abs=12)
     assert tones(1.5)[0] != pytest.approx(tones(-1.5)[0], abs=40)
-    assert has_ink(user, (0, 1.3))
+    assert has_ink(user, (0, 0.05))
 
 
 def test_more_inputs_put_each_point_at_its_target_and_prediction(user):

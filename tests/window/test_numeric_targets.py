@@ -34,6 +34,7 @@ def test_mazurs_point_is_typed_into_an_empty_window(user):
 def test_switching_says_what_it_changes_and_can_be_undone(user):
     user.example("and")
     user.document.change_settings(rule="online", keep="pocket")
+    user.settle()
     before, tab = user.document.project, user.open_tab(user.panes.points)
     user.choose(tab.targets, "1 number")
     assert user.data.targets.values.ravel().tolist() == [-1, -1, -1, 1]

@@ -105,7 +105,7 @@ class DescentMoment:
         else:
             keys.append(Key("No lowest point: the loss falls for ever"))
         if descent.space.settings.l2:
-            keys.append(Key("Weight decay also pulls towards 0, which this loss leaves out"))
+            keys.append(Key("Weight decay is not part of this loss"))
         if surface.sampled:
             keys.append(Key(f"contours from {surface.sampled} of the points"))
         if not self.in_view:

@@ -22,6 +22,8 @@ from perceptron_gui.text.numbers import show
 
 BATCH = "this step’s batch"
 
+_MOST_RINGED = 256
+"""A batch of up to this many points has rings even in a density image."""
 _LARGER = 1.2
 _PADDING = 4.0, 2.0
 _USUAL_LONGEST = "wrong side"
@@ -46,8 +48,9 @@ def draw_points(on: Painting) -> None:
         most = scatter.counts.max(initial=0)
         keys.append(Key(f"larger: more mistakes ({symbol} up to {most:,})"))
     scatter.mark(painter, picture.selection, ring(theme.accent, radius + 4, 2.2))
-    if len(on.marks.batch_rows):
-        scatter.mark(painter, on.marks.batch_rows, ring(theme.ink, radius + 3.5, 1.6))
+    if len(batch := on.marks.batch_rows):
+        mark = scatter.ring if len(batch) <= _MOST_RINGED else scatter.mark
+        mark(painter, batch, ring(theme.ink, radius + 3.5, 1.6))
         on.passing.append(Key(BATCH, ring(theme.ink, 5.5, 1.6)))
     if len(picture.witness):
         scatter.ring(painter, picture.witness, ring(theme.ink, radius + 7.5, 1.3))
