@@ -127,7 +127,7 @@ def test_its_step_is_written_forwards_and_then_backwards(deep):
     values = [line.text for line in lines if line.name.startswith("h")]
     assert len(values) == 6
     for text in (*values, *deltas.values()):
-        *_, numbers, result = text.split(" = ")
+        *_, numbers, result = text.partition(";")[0].split(" = ")
         assert value_of(" ".join(numbers.split())) == pytest.approx(value_of(result), abs=1e-4)
 
 

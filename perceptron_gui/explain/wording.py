@@ -80,7 +80,7 @@ class Wording:
 
     def descent(self, rate: str, pull: str, decay: str, carried: str, sign: str = "−") -> str:
         """Write η (pull − decay) + carried, in symbols or numbers, with the parts that apply."""
-        inner = f"({pull} {sign} {decay})" if self.decays else pull
+        inner = f"({pull} {sign} {decay})" if self.decays and decay else pull
         return rate + inner + f" + {carried}" * self.has_momentum
 
     def change(self, pull: str) -> str:
@@ -92,6 +92,15 @@ class Wording:
         if self.decays:
             return self.change(self.update(undecided, with_rate=False))
         return self.update(undecided) + " + μ v" * self.has_momentum
+
+    def over(self, count: str) -> str:
+        """Write what divides a batch's sum, if anything does."""
+        return f" / {count}" * (self.settings.combine == "mean")
+
+    def whole_change(self) -> str:
+        if self.settings.takes_batches:
+            return self.change(self.summed() + self.over(self.batch_count))
+        return self.point_change()
 
     @property
     def when(self) -> str:
@@ -106,11 +115,7 @@ class Wording:
         return f"{self.rule.when}, {batch}" if "δ" in self.rule.update else batch
 
     def rule_in_a_line(self) -> str:
-        added = self.point_change()
-        if self.settings.takes_batches:
-            mean = f" / {self.batch_count}" * (self.settings.combine == "mean")
-            added = self.change(self.summed() + mean)
-        formula = f"{self.learnt} += {added}".replace("+= −", "−= ")
+        formula = f"{self.learnt} += {self.whole_change()}".replace("+= −", "−= ")
         if not (self.decays or self.has_momentum):  # A longer one would not fit the panel.
             formula = formula.replace(" ", "\N{NO-BREAK SPACE}")
         line = f"{formula} {self.when}"

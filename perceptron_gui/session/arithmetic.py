@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from perceptron_gui.explain.kinds import explainer_for, step_lines
 from perceptron_gui.explain.step_lines import Line
-from perceptron_gui.explain.step_parts import Beat
+from perceptron_gui.explain.step_parts import WeightPlace
 from perceptron_gui.session.frame import Frame
 
 STILL_WRONG = "This point is still wrong, which is normal: one update need not be enough."
@@ -14,25 +14,31 @@ STILL_WRONG = "This point is still wrong, which is normal: one update need not b
 class Arithmetic:
     lines: tuple[Line, ...] = ()
     note: str = ""
+    chain: tuple[Line, ...] = ()
+    """The chain rule for the selected weight."""
 
 
-def arithmetic_of(frame: Frame, has_pictures: bool = False, digits: int = 6) -> Arithmetic:
+def arithmetic_of(
+    frame: Frame, has_pictures: bool = False, digits: int = 6, weight: WeightPlace | None = None
+) -> Arithmetic:
     """Write out the frame's step, without the lists of numbers if pictures show those."""
     if (step := frame.shown_step) is None:
         return Arithmetic()
-    lines = step_lines(step, frame.run, has_pictures, digits)
-    if frame.beat:
-        verdict = next(place for place, line in enumerate(lines) if line.is_verdict)
-        line_counts = {
-            Beat.PICK: int(not has_pictures),
-            Beat.SCORE: verdict,
-            Beat.VERDICT: verdict + 1,
-        }
-        lines = lines[: line_counts.get(frame.beat, verdict + 1)]
+    explainer = explainer_for(frame.model.settings)
+    lines = _so_far(step_lines(step, frame.run, has_pictures, digits), frame)
+    chain = explainer.chain_rule(step, frame.run, weight, digits) if weight else []
+    note = "" if has_pictures else explainer.units_note(frame.model.settings)
     if is_still_wrong(frame):
-        return Arithmetic(tuple(lines), STILL_WRONG)
-    note = explainer_for(frame.model.settings).units_note(frame.model.settings)
-    return Arithmetic(tuple(lines), "" if has_pictures else note)
+        note = STILL_WRONG
+    elif chain and not _so_far(chain, frame):
+        note = "The selected weight’s chain rule comes on the way back."
+    return Arithmetic(lines, note, _so_far(chain, frame))
+
+
+def _so_far(lines: list[Line], frame: Frame) -> tuple[Line, ...]:
+    if frame.stage is None:
+        return tuple(lines)
+    return tuple(line for line in lines if line.stage and frame.has_reached(*line.stage))
 
 
 def is_still_wrong(frame: Frame) -> bool:

@@ -13,9 +13,7 @@ _GREEK = (
     "sigma tau upsilon varphi chi psi omega"
 )
 _CAPITALS = "A B Gamma Delta E Z H Theta I K Lambda M N Xi O Pi P - Sigma T Upsilon Phi X Psi Omega"
-_SIGNS = (
-    "←leftarrow ≥geq ≤leq ×times •bullet ±pm µmu ∞infty …ldots ℓell ‖Vert √surd ∂partial \u03bfo"
-)
+_SIGNS = "←leftarrow ≥geq ≤leq ×times •bullet ±pm µmu ∞infty …ldots ℓell ‖Vert √surd \u03bfo"
 _MATH = {
     **{chr(code): name for code, name in enumerate(_GREEK.split(), 0x3B1) if name != "-"},
     **{chr(code): name for code, name in enumerate(_CAPITALS.split(), 0x391) if name != "-"},

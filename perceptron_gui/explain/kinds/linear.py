@@ -10,6 +10,7 @@ from perceptron_gui.explain.equation_style import Style, on_screen, pretty_terms
 from perceptron_gui.explain.separability.setup import Setup
 from perceptron_gui.explain.separability.verdict import Verdict, linear_verdict
 from perceptron_gui.explain.step_lines import Line, Writer, listed, unbroken
+from perceptron_gui.explain.step_parts import WeightPlace
 from perceptron_gui.explain.step_table import StepTable
 from perceptron_gui.explain.weight_table import (
     MOST_WRITTEN_TERMS,
@@ -35,9 +36,6 @@ _MOST_ENTRIES = 4
 
 
 class LinearWriter(Writer):
-    def step_lines(self) -> list[Line]:
-        return super().step_lines() if self.step.sums is None else self._batch(self.step.sums)
-
     def lines(self, visit: Visit) -> list[Line]:
         if len(visit.scores) > 1:
             return self._one_a_class(visit)
@@ -45,13 +43,15 @@ class LinearWriter(Writer):
         return self._one_neuron(visit) if is_step else self._smooth_neuron(visit)
 
     def _smooth_neuron(self, visit: Visit) -> list[Line]:
-        t, value = self.answer(visit.targets[0]), float(visit.values[0])
-        lines = [Line("Score", self._score(visit, 0))]
+        t = self.show(visit.wanted[0]) if self.is_numeric else self.answer(visit.targets[0])
+        value = self.factor(visit.values[0])
+        lines = [Line("Output" if self.is_numeric else "Score", self._score(visit, 0))]
+        gain = f"({t} − {value})"
         if self.zero_one:
             chance = f"{self._output(visit, 0)}, the chance of class {self.names[1]}"
             lines.append(Line("Output", chance))
-        lines += [self.truth(visit), *self.loss(visit)]
-        return [*lines, *self._update(f"({t} − {self.factor(value)})", False)]
+            gain += f"·{value}·(1 − {value})" * self.settings.has_squared_loss
+        return [*lines, self.truth(visit), *self.loss(visit), *self._update(visit, gain)]
 
     def _output(self, visit: Visit, row: int) -> str:
         return f"{self.symbols.written('σ(z)')} = {self.show(visit.values[row])}"
@@ -62,14 +62,38 @@ class LinearWriter(Writer):
             total += f" − {self.factor(threshold)}"
         return f"{self.symbols.score} = {total} = {self.show(visit.scores[row])}"
 
-    def _update(self, gain: str, undecided: bool, *filled: str) -> list[Line]:
+    def _update(self, visit: Visit, gain: str, *filled: str) -> list[Line]:
         if not self.step.updated:
             return [self._unchanged()]
-        factors = [gain, self.symbols.inputs]
-        if self.writes_rate:
-            factors.insert(0, self.show(self.settings.rate))
-        update = " = ".join([self.update(undecided), *filled, "·".join(factors)])
+        twice = ["2"] * self.uses("error_factor")
+        if not self.settings.has_plain_steps:
+            return self._descents({0: "·".join([*twice, gain, self.moving(visit.inputs)])})
+        factors = [
+            *twice,
+            *[self.show(self.step.rate)] * self.writes_rate,
+            gain,
+            self.symbols.inputs,
+        ]
+        update = " = ".join([self.update(not visit.outputs[0]), *filled, "·".join(factors)])
         return self._moved_by(update)
+
+    def _descents(self, pulls: dict[int, str]) -> list[Line]:
+        """Write updates that are more than η times a pull, given some neurons' pulls in numbers."""
+        step, parts, lines = self.step, self.step.layers[0].parts, self.rate_lines()
+        assert parts
+        rate = f"{self.show(step.rate)}·" * self.writes_rate
+        for row, pull in pulls.items():
+            decay, carried = self.moving(parts.decay[row]), self.moving(parts.carried[row])
+            sides = [self.whole_change(), self.descent(rate, pull, decay, carried)]
+            if self.rule.by_sign and step.visit and not step.visit.gains[row]:
+                shrinking = f"−{self.symbols.rate} " if self.writes_rate else "−"
+                sides = [f"only {shrinking}λ {self.symbols.weights}", f"−{rate}{decay}"]
+            if self.has_pictures or not self.is_short(step.change[row]):
+                del sides[1]
+            sides += [] if self.has_pictures else [self.moving(step.change[row])]
+            name, verb = ("Update", "") if self.has_one_neuron else (self.names[row], "gains ")
+            lines.append(Line(name, verb + " = ".join(sides)))
+        return [*lines, *self._new_weights([*pulls])]
 
     def _moved_by(self, update: str) -> list[Line]:
         numbers = self.with_numbers(update, self.step.change[0])
@@ -83,7 +107,7 @@ class LinearWriter(Writer):
         lines = [Line("Score", self._score(visit, 0)), self.guess(visit), self.truth(visit)]
         filled = [self._filled(self.rule.update, visit, 0)] if visit.quantities else []
         lines += [Line("With", self._quantities(visit, 0))] if visit.quantities else []
-        return [*lines, *self._update(gain, not output, *filled)]
+        return [*lines, *self._update(visit, gain, *filled)]
 
     def _quantities(self, visit: Visit, row: int) -> str:
         """Work out each of the rule's own quantities for one neuron."""
@@ -122,31 +146,39 @@ class LinearWriter(Writer):
             why = "first of a tie" if visit.tied else "highest"
             guess = f"{names[visit.guess]} ({why}); it is {names[visit.truth]}"
             lines.append(self.verdict("Guess", guess))
+        elif self.is_numeric:
+            lines.append(self.truth(visit))
         else:
             wanted = f"only {names[visit.truth]} should give {self.answer(1)}"
             lines.append(self.verdict("Truth", wanted))
         lines += self.loss(visit)
         if not self.step.updated:
             return [*lines, self._unchanged()]
-        moved = [row for row in shown if visit.gains[row]]
+        moved = [row for row in shown if visit.gains[row] or self.decays or self.has_momentum]
+        if not self.settings.has_plain_steps:
+            point = self.moving(visit.inputs)
+            return lines + self._descents(
+                {row: f"{self.factor(visit.gains[row])}·{point}" for row in moved[:_MOST_WORKED]}
+            )
         for row in moved[:_MOST_WORKED] if visit.quantities else ():
             update = self._filled(self.rule.update, visit, row)
             lines.append(Line(names[row], f"{self._quantities(visit, row)}; so it gains {update}"))
         moved.sort(key=lambda row: bool(visit.gains[row] < 0))
         return [*lines, *self._shares(visit, moved), *self._new_weights(moved)]
 
-    def _batch(self, sums: Floats) -> list[Line]:
-        step, points = self.step, len(self.row_numbers)
-        found = f"{counted(step.mistakes, 'mistake')} among {counted(points, 'point')}"
-        lines = [Line(f"Epoch {step.epoch:,}", found, "wrong" if step.mistakes else "right")]
+    def batch_lines(self, sums: Floats) -> list[Line]:
+        step, lines = self.step, [self.batch_heading()]
         if not step.updated:
             return [*lines, self._unchanged()]
+        if not self.settings.has_plain_steps:
+            mean, rows = self.over(str(step.shared_by)), range(len(sums))[:_MOST_WORKED]
+            return lines + self._descents({row: self.moving(sums[row]) + mean for row in rows})
         formula = numbers = "sum"
         if self.writes_rate:
             formula = f"{self.symbols.rate}·sum"
             numbers = f"{self.show(self.settings.rate)}·sum"
-        if self.settings.combine == "mean":
-            formula, numbers = f"{formula} / n", f"{numbers} / {points:,}"
+        formula += self.over(self.batch_count)
+        numbers += self.over(f"{step.shared_by:,}")
         update = formula if formula == numbers else f"{formula} = {numbers}"
         if len(sums) == 1:
             summed = Line("Sum", self.with_numbers(self.summed(), sums[0]))
@@ -211,6 +243,10 @@ class Explainer:
         """Judge whether a run can converge, on points that do not clash."""
         return linear_verdict(setup)
 
+    def chain_rule(self, step: Step, run: Run, weight: WeightPlace, digits: int = 6) -> list[Line]:
+        """Write how one weight's gradient comes about, which only a network has need of."""
+        return []
+
     def dual_form(self, snapshot: Snapshot) -> str:
         """Write the weights as the sum of the points that they erred on, if counts are kept."""
         if snapshot.alpha is None:
@@ -245,9 +281,16 @@ class Explainer:
                 f"The {'last' if symbols.bias_last else 'first'} weight is {bias}, "
                 f"and its input is\N{NO-BREAK SPACE}{show(settings.bias_input)}."
             )
+        if settings.bias and settings.fixed_bias:
+            notes.append("It is fixed, so the update leaves it out.")
+        elif settings.bias and settings.l2:
+            notes.append("It does not decay.")
+        if settings.momentum:
+            notes.append("v is the last step’s change.")
         if settings.standardize:
+            targets = f" and {symbols.truth}" * Wording(settings, ()).has_scaled_targets
             notes.append(
-                f"Here {symbols.weights} is for standardized {symbols.inputs}; "
+                f"Here {symbols.weights} is for standardized {symbols.inputs}{targets}; "
                 "above, it is in the data’s units."
             )
         return " ".join(notes)

@@ -1,104 +1,30 @@
-"""What is said of a network: a step of backpropagation, the step table and its layers."""
+"""What is said of a network: its step table, its layers, and who writes its steps."""
 
 from functools import cached_property
 from itertools import chain, pairwise
-from typing import NamedTuple
 
 import numpy as np
 
 from perceptron_gui.explain.equation_style import on_screen
+from perceptron_gui.explain.kinds.backpropagation import NetworkWriter
+from perceptron_gui.explain.kinds.chain_rule import ChainRule
 from perceptron_gui.explain.kinds.linear import Explainer
 from perceptron_gui.explain.kinds.network_wording import NetworkWording, product, slope
 from perceptron_gui.explain.separability.deciding import find
 from perceptron_gui.explain.separability.setup import Setup
 from perceptron_gui.explain.separability.verdict import Verdict
 from perceptron_gui.explain.statement import input_notes
-from perceptron_gui.explain.step_lines import Line, Writer, unbroken
+from perceptron_gui.explain.step_lines import Line
+from perceptron_gui.explain.step_parts import WeightPlace
 from perceptron_gui.explain.step_table import Cell, StepTable, numbers
 from perceptron_gui.explain.weight_table import WeightTable, layer_grids
 from perceptron_gui.learning.automatic import units_in_words
 from perceptron_gui.learning.model import Model
+from perceptron_gui.learning.settings import Settings
 from perceptron_gui.learning.step import Step, Visit
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.snapshot import Snapshot
-from perceptron_gui.text.names import unit_names
 from perceptron_gui.text.numbers import USABLE_DIGITS, show
-
-_MOST_UNITS = 8
-_MOST_OUTPUTS = 4
-_FUNCTIONS = {"tanh": "tanh", "sigmoid": "σ", "relu": "relu"}
-_SLOPES = {"tanh": "(1 − {0}²)", "sigmoid": "{0}·(1 − {0})", "relu": "[{0} > 0]"}
-
-
-class _WrittenUnit(NamedTuple):
-    layer: int
-    row: int
-    name: str
-
-
-class NetworkWriter(Writer):
-    def lines(self, visit: Visit) -> list[Line]:
-        hidden = [
-            _WrittenUnit(layer, row, name)
-            for layer, names in enumerate(unit_names(each.sums for each in visit.layers[:-1]))
-            for row, name in enumerate(names[:_MOST_UNITS])
-        ]
-        last, outputs = len(visit.layers) - 1, []
-        for row in [0] if len(visit.scores) == 1 else visit.contenders(_MOST_OUTPUTS):
-            owner = f"({self.names[row].removeprefix('Class ')})" * (len(visit.scores) > 1)
-            outputs.append(_WrittenUnit(last, row, f"o{owner}"))
-        backwards = sorted(hidden, key=lambda unit: -unit.layer)
-        lines = [
-            *(self._value(visit, unit) for unit in hidden + outputs),
-            self.truth(visit) if len(visit.scores) == 1 else self._winner(visit),
-            *self.loss(visit),
-            *(self._output_delta(visit, unit) for unit in outputs),
-            *(self._hidden_delta(visit, unit) for unit in backwards),
-            *map(self._update, outputs + backwards),
-        ]
-        if len(hidden + outputs) < sum(len(layer.sums) for layer in visit.layers):
-            lines.append(Line("", "The table has every unit and output."))
-        return lines
-
-    def _value(self, visit: Visit, unit: _WrittenUnit) -> Line:
-        settings, layer = self.settings, visit.layers[unit.layer]
-        weights = self.step.layers[unit.layer].before[unit.row]
-        total = (self.products if unit.layer else self.weighed)(weights, layer.inputs)
-        score, value = self.show(layer.sums[unit.row]), self.show(layer.values[unit.row])
-        is_output = layer is visit.layers[-1]
-        if is_output and len(layer.sums) > 1 and settings.loss != "squared":
-            z = settings.symbols.score
-            return Line(unit.name, f"{z} = {total} = {score}; softmax gives {value}")
-        function = "σ" if is_output else _FUNCTIONS[settings.activation]
-        return Line(unit.name, f"{function}({total}) = {function}({score}) = {value}")
-
-    def _winner(self, visit: Visit) -> Line:
-        guess, truth = self.names[visit.guess], self.names[visit.truth]
-        return self.verdict("Guess", f"{guess} (highest); it is {truth}")
-
-    def _output_delta(self, visit: Visit, unit: _WrittenUnit) -> Line:
-        is_squared, row = self.settings.loss == "squared", unit.row
-        shape = "({t} − {o})·{o}·(1 − {o})" if is_squared else "{t} − {o}"
-        formula = shape.format(t=self.symbols.truth, o="o")
-        numbers = shape.format(t=max(visit.targets[row], 0), o=self.show(visit.values[row]))
-        return Line(f"δ {unit.name}", f"{formula} = {numbers} = {self.show(visit.gains[row])}")
-
-    def _hidden_delta(self, visit: Visit, unit: _WrittenUnit) -> Line:
-        own, following = visit.layers[unit.layer : unit.layer + 2]
-        slope, w = unbroken(_SLOPES[self.settings.activation]), self.symbols.weights
-        outgoing = self.step.layers[unit.layer + 1].before[:, 1 + unit.row].tolist()
-        blame = self.sum_of_products(outgoing, following.gains.tolist())
-        summed, blame = (f"{w} δ", blame) if len(outgoing) == 1 else (f"Σ {w} δ", f"({blame})")
-        formula = f"{slope.format(unit.name)}·{summed}"
-        numbers = f"{slope.format(self.factor(own.values[unit.row]))}·{blame}"
-        return Line(f"δ {unit.name}", f"{formula} = {numbers} = {self.show(own.gains[unit.row])}")
-
-    def _update(self, unit: _WrittenUnit) -> Line:
-        symbols, layer = self.symbols, self.step.layers[unit.layer]
-        formula = f"gains {symbols.rate} δ {'h' if unit.layer else symbols.inputs}"
-        gained = self.with_numbers(formula, layer.change[unit.row])
-        now = "" if self.has_pictures else f", and is now {self.vector(layer.after[unit.row])}"
-        return Line(f"{symbols.weights} {unit.name}", gained + now)
 
 
 class NetworkTable(StepTable, NetworkWording):
@@ -195,6 +121,20 @@ class NetworkExplainer(Explainer):
             sentence=f"{opening}Backpropagation only follows the slope from its start, so nothing "
             "promises that it gets every point right.",
         )
+
+    def chain_rule(self, step: Step, run: Run, weight: WeightPlace, digits: int = 6) -> list[Line]:
+        return ChainRule(step, run, False, digits).of(weight)
+
+    def units_note(self, settings: Settings) -> str:
+        symbols, notes = settings.symbols, [super().units_note(settings)]
+        notes.append(symbols.written(f"δ is {'−' * (symbols.delta_sign > 0)}∂E/∂z."))
+        if settings.takes_batches:
+            notes.append(f"E is the {settings.combine} of the points’ errors.")
+        elif settings.has_squared_loss and settings.error_factor == 1:
+            notes.append("The charted loss leaves out the ½.")
+        if "bipolar" in (settings.output, settings.hidden_units and settings.activation):
+            notes.append(symbols.written("Bipolar is 2σ(z) − 1."))
+        return " ".join(filter(None, notes))
 
     def wanted_answer(self, run: Run) -> tuple[int, int, str]:
         shapes = run.settings.layer_shapes(len(run.data.features), len(run.data.classes))

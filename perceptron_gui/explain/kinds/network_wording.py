@@ -6,8 +6,6 @@ from perceptron_gui.explain.wording import Wording
 from perceptron_gui.text.markup import subscript
 from perceptron_gui.text.names import unit_names
 
-FUNCTIONS = {"sigmoid": "σ", "linear": ""}
-"""How an activation is written, if not by its name."""
 _SLOPES = {
     "tanh": "(1 − {0}²)",
     "sigmoid": "{0}·(1 − {0})",
@@ -33,6 +31,9 @@ class NetworkWording(Wording):
     @cached_property
     def hidden_names(self) -> list[list[str]]:
         return unit_names(map(range, self.settings.hidden_units))
+
+    def function_of(self, layer: int) -> str:
+        return self.settings.activation if layer < len(self.hidden_names) else self.output_function
 
     def for_each_output(self, symbol: str, classes: tuple[str, ...]) -> list[str]:
         """Number a symbol for each numeric target, or name each class after it."""

@@ -30,6 +30,8 @@ Rows = Iterable[list[Cell]]
 def export_steps(run: Run, last_step: int, path: Path, progress: Progress = unwatched) -> None:
     """Write the start and the steps up to `last_step`, or to the end of a run that is shorter."""
     suffix = checked_suffix(path, TABLE_FORMATS)
+    if reason := run.settings.why_untrainable:
+        raise InputError(f"{reason} There are no steps to list.")
     # Test points and kept weights change no step, and only cost time.
     # Row 0 is read off step 1, even if the run stops before that.
     settings = run.settings.without(["keep", "stop_after"])

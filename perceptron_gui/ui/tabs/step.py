@@ -3,11 +3,14 @@
 import html
 from collections.abc import Sequence
 
+from PySide6.QtCore import QUrl
 from PySide6.QtGui import QResizeEvent, QTextOption
-from PySide6.QtWidgets import QFrame, QTextEdit
+from PySide6.QtWidgets import QFrame, QTextBrowser
 
+from perceptron_gui.document.scene import Show
 from perceptron_gui.explain.kinds import explainer_for
 from perceptron_gui.explain.step_lines import Line
+from perceptron_gui.explain.step_parts import Stage, WeightPlace
 from perceptron_gui.plots.charts.weight_tiles import TileStrip, step_tiles
 from perceptron_gui.plots.paint.theme import Theme
 from perceptron_gui.plots.paint.tiles import Tile
@@ -22,16 +25,24 @@ from perceptron_gui.ui.widgets.look import Look
 _BEFORE_ANY_STEP = (
     "Press → to take one step. Its arithmetic appears here, with the numbers filled in."
 )
+_CLICK = " Click a gradient for its chain rule."
+_NEWEST = "newest"
 
 
-def lines_as_html(lines: Sequence[Line], theme: Theme, padding: int, stacked: bool = False) -> str:
-    """Write arithmetic as a table. If `stacked`, each name is above its line and not beside it."""
+def lines_as_html(lines: Sequence[Line], theme: Theme, padding: int) -> str:
+    return _table([(line, html.escape(line.text)) for line in lines], theme, padding)
+
+
+def _table(
+    lines: Sequence[tuple[Line, str]], theme: Theme, padding: int, stacked: bool = False
+) -> str:
+    """Set lines and their markup as a table. If `stacked`, each name is above its line."""
     name_style = "font-size: small; padding-top: 8px" if stacked else "white-space: pre"
     rows = "".join(
         f"<tr><td style='color: {theme.muted}; {name_style}'>{html.escape(line.name)} </td>"
         + ("</tr><tr>" if stacked else "")
-        + f"<td style='color: {theme.tone_colour(line.tone)}'>{html.escape(line.text)}</td></tr>"
-        for line in lines
+        + f"<td style='color: {theme.tone_colour(line.tone)}'>{markup}</td></tr>"
+        for line, markup in lines
     )
     return f"<table cellpadding={padding}>{rows}</table>" if rows else ""
 
@@ -42,11 +53,15 @@ class StepTab(Tab):
     def __init__(self, session: Session, look: Look, presented: bool = False) -> None:
         super().__init__(session, look)
         self._presented = presented
+        self._chain: tuple[Line, ...] = ()
+        self._moment: tuple[int, Stage | None] = 0, None
         self._page, self._largest, self._factor = "", 1.0, 1.0
-        self.text = control(QTextEdit(readOnly=True), "This step’s arithmetic")
+        self.text = control(QTextBrowser(openLinks=False), "This step’s arithmetic")
         self.text.setFrameShape(QFrame.Shape.NoFrame)
         self.text.setUndoRedoEnabled(False)
         self.text.viewport().setAcceptDrops(False)
+        self.text.anchorClicked.connect(self._select)
+        session.options.weight_changed.connect(self.refresh_if_shown)
         if presented:  # A number is never split; the text shrinks instead.
             self.text.setWordWrapMode(QTextOption.WrapMode.WordWrap)
         self.strip = TileStrip("This step’s picture and weights")
@@ -62,7 +77,8 @@ class StepTab(Tab):
         self.magnify(self._largest)
 
     def refresh(self) -> None:
-        frame, worked = self.frame, Arithmetic(note=_BEFORE_ANY_STEP)
+        frame, weight = self.frame, self.session.options.weight
+        worked = Arithmetic(note=frame.run.settings.why_untrainable or _BEFORE_ANY_STEP)
         tiles: list[Tile] = []
         if self.session.playback.too_fast:
             worked = Arithmetic(note="Pause, or slow down, to read a step’s arithmetic.")
@@ -71,13 +87,29 @@ class StepTab(Tab):
             if step and pixels and not frame.diverged:
                 tiles = step_tiles(frame, step, pixels)
             pictured = any(tile.signed for tile in tiles)
-            worked = arithmetic_of(frame, pictured, digits=4 if self._presented else 6)
+            worked = arithmetic_of(frame, pictured, 4 if self._presented else 6, weight)
         self.strip.show_tiles(tiles, self.look.theme)
         if (page := self._html(worked)) != self._page:
             self._page, scrolled_to = page, self.text.verticalScrollBar().value()
             self.text.setHtml(page)
             self.text.verticalScrollBar().setValue(scrolled_to)
             self._fit()
+        self._scroll_to_what_is_new(worked.chain)
+
+    def _scroll_to_what_is_new(self, chain: tuple[Line, ...]) -> None:
+        moment, by_beats = (
+            (self.frame.step, self.frame.stage),
+            Show.BEATS in self.session.options.shown,
+        )
+        if chain and chain != self._chain:
+            self.text.verticalScrollBar().setValue(0)
+        elif moment != self._moment and by_beats and not self.session.playback.playing:
+            self.text.scrollToAnchor(_NEWEST)
+        self._chain, self._moment = chain, moment
+
+    def _select(self, address: QUrl) -> None:
+        numbers = [int(number) for number in address.fragment().split("-") if number.isdigit()]
+        self.session.options.select_weight(WeightPlace(*numbers) if numbers else None)
 
     def _fit(self) -> None:
         def fits() -> bool:
@@ -88,10 +120,33 @@ class StepTab(Tab):
             self._factor = shrink_to_fit(self.text, self._factor, fits)
 
     def _html(self, worked: Arithmetic) -> str:
-        theme = self.look.theme
+        theme, lines, note = self.look.theme, worked.lines, worked.note
         stacked = self._presented and not explainer_for(self.frame.run.settings).has_short_names
-        page = lines_as_html(worked.lines, theme, 0 if stacked else 2, stacked)
-        if not worked.note:
+        rows = [(line, self._linked(line)) for line in lines]
+        for place, (line, markup) in enumerate(rows):
+            if line.stage == self.frame.stage:
+                rows[place] = line, f"<a name='{_NEWEST}'></a>{markup}"
+                break
+        page = _table(rows, theme, 0 if stacked else 2, stacked)
+        if worked.chain:
+            first, *rest = ((line, html.escape(line.text)) for line in worked.chain)
+            heading = first[0], f"{first[1]} &nbsp;{self._link('hide', 'Hide')}"
+            chain = _table([heading, *rest], theme, 2)
+            page = chain if self._presented else f"{chain}<hr>{page}"
+        elif any(line.links for line in lines) and not self._presented:
+            note += _CLICK
+        if not note:
             return page
         place = "margin-top: 16px; font-size: small" if stacked and page else "margin: 4px"
-        return f"{page}<p style='color: {theme.muted}; {place}'>{html.escape(worked.note)}</p>"
+        return f"{page}<p style='color: {theme.muted}; {place}'>{html.escape(note)}</p>"
+
+    def _linked(self, line: Line) -> str:
+        markup, done = "", 0
+        for start, end, weight in line.links:
+            markup += html.escape(line.text[done:start])
+            markup += self._link("-".join(map(str, weight)), line.text[start:end])
+            done = end
+        return markup + html.escape(line.text[done:])
+
+    def _link(self, address: str, text: str) -> str:
+        return f"<a href='#{address}' style='color: {self.look.theme.accent}'>{text}</a>"
