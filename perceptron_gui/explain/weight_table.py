@@ -33,7 +33,7 @@ class WeightTable:
 
 
 def output_names(model: Model, only: str) -> tuple[str, ...]:
-    return short_names(model.classes, 10) if model.outputs > 1 else (only,)
+    return short_names(model.targets or model.classes, 10) if model.outputs > 1 else (only,)
 
 
 def values_and_changes(
