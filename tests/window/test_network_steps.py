@@ -7,6 +7,7 @@ from perceptron_gui.document.project import new_project
 from perceptron_gui.document.scene import Lecture
 from perceptron_gui.explain.step_parts import WeightPlace
 from perceptron_gui.session.origin import Origin
+from perceptron_gui.ui.tabs.step import StepTab
 from tests.engine.textbooks import MAZUR
 
 
@@ -96,3 +97,9 @@ def test_step_units_promise_no_step(student):
     student.document.change_settings(activation="step")
     student.settle()
     assert "no slope" in said(student) and "Press" not in said(student)
+
+
+def test_a_presentation_has_only_the_beats_own_lines(student):
+    student.press("Shift+B", *["Right"] * 4)
+    shown = student.present((1280, 720)).findChild(StepTab).text.toPlainText()
+    assert "0.2984" in shown and "0.3775" not in shown

@@ -96,14 +96,15 @@ class StepTab(Tab):
             self._fit()
         self._scroll_to_what_is_new(worked.chain)
 
+    @property
+    def _goes_by_beats(self) -> bool:
+        return Show.BEATS in self.session.options.shown and not self.session.playback.playing
+
     def _scroll_to_what_is_new(self, chain: tuple[Line, ...]) -> None:
-        moment, by_beats = (
-            (self.frame.step, self.frame.stage),
-            Show.BEATS in self.session.options.shown,
-        )
+        moment = self.frame.step, self.frame.stage
         if chain and chain != self._chain:
             self.text.verticalScrollBar().setValue(0)
-        elif moment != self._moment and by_beats and not self.session.playback.playing:
+        elif moment != self._moment and self._goes_by_beats:
             self.text.scrollToAnchor(_NEWEST)
         self._chain, self._moment = chain, moment
 
@@ -122,6 +123,9 @@ class StepTab(Tab):
     def _html(self, worked: Arithmetic) -> str:
         theme, lines, note = self.look.theme, worked.lines, worked.note
         stacked = self._presented and not explainer_for(self.frame.run.settings).has_short_names
+        if self._presented and not stacked and self._goes_by_beats:
+            # All of a network's step at once would be too small to read from afar.
+            lines = tuple(line for line in lines if line.stage == self.frame.stage)
         rows = [(line, self._linked(line)) for line in lines]
         for place, (line, markup) in enumerate(rows):
             if line.stage == self.frame.stage:
