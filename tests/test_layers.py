@@ -23,6 +23,7 @@ from perceptron_gui.geometry.projection import FeaturePlane
 from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.learning.step import LayerPass, LayerUpdate, Step, Visit
+from perceptron_gui.plots.charts.diagram import Focus
 from perceptron_gui.plots.charts.network_diagram import NetworkDiagram
 from perceptron_gui.plots.paint.theme import LIGHT
 from perceptron_gui.runs.run import Run
@@ -82,16 +83,12 @@ def test_its_equations_and_its_table_number_the_units_through(deep):
     assert [line.split(" = ")[0] for line in lines] == ["z(p)", "z(q)", "z(r)", *units]
     assert "·h₆" in lines[0] and "·b" in lines[3] and "·h₄" in lines[-1]
     table = weight_table(SimpleNamespace(model=deep, snapshot=None, last_step=None))
-    cells = {
-        (row, column): table.values[place]
-        for row, places in zip(table.rows, table.places, strict=True)
-        for column, place in zip(table.columns, places, strict=True)
-        if place != BLANK
-    }
-    first, second, last = deep.layers
-    assert sorted(cells.values()) == sorted(deep.start)
-    assert (cells["h₂", "a"], cells["h₃", "to h₆"]) == (first[1, 1], second[1, 3])
-    assert (cells["h₅", "to r"], cells["bias", "to h₅"]) == (last[2, 1], second[0, 0])
+    assert table.rows == [*units[:4], "", *units[4:], "", "p", "q", "r"]
+    assert table.columns == ("a", "b", "bias", "", "")
+    assert table.captions == {4: (*units[:4], "bias"), 7: (*units[4:], "bias", "", "")}
+    cells = [table.values[places[places != BLANK]].tolist() for places in table.places]
+    rows = [[*weights, bias] for layer in deep.layers for bias, *weights in layer.tolist()]
+    assert cells == [*rows[:4], [], *rows[4:6], [], *rows[6:]]
 
 
 def one_step(model, point, truth):
@@ -136,10 +133,10 @@ def test_its_diagram_has_a_column_for_each_layer(deep, qapp):
     project = new_project(data, deep.settings)
     frame = Frame(project, Run.of(project))
     vars(frame)["model"] = deep
-    diagram = NetworkDiagram(frame, QRectF(0, 0, 700, 400), LIGHT, False)
+    diagram = NetworkDiagram(frame, QRectF(0, 0, 700, 400), LIGHT, False, Focus())
     image = QImage(700, 400, QImage.Format.Format_RGB32)
     image.fill(LIGHT.paper)
     with patch.object(QPainter, "drawText") as drawn, QPainter(image) as painter:
         diagram.draw(painter)
-    lefts = {call.args[-1]: call.args[0].left() for call in drawn.call_args_list}
-    assert lefts["a"] < lefts["h₁"] == lefts["h₄"] < lefts["h₅"] == lefts["h₆"] < lefts["p"]
+    lefts = {call.args[-1]: call.args[0].center().x() for call in drawn.call_args_list}
+    assert lefts["a"] < lefts["h₁"] == lefts["h₄"] < lefts["h₅"] == lefts["h₆"] < lefts["class p"]

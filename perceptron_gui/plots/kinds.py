@@ -3,7 +3,7 @@
 from functools import partial
 
 from perceptron_gui.base.arrays import Floats
-from perceptron_gui.geometry.grid_scores import grid_layers, kernel_grid
+from perceptron_gui.geometry.grid_scores import grid_sums, kernel_grid
 from perceptron_gui.geometry.projection import Cloud, FeaturePlane
 from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.rules.rule import ModelKind
@@ -21,7 +21,6 @@ class Drawing:
     diagram: type[Diagram] = NeuronDiagram
     diagram_title = "Neuron"
     decision_view = staticmethod(Cloud.by_weights)
-    tiles_title = "Weights"
     no_weight_space = ""
     """Why weight space cannot be drawn, if so."""
     sizes_points = False
@@ -35,7 +34,13 @@ class Drawing:
 
     def pixel_weights(self, frame: Frame, count: int) -> tuple[Floats, str]:
         """Return each first unit's weights for the `count` pixels, and a title for them."""
-        weights, title = frame.model.layers[0][:, 1 : 1 + count], self.tiles_title
+        weights, title = frame.model.layers[0][:, 1 : 1 + count], "Weights"
+        if frame.model.hidden_layers:
+            title = (
+                "First hidden layer’s weights"
+                if frame.model.layers[2:]
+                else "Hidden units’ weights"
+            )
         if frame.model.settings.lift != "none":
             title += ", without the products"
         elif frame.model.settings.standardize:
@@ -63,13 +68,13 @@ class _KernelDrawing(Drawing):
 class _NetworkDrawing(Drawing):
     diagram, diagram_title = NetworkDiagram, "Network"
     decision_view = staticmethod(Cloud.by_scores)
-    tiles_title = "Hidden units’ weights"
     no_weight_space = "A hidden layer has too many weights to draw on two axes."
 
     def surface(self, model: Model, plane: FeaturePlane, view: Viewport) -> Surface:
         if model.is_linear:
             return super().surface(model, plane, view)
-        return sampled(model, view, lambda x, y: grid_layers(model, plane, x, y)[-1])
+        scores = partial(grid_sums, model.layers, model.settings.activation, plane)
+        return sampled(model, view, scores)
 
     def has_slopes(self, model: Model) -> bool:
         return super().has_slopes(model) if model.is_linear else not model.is_blank

@@ -40,6 +40,8 @@ class Picture:
     fan: Fan | None = None
     pending: bool = False
     """Whether some of the picture is being worked out anew, and will be back."""
+    unit: tuple[int, int] | None = None
+    """The layer and index of a network's unit, which is shown in place of the whole model."""
 
     @classmethod
     def of(cls, session: Session) -> Self:
@@ -62,6 +64,7 @@ class Picture:
             playing=session.playback.playing,
             fan=session.analysis.fan,
             pending=any(job.busy for job in jobs),
+            unit=session.options.unit,
         )
         return picture.with_margin(verdict) if verdict and Show.WIDEST_LINE in shown else picture
 

@@ -1,7 +1,10 @@
 """What the → and ← keys do: they move by a whole step, or by one beat of a step."""
 
+import numpy as np
+
 from perceptron_gui.document.scene import Show
 from perceptron_gui.explain.step_parts import Stage, stages
+from perceptron_gui.session.document import Document
 from perceptron_gui.session.options import Options
 from perceptron_gui.session.playback import Playback
 
@@ -12,8 +15,8 @@ class Beats:
     A step's last beat is the step itself: its update, or its verdict if nothing changes.
     """
 
-    def __init__(self, playback: Playback, options: Options) -> None:
-        self._playback, self._options = playback, options
+    def __init__(self, playback: Playback, options: Options, document: Document) -> None:
+        self._playback, self._options, self._document = playback, options, document
         options.changed.connect(self._drop_if_off)
 
     def _stages(self, updates: bool = True) -> list[Stage]:
@@ -22,6 +25,8 @@ class Beats:
         return stages(self._playback.frame.run.settings, updates) if is_on else []
 
     def forward(self) -> None:
+        if self._turns_row(1):
+            return
         playback = self._playback
         shown = playback.frame.shown_step
         has_no_update = playback.stage and not playback.busy and shown and not shown.updated
@@ -39,6 +44,8 @@ class Beats:
             playback.seek(step + 1)
 
     def back(self) -> None:
+        if self._turns_row(-1):
+            return
         playback = self._playback
         step, stage, last = playback.position, playback.stage, playback.frame.last_step
         if stage:
@@ -47,6 +54,15 @@ class Beats:
             playback.seek(step - 1, behind[-1])
         else:
             playback.step_by(-1)
+
+    def _turns_row(self, by: int) -> bool:
+        """Select the next row to send forwards, if the network has no steps to take."""
+        frame, selection = self._playback.frame, self._document.selection
+        if not (frame.run.settings.why_untrainable and len(rows := frame.project.split.train_rows)):
+            return False
+        at = int(np.searchsorted(rows, selection[0])) if len(selection) == 1 else 0
+        self._document.select(rows[[(at + by) % len(rows)]])
+        return True
 
     def _drop_if_off(self) -> None:
         if self._playback.stage and not self._stages():

@@ -22,6 +22,7 @@ class Tool(StrEnum):
 class Options(QObject):
     changed = Signal()
     weight_changed = Signal()
+    pointed = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -32,6 +33,8 @@ class Options(QObject):
         self.camera: tuple[float, float] | None = None
         self.weight: WeightPlace | None = None
         """The selected weight, which the Step tab writes the chain rule for."""
+        self.unit: tuple[int, int] | None = None
+        """The layer and index of the unit that the pointer is on in the diagram."""
         self._from_scene = Display()
 
     @property
@@ -86,6 +89,11 @@ class Options(QObject):
         if weight != self.weight:
             self.weight = weight
             self.weight_changed.emit()
+
+    def point_at(self, unit: tuple[int, int] | None) -> None:
+        if unit != self.unit:
+            self.unit = unit
+            self.pointed.emit()
 
     def drop_weight_unless_in(self, run: Run) -> None:
         if self.weight is None:

@@ -28,7 +28,7 @@ class Session(QObject):
         self.document = Document(self, self.notices)
         self.playback = Playback(self, self.document)
         self.playback.frame_changed.connect(self._check_weight)
-        self.beats = Beats(self.playback, self.options)
+        self.beats = Beats(self.playback, self.options, self.document)
         self.analysis = Analysis(self, self.document, self.playback, self.options)
         self.comparison = Comparison(self, self.playback)
         self.view: Callable[[], View] = View
@@ -41,6 +41,7 @@ class Session(QObject):
             self.playback.frame_changed,
             self.options.changed,
             self.options.weight_changed,
+            self.options.pointed,
             self.document.selection_changed,
             self.analysis.changed,
             self.comparison.changed,

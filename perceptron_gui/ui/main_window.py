@@ -233,6 +233,7 @@ class MainWindow(QMainWindow):
         ):
             signal.connect(self.commands.refresh)
         self.keyboard.escaped.connect(self._escape)
+        self.keyboard.entered.connect(self.workspace.companion.type_weights)
         # This is queued, since one stage of an export ends just before the next begins.
         self.exporter.job.changed.connect(
             self._close_if_waiting, Qt.ConnectionType.QueuedConnection
@@ -271,6 +272,7 @@ class MainWindow(QMainWindow):
 
     def _escape(self) -> None:
         self.session.document.select(NO_ROWS)
+        self.session.options.select_weight(None)
         self.present(False)
 
     def _list_recent_files(self) -> None:

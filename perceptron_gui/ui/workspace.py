@@ -64,7 +64,6 @@ class Workspace(QWidget):
         self.training = TrainingPanel(session, look)
         self.scenes = SceneBar(session, actions)
         self.weights = WeightsPanel(session, look)
-        self.weights.typed.connect(plane.setFocus)
         self.errors = ErrorsPanel(session, look)
         self.errors.setProperty("role", "card")
         self.companion = CompanionPanel(session, look)

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.document import edits
 from perceptron_gui.document.project import new_project
-from perceptron_gui.document.scene import Lecture
+from perceptron_gui.document.scene import Companion, Lecture
 from perceptron_gui.files.tables.reading import read_dataset
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.session.origin import Origin
@@ -58,6 +58,7 @@ def measure():
                 yield "the slower of those beside mlxtend", measured, "10×", theirs >= 10 * slower
         yield from stalls(user)
         yield from curves(user)
+        yield from diagram(user)
         yield from at_rest(user)
         user.leave()
 
@@ -166,6 +167,22 @@ def curves(user):
             "25 ms",
             max(paced, flat_out) <= 25,
         )
+
+
+def diagram(user):
+    load(user, cloud(1000, 2, 2), epochs=1_000_000, rule="network", hidden=(8, 8))
+    user.session.options.open_companion(Companion.NEURON)
+    user.playback.seek(2000)
+    user.settle()
+    assert [len(layer) for layer in user.panes.neuron.diagram.pictures.responses] == [8, 8, 1]
+    slow, paced, flat_out = (median_frame(user, speed) for speed in (60, 2000, math.inf))
+    user.session.options.open_companion(None)
+    yield (
+        "a frame while playing, 1,000 points, a 2-8-8-1 network with its unit pictures",
+        f"{paced:.1f} ms; step by step {slow:.1f} ms; flat out {flat_out:.1f} ms",
+        "33 ms",
+        max(slow, paced, flat_out) <= 33,
+    )
 
 
 def stalls(user):

@@ -61,7 +61,7 @@ def test_a_course_ends_the_choices(user, panel):
 
 
 def test_a_typed_weight_keeps_the_units_that_it_was_typed_for(user, panel):
-    user.click_cell(user.panes.weights.table, 0, 1)
+    user.press("Return")
     user.type("1/2")
     assert shown(panel)[2] == "8" and user.frame.model.layers[0][0, 1] == 0.5
 

@@ -150,7 +150,7 @@ def test_an_exported_model_opens_on_its_points(user, tmp_path, name):
 def test_a_networks_weights_can_be_typed(user):
     user.example("xor-hidden")
     user.press("H")  # The weights return as the companion closes.
-    user.click_cell(user.panes.weights.table, 0, 1)
+    user.click_cell(user.panes.weights.table, 0, 0)
     user.type("1/2")
     user.press("Right")
     assert "0.5·0" in user.panes.step.text.toPlainText()

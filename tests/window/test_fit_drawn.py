@@ -104,7 +104,7 @@ def test_step_units_show_their_regions_and_say_why_they_cannot_train(user):
     assert "0 points wrong" in user.status and "cannot train" in user.status
     inside, outside, beyond = (colour_at(user.plane, (x, x + 0.1)) for x in (0.4, 0.15, 0.85))
     assert [tone.red() > tone.blue() for tone in (inside, outside, beyond)] == [True, False, False]
-    for key in ("Right", "Space", "End"):
+    for key in ("Ctrl+Right", "Space", "End"):
         user.session.notices.say("")
         user.press(key)
         assert "A step has no slope" in user.message and not user.playback.playing

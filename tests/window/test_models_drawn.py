@@ -79,11 +79,11 @@ def test_the_network_has_the_forward_pass_and_each_delta(xor):
     xor.press("N", "Right")
     flow, h = xor.panes.neuron.diagram, np.tanh(HIDDEN[:, 0])
     o = sigmoid(OUTPUT @ [1, *h])
-    assert [unit.weights.tolist() for unit in flow.layers[0]] == HIDDEN.tolist()
-    assert [unit.value for unit in chain(*flow.layers)] == pytest.approx([*h, o])
+    assert [*chain(*(layer.values for layer in flow.numbers.layers))] == pytest.approx([*h, o])
     deltas = [*((1 - h * h) * OUTPUT[1:] * -o), -o]
-    assert [unit.delta for unit in chain(*flow.layers)] == pytest.approx(deltas)
-    assert {"h₁ = −0.762", "o = 0.214", "δ = −0.214", "bias −3", "right"} <= set(
+    assert [*chain(*(layer.deltas for layer in flow.numbers.layers))] == pytest.approx(deltas)
+    bias = f"bias {HIDDEN[1, 0] + 0.3 * deltas[1]:.3f}▴".replace("-", "−")
+    assert {"h₁ = −0.762", "o = 0.2142", "δ = −0.2142", bias, "right"} <= set(
         words_in(xor.panes.neuron)
     )
     assert xor.panes.companion.switch.tabText(0) == "Network"
@@ -103,23 +103,23 @@ def test_a_units_map_is_its_output_over_the_planes_features(user):
     user.press("N", "Ctrl+Right")
     flow, model, project = user.panes.neuron.diagram, user.frame.model, user.document.project
     point = user.frame.run.data.points.mean(axis=0)
-    point[list(project.shown_axes)] = flow.view.to_data(25.5, 4.5)
+    point[list(project.shown_axes)] = flow.pictures.view.to_data(25.5, 4.5)
     h = through(model.layers[0], point)
     powers = np.exp(model.matrix @ [1, *h])
-    assert [unit.response[4, 25] for unit in flow.layers[0]] == pytest.approx(h)
-    assert [unit.response[4, 25] for unit in flow.layers[1]] == pytest.approx(powers / powers.sum())
+    assert flow.pictures.responses[0][:, 4, 25] == pytest.approx(h)
+    assert flow.pictures.responses[1][:, 4, 25] == pytest.approx(powers / powers.sum())
 
 
 def test_eight_units_fit_and_of_more_the_strongest_are_shown(user, table_file):
     user.open(table_file(GAPS))
     set_up(user, None, rule="network", hidden=8, init="random")
     user.press("N", "F5")
-    assert len(user.panes.neuron.diagram.layers[0]) == 8
+    assert len(user.panes.neuron.diagram.layout.columns[1].squares) == 8
     user.press("F5")
     set_up(user, None, hidden=32)
     flow, sizes = user.panes.neuron.diagram, np.abs(user.frame.model.weights).max(axis=0)
-    assert [unit.index for unit in flow.layers[0]] == sorted(sizes.argsort()[-8:])
-    assert "the strongest 8 of 32 units · 3 of 5 classes" in " ".join(words_in(user.panes.neuron))
+    assert [*flow.layout.columns[1].squares] == sorted(sizes.argsort()[-6:])
+    assert {"⋮", "32", "class v", "class z"} <= set(words_in(user.panes.neuron))
 
 
 def test_hidden_space_has_xors_corners_apart_named_and_on_their_sides(xor):

@@ -209,7 +209,7 @@ class Monkey:
         if not self.user.panes.weights.isVisible():
             self.user.click_on(self.user.panes.companion.closer)
         weights = self.user.panes.weights
-        if weights.isVisible() and weights.grid.table.biases is not None:
+        if weights.isVisible() and weights.grid.table.can_be_typed:
             self.user.click_cell(weights.table, self.chance.randrange(2), 0)
             self.user.type(self.chance.choice(["0", "-1.5", "1e300", "1e-300", "x"]))
 

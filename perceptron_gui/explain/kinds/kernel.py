@@ -187,7 +187,7 @@ class KernelExplainer(Explainer):
             places=np.arange(weights.size).reshape(weights.shape).T,
             values=weights.ravel(),
             changes=changes.ravel(),
-            biases=None,
+            can_be_typed=False,
             heading=heading if model.outputs == 1 else "",
             remark=f"{weight}: {points}; γ = {show(model.kernel.gamma)}" if snapshot else "",
         )

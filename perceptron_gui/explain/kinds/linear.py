@@ -332,7 +332,7 @@ class Explainer:
             places=np.arange(values.size).reshape(model.matrix.shape).T[order],
             values=values,
             changes=changes,
-            biases=list(range(0, values.size, len(order))),
+            can_be_typed=True,
             heading=self._boundary(model) if model.outputs == 1 else "",
             remark=f"the highest {symbols.written('w·x')} wins" if model.outputs > 1 else "",
         )

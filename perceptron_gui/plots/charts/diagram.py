@@ -1,8 +1,11 @@
 """What the diagrams of the neuron and of the network share."""
 
+from typing import NamedTuple
+
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
+from perceptron_gui.explain.step_parts import WeightPlace
 from perceptron_gui.plots.charts.panes import shown_visit
 from perceptron_gui.plots.paint.markers import Marker, stamp_one
 from perceptron_gui.plots.paint.strokes import draw_label, draw_line, draw_text
@@ -16,12 +19,23 @@ _REMARK_FLAGS = _Align.AlignBottom | Qt.TextFlag.TextWordWrap
 _AROUND_REMARKS = QMarginsF(6, 4, 6, 3)
 
 
+class Focus(NamedTuple):
+    """What the user has chosen to look at: a weight, which may be being typed, and a row."""
+
+    weight: WeightPlace | None = None
+    is_typing: bool = False
+    row: int | None = None
+    shows_hints: bool = False
+
+
 class Diagram:
     """The diagram of one frame, laid out within `box`. Steps may be `too_fast` to read."""
 
-    def __init__(self, frame: Frame, box: QRectF, theme: Theme, too_fast: bool) -> None:
+    def __init__(
+        self, frame: Frame, box: QRectF, theme: Theme, too_fast: bool, focus: Focus
+    ) -> None:
         self._frame, self._model, self._box, self._theme = frame, frame.model, box, theme
-        self._too_fast = too_fast
+        self._too_fast, self._focus = too_fast, focus
         self.visit = shown_visit(frame)
         self.remarks: list[str] = []
         self._gather()
@@ -56,7 +70,7 @@ class Diagram:
         stamp_one(self._painter, Marker(0, 5, self._theme.paper, self._theme.ink, 1.5), at)
         text = self._metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, at.x() - 12)
         if value is not None:
-            text += f"\n{show(value, 3)}"
+            text += f"\n{brief(value, int(at.x() - 8) // 7, digits=3)}"
         box = QRectF(0, at.y() - 30, at.x() - 10, 60)
         flags = _Align.AlignRight | _Align.AlignVCenter
         draw_text(self._painter, box, text, self._theme.ink, flags)
@@ -74,6 +88,12 @@ class Diagram:
         taken = self._metrics.boundingRect(self._box - _AROUND_REMARKS, _REMARK_FLAGS, remarks)
         height = max(taken.height(), 2 * self._metrics.lineSpacing())
         return self._box.adjusted(0, 4, 0, -height - 6)
+
+
+def brief(value: float, room: int = 6, digits: int = 4) -> str:
+    """Write so many digits, or fewer where zeros or an exponent fill the `room` for characters."""
+    texts = [show(value, fewer) for fewer in range(digits, 0, -1)]
+    return next((text for text in texts if len(text) <= room), texts[-1])
 
 
 def spaced(x: float, box: QRectF, count: int, widest: float) -> list[QPointF]:

@@ -31,7 +31,7 @@ from perceptron_gui.text.numbers import counted, show
 
 _MOST_POINTS = 2000
 _MOST_NAMED = 10
-_NO_NETWORK = "Only a network has a hidden space: the points as its output neuron sees them."
+_NO_NETWORK = "Only hidden units make a hidden space: the points as a network’s output sees them."
 _HOW_TO_GET_HERE = " To see it, set Rule to “Network”, best with 2 hidden units."
 _ROUNDS = 30
 _SIDES = (0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)
@@ -143,7 +143,8 @@ class HiddenSpace(Captioned):
             return
         before, self._frame = self._frame, (frame := self._playback.frame)
         self.glide.stop()
-        self.chart.setVisible(bool(frame.model.hidden_layers) and not frame.problem)
+        has_space = frame.model.hidden_layers and not frame.model.targets
+        self.chart.setVisible(bool(has_space) and not frame.problem)
         if self.chart.isHidden():
             self.caption.setText(frame.problem or _NO_NETWORK + _HOW_TO_GET_HERE * self.shows_hints)
             self._drawn = None
@@ -171,7 +172,7 @@ def _names(frame: Frame) -> list[str]:
 
 def _caption(frame: Frame, chart: HiddenChart) -> str:
     count, snapshot = len(frame.run.data), frame.snapshot
-    lines = "straight lines" if frame.model.outputs > 1 else "one straight line"
+    lines = "straight lines" if len(frame.model.classes) > 2 else "one straight line"
     if chart.seen and chart.seen.note:
         text = chart.seen.note
     elif snapshot and count and not len(snapshot.wrong_rows):
@@ -179,6 +180,8 @@ def _caption(frame: Frame, chart: HiddenChart) -> str:
     elif snapshot and snapshot.finished:
         wrong = counted(len(snapshot.wrong_rows), "point")
         text = f"The run is over. With {lines}, the output still gets {wrong} wrong."
+        if frame.model.settings.why_untrainable:
+            text = f"With {lines}, the output gets {wrong} wrong."
     else:
         text = f"Training moves the points about, so that the output may part them with {lines}."
     if count > _MOST_POINTS:

@@ -9,13 +9,11 @@ import numpy as np
 
 from perceptron_gui.base.arrays import Floats, Indices, Labels
 from perceptron_gui.document.scene import Bounds
-from perceptron_gui.geometry.grid_scores import layer_values
+from perceptron_gui.geometry.grid_scores import RANGES, exact_layers, layer_values
 from perceptron_gui.geometry.projection import per_class
 from perceptron_gui.learning.model import Model
 from perceptron_gui.plots.paint.viewport import span
 from perceptron_gui.text.names import short_names, unit_names
-
-_RANGES = {"tanh": (-1.0, 1.0), "sigmoid": (0.0, 1.0)}
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -38,8 +36,8 @@ class HiddenView:
         if self.limits:
             x = np.array(self.limits)
             y = y if self.y_is_row else x
-        elif len(x) and len(self.scores) == 2 and self.scores[1, 1:].any():
-            line, middle = self.scores[1], np.array([x.mean(), y.mean()])
+        elif len(x) and len(self.scores) == 2 and (line := np.diff(self.scores.T)[:, 0])[1:].any():
+            middle = np.array([x.mean(), y.mean()])
             nearest = middle - line[1:] * (line[0] + middle @ line[1:]) / np.square(line[1:]).sum()
             x, y = (
                 np.append(own, at.clip(*span(own, 1.0)))
@@ -51,9 +49,12 @@ class HiddenView:
 def hidden_view(model: Model, points: Floats, labels: Labels, rows: Indices) -> HiddenView:
     """Choose the axes, and place the points on them. `rows` are their numbers in the table."""
     first, units = model.layers[0], unit_names(model.hidden_layers)[-1]
-    sums = np.einsum("uf,pf->up", first[:, 1:], points) + first[:, :1]
-    *_, values, scores = layer_values(model, sums)
-    limits = _RANGES.get(model.settings.activation)
+    if (activation := model.settings.activation) == "step":  # Rounding must not tip a step.
+        *_, (_, values), (scores, _) = exact_layers(model, points)
+    else:
+        sums = first[:, 1:] @ points.T + first[:, :1]
+        *_, values, scores = layer_values(model.layers, activation, sums)
+    limits = RANGES.get(activation)
     if len(values) == 2:
         last = sum(map(len, model.hidden_layers))
         names = f"{units[0]}, from hidden unit {last - 1}", f"{units[1]}, from hidden unit {last}"
@@ -63,7 +64,7 @@ def hidden_view(model: Model, points: Floats, labels: Labels, rows: Indices) -> 
             values[0],
             rows.astype(np.float64),
             np.pad(per_class(model.matrix), ((0, 0), (0, 1))),
-            (f"{units[0]}, from the hidden unit", "row"),
+            (f"{units[0]}, from the {'last ' * bool(model.layers[2:])}hidden unit", "row"),
             f"With one unit the output sees only {units[0]}, and can only cut its range. "
             "The height just keeps the rows apart.",
             limits,

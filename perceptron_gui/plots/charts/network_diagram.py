@@ -1,261 +1,332 @@
-"""The diagram of a network, in which each unit is a small map of its output."""
+"""The diagram of a network: units as small pictures, and weights as edges between them."""
 
-from dataclasses import dataclass, replace
-from functools import lru_cache
-from itertools import pairwise
+import math
+from functools import cached_property, lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen
 
-from perceptron_gui.base.arrays import Floats
-from perceptron_gui.data.dataset import sample_of
-from perceptron_gui.explain.step_parts import Beat
-from perceptron_gui.geometry.grid_scores import grid_layers
-from perceptron_gui.plots.charts.diagram import Diagram, spaced
-from perceptron_gui.plots.paint.markers import class_marker, ring, stamp
-from perceptron_gui.plots.paint.strokes import Key, draw_legend, draw_text
+from perceptron_gui.explain.step_parts import Beat, WeightPlace
+from perceptron_gui.explain.weight_table import layer_names, weight_in_words
+from perceptron_gui.plots.charts.diagram import Diagram, brief
+from perceptron_gui.plots.charts.network_layout import BESIDE_WIDTH, NetworkLayout, Writing
+from perceptron_gui.plots.charts.network_numbers import NetworkNumbers
+from perceptron_gui.plots.charts.unit_pictures import (
+    MOST_MAPPED_FEATURES,
+    UnitPictures,
+    colours_of,
+)
+from perceptron_gui.plots.paint.markers import Marker, ring, stamp_one
+from perceptron_gui.plots.paint.strokes import Key, draw_legend, draw_text, text_size
 from perceptron_gui.plots.paint.theme import Theme, pen, tint
-from perceptron_gui.plots.paint.viewport import Viewport, span
-from perceptron_gui.plots.picture import feature_plane
-from perceptron_gui.text.names import short_names, shortened, unit_names
+from perceptron_gui.plots.paint.unit_maps import activation_of, output_range
+from perceptron_gui.text.names import short_names, shortened
 from perceptron_gui.text.numbers import show
 
-_MOST_INPUTS, _MOST_UNITS = 6, 12
-_NODES = 32
-_LEAST_ROW = 31
-_LARGEST_MAP = 96
-_LEAST_MAP_WITH_POINTS = 44
-_MOST_POINTS = 8
-_MOST_LABELLED_EDGES = 4
-_NUMBERS_WIDTH = 84
-_KEYS_HEIGHT = 20
+_Align = Qt.AlignmentFlag
+_KEYS_HEIGHT = 26
+_LARGEST_MAP, _LARGEST_DISC = 96, 24
+_FEW_EDGES = 24
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Unit:
-    index: int
-    name: str
-    weights: Floats
-    """The bias and the weights from before the step, so that the step's numbers add up."""
-    response: Floats
-    """The unit's present output over `NetworkDiagram.view`, with the top row first."""
-    value: float | None
-    delta: float | None
+@lru_cache(maxsize=512)
+def _stroke(theme: Theme, width: float, opacity: float) -> QPen:
+    """Return an edge's pen, given a width with the sign of its weight. Below 0, it has dashes."""
+    if width >= 0:
+        return pen(theme.accent if width else theme.line, width or 1, opacity=opacity)
+    stroke = QPen(pen(theme.wrong, -width, Qt.PenStyle.DashLine, opacity))
+    stroke.setDashPattern([-6 / width, -3 / width])
+    return stroke
 
 
 class NetworkDiagram(Diagram):
+    pointed_unit: tuple[int, int] | None = None
+    """The layer and index of the unit under the pointer."""
+    pointed_weight: WeightPlace | None = None
+
     @np.errstate(all="ignore")
     def _gather(self) -> None:
-        frame, model = self._frame, self._model
-        self.visit = visit = None if self._too_fast else self.visit
-        x, y = self._plane_places(sample_of(frame.run.data.points))
-        margin = 0.3 if len(x) <= 8 else 0.08
-        self.view = Viewport(*span(x, margin), *span(y, margin), _NODES, _NODES)
-        """The ranges of the plane's features around the points. Others are at their means."""
-        values = visit.inputs[1:].tolist() if visit else [None] * len(model.features)
-        features = [*dict.fromkeys([*frame.project.shown_axes, *range(len(values))])]
-        self._inputs = {feature: values[feature] for feature in sorted(features[:_MOST_INPUTS])}
-        room = min(max(int(self._box.height() - 76) // _LEAST_ROW, 2), _MOST_UNITS)
-        every, hidden = self._units(), []
-        for units, following in pairwise(every):
-            pull = np.abs([unit.weights[1:] for unit in following]).max(axis=0)
-            hidden.append([units[at] for at in sorted(np.argsort(-pull, kind="stable")[:room])])
-        self.layers = [*hidden, [every[-1][row] for row in self._shown_outputs()]]
-        counts = (
-            (len(self._inputs), len(values), "{} of {} inputs"),
-            (sum(map(len, hidden)), sum(map(len, every[:-1])), "the strongest {} of {} units"),
-            (len(self.layers[-1]), model.outputs, "{} of {} classes"),
+        frame, model, box = self._frame, self._model, self._box
+        self.numbers = NetworkNumbers(frame, self._too_fast, self._focus.row)
+        self.visit, self._names = self.numbers.visit, layer_names(model)
+        is_mapped = len(model.features) <= MOST_MAPPED_FEATURES
+        self.pictures = UnitPictures(frame, self._theme) if is_mapped else None
+        self._line = line = QFontMetricsF(QFont()).lineSpacing()
+        self._has_titles = model.outputs > 1 and not model.targets
+        has_bias, left = model.settings.bias, 76 if max(map(len, self._names[0])) > 4 else 50
+        self.layout = NetworkLayout(
+            QRectF(QPointF(left, _KEYS_HEIGHT), box.bottomRight() - QPointF(2, 2 * line + 6)),
+            line,
+            [*map(len, self._names)],
+            self._choose,
+            ((has_bias, 2), (has_bias + self._has_titles, 3 + self._has_one_class_output)),
+            has_bias,
+            _LARGEST_MAP if is_mapped else _LARGEST_DISC,
         )
-        self.remarks = [text.format(some, whole) for some, whole, text in counts if some < whole]
-        if visit and model.settings.standardize:
-            self.remarks.append("standardized")
 
-    def _plane_places(self, points: Floats) -> tuple[Floats, Floats]:
-        first, *second = self._frame.project.shown_axes
-        return points[:, first], points[:, second[0]] if second else np.zeros(len(points))
+    @property
+    def _has_one_class_output(self) -> bool:
+        return self._model.outputs == 1 and not self._model.targets
 
-    def _units(self) -> list[list[Unit]]:
-        """Return every layer's units, with as many of the visit's numbers as the beat shows."""
-        frame, model, step = self._frame, self._model, self._frame.shown_step
-        middles, (dx, dy) = np.arange(_NODES) + 0.5, self.view.per_pixel
-        x, y = self.view.left + middles * dx, self.view.top + middles * dy
-        *hidden, scores = grid_layers(model, feature_plane(frame.project), x, y)
-        names, layers = [*unit_names(model.hidden_layers), ["o"] * model.outputs], []
-        for depth, responses in enumerate((*hidden, model.outputs_of(scores.T).T)):
-            weights = model.layers[depth]
-            values = deltas = [None] * len(weights)
-            if step and self.visit:
-                weights, own = step.layers[depth].before, self.visit.layers[depth]
-                values = own.values.tolist() if frame.has_reached(Beat.SCORE) else values
-                deltas = own.gains.tolist() if step.updated and not frame.beat else deltas
-            maps = np.nan_to_num(responses)
-            units = zip(names[depth], weights, maps, values, deltas, strict=True)
-            layers.append([Unit(index, *parts) for index, parts in enumerate(units)])
-        return layers
+    @property
+    def _chosen(self) -> list[WeightPlace]:
+        return [*filter(None, (self._focus.weight, self.pointed_weight))]
+
+    def _choose(self, column: int, count: int) -> list[int]:
+        wanted = [*self._frame.project.shown_axes] if self.pictures and not column else []
+        if (weight := self._focus.weight) and weight.layer == column and weight.input:
+            wanted.insert(0, weight.input - 1)
+        elif weight and weight.layer == column - 1:
+            wanted.insert(0, weight.unit)
+        return self.numbers.strongest(column, count, wanted)
 
     def _draw(self) -> None:
-        model, line = self._model, self._metrics.lineSpacing()
+        self._painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         draw_legend(self._painter, self._keys(), self._box.width(), self._theme)
-        self._draw_remarks(caption := self._caption())
-        box = self._room_above(caption)
-        box.setTop(box.top() + _KEYS_HEIGHT)
-        # Two units have room for their numbers over and under them; more have them beside.
-        *hidden, outputs = self.layers
-        roomy = max(map(len, hidden)) <= 2
-        named = max(len(model.features[feature]) for feature in self._inputs) > 4
-        left, right = 84 if named else 54, box.width() - 48
-        inputs = dict(zip(self._inputs, spaced(left, box, len(self._inputs), 130), strict=True))
-        senders = inputs
-        placed: list[tuple[Unit, QRectF]] = []
-        for depth, units in enumerate(hidden, start=1):
-            x = left + (right - left) * depth / len(self.layers)
-            x -= 8 if roomy else 12 + _NUMBERS_WIDTH / 2
-            squares = _squares(x, box, len(units), 3 * line + 14 if roomy else 3, roomy)
-            self._draw_edges(senders, units, squares, roomy)
-            placed += zip(units, squares, strict=True)
-            aside = 0 if roomy else _NUMBERS_WIDTH
-            senders = {
-                unit.index: QPointF(square.right() + aside, square.center().y())
-                for unit, square in placed[-len(units) :]
-            }
-        squares = _squares(right, box.adjusted(0, 0, 0, -line), len(outputs), 3 * line + 8, False)
-        self._draw_edges(senders, outputs, squares, roomy and len(outputs) == 1)
-        for feature, at in inputs.items():
-            name = model.settings.symbols.feature(model.features[feature])
-            self._draw_input(at, name, self._inputs[feature])
-        for unit, square in placed:
-            self._draw_hidden(unit, square, roomy)
-        for unit, square in zip(outputs, squares, strict=True):
-            self._draw_output(unit, square, roomy)
+        self._draw_edges()
+        inputs, *columns = self.layout.columns
+        for feature, square in inputs.squares.items():
+            value = None if self.numbers.inputs is None else self.numbers.inputs[feature]
+            self._draw_input(square.center(), self._names[0][feature], value)
+        for layer, column in enumerate(columns):
+            for unit in column.squares:
+                self._draw_unit(layer, unit)
+        for layer, column in enumerate(columns):
+            for unit in column.squares:
+                self._write_unit(layer, unit)
+        for column in self.layout.columns:
+            if column.is_summary:
+                at = [*column.squares.values()][-1]
+                under = QRectF(
+                    at.center().x() - 30, at.center().y() + max(at.height() / 2, 12), 60, 60
+                )
+                flags = _Align.AlignHCenter | _Align.AlignTop
+                draw_text(self._painter, under, f"⋮\n{column.count:,}", self._theme.muted, flags)
+        chosen = self._chosen
+        # Biases come after the edges' labels, and the chosen last, so that nothing cuts into them.
+        for place in [
+            *(each for each in reversed(self.layout.labels) if each not in chosen),
+            *chosen,
+        ]:
+            self._write_weight(place)
+        for layer, column in enumerate(columns):
+            for unit, square in column.squares.items():
+                if self._is_in_hand(layer, unit):
+                    self._outline(
+                        square, self._theme.ink, 2, 2 if self.pictures else square.width() / 2
+                    )
+        self._draw_caption()
 
     def _keys(self) -> list[Key]:
-        theme, visit = self._theme, self.visit
-        keys = [Key("weight > 0", pen(theme.accent, 3)), Key("< 0", pen(theme.wrong, 3))]
-        if visit:
-            row = self._frame.run.row_numbers[visit.point]
-            when = "" if self._frame.beat else ", before update"
-            keys.append(Key(f"row {row:,}{when}", ring(theme.ink, 4, 1.5)))
-        return keys
+        theme, numbers = self._theme, self.numbers
+        keys = [Key("weight > 0", _stroke(theme, 3, 1)), Key("< 0", _stroke(theme, -3, 1))]
+        if numbers.row is not None:
+            keys.append(Key(f"row {numbers.row + 1:,}", ring(theme.ink, 4, 1.5)))
+        return keys + [Key("standardized")] * numbers.is_standardized
 
-    def _caption(self) -> str:
-        names = [self._model.features[axis] for axis in self._frame.project.shown_axes]
-        axes = [shortened(self._model.settings.symbols.feature(name), 12) for name in names]
-        maps = f"Each square maps a unit’s output over {' and '.join(axes)}"
-        if self.remarks:
-            return " · ".join([maps, *self.remarks])
-        return f"{maps}.\nMore purple means a higher h."
+    def is_lit(self, place: WeightPlace) -> bool:
+        """Tell whether an edge is part of what is being looked at, if anything is."""
+        stage, chosen = self._frame.stage, self._focus.weight
+        if chosen and not self._focus.is_typing:  # The error feels a weight along these edges.
+            is_next = place.layer == chosen.layer + 1 and place.input == 1 + chosen.unit
+            return place == chosen or is_next or place.layer > chosen.layer + 1
+        if self.pointed_unit:
+            layer, unit = self.pointed_unit
+            return place[:2] == (layer, unit) or (place.layer, place.input) == (layer + 1, 1 + unit)
+        if stage and stage.beat in (Beat.SCORE, Beat.DELTA):
+            return place.layer == stage.layer + (stage.beat is Beat.DELTA)
+        return True
 
-    def _draw_edges(
-        self, starts: dict[int, QPointF], units: list[Unit], squares: list[QRectF], labelled: bool
-    ) -> None:
-        edges = [
-            (start, QPointF(square.left(), square.center().y()), float(unit.weights[1 + source]))
-            for unit, square in zip(units, squares, strict=True)
-            for source, start in starts.items()
-        ]
-        largest, few = max(abs(edge[2]) for edge in edges), len(edges) <= _MOST_LABELLED_EDGES
-        for start, end, weight in edges:
-            self._draw_edge(start, end, weight / (largest or 1.0), 0.85 if few else 0.55)
-        if labelled and few:
-            along = 0.42 if len(units) == 1 else 0.66  # The edges to two units cross halfway.
-            for start, end, weight in edges:
-                self._label(start + (end - start) * along, show(weight, 3))
+    def _draw_edges(self) -> None:
+        edges, painter = self.layout.edges, self._painter
+        weights = np.nan_to_num([self.numbers.weight(place)[0] for place in edges])
+        shares = weights / (np.abs(weights).max() or 1.0)
+        boldness = 1.0 if len(edges) <= _FEW_EDGES else 0.6 if len(edges) <= 3 * _FEW_EDGES else 0.4
+        for place in edges.keys() & self._chosen:
+            painter.strokePath(edges[place].path, pen(self._theme.ink, 11, opacity=0.16))
+        for (place, edge), share in zip(edges.items(), shares.tolist(), strict=True):
+            # In a crowd, weak edges fade, so that the strong ones can be followed.
+            opacity = 0.85 if len(edges) <= _FEW_EDGES else round(0.2 + 0.6 * abs(share), 1)
+            opacity = opacity if self.is_lit(place) else opacity / 5
+            width = math.copysign(round(2 + 7 * boldness * abs(share)) / 2, share) if share else 0
+            painter.strokePath(edge.path, _stroke(self._theme, width, opacity))
 
-    def _draw_hidden(self, unit: Unit, square: QRectF, roomy: bool) -> None:
-        painter, theme, activation = self._painter, self._theme, self._model.settings.activation
-        shares = (unit.response + 1) / 2 if activation == "tanh" else unit.response
-        if activation == "relu":
-            shares = shares / (shares.max() or 1.0)
-        numbers = _numbers(unit)
-        if roomy:
-            self._draw_around(square, f"bias {show(unit.weights[0], 3)}", numbers)
+    def _write_weight(self, place: WeightPlace) -> None:
+        (weight, change), theme = self.numbers.weight(place), self._theme
+        text = brief(weight) + ("▴" if change > 0 else "▾" if change < 0 else "")
+        if not place.input:
+            bias_input = self._model.settings.bias_input
+            text = f"bias {text}" if bias_input == 1 else f"{text} × {show(bias_input, 3)}"
+        at = self.layout.box_of(place).center()
+        is_chosen = place in self._chosen
+        is_plain = is_chosen or (place.input and self.is_lit(place))
+        self._label(at, text, theme.ink if is_plain else theme.muted)
+        if is_chosen:
+            box = QRectF(QPointF(), text_size(self._painter, text))
+            box.moveCenter(at)
+            self._outline(box, theme.ink, 1.2)
+
+    def _outline(self, box: QRectF, colour: str, width: float, radius: float = 4) -> None:
+        self._painter.setPen(pen(colour, width))
+        self._painter.setBrush(Qt.BrushStyle.NoBrush)
+        self._painter.drawRoundedRect(box, radius, radius)
+
+    def _is_in_hand(self, layer: int, unit: int) -> bool:
+        """Tell whether the beat is working out a number of this unit, or the pointer is on it."""
+        stage = self._frame.stage
+        is_due = stage and stage.beat in (Beat.SCORE, Beat.DELTA) and stage.layer == layer
+        return bool(is_due) or self.pointed_unit == (layer, unit)
+
+    def _draw_unit(self, layer: int, unit: int) -> None:
+        painter, theme, column = self._painter, self._theme, self.layout.columns[layer + 1]
+        square, values = column.squares[unit], self.numbers.layers[layer].values
+        if column.writing is Writing.BESIDE and layer < len(self._model.hidden_layers):
+            self._outline(column.card(unit), theme.line, 1)
+        if self.pictures:
+            self.pictures.draw(painter, square, layer, unit, self.numbers.point)
         else:
-            card = square.adjusted(0, 0, _NUMBERS_WIDTH, 0)
-            painter.setPen(pen(theme.line))
-            painter.setBrush(tint(theme.paper))
-            painter.drawRect(card)
-            beside = card.adjusted(square.width() + 4, -9, 20, 9)
-            draw_text(painter, beside, numbers, theme.ink, Qt.AlignmentFlag.AlignVCenter)
-        self._draw_map(square, _blend(shares, theme.paper, theme.pins[0], theme))
+            radius = square.width() / 2
+            stamp_one(painter, Marker(0, radius, theme.paper, theme.muted, 1.2), square.center())
+            if values is not None and np.isfinite(values).all():
+                low, high = output_range(values, activation_of(self._model, layer))
+                colour = colours_of(self._frame, layer, unit, theme)[1]
+                painter.setBrush(tint(colour, round(0.8 * (values[unit] - low) / (high - low), 2)))
+                painter.drawEllipse(square)
 
-    def _draw_output(self, unit: Unit, square: QRectF, roomy: bool) -> None:
-        theme, visit, model = self._theme, self.visit, self._model
-        colours = [theme.class_colour(style) for style in self._frame.project.styles]
-        classes, numbers = short_names(model.classes, 10), _numbers(unit)
-        if model.outputs > 1:
-            low, high, title = theme.paper, colours[unit.index], classes[unit.index]
-        else:
-            low, high = colours
-            title = f"bias {show(unit.weights[0], 3)}" if roomy else "output"
-        self._draw_around(square, title, numbers)
-        self._draw_map(square, _blend(unit.response, low, high, theme))
-        if visit and model.outputs == 1 and self._frame.has_reached(Beat.SCORE):
-            line = self._metrics.lineSpacing()
-            at = QPointF(square.center().x(), square.bottom() + 3 * line + 2)
-            self._label(at, f"class {shortened(classes[visit.guess], 7)}")
-            if self._frame.has_reached(Beat.VERDICT):
-                self._draw_verdict(at + QPointF(0, line + 2), visit.guess != visit.truth)
+    def _write_unit(self, layer: int, unit: int) -> None:
+        column, theme, line = self.layout.columns[layer + 1], self._theme, self._line
+        square, is_output = column.squares[unit], layer == len(self._model.hidden_layers)
+        title = self._names[-1][unit] if is_output and self._has_titles else ""
+        title = f"class {title}" if 0 < len(title) <= 2 else title
+        lines = self._unit_lines(layer, unit)
+        latest = self._latest_number(layer, unit)
+        if column.writing is Writing.AROUND:
+            x, over = square.center().x(), self._model.settings.bias + 0.5
+            if title:
+                self._label(QPointF(x, square.top() - over * line - 3), title)
+            self._label(QPointF(x, square.bottom() + line * len(lines) / 2 + 3), "\n".join(lines))
+            if is_output:
+                self._write_outcome(unit, QPointF(x, square.bottom() + 2.5 * line + 4))
+        elif column.writing is Writing.BESIDE:
+            rows = [each.top() for each in column.squares.values()]
+            room = int(np.diff(rows).min(initial=3 * line) // (line - 1))
+            if title and room > len(lines) and latest:
+                lines = [title, *lines]
+            elif title:
+                both = f"{shortened(self._names[-1][unit], 5)}: {latest}" if latest else title
+                lines = [title, latest] if room > 1 and latest else [both]
+            beside = QRectF(square.right() + 4, square.center().y() - 40, BESIDE_WIDTH + 20, 80)
+            text = "\n".join(lines[-max(room, 1) :])
+            draw_text(self._painter, beside, text, theme.ink, _Align.AlignVCenter)
+        elif self._frame.stage and self._is_in_hand(layer, unit):
+            # The number goes over the edges that this beat has no use for.
+            half = (square.width() + text_size(self._painter, latest).width()) / 2 + 3
+            aside = -half if self._frame.beat is Beat.DELTA else half
+            if latest:
+                self._label(square.center() + QPointF(aside, 0), latest)
 
-    def _draw_around(self, square: QRectF, over: str, under: str) -> None:
-        x, line = square.center().x(), self._metrics.lineSpacing()
-        self._label(QPointF(x, square.top() - line / 2 - 2), over, self._theme.muted)
-        below = square.bottom() + line * len(under.splitlines()) / 2 + 3
-        self._label(QPointF(x, below), under)
+    def _unit_lines(self, layer: int, unit: int, digits: int = 0) -> list[str]:
+        """Write a unit's name with its value and its δ, as far as those are known."""
+        own, symbols = self.numbers.layers[layer], self._model.settings.symbols
+        is_titled = self._has_titles and layer == len(self._model.hidden_layers)
+        name = symbols.output if is_titled else self._names[layer + 1][unit]
+        known = [(name, own.values, 6), (symbols.delta, own.deltas, 7)]
+        return [
+            f"{symbol} = {show(numbers[unit], digits) if digits else brief(numbers[unit], room)}"
+            for symbol, numbers, room in known
+            if numbers is not None
+        ] or [name]
 
-    def _draw_map(self, square: QRectF, image: QImage) -> None:
-        painter, theme, data = self._painter, self._theme, self._frame.run.data
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        painter.drawImage(square, image)
-        painter.setPen(pen(theme.muted))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawRect(square)
-        view = replace(self.view, width=square.width(), height=square.height())
+    def _latest_number(self, layer: int, unit: int) -> str:
+        own = self.numbers.layers[layer]
+        if own.deltas is not None and self._frame.beat:
+            return f"{self._model.settings.symbols.delta} {brief(own.deltas[unit])}"
+        return "" if own.values is None else brief(own.values[unit])
 
-        def pixels(points: Floats) -> Floats:
-            inside = view.pixels(*self._plane_places(points)).clip(0, square.width())
-            return np.asarray(inside + np.array([square.left(), square.top()]))
+    def _write_outcome(self, unit: int, at: QPointF) -> None:
+        """Write an output's target, or a lone output's class and whether that is right."""
+        frame, model, visit, row = self._frame, self._model, self.visit, self.numbers.row
+        if row is None or self.numbers.layers[-1].values is None:
+            return
+        data, is_judged = frame.project.split.shown, frame.has_reached(Beat.VERDICT)
+        if self._has_one_class_output:
+            guess = visit.guess if visit else self._guess
+            self._label(at, f"class {short_names(model.classes, 7)[guess]}")
+            if is_judged:
+                self._draw_verdict(at + QPointF(0, self._line + 1), guess != data.labels[row])
+        elif is_judged and (visit or data.targets):
+            wanted = visit.wanted if visit else data.targets.values[row]  # type: ignore[union-attr]
+            text = f"{model.settings.symbols.truth} = {brief(wanted[unit])}"
+            self._label(at, text, self._theme.muted)
 
-        marked = len(data) <= _MOST_POINTS and square.width() >= _LEAST_MAP_WITH_POINTS
-        for label, style in enumerate(self._frame.project.styles if marked else ()):
-            marker = replace(class_marker(style, theme, 3.6), outline_width=1)
-            stamp(painter, marker, pixels(data.points[data.labels == label]))
-        if visit := self.visit:
-            current = ring(theme.ink, 7 if marked else 3, 1.3)
-            stamp(painter, current, pixels(data.points[[visit.point]]))
+    @cached_property
+    def _guess(self) -> int:
+        sums = self.numbers.layers[-1].sums
+        assert sums is not None
+        return int(sums[0] >= 0 if self._model.settings.tie_is_positive else sums[0] > 0)
 
+    def _draw_caption(self) -> None:
+        box = self._box.adjusted(6, 0, -6, -3)
+        lines = [self._subject_line(), self._second_line()]
+        cut = [self._metrics.elidedText(t, Qt.TextElideMode.ElideRight, box.width()) for t in lines]
+        draw_text(self._painter, box, "\n".join(cut), self._theme.muted, _Align.AlignBottom)
 
-def _squares(x: float, box: QRectF, count: int, gap: float, large: bool) -> list[QRectF]:
-    side = max(min(box.height() / count - gap, box.width() / 5 if large else 60, _LARGEST_MAP), 12)
-    corner = QPointF(side, side) / 2
-    return [QRectF(at - corner, at + corner) for at in spaced(x, box, count, side + gap + 20)]
+    def _subject_line(self) -> str:
+        """Say what is pointed at or chosen, or else what the beat does or the pictures are."""
+        model, stage, symbols = self._model, self._frame.stage, self._model.settings.symbols
+        if self._focus.is_typing and self._focus.weight:
+            units = ", in the data’s own units" * self.numbers.is_standardized
+            return weight_in_words(model, self._focus.weight) + units
+        if self.pointed_unit:
+            layer, unit = self.pointed_unit
+            sums = self.numbers.layers[layer].sums
+            if sums is None:
+                has_bias = model.settings.bias
+                bias = self._weight_line(WeightPlace(layer, unit, 0)) if has_bias else ""
+                return bias or self._names[layer + 1][unit]
+            total = f"{symbols.score} = {show(sums[unit], 5)}"
+            return ",  ".join([total, *self._unit_lines(layer, unit, 5)])
+        if place := self.pointed_weight or self._focus.weight:
+            return self._weight_line(place)
+        if stage and stage.beat is Beat.SCORE:
+            return "Forwards → each unit of this layer sums its inputs."
+        if stage and stage.beat is Beat.DELTA:
+            is_last = stage.layer == len(model.hidden_layers)
+            source = "the error" if is_last else "the next layer"
+            return f"Backwards ← this layer gets its {symbols.delta} from {source}."
+        if self.visit and self.numbers.is_after_update:
+            return "The weights are new. The units’ numbers are from before."
+        if self.pictures is None:
+            return "The deeper a disc’s colour, the higher its unit’s output."
+        axes = " and ".join(self._names[0][axis] for axis in self._frame.project.shown_axes)
+        if self.pictures.are_curves:
+            return f"Each curve is a unit’s output over {axes}."
+        return f"Each square maps a unit’s output over {axes}."
 
+    def _weight_line(self, place: WeightPlace) -> str:
+        weight, change = self.numbers.weight(place)
+        before = f"{show(weight - change)} → " if change else ""
+        return f"{weight_in_words(self._model, place)}: {before}{show(weight)}"
 
-def _numbers(unit: Unit) -> str:
-    if unit.value is None:
-        return unit.name
-    value = f"{unit.name} = {_brief(unit.value)}"
-    return value if unit.delta is None else f"{value}\nδ = {_brief(unit.delta)}"
-
-
-def _brief(value: float) -> str:
-    """Write three digits, or fewer where zeros or an exponent take up the room."""
-    texts = [show(value, digits) for digits in (3, 2, 1)]
-    return next((text for text in texts if len(text) <= 7), texts[-1])
-
-
-def _blend(shares: Floats, low: str, high: str, theme: Theme) -> QImage:
-    pixels = _ramp(low, high, theme.paper)[(255 * shares.clip(0, 1)).astype(np.uint8, order="C")]
-    rows, columns = shares.shape
-    return QImage(pixels.data, columns, rows, QImage.Format.Format_RGBA8888).copy()
-
-
-@lru_cache(maxsize=32)
-def _ramp(low: str, high: str, paper: str) -> NDArray[np.uint8]:
-    """Return 256 colours from `low` to `high`. Between two classes they pass through `paper`."""
-    first, last, blank = (np.array(tint(name).getRgb()) for name in (low, high, paper))
-    middle = (first + last) / 2 if low == paper else blank
-    stops = blank + 0.7 * (np.array([first, middle, last]) - blank)
-    channels = [np.interp(np.arange(256), (0, 127.5, 255), channel) for channel in stops.T]
-    return np.stack(channels, axis=-1).astype(np.uint8)
+    def _second_line(self) -> str:
+        columns, model = self.layout.columns, self._model
+        if self._focus.is_typing:
+            return "Enter or Tab goes on to the next, and Escape stops."
+        if (
+            self._focus.shows_hints
+            and model.settings.why_untrainable
+            and self.numbers.row is not None
+        ):
+            return "Press → for the next row, or click a weight to type it."
+        if any(column.is_summary for column in columns[:-1]):
+            return "⋮ Of so many, those with the largest weights onwards."
+        if not self._focus.shows_hints:
+            return "More purple means a higher output." * bool(
+                self.pictures and model.hidden_layers and not self.pictures.are_curves
+            )
+        if self._focus.weight and self.numbers.step:
+            return "Click it again to type another, or press Escape."
+        if self.visit:
+            return "Click a weight for its chain rule."
+        return "Click a weight to type it, or press Enter for the first."

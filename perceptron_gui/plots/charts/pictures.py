@@ -98,7 +98,7 @@ class Pictures(PaintedPane):
         page = PicturesLayout([(title, QRectF(room.left(), room.top(), room.width(), line))])
         boxes = tile_boxes(len(tiles), pixels.shape, above, line)
         page.templates = [*zip(tiles, boxes, strict=True)]
-        if frame.snapshot is None:
+        if frame.snapshot is None or frame.model.targets:
             return page
         data, wrong = frame.run.data, frame.snapshot.wrong_rows
         names = short_names(data.classes, 6)

@@ -78,8 +78,9 @@ def _strong(weights: Floats) -> float:
 
 def _names(model: Model) -> list[str]:
     """Name the units of the first layer."""
-    classes = [*short_names(model.classes, 12)]
-    outputs = classes if model.outputs > 1 else [f"for {classes[1]}, against {classes[0]}"]
+    outputs = [*short_names(model.targets or model.classes, 12)]
+    if model.outputs < len(outputs):
+        outputs = [f"for {outputs[1]}, against {outputs[0]}"]
     return [*unit_names(model.hidden_layers), outputs][0]
 
 

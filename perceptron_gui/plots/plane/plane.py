@@ -31,6 +31,7 @@ from perceptron_gui.plots.plane import (
     line_marks,
     point_marks,
     region_marks,
+    unit_marks,
     weight_marks,
 )
 from perceptron_gui.plots.plane.marks import Marks
@@ -44,6 +45,8 @@ from perceptron_gui.text.numbers import show
 _MOST_UNEQUAL = 4.0
 """Beyond this ratio of the features' ranges, equal scales would flatten the points."""
 _LEAST_DEVIATIONS = 3.0
+_MOST_HIDDEN_LINES = 4
+"""More lines, or those of a deeper network, are seen one at a time by pointing at a unit."""
 _MOST_LISTED_ON_WHEEL = 8
 """A legend of more classes would crowd out the wheel, whose rim names them anyway."""
 
@@ -72,6 +75,10 @@ def _line_of(model: Model, plane: FeaturePlane, view: Viewport) -> Floats:
     if model.targets:
         return fit_marks.trace(model, plane, view)
     return surface_of(model, plane, view).divided().borders
+
+
+def _wrong_key(on: Painting) -> Key:
+    return Key("wrong", ring(on.theme.wrong, 5.5, 1.8))
 
 
 class Plane(Chart):
@@ -240,7 +247,15 @@ class Plane(Chart):
 
     def hidden_lines(self) -> list[line_marks.HiddenLine]:
         layers = () if self.picture.decision_view else self.drawn_model().hidden_layers
-        return line_marks.hidden_lines(layers[0], self.features, self.scatter) if layers else []
+        if len(layers) != 1 or len(layers[0]) > _MOST_HIDDEN_LINES:
+            return []
+        return line_marks.hidden_lines(layers[0], self.features, self.scatter)
+
+    def shown_unit(self) -> tuple[int, int] | None:
+        """Return the unit that is pointed at, if the model has it and the axes are features."""
+        unit, layers = self.picture.unit, self.drawn_model().layers
+        exists = unit and unit[0] < len(layers) and unit[1] < len(layers[unit[0]])
+        return unit if exists and self.projection is self.features else None
 
     def legend(self) -> list[Key]:
         return self._keys
@@ -260,6 +275,12 @@ class Plane(Chart):
     def draw(self, painter: QPainter, view: Viewport) -> None:
         on = Painting(painter, self.placement, self.scatter, self.marks)
         self._add_opening_keys(on)
+        if unit := self.shown_unit():
+            unit_marks.draw_unit(on, self.drawn_model(), *unit)
+            point_marks.draw_points(on)
+            # The legend keeps its room, so that the plane stays still.
+            self._keys = on.lasting + [_wrong_key(on)] * bool(len(on.marks.wrong_rows))
+            return
         previous = self._draw_fit(on) if on.frame.model.targets else self._draw_classes(on)
         self._add_closing_keys(on)
         self._keys, self._key_room = on.lasting + on.passing + previous, on.lasting + on.expected
@@ -371,7 +392,7 @@ class Plane(Chart):
             on.expected.append(Key("epoch 000, step 00,000"))
             if step := frame.shown_step:
                 on.passing.append(Key(f"epoch {step.epoch:,}, step {step.number:,}"))
-        wrong = Key("wrong", ring(on.theme.wrong, 5.5, 1.8))
+        wrong = _wrong_key(on)
         current = Key("current point", ring(on.theme.ink, 5.5, 2.4))
         on.passing += [wrong] * bool(len(marks.wrong_rows))
         on.passing += [current] * (marks.current_row is not None)

@@ -181,17 +181,17 @@ def training_commands(session: Session, window: QWidget) -> Commands:
 
     moves = {
         "play": playback.toggle,
-        "next-step": session.beats.forward,
         "next-mistake": playback.next_mistake,
         "next-epoch": playback.next_epoch,
         "end": playback.to_end,
-        "previous-step": session.beats.back,
         "previous-mistake": playback.previous_mistake,
         "previous-epoch": playback.previous_epoch,
         "go-to": lambda: _go_to_step(session, window),
     }
     return {
         **{name: moving(move) for name, move in moves.items()},
+        "next-step": Command(session.beats.forward, lambda: playback.obstacle),
+        "previous-step": Command(session.beats.back, lambda: playback.obstacle),
         "reset": Command(playback.reset),
         "faster": Command(partial(playback.shift_speed, 1)),
         "slower": Command(partial(playback.shift_speed, -1)),

@@ -7,6 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QTabBar, QToolButton, QWidget
 
 from perceptron_gui.document.scene import Companion
+from perceptron_gui.plots.charts.neuron import Neuron
 from perceptron_gui.plots.kinds import drawing_for
 from perceptron_gui.session.session import Session
 from perceptron_gui.ui.companions import COMPANIONS
@@ -47,6 +48,11 @@ class CompanionPanel(QFrame):
     def magnify(self, scale: float) -> None:
         self._scale = scale
         self._style()
+
+    def type_weights(self) -> None:
+        """Start typing on the diagram, if that is in sight."""
+        if (diagram := cast(Neuron, self.panes[Companion.NEURON])).isVisible():
+            diagram.type_weights()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self._scale != 1:

@@ -1,37 +1,39 @@
 """The live weights and their equation. Typing a weight starts a run from it."""
 
-from functools import partial
-
 import numpy as np
-from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QEvent, QObject, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import (
+    QApplication,
     QHeaderView,
     QSizePolicy,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
+    QToolButton,
     QWidget,
 )
 
-from perceptron_gui.base.errors import InputError
-from perceptron_gui.document import edits
+from perceptron_gui.document.scene import Companion
 from perceptron_gui.explain.equation import equation_lines
 from perceptron_gui.explain.kinds import explainer_for
-from perceptron_gui.explain.weight_table import BLANK, MOST_WRITTEN_TERMS, WeightTable
+from perceptron_gui.explain.step_parts import WeightPlace
+from perceptron_gui.explain.weight_table import BLANK, MOST_WRITTEN_TERMS, WeightTable, has_layers
+from perceptron_gui.plots.charts.diagram import brief
+from perceptron_gui.plots.charts.weight_field import WeightField
 from perceptron_gui.plots.paint.theme import tint
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.session import Session
-from perceptron_gui.text.numbers import parse_number, show
+from perceptron_gui.text.numbers import show
 from perceptron_gui.ui.tabs.tab import Tab
-from perceptron_gui.ui.widgets.controls import scale_font, table_view, tip
-from perceptron_gui.ui.widgets.grid_model import DISPLAY, EDIT, GridModel, Index
+from perceptron_gui.ui.widgets.controls import control, scale_font, table_view, tip
+from perceptron_gui.ui.widgets.grid_model import DISPLAY, GridModel, Index
 from perceptron_gui.ui.widgets.layouts import STRETCH, column, label, row
 from perceptron_gui.ui.widgets.look import Look
 
 _FEWEST_ROWS, _MOST_ROWS = 3, 7
-_BY_ENTER = QStyledItemDelegate.EndEditHint.SubmitModelCache
 _Align = Qt.AlignmentFlag
+_OPENING = Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_F2
 
 
 def weight_table(frame: Frame) -> WeightTable:
@@ -65,16 +67,27 @@ def _kept_note(frame: Frame) -> str:
 
 
 class WeightGrid(GridModel):
-    def __init__(self, parent: QWidget, session: Session) -> None:
+    def __init__(self, parent: QWidget, frame: Frame) -> None:
         super().__init__(parent)
-        self._session = session
-        self.table = weight_table(session.playback.frame)
-        self.largest = 1.0
+        self._top_row = 0
+        self.show(frame)
 
-    def show(self, frame: Frame) -> bool:
+    def show(self, frame: Frame) -> None:
         self.table = weight_table(frame)
         self.largest = float(np.abs(self.table.values).max(initial=0.0)) or 1.0
-        return self.reshape(self.table.columns, self.table.rows)
+        self._shapes = [layer.shape for layer in frame.model.layers]
+        self.reshape(self.table.columns, self.table.rows)
+
+    def scroll_to(self, top_row: int) -> None:
+        """Name the columns for the layer that is at the top."""
+        self._top_row = top_row
+        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(self.columns) - 1)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> object:
+        above = [names for at, names in self.table.captions.items() if at <= self._top_row]
+        if above and role == DISPLAY and orientation == Qt.Orientation.Horizontal:
+            return "".join(above[-1][section : section + 1])
+        return super().headerData(section, orientation, role)
 
     def place(self, index: Index) -> int:
         """Return a cell's place in the table's values. A view may ask of one that has just gone."""
@@ -82,31 +95,25 @@ class WeightGrid(GridModel):
         inside = 0 <= index.row() < rows and 0 <= index.column() < columns
         return int(self.table.places[index.row(), index.column()]) if inside else BLANK
 
-    def cell(self, row: int, column: int, role: int) -> object:
-        if role in (DISPLAY, EDIT) and (place := self.place(self.index(row, column))) != BLANK:
-            return show(self.table.values[place], 6 if role == DISPLAY else 12)
+    def weight_at(self, index: Index) -> WeightPlace | None:
+        place = self.place(index)
+        for layer, (units, inputs) in enumerate(self._shapes if self.table.can_be_typed else ()):
+            if 0 <= place < units * inputs:
+                return WeightPlace(layer, *divmod(place, inputs))
+            place -= units * inputs
         return None
 
-    def flags(self, index: Index) -> Qt.ItemFlag:
-        if self.place(index) == BLANK or self.table.biases is None:
-            return super().flags(index)
-        return super().flags(index) | Qt.ItemFlag.ItemIsEditable
+    def index_of(self, weight: WeightPlace) -> Index:
+        first = sum(units * inputs for units, inputs in self._shapes[: weight.layer])
+        place = first + weight.unit * self._shapes[weight.layer][1] + weight.input
+        return self.index(*np.argwhere(self.table.places == place)[0].tolist())
 
-    def setData(self, index: Index, value: object, role: int = EDIT) -> bool:
-        if value == self.data(index, EDIT) or not self.flags(index) & Qt.ItemFlag.ItemIsEditable:
-            return False
-        with self._session.notices.reporting():
-            project = self._session.document.project
-            if self.place(index) in (self.table.biases or ()) and not project.settings.bias:
-                fixed = project.settings.has("threshold", len(project.styles))
-                raise InputError(
-                    "The bias is off, so it stays 0. Turn it on under More"
-                    + (", or set a Threshold." if fixed else ".")
-                )
-            weights = self.table.values.copy()
-            weights[self.place(index)] = parse_number(str(value))
-            self._session.document.edit("Set Weights", partial(edits.start_from, weights=weights))
-        return True
+    def cell(self, row: int, column: int, role: int) -> object:
+        if role != DISPLAY:
+            return None
+        if (place := self.place(self.index(row, column))) != BLANK:
+            return show(self.table.values[place])
+        return "".join(self.table.captions.get(row, ())[column : column + 1]) or None
 
 
 class _WeightCell(QStyledItemDelegate):
@@ -114,20 +121,21 @@ class _WeightCell(QStyledItemDelegate):
 
     def __init__(self, grid: WeightGrid, session: Session, look: Look) -> None:
         super().__init__(grid)
-        self._grid, self._playback, self._look = grid, session.playback, look
-
-    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        if self._playback.running:
-            self._playback.pause()
-        return super().createEditor(parent, option, index)
+        self._grid, self._options, self._look = grid, session.options, look
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         grid, theme = self._grid, self._look.theme
+        if index.row() in grid.table.captions:
+            painter.setPen(tint(theme.line))
+            painter.drawLine(option.rect.bottomLeft(), option.rect.bottomRight())
+            painter.setPen(tint(theme.muted))
+            painter.drawText(option.rect, _Align.AlignCenter, index.data() or "")
         if (place := grid.place(index)) == BLANK:
             return
         weight, change = float(grid.table.values[place]), float(grid.table.changes[place])
         box = QRectF(option.rect).adjusted(3, 1, -3, -1)
-        if option.state & QStyle.StateFlag.State_HasFocus:
+        is_selected = self._options.weight and self._options.weight == grid.weight_at(index)
+        if is_selected or option.state & QStyle.StateFlag.State_HasFocus:
             painter.fillRect(option.rect, tint(theme.accent, 0.15))
         wide, flags = box.width() > 200, _Align.AlignVCenter | _Align.AlignRight
         value = QRectF(box.left(), box.top(), box.width() * 0.3, box.height()) if wide else box
@@ -144,7 +152,9 @@ class _WeightCell(QStyledItemDelegate):
             painter.setPen(tint(theme.line))
             painter.drawRect(value.adjusted(0, 0, 4, -1))
         painter.setPen(tint(theme.ink))
-        text = show(weight, 6 if wide else 4 if box.width() > 64 else 3)
+        text = (
+            show(weight) if wide else brief(weight, int(box.width()) // 8, 3 + (box.width() > 64))
+        )
         painter.drawText(value, flags if wide else _Align.AlignCenter, text)
         if change:
             painter.setPen(tint(theme.good if change > 0 else theme.wrong))
@@ -157,7 +167,6 @@ class _WeightCell(QStyledItemDelegate):
 
 
 class WeightsPanel(Tab):
-    typed = Signal()
     height_wanted = Signal(int)
 
     def __init__(self, session: Session, look: Look) -> None:
@@ -167,51 +176,72 @@ class WeightsPanel(Tab):
         self.equation, self.kept = label(wrap=True), label(role="muted", wrap=True)
         self._remark = label(role="muted")
         scale_font(self.equation, 1.2)
-        self.grid = WeightGrid(self, session)
+        self.grid = WeightGrid(self, self.frame)
         self.table = table_view("Weights", self.grid)
         self.table.setItemDelegate(_WeightCell(self.grid, session, look))
-        self.table.itemDelegate().closeEditor.connect(self._after_typing)
+        self.table.installEventFilter(self)
+        self.table.verticalScrollBar().valueChanged.connect(self.grid.scroll_to)
+        self.field = WeightField(self.table.viewport(), session, self._reveal, in_a_grid=True)
+        self.diagram = control(QToolButton(), hint="Show the network, and type on its edges (N)")
+        self.diagram.setText("Diagram")
+        self.diagram.setProperty("role", "outlined")
+        self.diagram.clicked.connect(lambda: session.options.open_companion(Companion.NEURON))
+        session.options.weight_changed.connect(self.table.viewport().update)
         self.table.setToolTip(tip("Click a weight to type another. Arrows show the last update."))
         self.table.setShowGrid(False)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.table.horizontalHeader().setMinimumSectionSize(66)
         self.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.table.setMinimumHeight(2 * self.table.verticalHeader().defaultSectionSize())
-        self.table.clicked.connect(self._edit)
-        title = row(label("Weights", "heading"), STRETCH, self._remark)
+        self.table.clicked.connect(self._choose)
+        title = row(label("Weights", "heading"), STRETCH, self._remark, self.diagram)
         parts = title, self.equation, self.kept, self.table
         self.setLayout(column(*parts, spacing=3, margin=8, growing=self.table))
 
-    def _after_typing(self, _: QWidget, hint: QStyledItemDelegate.EndEditHint) -> None:
-        if hint == _BY_ENTER:
-            self.typed.emit()
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Start typing in the table's current cell."""
+        if event.type() != QEvent.Type.KeyPress or not isinstance(event, QKeyEvent):
+            return False
+        is_text = event.text().strip().isprintable() and bool(event.text().strip())
+        is_text |= event.matches(QKeySequence.StandardKey.Paste)
+        if self.field.place or not (is_text or event.key() in _OPENING):
+            return False
+        self._choose(self.table.currentIndex())
+        if is_text and self.field.place:
+            QApplication.sendEvent(self.field, event)
+        return True
 
-    def _edit(self, index: Index) -> None:
-        if self.grid.table.biases is None:
+    def _choose(self, index: Index) -> None:
+        if not self.grid.table.can_be_typed:
             count = self.frame.project.settings.symbols.count
             self.session.notices.say(
                 f"A kernel has no weights to type. Its counts {count} are in the Points tab."
             )
-        elif self.grid.place(index) != BLANK:
-            self.table.edit(index)
+        elif weight := self.grid.weight_at(index):
+            self.session.options.select_weight(weight if has_layers(self.frame.model) else None)
+            self.field.open(weight)
+
+    def _reveal(self, weight: WeightPlace) -> QRect:
+        self.table.scrollTo(index := self.grid.index_of(weight))
+        return self.table.visualRect(index)
 
     def refresh(self) -> None:
-        frame = self.frame
-        if self.grid.show(frame):
-            self.table.horizontalHeader().setVisible(len(self.grid.columns) > 1)
+        frame, header = self.frame, self.table.horizontalHeader()
+        self.grid.show(frame)
+        is_network = has_layers(frame.model)
+        header.setVisible(len(self.grid.columns) > 1 or is_network)
+        header.setMinimumSectionSize(58 if is_network else 66)
+        self.diagram.setVisible(is_network)
         table, keep = self.grid.table, frame.project.settings.keep
         for text, line in ((table.heading, self.equation), (table.remark, self._remark)):
             line.setText(text)
             line.setVisible(bool(text))
         self.kept.setVisible(keep != "last")
         # A kernel's rows come and go, and the panel should not grow with each.
-        rows = _FEWEST_ROWS if table.biases is None else min(len(table.rows), _MOST_ROWS)
+        rows = min(len(table.rows), _MOST_ROWS) if table.can_be_typed else _FEWEST_ROWS
         wraps = (
-            bool(table.heading)
-            and len(table.rows) == 1 + MOST_WRITTEN_TERMS
-            and table.biases is not None
+            bool(table.heading) and len(table.rows) == 1 + MOST_WRITTEN_TERMS and table.can_be_typed
         )
-        lines = 2 + rows + (keep != "last") + wraps
+        lines = 2 + rows + is_network + (keep != "last") + wraps
         if lines != self._lines:
             self._lines = lines
             self.height_wanted.emit(lines * self.table.verticalHeader().defaultSectionSize() + 20)

@@ -131,8 +131,12 @@ class Dropdown(QComboBox):
         self.activated.connect(lambda: chosen(self.value))
 
     @property
+    def values(self) -> list[Any]:
+        return list(self._titles)
+
+    @property
     def value(self) -> Any:
-        return list(self._titles)[self.currentIndex()] if self.currentIndex() >= 0 else None
+        return self.values[self.currentIndex()] if self.currentIndex() >= 0 else None
 
     def offer(self, titles: Mapping[Any, str]) -> None:
         if list(titles.items()) != list(self._titles.items()):

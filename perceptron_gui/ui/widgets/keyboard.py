@@ -28,6 +28,8 @@ class Keyboard(QObject):
 
     escaped = Signal()
     """This is emitted when Escape is pressed while the plane has the keyboard already."""
+    entered = Signal()
+    """This is emitted likewise for Enter."""
 
     def __init__(self, window: QWidget, plane: QWidget) -> None:
         super().__init__(window)
@@ -41,6 +43,8 @@ class Keyboard(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Show and watched is self._window:
             self._window.windowHandle().installEventFilter(self)  # It sees every click first.
+        if event.type() == QEvent.Type.FocusIn and watched is self._window:
+            self._plane.setFocus()  # A field that is done hands the keyboard to its window.
         if event.type() == QEvent.Type.MouseButtonPress and isinstance(event, QMouseEvent):
             self._leave_unless_at(event.globalPosition())
         return watched is self._window and isinstance(event, QKeyEvent) and self._takes(event)
@@ -57,10 +61,11 @@ class Keyboard(QObject):
             event.accept()
             return True
         leaves = event.key() == _Key.Key_Escape or isinstance(focus, _FIELDS)
-        if event.type() == QEvent.Type.KeyPress and event.key() in _LEAVING and leaves:
+        if event.type() == QEvent.Type.KeyPress and event.key() in _LEAVING:
             if focus is self._plane:
-                self.escaped.emit()
-            self._plane.setFocus()
+                (self.escaped if leaves else self.entered).emit()
+            elif leaves:
+                self._plane.setFocus()
         return False
 
 
