@@ -170,7 +170,7 @@ def linear_score(wording: Wording, inputs: Sequence[str]) -> str:
 def _guess(wording: Wording) -> str:
     settings, symbols = wording.settings, wording.symbols
     rule, score = settings.named_rule, symbols.score
-    if rule.compares_classes:
+    if not (wording.has_one_neuron or rule.learns_classes_apart):
         order = _vector(wording.classes)
         mistake = " A tie with the true class is a mistake." * (settings.rivals == "all")
         return f"The class with the highest score; in a tie, the first in {order}.{mistake}"
@@ -184,7 +184,10 @@ def _guess(wording: Wording) -> str:
         )
     sign, side = ("≥", "positive") if settings.tie_is_positive else (">", "negative")
     tie = f"A score of 0 counts as {'a mistake' if settings.tie_is_mistake else side}."
-    guess = f"{symbols.guess} = {high} if {score} {sign} 0, and otherwise {low}. {tie}"
+    # Some books have one letter for a step's answer and for a smooth output.
+    is_taken = rule.activation != "step" and symbols.guess == symbols.output
+    named = "The guess is" if is_taken else f"{symbols.guess} ="
+    guess = f"{named} {high} if {score} {sign} 0, and otherwise {low}. {tie}"
     if rule.activation != "step" and not wording.has_one_neuron:
         return f"{guess} The highest score predicts the class."
     return guess

@@ -301,3 +301,10 @@ def test_a_table_of_numeric_targets_is_exported_without_mistakes(tmp_path):
 def test_step_units_have_no_table_to_export(tmp_path):
     with pytest.raises(InputError, match="no slope"):
         export_steps(run_of(XOR, rule="network", activation="step"), 1, tmp_path / "steps.csv")
+
+
+def test_a_networks_output_is_not_said_to_be_its_guess():
+    run = run_of(XOR, "zurada", rule="network", hidden=0, output="bipolar")
+    assert table_for(run).statement["Guess"].startswith("The guess is +1 if net ≥ 0")
+    run = run_of(cloud(4, 2, 3), rule="network")
+    assert table_for(run).statement["Guess"].startswith("The class with the highest score")

@@ -2,13 +2,16 @@
 
 import pytest
 from PySide6.QtGui import QTextCursor
+from PySide6.QtWidgets import QLabel
 
 from perceptron_gui.document.project import new_project
 from perceptron_gui.document.scene import Lecture
 from perceptron_gui.explain.step_parts import WeightPlace
+from perceptron_gui.plots.plane.weight_marks import update_of
 from perceptron_gui.session.origin import Origin
 from perceptron_gui.ui.tabs.step import StepTab
-from tests.engine.textbooks import MAZUR
+from tests.engine.cases import dataset
+from tests.engine.textbooks import MAZUR, run_of
 
 
 @pytest.fixture
@@ -103,3 +106,20 @@ def test_a_presentation_has_only_the_beats_own_lines(student):
     student.press("Shift+B", *["Right"] * 4)
     shown = student.present((1280, 720)).findChild(StepTab).text.toPlainText()
     assert "0.2984" in shown and "0.3775" not in shown
+
+
+def test_a_table_too_wide_to_lay_out_says_that_it_is_cut(student, monkeypatch):
+    monkeypatch.setattr("perceptron_gui.ui.tabs.table._MOST_COLUMNS", 12)
+    tab = student.open_tab(student.panes.table)
+    assert tab.grid.columnCount() == 12 and "first 12 columns" in tab.statement.text()
+    assert "mistake" not in " ".join(label.text() for label in tab.findChildren(QLabel))
+
+
+@pytest.mark.parametrize(
+    ("changes", "name"), [({"rate_decay": "inverse"}, "0.25·x"), ({"momentum": 0.5}, "the update")]
+)
+def test_an_updates_arrow_is_named_for_what_was_added(user, changes, name):
+    run = run_of(dataset([[1, 0], [0, 1]], [0, 1]), rule="adaline", rate=0.5, bias=False, **changes)
+    user.document.open(Lecture.of(new_project(run.data, run.settings)), Origin())
+    user.press("Right", "Right")
+    assert name in repr(update_of(user.frame))

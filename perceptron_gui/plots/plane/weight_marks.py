@@ -97,8 +97,10 @@ def update_of(frame: Frame) -> Update | None:
     if frame.beat or not step.updated:
         return Update((Vector(w, zero, old),), point, owner)
     change = f"{settings.combine} of the updates"
-    if visit:
-        change = f"{show(settings.effective_rate * visit.gains[row], 3)}·{settings.symbols.inputs}"
+    if settings.momentum or settings.l2:
+        change = "the update"
+    elif visit:
+        change = f"{show(step.rate * visit.gains[row], 3)}·{settings.symbols.inputs}"
     vectors = Vector(f"new {w}", zero, new), Vector(f"old {w}", zero, old), Vector(change, old, new)
     return Update(vectors, point, owner)
 

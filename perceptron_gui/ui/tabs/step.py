@@ -127,9 +127,9 @@ class StepTab(Tab):
             # All of a network's step at once would be too small to read from afar.
             lines = tuple(line for line in lines if line.stage == self.frame.stage)
         rows = [(line, self._linked(line)) for line in lines]
-        for place, (line, markup) in enumerate(rows):
+        for index, (line, markup) in enumerate(rows):
             if line.stage == self.frame.stage:
-                rows[place] = line, f"<a name='{_NEWEST}'></a>{markup}"
+                rows[index] = line, f"<a name='{_NEWEST}'></a>{markup}"
                 break
         page = _table(rows, theme, 0 if stacked else 2, stacked)
         if worked.chain:

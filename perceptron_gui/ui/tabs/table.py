@@ -25,6 +25,8 @@ from perceptron_gui.ui.widgets.look import Look
 _BORDERS = 32
 _PAGE_ROWS = 100
 _PAGE_CELLS = 50_000
+_MOST_COLUMNS = 10_000
+"""A wider table takes Qt many seconds to lay out."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -34,22 +36,24 @@ class _StepPage:
     numbers: range
     rows: list[Row]
     statement: Statement
+    is_cut: bool
 
 
 def _page(frame: Frame, timeline: Timeline | None, progress: Progress) -> _StepPage:
     """Work out the cursor's page, on a separate timeline so that the cursor never moves."""
     timeline = timeline or Timeline(frame.run)
     table = table_for(frame.run)
-    header = table.header
+    header = table.header[:_MOST_COLUMNS]
     size = max(1, min(_PAGE_ROWS, _PAGE_CELLS // len(header)))
     first = max(frame.step - 1, 0) // size * size + 1
     timeline.seek(first - 1, progress)
     found: list[Row] = []
     for each in rows(table, timeline, first if first > 1 else 0, first + size - 1):
         progress(len(found) / size)
-        found.append(each)
+        found.append(each._replace(cells=each.cells[:_MOST_COLUMNS]))
     start = found[0].number if found else first
-    return _StepPage(timeline, header, range(start, start + len(found)), found, table.statement)
+    numbers, is_cut = range(start, start + len(found)), len(header) < len(table.header)
+    return _StepPage(timeline, header, numbers, found, table.statement, is_cut)
 
 
 class _StepGrid(GridModel):
@@ -139,7 +143,8 @@ class TableTab(BackgroundTab[_StepPage]):
                 QTableView.ScrollHint.PositionAtCenter,
             )
             self.table.horizontalScrollBar().setValue(across)
-        self.statement.setText(in_brief(page.timeline.settings))
+        cut = f". Here are the first {len(page.header):,} columns; an export has all" * page.is_cut
+        self.statement.setText(in_brief(page.timeline.settings) + cut)
         stated = (f"{topic}: {text}" for topic, text in page.statement.items())
         self.statement.setToolTip(tip("\n".join(stated)))
         span = f"Steps {page.numbers.start:,} to {page.numbers.stop - 1:,}"
