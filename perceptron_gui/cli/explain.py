@@ -8,12 +8,14 @@ from perceptron_gui.cli.console import Parser, print_json, watching
 from perceptron_gui.cli.options import add_run_options
 from perceptron_gui.cli.work import Work, read_work
 from perceptron_gui.data.shifting import shifts_in_words
+from perceptron_gui.data.terms import term_names
 from perceptron_gui.explain.advice.offers import Advice, Offer
 from perceptron_gui.explain.advice.trying import FULL_BUDGET, advise
-from perceptron_gui.explain.separability import BOUND_DOES_NOT_APPLY
+from perceptron_gui.explain.separability import BOUND_DOES_NOT_APPLY, Verdict, band_in_words
 from perceptron_gui.explain.why import explain
 from perceptron_gui.learning.options import Switch
 from perceptron_gui.learning.settings import OPTIONS, flag
+from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.snapshot import Snapshot
 from perceptron_gui.text.numbers import plain
 
@@ -36,27 +38,44 @@ def run(options: Namespace, parser: Parser) -> None:
         "mistake_bound": verdict.mistake_bound,
     }
     if options.json:
-        document: dict[str, object] = {"separable": verdict.separable}
+        document: dict[str, object] = {} if job.data.targets else {"separable": verdict.separable}
         if verdict.separable:
             document |= {**figures, "bound_applies": verdict.bound_applies}
+            document |= {"widest": _widest(verdict, job)} if len(job.data.classes) == 2 else {}
         elif verdict.separable is not None:
             document["witness_rows"] = rows
         if verdict.lone_class is not None:
             document["witness_class"] = job.data.classes[verdict.lone_class]
         print_json(document | {"sentence": verdict.sentence} | _advice_fields(advice, work))
         return
-    print(verdict.sentence)
+    if verdict.sentence:
+        print(verdict.sentence)
     for name, value in figures.items():
         if value is not None:
             print(f"{name.replace('_', ' ').capitalize()}: {plain(value)}")
     if verdict.mistake_bound is not None and not verdict.bound_applies:
         print(BOUND_DOES_NOT_APPLY)
+    if band := verdict.band:
+        support = job.row_numbers[band.support].tolist()
+        print(*band_in_words(band, job.data, job.settings, support, plain), sep="\n")
     if len(rows) == 1:
         print(f"This row of data cannot be put on its own side even alone: {rows[0]}")
     elif rows:
         print(f"These rows of data cannot be separated even alone: {', '.join(map(str, rows))}")
     for line in advice_in_words(advice, work):
         print(line)
+
+
+def _widest(verdict: Verdict, job: Run) -> dict[str, object] | None:
+    if (band := verdict.band) is None:
+        return None
+    return {
+        "terms": term_names(job.data.features, job.settings.lift),
+        "weights": band.weights,
+        "bias": band.bias,
+        "margin": band.margin,
+        "support_rows": job.row_numbers[band.support].tolist(),
+    }
 
 
 def _advice_fields(advice: Advice, work: Work) -> dict[str, object]:
@@ -66,9 +85,9 @@ def _advice_fields(advice: Advice, work: Work) -> dict[str, object]:
             amounts = zip(work.project.split.train.features, offer.remedy.shifts, strict=True)
             shifts = {name: amount for name, amount in amounts if amount}
         elif (words := _words_for(offer, work)) is not None:
-            wrong, test_wrong = offer.after.wrong, offer.after.test_wrong
-            tested = {} if test_wrong is None else {"test_wrong": test_wrong}
-            tried.append({"options": words, "wrong": wrong, **tested})
+            measure, after = offer.measure.name, offer.after
+            tested = {} if after.test_error is None else {f"test_{measure}": after.test_error}
+            tried.append({"options": words, measure: after.error, **tested})
     names = dict.fromkeys(name for offer in advice.offers for name in offer.remedy.names)
     said = " ".join([advice.diagnosis, *advice.remarks]).strip()
     fields: dict[str, object] = {"advice": said, "tried": tried}

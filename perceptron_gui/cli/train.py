@@ -10,7 +10,8 @@ from perceptron_gui.cli.console import Parser, note, watching
 from perceptron_gui.cli.explain import advice_in_words, advice_on, offers_in_words
 from perceptron_gui.cli.options import add_run_options
 from perceptron_gui.cli.work import Work, check_outputs, diverged, read_work, train_to_end
-from perceptron_gui.explain.advice.shortcomings import shortcoming, wrong_by_guessing
+from perceptron_gui.explain.advice.measures import measure_for
+from perceptron_gui.explain.advice.shortcomings import is_exercise, shortcoming
 from perceptron_gui.explain.advice.trying import QUICK_BUDGET
 from perceptron_gui.explain.equation import equation_latex, equation_text, too_long_to_read
 from perceptron_gui.explain.why import explain
@@ -104,7 +105,8 @@ def run(options: Namespace, parser: Parser) -> None:
 def _what_went_wrong(work: Work, end: Snapshot, for_a_person: bool) -> Iterator[str]:
     """Yield the verdict, the cause of a failure and the remedies, where they are quick to find."""
     failure, data = shortcoming(end), end.run.data
-    is_poor = end.outcome is Outcome.FINISHED and end.kept_wrong > 0.75 * wrong_by_guessing(data)
+    measure, is_judged = measure_for(data), end.outcome is Outcome.FINISHED and not is_exercise(end)
+    is_poor = is_judged and measure.at(end) > max(0.75 * measure.by_guessing, measure.nil)
     if not (failure or is_poor or end.outcome is Outcome.LIMIT):
         return
     if data.points.size * len(data.classes) <= _MOST_FOR_A_VERDICT and end.outcome is Outcome.LIMIT:

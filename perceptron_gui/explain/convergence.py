@@ -32,13 +32,15 @@ def rule_obstacle(model: Model) -> str:
     rule = settings.rule_for(classes)
     if model.targets:
         return "The proof is about separating classes, and these points have numbers to predict."
-    if reason := explainer_for(settings).no_proof:
+    if not model.is_linear and (reason := explainer_for(settings).no_proof):
         return reason
     if rule.moves_when_right:
         return (
             "The proof needs a rule that moves only on mistakes. "
             "This one also moves on points that are right."
         )
+    if settings.rate_decay != "none":
+        return "The proof needs updates of one size, and here the rate decays."
     if not rule.converges:
         return "The proof is for the perceptron’s update, and this rule has another."
     if not rule.has_mistake_bound:

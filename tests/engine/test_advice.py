@@ -100,7 +100,7 @@ def test_nothing_is_said_before_the_end():
 def test_the_cause_is_that_of_the_simplest_cure(data, options, cause, remedy):
     advice = advise(new_project(data, settings_for(None, **options)))
     assert cause in advice.diagnosis
-    assert (advice.simplest.remedy.names, advice.simplest.after.wrong) == ((remedy,), 0)
+    assert (advice.simplest.remedy.names, advice.simplest.after.error) == ((remedy,), 0)
 
 
 def test_a_divergence_is_cured_within_its_rule_and_blamed_on_nothing_else():
@@ -145,7 +145,7 @@ def test_no_offer_makes_more_test_points_wrong():
     for seed in range(4):
         project = change_settings(new_project(noise(seed, 60)), rule="network", epochs=300).project
         advice = advise(hold_out(project, 0.3).project, budget=600)
-        assert all(offer.after.test_wrong <= offer.before.test_wrong for offer in advice.offers)
+        assert all(offer.after.test_error <= offer.before.test_error for offer in advice.offers)
         withheld += any("more test points" in remark for remark in advice.remarks)
     assert withheld
 

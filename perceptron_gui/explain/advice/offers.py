@@ -1,20 +1,21 @@
 """Remedies that were tried, and the choice of those that are worth showing."""
 
-import math
 from dataclasses import dataclass, field
 
 from perceptron_gui.document.project import Project
-from perceptron_gui.explain.advice.remedies import Remedy, is_curved
+from perceptron_gui.explain.advice.measures import Measure
+from perceptron_gui.explain.advice.remedies import BEST_TEST, Remedy, is_curved
+from perceptron_gui.learning.evaluation import OPTIMISTIC
 
 _MOST_OFFERS = 5
 
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    """How many points the kept weights of a run get wrong at its end."""
+    """The errors of the kept weights at a run's end, by its `Measure`."""
 
-    wrong: int
-    test_wrong: int | None
+    error: float
+    test_error: float | None
     loss_rose: bool
     overshoots: bool
 
@@ -25,12 +26,13 @@ class Offer:
 
     remedy: Remedy
     project: Project = field(compare=False)
+    measure: Measure = field(compare=False)
     before: Result | None
     after: Result
 
     @property
-    def rank(self) -> tuple[int, int, int]:
-        return self.after.test_wrong or 0, self.after.wrong, len(self.remedy.names)
+    def rank(self) -> tuple[float, float, int]:
+        return self.after.test_error or 0, self.after.error, len(self.remedy.names)
 
     @property
     def is_curved(self) -> bool:
@@ -49,16 +51,20 @@ class Offer:
     @property
     def outcome(self) -> str:
         before, after = self.before, self.after
+        text, number = self.measure.text, self.measure.number
+        tested = None if after.test_error is None else number(after.test_error)
         if before is None:
-            tested = "" if after.test_wrong is None else f", and {after.test_wrong:,} in the test"
-            return f"it ends with {after.wrong:,} wrong{tested}"
-        change = f"{before.wrong:,} wrong becomes {after.wrong:,}"
-        if before.wrong == after.wrong:
-            change = f"the loss falls, with {after.wrong:,} wrong as before"
-        if after.test_wrong is None:
+            ending = f"it ends with {text(after.error)}"
+            return ending if tested is None else f"{ending}, and {tested} in the test"
+        change = f"{text(before.error)} becomes {number(after.error)}"
+        if text(before.error) == text(after.error):
+            change = f"{text(after.error)} as before"
+            change = f"the loss falls, with {change}" if before.loss_rose else change
+        if before.test_error is None:
             return change
-        verb = "stays" if before.test_wrong == after.test_wrong else "becomes"
-        return f"{change}, and in the test {before.test_wrong:,} {verb} {after.test_wrong:,}"
+        verb = "stays" if number(before.test_error) == tested else "becomes"
+        change += f", and in the test {number(before.test_error)} {verb} {tested}"
+        return f"{change}. {OPTIMISTIC.removesuffix('.')}" if self.remedy is BEST_TEST else change
 
     @property
     def sentence(self) -> str:
@@ -81,21 +87,16 @@ class Advice:
         """How the run failed and why, or nothing if it did not."""
         # The sentence about steps that overshoot names its own cause.
         if self.shortcoming and self.simplest and not self.simplest.is_for_overshooting:
-            return f"{self.shortcoming} {self.simplest.remedy.cause}"
+            return f"{self.shortcoming} {self.simplest.remedy.cause}".strip()
         return self.shortcoming
 
 
-def clearly_fewer(wrong: float, than: float) -> bool:
-    """Tell whether errors fell by more than chance, which is about √n, and by a tenth at least."""
-    return wrong < than and (than == math.inf or wrong <= min(than - math.sqrt(than), 0.9 * than))
-
-
-def shortlist(offers: list[Offer], wrong_now: int) -> tuple[tuple[Offer, ...], Offer | None]:
+def shortlist(offers: list[Offer], error_now: float) -> tuple[tuple[Offer, ...], Offer | None]:
     """Return the offers to show, best first, and the simplest. `offers` come simplest first."""
 
     def does_most_of(share: float, offer: Offer, rivals: list[Offer]) -> bool:
-        most = wrong_now - min(rival.after.wrong for rival in rivals)
-        return wrong_now - offer.after.wrong >= min(share * most, most)
+        most = error_now - min(rival.after.error for rival in rivals)
+        return error_now - offer.after.error >= min(share * most, most)
 
     def of_its_kind(offer: Offer) -> list[Offer]:
         kind = offer.is_curved, offer.mends_overshooting
@@ -115,4 +116,4 @@ def shortlist(offers: list[Offer], wrong_now: int) -> tuple[tuple[Offer, ...], O
 
 def _beats_its_parts(offer: Offer, offers: list[Offer]) -> bool:
     parts = (other for other in offers if set(other.remedy.names) < set(offer.remedy.names))
-    return all(clearly_fewer(offer.after.wrong, part.after.wrong) for part in parts)
+    return all(offer.measure.clearly_less(offer.after.error, part.after.error) for part in parts)

@@ -10,6 +10,8 @@ from perceptron_gui.data.shifting import offsets
 from perceptron_gui.document import edits
 from perceptron_gui.document.edits import Edit
 from perceptron_gui.document.project import Project
+from perceptron_gui.explain.advice.shortcomings import out_of_reach
+from perceptron_gui.explain.separability.networks import why_straight
 from perceptron_gui.learning.automatic import (
     CHOOSABLE,
     MOST_UNITS,
@@ -18,13 +20,13 @@ from perceptron_gui.learning.automatic import (
     needs_scaling,
     units_in_words,
 )
-from perceptron_gui.learning.divergence import Divergence
+from perceptron_gui.learning.divergence import Divergence, besides_the_rate
 from perceptron_gui.learning.options import Number
 from perceptron_gui.learning.rules.rule import Ending, Rule
 from perceptron_gui.learning.settings import Settings
+from perceptron_gui.runs.run import Run
 from perceptron_gui.text.numbers import counted, show
 
-_TOO_STRAIGHT = "A curved boundary does better on these points."
 _GIVES_UP = "This rule does not go on until every point is right."
 _UNSTEADY = "The weights keep moving, and the last ones are not the best."
 
@@ -74,12 +76,16 @@ STANDARDIZE = _remedy(
 POCKET = _remedy("pocket", "Pocket", _UNSTEADY, keep="pocket")
 _AVERAGED = _remedy("averaged", "Averaged", _UNSTEADY, keep="averaged")
 _BIAS = _remedy("bias", "Bias on", "It does better with a bias.", bias=True)
+_LINEAR_OUTPUT = _remedy("output", "Linear output", "", output="linear", loss="auto")
+BEST_TEST = _remedy("best-test", "Lowest test loss", "", keep="best-test")
 
 
 def _prerequisites(project: Project) -> list[Remedy]:
     """List the remedies that others may need beside them, in order to work."""
     settings = project.run_settings
     found = [] if settings.bias else [_BIAS]
+    if out_of_reach(Run.of(project)):
+        return [*found, _LINEAR_OUTPUT]
     if settings.rule_for(len(project.styles)).has_loss:
         return found + _suited(project)
     return [*found, STANDARDIZE] if _is_unscaled(project) else found
@@ -103,8 +109,11 @@ def adjustments(project: Project, divergence: Divergence | None) -> Iterator[Alt
     rule = settings.rule_for(classes)
     if isinstance(settings.order, tuple):
         yield [_remedy("order", "Visit every row", "The listed order holds it back.", order="file")]
+    if out_of_reach(Run.of(project)):
+        yield [_LINEAR_OUTPUT]
     if not settings.bias:
         yield [_BIAS]
+    yield from _plainer_steps(settings)
     if _is_unscaled(project):
         yield [STANDARDIZE]
     if "standardize" in project.choices and settings.standardize:
@@ -123,7 +132,7 @@ def adjustments(project: Project, divergence: Divergence | None) -> Iterator[Alt
     if len(steps := _prerequisites(project)) > 1:
         yield [sum(steps[1:], steps[0])]
     yield from _other_options(project)
-    if rule.is_linear:
+    if rule.is_linear and not settings.targets:
         yield from _other_linear_rules(settings, classes)
     if not (rule.has_loss or divergence):
         yield from ([keep] for keep in (_AVERAGED, POCKET) if keep.changes["keep"] != settings.keep)
@@ -135,8 +144,39 @@ def adjustments(project: Project, divergence: Divergence | None) -> Iterator[Alt
 
 def is_curved(project: Project) -> bool:
     """Tell whether the project's boundary can bend."""
-    settings = project.settings
+    settings = project.run_settings
+    if settings.has("hidden", len(project.styles)):
+        return not why_straight(settings)
     return settings.lift != "none" or not settings.rule_for(len(project.styles)).is_linear
+
+
+def _plainer_steps(settings: Settings) -> Iterator[Alternatives]:
+    """Yield less of each thing that a step has besides its rate, since it may be the cause."""
+    if settings.bias and settings.fixed_bias:
+        cause = "It does better when the bias learns."
+        yield [_remedy("free", "Learn the bias", cause, fixed_bias=False)]
+    if settings.momentum:
+        cause = "It does better with less momentum."
+        lower = [share for share in (0.9, 0.5, 0.0) if share < settings.momentum]
+        yield [_remedy("momentum", f"Momentum {show(mu)}", cause, momentum=mu) for mu in lower]
+    if settings.takes_batches and settings.combine == "sum":
+        cause = "Summing a batch makes the steps too large."
+        yield [_remedy("mean", "Mean of each batch", cause, combine="mean")]
+    if settings.l2:
+        cause = "The weight decay holds the weights too near 0."
+        yield [_decay(settings.l2 * share, cause) for share in (0.1, 0.01, 0)]
+    if settings.rate_decay != "none":
+        cause = "It does better at a rate that does not decay."
+        yield [_remedy("steady", "No rate decay", cause, rate_decay="none")]
+
+
+def more_decay(settings: Settings) -> Alternatives:
+    """List stronger decays of the weights, against overfitting."""
+    return [_decay(l2, "") for l2 in (0.001, 0.003, 0.01, 0.03, 0.1) if l2 > settings.l2]
+
+
+def _decay(l2: float, cause: str) -> Remedy:
+    return _remedy("decay", f"Weight decay {show(l2)}", cause, l2=float(f"{l2:.12g}"))
 
 
 def longer(settings: Settings, classes: int) -> Alternatives:
@@ -149,18 +189,23 @@ def longer(settings: Settings, classes: int) -> Alternatives:
 def curves(project: Project) -> Iterator[Remedy]:
     """Yield the ways to another shape of boundary."""
     settings, classes = project.run_settings, len(project.styles)
+    cause = f"A {'curve' if settings.targets else 'curved boundary'} does better on these points."
     if settings.has("lift", classes) and settings.lift == "none":
-        yield _remedy("quadratic", "Quadratic features", _TOO_STRAIGHT, lift="quadratic")
+        yield _remedy("quadratic", "Quadratic features", cause, lift="quadratic")
+    if settings.has("activation", classes) and settings.activation == "linear":
+        yield _remedy("tanh", "Units of tanh", cause, activation="tanh")
     if settings.has("hidden", classes):
         return
-    if not (settings.has("kernel", classes) and settings.kernel == "gaussian"):
-        gaussian = {"rule": "kernel", "kernel": "gaussian"}
-        yield _remedy("kernel", "Gaussian kernel", _TOO_STRAIGHT, **gaussian)
+    if not (
+        settings.targets or (settings.has("kernel", classes) and settings.kernel == "gaussian")
+    ):
+        yield _remedy("kernel", "Gaussian kernel", cause, rule="kernel", kernel="gaussian")
     # The settings that are not automatic would be those of the rule before.
-    network = chosen(Settings(rule="network", bias=settings.bias), CHOOSABLE, project.split.train)
+    plain = Settings(rule="network", bias=settings.bias, targets=settings.targets)
+    network = chosen(plain, CHOOSABLE, project.split.train)
     typed = CHOOSABLE - project.automatic if "rate" in project.automatic else CHOOSABLE
     numbers = {name: getattr(network, name) for name in sorted(typed)}
-    yield _remedy("hidden", "Hidden layer", _TOO_STRAIGHT, rule="network", **numbers)
+    yield _remedy("hidden", "Hidden layer", cause, rule="network", **numbers)
 
 
 def _is_unscaled(project: Project) -> bool:
@@ -184,6 +229,8 @@ def _narrowest(settings: Settings) -> int:
 def _rate(rate: float, settings: Settings) -> Remedy:
     rate = float(f"{rate:.12g}")
     cause = f"The rate is too {'high' if rate < settings.rate else 'low'} for these points."
+    if rate < settings.rate and (others := besides_the_rate(settings)):
+        cause = f"With {others}, the steps are too large for these points."
     return _remedy("rate", f"Rate {show(rate)}", cause, rate=rate)
 
 

@@ -10,7 +10,7 @@ from perceptron_gui.explain.kinds.backpropagation import NetworkWriter
 from perceptron_gui.explain.kinds.chain_rule import ChainRule
 from perceptron_gui.explain.kinds.linear import Explainer
 from perceptron_gui.explain.kinds.network_wording import NetworkWording, product, slope
-from perceptron_gui.explain.separability.deciding import find
+from perceptron_gui.explain.separability.networks import network_verdict
 from perceptron_gui.explain.separability.setup import Setup
 from perceptron_gui.explain.separability.verdict import Verdict
 from perceptron_gui.explain.statement import input_notes
@@ -109,18 +109,7 @@ class NetworkExplainer(Explainer):
     has_short_names = True
 
     def verdict(self, setup: Setup) -> Verdict:
-        is_one = setup.settings.hidden == 1
-        bending = "and one hidden unit cannot bend it" if is_one else "but hidden units can bend it"
-        opening = {
-            True: "These classes need no hidden layer: straight boundaries can keep them apart. ",
-            False: f"No straight boundary can keep these classes apart, {bending}. ",
-            None: "",
-        }[find(setup.changed(rule="auto", bias=True)).separable]
-        return Verdict(
-            separable=None,
-            sentence=f"{opening}Backpropagation only follows the slope from its start, so nothing "
-            "promises that it gets every point right.",
-        )
+        return network_verdict(setup)
 
     def chain_rule(self, step: Step, run: Run, weight: WeightPlace, digits: int = 6) -> list[Line]:
         return ChainRule(step, run, False, digits).of(weight)

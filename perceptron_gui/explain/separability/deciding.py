@@ -10,6 +10,7 @@ from perceptron_gui.explain.separability.constraints import Centred
 from perceptron_gui.explain.separability.setup import Setup
 from perceptron_gui.explain.separability.solver import Solution, shortest_weights
 from perceptron_gui.explain.separability.witness import is_witness
+from perceptron_gui.learning.inputs import InputSpace
 
 MAX_UNKNOWNS = 1_100
 """The most weights to solve for. The solver's time grows with the cube of their number."""
@@ -35,6 +36,21 @@ def find(setup: Setup) -> Finding:
         with_bias = _find_for_each_neuron(setup.changed(bias=True))
         if with_bias.separable is False:
             return with_bias
+    return finding
+
+
+def find_with_fixed_bias(setup: Setup) -> Finding:
+    """Decide for neurons whose biases stay as they start, so that each is just a threshold."""
+    data, settings = setup.data, setup.settings
+    start = InputSpace.fit(data, settings).starting_weights(settings.weight_rows(len(data.classes)))
+    finding = Finding(True)
+    for (lone_class, labels), bias in zip(setup.problems(), start[:, 0].tolist(), strict=True):
+        neuron = replace(setup, data=replace(data, labels=labels, classes=data.classes[:2]))
+        threshold = settings.threshold - bias * settings.bias_input
+        own = find(neuron.changed(bias=False, threshold=threshold))
+        if own.separable is False:
+            return own._replace(lone_class=lone_class)
+        finding = finding if own.separable else own
     return finding
 
 

@@ -27,6 +27,8 @@ def doubt_about(setup: Setup) -> str:
     """Say why a run may end with separable points wrong, if so. A start or a margin only delays."""
     if setup.rule.ending is Ending.ONE_EPOCH:
         return "this rule makes just one pass through the points, and may leave some wrong"
+    if setup.settings.l2:
+        return "weight decay may give up a few points for the sake of smaller weights"
     if not setup.rule.converges:
         return "this rule is not sure to get every point right"
     if setup.settings.rivals == "all" and len(setup.data.classes) > 2:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats, Indices
+from perceptron_gui.data.terms import term_columns
 from perceptron_gui.explain.separability.constraints import ROUNDING, Constraints
 from perceptron_gui.explain.separability.setup import Setup
 from perceptron_gui.explain.separability.solver import shortest_weights
@@ -17,7 +18,9 @@ _OFF_THE_ORIGIN = 1e-6
 """The share of the margin by which a boundary must miss the origin to be w·x = θ."""
 _FREE_BIAS = 1e4
 """A bias input of this many times the points' spread lets a bias add no length to the weights."""
-_ON_THE_EDGE = 1e-4
+_ON_THE_EDGE = 1e-6
+_NEGLIGIBLE = 1e-10
+"""A weight that moves no score by this share of the margin is 0 but for rounding."""
 
 
 class Figures(NamedTuple):
@@ -57,17 +60,32 @@ def measure(setup: Setup) -> Figures:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Ruler:
-    """The margin and radius that a ruler finds on the plane, in the data's own units.
+class Band:
+    """The widest band between two classes in the data's own units: a hard-margin SVM.
 
-    Unlike γ and R, they count no bias input. `support` and `furthest` are rows of the data.
+    Unlike γ, its margin counts no bias input, since the bias is no part of the weights' length.
     """
 
     line: Floats
-    """The widest line, as a constant and then weights of length 1, so that its score is a distance.
-    """
+    """Its middle, as a constant and then weights of length 1, so that the score is a distance."""
     margin: float
     support: Indices
+    """The rows of the data that lie on its edges."""
+
+    @property
+    def weights(self) -> list[float]:
+        """The weights, scaled so that with `bias` the support points score ±1."""
+        return [weight / self.margin + 0.0 for weight in self.line[1:].tolist()]
+
+    @property
+    def bias(self) -> float:
+        return float(self.line[0]) / self.margin + 0.0
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Ruler(Band):
+    """A band that can be measured on the plane, with the distance and row of the furthest point."""
+
     radius: float
     furthest: int
 
@@ -83,28 +101,44 @@ def ruler_obstacle(setup: Setup) -> str:
     return ""
 
 
-def ruler_of(setup: Setup) -> Ruler | None:
-    """Measure separable points. Return None if no line that the rule can have is the widest."""
-    points, labels, free = setup.data.points, setup.data.labels, not setup.through_origin
-    if ruler_obstacle(setup) or (free and np.ptp(labels) == 0):
+def band_of(setup: Setup) -> Band | None:
+    """Measure two separable classes, over their terms. Return None if no band is the widest."""
+    labels, free = setup.data.labels, not setup.through_origin
+    if len(setup.data.classes) > 2 or (free and np.ptp(labels) == 0):
         return None
-    centre = points.mean(axis=0) * free
-    moved = points - centre
-    inputs = np.column_stack([np.full(len(points), _FREE_BIAS * free), moved / np.abs(moved).max()])
-    if not (found := _widest_margin(Constraints(inputs, labels, 1, setup.pause))):
-        return None
-    normal = found[1][0, 1:] / np.linalg.norm(found[1][0, 1:])
-    along = np.einsum("ij,j->i", moved, normal)
-    middle = (along[labels == 1].min() + along[labels == 0].max()) / 2 if free else 0.0
-    distances, constant = (along - middle) * (2.0 * labels - 1), -middle - centre @ normal
-    if (margin := float(distances.min())) <= 0:
-        return None
+    points = setup.data.points
+    if setup.settings.lift != "none":
+        points = np.column_stack([*term_columns(points, setup.settings.lift)])
+    centre, near = points.mean(axis=0) * free, np.arange(len(points))
+    # A bias of 0 adds no length at all. So a second pass starts from the line of the first.
+    for _ in range(1 + free):
+        moved = points - centre
+        scaled = moved[near] / np.abs(moved[near]).max()
+        inputs = np.column_stack([np.full(len(near), _FREE_BIAS * free), scaled])
+        if not (found := _widest_margin(Constraints(inputs, labels[near], 1, setup.pause))):
+            return None
+        parts = found[1][0, 1:] * np.ptp(np.vstack([scaled, scaled[0] * free]), axis=0)
+        normal = found[1][0, 1:] * (np.abs(parts) > _NEGLIGIBLE * found[0])
+        normal /= np.linalg.norm(normal)
+        along = np.einsum("ij,j->i", moved, normal)
+        middle = (along[labels == 1].min() + along[labels == 0].max()) / 2 if free else 0.0
+        distances = (along - middle) * (2.0 * labels - 1)
+        if not (margin := float(distances.min())) > 0:
+            return None
+        near, centre = np.flatnonzero(distances <= 2 * margin), centre + middle * normal
+    constant = -float(centre @ normal)
+    constant *= abs(constant) > _NEGLIGIBLE * margin
     if setup.fixed_threshold and np.sign(constant) != -np.sign(setup.fixed_threshold):
         return None
-    lengths = np.linalg.norm(points, axis=1)
     support = np.flatnonzero(distances <= margin * (1 + _ON_THE_EDGE))
-    line = np.array([constant, *normal])
-    return Ruler(line, margin, support, float(lengths.max()), int(lengths.argmax()))
+    return Band(np.array([constant, *normal]), margin, support)
+
+
+def ruler_of(setup: Setup, band: Band | None) -> Ruler | None:
+    if band is None or ruler_obstacle(setup):
+        return None
+    lengths = np.linalg.norm(setup.data.points, axis=1)
+    return Ruler(band.line, band.margin, band.support, float(lengths.max()), int(lengths.argmax()))
 
 
 def _widest_margin(constraints: Constraints) -> tuple[float, Floats] | None:

@@ -1,29 +1,41 @@
 """The answer to "why is mine not converging?", with its proof, for a first-year student."""
 
 import math
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from perceptron_gui.base.arrays import NO_ROWS, Floats, Indices
-from perceptron_gui.data.terms import term_count
-from perceptron_gui.explain.separability.deciding import MAX_UNKNOWNS, Finding, find
+from perceptron_gui.data.dataset import Dataset
+from perceptron_gui.data.terms import term_count, term_names
+from perceptron_gui.explain.separability.deciding import (
+    MAX_UNKNOWNS,
+    Finding,
+    find,
+    find_with_fixed_bias,
+)
 from perceptron_gui.explain.separability.guarantees import bound_applies, doubt_about, slowness_of
 from perceptron_gui.explain.separability.margins import (
+    Band,
     Figures,
     Ruler,
+    band_of,
     measure,
     ruler_obstacle,
     ruler_of,
 )
 from perceptron_gui.explain.separability.setup import Setup
 from perceptron_gui.learning.rules.rule import Ending
+from perceptron_gui.learning.settings import Settings
 from perceptron_gui.text.numbers import counted, show
 
 BOUND_DOES_NOT_APPLY = (
     "The bound (R/γ)² does not cover this run. It is for the plain perceptron: "
     "point by point, from zero weights, with no margin or threshold set."
 )
+
+_MOST_LISTED = 12
 
 # With no point to spare, the number of points on each side settles the shape of a witness.
 _SHAPES = {
@@ -54,6 +66,8 @@ class Verdict:
     """Whether `margin` is the least of several neurons', and `mistake_bound` the sum of theirs."""
     widest: Floats | None = None
     """The weights with the widest margin, as a row for each score with its constant first."""
+    band: Band | None = None
+    """The widest band between two classes, in the data's own units."""
     ruler: Ruler | None = None
     """The margin and radius that can be measured on the plane, if any can."""
     by_ruler: str = ""
@@ -66,7 +80,16 @@ class Verdict:
 
 def linear_verdict(setup: Setup) -> Verdict:
     """Judge a linear model, on points that do not clash."""
-    finding = find(setup)
+    finding, settings = find(setup), setup.settings
+    if finding.separable and settings.bias and settings.fixed_bias:
+        finding = find_with_fixed_bias(setup)
+        if finding.separable is False:
+            sentence = (
+                f"With the bias fixed, no {_boundary(setup)} can put every point on its own side. "
+                "With a bias that learns, it can be done."
+            )
+            witness, lone = finding.witness, finding.lone_class
+            return Verdict(separable=False, sentence=sentence, witness=witness, lone_class=lone)
     if finding.separable is None:
         return Verdict(separable=None, sentence=_undecided(setup))
     if not finding.separable:
@@ -74,10 +97,12 @@ def linear_verdict(setup: Setup) -> Verdict:
     figures = measure(setup)
     applies = bound_applies(setup) and figures.mistake_bound is not None
     but = doubt_about(setup) or slowness_of(setup, figures.mistake_bound)
-    ruler = None if figures.margin is None else ruler_of(setup)
+    band = band_of(setup)
+    ruler = None if figures.margin is None else ruler_of(setup, band)
     return Verdict(
         separable=True,
         sentence=separable_sentence(setup, but, figures.mistake_bound if applies else None),
+        band=band,
         ruler=ruler,
         by_ruler=_by_ruler(setup, figures, ruler),
         bound_applies=applies,
@@ -123,6 +148,31 @@ def length_text(length: float) -> str:
     return show(length, 3 if length < 1 else 4)
 
 
+def band_in_words(
+    band: Band,
+    data: Dataset,
+    settings: Settings,
+    rows: Sequence[int],
+    write: Callable[[float], str],
+) -> list[str]:
+    """Answer an exercise on the hard-margin SVM. `rows` are the numbers of the support points."""
+    weights = f"({_first_few(map(write, band.weights))})"
+    if settings.lift != "none":
+        weights += f" for {_first_few(term_names(data.features, settings.lift))}"
+    bias = f", b = {write(band.bias)}" if settings.bias or settings.threshold else ", with no bias"
+    numbers = f"row{'s' * (len(rows) > 1)} {_first_few(map(str, rows))}"
+    return [
+        f"Widest boundary (hard-margin SVM): w = {weights}{bias}",
+        f"Its margin is 1/‖w‖ = {write(band.margin)}. Support points, which score ±1: {numbers}",
+    ]
+
+
+def _first_few(items: Iterable[str]) -> str:
+    texts = list(items)
+    rest = f" and {len(texts) - _MOST_LISTED:,} more" if len(texts) > _MOST_LISTED else ""
+    return ", ".join(texts[:_MOST_LISTED]) + rest
+
+
 def _by_ruler(setup: Setup, figures: Figures, ruler: Ruler | None) -> str:
     if figures.margin is None:
         return ""
@@ -158,7 +208,8 @@ def inseparable_verdict(setup: Setup, finding: Finding) -> Verdict:
     if setup.skips_rows:
         sentences.append("The order skips some rows, so the run may stop with points wrong.")
     if finding.needs_origin and find(setup.changed(bias=True)).separable:
-        sentences.append("With a bias, it can be done.")
+        learnt = " that learns" * setup.settings.fixed_bias
+        sentences.append(f"With a bias{learnt}, it can be done.")
     if setup.against_the_rest and find(setup.changed(rule="kesler")).separable:
         sentences.append("Kesler’s rule, which compares the classes’ scores, can separate them.")
     return Verdict(

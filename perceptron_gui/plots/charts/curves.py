@@ -1,4 +1,4 @@
-"""What fits curves onto the chart of errors: the thinning of long ones, and a loss's scale."""
+"""What fits curves onto the chart of errors: the thinning of long ones, a loss's unit and scale."""
 
 import math
 from dataclasses import dataclass
@@ -7,7 +7,10 @@ from typing import Self
 import numpy as np
 
 from perceptron_gui.base.arrays import Counts, Floats
+from perceptron_gui.explain.advice.measures import rmse_per_root_loss
+from perceptron_gui.learning.settings import Settings
 from perceptron_gui.plots.paint.viewport import multiples, round_number
+from perceptron_gui.runs.snapshot import Snapshot
 from perceptron_gui.text.numbers import show
 
 _MOST_STRETCHES = 4096
@@ -55,6 +58,27 @@ class Envelope:
 
 
 @dataclass(frozen=True, slots=True)
+class LossUnit:
+    """How a run's recorded losses are charted. Those of numeric targets become the RMSE."""
+
+    name: str = "loss"
+    per_root: float | None = None
+    """What the root of a loss is multiplied by, unless it is charted as it is."""
+    note: str = ""
+
+    @classmethod
+    def of(cls, settings: Settings, snapshot: Snapshot | None) -> Self:
+        if not (settings.targets and settings.has_squared_loss):
+            return cls(note="cross-entropy" if settings.targets else "")
+        if per_root := rmse_per_root_loss(snapshot.space) if snapshot else 1.0:
+            return cls("RMSE", per_root)
+        return cls("RMSE, z", 1 / math.sqrt(settings.targets), "in z-scores of the targets")
+
+    def shown(self, losses: Floats) -> Floats:
+        return np.sqrt(losses) * self.per_root if self.per_root else losses
+
+
+@dataclass(frozen=True, slots=True)
 class LossScale:
     """A scale from `low` to `high`, which are exponents of ten if it is `logarithmic`."""
 
@@ -89,6 +113,11 @@ class LossScale:
             step = math.ceil(length / max(most_gaps, 2))
         places = multiples(step, self.low, self.high + 1e-9 * step)
         return [((place - self.low) / length, self._text(place)) for place in places]
+
+    def decades(self) -> tuple[str, ...]:
+        """Return the text of each power of ten on a logarithmic scale, from the lowest."""
+        powers = range(int(self.low), int(self.high) + 1) if self.logarithmic else ()
+        return tuple(map(self._text, powers))
 
     def _text(self, place: float) -> str:
         if not self.logarithmic:

@@ -1,6 +1,7 @@
-"""Errors per epoch, and the loss of a rule that has one."""
+"""Errors per epoch, and the training and test loss of a rule that has one."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,8 +12,9 @@ from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPen, QResizeEve
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.arrays import Counts, Floats
+from perceptron_gui.explain.advice.overfitting import turning_epoch
 from perceptron_gui.learning.loop.state import History
-from perceptron_gui.plots.charts.curves import Envelope, LossScale
+from perceptron_gui.plots.charts.curves import Envelope, LossScale, LossUnit
 from perceptron_gui.plots.charts.panes import FittingChart
 from perceptron_gui.plots.paint.markers import Marker, ring, stamp, stamp_one
 from perceptron_gui.plots.paint.strokes import (
@@ -35,6 +37,7 @@ _PIXELS_PER_PLAIN_EPOCH = 1.2
 _PIXELS_PER_DOT = 9
 _LEAPS = 1, 1.5, 2, 3, 4, 5, 6, 8, 10
 _PIXELS_PER_LOSS_TICK = 17
+_DASHED, _DOTTED = Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -54,7 +57,10 @@ class Curve:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class LossCurve:
+    name: str
+    """Its name in the legend, if it has one of its own."""
     stroke: QPen
+    unit: LossUnit
     losses: Floats
     envelope: Envelope
 
@@ -66,17 +72,19 @@ class ErrorChart(FittingChart):
     def __init__(self, parent: QWidget | None, picture: Picture) -> None:
         self.curves: list[Curve] = []
         self.loss_curves: list[LossCurve] = []
-        """The loss curve of the current run, then those of pinned runs with the same loss."""
+        """The current run's training loss and any test loss, then pinned runs' of the same kind."""
+        self.lowest_epoch = 0
+        """The epoch whose test loss is marked as the lowest, or else 0."""
         self.loss_scale = LossScale()
         self.loss_axis = pg.AxisItem("right", maxTickLength=3)
-        self._highest = 1.0
+        self._highest, self._turning = 1.0, 0
         self._loss_axis_labelled: object = None
         self._picture = picture
         self._envelopes: dict[tuple[Run, str], Envelope] = {}
         self._drawn: object = None
         self._cursor_drawn: object = None
         super().__init__(parent, "Errors per epoch")
-        self.x_axis.whole = self.y_axis.whole = True
+        self.x_axis.whole = True
         self.x_axis.gap, self.y_axis.gap = 45, 24
         self.loss_axis.enableAutoSIPrefix(False)
         self.loss_axis.setStyle(hideOverlappingLabels=False, tickTextOffset=4)
@@ -101,6 +109,7 @@ class ErrorChart(FittingChart):
         for pin, colour in zip(picture.pinned, theme.pins, strict=False):
             wanted.append((pin.label, colour, pin.end.run, "wrong", pin.end.history))
         earlier, self._envelopes, self.curves = self._envelopes, {}, []
+        wanted = [] if self._is_numeric else wanted
         self.y_axis.suffix = "" if frame.run.test is None else "%"
 
         def followed(run: Run, column: str, table: History) -> tuple[Any, Envelope]:
@@ -112,22 +121,56 @@ class ErrorChart(FittingChart):
             halo = 0 if pin_index < 0 else 6 + 3 * pin_index
             unit = 100 / len(run.test) if run.test and column == "test_wrong" else self._unit
             self.curves.append(Curve(name, colour, *followed(run, column, table), unit, halo))
-        self.loss_curves = []
-        if measure := _loss_measure(frame.run):
-            runs = [(frame.run, history, pen(theme.ink, 2))]
-            for pin, colour in zip(picture.pinned, theme.pins, strict=False):
-                if _loss_measure(pin.end.run) == measure:
-                    runs.append((pin.end.run, pin.end.history, _dashed(colour)))
-            for run, table, stroke in runs:
-                self.loss_curves.append(LossCurve(stroke, *followed(run, "losses", table)))
+        self.loss_curves = [
+            LossCurve(name, stroke, unit, *followed(run, column, table))
+            for name, stroke, unit, run, column, table in self._wanted_losses(history)
+        ]
         # Most frames move the cursor by less than a pixel, and finish no epoch.
         drawn = frame.run, history.epochs, picture.pinned, frame.diverged, self._extent()
+        kept = frame.snapshot.best_epoch if frame.snapshot else 0
         if drawn != self._drawn:
+            self._turning = turning_epoch(frame.snapshot, history.epochs) if frame.snapshot else 0
             self.fit()
-        cursor = self._cursor_pixel(), self.mistakes_so_far, len(self.pocket_stairs)
+        self.lowest_epoch = self._turning or kept
+        cursor = self._cursor_pixel(), self.mistakes_so_far, len(self.pocket_stairs), kept
         if (drawn, cursor) != (self._drawn, self._cursor_drawn):
             self._drawn, self._cursor_drawn = drawn, cursor
             self.refresh()
+
+    def _wanted_losses(
+        self, history: History
+    ) -> Iterator[tuple[str, QPen, LossUnit, Run, str, History]]:
+        """Yield the losses to draw. A test loss is always dashed."""
+        picture, theme, run = self._picture, self.theme, self._picture.frame.run
+        if not (measure := _loss_measure(run)):
+            return
+        unit = LossUnit.of(run.settings, picture.frame.snapshot)
+        yield (
+            "training loss" if run.test else "loss",
+            pen(theme.ink, 2),
+            unit,
+            run,
+            "losses",
+            history,
+        )
+        if run.test:
+            yield "test loss", pen(theme.test, 2, _DASHED), unit, run, "test_losses", history
+        for pin, colour in zip(picture.pinned, theme.pins, strict=False):
+            other, table = pin.end.run, pin.end.history
+            own = LossUnit.of(other.settings, pin.end)
+            if (_loss_measure(other), own.name) != (measure, unit.name):
+                continue
+            if not self._is_numeric:  # The pin's pale band has its name.
+                yield "", pen(colour, 2, _DOTTED), own, other, "losses", table
+                continue
+            yield pin.label, pen(colour, 2, _DOTTED), own, other, "losses", table
+            if other.test:
+                yield "", pen(colour, 1.5, _DASHED), own, other, "test_losses", table
+
+    @property
+    def _is_numeric(self) -> bool:
+        """Whether there are no wrong points to count, so that the loss has the chart to itself."""
+        return bool(self._picture.frame.run.data.targets)
 
     @property
     def _unit(self) -> float:
@@ -139,7 +182,8 @@ class ErrorChart(FittingChart):
     def mistakes_so_far(self) -> int | None:
         """The mistakes in the epoch under way, or None if the number would only flicker."""
         snapshot = self._picture.frame.snapshot
-        if snapshot and snapshot.step % snapshot.epoch_steps and not self._picture.too_fast:
+        is_counted = not (self._picture.too_fast or self._is_numeric)
+        if snapshot and snapshot.step % snapshot.epoch_steps and is_counted:
             return snapshot.epoch_mistakes
         return None
 
@@ -173,19 +217,33 @@ class ErrorChart(FittingChart):
         # The pocket starts with about every point wrong, which would flatten all that follows.
         best = self.pocket_stairs[-1:, 1].max(initial=self.mistakes_so_far or 0) * self._unit
         highs = (curve.envelope.highs.max(initial=0) * curve.unit for curve in self.curves)
+        epochs = max(5, begun, *(envelope.epochs for envelope in self._envelopes.values()))
         return (
-            round_number(max(5, begun, *(len(curve.counts) for curve in self.curves)), _LEAPS),
+            round_number(epochs, _LEAPS),
             round_number(math.ceil(max(min(4, 4 * self._unit), best, *highs) - 1e-9), _LEAPS),
         )
 
     def fit(self) -> None:
         epochs, highest = self._extent()
-        envelopes = [curve.envelope for curve in self.loss_curves]
-        extremes = np.concatenate([[], *(e.lows for e in envelopes), *(e.highs for e in envelopes)])
-        self._highest = highest
-        self.loss_scale = LossScale.around(extremes, self._picture.frame.diverged)
+        extremes = [
+            curve.unit.shown(side)
+            for curve in self.loss_curves
+            for side in (curve.envelope.lows, curve.envelope.highs)
+        ]
+        scale = LossScale.around(np.concatenate([[], *extremes]), self._picture.frame.diverged)
+        self.loss_scale, name, is_numeric = scale, "", self._is_numeric
+        if is_numeric:
+            highest = scale.high - scale.low
+            name = self.loss_curves[0].unit.name + " (log)" * scale.logarithmic
+        self._highest, self.y_axis.whole = highest, scale.logarithmic or not is_numeric
+        names = scale.decades() if is_numeric else ()
+        if names != self.y_axis.names:
+            self.y_axis.names = names
+            self.size_axes()
+        self.name_axes("", name)
         self._label_loss_axis()
-        self.set_bounds((0.0, epochs * 1.03, -0.06 * highest, 1.08 * highest))
+        below = 0.02 if is_numeric else 0.06
+        self.set_bounds((0.0, epochs * 1.03, -below * highest, 1.08 * highest))
         self.loss_axis.setRange(self.view.bottom, self.view.top)
 
     def _label_loss_axis(self) -> None:
@@ -193,11 +251,12 @@ class ErrorChart(FittingChart):
         gaps = min(self.view.height / _PIXELS_PER_LOSS_TICK, 8)
         ticks = [(share * self._highest, text) for share, text in self.loss_scale.ticks(gaps)]
         name = "loss (log)" if self.loss_scale.logarithmic else "loss"
-        labelled = bool(self.loss_curves), name, ticks, theme, font
+        is_shown = bool(self.loss_curves) and not self._is_numeric
+        labelled = is_shown, name, ticks, theme, font
         if labelled == self._loss_axis_labelled:
             return
         self._loss_axis_labelled, metrics = labelled, QFontMetricsF(font)
-        axis.setVisible(bool(self.loss_curves))
+        axis.setVisible(is_shown)
         axis.setTicks([ticks])
         axis.setPen(theme.line)
         axis.setTextPen(theme.ink)
@@ -207,7 +266,7 @@ class ErrorChart(FittingChart):
         axis.resizeEvent()  # Only this centres the new name.
         widest = max(metrics.horizontalAdvance(text) for _, text in [*ticks, (0, "0.0")])
         axis.setWidth(9 + widest + metrics.height())
-        self.ci.setContentsMargins(4, 8, 2 if self.loss_curves else 10, 4)
+        self.ci.setContentsMargins(4, 8, 2 if is_shown else 10, 4)
         self.ci.layout.activate()  # The legend wraps to the width that is left.
 
     def set_look(self, theme: Theme, magnification: float = 1.0) -> None:
@@ -217,17 +276,18 @@ class ErrorChart(FittingChart):
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
-        if self.curves:
+        if self._envelopes:
             self.fit()
 
     def legend(self) -> list[Key]:
         keys = [Key(curve.name, curve.stroke(2.2)) for curve in self.curves]
         if len(self.pocket_stairs):
             keys.append(Key("pocket’s best", pen(self.theme.good, 2.2)))
-        if self.loss_curves:
-            keys.append(Key("loss", self.loss_curves[0].stroke))
-        if len(self.loss_curves) > 1:
-            keys.append(Key("pinned loss", _dashed(self.theme.muted)))
+        keys += [Key(curve.name, curve.stroke) for curve in self.loss_curves if curve.name]
+        if not (self._is_numeric or all(curve.name for curve in self.loss_curves)):
+            keys.append(Key("pinned loss", pen(self.theme.muted, 2, _DOTTED)))
+        if self.loss_curves and (note := self.loss_curves[0].unit.note):
+            keys.append(Key(note))
         return keys
 
     def draw(self, painter: QPainter, view: Viewport) -> None:
@@ -242,6 +302,8 @@ class ErrorChart(FittingChart):
         for loss in self.loss_curves:  # The current curve shows between the pinned ones' dashes.
             if len(loss.losses):
                 self._draw_loss(painter, view, loss)
+        if self.lowest_epoch:
+            self._mark_lowest(painter, view)
         if self.remark:
             box = QRectF(view.width / 5, 0, view.width * 3 / 4, view.height)
             draw_sentence(painter, box, self.remark, self.theme.ink)
@@ -260,9 +322,22 @@ class ErrorChart(FittingChart):
         draw_label(painter, corner + QPointF(side, -3), text, theme.accent, theme)
         stamp_one(painter, Marker(0, 3.4, theme.paper, theme.accent, 1.8), corner)
 
+    def _heights(self, curve: LossCurve, losses: Floats) -> Floats:
+        return self.loss_scale.shares(curve.unit.shown(losses)) * self._highest
+
+    def _mark_lowest(self, painter: QPainter, view: Viewport) -> None:
+        theme, epoch, test = self.theme, self.lowest_epoch, self.loss_curves[1]
+        at = view.point(epoch, float(self._heights(test, test.losses[epoch - 1 : epoch])[0]))
+        text = f"lowest at epoch {epoch:,}"
+        half = text_size(painter, text) / 2
+        x = min(max(at.x() + half.width() - 4, half.width()), view.width - half.width())
+        draw_line(painter, at, QPointF(at.x(), half.height()), pen(theme.test, 1))
+        draw_label(painter, QPointF(x, half.height()), text, theme.test, theme)
+        stamp_one(painter, Marker(0, 4, theme.paper, theme.test, 2), at)
+
     def _draw_loss(self, painter: QPainter, view: Viewport, curve: LossCurve) -> None:
         epochs, sides = _thinned(curve.losses, curve.envelope, view)
-        paths = [view.pixels(epochs, self.loss_scale.shares(own) * self._highest) for own in sides]
+        paths = [view.pixels(epochs, self._heights(curve, own)) for own in sides]
         colour = curve.stroke.color().name()
         if len(paths) == 2:
             fill_rings(painter, [np.vstack([paths[1], paths[0][::-1]])], colour, 0.45)
@@ -314,13 +389,12 @@ def _thinned(
     return epochs, sides
 
 
-def _dashed(colour: str) -> QPen:
-    return pen(colour, 2, Qt.PenStyle.DashLine)
-
-
 def _loss_measure(run: Run) -> object:
     """Return a key that is equal for runs whose losses compare, or None if there is no loss."""
-    classes = len(run.data.classes)
-    rule = run.settings.rule_for(classes)
-    chosen = run.settings.loss if run.settings.has("loss", classes) else None
-    return (rule.update, chosen) if rule.has_loss else None
+    settings = run.settings
+    rule = settings.rule_for(len(run.data.classes))
+    if not rule.has_loss:
+        return None
+    if settings.targets:
+        return settings.loss_name, run.data.target_names
+    return rule.update, rule.activation, settings.loss_name

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QFormLayout, QLabel, QPushButton, QWidget
 from perceptron_gui.document.scene import Show
 from perceptron_gui.explain.advice.offers import Advice, Offer
 from perceptron_gui.explain.advice.shortcomings import shortcoming
-from perceptron_gui.explain.separability import BOUND_DOES_NOT_APPLY, Verdict
+from perceptron_gui.explain.separability import BOUND_DOES_NOT_APPLY, Verdict, band_in_words
+from perceptron_gui.learning.evaluation import OPTIMISTIC
 from perceptron_gui.session.session import Session
 from perceptron_gui.text.numbers import counted, show
 from perceptron_gui.ui.tabs.tab import Tab
@@ -65,7 +66,7 @@ class WhyTab(Tab):
     def __init__(self, session: Session, look: Look) -> None:
         super().__init__(session, look)
         self.sentence, self.figures = label(wrap=True), label(wrap=True)
-        self.by_ruler = label(wrap=True)
+        self.band, self.by_ruler = label(wrap=True), label(wrap=True)
         self.failure, self.offers = label(wrap=True), Offers(session)
         self.remarks = label(role="muted", wrap=True)
         self.widest = check_box(
@@ -79,6 +80,7 @@ class WhyTab(Tab):
             self.offers,
             self.remarks,
             self.figures,
+            self.band,
             self.widest,
             self.by_ruler,
             STRETCH,
@@ -94,7 +96,7 @@ class WhyTab(Tab):
         """Scale all the text and buttons, as for a projector."""
         self.offers.magnification = factor
         offers = *self.offers.buttons, *self.offers.outcomes, self.remarks
-        for widget in (self.figures, self.by_ruler, self.widest, *offers):
+        for widget in (self.figures, self.band, self.by_ruler, self.widest, *offers):
             scale_font(widget, factor)
         for widget in (self.sentence, self.failure):
             scale_font(widget, factor * _LEADING)
@@ -108,6 +110,8 @@ class WhyTab(Tab):
         )
         self._show_advice(analysis.advice(), verdict)
         self.figures.setText("\n".join(self._figures(verdict)) if verdict else "")
+        self.band.setText("\n".join(self._band(verdict)))
+        self.band.setVisible(bool(self.band.text()))
         self.by_ruler.setText(verdict.by_ruler if verdict else "")
         self.widest.setVisible(verdict is not None and verdict.widest is not None)
         self.widest.setChecked(Show.WIDEST_LINE in self.session.options.shown)
@@ -117,18 +121,30 @@ class WhyTab(Tab):
         failure = shortcoming(snapshot) if snapshot else ""
         if failure and advice:
             failure = advice.diagnosis or failure
-        # Until a run is seen to leave points wrong, there is nothing to say about helping it.
-        fails = snapshot and snapshot.finished and (snapshot.kept_wrong or failure)
+        # Until a run is seen to leave some error, there is nothing to say about helping it.
+        targets = self.frame.run.data.targets
+        fails = snapshot and snapshot.finished and (snapshot.kept_wrong or failure or targets)
         remarks = ""
         if fails or (verdict and verdict.separable is False):
             remarks = " ".join(advice.remarks) if advice else ""
             remarks += "Trying remedies…" * self.session.analysis.advice_job.busy
         if advice and advice.offers and not (snapshot and snapshot.finished):
-            remarks = f"These counts are for the end of the run. {remarks}".strip()
+            figures = "figures" if targets else "counts"
+            remarks = f"These {figures} are for the end of the run. {remarks}".strip()
+        if snapshot and snapshot.best_epoch:
+            kept = f"The weights of epoch {snapshot.best_epoch:,} are kept, for their test loss."
+            remarks = f"{kept} {OPTIMISTIC} {remarks}".strip()
         for widget, text in ((self.failure, failure), (self.remarks, remarks)):
             widget.setText(text)
             widget.setVisible(bool(text))
         self.offers.show_offers(advice.offers if advice else ())
+
+    def _band(self, verdict: Verdict | None) -> list[str]:
+        if not (verdict and verdict.band):
+            return []
+        run, band = self.frame.run, verdict.band
+        rows = run.row_numbers[band.support].tolist()
+        return band_in_words(band, run.data, run.settings, rows, partial(show, digits=4))
 
     def _figures(self, verdict: Verdict) -> list[str]:
         if len(verdict.witness):
