@@ -32,7 +32,8 @@ def rule_obstacle(model: Model) -> str:
     rule = settings.rule_for(classes)
     if model.targets:
         return "The proof is about separating classes, and these points have numbers to predict."
-    if not model.is_linear and (reason := explainer_for(settings).no_proof):
+    is_one_layer = settings.has("hidden", classes) and not settings.hidden_units
+    if not is_one_layer and (reason := explainer_for(settings).no_proof):
         return reason
     if rule.moves_when_right:
         return (

@@ -25,7 +25,7 @@ MOST_UNITS = 32
 _MARKS_AN_EXERCISE = frozenset({"rate", "init", "preset"})
 _VALUES_AT_ONCE = 1 << 17
 _MOST_HANDY_TERMS = 9
-_LARGEST_HANDY_TARGET = 3
+_LARGEST_HANDY_TARGET, _LEAST_HANDY_RANGE = 3, 0.5
 _FEWEST_EPOCHS, _MOST_EPOCHS = 5, 2_000
 _MOST_WORK = 3e9
 """A run is planned to take at most this many multiplications, which is a few seconds."""
@@ -101,12 +101,21 @@ def units_for(features: int, classes: int) -> int:
 
 def _are_handy(settings: Settings, data: Dataset, mean: Floats, spread: Floats) -> bool:
     """Tell whether the values train well as they are, which keeps a step's arithmetic readable."""
-    if data.targets and np.abs(data.targets.values).max(initial=0.0) > _LARGEST_HANDY_TARGET:
+    # Only a linear output's targets are standardized, so only theirs are a reason to do it.
+    is_linear = settings.rule_for(2).activation == "linear"
+    if data.targets and is_linear and not _are_handy_targets(data.targets.values):
         return False
     sizes = np.where(spread > 0, spread, 1.0)
     if len(sizes) > _MOST_HANDY_TERMS or sizes.min() < 0.4 or (np.abs(mean) > 1.01 * sizes).any():
         return False
     return setup_class(settings).trains_unscaled(sizes, len(data))
+
+
+def _are_handy_targets(values: Floats) -> bool:
+    """A network starts with outputs of about 1, which would drown targets that differ by little."""
+    ranges = np.ptp(values, axis=0)
+    is_narrow = ((ranges > 0) & (ranges < _LEAST_HANDY_RANGE)).any()
+    return bool(np.abs(values).max() <= _LARGEST_HANDY_TARGET and not is_narrow)
 
 
 def _pace(settings: Settings, data: Dataset, lengths: Floats) -> dict[str, Any]:

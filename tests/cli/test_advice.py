@@ -112,3 +112,23 @@ def test_the_advice_has_the_amount_to_subtract(cli):
     advice = cli("explain days.csv --lift quadratic").out.splitlines()[-1]
     assert advice == "In the file, subtract 20240102 from day: 2 wrong becomes 0."
     assert "shifts" not in cli("explain and.csv --json").json
+
+
+def test_the_widest_line_is_given_as_an_svm_exercise_writes_it(cli):
+    widest = cli("explain and.csv --standardize --json").json["widest"]
+    assert [*widest["weights"], widest["bias"]] == pytest.approx([2, 2, -3])
+    assert (widest["margin"], widest["support_rows"]) == (pytest.approx(8**-0.5), [2, 3, 4])
+    assert "w = (2, 2), b = -3" in cli("explain and.csv").out
+    assert "widest" not in cli("explain xor.csv --json").json
+
+
+def test_a_remedy_for_numeric_targets_gives_the_rmse_that_it_promised(cli):
+    Path("line.csv").write_text("x,t\n1,3\n2,5\n3,8\n4,9\n")
+    run = "line.csv --targets t --rate 1 --epochs 30"
+    document = cli(f"explain {run} --json").json
+    assert "separable" not in document and document["tried"]
+    for tried in document["tried"]:
+        model = cli(f"train {run} {shlex.join(tried['options'])} --json").json
+        if model["settings"]["rule"] == "adaline" and model["settings"]["lift"] == "none":
+            errors = np.arange(1, 5) * model["weights"][0][0] + model["bias"][0] - [3, 5, 8, 9]
+            assert tried["rmse"] == pytest.approx(np.sqrt(np.mean(errors**2)))

@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 
 from perceptron_gui.data.dataset import Dataset, Targets
 from perceptron_gui.document.project import new_project
 from perceptron_gui.explain.advice.trying import advise
+from perceptron_gui.learning.settings import Settings
 
 
 def offers(data, settings):
@@ -25,3 +28,13 @@ def curve(count, noise=0.0, seed=0):
     rng = np.random.default_rng(seed)
     x = rng.uniform(-3, 3, count)
     return numeric(x, np.sin(x) + noise * rng.normal(size=count))
+
+
+def overfitted():
+    """A line with a weight for each of its few noisy points, which it learns by heart."""
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(48, 7))
+    data = numeric(x, 10 * (x[:, 0] + rng.normal(size=48)))
+    settings = Settings(rule="batch-adaline", rate=0.3, epochs=120, standardize=True)
+    project = new_project(data.with_rows(np.arange(8)), settings)
+    return replace(project, test_file=data.with_rows(np.arange(8, 48)))

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from sklearn import datasets
-from sklearn.linear_model import LogisticRegression, RidgeClassifier
+from sklearn.linear_model import LinearRegression, LogisticRegression, RidgeClassifier
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
@@ -22,9 +22,12 @@ from perceptron_gui.document.scene import Lecture
 from perceptron_gui.files.project_file import read_project, save_project
 from perceptron_gui.learning import automatic
 from perceptron_gui.learning.automatic import CHOOSABLE
-from perceptron_gui.learning.evaluation import fold_numbers, held_out
+from perceptron_gui.learning.evaluation import fit_of, fold_numbers, held_out
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.runs.cross_validation import cross_validate
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.timeline import trained
+from tests.engine.advising import numeric
 from tests.engine.cases import dataset
 
 PEERS = {
@@ -159,3 +162,30 @@ def test_a_project_replays_unchanged_if_a_release_would_choose_otherwise(saved, 
     monkeypatch.setattr("perceptron_gui.learning.setups.network._USUAL_STEPS", 1)
     opened = read_project(path).scene.project
     assert (opened.run_settings, opened.choices) == (project.run_settings, [])
+
+
+def fitted(data, **options):
+    settings = settings_for(None, **options).for_targets(data.target_names)
+    settings = automatic.chosen(settings, CHOOSABLE - set(options), data)
+    return fit_of(trained(Run(data, settings)).model(), data)
+
+
+@pytest.mark.parametrize("rule", ["adaline", "batch-adaline"])
+def test_adaline_comes_within_a_hundredth_of_least_squares(rule):
+    points, values = datasets.load_diabetes(return_X_y=True, scaled=False)
+    least = np.std(values - LinearRegression().fit(points, values).predict(points))
+    assert fitted(numeric(points, values), rule=rule).rmse < 1.01 * least
+
+
+@pytest.mark.parametrize(("size", "offset"), [(1, 0), (1e-4, 0), (1e6, 0), (0.01, 2), (1, 1000)])
+def test_a_network_fits_a_curve_whatever_the_units_of_its_targets(size, offset):
+    x = np.linspace(-1, 1, 9)
+    assert fitted(numeric(x, size * x * x + offset), rule="network").r2 > 0.98
+
+
+@pytest.mark.parametrize("activation", ["relu", "linear"])
+@pytest.mark.parametrize("seed", range(3))
+def test_unbounded_units_do_not_diverge_on_wild_values(activation, seed):
+    points = np.random.default_rng(seed).standard_t(1.5, (200, 3))
+    data = numeric(points, points[:, 0] * points[:, 1])
+    assert fitted(data, rule="network", activation=activation, epochs=30).r2 > -0.1

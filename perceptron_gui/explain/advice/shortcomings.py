@@ -30,9 +30,11 @@ def shortcoming_in_brief(end: Snapshot) -> str:
         return f"no better than {measure_for(end.run.data).guessing}"
     if loss_rose(end):
         return "the loss did not fall"
+    if not (epoch := overfits_from(end)):
+        return ""
     # A loss also rises as the same errors are made more surely, which is no cause for alarm.
-    epoch, wrong = overfits_from(end), end.history.test_wrong
-    is_harmful = epoch and (end.run.data.targets or wrong[end.epochs_done - 1] > wrong[epoch - 1])
+    then, now = end.history.test_wrong[[epoch - 1, end.epochs_done - 1]].tolist()
+    is_harmful = end.run.data.targets or measure_for(end.run.data).clearly_less(then, now)
     return "overfitting" if is_harmful else ""
 
 
@@ -43,10 +45,8 @@ def shortcoming(end: Snapshot, with_figures: bool = True) -> str:
     if not (_ran_its_course(end) and (with_figures or shortcoming_in_brief(end))):
         return ""
     if epoch := overfits_from(end):
-        return (
-            f"The run is overfitting: since epoch {epoch:,}, the training loss has fallen "
-            "but the test loss has risen."
-        )
+        how = f": since epoch {epoch:,}, the training loss has fallen but the test loss has risen"
+        return f"The run is overfitting{how * with_figures}."
     if reason := out_of_reach(end.run):
         return reason
     sentences = [] if with_figures else [f"{shortcoming_in_brief(end).capitalize()}."]

@@ -95,6 +95,8 @@ def linear_verdict(setup: Setup) -> Verdict:
     if not finding.separable:
         return inseparable_verdict(setup, finding)
     figures = measure(setup)
+    if not settings.has_plain_steps:  # No bound on mistakes is about such steps.
+        figures = figures._replace(mistake_bound=None)
     applies = bound_applies(setup) and figures.mistake_bound is not None
     but = doubt_about(setup) or slowness_of(setup, figures.mistake_bound)
     band = band_of(setup)

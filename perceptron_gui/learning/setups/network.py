@@ -20,7 +20,7 @@ from perceptron_gui.learning.settings import Settings
 from perceptron_gui.learning.setups.base import USUAL_EPOCHS, RunSetup
 from perceptron_gui.text.numbers import rounded_down
 
-_USUAL_STEPS = 60_000
+_USUAL_STEPS, _FEWEST_BATCHES = 60_000, 2_000
 _MOST_UNSCALED_POINTS = 16
 _MOST_PRODUCTS_ONE_BY_ONE, _MOST_MEASURED_ONE_BY_ONE = 500, 5_000
 """Weights times points. Up to here lies any exercise on paper, whose sums of 0 must be exact."""
@@ -43,11 +43,19 @@ class NetworkSetup(RunSetup):
         rate = min(0.1, 5000 / (epochs * count), 0.2 * width / typical, 1 / typical)
         # The mean of a batch is steadier than one point, and there are fewer steps to get there.
         size = min(settings.batch_size, count)
-        rate = min(rate * size**0.5, 0.3, 1 / typical) if size > 1 else rate
+        if size > 1:
+            rate = min(rate * size**0.5, 0.3, 1 / typical)
+            epochs = min(max(epochs, _FEWEST_BATCHES * size / count), most)
+        units = settings.hidden_units
         if settings.named_rule.activation == "linear":
             # A linear output is an Adaline on the last hidden layer, and overshoots as one does.
-            rate = min(rate, 0.25 * size**0.5 / (1 + [width, *settings.hidden_units][-1]))
-        return rounded_down(rate), epochs
+            rate = min(rate, 0.25 * size**0.5 / (1 + [width, *units][-1]))
+            if not units or settings.activation in ("relu", "linear"):
+                # Nothing bounds the values of these units, so the longest point sets the limit.
+                longest = float(lengths.max()) * (1 + max(units, default=0) / width)
+                rate = min(rate, size / longest)
+        # A step moves every layer, and their effects on the output add up.
+        return rounded_down(rate / max(len(units) - 1, 1)), epochs
 
     def new_layout(self) -> NetworkWeights:
         units, widths = np.array(self.shapes, np.intp).T.copy()

@@ -105,6 +105,7 @@ class ErrorChart(FittingChart):
         ]
         if frame.run.test is not None:
             wanted.append(("test points wrong", theme.test, frame.run, "test_wrong", history))
+        wanted = wanted if self._counts_mistakes else wanted[1:]
         own = len(wanted)
         for pin, colour in zip(picture.pinned, theme.pins, strict=False):
             wanted.append((pin.label, colour, pin.end.run, "wrong", pin.end.history))
@@ -173,6 +174,12 @@ class ErrorChart(FittingChart):
         return bool(self._picture.frame.run.data.targets)
 
     @property
+    def _counts_mistakes(self) -> bool:
+        """Whether mistakes are drawn. They say least, and so give up their room to a test loss."""
+        run = self._picture.frame.run
+        return not (self._is_numeric or (run.test and _loss_measure(run)))
+
+    @property
     def _unit(self) -> float:
         """The height of one training point. Beside test points, each set is shown in percent."""
         run = self._picture.frame.run
@@ -182,7 +189,7 @@ class ErrorChart(FittingChart):
     def mistakes_so_far(self) -> int | None:
         """The mistakes in the epoch under way, or None if the number would only flicker."""
         snapshot = self._picture.frame.snapshot
-        is_counted = not (self._picture.too_fast or self._is_numeric)
+        is_counted = self._counts_mistakes and not self._picture.too_fast
         if snapshot and snapshot.step % snapshot.epoch_steps and is_counted:
             return snapshot.epoch_mistakes
         return None
@@ -294,9 +301,12 @@ class ErrorChart(FittingChart):
         if (x := self._cursor_pixel()) is not None:
             stroke = pen(self.theme.ink, 1.2, opacity=0.6)
             draw_line(painter, QPointF(x, 0), QPointF(x, view.height), stroke)
+        # The counts step back behind two losses, whose parting is the thing to see.
+        painter.setOpacity(1.0 if self._counts_mistakes else 0.55)
         for curve in sorted(self.curves, key=lambda curve: -curve.halo):
             if len(curve.counts):
                 _draw_curve(painter, view, curve)
+        painter.setOpacity(1.0)
         stairs = view.pixels(*(self.pocket_stairs * [1, self._unit]).T)
         draw_path(painter, stairs, pen(self.theme.good, 2.2))
         for loss in self.loss_curves:  # The current curve shows between the pinned ones' dashes.

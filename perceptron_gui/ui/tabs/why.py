@@ -105,11 +105,14 @@ class WhyTab(Tab):
 
     def refresh(self) -> None:
         analysis, verdict = self.session.analysis, self.session.analysis.verdict
-        self.sentence.setText(
-            verdict.sentence if verdict else analysis.problem or "Working it out…"
-        )
+        sentence = verdict.sentence if verdict else analysis.problem or "Working it out…"
+        figures = self._figures(verdict) if verdict else []
+        if self.frame.run.data.targets:  # There is no verdict, only figures to compare with.
+            sentence, figures = "", [sentence]
+        self.sentence.setText(sentence)
+        self.sentence.setVisible(bool(sentence))
         self._show_advice(analysis.advice(), verdict)
-        self.figures.setText("\n".join(self._figures(verdict)) if verdict else "")
+        self.figures.setText("\n".join(figures))
         self.band.setText("\n".join(self._band(verdict)))
         self.band.setVisible(bool(self.band.text()))
         self.by_ruler.setText(verdict.by_ruler if verdict else "")
