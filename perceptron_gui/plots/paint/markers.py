@@ -50,7 +50,8 @@ class Marker:
     outline: str
     outline_width: float
     opacity: float = 1.0
-    """That of the fill."""
+    backing: str | None = None
+    """The colour beneath a fill with an `opacity`. A web page could not recolour their mix."""
 
 
 def class_marker(style: ClassStyle, theme: Theme, radius: float, hollow: bool = False) -> Marker:
@@ -98,6 +99,8 @@ def _draw(painter: QPainter, marker: Marker, pixels: Floats) -> None:
     painter.setPen(pen(marker.outline, marker.outline_width))
     painter.setBrush(tint(marker.fill, marker.opacity) if marker.fill else Qt.BrushStyle.NoBrush)
     for x, y in pixels.tolist():
+        if marker.backing:
+            painter.fillPath(outline.translated(x, y), tint(marker.backing))
         painter.drawPath(outline.translated(x, y))
 
 

@@ -164,8 +164,7 @@ class Scatter:
         if self.shades is None:
             return [class_marker(self._project.styles[label], self.theme, radius, hollow)]
         shade = shade_marker(label, self.theme, radius)
-        paper = replace(shade, fill=self.theme.paper, opacity=1.0)
-        return [paper, shade, *[replace(paper, radius=radius * 0.45)] * hollow]
+        return [shade, replace(shade, radius=radius * 0.45, opacity=0.0)] if hollow else [shade]
 
     @property
     def _labels(self) -> Indices | Labels:

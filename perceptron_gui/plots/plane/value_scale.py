@@ -12,7 +12,7 @@ from perceptron_gui.plots.paint.markers import Marker
 from perceptron_gui.plots.paint.theme import Theme
 from perceptron_gui.text.numbers import show
 
-SHADES = 12
+SHADES = 10
 """The points' shades on each side of the middle. Few enough that many are stamped at once."""
 DEEPEST = 0.7
 
@@ -51,7 +51,7 @@ class ValueScale:
 
 
 def shade_marker(shade: int, theme: Theme, radius: float) -> Marker:
-    """Return a see-through marker. As with two classes, a square is above the middle."""
+    """Return a shade's marker. As with two classes, a square is above the middle."""
     is_high, depth = shade > SHADES, abs(shade / SHADES - 1)
     colour, width = theme.classes[is_high], min(1.1, radius / 4.5)
-    return Marker(int(is_high), radius, colour, theme.ink, width, DEEPEST * depth)
+    return Marker(int(is_high), radius, colour, theme.ink, width, DEEPEST * depth, theme.paper)
