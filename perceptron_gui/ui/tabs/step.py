@@ -44,6 +44,7 @@ def _table(
         + f"<td style='color: {theme.tone_colour(line.tone)}'>{markup}</td></tr>"
         for line, markup in lines
     )
+    rows = rows.replace("−(", "−\N{WORD JOINER}(")  # A sign must not end a line on its own.
     return f"<table cellpadding={padding}>{rows}</table>" if rows else ""
 
 
