@@ -12,10 +12,7 @@ from perceptron_gui.base.limits import MAX_CLASSES
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.text.numbers import NUMBER
 
-REGRESSION = (
-    "has mostly different fractions, so it is a measurement and not a class. To predict it is "
-    "regression, which a perceptron does not do."
-)
+MEASUREMENT = "has mostly different numbers, so it is a measurement and not a class."
 _SIGNS = {"-": -1.0, "−": -1.0, "+": 1.0}
 
 
@@ -52,6 +49,14 @@ def are_measurements(labels: Floats) -> bool:
     distinct = np.unique(values)
     many = len(distinct) > min(MAX_CLASSES, max(3, len(values) / 2))
     return many and 2 * int(np.count_nonzero(distinct % 1)) >= len(distinct)
+
+
+def are_amounts(labels: Floats) -> bool:
+    """Tell whether labels have far too many different values, too far apart, to be class codes."""
+    values = labels[np.isfinite(labels)]
+    count = len(np.unique(values))
+    is_spread = count > max(3, len(values) / 2) and values.max() > values.min() + 2 * count
+    return bool(count > MAX_CLASSES or is_spread)
 
 
 def find_class(classes: Sequence[str], typed: str) -> int:

@@ -21,6 +21,7 @@ from perceptron_gui.files.tables.cells import (
 )
 from perceptron_gui.files.tables.columns.roles import is_bias_input
 from perceptron_gui.files.tables.columns.row_numbers import counts_rows
+from perceptron_gui.files.tables.columns.target_columns import TARGET_MARK
 from perceptron_gui.files.tables.labels import label_key
 from perceptron_gui.text.numbers import NUMBER
 
@@ -32,16 +33,16 @@ def save_points(path: Path, data: Dataset, progress: Progress = unwatched) -> No
 
 
 def _rows(data: Dataset, progress: Progress) -> Iterator[list[str | float]]:
-    yield [*_headings(data), "class"]
-    classes = _class_cells(data)
+    targets = [_marked(name + TARGET_MARK, misleading=False) for name in data.target_names]
+    yield [*_headings(data), *(targets or ["class"])]
+    classes = np.array(_class_cells(data), object)
     step = max(1, _CELLS_AT_ONCE // len(data.features))
     for start in range(0, len(data), step):
         progress(start / len(data))
         rows = slice(start, start + step)
-        for point, label in zip(
-            data.points[rows].tolist(), data.labels[rows].tolist(), strict=True
-        ):
-            yield [*(value if value == value else "" for value in point), classes[label]]
+        answers = data.targets.values[rows] if data.targets else classes[data.labels[rows], None]
+        for point, own in zip(data.points[rows].tolist(), answers.tolist(), strict=True):
+            yield [*(value if value == value else "" for value in point), *own]
 
 
 def _headings(data: Dataset) -> Iterator[str]:

@@ -33,6 +33,8 @@ _QUANTITIES = frozenset(
     {"year", "years", "yr", "jahr", "année", "año", "ano", "anno", "год", "年份", "age", "hours"}
 )
 _GATES = frozenset({"and", "or", "xor", "nand", "nor", "xnor"})
+_NUMBERED_OUTPUT = re.compile(r"([tydo]|out|output|target|desired|expected) ?[0-9]+")
+_OF_AN_ADDER = frozenset({"sum", "carry", "cout", "c out", "carry out"})
 _ROW_NUMBER = re.compile(
     r"index|idx|n[or]|row( ?(n[or]|num|number|names?))?|obs|unnamed \d+|s[lr]? no|serial no"
     r"|sample code number|编号|序号|"
@@ -125,6 +127,18 @@ def says_class(heading: str) -> bool:
 def hints_at_class(heading: str) -> bool:
     words = _words(heading)
     return " ".join(words) in _OUTPUT | _GATES or not _OFTEN_CLASS.isdisjoint(words)
+
+
+def names_an_output(heading: str) -> bool:
+    """Tell whether the heading names what to predict, without saying that it is a class."""
+    return " ".join(_words(heading)) in _OUTPUT | {"target"}
+
+
+def output_stem(heading: str) -> str | None:
+    """Return what a heading shares with those of its fellow outputs, such as the t of t1."""
+    words = " ".join(_words(heading))
+    numbered = _NUMBERED_OUTPUT.fullmatch(words)
+    return numbered[1] if numbered else "adder" if words in _OF_AN_ADDER else None
 
 
 def names_a_gate(heading: str) -> bool:

@@ -38,7 +38,7 @@ class ReadOptions:
     targets: str | None = None
     """The columns of numbers to predict, typed like `label`. There are then no classes."""
     labels: Path | None = None
-    """A file with the class of each row. `label` is then a column of that file."""
+    """A file with each row's class or targets. `label` or `targets` then names its columns."""
     features: tuple[str, ...] | None = None
     ignore: tuple[str, ...] = ()
     more_files: tuple[Path, ...] = ()
@@ -70,12 +70,16 @@ AUTOMATIC = ReadOptions()
 
 
 class OptionNeeded(InputError):
-    """A fault that an option would mend. `cause` is the message without the command-line flag."""
+    """A fault that an option would mend. `cause` is the message without the command-line flag.
 
-    def __init__(self, cause: str, way_out: str) -> None:
+    `targets` is the value of that option, if numeric targets are the first answer on offer.
+    """
+
+    def __init__(self, cause: str, way_out: str, targets: str | None = None) -> None:
         super().__init__(f"{cause} {way_out}")
         self.cause = cause
         self.way_out = way_out
+        self.targets = targets
 
 
 @contextmanager
@@ -86,6 +90,6 @@ def naming(source: Source, more: Sized = ()) -> Iterator[None]:
     try:
         yield
     except OptionNeeded as error:
-        raise OptionNeeded(f"{name}: {error.cause}", error.way_out) from error
+        raise OptionNeeded(f"{name}: {error.cause}", error.way_out, error.targets) from error
     except InputError as error:
         raise InputError(f"{name}: {error}") from error

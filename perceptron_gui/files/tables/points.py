@@ -53,10 +53,10 @@ def is_partly_words(column: Column) -> bool:
     return column.spellings is not None and len(column.spellings.counts) <= _FEW_VALUES
 
 
-def points_of(table: Table, origins: Origins) -> Floats:
+def points_of(table: Table, origins: Origins, role: str = "features") -> Floats:
     """Return the values of the features, with NaN where one is missing."""
     if len(origins) * len(table) > MAX_CELLS:
-        raise InputError(f"The features have over {MAX_CELLS:,} values, the limit. Use fewer rows.")
+        raise InputError(f"The {role} have over {MAX_CELLS:,} values, the limit. Use fewer rows.")
     points = np.empty((len(table), len(origins)))
     places = {name: place for place, name in enumerate(origins)}
     for index, words in dict.fromkeys(origins.values()):
@@ -65,7 +65,7 @@ def points_of(table: Table, origins: Origins) -> Floats:
         if words is not None:
             _fill_words(points, places, table, index, words)
         elif (faults := np.isinf(column.numbers) | column.text_rows).any():
-            raise _not_a_number(table, int(faults.argmax()), index)
+            raise _not_a_number(table, int(faults.argmax()), index, role)
     for place, (index, words) in enumerate(origins.values()):
         if words is None:
             points[:, place] = table.columns[index].numbers
@@ -102,7 +102,7 @@ def _too_many_words(table: Table, index: int) -> OptionNeeded:
     )
 
 
-def _not_a_number(table: Table, row: int, index: int) -> InputError:
+def _not_a_number(table: Table, row: int, index: int, role: str) -> InputError:
     column, place = table.columns[index], table.place(row, index)
     if not column.text_rows[row]:
         return InputError(
@@ -121,4 +121,4 @@ def _not_a_number(table: Table, row: int, index: int) -> InputError:
             f'{cell} is not a number with the decimal mark "{table.number_format.decimal}".',
             "Correct it, or change the mark with --decimal.",
         )
-    return InputError(f"{cell} is not a number. Correct it, or choose other columns as features.")
+    return InputError(f"{cell} is not a number. Correct it, or choose other columns as {role}.")

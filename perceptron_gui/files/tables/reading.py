@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,7 +13,7 @@ from perceptron_gui.base.arrays import Floats, Indices, Mask
 from perceptron_gui.base.errors import InputError, Progress, unwatched
 from perceptron_gui.base.limits import MAX_CLASSES
 from perceptron_gui.data.classes import (
-    REGRESSION,
+    are_amounts,
     are_measurements,
     class_order,
     find_class,
@@ -26,9 +28,12 @@ from perceptron_gui.files.tables.columns.class_columns import class_column
 from perceptron_gui.files.tables.columns.matching import (
     match_features,
     match_label,
+    match_targets,
+    spare_targets,
     with_unmentioned,
 )
 from perceptron_gui.files.tables.columns.roles import check_apart, find_roles
+from perceptron_gui.files.tables.columns.target_columns import (find_targets, measurement_offer, offer, refuse_class_options, targets_in)
 from perceptron_gui.files.tables.labels import NO_CLASS, check_labels, find_classes, label_key
 from perceptron_gui.files.tables.options import AUTOMATIC, OptionNeeded, ReadOptions, Source, naming
 from perceptron_gui.files.tables.points import Origins, origins_in, points_of
@@ -43,7 +48,7 @@ _LARGE_CLASS = 5
 
 @dataclass(frozen=True, slots=True, eq=False)
 class LoadedPoints:
-    """Labelled points, with what the user should know about how they were read."""
+    """Points and their classes or targets, with what the user should know about how they were read."""
 
     dataset: Dataset
     summary: str
@@ -73,13 +78,15 @@ class Items:
 def read_dataset(
     source: Source, options: ReadOptions = AUTOMATIC, progress: Progress = unwatched
 ) -> LoadedPoints:
+    if options.targets is not None:
+        refuse_class_options(options)
     with naming(source, options.more_files):
         table, options = gather(source, options, progress)
-        label, features, bias = find_roles(
-            table, replace(options, label=options.targets or options.label)
-        )
+        if targets := find_targets(table, options):
+            refuse_class_options(options)
+        label, features, bias = find_roles(table, options, targets)
         origins = origins_in(table, features, options.keep_case)
-        reading = (_numeric if options.targets else _labelled)(table, label, origins, options)
+        reading = (_numeric if targets else _labelled)(table, label, origins, options)
         data = reading.dataset
         if options.all_classes is not None:
             data = with_all_classes(data, options.all_classes)
@@ -94,9 +101,14 @@ def read_dataset(
 def read_test_set(
     source: Source, like: Dataset, options: ReadOptions = AUTOMATIC, progress: Progress = unwatched
 ) -> LoadedPoints:
-    """Read test points that have the features and classes of `like`, in its order."""
+    """Read test points that have the features and classes or targets of `like`, in its order."""
+    if like.targets:
+        return _read_test_targets(source, like, options, progress)
+    if options.targets is not None:
+        raise InputError("The training points have classes, so the test points need them too.")
     with naming(source, options.more_files):
-        table, options = gather(source, options, progress, like.words)
+        # The classes are known, so no column is taken for a measurement.
+        table, options = gather(source, replace(options, all_classes=like.classes), progress, like.words)
         table = with_unmentioned(table, like.features)
         label = match_label(table, like, options)
         origins = match_features(table, like.features, like.words, options, label)
@@ -117,18 +129,38 @@ def read_test_set(
         return replace(reading, dataset=matched)
 
 
+def _read_test_targets(
+    source: Source, like: Dataset, options: ReadOptions, progress: Progress
+) -> LoadedPoints:
+    names = like.target_names
+    if options.labels and options.targets is None:
+        options = replace(options, targets=options.label or f"1-{len(names)}")
+    with naming(source, options.more_files):
+        table, options = gather(source, options, progress, like.words)
+        table = with_unmentioned(table, like.features)
+        columns = match_targets(table, like, options)
+        origins = match_features(table, like.features, like.words, options, columns)
+        reading = _numeric(table, columns, origins, options, is_test=True)
+    data = reading.dataset
+    targets = data.targets and Targets(data.targets.values, names)
+    matched = replace(like, points=data.points, labels=data.labels, targets=targets)
+    return replace(reading, dataset=matched)
+
+
 def read_items(
     source: Source,
     features: Sequence[str],
     options: ReadOptions = AUTOMATIC,
     progress: Progress = unwatched,
     words: Sequence[WordColumn] = (),
+    targets: Sequence[str] = (),
 ) -> Items:
-    """Read points to classify, with a column for each of `features`."""
+    """Read points to predict from, with a column for each of `features`, and none for `targets`."""
     with naming(source):
         table, options = gather(source, options, progress, words)
         table = with_unmentioned(table, features)
-        label = [] if options.label is None else chosen_label(table, options.label)
+        label = spare_targets(table, features, words, targets) if targets else []
+        label = label if options.label is None else chosen_label(table, options.label)
         origins = match_features(table, features, words, options, label)
         points = points_of(table, origins)
     if not table.header:
@@ -144,20 +176,18 @@ def _labelled(
 ) -> LoadedPoints:
     """Label the points by the class columns, `group`. A test file may lack a chosen class."""
     features = [index for index, _ in origins.values()]
-    check_apart(table, group, features)
+    check_apart(table, group, features, is_numeric=False)
     points, label = points_of(table, origins), group[0]
     column = class_column(table, group)
     stated = is_test or options.classes or options.all_classes
     if not stated and are_measurements(column.numbers):
-        raise OptionNeeded(
-            f"Column {quoted(table.names[label])} {REGRESSION}",
-            "Group its values into classes, or name the class column with --label.",
-        )
+        raise measurement_offer(table, label)
     classes = find_classes(column, options.keep_case)
     if classes is None:
         raise _too_many_classes(table, label)
     check_labels(table, label)
-    labels, notes = classes.labels, [*table.notes, *classes.notes]
+    labels = classes.labels
+    table.notes += classes.notes
 
     skipped = labels == NO_CLASS
     kept = ~skipped
@@ -171,45 +201,67 @@ def _labelled(
             unusable &= ~np.isin(labels, trained) & (len(trained) > 1)
         skipped |= unusable
         kept &= ~skipped
-    if skipped.any():
-        notes.append(f"Left out {_rows(table, skipped)} for a missing value.")
-    if options.drop_duplicates and (repeated := kept & _repeated(points, labels)).any():
-        notes.append(f"Left out {_rows(table, repeated)} for repeating an earlier one.")
-        kept &= ~repeated
+    kept = _rows_to_keep(table, kept, skipped, [points, labels], options)
     if not kept.any():
-        raise _nothing_left(table, [*features, *group])
-    row_numbers = np.arange(1, len(table) + 1)
+        raise _nothing_left(table, [*features, *group], is_numeric=False)
     if not kept.all():
-        points, labels, row_numbers = points[kept], labels[kept], row_numbers[kept]
+        points, labels = points[kept], labels[kept]
 
     counts = dict(zip(classes.names, np.bincount(labels).tolist(), strict=False))
     names = class_order(name for name, count in counts.items() if count)
     if len(names) > MAX_CLASSES:
         raise _too_many_classes(table, label)
     renumbered = np.array([names.index(n) if n in names else 0 for n in classes.names], np.uint8)
-    words = tuple(dict.fromkeys(own for _, own in origins.values() if own))
-    data = Dataset(points, renumbered[labels], tuple(origins), tuple(names), words)
-    notes += _lone_classes(counts)
-    if words and not is_test:
-        notes.append(f"Words became features of 0 and 1: {listed([own.name for own in words])}.")
-    summary = _summary(table, data, group)
-    return LoadedPoints(data, summary, tuple(notes), int(skipped.sum()), row_numbers)
+    data = Dataset(points, renumbered[labels], tuple(origins), tuple(names), _words_of(origins))
+    table.notes += _lone_classes(counts)
+    return _loaded(table, data, group, kept, skipped, is_test)
 
 
 def _numeric(
-    table: Table, columns: list[int], origins: Origins, options: ReadOptions
+    table: Table, group: list[int], origins: Origins, options: ReadOptions, *, is_test: bool = False
 ) -> LoadedPoints:
-    check_apart(table, columns, [index for index, _ in origins.values()])
-    names = tuple(table.names[index] for index in columns)
-    values = points_of(table, {table.names[index]: (index, None) for index in columns})
-    words = tuple(dict.fromkeys(own for _, own in origins.values() if own))
-    data = Dataset.numeric(points_of(table, origins), tuple(origins), Targets(values, names), words)
-    kept = data.complete_rows() & ~np.isnan(values).any(axis=1)
-    summary = f"{counted(int(kept.sum()), 'row')}, with the targets {listed(names)}."
-    rows = np.flatnonzero(kept)
-    return LoadedPoints(
-        data.with_rows(rows), summary, (*table.notes,), int((~kept).sum()), rows + 1
-    )
+    """Give the points the targets in the columns `group`."""
+    features, targets = [index for index, _ in origins.values()], targets_in(table, group)
+    check_apart(table, group, features, is_numeric=True)
+    data = Dataset.numeric(points_of(table, origins), tuple(origins), targets, _words_of(origins))
+    skipped = np.logical_or.reduce(np.isnan(targets.values), axis=1)
+    if not options.keep_incomplete:
+        skipped |= ~data.complete_rows()
+    kept = _rows_to_keep(table, ~skipped, skipped, [data.points, targets.values], options)
+    if not kept.any():
+        raise _nothing_left(table, [*features, *group], is_numeric=True)
+    data = data if kept.all() else data.with_rows(kept)
+    return _loaded(table, data, group, kept, skipped, is_test)
+
+
+def _rows_to_keep(
+    table: Table, kept: Mask, skipped: Mask, values: list[NDArray[Any]], options: ReadOptions
+) -> Mask:
+    """Drop the rows that repeat all the `values` of another, if asked, and note what goes."""
+    if skipped.any():
+        table.notes.append(f"Left out {_rows(table, skipped)} for a missing value.")
+    if not options.drop_duplicates:
+        return kept
+    import pandas as pd
+
+    repeated = kept & pd.DataFrame(np.column_stack(values), copy=False).duplicated().to_numpy()
+    if repeated.any():
+        table.notes.append(f"Left out {_rows(table, repeated)} for repeating an earlier one.")
+    return np.asarray(kept & ~repeated)
+
+
+def _words_of(origins: Origins) -> tuple[WordColumn, ...]:
+    return tuple(dict.fromkeys(own for _, own in origins.values() if own))
+
+
+def _loaded(
+    table: Table, data: Dataset, group: list[int], kept: Mask, skipped: Mask, is_test: bool
+) -> LoadedPoints:
+    if data.words and not is_test:
+        names = listed([own.name for own in data.words])
+        table.notes.append(f"Words became features of 0 and 1: {names}.")
+    summary, rows = _summary(table, data, group), np.flatnonzero(kept) + 1
+    return LoadedPoints(data, summary, tuple(table.notes), int(skipped.sum()), rows)
 
 
 def _as_pictures(data: Dataset, rows: int, columns: int) -> Dataset:
@@ -236,12 +288,6 @@ def _chosen(names: list[str], typed: Sequence[str], may_lack: bool) -> list[int]
     return chosen
 
 
-def _repeated(points: Floats, labels: NDArray[np.int16]) -> Mask:
-    import pandas as pd
-
-    return pd.DataFrame(points).assign(label=labels).duplicated().to_numpy()
-
-
 def _lone_classes(counts: dict[str, int]) -> list[str]:
     common = [name for name, count in counts.items() if count > 1]
     among_large = bool(common) and np.median([counts[name] for name in common]) >= _LARGE_CLASS
@@ -255,19 +301,21 @@ def _lone_classes(counts: dict[str, int]) -> list[str]:
 
 
 def _too_many_classes(table: Table, label: int) -> OptionNeeded:
-    return OptionNeeded(
-        f"Column {quoted(table.names[label])} has more than {MAX_CLASSES} classes, the limit.",
-        "Choose another class column with --label, or keep some with --classes.",
-    )
+    cause = f"Column {quoted(table.names[label])} has more than {MAX_CLASSES} classes, the limit."
+    way_out = "another class column with --label, or keep some with --classes."
+    if are_amounts(table.columns[label].numbers):
+        return offer(table, [label], f"{cause} It may be a measurement.", f"Or choose {way_out}")
+    return OptionNeeded(cause, f"Choose {way_out}")
 
 
-def _nothing_left(table: Table, used: list[int]) -> OptionNeeded:
+def _nothing_left(table: Table, used: list[int], *, is_numeric: bool) -> OptionNeeded:
     gaps = {index: int(table.columns[index].missing().sum()) for index in used}
     worst = max(gaps, key=gaps.__getitem__)
     why = f"column {quoted(table.names[worst])} has no value in {counted(gaps[worst], 'row')}"
     return OptionNeeded(
         f"No rows are left: {why if gaps[worst] else 'none is complete and of a chosen class'}.",
-        "Fill in the values, or change --label, --features or --classes.",
+        "Fill in the values, or change "
+        + ("--targets or --features." if is_numeric else "--label, --features or --classes."),
     )
 
 
@@ -292,7 +340,11 @@ def _summary(table: Table, data: Dataset, label: list[int]) -> str:
     column = quoted(table.names[first]) if table.headings[first] else f"column {first + 1}"
     if len(label) > 1:
         column = f"the one-hot columns {first + 1} to {last + 1}"
+    answers = f"{counted(len(data.classes), 'class')} in {column}"
+    if data.targets:
+        names = listed(data.target_names, 6) if label[1:] else column
+        answers = f"{counted(len(label), 'numeric target')} in {names}"
     return (
         f"{', '.join(how)}: {counted(len(data), 'row')}, {counted(len(data.features), 'feature')}, "
-        f"{counted(len(data.classes), 'class')} in {column}."
+        f"{answers}."
     )

@@ -1,4 +1,4 @@
-"""This module loads one or several sources as a `Table`, with any classes from outside it.
+"""This module loads one or several sources as a `Table`, with any classes or targets beside it.
 
 A file's contents decide its format, not its name.
 """
@@ -14,7 +14,8 @@ from pathlib import Path
 import numpy as np
 
 from perceptron_gui.base.errors import InputError, Progress, unwatched
-from perceptron_gui.base.limits import MAX_FILE_BYTES
+from perceptron_gui.base.limits import MAX_CLASSES, MAX_FILE_BYTES
+from perceptron_gui.data.classes import are_measurements
 from perceptron_gui.data.words import WordColumn
 from perceptron_gui.files.tables.cells import (
     POINT,
@@ -23,7 +24,7 @@ from perceptron_gui.files.tables.cells import (
     says_class,
     unique_names,
 )
-from perceptron_gui.files.tables.columns.choosing import chosen_if_there
+from perceptron_gui.files.tables.columns.choosing import chosen_if_there, chosen_label
 from perceptron_gui.files.tables.columns.class_columns import (
     class_column,
     class_count,
@@ -33,6 +34,7 @@ from perceptron_gui.files.tables.columns.class_columns import (
 )
 from perceptron_gui.files.tables.columns.matching import with_unmentioned
 from perceptron_gui.files.tables.columns.row_numbers import row_number_columns
+from perceptron_gui.files.tables.columns.target_columns import (measurement_offer, offer, targets_in, with_marked_targets)
 from perceptron_gui.files.tables.formats.arff import is_arff, read_arff
 from perceptron_gui.files.tables.formats.arrays import is_numpy, numpy_arrays, read_arrays
 from perceptron_gui.files.tables.formats.brackets import has_brackets, read_brackets
@@ -72,7 +74,7 @@ def gather(
 ) -> tuple[Table, ReadOptions]:
     """Return the table, and the options that still apply to it.
 
-    Classes that come from the files' names or from a labels file become its last column.
+    Classes or targets from the files' names or from a labels file become its last columns.
     """
     if not options.more_files:
         table = _load(source, options, progress, known)
@@ -98,7 +100,10 @@ def gather(
     if options.labels is None:
         return table, options
     with naming(options.labels):
-        column = _labels(options.labels, len(table), options.label)
+        answers = _answers(options.labels, len(table), options)
+        if options.targets is not None:
+            return _with_targets(table, answers, options.targets), replace(options, targets=None)
+        column = _labels(answers, options)
     return _with_classes(table, column, options.labels.name, options)
 
 
@@ -121,7 +126,7 @@ def _load(
         )
         if 2 * again >= len(table.columns) and not any(map(says_class, table.headings)):
             return _load_table(source, headless, progress)
-    return table
+    return with_marked_targets(table)
 
 
 def _stacked(files: list[Path], parts: list[Table]) -> Table:
@@ -159,9 +164,11 @@ def _filled(table: Table) -> list[int]:
 
 
 def _is_a_class_a_file(table: Table, options: ReadOptions) -> bool:
+    if options.targets is not None:
+        return False
     if options.label is not None:
         return name_key(options.label) == name_key(unique_names([*table.headings, FILE_NAMES])[-1])
-    if table.declared_label is not None:
+    if table.declared_label is not None or table.declared_targets:
         return False
     features = chosen_if_there(table, options.features or ())
     likely = likely_labels(table, features, chosen_if_there(table, options.ignore))
@@ -209,12 +216,22 @@ def _with_classes(
     if own and options.features is None:
         options = replace(options, ignore=(*options.ignore, *own))
         table.notes.append(f"Not used as features (other classes): {listed(own)}.")
-    table = replace(table.with_columns([column], [heading]), declared_label=len(table.columns))
+    longer = table.with_columns([column], [heading])
+    table = replace(longer, declared_label=len(table.columns), declared_targets=())
     return table, replace(options, label=None)
 
 
-def _labels(path: Path, rows: int, typed: str | None) -> Column:
-    """Read a file of classes: one on each line, all on one line, or a column of a table."""
+def _with_targets(table: Table, answers: Table, typed: str) -> Table:
+    columns = chosen_label(answers, typed, "--targets")
+    values, first = targets_in(answers, columns).values, len(table.columns)
+    unnamed = [f"t{number}" for number in range(1, len(columns) + 1)] if columns[1:] else ["t"]
+    headings = [answers.headings[i] or name for i, name in zip(columns, unnamed, strict=True)]
+    longer = table.with_columns([*map(Column.of_numbers, values.T)], headings)
+    return replace(longer, declared_targets=range(first, first + len(columns)))
+
+
+def _answers(path: Path, rows: int, options: ReadOptions) -> Table:
+    """Read a file of classes or targets: one on each line, all on one line, or in a table."""
     table, layout = None, ReadOptions()
     with suppress(InputError):
         table = _load_table(path, replace(layout, header=False), unwatched)
@@ -222,33 +239,51 @@ def _labels(path: Path, rows: int, typed: str | None) -> Column:
         layout = ReadOptions(separator="\t")  # The blanks are inside the names.
         table = _load_table(path, replace(layout, header=False), unwatched)
     if len(table) == 1 and len(filled := _filled(table)) == rows:
-        return Column.joined([table.columns[index] for index in filled])
-    if len(table) == rows + 1 or typed is not None:
+        column, lines = Column.joined([table.columns[i] for i in filled]), table.lines.repeat(rows)
+        return replace(table, columns=[column], headings=[""], lines=lines)
+    if len(table) == rows + 1:
         headed = _load_table(path, replace(layout, header=True), unwatched)
-        if len(headed) == rows and _has_header(headed):
+        if len(headed) == rows and _has_header(headed, options.targets is not None):
             table = headed
     if len(table) != rows:
         raise InputError(
             f"It has {counted(len(table), 'row')} for {counted(rows, 'point')}. "
-            "Give one class for each row of data"
+            f"Give {'one class' if options.targets is None else 'targets'} for each row of data"
             + (", and delete line 1 if it is a heading." if len(table) == rows + 1 else ".")
         )
-    label = _filled(table)
+    return table
+
+
+def _labels(table: Table, options: ReadOptions) -> Column:
+    label, typed = _filled(table), options.label
+    may_ask = not (options.lenient or options.classes or options.all_classes)
     if typed is not None or (len(label) > 1 and not is_one_hot(table, label)):
+        own = [index for index in label if index not in row_number_columns(table)]
+        has_words = any(table.columns[index].is_text for index in own)
+        named = any(says_class(table.headings[index]) for index in own)
+        if typed is None and may_ask and own[1:] and not (has_words or named):
+            cause = "It has several columns of numbers, which are not one-hot classes."
+            raise offer(table, own, cause, "Or name one class column with --label.")
         label = find_label(table, typed, ())
+    numbers = table.columns[label[0]].numbers
+    if may_ask and (are_measurements(numbers) or len(np.unique(numbers)) > MAX_CLASSES + 1):
+        raise measurement_offer(table, label[0])
     check_labels(table, label[0])
     return class_column(table, label)
 
 
-def _has_header(table: Table) -> bool:
-    """Tell a header from one class too many. pandas' heading 0 proves nothing if 0 is a class."""
+def _has_header(table: Table, is_numeric: bool) -> bool:
+    """Tell a header from one row too many. pandas' heading 0 proves nothing if 0 is a class."""
 
-    def is_no_class(heading: str, column: Column) -> bool:
-        number = POINT.number(heading)
-        return heading not in column.words if number is None else number not in column.numbers
+    def is_no_value(index: int) -> bool:
+        heading, column = table.headings[index], table.columns[index]
+        if (number := POINT.number(heading)) is None:
+            return heading not in column.words
+        # Measurements hardly repeat, so only a column's own number can be its heading.
+        is_possible = heading == str(index) or not (is_numeric or are_measurements(column.numbers))
+        return is_possible and number not in column.numbers
 
-    pairs = zip(table.headings, table.columns, strict=True)
-    return any(is_no_class(heading, column) for heading, column in pairs if not column.is_empty)
+    return any(is_no_value(i) for i, column in enumerate(table.columns) if not column.is_empty)
 
 
 def _load_table(source: Source, options: ReadOptions, progress: Progress) -> Table:

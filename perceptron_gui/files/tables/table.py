@@ -177,6 +177,8 @@ class Table:
     sheet: str | None = None
     declared_label: int | None = None
     """The class column, where the format says which it is."""
+    declared_targets: Sequence[int] = ()
+    """The columns of numbers to predict, where the file says which they are."""
     declared_unused: Sequence[int] = ()
     """The columns that the file itself marks as no features."""
     sparse: bool = False

@@ -10,6 +10,9 @@ from perceptron_gui.files.tables.options import OptionNeeded
 from perceptron_gui.files.tables.table import Table
 from perceptron_gui.text.names import listed, quoted
 
+_MOST_NAMED = 4
+_PLAIN_NAME = re.compile(r"\w[\w.]*")
+
 
 def chosen(table: Table, typed: Iterable[str], flag: str) -> list[int]:
     return list(dict.fromkeys(index for item in typed for index in _span(table, item, flag)))
@@ -24,11 +27,26 @@ def chosen_if_there(table: Table, typed: Iterable[str]) -> list[int]:
     return list(dict.fromkeys(found))
 
 
-def chosen_label(table: Table, typed: str) -> list[int]:
+def chosen_label(table: Table, typed: str, flag: str = "--label") -> list[int]:
     if table.named(typed) is not None or "," not in typed:
-        return chosen(table, [typed], "--label")
+        return chosen(table, [typed], flag)
     items = next(csv.reader([" ".join(typed.splitlines())], skipinitialspace=True))
-    return chosen(table, items or [typed], "--label")
+    return chosen(table, items or [typed], flag)
+
+
+def typed_columns(table: Table, indices: Sequence[int]) -> str:
+    """Write columns for --label or --targets: by name if a shell leaves that be, or by number."""
+    names = [table.names[index] for index in indices]
+    if table.header and len(names) <= _MOST_NAMED and all(map(_PLAIN_NAME.fullmatch, names)):
+        return ",".join(names)
+    numbers = ranges_of(indices)
+    return numbers if chosen_label(table, numbers) == list(indices) else names_as_typed(names)
+
+
+def names_as_typed(names: Sequence[str]) -> str:
+    if len(names) == 1:
+        return names[0]
+    return ",".join('"{}"'.format(name.replace('"', '""')) for name in names)
 
 
 def ranges_of(indices: Sequence[int], between: str = ",") -> str:

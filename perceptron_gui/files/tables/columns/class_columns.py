@@ -15,7 +15,7 @@ from perceptron_gui.data.classes import are_measurements
 from perceptron_gui.data.dataset import sample_of
 from perceptron_gui.data.pixels import FEWEST_PIXELS
 from perceptron_gui.files.tables.cells import POINT, hints_at_class, is_number, says_class
-from perceptron_gui.files.tables.columns.choosing import chosen_label
+from perceptron_gui.files.tables.columns.choosing import chosen_label, typed_columns
 from perceptron_gui.files.tables.columns.row_numbers import row_number_columns
 from perceptron_gui.files.tables.labels import find_classes
 from perceptron_gui.files.tables.options import OptionNeeded
@@ -53,11 +53,9 @@ def find_label(
     if likely:
         names = listed([table.names[index] for (index,) in likely])
         raise OptionNeeded(f"The class column could be any of {names}.", "Choose one with --label.")
-    regression = f" To predict a measurement such as {quoted(table.names[-1])} is regression."
     raise OptionNeeded(
         f"None of the columns {listed(table.names)} looks like a class column, "
-        f"with a few repeated values ({MAX_CLASSES} classes at most). {first_row(table)}"
-        + (regression if are_measurements(table.columns[-1].numbers) else ""),
+        f"with a few repeated values ({MAX_CLASSES} classes at most). {first_row(table)}",
         "Add one, name it with --label, or give the classes in a file with --labels.",
     )
 
@@ -233,7 +231,10 @@ def class_column(table: Table, group: Sequence[int]) -> Column:
     if len(group) == 1:
         return table.columns[group[0]]
     names = [table.names[index] for index in group]
-    way_out = "Correct that, or name the class column with --label."
+    way_out, targets = "Correct that, or name the class column with --label.", None
+    if not any(table.columns[index].is_text for index in group):
+        targets = typed_columns(table, group)
+        way_out += f" To predict the values of each, use --targets {targets} and no --label."
     which = np.full(len(table), -1)
     highs, known = np.zeros(len(table), np.int16), np.ones(len(table), np.bool_)
     for place, index in enumerate(group):
@@ -242,6 +243,7 @@ def class_column(table: Table, group: Sequence[int]) -> Column:
                 f"One-hot columns hold 1 and 0, or 1 and -1, but {listed([names[place]])} has "
                 "other values.",
                 way_out,
+                targets,
             )
         which[high] = place
         highs += high
@@ -252,6 +254,8 @@ def class_column(table: Table, group: Sequence[int]) -> Column:
             f"{table.place(row, group[0])}: the one-hot columns {listed(names)} need one high "
             f"value a row, and have {highs[row]}.",
             way_out,
+            # A few faulty rows are likelier typos.
+            targets if faults.mean() > 1 - _NEARLY_ALL else None,
         )
     if not any(table.headings[index] for index in group):
         names = [str(place + 1) for place in range(len(group))]

@@ -1,8 +1,8 @@
-"""This module finds a model's features, and known classes, in another table."""
+"""This module finds a model's features, and known classes or targets, in another table."""
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 import numpy as np
 
@@ -165,6 +165,48 @@ def match_label(table: Table, like: Dataset, options: ReadOptions) -> list[int]:
             )
         return [best]
     return find_label(table, None, used, ignored)
+
+
+def match_targets(table: Table, like: Dataset, options: ReadOptions) -> list[int]:
+    """Find the column of each target in a test file."""
+    names, typed = like.target_names, options.targets or options.label
+    found = [index for name in names if (index := table.named(name)) is not None]
+    if options.labels:
+        found = list(table.declared_targets)
+    elif not table.header:
+        found = targets_by_position(table, like.features, names)
+    if typed is not None and not (table.header and len(set(found)) == len(names)):
+        # A name from the training file's header means nothing without one.
+        with nullcontext() if table.header else suppress(OptionNeeded):
+            found = chosen_label(table, typed, "--targets")
+    if not len(found) == len(set(found)) == len(names):
+        raise OptionNeeded(
+            f"It needs a column for each of the targets {listed(names)}. The columns are "
+            f"{listed(table.names, 40)}.",
+            "Add or rename it, or give --targets the columns in that order.",
+        )
+    return found
+
+
+def targets_by_position(table: Table, features: Sequence[str], names: Sequence[str]) -> list[int]:
+    """Find the targets in a file without a header: where training had them, or else last."""
+    if set(table.names) >= {*features, *names}:
+        return [table.names.index(name) for name in names]
+    return [i for i, column in enumerate(table.columns) if not column.is_empty][-len(names) :]
+
+
+def spare_targets(
+    table: Table, features: Sequence[str], words: Sequence[WordColumn], names: Sequence[str]
+) -> list[int]:
+    """Find the targets, which items to predict may or may not have. A header tells them apart."""
+    row_numbers = row_number_columns(table)
+    usable = sum(
+        not (index in row_numbers or column.is_empty or is_bias_input(column.numbers))
+        for index, column in enumerate(table.columns)
+        if words or not column.is_text
+    )
+    has_room = usable >= len(columns_of(features, words)) + len(names)
+    return targets_by_position(table, features, names) if has_room and not table.header else []
 
 
 def _class_a_column(table: Table, like: Dataset, free: list[int]) -> list[int]:

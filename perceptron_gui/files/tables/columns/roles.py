@@ -1,4 +1,4 @@
-"""This module decides which columns are the classes, the features and the bias input."""
+"""This module decides which columns are the classes or targets, the features and the bias input."""
 
 import re
 from collections.abc import Collection
@@ -22,6 +22,7 @@ from perceptron_gui.files.tables.columns.row_numbers import (
     names_row_numbers,
     row_number_columns,
 )
+from perceptron_gui.files.tables.columns.target_columns import ask_if_targets, output_columns
 from perceptron_gui.files.tables.labels import find_classes
 from perceptron_gui.files.tables.options import OptionNeeded, ReadOptions
 from perceptron_gui.files.tables.points import is_partly_words
@@ -38,14 +39,22 @@ _JOINED_TO_CLASS = re.compile(
 )
 
 
-def find_roles(table: Table, options: ReadOptions) -> tuple[list[int], list[int], int | None]:
-    """Return the class columns, the features and the bias input. Refuse if there is a choice."""
+def find_roles(
+    table: Table, options: ReadOptions, targets: list[int]
+) -> tuple[list[int], list[int], int | None]:
+    """Return the class columns or else the `targets`, the features and the bias input.
+
+    Refuse if there is a choice.
+    """
     ignored = chosen(table, options.ignore, "--ignore")
     features = [i for i in chosen(table, options.features or (), "--features") if i not in ignored]
     if options.features is not None and not features:
         raise OptionNeeded("No feature is chosen.", "Give --features at least one column.")
-    label = find_label(table, options.label, features, ignored)
-    is_guess = (options.label, options.all_classes, table.declared_label) == (None, None, None)
+    stated = options.label, options.all_classes, table.declared_label
+    is_guess = not targets and stated == (None, None, None)
+    if is_guess and (options.classes, options.positive) == (None, None):
+        ask_if_targets(table, features, ignored)
+    label = targets or find_label(table, options.label, features, ignored)
     if is_guess:
         _check_joined(table, label[0], _JOINED_TO_CLASS, "take them for classes with --label")
         _check_constant(table, label, [*features, *ignored])
@@ -74,6 +83,8 @@ def default_roles(
     unused: dict[str, list[int]] = {"text": [], "empty": [], "row numbers": []}
     gates = [index for index, heading in enumerate(table.headings) if names_a_gate(heading)]
     unused["other classes"] = [i for i in gates if i not in label] if set(label) & {*gates} else []
+    outputs = [*table.declared_targets] or output_columns(table)
+    unused["other outputs"] = [i for i in outputs if i not in label if set(label) & {*outputs}]
     unused["marked so in the file"] = [i for i in table.declared_unused if i not in label]
     ignored = {*ignored, *chain(*unused.values())}
     row_numbers = row_number_columns(table)
@@ -112,15 +123,16 @@ def is_bias_input(numbers: Floats, rows: int = _BIAS_ROWS) -> bool:
     return bool(len(numbers) >= rows and abs(numbers[0]) == 1 and np.all(numbers == numbers[0]))
 
 
-def check_apart(table: Table, label: list[int], features: list[int]) -> None:
+def check_apart(table: Table, label: list[int], features: list[int], is_numeric: bool) -> None:
+    role, flag = ("target", "--targets") if is_numeric else ("class", "--label")
     if both := [table.names[index] for index in label if index in features]:
         raise OptionNeeded(
-            f"Column {quoted(both[0])} cannot be both the class and a feature.",
-            "Change --label or --features.",
+            f"Column {quoted(both[0])} cannot be both the {role} and a feature.",
+            f"Change {flag} or --features.",
         )
     if not features:
         raise InputError(
-            "There is no column of numbers or of repeated words beside the class column "
+            f"There is no column of numbers or of repeated words beside the {role} column "
             f"{listed([table.names[index] for index in label])}. {first_row(table)} "
             "Write each feature in a column of its own."
         )
