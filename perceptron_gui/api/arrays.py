@@ -1,4 +1,4 @@
-"""The conversion of arrays, lists and data frames, of numbers or words, to points and classes."""
+"""The conversion of arrays, lists and data frames, of numbers or words, to datasets."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,31 +8,39 @@ from numpy.typing import NDArray
 
 from perceptron_gui.base.arrays import Floats, Labels
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.base.limits import MAX_CELLS, MAX_CLASSES, MAX_FEATURES, MAX_ROWS
+from perceptron_gui.base.limits import MAX_CELLS, MAX_CLASSES, MAX_FEATURES, MAX_ROWS, MAX_TARGETS
 from perceptron_gui.data.classes import (
-    REGRESSION,
+    MEASUREMENT,
     are_measurements,
     class_name,
     class_order,
     with_all_classes,
     with_positive,
 )
-from perceptron_gui.data.dataset import Dataset
+from perceptron_gui.data.dataset import Dataset, Targets
 from perceptron_gui.data.words import WordColumn, columns_of
 from perceptron_gui.text.numbers import NUMBER
 
 _LABEL_TYPES = {"b": "boolean", "i": "number", "u": "number", "f": "number", "U": "text"}
+_AS_TARGETS = "To predict its values (regression), pass it as targets=, in place of y."
 Cells = NDArray[np.object_]
 
 
 def labelled_points(
     X: Any,
     y: Any,
+    targets: Any,
     features: Sequence[str] | None,
     all_classes: Sequence[object] | None,
     positive: object,
 ) -> tuple[Dataset, str]:
     """Return the points, and the type in which their classes are to be given back."""
+    if (y is None) == (targets is None):
+        raise InputError("Give either y, the classes, or targets, the numbers to predict.")
+    if targets is not None:
+        if all_classes is not None or positive is not None:
+            raise InputError("all_classes and positive are for classes, and targets have none.")
+        return _numeric_points(X, targets, features), "number"
     points, names, words = _named_points(X, features)
     labels, classes, label_type = _labels(y, len(points), stated=all_classes is not None)
     data = Dataset(points, labels, names, classes, words)
@@ -47,23 +55,67 @@ def labelled_points(
     return data, label_type
 
 
+def _numeric_points(X: Any, targets: Any, features: Sequence[str] | None) -> Dataset:
+    asked = [targets] if isinstance(targets, str) else targets
+    if isinstance(asked, list | tuple) and asked and all(map(_is_word, asked)):
+        if lacking := [name for name in asked if name not in _column_names(X)]:
+            raise InputError(
+                f"X has no column {lacking[0]!r}. As targets, give numbers, or the names of a "
+                "data frame's columns."
+            )
+        X, targets = X[[name for name in X.columns if name not in asked]], X[list(asked)]
+    points, feature_names, words = _named_points(X, features)
+    values = _target_values(targets, len(points))
+    width, own = values.shape[1], getattr(targets, "name", None)
+    names = _column_names(targets) or ((own,) if isinstance(own, str) else ())
+    if not names:
+        letter = "t"
+        while {letter, *_numbered(width, letter)} & {*feature_names}:
+            letter += "t"
+        names = _numbered(width, letter) if width > 1 else (letter,)
+    if len({*names, *feature_names}) < width + len(feature_names):
+        raise InputError(
+            f"The targets {list(names)} need names that differ, and that no feature has. "
+            "Leave a target out of X."
+        )
+    return Dataset.numeric(points, feature_names, Targets(values, names), words)
+
+
+def _target_values(targets: Any, rows: int) -> Floats:
+    # A flat list is a column, unless there is just one point. The caller may change its array.
+    values = _matrix(targets, flat_is_column=rows != 1, name="targets").copy()
+    if len(values) != rows or not 1 <= values.shape[1] <= MAX_TARGETS:
+        raise InputError(
+            f"targets needs 1 to {MAX_TARGETS} numbers for each of the {rows:,} rows of X, "
+            f"not {values.shape}."
+        )
+    return values
+
+
 def points_to_test(test: Any, like: Dataset) -> Dataset:
-    """Convert a pair (X, y), which must have the features of `like` and none but its classes."""
+    """Convert a pair (X, y) with the features of `like`, and its targets or some of its classes."""
     if not isinstance(test, tuple | list) or len(test) != 2:
         raise InputError("The test points must be a pair: test=(X_test, y_test).")
     try:
         points = points_with(like.features, like.words, test[0])
+        if not len(points):
+            raise InputError("There are none. Give one at least, or leave test out.")
+        if names := like.target_names:
+            is_named = set(names) <= set(_column_names(test[1]))
+            values = _target_values(test[1][list(names)] if is_named else test[1], len(points))
+            if values.shape[1] != len(names):
+                raise InputError(f"Each needs {len(names)} targets, not {values.shape[1]}.")
+            return Dataset.numeric(points, like.features, Targets(values, names))
         labels, classes, _ = _labels(test[1], len(points), stated=True)
     except InputError as error:
         raise InputError(f"In the test points: {error}") from error
-    if not len(points):
-        raise InputError("There are no test points. Give one at least, or leave test out.")
     if unknown := [name for name in classes if name not in like.classes]:
         raise InputError(
             f"Some test points are of the class {unknown[0]!r}, which training does not know. "
             "Leave them out, or add it to all_classes."
         )
-    return Dataset(points, labels, like.features, classes)
+    places = np.array([like.classes.index(name) for name in classes], np.uint8)
+    return Dataset(points, places[labels], like.features, like.classes)
 
 
 def points_with(features: tuple[str, ...], words: tuple[WordColumn, ...], X: Any) -> Floats:
@@ -99,8 +151,8 @@ def _require_width(features: tuple[str, ...], width: int) -> None:
         )
 
 
-def _numbered(count: int) -> tuple[str, ...]:
-    return tuple(f"x{number}" for number in range(1, count + 1))
+def _numbered(count: int, letter: str = "x") -> tuple[str, ...]:
+    return tuple(f"{letter}{number}" for number in range(1, count + 1))
 
 
 def _column_names(X: Any) -> tuple[str, ...]:
@@ -150,7 +202,7 @@ def _without_words(
     return _features_of(cells, features, columns), features, columns
 
 
-def _matrix(X: Any, flat_is_column: bool) -> Floats:
+def _matrix(X: Any, flat_is_column: bool, name: str = "X") -> Floats:
     try:
         values = np.ma.asarray(X) if np.ma.isMaskedArray(X) else np.asarray(X)
         if values.dtype.kind in "cmM":
@@ -158,16 +210,16 @@ def _matrix(X: Any, flat_is_column: bool) -> Floats:
         points: Floats = np.ma.filled(values.astype(np.float64, copy=False), np.nan)
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(
-            f"X must be a dense table of numbers, with rows of one length: {error}"
+            f"{name} must be a dense table of numbers, with rows of one length: {error}"
         ) from error
     if points.ndim == 1:
         points = points[:, None] if flat_is_column else points[None, :]
     if points.ndim != 2:
-        raise InputError(f"X must have a row a point and a column a feature, not {points.shape}.")
+        raise InputError(f"{name} must have rows and columns, a row a point, not {points.shape}.")
     if not np.isfinite(points).all():
         row, column = np.argwhere(~np.isfinite(points))[0]
         raise InputError(
-            f"X[{row}, {column}] is {points[row, column]}. Fill it in, or leave the row out."
+            f"{name}[{row}, {column}] is {points[row, column]}. Fill it in, or leave the row out."
         )
     return points
 
@@ -180,8 +232,9 @@ def _labels(y: Any, rows: int, *, stated: bool) -> tuple[Labels, tuple[str, ...]
     # Left to itself, numpy would turn the None or NaN in a list of text into a class.
     values = np.asarray(y) if hasattr(y, "dtype") else np.asarray(y, object)
     if values.shape not in ((rows,), (rows, 1)):
+        way_out = f" {_AS_TARGETS}" if values.ndim == 2 and len(values) == rows else ""
         raise InputError(
-            f"y needs one class for each of the {rows:,} rows of X, not {values.shape}."
+            f"y needs one class for each of the {rows:,} rows of X, not {values.shape}.{way_out}"
         )
     values = values.ravel()
     if values.dtype.kind in "OT":
@@ -192,10 +245,13 @@ def _labels(y: Any, rows: int, *, stated: bool) -> tuple[Labels, tuple[str, ...]
     if values.dtype.kind == "f" and not np.isfinite(values).all():
         raise _no_class(values, int(np.isfinite(values).argmin()))
     if values.dtype.kind == "f" and not stated and are_measurements(values):
-        raise InputError(f"y {REGRESSION} Group its values into classes.")
+        raise InputError(f"y {MEASUREMENT} {_AS_TARGETS}")
     distinct = np.unique(values)
     if len(distinct) > MAX_CLASSES:
-        raise InputError(f"y has {len(distinct):,} classes, past the limit of {MAX_CLASSES}.")
+        way_out = f" {_AS_TARGETS}" if label_type == "number" else ""
+        raise InputError(
+            f"y has {len(distinct):,} classes, past the limit of {MAX_CLASSES}.{way_out}"
+        )
     names = [value if label_type == "text" else class_name(value) for value in distinct.tolist()]
     classes = class_order(names)
     indices = np.array([classes.index(name) for name in names], np.uint8)

@@ -46,12 +46,17 @@ class Perceptron:
 
     @property
     def hidden_weights(self) -> Floats | None:
-        """A network's hidden weights, with a row for each unit, in the data's own units."""
+        """A network's first hidden layer, with a row for each unit, in the data's own units."""
         return self._model.numbers().get("hidden_weights")
 
     @property
     def hidden_bias(self) -> Floats | None:
         return self._model.numbers().get("hidden_bias")
+
+    @property
+    def layers(self) -> list[tuple[Floats, Floats]]:
+        """The weights and biases of every layer, from the first hidden one to the outputs."""
+        return [(layer[:, 1:] + 0.0, layer[:, 0] + 0.0) for layer in self._model.layers]
 
     @property
     def kernel_points(self) -> Floats | None:
@@ -75,13 +80,18 @@ class Perceptron:
 
     @property
     def classes(self) -> list[Any]:
-        """The classes, of the type that y had. The second of two is +1."""
-        names = self._model.classes
+        """The classes, of the type that y had. The second of two is +1. Targets have none."""
+        names = () if self.targets else self._model.classes
         if self._label_type == "boolean":
             return [name == "True" for name in names]
         if self._label_type == "number":
             return [int(name) if name.lstrip("-").isdigit() else float(name) for name in names]
         return list(names)
+
+    @property
+    def targets(self) -> list[str]:
+        """The names of the numbers that the model predicts, if it does."""
+        return list(self._model.targets)
 
     @property
     def features(self) -> list[str]:
@@ -101,7 +111,13 @@ class Perceptron:
         return self._model.training
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """Return the class of each row. A data frame's columns are matched by name."""
+        """Return each row's class, its number, or a row of numbers if there are several targets.
+
+        A data frame's columns are matched by name.
+        """
+        if self.targets:
+            values = self._model.values(self._points(X))
+            return values if self.targets[1:] else values[:, 0]
         return np.array(self.classes)[self._model.guesses(self._points(X))]
 
     def scores(self, X: ArrayLike) -> Floats:
@@ -122,7 +138,8 @@ class Perceptron:
 
     def __repr__(self) -> str:
         equation = too_long_to_read(self._model) or equation_text(self._model)
-        return f"Perceptron(classes={self.classes})\n{equation}"
+        gives = f"targets={self.targets}" if self.targets else f"classes={self.classes}"
+        return f"Perceptron({gives})\n{equation}"
 
     def _points(self, X: ArrayLike) -> Floats:
         return points_with(self._model.features, self._model.words, X)
@@ -140,4 +157,4 @@ def load_model(path: str | PathLike[str]) -> Perceptron:
 
 def _implied_type(model: Model) -> str:
     numbers = all(NUMBER.fullmatch(name) and name == class_name(name) for name in model.classes)
-    return "number" if numbers else "text"
+    return "number" if numbers or model.targets else "text"

@@ -13,7 +13,7 @@ from perceptron_gui.api.arrays import labelled_points, points_to_test
 from perceptron_gui.api.perceptron import Perceptron
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.data.dataset import Dataset
-from perceptron_gui.document.edits import hold_out
+from perceptron_gui.document.edits import hold_out, use_test_file
 from perceptron_gui.document.project import Project, automatic_after, new_project
 from perceptron_gui.learning.automatic import CHOOSABLE, chosen
 from perceptron_gui.learning.evaluation import held_out
@@ -30,8 +30,10 @@ _SHARE = Number("Test share", "The share of each class to hold out", blank="none
 
 def train(
     X: ArrayLike,
-    y: ArrayLike,
+    y: ArrayLike | None = None,
     *,
+    targets: ArrayLike | None = None,
+    test: tuple[ArrayLike, ArrayLike] | None = None,
     features: Sequence[str] | None = None,
     all_classes: Sequence[object] | None = None,
     positive: object = None,
@@ -41,24 +43,27 @@ def train(
 ) -> Perceptron:
     """Train on the rows of X, whose classes y are numbers, text or booleans.
 
+    `targets` takes the place of y: numbers to predict, or the names of a data frame's columns.
     `features` names the columns of X, or picks among a data frame's. `all_classes` lists the
     classes in order, with any that have no points. `positive` is the one that is +1.
     `test_share` of each class is left out, as the window holds test points out.
+    Those, or the pair `test`, choose the weights under keep="best-test".
     The training options override the `preset`. Bad input raises `InputError`.
     """
-    settings = settings_for(preset, **options)
-    data, label_type = labelled_points(X, y, features, all_classes, positive)
-    run, share = _split_run(data, settings, preset, test_share, options)
-    end = trained(replace(run, test=None)).snapshot()
+    settings = settings_for(preset, Settings(targets=int(targets is not None)), **options)
+    data, label_type = labelled_points(X, y, targets, features, all_classes, positive)
+    run, share = _split_run(data, settings, preset, test_share, test, options)
+    end = trained(run if settings.keep == "best-test" else replace(run, test=None)).snapshot()
     return Perceptron(end.exported(test_share=share), label_type)
 
 
 def repeat(
     X: ArrayLike,
-    y: ArrayLike,
+    y: ArrayLike | None = None,
     *,
-    seeds: int = USUAL_SEEDS,
+    targets: ArrayLike | None = None,
     test: tuple[ArrayLike, ArrayLike] | None = None,
+    seeds: int = USUAL_SEEDS,
     features: Sequence[str] | None = None,
     all_classes: Sequence[object] | None = None,
     positive: object = None,
@@ -71,14 +76,10 @@ def repeat(
     Every run is tested on the same points: those of `test`, or the `test_share` held out.
     Given starting weights may have learnt from held-out points, and so are not tested on them.
     """
-    settings = settings_for(preset, **options)
-    data, _ = labelled_points(X, y, features, all_classes, positive)
-    run, share = _split_run(data, settings, preset, test_share, options)
-    if test is not None:
-        if share:
-            raise InputError("Give test or test_share, not both.")
-        run = replace(run, test=points_to_test(test, data))
-    elif share and len(run.data) == len(data):
+    settings = settings_for(preset, Settings(targets=int(targets is not None)), **options)
+    data, _ = labelled_points(X, y, targets, features, all_classes, positive)
+    run, share = _split_run(data, settings, preset, test_share, test, options)
+    if share and len(run.data) == len(data):
         raise InputError(
             f"A test_share of {share:g} holds out none of the {len(data):,} points. "
             "Use a larger share or more points."
@@ -88,8 +89,10 @@ def repeat(
 
 def project_of(
     X: ArrayLike,
-    y: ArrayLike,
+    y: ArrayLike | None = None,
     *,
+    targets: ArrayLike | None = None,
+    test: tuple[ArrayLike, ArrayLike] | None = None,
     features: Sequence[str] | None = None,
     all_classes: Sequence[object] | None = None,
     positive: object = None,
@@ -98,15 +101,25 @@ def project_of(
     **options: Any,
 ) -> Project:
     """Make the project whose run is the one that `train` would make, or refuse as it would."""
-    settings = settings_for(preset, **options)
-    data, _ = labelled_points(X, y, features, all_classes, positive)
+    settings = settings_for(preset, Settings(targets=int(targets is not None)), **options)
+    data, _ = labelled_points(X, y, targets, features, all_classes, positive)
     # The caller may go on to change its array.
     project = new_project(replace(data, points=data.points.copy()), settings)
     automatic = automatic_after(CHOOSABLE, options, has_course=bool(preset))
     project = replace(project, automatic=automatic)
-    _warn_of_unused(options, settings, project.data)
-    given_layers(settings.for_classes(len(project.styles)), project.layer_shapes)
-    return hold_out(project, _SHARE.checked(test_share) or 0.0).project
+    _warn_of_unused(options, project.settings, project.data)
+    given_layers(project.settings.for_classes(len(project.styles)), project.layer_shapes)
+    share = _share(test_share, test)
+    if test is None:
+        return hold_out(project, share).project
+    tested = points_to_test(test, project.data)
+    return use_test_file(project, replace(tested, points=tested.points.copy())).project
+
+
+def _share(asked: object, test: object) -> float:
+    if (share := _SHARE.checked(asked)) and test is not None:
+        raise InputError("Give test or test_share, not both.")
+    return share or 0.0
 
 
 def _warn_of_unused(typed: Iterable[str], settings: Settings, data: Dataset) -> None:
@@ -119,14 +132,25 @@ def _warn_of_unused(typed: Iterable[str], settings: Settings, data: Dataset) -> 
 
 
 def _split_run(
-    data: Dataset, settings: Settings, preset: str | None, asked: object, typed: Collection[str]
+    data: Dataset,
+    settings: Settings,
+    preset: str | None,
+    asked: object,
+    test: object,
+    typed: Collection[str],
 ) -> tuple[Run, float]:
     """Return the run, and the test share that was `asked` for as a number."""
+    settings = settings.for_targets(data.target_names)
     _warn_of_unused(typed, settings, data)
     automatic = automatic_after(CHOOSABLE, typed, has_course=bool(preset))
-    if not (share := _SHARE.checked(asked)):
-        return Run(data, chosen(settings, automatic, data)), 0.0
-    is_test = held_out(data.labels, share, settings.seed)
-    test = None if settings.has_learnt_before else data.with_rows(is_test)
-    rest = data.with_rows(~is_test)
-    return Run(rest, chosen(settings, automatic, rest), test, np.flatnonzero(~is_test) + 1), share
+    tested, rows = None if test is None else points_to_test(test, data), None
+    if share := _share(asked, test):
+        is_test = held_out(data.labels, share, settings.seed)
+        tested = None if settings.has_learnt_before else data.with_rows(is_test)
+        data, rows = data.with_rows(~is_test), np.flatnonzero(~is_test) + 1
+    if settings.keep == "best-test" and not tested:
+        raise InputError(
+            'keep="best-test" needs test points. Give test=(X, y), or a test_share that holds '
+            "some out of a run without given starting weights."
+        )
+    return Run(data, chosen(settings, automatic, data), tested, rows), share

@@ -11,7 +11,7 @@ from perceptron_gui.cli.console import PROGRAM, Parser, glue_negative_values, no
 
 COMMANDS = {
     "train": "train on a file, and export the weights",
-    "predict": "classify new items with a saved model",
+    "predict": "give the class or the numbers for new items, with a saved model",
     "evaluate": "test on points that training has not seen",
     "repeat": "train once for each of many seeds, and give the means",
     "explain": "say whether the classes can be separated, and why",

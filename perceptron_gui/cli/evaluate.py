@@ -1,12 +1,14 @@
 """The `evaluate` subcommand, which tests a run on points that it has not seen."""
 
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.cli.console import Parser, note, print_json, typed, watching
 from perceptron_gui.cli.options import add_run_options, add_test_labels, parse_share
 from perceptron_gui.cli.work import (
+    Work,
     diverged,
     is_project,
     read_test_points,
@@ -16,11 +18,28 @@ from perceptron_gui.cli.work import (
 )
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.document.project import Project
-from perceptron_gui.learning.evaluation import Confusion, evaluate
+from perceptron_gui.learning.evaluation import (
+    OPTIMISTIC,
+    Confusion,
+    Fit,
+    evaluate,
+    fit_in_words,
+    fit_of,
+)
 from perceptron_gui.learning.settings import Settings
-from perceptron_gui.runs.cross_validation import CrossValidation, FoldDiverged, cross_validate
+from perceptron_gui.runs.cross_validation import (
+    FOLDS_KEEP_THE_LAST,
+    CrossFit,
+    CrossValidation,
+    FoldDiverged,
+    FoldScores,
+    cross_fit,
+    cross_validate,
+)
 from perceptron_gui.text.markup import one_line
-from perceptron_gui.text.numbers import counted, percent
+from perceptron_gui.text.numbers import counted, percent, show
+
+Result = Confusion | Fit | CrossFit
 
 
 def add_arguments(parser: Parser) -> None:
@@ -51,28 +70,40 @@ def run(options: Namespace, parser: Parser) -> None:
     project = work.project
     if not (options.test or (no_way_given and project.test_file is not None)):
         _require_fresh_start(project.settings, len(project.styles))
-    result: Confusion
-    if options.folds is None:
-        test = read_test_points(work, options) or _held_out(project)
-        _note_known_points(project.split.train, test)
-        end = train_to_end(work.run)
-        if end.divergence:
-            raise diverged(end.divergence)
-        result = evaluate(end.kept, test)
-    else:
-        repeats = 1 if options.repeats is None else options.repeats
-        with watching("Cross-validating") as progress:
-            data, settings = project.split.train, project.settings
-            try:
-                result = cross_validate(
-                    data, settings, options.folds, repeats, progress, project.automatic
-                )
-            except FoldDiverged as error:
-                raise diverged(error.divergence) from error
+    result, remark = (_tested if options.folds is None else _cross_validated)(work, options)
     if options.json:
-        print_json(_document(result))
+        print_json(_document(result, project.data.target_names))
+    elif isinstance(result, Confusion):
+        print(_accuracy_summary(result))
     else:
-        print(_summary(result))
+        print(_fit_summary(result, project.data.target_names))
+    if remark:
+        (note if options.json else print)(remark)
+
+
+def _tested(work: Work, options: Namespace) -> tuple[Result, str]:
+    """Return the result, and anything to say of the weights that it is for."""
+    job = work.run
+    test = read_test_points(job.data, options) or _held_out(work.project)
+    _note_known_points(job.data, test)
+    end = train_to_end(replace(job, test=test if job.settings.keep == "best-test" else None))
+    if end.divergence:
+        raise diverged(end.divergence)
+    remark = f"These are the weights of epoch {end.best_epoch:,}. {OPTIMISTIC}"
+    result = fit_of(end.kept, test) if test.targets else evaluate(end.kept, test)
+    return result, remark if end.best_epoch else ""
+
+
+def _cross_validated(work: Work, options: Namespace) -> tuple[Result, str]:
+    project, repeats = work.project, 1 if options.repeats is None else options.repeats
+    data, settings = project.split.train, project.settings
+    validate = cross_fit if data.targets else cross_validate
+    with watching("Cross-validating") as progress:
+        try:
+            result = validate(data, settings, options.folds, repeats, progress, project.automatic)
+        except FoldDiverged as error:
+            raise diverged(error.divergence) from error
+    return result, FOLDS_KEEP_THE_LAST if settings.keep == "best-test" else ""
 
 
 def _require_fresh_start(settings: Settings, classes: int) -> None:
@@ -111,19 +142,43 @@ def _held_out(project: Project) -> Dataset:
     return project.split.test
 
 
-def _document(result: Confusion) -> dict[str, object]:
-    document = {
-        "classes": result.classes,
-        "tested": result.tested,
-        "accuracy": result.accuracy,
-        "confusion": result.confusion.tolist(),
-    }
-    if isinstance(result, CrossValidation):
+def _document(result: Result, targets: tuple[str, ...]) -> dict[str, object]:
+    document: dict[str, object]
+    if isinstance(result, Confusion):
+        document = {
+            "classes": result.classes,
+            "tested": result.tested,
+            "accuracy": result.accuracy,
+            "confusion": result.confusion.tolist(),
+        }
+    else:
+        document = {
+            "targets": targets,
+            "tested": result.tested,
+            "rmse": result.rmse,
+            "r2": result.r2,
+        }
+    if isinstance(result, FoldScores):
         document |= {"mean": result.mean, "spread": result.spread, "scores": result.scores.tolist()}
     return document
 
 
-def _summary(result: Confusion) -> str:
+def _fit_summary(result: Fit | CrossFit, targets: tuple[str, ...]) -> str:
+    lines = [
+        f"{fit_in_words(result.rmse, result.r2)}, over {counted(result.tested, 'prediction')}."
+    ]
+    if isinstance(result, CrossFit):
+        lines.append(
+            f"Over {len(result.scores):,} folds: mean RMSE {show(result.mean, 4)}, "
+            f"standard deviation {show(result.spread, 4)}."
+        )
+    elif targets[1:]:
+        fits = zip(targets, map(result.of_target, range(len(targets))), strict=True)
+        lines += [f"{one_line(name)}: {fit_in_words(fit.rmse, fit.r2)}." for name, fit in fits]
+    return "\n".join(lines)
+
+
+def _accuracy_summary(result: Confusion) -> str:
     tested = counted(result.tested, "prediction")
     lines = [f"Accuracy {percent(result.accuracy, 2)}: {result.right:,} of {tested} right."]
     if isinstance(result, CrossValidation):

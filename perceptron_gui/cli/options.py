@@ -48,12 +48,8 @@ def add_data_options(parser: Parser, *, labelled: bool) -> None:
     add("--features", type=comma_list, metavar="A,B", help="the columns to use")
     add("--ignore", type=comma_list, metavar="A,B", help="the columns to leave out")
     if labelled:
-        add(
-            "--targets",
-            metavar="COLUMNS",
-            help="columns of numbers to predict, in place of a class",
-        )
-        add("--labels", type=Path, metavar="FILE", help="a file with the class of each row")
+        add("--targets", metavar="A,B", help="columns of numbers to predict, in place of a class")
+        add("--labels", type=Path, metavar="FILE", help="a file with each row's class or targets")
         add("--image", type=typed(_image), metavar="RxC", help="pixels in R rows of C, such as 9x7")
         add("--classes", type=comma_list, metavar="A,B", help="keep only these classes")
         add(
@@ -77,7 +73,7 @@ def add_data_options(parser: Parser, *, labelled: bool) -> None:
 
 def add_test_labels(parser: Parser) -> None:
     parser.add_argument(
-        "--test-labels", type=Path, metavar="FILE", help="a file with the classes of --test"
+        "--test-labels", type=Path, metavar="FILE", help="the classes or targets of --test"
     )
 
 

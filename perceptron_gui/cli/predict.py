@@ -1,9 +1,10 @@
-"""The `predict` subcommand, which classifies new items with a saved model."""
+"""The `predict` subcommand, which applies a saved model to new items."""
 
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -28,7 +29,7 @@ from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.timeline import Timeline
 from perceptron_gui.text.markup import one_line
 from perceptron_gui.text.names import listed, quoted
-from perceptron_gui.text.numbers import parse_number
+from perceptron_gui.text.numbers import USABLE_DIGITS, parse_number, plain
 
 
 def add_arguments(parser: Parser) -> None:
@@ -43,7 +44,7 @@ def add_arguments(parser: Parser) -> None:
         metavar="NAME=VALUE,...",
         help="one item, by name or as bare values in the model's order; may be repeated",
     )
-    add("--json", action="store_true", help="print predictions, scores and probabilities as JSON")
+    add("--json", action="store_true", help="print JSON, with any scores and probabilities")
     add_data_options(parser, labelled=False)
 
 
@@ -63,27 +64,33 @@ def run(options: Namespace, parser: Parser) -> None:
     complete = ~np.isnan(points).any(axis=1)
     points = points[complete]
 
-    def row_by_row(results: list[object], missing: object) -> list[object]:
+    def row_by_row(results: list[Any], missing: object) -> list[Any]:
         remaining = iter(results)
         return [next(remaining) if usable else missing for usable in complete.tolist()]
 
-    if model.targets:
-        outputs = row_by_row(model.values(points).tolist(), None)
-        print_json({"targets": model.targets, "outputs": outputs})
-        return
-    names = model.classes if options.json else [one_line(name) for name in model.classes]
-    guesses = np.array(names, object)[model.guesses(points)].tolist()
+    results = _results(model, points, in_full=options.json)
     if options.json:
-        document: dict[str, object] = {
-            "classes": model.classes,
-            "predictions": row_by_row(guesses, None),
-            "scores": row_by_row(model.scores(points).tolist(), None),
-        }
-        if model.has_probabilities:
-            document["probabilities"] = row_by_row(model.probabilities(points).tolist(), None)
-        print_json(document)
+        names = {"targets": model.targets} if model.targets else {"classes": model.classes}
+        print_json({**names, **{key: row_by_row(own, None) for key, own in results.items()}})
+        return
+    if model.targets:
+        lines = [",".join(plain(v, USABLE_DIGITS) for v in row) for row in results["outputs"]]
     else:
-        print("\n".join(map(str, row_by_row(guesses, ""))))
+        written = {name: one_line(name) for name in model.classes}
+        lines = [written[name] for name in results["predictions"]]
+    print("\n".join(row_by_row(lines, "")))
+
+
+def _results(model: Model, points: Floats, in_full: bool) -> dict[str, list[Any]]:
+    """Return lists with an entry for each point, under their names in JSON."""
+    if model.targets:
+        return {"outputs": model.values(points).tolist()}
+    results = {"predictions": np.array(model.classes, object)[model.guesses(points)].tolist()}
+    if in_full:
+        results["scores"] = model.scores(points).tolist()
+        if model.has_probabilities:
+            results["probabilities"] = model.probabilities(points).tolist()
+    return results
 
 
 def _saved_weights(path: Path, options: Namespace) -> Model:
@@ -104,7 +111,8 @@ def _read_points(options: Namespace, model: Model) -> Floats:
             raise InputError(f"{options.file.name} has no feature {listed(lacking)}.")
         return data.points[:, [data.features.index(name) for name in features]]
     with watching("Reading") as progress:
-        items = read_items(options.file, features, read_options_of(options), progress, model.words)
+        how = read_options_of(options)
+        items = read_items(options.file, features, how, progress, model.words, model.targets)
     report_reading(options.file, items.notes)
     return items.points
 

@@ -8,7 +8,13 @@ from pathlib import Path
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.cli.console import Parser, note, print_json, typed, watching
 from perceptron_gui.cli.options import add_run_options
-from perceptron_gui.cli.work import Work, check_outputs, diverged, read_scenes
+from perceptron_gui.cli.work import (
+    Work,
+    check_outputs,
+    diverged,
+    read_scenes,
+    require_test_points_to_keep,
+)
 from perceptron_gui.data.classes import require_trainable
 from perceptron_gui.learning.divergence import Divergence
 from perceptron_gui.plots.application import start_without_a_display
@@ -97,6 +103,13 @@ def _picture(work: Work, options: Namespace, suffix: str) -> GuiTask[Divergence 
 
 def _scene_run(work: Work, options: Namespace) -> SceneRun:
     scene = work.scene if options.step is None else replace(work.scene, step=options.step)
+    if options.keep:
+        require_test_points_to_keep(work, work.run, "a project that has a test file")
+    if (reason := work.run.settings.why_untrainable) and 0 not in (
+        options.step,
+        options.stop_after,
+    ):
+        note(f"{reason} These are their starting weights.")
     scene_run = SceneRun(scene, work.run)
     if options.plot and options.plot not in (plots := plots_for(scene_run.frame())):
         raise InputError(

@@ -6,7 +6,14 @@ from pathlib import Path
 
 from perceptron_gui.cli.console import Parser, note, print_json, watching
 from perceptron_gui.cli.options import add_run_options, add_test_labels
-from perceptron_gui.cli.work import Work, read_test_points, read_work, require_held_out_points
+from perceptron_gui.cli.work import (
+    Work,
+    read_test_points,
+    read_work,
+    require_held_out_points,
+    require_test_points_to_keep,
+)
+from perceptron_gui.learning.evaluation import OPTIMISTIC
 from perceptron_gui.runs import seeds
 from perceptron_gui.runs.run import Run
 
@@ -45,6 +52,8 @@ def run(options: Namespace, parser: Parser) -> None:
             result = seeds.repeat_run(job, count, progress)
     if options.json:
         print_json(_document(result))
+        if result.is_optimistic:
+            note(OPTIMISTIC)
         return
     print(*result.sentences(), sep="\n")
     if options.new_points:
@@ -55,9 +64,10 @@ def _tested_run(work: Work, options: Namespace) -> Run:
     # As in the window, runs begin at the project's start, not at weights carried over an edit.
     job = replace(work.run, settings=work.project.run_settings)
     if options.test is not None:
-        return replace(job, test=read_test_points(work, options))
+        return replace(job, test=read_test_points(job.data, options))
     if options.test_share:
         require_held_out_points(work.project)
+    require_test_points_to_keep(work, job)
     if work.project.may_know_test_points:
         note(
             "There is no test error: the given weights or counts may have learnt from the "
@@ -68,5 +78,5 @@ def _tested_run(work: Work, options: Namespace) -> Run:
 
 def _document(result: seeds.SeedRuns) -> dict[str, object]:
     names = ["runs", "converged", "diverged", "outcomes", "identical"]
-    names += ["mean_updates", "mean_test_error", "safe_rate"]
+    names += ["mean_updates", "mean_training_error", "mean_test_error", "safe_rate"]
     return {name: value for name in names if (value := getattr(result, name)) is not None}

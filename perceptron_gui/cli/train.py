@@ -3,13 +3,24 @@
 import sys
 from argparse import Namespace
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.cli.console import Parser, note, watching
 from perceptron_gui.cli.explain import advice_in_words, advice_on, offers_in_words
-from perceptron_gui.cli.options import add_run_options
-from perceptron_gui.cli.work import Work, check_outputs, diverged, read_work, train_to_end
+from perceptron_gui.cli.options import add_run_options, add_test_labels
+from perceptron_gui.cli.work import (
+    Work,
+    check_outputs,
+    diverged,
+    read_test_points,
+    read_work,
+    require_test_points_to_keep,
+    train_to_end,
+)
+from perceptron_gui.data.dataset import Dataset
+from perceptron_gui.document.edits import use_test_file
 from perceptron_gui.explain.advice.measures import measure_for
 from perceptron_gui.explain.advice.shortcomings import is_exercise, shortcoming
 from perceptron_gui.explain.advice.trying import QUICK_BUDGET
@@ -20,9 +31,10 @@ from perceptron_gui.files.exports.formats import Kind, holds_something_else
 from perceptron_gui.files.model_file import document_text, model_document
 from perceptron_gui.learning.automatic import choices_in_words
 from perceptron_gui.learning.divergence import Divergence
-from perceptron_gui.learning.model import Outcome
+from perceptron_gui.learning.evaluation import OPTIMISTIC, evaluate, fit_in_words, fit_of
+from perceptron_gui.learning.model import Model, Outcome
 from perceptron_gui.runs.snapshot import Snapshot
-from perceptron_gui.runs.timeline import END
+from perceptron_gui.runs.timeline import END, require_training
 from perceptron_gui.text.numbers import counted, plain
 
 _EQUATIONS = {"text": equation_text, "latex": equation_latex}
@@ -33,7 +45,7 @@ _MOST_FOR_ADVICE = 200_000
 _OUTPUTS: dict[str, tuple[Kind, str, Collection[str]]] = {
     "out": ("weights", "the weights", exports.MODEL_FORMATS),
     "steps": ("steps", "a table of every step", exports.TABLE_FORMATS),
-    "history": ("history", "the errors of each epoch", exports.HISTORY_FORMATS),
+    "history": ("history", "the errors and losses of each epoch", exports.HISTORY_FORMATS),
 }
 """Each option that writes files, with their kind, their contents in words and their formats."""
 
@@ -48,10 +60,14 @@ def add_arguments(parser: Parser) -> None:
     add = parser.add_mutually_exclusive_group().add_argument
     add("--json", action="store_true", help="print the model file alone")
     add("--equation", type=str.lower, choices=_EQUATIONS, help="print the equation alone")
+    parser.add_argument("--test", type=Path, metavar="FILE", help="test points, in another file")
+    add_test_labels(parser)
     add_run_options(parser)
 
 
 def run(options: Namespace, parser: Parser) -> None:
+    if options.test and options.test_share:
+        parser.error("Give only one of --test and --test-share.")
     outputs = [
         (path, formats)
         for name, (*_, formats) in _OUTPUTS.items()
@@ -66,9 +82,14 @@ def run(options: Namespace, parser: Parser) -> None:
                     "Choose another name, or add --force to replace it."
                 )
     work = read_work(options)
+    if (test := read_test_points(work.project.data, options)) is not None:
+        tested = use_test_file(work.project, test).project
+        work = replace(work, scene=replace(work.scene, project=tested))
     job, project = work.run, work.project
+    require_training(job)
+    require_test_points_to_keep(work, job)
     for path in options.out:
-        exports.require_room(path, job.settings.rule_for(len(job.data.classes)))
+        exports.require_room(path, job.settings)
     # The step table goes first: it refuses a long run quickly, before anything is written.
     for path in options.steps:
         with watching("Writing steps") as progress:
@@ -77,7 +98,7 @@ def run(options: Namespace, parser: Parser) -> None:
     snapshot = train_to_end(job)
     # Like the step table, the history shows the way to a divergence.
     for path in options.history:
-        exports.export_history(snapshot.history, path, with_test=job.test is not None)
+        exports.export_history(snapshot.history, job, path)
         note(f"Wrote {path}")
     if snapshot.divergence:
         raise _diverged(work, snapshot, snapshot.divergence)
@@ -91,6 +112,8 @@ def run(options: Namespace, parser: Parser) -> None:
     tell = note if options.json or options.equation else print
     if choices := project.choices:
         tell(f"Chosen automatically: {choices_in_words(job.settings, choices)}.")
+    if snapshot.best_epoch and tell is note:
+        note(_best_epoch(snapshot))
     if options.json:
         print(document_text(model_document(model), ascii_only=True))
     elif options.equation:
@@ -127,18 +150,43 @@ def _diverged(work: Work, end: Snapshot, divergence: Divergence) -> InputError:
     return InputError("\n".join([divergence.sentence, *offers])) if offers else diverged(divergence)
 
 
+def _best_epoch(end: Snapshot) -> str:
+    loss = plain(end.history.test_losses[end.best_epoch - 1])
+    return f"The test loss was lowest after epoch {end.best_epoch:,}, at {loss}. {OPTIMISTIC}"
+
+
+def _result(model: Model, data: Dataset, noun: str, wrong: int | None = None) -> str:
+    """Say how weights do on some points, as in "get 2 of 30 test points wrong"."""
+    points = counted(len(data), noun)
+    if data.targets:
+        fit = fit_of(model, data)
+        return f"have {fit_in_words(fit.rmse, fit.r2)} on {points}"
+    wrong = len(data) - evaluate(model, data).right if wrong is None else wrong
+    return f"get {wrong:,} of {points} wrong"
+
+
 def _summary(snapshot: Snapshot) -> str:
-    model, points = snapshot.kept, counted(len(snapshot.run.data), "point")
+    model, job = snapshot.kept, snapshot.run
+    kept = f"{model.settings.keep} weights"
+    if model.settings.keep == "best-test":
+        kept = (
+            f"weights of epoch {snapshot.best_epoch:,}" if snapshot.best_epoch else "last weights"
+        )
     lines = [
         f"{snapshot.ending}, with {counted(snapshot.updates, 'update')}.",
-        f"The {model.settings.keep} weights get {snapshot.kept_wrong:,} of {points} wrong.",
+        f"The {kept} {_result(model, job.data, 'point', snapshot.kept_wrong)}.",
     ]
+    if job.test is not None:
+        lines.append(f"They {_result(model, job.test, 'test point')}.")
+    units = ", in standardized targets" if snapshot.space.target_units else ""
     if len(losses := snapshot.history.losses):
-        lines.append(f"The loss after epoch {len(losses):,} is {plain(losses[-1])}.")
+        lines.append(f"The loss after epoch {len(losses):,} is {plain(losses[-1])}{units}.")
+    if snapshot.best_epoch:
+        lines.append(_best_epoch(snapshot))
     if reason := too_long_to_read(model):
         return "\n".join([*lines, f"{reason} Write the weights to a file with --out."])
     lines.append(equation := equation_text(model))
-    if model.outputs == 1:
+    if model.outputs == 1 and not model.targets:
         negative, positive = model.classes
         above, below = (">=", "<") if model.settings.tie_is_positive else (">", "<=")
         side = "first left side" if "\n" in equation else "left side"

@@ -33,9 +33,9 @@ from perceptron_gui.text.numbers import counted, plain
 
 def check_outputs(options: Namespace, outputs: Sequence[tuple[Path, Collection[str]]]) -> None:
     """Refuse, before any long work, a path that cannot be written in one of its formats."""
-    taken = set()
+    taken, tests = set(), [getattr(options, name, None) for name in ("test", "test_labels")]
     for path, formats in outputs:
-        for source in filter(None, [options.file, *options.more_files, options.labels]):
+        for source in filter(None, [options.file, *options.more_files, options.labels, *tests]):
             require_another_file(path, source)
         checked_suffix(path, formats)
         require_writable(path)
@@ -93,9 +93,8 @@ def read_scenes(options: Namespace, *, every_scene: bool) -> list[Work]:
     with naming(options.file, options.more_files):
         require_trainable(reading.dataset)
     report_reading(options.file, [reading.summary, *reading.notes])
-    settings = _with_bias_input(
-        settings.for_targets(reading.dataset.target_names), reading, options
-    )
+    settings = settings_of(options, Settings().for_targets(reading.dataset.target_names))
+    settings = _with_bias_input(settings, reading, options)
     project = new_project(reading.dataset, settings, reading.skipped_rows)
     scene = Scene(replace(project, automatic=CHOOSABLE))
     return [Work(_changed(scene, settings, options), reading.row_numbers)]
@@ -133,17 +132,17 @@ def _with_bias_input(settings: Settings, reading: LoadedPoints, options: Namespa
     return settings
 
 
-def read_test_points(work: Work, options: Namespace) -> Dataset | None:
+def read_test_points(like: Dataset, options: Namespace) -> Dataset | None:
     """Read the points of --test, or return None if it is not given."""
     if options.test is None:
         return None
     if options.labels and not options.test_labels:
-        note(f"If {options.test.name} has no class column, give its classes with --test-labels.")
+        answers = "targets" if like.targets else "classes"
+        note(f"If {options.test.name} does not have its {answers}, give them with --test-labels.")
     with watching("Reading") as progress:
-        like = work.project.split.train
         how = replace(read_options_of(options), more_files=(), labels=options.test_labels)
         if (options.labels is None) != (how.labels is None) or how.label == FILE_NAMES:
-            how = replace(how, label=None)  # It names a column of another file.
+            how = replace(how, label=None, targets=None)  # They name columns of another file.
         reading = read_test_set(options.test, like, how, progress)
     report_reading(options.test, [reading.summary, *reading.notes])
     return reading.dataset
@@ -156,6 +155,19 @@ def require_held_out_points(project: Project) -> None:
             f"A split of {project.test_share:g} holds out none of the {len(project.data):,} "
             "points. Use a larger share or more points."
         )
+
+
+def require_test_points_to_keep(work: Work, job: Run, way_out: str = "--test FILE") -> None:
+    """Refuse --keep best-test where there is no test loss."""
+    if job.settings.keep != "best-test" or job.test is not None:
+        return
+    require_held_out_points(work.project)
+    if work.project.may_know_test_points:
+        raise InputError(
+            "--keep best-test needs test points, and the given weights may have learnt from "
+            f"those held out. Start from --init random, or use {way_out}."
+        )
+    raise InputError(f"--keep best-test needs test points. Add --test-share 0.2, or use {way_out}.")
 
 
 def is_project(path: Path) -> bool:

@@ -73,6 +73,7 @@ def model_document(model: Model) -> Document:
             "converged": training.converged,
             "outcome": training.outcome.value,
             "wrong": training.wrong,
+            **({"best_epoch": training.best_epoch} if training.best_epoch else {}),
             **{name: values.tolist() for name, values in series.items() if values is not None},
         }
         for name in _OF_CLASSES if model.targets else ():
@@ -258,6 +259,7 @@ def _training(document: Document, classes: tuple[str, ...]) -> Training:
     return Training(
         outcome=Outcome(outcome),
         loss_per_epoch=losses,
+        best_epoch=_count(training, "best_epoch") if "best_epoch" in training else 0,
         alpha=_history(training, "alpha").astype(np.intp) if "alpha" in training else None,
         test_share=share,
         class_counts=counts,

@@ -51,6 +51,8 @@ class Training:
     mistakes_per_epoch: Counts
     wrong_per_epoch: Counts
     loss_per_epoch: Floats | None = None
+    best_epoch: int = 0
+    """The epoch whose weights were kept for their lowest test loss, or else 0."""
     alpha: Indices | None = None
     """The number of updates that each row caused, starting counts included."""
 

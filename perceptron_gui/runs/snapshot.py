@@ -101,6 +101,7 @@ class Snapshot:
             mistakes_per_epoch=history.mistakes,
             wrong_per_epoch=history.wrong,
             loss_per_epoch=history.losses if settings.named_rule.has_loss else None,
+            best_epoch=self.best_epoch,
             alpha=self.alpha_by_row,
         )
         if not self.finished:

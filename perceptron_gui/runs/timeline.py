@@ -311,13 +311,18 @@ class Timeline:
         return int(self._state.tally[name][0])
 
 
-def trained(run: Run, progress: Progress = unwatched) -> Timeline:
-    """Return the timeline of `run`, with its cursor at the end."""
+def require_training(run: Run) -> None:
+    """Refuse a run that is to be trained to its end, and cannot be."""
     require_trainable(run.data)
     if (reason := run.settings.why_untrainable) and run.settings.stop_after != 0:
         raise InputError(
             f"{reason} To run them forwards, give their weights with --init and --stop-after 0."
         )
+
+
+def trained(run: Run, progress: Progress = unwatched) -> Timeline:
+    """Return the timeline of `run`, with its cursor at the end."""
+    require_training(run)
     timeline = Timeline(run)
     timeline.seek(END, progress)
     return timeline

@@ -25,7 +25,7 @@ _restore_interpreter = ExitStack()
 """The callbacks that restore the caller's interpreter settings when the last window closes."""
 
 
-def show(X: ArrayLike, y: ArrayLike, **options: Any) -> None:
+def show(X: ArrayLike, y: ArrayLike | None = None, **options: Any) -> None:
     """Open the window on these points, at step 0. It takes every argument of `train`.
 
     In a script it returns once the window is closed. In IPython or a notebook, or while a Qt

@@ -129,7 +129,7 @@ def test_the_arrays_and_pythons_members_are_enough_to_predict(tmp_path):
                 if name.startswith(("hidden_", "kernel_", "weights", "bias", "terms")):
                     assert np.array_equal(getattr(model, name), saved[name])
     assert network.kernel_points is network.kernel_gamma is kernel.hidden_weights is None
-    with pytest.raises(InputError, match="logistic and network"):
+    with pytest.raises(InputError, match="logistic regression and a network"):
         kernel.probabilities(data.points)
 
 

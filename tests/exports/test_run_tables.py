@@ -90,11 +90,8 @@ def test_a_refused_or_cancelled_export_leaves_the_old_file(tmp_path):
 
 @pytest.mark.parametrize("with_test", [False, True])
 def test_history_has_a_row_an_epoch(tmp_path, with_test):
-    export_history(
-        History(*np.array([[5, 2], [4, 1], [3, 0]]), *np.empty((2, 0))),
-        tmp_path / "h.csv",
-        with_test,
-    )
+    history = History(*np.array([[5, 2], [4, 1], [3, 0]]), *np.empty((2, 0)))
+    export_history(history, Run(AND, Settings(), AND if with_test else None), tmp_path / "h.csv")
     header, *rows = csv_rows(tmp_path / "h.csv")
     assert rows == [list("1543")[: len(header)], list("2210")[: len(header)]]
     assert ("test" in header[-1]) == with_test

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.files.model_file import is_model_file
 from perceptron_gui.learning.model import Model
-from perceptron_gui.learning.rules.rule import Rule
+from perceptron_gui.learning.settings import Settings
 
 MODEL_FORMATS = {
     ".json": "Model file",
@@ -25,14 +25,14 @@ Kind = Literal["weights", "steps", "history"]
 
 _HEAD_BYTES = 1 << 20
 _MARKS: dict[tuple[Kind, str], bytes] = {
-    ("weights", ".csv"): rb"\A(\xef\xbb\xbf)?class,bias,(.|\n)*,tie,lift\r?\n",
+    ("weights", ".csv"): rb"\A(\xef\xbb\xbf)?(class|target),bias,(.|\n)*,(tie|output),lift\r?\n",
     ("weights", ".npz"): rb"(?s)\APK.{28}(weights|bias|hidden_\w+|kernel_\w+)\.npy",
-    ("weights", ".py"): rb'\A"""A classifier, exported by Perceptron GUI',
+    ("weights", ".py"): rb'\A"""A (classifier|model of numbers), exported by Perceptron GUI',
     ("weights", ".onnx"): rb"(?s)\A.{,16}Perceptron GUI",
     ("steps", ".csv"): rb"\A(\xef\xbb\xbf)?epoch,(point|mistakes),",
     ("steps", ".md"): rb"(?m)^- \*\*Rows\.\*\* Row 0 is the start",
     ("steps", ".tex"): rb"\A% Needs \\usepackage\{longtable\}\r?\n\\begingroup",
-    ("history", ".csv"): rb"\A(\xef\xbb\xbf)?epoch,mistakes during the epoch,",
+    ("history", ".csv"): rb"\A(\xef\xbb\xbf)?epoch,(mistakes during|loss after) the epoch",
 }
 
 
@@ -52,9 +52,11 @@ def checked_suffix(path: Path, formats: Collection[str]) -> str:
     return suffix
 
 
-def require_room(path: Path, rule: Rule) -> None:
-    """Refuse a format that cannot hold the rule's model."""
-    if path.suffix.lower() == ".csv" and not rule.is_linear:
+def require_room(path: Path, settings: Settings) -> None:
+    """Refuse a format that cannot hold the model of these settings."""
+    rule = settings.rule_for(2)
+    is_one_layer = rule.is_linear or ("hidden" in rule.options and not settings.hidden_units)
+    if path.suffix.lower() == ".csv" and not is_one_layer:
         raise InputError(
             f"Cannot write {path}: a CSV table holds one layer of weights on the features, and "
             f"a {rule.name} model has more. End the name with .json, .npz, .py or .onnx."
@@ -65,16 +67,25 @@ def choices_of(model: Model) -> dict[str, Any]:
     """Return the choices that it takes, besides the numbers, to predict as the model does.
 
     The "tie" goes to the "positive", the "negative" or the "first" class. The "probabilities", if
-    there are any, are one "sigmoid", a "softmax", or "sigmoids" scaled to a sum of 1.
+    there are any, are one "sigmoid", a "softmax", or "sigmoids" scaled to a sum of 1. Numeric
+    targets have an "output" function instead of both.
     """
     settings, classes = model.settings, len(model.classes)
     names = [n for n in ("activation", "kernel", "degree", "coef0") if settings.has(n, classes)]
     choices = {name: getattr(settings, name) for name in ("lift", *names)}
+    if model.targets:
+        return choices | {"output": model.output_function}
     if model.outputs == 1:
         tie, kind = "positive" if settings.tie_is_positive else "negative", "sigmoid"
     else:
         tie, kind = "first", "softmax" if model.has_softmax else "sigmoids"
     return choices | {"tie": tie} | ({"probabilities": kind} if model.has_probabilities else {})
+
+
+def names_of(model: Model) -> dict[str, list[str]]:
+    """Return the names of what a model takes and gives."""
+    gives = {"targets": model.targets} if model.targets else {"classes": model.classes}
+    return {key: list(names) for key, names in ({"features": model.features} | gives).items()}
 
 
 def holds_something_else(path: Path, kind: Kind) -> bool:

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from onnx import NodeProto, TensorProto, helper, numpy_helper
+from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.ties import TOLERANCE
 from perceptron_gui.data.terms import terms
 from perceptron_gui.data.words import words_document
-from perceptron_gui.files.exports.formats import choices_of
+from perceptron_gui.files.exports.formats import choices_of, names_of
 from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.learning.terms import Kernel
@@ -43,42 +43,68 @@ def onnx_bytes(model: Model, sums: Callable[[_Graph, Model, list[str]], tuple[st
     """Build the graph. `sums` adds the scores and sizes of `Model.sums`, given the columns."""
     graph, choices = _Graph(), choices_of(model)
     scores, sizes = sums(graph, model, _columns(graph, "X", len(model.features)))
-    snapped = graph.apply(
-        "Where",
-        _is_tie(graph, graph.apply("Abs", scores), sizes),
-        graph.constant(0.0),
-        scores,
-        output="scores",
-    )
-    winner = choices["tie"]
-    index = _highest(graph, scores, sizes) if winner == "first" else _side(graph, snapped, winner)
-    graph.apply("Squeeze", index, graph.constant([1], np.int64), output="class_index")
-    graph.apply("Gather", graph.constant(model.classes, object), "class_index", output="label")
-
-    describe = helper.make_tensor_value_info
-    inputs = [describe("X", TensorProto.DOUBLE, ["points", len(model.features)])]
-    outputs = [
-        describe("label", TensorProto.STRING, ["points"]),
-        describe("class_index", TensorProto.INT64, ["points"]),
-        describe("scores", TensorProto.DOUBLE, ["points", model.outputs]),
-    ]
-    if kind := choices.get("probabilities"):
-        shares = _shares(graph, snapped, kind)
-        total = graph.apply("ReduceSum", shares, graph.constant([1], np.int64))
-        graph.apply("Div", shares, total, output="probabilities")
-        classes = len(model.classes)
-        outputs.append(describe("probabilities", TensorProto.DOUBLE, ["points", classes]))
+    snapped = _snapped(graph, scores, sizes, output="scores")
+    if model.targets:
+        graph.apply("Identity", _activated(graph, snapped, model.output_function), output="outputs")
+        outputs = [_table("outputs", model.outputs)]
+    else:
+        outputs = _decisions(graph, model, scores, sizes, snapped)
+    inputs = [_table("X", len(model.features))]
     document = helper.make_model(
         helper.make_graph(graph.nodes, "perceptron", inputs, outputs, graph.constants),
         producer_name="Perceptron GUI",
         opset_imports=[helper.make_opsetid("", _OPSET)],
         ir_version=_IR_VERSION,
     )
-    names = {"features": json.dumps(model.features), "classes": json.dumps(model.classes)}
+    names = {key: json.dumps(own) for key, own in names_of(model).items()}
     if model.words:
         names["words"] = json.dumps(words_document(model.words))
     helper.set_model_props(document, names | {name: str(value) for name, value in choices.items()})
     return bytes(document.SerializeToString())
+
+
+def _decisions(
+    graph: _Graph, model: Model, scores: str, sizes: str, snapped: str
+) -> list[ValueInfoProto]:
+    """Add the class and any probabilities, and describe a classifier's outputs."""
+    choices = choices_of(model)
+    winner = choices["tie"]
+    index = _highest(graph, scores, sizes) if winner == "first" else _side(graph, snapped, winner)
+    graph.apply("Squeeze", index, graph.constant([1], np.int64), output="class_index")
+    graph.apply("Gather", graph.constant(model.classes, object), "class_index", output="label")
+    outputs = [
+        helper.make_tensor_value_info("label", TensorProto.STRING, ["points"]),
+        helper.make_tensor_value_info("class_index", TensorProto.INT64, ["points"]),
+        _table("scores", model.outputs),
+    ]
+    if kind := choices.get("probabilities"):
+        _shares(graph, snapped, kind, output="probabilities")
+        outputs.append(_table("probabilities", len(model.classes)))
+    return outputs
+
+
+def _table(name: str, columns: int) -> ValueInfoProto:
+    return helper.make_tensor_value_info(name, TensorProto.DOUBLE, ["points", columns])
+
+
+def _snapped(graph: _Graph, sums: str, sizes: str, output: str = "") -> str:
+    is_tie = _is_tie(graph, graph.apply("Abs", sums), sizes)
+    return graph.apply("Where", is_tie, graph.constant(0.0), sums, output=output)
+
+
+def _activated(graph: _Graph, sums: str, activation: str) -> str:
+    match activation:
+        case "tanh" | "relu":
+            return graph.apply(activation.capitalize(), sums)
+        case "sigmoid":
+            return _sigmoids(graph, sums)
+        case "bipolar":
+            return graph.apply("Tanh", graph.apply("Mul", sums, graph.constant(0.5)))
+        case "step":
+            return graph.apply("Cast", _side(graph, sums, "positive"), to=TensorProto.DOUBLE)
+        case "softmax":
+            return _shares(graph, sums, "softmax")
+    return sums
 
 
 def layer_sums(graph: _Graph, model: Model, columns: list[str]) -> tuple[str, str]:
@@ -89,11 +115,8 @@ def layer_sums(graph: _Graph, model: Model, columns: list[str]) -> tuple[str, st
         for term in terms(len(columns), model.settings.lift)
     ]
     for layer in model.hidden_layers:
-        sums, activation = _layer(graph, layer, columns)[0], model.settings.activation
-        if activation == "sigmoid":
-            values = _sigmoids(graph, sums)
-        else:
-            values = graph.apply({"tanh": "Tanh", "relu": "Relu"}[activation], sums)
+        sums = _snapped(graph, *_layer(graph, layer, columns))
+        values = _activated(graph, sums, model.settings.activation)
         columns = _columns(graph, values, len(layer))
     return _layer(graph, model.matrix, columns)
 
@@ -154,7 +177,13 @@ def _sigmoids(graph: _Graph, scores: str) -> str:
     return graph.apply("Div", one, graph.apply("Add", one, powers))
 
 
-def _shares(graph: _Graph, scores: str, kind: str) -> str:
+def _shares(graph: _Graph, scores: str, kind: str, output: str = "") -> str:
+    parts = _parts(graph, scores, kind)
+    total = graph.apply("ReduceSum", parts, graph.constant([1], np.int64))
+    return graph.apply("Div", parts, total, output=output)
+
+
+def _parts(graph: _Graph, scores: str, kind: str) -> str:
     """Add the probabilities, before they are scaled to a sum of 1."""
     if kind == "sigmoid":
         return _sigmoids(graph, graph.apply("Mul", scores, graph.constant([-1.0, 1.0])))

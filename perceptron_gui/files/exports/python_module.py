@@ -4,15 +4,16 @@ from pprint import pformat
 
 from perceptron_gui.base.ties import TOLERANCE
 from perceptron_gui.data.words import columns_of, words_document
-from perceptron_gui.files.exports.formats import choices_of
+from perceptron_gui.files.exports.formats import choices_of, names_of
 from perceptron_gui.learning.model import Model, layer_prefixes
 
 # Names enter the source only as literals, never in a comment or a docstring.
 _MODULE = '''\
-"""A classifier, exported by Perceptron GUI.
+"""A {title}, exported by Perceptron GUI.
 
-predict(point) gives a class name, and predict(points) a list of them. A point is a sequence of
-{values} in the order of {columns}, or a dict with those keys, in the data's own units.
+predict(point) gives {answer}, and predict(points) a list of them.
+A point is a sequence of {values} in the order of {columns}, or a dict with those keys,
+in the data's own units.
 """
 
 import math
@@ -23,8 +24,8 @@ TOLERANCE = {tolerance!r}
 
 
 def predict(points):
-    """The class of one point, or a list of the classes of many."""
-    return _for_each(points, _classify)
+    """The prediction for one point, or a list of those for many."""
+    return _for_each(points, _prediction)
 {probabilities}
 
 def _for_each(points, answer):
@@ -39,7 +40,7 @@ def _for_each(points, answer):
     return [answer(_scores(point)) for point in points]
 
 
-def _classify(scores):
+def _prediction(scores):
 {decision}
 
 def _scores(point):
@@ -67,7 +68,7 @@ def _score(bias, weights, terms):
     if not math.isfinite(size):
         raise ValueError("A value is too large to score.")
     return score, size
-{words}'''
+{helpers}'''
 
 _WORDS = '''
 
@@ -87,10 +88,39 @@ def _features(point):
 
 _HIDDEN = '    """The values of the hidden units."""\n'
 _LAYER = """\
-    sums = [_score(bias, weights, values)[0] for bias, weights in zip({0}BIAS, {0}WEIGHTS)]
+    sums = _sums(_score(bias, weights, values) for bias, weights in zip({0}BIAS, {0}WEIGHTS))
     {1} [{2} for z in sums]
 """
-_ACTIVATIONS = {"tanh": "math.tanh(z)", "sigmoid": "_sigmoid(z)", "relu": "max(z, 0.0)"}
+_ACTIVATIONS = {
+    "tanh": "math.tanh(z)",
+    "sigmoid": "_sigmoid(z)",
+    "relu": "max(z, 0.0)",
+    "linear": "z",
+    "bipolar": "math.tanh(z / 2)",
+    "step": "float(z >= 0)",
+    "softmax": "math.exp(z - max(sums)) / sum(math.exp(y - max(sums)) for y in sums)",
+}
+_OUTPUTS = """\
+    sums = _sums(scores)
+    outputs = [{} for z in sums]
+    return outputs{}
+"""
+
+_HELPERS = {
+    "_sums(": '''
+
+def _sums(scores):
+    """The scores alone, with 0 for a tie."""
+    return [0.0 if abs(score) <= TOLERANCE * size else score for score, size in scores]
+''',
+    "_sigmoid(": """
+
+def _sigmoid(z):
+    small = math.exp(-abs(z))
+    return (1.0 if z >= 0 else small) / (1.0 + small)
+""",
+}
+"""The functions that a module has only if it calls them."""
 
 _KERNEL = '''\
     """How alike the point is to each of KERNEL_POINTS."""
@@ -149,14 +179,9 @@ def probabilities(points):
 
 
 def _probabilities(pairs):
-    scores = [0.0 if abs(score) <= TOLERANCE * size else score for score, size in pairs]
+    scores = _sums(pairs)
 {}
     return [share / sum(shares) for share in shares]
-
-
-def _sigmoid(z):
-    small = math.exp(-abs(z))
-    return (1.0 if z >= 0 else small) / (1.0 + small)
 '''
 
 _SHARES = {
@@ -177,13 +202,26 @@ def module_source(model: Model) -> str:
         "words": words_document(model.words),
     }
     constants: dict[str, object] = {
-        "features": list(model.features),
+        **names_of(model),
         **(words if model.words else {}),
-        "classes": list(model.classes),
         **{name: values.tolist() for name, values in model.numbers().items()},
         **{name: choices[name] for name in ("degree", "coef0") if name in choices},
     }
+    if model.targets:
+        title, is_one = "model of numbers", model.outputs == 1
+        answer = "a number" if is_one else "a number for each of TARGETS"
+        decision = _OUTPUTS.format(_ACTIVATIONS[choices["output"]], "[0]" if is_one else "")
+    else:
+        title, answer, decision = "classifier", "a class name", _DECISIONS[choices["tie"]]
+    code = {
+        "probabilities": _PROBABILITIES.format(_SHARES[kind]) if kind else "",
+        "decision": decision,
+        "terms": _hidden_code(model) if model.hidden_layers else _TERMS[terms],
+    }
+    helpers = [source for call, source in _HELPERS.items() if call in "".join(code.values())]
     return _MODULE.format(
+        title=title,
+        answer=answer,
         constants="\n".join(
             f"{name.upper()} = {_literal(value)}" for name, value in constants.items()
         ),
@@ -191,10 +229,8 @@ def module_source(model: Model) -> str:
         columns="COLUMNS" if model.words else "FEATURES",
         values="values" if model.words else "numbers",
         numbers="_features(point)" if model.words else "point",
-        words=_WORDS if model.words else "",
-        probabilities=_PROBABILITIES.format(_SHARES[kind]) if kind else "",
-        decision=_DECISIONS[choices["tie"]],
-        terms=_hidden_code(model) if model.hidden_layers else _TERMS[terms],
+        helpers="".join([*helpers, _WORDS if model.words else ""]),
+        **code,
     )
 
 

@@ -71,18 +71,18 @@ def export_steps(run: Run, last_step: int, path: Path, progress: Progress = unwa
         stream.writelines(f"{line}\n".encode() for line in lines)
 
 
-def export_history(
-    history: History, path: Path, with_test: bool, progress: Progress = unwatched
-) -> None:
+def export_history(history: History, run: Run, path: Path, progress: Progress = unwatched) -> None:
     checked_suffix(path, HISTORY_FORMATS)
-    columns: dict[str, Counts | Floats] = {
-        "mistakes during the epoch": history.mistakes,
-        "wrong after the epoch": history.wrong,
-    }
-    if with_test:
-        columns["test points wrong after the epoch"] = history.test_wrong
-    if len(history.losses):
+    columns: dict[str, Counts | Floats] = {}
+    if not run.data.targets:
+        columns["mistakes during the epoch"] = history.mistakes
+        columns["wrong after the epoch"] = history.wrong
+        if run.test is not None:
+            columns["test points wrong after the epoch"] = history.test_wrong
+    if run.settings.rule_for(len(run.data.classes)).has_loss:
         columns["loss after the epoch"] = history.losses
+        if run.test is not None:
+            columns["test loss after the epoch"] = history.test_losses
 
     def epochs() -> Rows:
         for epoch in range(history.epochs):

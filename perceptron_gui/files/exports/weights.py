@@ -10,6 +10,7 @@ from perceptron_gui.files.exports.formats import (
     MODEL_FORMATS,
     checked_suffix,
     choices_of,
+    names_of,
     require_room,
 )
 from perceptron_gui.files.exports.python_module import module_source
@@ -20,7 +21,7 @@ from perceptron_gui.learning.rules.rule import ModelKind
 
 
 def export_model(model: Model, path: Path) -> None:
-    require_room(path, model.settings.rule_for(len(model.classes)))
+    require_room(path, model.settings)
     match checked_suffix(path, MODEL_FORMATS):
         case ".json":
             write_document(model_document(model), path)
@@ -40,16 +41,17 @@ def export_model(model: Model, path: Path) -> None:
 
 
 def _write_table(model: Model, path: Path) -> None:
-    """Write a row for each output, named after the class that a high score predicts."""
-    conventions = {"tie": choices_of(model)["tie"], "lift": model.settings.lift}
-    names = model.classes
-    if len(model.matrix) == 1:
+    """Write a row for each output, named after its target or the class that a high score means."""
+    role, choice = ("target", "output") if model.targets else ("class", "tie")
+    conventions = {choice: choices_of(model)[choice], "lift": model.settings.lift}
+    names = model.targets or model.classes
+    if len(model.matrix) < len(names):
         conventions, names = {"negative class": names[0], **conventions}, names[1:]
     rows = [
         [name, *weights, *conventions.values()]
         for name, weights in zip(names, (model.matrix + 0.0).tolist(), strict=True)
     ]
-    write_csv(path, [["class", "bias", *model.input_names[0], *conventions], *rows])
+    write_csv(path, [[role, "bias", *model.input_names[0], *conventions], *rows])
 
 
 def _write_arrays(model: Model, path: Path) -> None:
@@ -58,8 +60,7 @@ def _write_arrays(model: Model, path: Path) -> None:
             stream,
             allow_pickle=False,
             **model.numbers(),
-            classes=model.classes,
-            features=model.features,
+            **names_of(model),
             terms=np.array(model.input_names[-1], str),
             **choices_of(model),
             tolerance=TOLERANCE,

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sized
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from perceptron_gui.base.errors import InputError
 
@@ -21,6 +22,8 @@ BLANKS = " "
 """The separator that stands for any run of spaces and tabs."""
 FILE_NAMES = "file"
 """The label that makes each of several files a class."""
+FOR_CLASSES = "label", "classes", "all_classes", "positive"
+"""The options that make no sense with numeric targets."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +63,11 @@ class ReadOptions:
     def other_files(self) -> tuple[Path, ...]:
         """The files that are read besides the source."""
         return self.more_files if self.labels is None else (*self.more_files, self.labels)
+
+    def for_targets(self, targets: str | None) -> "ReadOptions":
+        """Take these targets in place of the classes, and find the features anew."""
+        unsaid: dict[str, Any] = dict.fromkeys((*FOR_CLASSES, "features"))
+        return replace(self, targets=targets, **unsaid)
 
     def stated(self) -> dict[str, object]:
         """Return the options that differ from the defaults."""

@@ -46,6 +46,8 @@ class Preview:
     sheets: tuple[str, ...]
     sheet: str | None
     columns: tuple[str, ...]
+    numeric: frozenset[str]
+    """The columns that are not of words."""
     rows: tuple[tuple[str, ...], ...]
     label: str | None
     """The class column as `ReadOptions.label` takes it, or None if it is undecided."""
@@ -70,6 +72,13 @@ class Preview:
         if options.labels:
             return options
         return replace(options, label=self.label, targets=_typed(self.targets))
+
+    def with_targets(self, options: ReadOptions) -> ReadOptions:
+        """Predict the numbers in the class columns or, failing those, in the last feature."""
+        pairs = list(zip(self.columns, self.roles, strict=True))
+        names = [name for name, role in pairs if role is Role.CLASS and name in self.numeric]
+        names = names or [name for name, role in pairs if role is Role.FEATURE][-1:]
+        return options.for_targets(options.label or "1" if options.labels else _typed(names))
 
     def with_role(
         self, options: ReadOptions, column: int, role: Role, *, one_hot: bool = False
@@ -137,6 +146,9 @@ def preview(
         sheets=table.sheets,
         sheet=table.sheet,
         columns=tuple(table.names[:width]),
+        numeric=frozenset(
+            n for n, c in zip(table.names, table.columns, strict=True) if not c.is_text
+        ),
         rows=tuple((*row, *[""] * (width - len(row))) for row in table.first_rows),
         label=_typed([table.names[index] for index in label]),
         targets=tuple(table.names[index] for index in targets),

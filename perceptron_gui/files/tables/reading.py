@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-
 from typing import Any
 
 import numpy as np
@@ -33,7 +32,13 @@ from perceptron_gui.files.tables.columns.matching import (
     with_unmentioned,
 )
 from perceptron_gui.files.tables.columns.roles import check_apart, find_roles
-from perceptron_gui.files.tables.columns.target_columns import (find_targets, measurement_offer, offer, refuse_class_options, targets_in)
+from perceptron_gui.files.tables.columns.target_columns import (
+    find_targets,
+    measurement_offer,
+    offer,
+    refuse_class_options,
+    targets_in,
+)
 from perceptron_gui.files.tables.labels import NO_CLASS, check_labels, find_classes, label_key
 from perceptron_gui.files.tables.options import AUTOMATIC, OptionNeeded, ReadOptions, Source, naming
 from perceptron_gui.files.tables.points import Origins, origins_in, points_of
@@ -48,7 +53,7 @@ _LARGE_CLASS = 5
 
 @dataclass(frozen=True, slots=True, eq=False)
 class LoadedPoints:
-    """Points and their classes or targets, with what the user should know about how they were read."""
+    """Points, with what the user should know about how they were read."""
 
     dataset: Dataset
     summary: str
@@ -108,7 +113,9 @@ def read_test_set(
         raise InputError("The training points have classes, so the test points need them too.")
     with naming(source, options.more_files):
         # The classes are known, so no column is taken for a measurement.
-        table, options = gather(source, replace(options, all_classes=like.classes), progress, like.words)
+        table, options = gather(
+            source, replace(options, all_classes=like.classes), progress, like.words
+        )
         table = with_unmentioned(table, like.features)
         label = match_label(table, like, options)
         origins = match_features(table, like.features, like.words, options, label)
@@ -155,7 +162,7 @@ def read_items(
     words: Sequence[WordColumn] = (),
     targets: Sequence[str] = (),
 ) -> Items:
-    """Read points to predict from, with a column for each of `features`, and none for `targets`."""
+    """Read points to predict from, with a column for each of `features`."""
     with naming(source):
         table, options = gather(source, options, progress, words)
         table = with_unmentioned(table, features)

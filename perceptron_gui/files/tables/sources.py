@@ -34,7 +34,12 @@ from perceptron_gui.files.tables.columns.class_columns import (
 )
 from perceptron_gui.files.tables.columns.matching import with_unmentioned
 from perceptron_gui.files.tables.columns.row_numbers import row_number_columns
-from perceptron_gui.files.tables.columns.target_columns import (measurement_offer, offer, targets_in, with_marked_targets)
+from perceptron_gui.files.tables.columns.target_columns import (
+    measurement_offer,
+    offer,
+    targets_in,
+    with_marked_targets,
+)
 from perceptron_gui.files.tables.formats.arff import is_arff, read_arff
 from perceptron_gui.files.tables.formats.arrays import is_numpy, numpy_arrays, read_arrays
 from perceptron_gui.files.tables.formats.brackets import has_brackets, read_brackets
@@ -266,7 +271,8 @@ def _labels(table: Table, options: ReadOptions) -> Column:
             raise offer(table, own, cause, "Or name one class column with --label.")
         label = find_label(table, typed, ())
     numbers = table.columns[label[0]].numbers
-    if may_ask and (are_measurements(numbers) or len(np.unique(numbers)) > MAX_CLASSES + 1):
+    are_too_many = len(np.unique(numbers[~np.isnan(numbers)])) > MAX_CLASSES
+    if may_ask and (are_too_many or are_measurements(numbers)):
         raise measurement_offer(table, label[0])
     check_labels(table, label[0])
     return class_column(table, label)

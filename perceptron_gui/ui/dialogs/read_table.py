@@ -34,6 +34,7 @@ _OFFERS = (
     ("&Feature", Role.FEATURE, False),
     ("&Class", Role.CLASS, False),
     ("One of &several class columns (one-hot)", Role.CLASS, True),
+    ("Numeric &target, to predict", Role.TARGET, False),
     ("&Left out", Role.LEFT_OUT, False),
 )
 _SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "blanks", "|": "bar"}
@@ -51,8 +52,8 @@ _ENCODINGS = {
     "cp932": "Japanese",
     "cp949": "Korean",
 }
-_NO_COLUMNS_CHOSEN = {"label": None, "features": None, "ignore": (), "classes": None}
-_ANOTHER_FILE = object()
+_NO_COLUMNS_CHOSEN = dict.fromkeys(("label", "targets", "features", "classes")) | {"ignore": ()}
+_ANOTHER_FILE, _NUMBERS = object(), object()
 _HOW = "Click a column to change its role."
 
 
@@ -74,7 +75,7 @@ class ColumnRoles(GridModel):
 
     def cell(self, row: int, column: int, role: int) -> object:
         own, palette = self._roles[column], self.table.palette()
-        if role == BACKGROUND and own is Role.CLASS:
+        if role == BACKGROUND and own in (Role.CLASS, Role.TARGET):
             colour = QColor(palette.color(QPalette.ColorRole.Highlight))
             colour.setAlphaF(0.22)
             return colour
@@ -149,7 +150,7 @@ class ReadTableDialog(Dialog):
         self.skip_lines.valueChanged.connect(
             lambda count: self._change(skip_lines=count, **_NO_COLUMNS_CHOSEN)
         )
-        self.label = Dropdown("Where each row’s class is", self._choose_label)
+        self.label = Dropdown("Where each row’s class is, or numbers instead", self._choose_label)
         self.label.setPlaceholderText("choose…")
         self.drop_duplicates = check_box(
             "Drop duplicate rows",
@@ -172,11 +173,12 @@ class ReadTableDialog(Dialog):
             ("Encoding", self.encoding),
             ("Skip lines", self.skip_lines),
         )
-        meaning = form(("Class", self.label), ("Features", self.features))
+        meaning = form(("Predict", self.label), ("Features", self.features))
+        self._classes_heading = label("Classes to keep", "heading")
         choices = row(
             column(self._form, self.header, STRETCH),
             column(meaning, self.drop_duplicates, self.keep_case, STRETCH),
-            column(label("Classes to keep", "heading"), self.classes),
+            column(self._classes_heading, self.classes),
             spacing=14,
         )
         table = self.columns.table
@@ -204,7 +206,11 @@ class ReadTableDialog(Dialog):
             if path := self._choose_file(self):
                 self._change(labels=path, **_NO_COLUMNS_CHOSEN)
             elif self.seen is not None:
-                self.label.show_value(self.seen.label)
+                self._show_answers(self.seen)
+        elif name is _NUMBERS:
+            if self.seen is not None and not self.seen.targets:
+                self.options = self.seen.with_targets(self.options)
+                self._change()
         elif self.seen is None or name != self.seen.label:
             self._change(labels=None, **_NO_COLUMNS_CHOSEN | {"label": name})
 
@@ -221,9 +227,8 @@ class ReadTableDialog(Dialog):
 
     def _allow_opening(self) -> None:
         seen = self.seen
-        self.ok.setEnabled(
-            bool(seen and seen.label and seen.features and self.options.classes != ())
-        )
+        has_columns = seen and (seen.label or seen.targets) and seen.features
+        self.ok.setEnabled(bool(has_columns) and self.options.classes != ())
 
     def _offer(self, seen: Preview | None) -> None:
         choices = {
@@ -243,14 +248,7 @@ class ReadTableDialog(Dialog):
         self._offer(seen)
         self.header.setChecked(seen.header)
         self.seen = seen
-        labels: dict[object, str] = {name: name for name in seen.columns}
-        if seen.label is not None and seen.label not in labels:
-            one_hot = [place for place, role in enumerate(seen.roles) if role is Role.CLASS]
-            labels[seen.label] = f"columns {ranges_of(one_hot, ', ')}" if one_hot else seen.label
-        if self.options.more_files:
-            labels[FILE_NAMES] = "the file’s name"
-        self.label.offer(labels | {_ANOTHER_FILE: "in another file…"})
-        self.label.show_value(seen.label)
+        self._show_answers(seen)
         used = [place for place, name in enumerate(seen.columns) if name in seen.features]
         self.features.setText(ranges_of(used, ", "))
         kept = self.options.classes or seen.classes
@@ -259,6 +257,22 @@ class ReadTableDialog(Dialog):
         )
         self.columns.show_preview(seen)
         self._allow_opening()
+
+    def _show_answers(self, seen: Preview) -> None:
+        """Offer what there is to predict: numbers, or the class in some column or file."""
+        targets = ", ".join(shortened(name, 24) for name in seen.targets[:4])
+        numbers = f"numbers in {targets}{'…' * bool(seen.targets[4:])}" if targets else "numbers"
+        titles = {_NUMBERS: numbers} | {name: f"the class in {name}" for name in seen.columns}
+        if seen.label is not None and seen.label not in titles:
+            one_hot = [place for place, role in enumerate(seen.roles) if role is Role.CLASS]
+            where = f"columns {ranges_of(one_hot, ', ')}" if one_hot else seen.label
+            titles[seen.label] = f"the class in {where}"
+        if self.options.more_files:
+            titles[FILE_NAMES] = "the file’s name"
+        self.label.offer(titles | {_ANOTHER_FILE: "what is in another file…"})
+        self.label.show_value(_NUMBERS if seen.targets else seen.label)
+        for widget in (self._classes_heading, self.classes):
+            widget.setVisible(not seen.targets)
 
     def _refuse(self, error: InputError) -> None:
         self._message.setText(cause_of(error))

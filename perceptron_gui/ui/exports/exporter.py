@@ -124,7 +124,7 @@ class Exporter(QObject):
             frame, step = self._playback.frame, self._playback.destination
 
             def write(progress: Progress) -> str:
-                exports.require_room(path, frame.run.settings.rule_for(len(frame.run.data.classes)))
+                exports.require_room(path, frame.run.settings)
                 snapshot = _snapshot(frame, step, progress)
                 model = snapshot.exported(frame.project.rows_left_out, frame.project.test_share)
                 exports.export_model(model, path)
@@ -152,7 +152,7 @@ class Exporter(QObject):
             def write(progress: Progress) -> str:
                 snapshot = _snapshot(frame, step, progress)
                 history = snapshot.history.first(snapshot.epochs_done)
-                exports.export_history(history, path, frame.run.test is not None, progress)
+                exports.export_history(history, frame.run, path, progress)
                 return _missing_rows(snapshot, "epoch", snapshot.epoch_steps)
 
             self._write(path, write)

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
 from perceptron_gui.base.errors import InputError, Progress
+from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.data.generators import Generation
 from perceptron_gui.document import edits
 from perceptron_gui.document.edits.exercise import with_rate_as_given
@@ -206,7 +207,7 @@ class Opener(QObject):
         def read(progress: Progress) -> tuple[LoadedPoints, Project, str]:
             digest = digest_of(source) if isinstance(source, Path) else ""
             reading = read_dataset(source, replace(options, bias=settings.bias), progress)
-            own = reading.with_bias_input(settings)
+            own = reading.with_bias_input(_for_targets(settings, reading.dataset))
             project = new_project(reading.dataset, own, reading.skipped_rows)
             return reading, with_rate_as_given(replace(project, automatic=automatic)), digest
 
@@ -267,7 +268,7 @@ class Opener(QObject):
 
         def use(reading: LoadedPoints) -> None:
             now = self._document.project.data
-            if (now.features, now.classes) != (data.features, data.classes):
+            if _names(now) != _names(data):
                 self._read_test_file(source, options)
                 return
             if isinstance(source, Path):
@@ -290,6 +291,9 @@ class Opener(QObject):
         again: Callable[[Source, ReadOptions], None],
         error: InputError,
     ) -> None:
+        is_test = again == self._read_test_file
+        if isinstance(error, OptionNeeded) and error.targets and not is_test:
+            options = options.for_targets(error.targets)
         ask = partial(self._ask_how, source, options, cause_of(error), again)
         readable = not isinstance(source, Path) or source.is_file()
         self._notices.complain(cause_of(error), *([("Change…", ask)] if readable else []))
@@ -315,6 +319,18 @@ class Opener(QObject):
             self._read_table(path, _IN_THE_WINDOW)
         elif self._document.edit("Load Model", lambda project: edits.load_model(project, model)):
             self._notices.say(f"These are the weights of {path.name}. Training goes on from them.")
+
+
+def _names(data: Dataset) -> object:
+    return data.features, data.classes, data.target_names
+
+
+def _for_targets(settings: Settings, data: Dataset) -> Settings:
+    """Drop what suits only classes or only numbers, if the points have changed between the two."""
+    if bool(settings.targets) == bool(data.targets):
+        return settings
+    other = settings.for_targets(data.target_names)
+    return other.without(other.misfits(len(data.classes))).after_rule(settings)
 
 
 def _for_other_points(settings: Settings) -> Settings:

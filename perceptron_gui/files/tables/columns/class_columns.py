@@ -20,7 +20,7 @@ from perceptron_gui.files.tables.columns.row_numbers import row_number_columns
 from perceptron_gui.files.tables.labels import find_classes
 from perceptron_gui.files.tables.options import OptionNeeded
 from perceptron_gui.files.tables.table import Column, Table
-from perceptron_gui.text.names import listed, quoted
+from perceptron_gui.text.names import listed
 from perceptron_gui.text.numbers import NUMBER
 
 MOSTLY_PAPER = 0.8

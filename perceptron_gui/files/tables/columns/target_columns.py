@@ -16,15 +16,13 @@ from perceptron_gui.files.tables.columns.class_columns import (
     likely_labels,
 )
 from perceptron_gui.files.tables.columns.row_numbers import may_start_with_ids, row_number_columns
-from perceptron_gui.files.tables.options import OptionNeeded, ReadOptions
+from perceptron_gui.files.tables.options import FOR_CLASSES, OptionNeeded, ReadOptions
 from perceptron_gui.files.tables.points import points_of
 from perceptron_gui.files.tables.table import Table
 from perceptron_gui.text.names import listed, quoted
 
 TARGET_MARK = " (numeric target)"
 """The end of a heading that makes its column a target without a question, as in saved points."""
-
-_FOR_CLASSES = "label", "classes", "all_classes", "positive"
 
 
 def with_marked_targets(table: Table) -> Table:
@@ -36,7 +34,7 @@ def with_marked_targets(table: Table) -> Table:
 
 
 def refuse_class_options(options: ReadOptions) -> None:
-    for name in _FOR_CLASSES:
+    for name in FOR_CLASSES:
         if getattr(options, name) is not None:
             raise InputError(
                 f"--{name.replace('_', '-')} is for classes, and numeric targets have none. "
