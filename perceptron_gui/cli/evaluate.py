@@ -89,7 +89,7 @@ def _tested(work: Work, options: Namespace) -> tuple[Result, str]:
     end = train_to_end(replace(job, test=test if job.settings.keep == "best-test" else None))
     if end.divergence:
         raise diverged(end.divergence)
-    remark = f"These are the weights of epoch {end.best_epoch:,}. {OPTIMISTIC}"
+    remark = f"The test loss was lowest after epoch {end.best_epoch:,}. {OPTIMISTIC}"
     result = fit_of(end.kept, test) if test.targets else evaluate(end.kept, test)
     return result, remark if end.best_epoch else ""
 

@@ -12,7 +12,7 @@ from perceptron_gui.base.limits import MAX_CLASSES
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.text.numbers import NUMBER
 
-MEASUREMENT = "has mostly different numbers, so it is a measurement and not a class."
+MEASUREMENT = "has too many different numbers for classes, so it seems to be a measurement."
 _SIGNS = {"-": -1.0, "−": -1.0, "+": 1.0}
 
 

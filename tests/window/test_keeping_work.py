@@ -110,7 +110,7 @@ def test_two_equally_likely_readings_are_asked_about(user, table_file):
     def choose_shape(dialog):
         wait_until(lambda: dialog.label.count())
         assert not dialog.ok.isEnabled()
-        user.choose(dialog.label, "shape")
+        user.choose(dialog.label, "shape (class)")
         accepting(dialog)
 
     user.open(table_file(TWO_READINGS), choose_shape)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from perceptron_gui.document import edits
 from tests.window.driver import LEFT, PLAIN, accepting, naming, wait_until
 
 WITH_IDS = "".join(
@@ -54,11 +55,54 @@ def test_two_clicks_make_two_one_hot_columns_the_class(user, table_file):
         give_role(dialog, 2, "c")
         give_role(dialog, 3, "s")
         assert roles(dialog) == ["feature", "feature", "class", "class"]
-        assert dialog.label.currentText() == "columns 3-4"
+        assert dialog.label.currentText() == "columns 3-4 (class)"
         accepting(dialog)
 
     user.open(table_file("a,b,cat,dog\n1.5,2,1,0\n2.5,1,0,1\n0.5,7,1,0\n3.5,0,0,1\n"), answer)
     assert (user.data.classes, user.data.labels.tolist()) == (("cat", "dog"), [0, 1, 0, 1])
+
+
+HOUSES = "size,rooms,price\n" + "".join(
+    f"{50 + 7 * row},{2 + row % 3},{90_000 + 13_100 * row}\n" for row in range(12)
+)
+
+
+def test_a_measurement_is_preselected_and_opens_with_one_click(user, table_file):
+    def answer(dialog):
+        assert roles(dialog) == ["feature", "feature", "numeric target"]
+        assert dialog.label.currentText() == "price (numbers)"
+        assert not dialog.classes.isVisible()
+        accepting(dialog)
+
+    user.open(table_file(HOUSES), answer)
+    assert (user.data.features, user.data.target_names) == (("size", "rooms"), ("price",))
+    assert user.data.targets.values[:2, 0].tolist() == [90_000, 103_100]
+
+
+def test_any_columns_can_be_marked_as_targets(user, table_file):
+    def answer(dialog):
+        give_role(dialog, 0, "t")
+        give_role(dialog, 1, "t")
+        assert roles(dialog) == ["numeric target", "numeric target", "feature", "left out"]
+
+    user.open(table_file("a,b,c,class\n1.5,2,3,x\n5,3.5,1,y\n"))
+    user.document.edit("Rule", lambda project: edits.with_settings(project, {"keep": "pocket"}, project.automatic))
+    change_reading(user, answer)
+    assert (user.data.features, user.data.target_names) == (("c",), ("a", "b"))
+    assert user.document.project.settings.keep == "last"
+
+
+def test_the_list_changes_between_numbers_and_a_class(user, table_file):
+    def to_class(dialog):
+        at_rest(dialog)
+        user.choose(dialog.label, "rooms (class)")
+        assert roles(dialog) == ["feature", "class", "feature"] and dialog.classes.isVisible()
+        accepting(dialog)
+
+    user.open(table_file(HOUSES), to_class)
+    assert user.data.classes == ("2", "3", "4")
+    change_reading(user, lambda dialog: user.choose(dialog.label, "numbers"))
+    assert (user.data.features, user.data.target_names) == (("size", "price"), ("rooms",))
 
 
 def test_features_can_be_typed_as_ranges(user, table_file):
@@ -123,7 +167,7 @@ def test_json_that_is_no_model_opens_as_a_table(user, table_file):
 def test_predict_offers_the_words_even_after_the_project_is_reopened(user, table_file, tmp_path):
     def answer(dialog):
         at_rest(dialog)
-        user.choose(dialog.label, "play")
+        user.choose(dialog.label, "play (class)")
         accepting(dialog)
 
     user.open(table_file(WEATHER), answer)

@@ -246,7 +246,8 @@ def _answers(path: Path, rows: int, options: ReadOptions) -> Table:
     if len(table) == 1 and len(filled := _filled(table)) == rows:
         column, lines = Column.joined([table.columns[i] for i in filled]), table.lines.repeat(rows)
         return replace(table, columns=[column], headings=[""], lines=lines)
-    if len(table) == rows + 1:
+    # A header with an empty first cell, as pandas writes it, has so far passed for a title.
+    if len(table) == rows + 1 or (len(table) == rows > 1 and len(table.columns) > 1):
         headed = _load_table(path, replace(layout, header=True), unwatched)
         if len(headed) == rows and _has_header(headed, options.targets is not None):
             table = headed

@@ -261,15 +261,15 @@ class ReadTableDialog(Dialog):
     def _show_answers(self, seen: Preview) -> None:
         """Offer what there is to predict: numbers, or the class in some column or file."""
         targets = ", ".join(shortened(name, 24) for name in seen.targets[:4])
-        numbers = f"numbers in {targets}{'…' * bool(seen.targets[4:])}" if targets else "numbers"
-        titles = {_NUMBERS: numbers} | {name: f"the class in {name}" for name in seen.columns}
+        numbers = f"{targets}{'…' * bool(seen.targets[4:])} (numbers)" if targets else "numbers"
+        titles = {_NUMBERS: numbers} | {name: f"{name} (class)" for name in seen.columns}
         if seen.label is not None and seen.label not in titles:
             one_hot = [place for place, role in enumerate(seen.roles) if role is Role.CLASS]
             where = f"columns {ranges_of(one_hot, ', ')}" if one_hot else seen.label
-            titles[seen.label] = f"the class in {where}"
+            titles[seen.label] = f"{where} (class)"
         if self.options.more_files:
             titles[FILE_NAMES] = "the file’s name"
-        self.label.offer(titles | {_ANOTHER_FILE: "what is in another file…"})
+        self.label.offer(titles | {_ANOTHER_FILE: "in another file…"})
         self.label.show_value(_NUMBERS if seen.targets else seen.label)
         for widget in (self._classes_heading, self.classes):
             widget.setVisible(not seen.targets)

@@ -1,6 +1,5 @@
 """This module finds the columns of numbers to predict, and offers them where they seem meant."""
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -104,22 +103,24 @@ def ask_if_targets(table: Table, features: Collection[int], ignored: Collection[
         raise offer(table, outputs, cause, "Or name one class column with --label.")
     numbers, name = table.columns[last].numbers, quoted(table.names[last])
     if not likely:
+        is_plain = table.header and not any(column.is_text for column in table.columns)
         cause = (
-            f"None of the columns {listed(table.names)} looks like a class column, with a few "
-            f"repeated values. {first_row(table)} The last, {name}, may be a measurement."
+            f"None of the columns {listed(table.names)} looks like a class column. "
+            + ("" if is_plain or not table.first_rows else f"{first_row(table)} ")
+            + f"The last, {name}, may be a measurement to predict."
         )
         otherwise = "For classes, name their column with --label, or their file with --labels."
-        raise offer(table, [last], re.sub("  +", " ", cause), otherwise)
+        raise offer(table, [last], cause, otherwise)
     if not (are_measurements(numbers) or are_amounts(numbers)):
         return
     if rivals == [last] and names_an_output(table.headings[last]):
         raise measurement_offer(table, last)
     # Classes often come first, even after an id. Between features, they are likelier one too.
-    ids = [0] if may_start_with_ids(table) else []
+    ids = [0] if may_start_with_ids(table) and filled[-2] not in rivals else []
     before = [i for i in filled if i < min(rivals) and i not in ids]
     if not named and last not in rivals and not all(table.columns[i].is_text for i in before):
         cause = (
-            f"The last column, {name}, is a measurement, and may be what to predict. Or the class "
+            f"The last column, {name}, may be a measurement to predict. Or the class "
             f"column may be {listed([table.names[index] for index in rivals])}."
         )
         choice = typed_columns(table, likely[0])
@@ -127,7 +128,7 @@ def ask_if_targets(table: Table, features: Collection[int], ignored: Collection[
 
 
 def _filled(table: Table, passed_over: Collection[int]) -> list[int]:
-    """List the columns with values. Only the first may be row numbers and yet a feature."""
+    """List the columns with values. A first that counts the rows stays, as the only feature."""
     spare = {*passed_over, *table.declared_unused, *row_number_columns(table)}
     filled = [index for index, column in enumerate(table.columns) if not column.is_empty]
     rest = [index for index in filled if index not in spare]
