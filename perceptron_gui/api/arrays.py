@@ -1,6 +1,6 @@
 """The conversion of arrays, lists and data frames, of numbers or words, to datasets."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from typing import Any
 
 import numpy as np
@@ -96,10 +96,10 @@ def points_to_test(test: Any, like: Dataset) -> Dataset:
     """Convert a pair (X, y) with the features of `like`, and its targets or some of its classes."""
     if not isinstance(test, tuple | list) or len(test) != 2:
         raise InputError("The test points must be a pair: test=(X_test, y_test).")
+    if isinstance(test[0], Sized) and not len(test[0]):
+        raise InputError("There are no test points. Give one at least, or leave test out.")
     try:
         points = points_with(like.features, like.words, test[0])
-        if not len(points):
-            raise InputError("There are none. Give one at least, or leave test out.")
         if names := like.target_names:
             is_named = set(names) <= set(_column_names(test[1]))
             values = _target_values(test[1][list(names)] if is_named else test[1], len(points))

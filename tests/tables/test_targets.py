@@ -125,7 +125,7 @@ def test_the_other_outputs_are_not_features(options):
     [
         ("0.5\n1.5\n2.25\n7.5\n", "1", ("t",)),
         ("0.5 1.5 2.25 7.5", "1", ("t",)),
-        (",price\n0,0.5\n1,1.5\n2,2.25\n3,7.5\n", "price", ("price",)),
+        ("id,price\n0,0.5\n1,1.5\n2,2.25\n3,7.5\n", "price", ("price",)),
         ("0.5,1\n1.5,0\n2.25,3\n7.5,1\n", "1-2", ("t1", "t2")),
     ],
 )

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from perceptron_gui.document import edits
-from tests.window.driver import LEFT, PLAIN, accepting, naming, wait_until
+from tests.window.driver import LEFT, PLAIN, accepting, clicking, naming, wait_until
 
 WITH_IDS = "".join(
     f"{842302 + 7919 * row * row},{row % 5}.5,{row % 3}.25,{'MB'[row % 2]}\n" for row in range(12)
@@ -86,8 +86,10 @@ def test_any_columns_can_be_marked_as_targets(user, table_file):
         assert roles(dialog) == ["numeric target", "numeric target", "feature", "left out"]
 
     user.open(table_file("a,b,c,class\n1.5,2,3,x\n5,3.5,1,y\n"))
-    user.document.edit("Rule", lambda project: edits.with_settings(project, {"keep": "pocket"}, project.automatic))
-    change_reading(user, answer)
+    user.document.edit(
+        "Rule", lambda project: edits.with_settings(project, {"keep": "pocket"}, project.automatic)
+    )
+    change_reading(user, answer, clicking(QMessageBox.StandardButton.Discard))
     assert (user.data.features, user.data.target_names) == (("c",), ("a", "b"))
     assert user.document.project.settings.keep == "last"
 

@@ -22,7 +22,7 @@ from perceptron_gui.data.classes import (
 from perceptron_gui.data.dataset import Dataset, Targets
 from perceptron_gui.data.words import WordColumn
 from perceptron_gui.files.tables.cells import is_number
-from perceptron_gui.files.tables.columns.choosing import chosen_label
+from perceptron_gui.files.tables.columns.choosing import chosen_label, names_as_typed
 from perceptron_gui.files.tables.columns.class_columns import class_column
 from perceptron_gui.files.tables.columns.matching import (
     match_features,
@@ -141,9 +141,9 @@ def _read_test_targets(
 ) -> LoadedPoints:
     names = like.target_names
     if options.labels and options.targets is None:
-        options = replace(options, targets=options.label or f"1-{len(names)}")
+        options = replace(options, targets=options.label or names_as_typed(names))
     with naming(source, options.more_files):
-        table, options = gather(source, options, progress, like.words)
+        table, options = gather(source, options, progress, like.words, len(names))
         table = with_unmentioned(table, like.features)
         columns = match_targets(table, like, options)
         origins = match_features(table, like.features, like.words, options, columns)

@@ -75,11 +75,16 @@ _OTHER_FILES = {
 
 
 def gather(
-    source: Source, options: ReadOptions, progress: Progress, known: Sequence[WordColumn] = ()
+    source: Source,
+    options: ReadOptions,
+    progress: Progress,
+    known: Sequence[WordColumn] = (),
+    targets: int = 0,
 ) -> tuple[Table, ReadOptions]:
     """Return the table, and the options that still apply to it.
 
     Classes or targets from the files' names or from a labels file become its last columns.
+    If the number of `targets` is known, a labels file with just so many columns need not name them.
     """
     if not options.more_files:
         table = _load(source, options, progress, known)
@@ -107,7 +112,8 @@ def gather(
     with naming(options.labels):
         answers = _answers(options.labels, len(table), options)
         if options.targets is not None:
-            return _with_targets(table, answers, options.targets), replace(options, targets=None)
+            columns = _chosen_answers(answers, options.targets, targets)
+            return _with_targets(table, answers, columns), replace(options, targets=None)
         column = _labels(answers, options)
     return _with_classes(table, column, options.labels.name, options)
 
@@ -226,8 +232,21 @@ def _with_classes(
     return table, replace(options, label=None)
 
 
-def _with_targets(table: Table, answers: Table, typed: str) -> Table:
-    columns = chosen_label(answers, typed, "--targets")
+def _chosen_answers(answers: Table, typed: str, count: int) -> list[int]:
+    try:
+        return chosen_label(answers, typed, "--targets")
+    except OptionNeeded:
+        if len(own := _beside_row_numbers(answers)) != count:
+            raise
+        return own
+
+
+def _beside_row_numbers(table: Table) -> list[int]:
+    filled, row_numbers = _filled(table), row_number_columns(table)
+    return [index for index in filled if index not in row_numbers] or filled
+
+
+def _with_targets(table: Table, answers: Table, columns: list[int]) -> Table:
     values, first = targets_in(answers, columns).values, len(table.columns)
     unnamed = [f"t{number}" for number in range(1, len(columns) + 1)] if columns[1:] else ["t"]
     headings = [answers.headings[i] or name for i, name in zip(columns, unnamed, strict=True)]
@@ -246,8 +265,7 @@ def _answers(path: Path, rows: int, options: ReadOptions) -> Table:
     if len(table) == 1 and len(filled := _filled(table)) == rows:
         column, lines = Column.joined([table.columns[i] for i in filled]), table.lines.repeat(rows)
         return replace(table, columns=[column], headings=[""], lines=lines)
-    # A header with an empty first cell, as pandas writes it, has so far passed for a title.
-    if len(table) == rows + 1 or (len(table) == rows > 1 and len(table.columns) > 1):
+    if len(table) == rows + 1 or (options.label, options.targets) != (None, None):
         headed = _load_table(path, replace(layout, header=True), unwatched)
         if len(headed) == rows and _has_header(headed, options.targets is not None):
             table = headed
@@ -264,13 +282,13 @@ def _labels(table: Table, options: ReadOptions) -> Column:
     label, typed = _filled(table), options.label
     may_ask = not (options.lenient or options.classes or options.all_classes)
     if typed is not None or (len(label) > 1 and not is_one_hot(table, label)):
-        own = [index for index in label if index not in row_number_columns(table)]
+        own = _beside_row_numbers(table)
         has_words = any(table.columns[index].is_text for index in own)
         named = any(says_class(table.headings[index]) for index in own)
         if typed is None and may_ask and own[1:] and not (has_words or named):
             cause = "It has several columns of numbers, which are not one-hot classes."
             raise offer(table, own, cause, "Or name one class column with --label.")
-        label = find_label(table, typed, ())
+        label = own if typed is None and len(own) == 1 else find_label(table, typed, ())
     numbers = table.columns[label[0]].numbers
     are_too_many = len(np.unique(numbers[~np.isnan(numbers)])) > MAX_CLASSES
     if may_ask and (are_too_many or are_measurements(numbers)):
