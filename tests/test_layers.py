@@ -14,7 +14,6 @@ from scipy.special import expit, softmax
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.document.project import new_project
 from perceptron_gui.explain.equation import equation_lines
-from perceptron_gui.explain.kinds import step_lines
 from perceptron_gui.explain.weight_table import BLANK
 from perceptron_gui.files.exports import export_model
 from perceptron_gui.geometry.blend import alike, blend
@@ -22,14 +21,12 @@ from perceptron_gui.geometry.grid_scores import grid_layers
 from perceptron_gui.geometry.projection import FeaturePlane
 from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.settings import Settings
-from perceptron_gui.learning.step import LayerPass, LayerUpdate, Step, Visit
 from perceptron_gui.plots.charts.diagram import Focus
 from perceptron_gui.plots.charts.network_diagram import NetworkDiagram
 from perceptron_gui.plots.paint.theme import LIGHT
 from perceptron_gui.runs.run import Run
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.ui.panels.weights import weight_table
-from tests.written import value_of
 
 ACTIVATIONS = {"tanh": np.tanh, "sigmoid": expit, "relu": lambda z: z.clip(0)}
 POINTS = np.random.default_rng(0).normal(size=(30, 2))
@@ -89,43 +86,6 @@ def test_its_equations_and_its_table_number_the_units_through(deep):
     cells = [table.values[places[places != BLANK]].tolist() for places in table.places]
     rows = [[*weights, bias] for layer in deep.layers for bias, *weights in layer.tolist()]
     assert cells == [*rows[:4], [], *rows[4:6], [], *rows[6:]]
-
-
-def one_step(model, point, truth):
-    """Record a step of backpropagation through tanh units, at a rate of 1."""
-    inputs, sums = [np.append(1.0, point)], []
-    for layer in model.layers:
-        sums.append(layer @ inputs[-1])
-        inputs.append(np.append(1.0, np.tanh(sums[-1])))
-    values = [*map(np.tanh, sums[:-1]), softmax(sums[-1])]
-    deltas = [np.eye(3)[truth] - values[-1]]
-    for layer, own in zip(model.layers[:0:-1], values[-2::-1], strict=True):
-        deltas.insert(0, (1 - own**2) * (deltas[0] @ layer[:, 1:]))
-    passes = tuple(
-        LayerPass(inputs=x, sums=z, values=h, gains=delta)
-        for x, z, h, delta in zip(inputs, sums, values, deltas, strict=False)
-    )
-    changes = map(np.outer, deltas, inputs)
-    updates = tuple(
-        LayerUpdate(before=layer, change=change, after=layer + change)
-        for layer, change in zip(model.layers, changes, strict=True)
-    )
-    judged = {"truth": truth, "guess": 0, "tied": False, "outputs": (1, 1, 1), "loss": 1.0}
-    visit = Visit(point=0, inputs=inputs[0], layers=passes, quantities=(), **judged)
-    return Step(number=1, epoch=1, place=1, mistakes=1, updated=True, layers=updates, visit=visit)
-
-
-@pytest.mark.parametrize("deep", ["tanh"], indirect=True)
-def test_its_step_is_written_forwards_and_then_backwards(deep):
-    data = Dataset(POINTS, np.ones(len(POINTS), np.uint8), deep.features, deep.classes)
-    lines = step_lines(one_step(deep, POINTS[0], 1), Run(data, deep.settings))
-    deltas = {line.name: line.text for line in lines if line.name.startswith("δ h")}
-    assert [name[-1] for name in deltas] == list("₅₆₁₂₃₄")
-    values = [line.text for line in lines if line.name.startswith("h")]
-    assert len(values) == 6
-    for text in (*values, *deltas.values()):
-        *_, numbers, result = text.partition(";")[0].split(" = ")
-        assert value_of(" ".join(numbers.split())) == pytest.approx(value_of(result), abs=1e-4)
 
 
 def test_its_diagram_has_a_column_for_each_layer(deep, qapp):

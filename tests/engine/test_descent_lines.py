@@ -106,6 +106,14 @@ def test_mazurs_chain_rules_for_w5_and_w1():
     assert "stays 0.35" in chain_of(MAZUR, step, WeightPlace(0, 0, 0))[-1].text
 
 
+def test_layers_are_written_forwards_and_then_backwards():
+    run = run_of(XOR, rule="network", hidden=(2, 1))
+    names = [line.name for line in step_lines(step_of(run), run) if line.name]
+    backwards = ["o", "h₃", "h₁", "h₂"]
+    assert names[1:7] == ["h₁", "h₂", "h₃", "o", "Truth", "Error"]
+    assert names[7:] == [f"{symbol} {unit}" for symbol in "δw" for unit in backwards]
+
+
 def test_hagan_passes_back_sensitivities():
     lines, row = texts(step_lines(step_of(HAGAN), HAGAN)), row_of(HAGAN)
     assert lines[1] == "h₁: n = (−0.27)·1 + (−0.48)·1 = −0.75; σ(n) = 0.320821"
