@@ -20,7 +20,9 @@ def summary(user):
 def test_the_diagram_comes_and_goes_with_the_rule_unless_another_companion_is_open(user):
     rule = user.panes.training.rule
     user.choose(rule, "Network")
-    assert "Click a weight to type it, or press Enter for the first." in words_in(user.panes.neuron)
+    assert "Click a weight to type it, or press Enter to start typing." in words_in(
+        user.panes.neuron
+    )
     user.choose(rule, "Adaline")
     assert user.panes.weights.isVisible()
     user.press("W")

@@ -1,22 +1,18 @@
 """The diagram of a network: units as small pictures, and weights as edges between them."""
 
 import math
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen
 
 from perceptron_gui.explain.step_parts import Beat, WeightPlace
-from perceptron_gui.explain.weight_table import layer_names, weight_in_words
 from perceptron_gui.plots.charts.diagram import Diagram, brief
+from perceptron_gui.plots.charts.network_caption import hint_line, subject_line
 from perceptron_gui.plots.charts.network_layout import BESIDE_WIDTH, NetworkLayout, Writing
 from perceptron_gui.plots.charts.network_numbers import NetworkNumbers
-from perceptron_gui.plots.charts.unit_pictures import (
-    MOST_MAPPED_FEATURES,
-    UnitPictures,
-    colours_of,
-)
+from perceptron_gui.plots.charts.unit_pictures import UnitPictures, colours_of, has_pictures
 from perceptron_gui.plots.paint.markers import Marker, ring, stamp_one
 from perceptron_gui.plots.paint.strokes import Key, draw_legend, draw_text, text_size
 from perceptron_gui.plots.paint.theme import Theme, pen, tint
@@ -49,8 +45,8 @@ class NetworkDiagram(Diagram):
     def _gather(self) -> None:
         frame, model, box = self._frame, self._model, self._box
         self.numbers = NetworkNumbers(frame, self._too_fast, self._focus.row)
-        self.visit, self._names = self.numbers.visit, layer_names(model)
-        is_mapped = len(model.features) <= MOST_MAPPED_FEATURES
+        self.visit, self._names = self.numbers.visit, self.numbers.names
+        is_mapped = has_pictures(model)
         self.pictures = UnitPictures(frame, self._theme) if is_mapped else None
         self._line = line = QFontMetricsF(QFont()).lineSpacing()
         self._has_titles = model.outputs > 1 and not model.targets
@@ -89,34 +85,32 @@ class NetworkDiagram(Diagram):
         for feature, square in inputs.squares.items():
             value = None if self.numbers.inputs is None else self.numbers.inputs[feature]
             self._draw_input(square.center(), self._names[0][feature], value)
-        for layer, column in enumerate(columns):
-            for unit in column.squares:
-                self._draw_unit(layer, unit)
-        for layer, column in enumerate(columns):
-            for unit in column.squares:
-                self._write_unit(layer, unit)
+        units = [(layer, unit) for layer, column in enumerate(columns) for unit in column.squares]
+        for layer, unit in units:
+            self._draw_unit(layer, unit)
+        for layer, unit in units:
+            self._write_unit(layer, unit)
+        self._write_counts()
+        # Biases come after the edges' labels, and the chosen last, so that nothing cuts into them.
+        others = [place for place in reversed(self.layout.labels) if place not in self._chosen]
+        for place in others + self._chosen:
+            if not (self._focus.is_typing and place == self._focus.weight):
+                self._write_weight(place)
+        for layer, unit in units:
+            if self._is_in_hand(layer, unit):
+                square = columns[layer].squares[unit]
+                radius = 2 if self.pictures else square.width() / 2
+                self._outline(square, self._theme.ink, 2, radius)
+        self._draw_caption()
+
+    def _write_counts(self) -> None:
+        flags = _Align.AlignHCenter | _Align.AlignTop
         for column in self.layout.columns:
             if column.is_summary:
-                at = [*column.squares.values()][-1]
-                under = QRectF(
-                    at.center().x() - 30, at.center().y() + max(at.height() / 2, 12), 60, 60
-                )
-                flags = _Align.AlignHCenter | _Align.AlignTop
+                last = [*column.squares.values()][-1]
+                top = max(last.bottom(), last.center().y() + 12)
+                under = QRectF(last.center().x() - 30, top, 60, 60)
                 draw_text(self._painter, under, f"⋮\n{column.count:,}", self._theme.muted, flags)
-        chosen = self._chosen
-        # Biases come after the edges' labels, and the chosen last, so that nothing cuts into them.
-        for place in [
-            *(each for each in reversed(self.layout.labels) if each not in chosen),
-            *chosen,
-        ]:
-            self._write_weight(place)
-        for layer, column in enumerate(columns):
-            for unit, square in column.squares.items():
-                if self._is_in_hand(layer, unit):
-                    self._outline(
-                        square, self._theme.ink, 2, 2 if self.pictures else square.width() / 2
-                    )
-        self._draw_caption()
 
     def _keys(self) -> list[Key]:
         theme, numbers = self._theme, self.numbers
@@ -125,7 +119,7 @@ class NetworkDiagram(Diagram):
             keys.append(Key(f"row {numbers.row + 1:,}", ring(theme.ink, 4, 1.5)))
         return keys + [Key("standardized")] * numbers.is_standardized
 
-    def is_lit(self, place: WeightPlace) -> bool:
+    def _is_lit(self, place: WeightPlace) -> bool:
         """Tell whether an edge is part of what is being looked at, if anything is."""
         stage, chosen = self._frame.stage, self._focus.weight
         if chosen and not self._focus.is_typing:  # The error feels a weight along these edges.
@@ -148,7 +142,7 @@ class NetworkDiagram(Diagram):
         for (place, edge), share in zip(edges.items(), shares.tolist(), strict=True):
             # In a crowd, weak edges fade, so that the strong ones can be followed.
             opacity = 0.85 if len(edges) <= _FEW_EDGES else round(0.2 + 0.6 * abs(share), 1)
-            opacity = opacity if self.is_lit(place) else opacity / 5
+            opacity = opacity if self._is_lit(place) else opacity / 5
             width = math.copysign(round(2 + 7 * boldness * abs(share)) / 2, share) if share else 0
             painter.strokePath(edge.path, _stroke(self._theme, width, opacity))
 
@@ -160,7 +154,7 @@ class NetworkDiagram(Diagram):
             text = f"bias {text}" if bias_input == 1 else f"{text} × {show(bias_input, 3)}"
         at = self.layout.box_of(place).center()
         is_chosen = place in self._chosen
-        is_plain = is_chosen or (place.input and self.is_lit(place))
+        is_plain = is_chosen or (place.input and self._is_lit(place))
         self._label(at, text, theme.ink if is_plain else theme.muted)
         if is_chosen:
             box = QRectF(QPointF(), text_size(self._painter, text))
@@ -226,17 +220,11 @@ class NetworkDiagram(Diagram):
             if latest:
                 self._label(square.center() + QPointF(aside, 0), latest)
 
-    def _unit_lines(self, layer: int, unit: int, digits: int = 0) -> list[str]:
+    def _unit_lines(self, layer: int, unit: int) -> list[str]:
         """Write a unit's name with its value and its δ, as far as those are known."""
-        own, symbols = self.numbers.layers[layer], self._model.settings.symbols
-        is_titled = self._has_titles and layer == len(self._model.hidden_layers)
-        name = symbols.output if is_titled else self._names[layer + 1][unit]
-        known = [(name, own.values, 6), (symbols.delta, own.deltas, 7)]
-        return [
-            f"{symbol} = {show(numbers[unit], digits) if digits else brief(numbers[unit], room)}"
-            for symbol, numbers, room in known
-            if numbers is not None
-        ] or [name]
+        known = zip(self.numbers.known(layer, unit), (6, 7), strict=False)
+        lines = [f"{name} = {brief(number, room)}" for (name, number), room in known]
+        return lines or [self.numbers.symbol(layer, unit)]
 
     def _latest_number(self, layer: int, unit: int) -> str:
         own = self.numbers.layers[layer]
@@ -246,87 +234,26 @@ class NetworkDiagram(Diagram):
 
     def _write_outcome(self, unit: int, at: QPointF) -> None:
         """Write an output's target, or a lone output's class and whether that is right."""
-        frame, model, visit, row = self._frame, self._model, self.visit, self.numbers.row
-        if row is None or self.numbers.layers[-1].values is None:
+        frame, model, numbers = self._frame, self._model, self.numbers
+        if numbers.row is None or (sums := numbers.layers[-1].sums) is None:
             return
-        data, is_judged = frame.project.split.shown, frame.has_reached(Beat.VERDICT)
+        is_judged = frame.has_reached(Beat.VERDICT)
         if self._has_one_class_output:
-            guess = visit.guess if visit else self._guess
+            guess = int(sums[0] >= 0 if model.settings.tie_is_positive else sums[0] > 0)
             self._label(at, f"class {short_names(model.classes, 7)[guess]}")
             if is_judged:
-                self._draw_verdict(at + QPointF(0, self._line + 1), guess != data.labels[row])
-        elif is_judged and (visit or data.targets):
-            wanted = visit.wanted if visit else data.targets.values[row]  # type: ignore[union-attr]
-            text = f"{model.settings.symbols.truth} = {brief(wanted[unit])}"
+                truth = frame.project.split.shown.labels[numbers.row]
+                self._draw_verdict(at + QPointF(0, self._line + 1), guess != truth)
+        elif is_judged and numbers.wanted is not None:
+            text = f"{model.settings.symbols.truth} = {brief(numbers.wanted[unit])}"
             self._label(at, text, self._theme.muted)
-
-    @cached_property
-    def _guess(self) -> int:
-        sums = self.numbers.layers[-1].sums
-        assert sums is not None
-        return int(sums[0] >= 0 if self._model.settings.tie_is_positive else sums[0] > 0)
 
     def _draw_caption(self) -> None:
         box = self._box.adjusted(6, 0, -6, -3)
-        lines = [self._subject_line(), self._second_line()]
+        is_summary = any(column.is_summary for column in self.layout.columns[:-1])
+        lines = [
+            subject_line(self.numbers, self._focus, self.pointed_unit, self.pointed_weight),
+            hint_line(self.numbers, self._focus, is_summary),
+        ]
         cut = [self._metrics.elidedText(t, Qt.TextElideMode.ElideRight, box.width()) for t in lines]
         draw_text(self._painter, box, "\n".join(cut), self._theme.muted, _Align.AlignBottom)
-
-    def _subject_line(self) -> str:
-        """Say what is pointed at or chosen, or else what the beat does or the pictures are."""
-        model, stage, symbols = self._model, self._frame.stage, self._model.settings.symbols
-        if self._focus.is_typing and self._focus.weight:
-            units = ", in the data’s own units" * self.numbers.is_standardized
-            return weight_in_words(model, self._focus.weight) + units
-        if self.pointed_unit:
-            layer, unit = self.pointed_unit
-            sums = self.numbers.layers[layer].sums
-            if sums is None:
-                has_bias = model.settings.bias
-                bias = self._weight_line(WeightPlace(layer, unit, 0)) if has_bias else ""
-                return bias or self._names[layer + 1][unit]
-            total = f"{symbols.score} = {show(sums[unit], 5)}"
-            return ",  ".join([total, *self._unit_lines(layer, unit, 5)])
-        if place := self.pointed_weight or self._focus.weight:
-            return self._weight_line(place)
-        if stage and stage.beat is Beat.SCORE:
-            return "Forwards → each unit of this layer sums its inputs."
-        if stage and stage.beat is Beat.DELTA:
-            is_last = stage.layer == len(model.hidden_layers)
-            source = "the error" if is_last else "the next layer"
-            return f"Backwards ← this layer gets its {symbols.delta} from {source}."
-        if self.visit and self.numbers.is_after_update:
-            return "The weights are new. The units’ numbers are from before."
-        if self.pictures is None:
-            return "The deeper a disc’s colour, the higher its unit’s output."
-        axes = " and ".join(self._names[0][axis] for axis in self._frame.project.shown_axes)
-        if self.pictures.are_curves:
-            return f"Each curve is a unit’s output over {axes}."
-        return f"Each square maps a unit’s output over {axes}."
-
-    def _weight_line(self, place: WeightPlace) -> str:
-        weight, change = self.numbers.weight(place)
-        before = f"{show(weight - change)} → " if change else ""
-        return f"{weight_in_words(self._model, place)}: {before}{show(weight)}"
-
-    def _second_line(self) -> str:
-        columns, model = self.layout.columns, self._model
-        if self._focus.is_typing:
-            return "Enter or Tab goes on to the next, and Escape stops."
-        if (
-            self._focus.shows_hints
-            and model.settings.why_untrainable
-            and self.numbers.row is not None
-        ):
-            return "Press → for the next row, or click a weight to type it."
-        if any(column.is_summary for column in columns[:-1]):
-            return "⋮ Of so many, those with the largest weights onwards."
-        if not self._focus.shows_hints:
-            return "More purple means a higher output." * bool(
-                self.pictures and model.hidden_layers and not self.pictures.are_curves
-            )
-        if self._focus.weight and self.numbers.step:
-            return "Click it again to type another, or press Escape."
-        if self.visit:
-            return "Click a weight for its chain rule."
-        return "Click a weight to type it, or press Enter for the first."

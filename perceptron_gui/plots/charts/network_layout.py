@@ -210,7 +210,7 @@ class NetworkLayout:
         if len(places) > _MOST_LABELLED_EDGES or (edge.end - edge.start).x() < _LEAST_GAP:
             return {}
         under = QRectF(-_BIAS_WIDTH / 2, 0, _BIAS_WIDTH, 2 * self._line)
-        words = [*self.labels.values()] + [
+        words = [*self.labels.values(), *senders.squares.values(), *units.squares.values()] + [
             under.translated(square.center().x(), square.bottom())
             for column in (senders, units)
             if column.writing is Writing.AROUND

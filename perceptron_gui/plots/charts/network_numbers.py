@@ -7,6 +7,7 @@ import numpy as np
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.explain.step_parts import Beat, WeightPlace
+from perceptron_gui.explain.weight_table import layer_names
 from perceptron_gui.geometry.grid_scores import exact_layers
 from perceptron_gui.session.frame import Frame
 
@@ -31,7 +32,7 @@ class NetworkNumbers:
     """
 
     def __init__(self, frame: Frame, too_fast: bool, chosen: int | None) -> None:
-        self._frame, self.step = frame, frame.shown_step
+        self.frame, self.step = frame, frame.shown_step
         self.visit = self.step.visit if self.step and not too_fast else None
         self.is_after_update = bool(frame.last_step and frame.last_step.updated and not too_fast)
         self.is_standardized = bool(self.step) and frame.model.settings.standardize
@@ -43,11 +44,12 @@ class NetworkNumbers:
         self.point = None if self.row is None else frame.project.split.shown.points[self.row]
         if self.point is not None and np.isnan(self.point).any():
             self.row = self.point = None
+        self.names = layer_names(frame.model)
         self.inputs = self.visit.inputs[1:] if self.visit else self.point
 
     @cached_property
     def layers(self) -> list[LayerNumbers]:
-        frame, model = self._frame, self._frame.model
+        frame, model = self.frame, self.frame.model
         if self.step:
             return [self._in_step(layer) for layer in range(len(model.layers))]
         if self.point is None:
@@ -57,7 +59,7 @@ class NetworkNumbers:
 
     def _in_step(self, layer: int) -> LayerNumbers:
         assert self.step
-        frame, update = self._frame, self.step.layers[layer]
+        frame, update = self.frame, self.step.layers[layer]
         weights = update.before if frame.beat else update.after
         changes = update.change if self.is_after_update else None
         if not (self.visit and frame.has_reached(Beat.SCORE, layer)):
@@ -66,6 +68,26 @@ class NetworkNumbers:
         has_deltas = self.step.updated and frame.has_reached(Beat.DELTA, layer)
         deltas = sign * own.gains if has_deltas else None
         return LayerNumbers(weights, changes, own.sums, own.values, deltas)
+
+    @property
+    def wanted(self) -> Floats | None:
+        """Each output's target, where there is a step or a numeric one."""
+        if self.visit:
+            return self.visit.wanted
+        targets = self.frame.project.split.shown.targets
+        return None if targets is None or self.row is None else targets.values[self.row]
+
+    def symbol(self, layer: int, unit: int) -> str:
+        """Return the symbol of a unit's value. A class's name is no symbol."""
+        model = self.frame.model
+        is_a_class = layer == len(model.hidden_layers) and not model.targets
+        return model.settings.symbols.output if is_a_class else self.names[layer + 1][unit]
+
+    def known(self, layer: int, unit: int) -> list[tuple[str, float]]:
+        """Return a unit's value and then its δ, each with its symbol, as far as they are known."""
+        own, delta = self.layers[layer], self.frame.model.settings.symbols.delta
+        both = (self.symbol(layer, unit), own.values), (delta, own.deltas)
+        return [(name, float(numbers[unit])) for name, numbers in both if numbers is not None]
 
     def weight(self, place: WeightPlace) -> tuple[float, float]:
         """Return a weight, and what has just been added to it."""
@@ -76,7 +98,7 @@ class NetworkNumbers:
         """Choose some inputs or units: the `wanted`, then those that count most further on."""
         if column < len(self.layers):
             ranks = np.abs(self.layers[column].weights[:, 1:]).max(axis=0)
-        elif (values := self.layers[-1].values) is not None and not self._frame.model.targets:
+        elif (values := self.layers[-1].values) is not None and not self.frame.model.targets:
             ranks, wanted = values, [*wanted, self.visit.truth] if self.visit else wanted
         else:
             ranks = np.zeros(len(self.layers[-1].weights))

@@ -106,7 +106,10 @@ class Neuron(PaintedPane):
             self.update()
 
     def _box_of(self, weight: WeightPlace) -> QRect:
-        diagram, box = self.diagram, QRect(0, 0, 76, self.field.sizeHint().height())
+        font, diagram = self.font(), self.diagram
+        font.setPointSizeF(font.pointSizeF() * self.scale)
+        self.field.setFont(font)
+        box = QRect(0, 0, round(68 * self.scale), self.field.sizeHint().height())
         assert isinstance(diagram, NetworkDiagram)
         box.moveCenter((diagram.layout.box_of(weight).center() * self.scale).toPoint())
         box.moveRight(min(box.right(), self.width() - 1))

@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.data.dataset import sample_of
 from perceptron_gui.geometry.grid_scores import grid_layers
+from perceptron_gui.learning.model import Model
 from perceptron_gui.plots.paint.markers import Marker, class_marker, ring, stamp
 from perceptron_gui.plots.paint.strokes import draw_polyline
 from perceptron_gui.plots.paint.theme import Theme, pen, tint
@@ -18,11 +19,15 @@ from perceptron_gui.plots.picture import feature_plane
 from perceptron_gui.plots.plane.value_scale import ValueScale
 from perceptron_gui.session.frame import Frame
 
-MOST_MAPPED_FEATURES = 8
-"""A slice through more features than this tells nothing, so their units are plain discs."""
+_MOST_FEATURES = 8
 _NODES, _FEW_NODES = 32, 14
 _MOST_WEIGHTS_IN_DETAIL = 30_000
 _MOST_POINTS, _LEAST_SIDE_WITH_POINTS = 8, 44
+
+
+def has_pictures(model: Model) -> bool:
+    """Tell whether a slice says anything of a unit. Through very many features it does not."""
+    return len(model.features) <= _MOST_FEATURES
 
 
 class UnitPictures:
