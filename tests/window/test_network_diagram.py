@@ -21,6 +21,7 @@ from tests.window.diagrams import (
     point_at_unit,
     scattered,
 )
+from tests.window.driver import wait_until
 from tests.window.homework import colour_at, words_in
 
 CORNERS = [[0, 0], [0, 1], [1, 0], [1, 1]]
@@ -175,6 +176,17 @@ def test_every_shape_fits_the_pane_and_a_large_layer_is_summarised(launch):
     assert [*layout.columns[1].squares] == sorted(strongest)
     user.click_on(pane, QPoint(3, 3))
     assert user.session.options.weight is None
+
+
+def test_a_long_step_is_not_written_out_while_it_plays_too_fast_to_read(user):
+    open_network(user, scattered(), hidden=(3, 2), epochs=1_000_000)
+    user.playback.set_speed(30)
+    user.press("Right", "Space")
+    wait_until(lambda: user.frame.step > 2)
+    assert user.panes.step.text.toPlainText().startswith("Pause")
+    assert any(each.startswith("o = ") for each in words(user))
+    user.press("Space")
+    assert "h₅" in user.panes.step.text.toPlainText()
 
 
 def test_a_huge_networks_interpolated_grid_stays_near_its_true_sums():

@@ -27,6 +27,8 @@ _BEFORE_ANY_STEP = (
 )
 _CLICK = " Click a gradient for its chain rule."
 _NEWEST = "newest"
+_FEW_UNITS, _FASTEST_IF_LONG = 4, 15
+"""More units take a whole frame to write out, and at more steps a second nobody reads them."""
 
 
 def lines_as_html(lines: Sequence[Line], theme: Theme, padding: int) -> str:
@@ -81,7 +83,10 @@ class StepTab(Tab):
         frame, weight = self.frame, self.session.options.weight
         worked = Arithmetic(note=frame.run.settings.why_untrainable or _BEFORE_ANY_STEP)
         tiles: list[Tile] = []
-        if self.session.playback.too_fast:
+        playback, is_long = self.session.playback, sum(frame.run.settings.hidden_units) > _FEW_UNITS
+        if playback.too_fast or (
+            is_long and playback.playing and playback.speed > _FASTEST_IF_LONG
+        ):
             worked = Arithmetic(note="Pause, or slow down, to read a step’s arithmetic.")
         elif frame.shown_step:
             step, pixels = frame.last_step, frame.project.pixels
