@@ -152,7 +152,7 @@ def test_a_networks_weights_can_be_typed(user):
     user.press("H")  # The weights return as the companion closes.
     user.click_cell(user.panes.weights.table, 0, 0)
     user.type("1/2")
-    user.press("Right")
+    user.press("Escape", "Right")
     assert "0.5·0" in user.panes.step.text.toPlainText()
     assert user.frame.project.settings.init[1] == 0.5
 

@@ -14,8 +14,8 @@ def test_a_networks_edges_have_the_colour_that_its_key_gives_their_sign(user, si
     load(user, XOR, "N", rule="network", hidden=1, init=(0, sign, sign, 0, sign))
     pane = user.panes.neuron
     image = pane.grab().toImage()
-    # This column of pixels lies between the inputs and the hidden unit, below the key.
-    column = [image.pixelColor(75, y) for y in range(40, image.height())]
+    # These columns of pixels, wider than the gap between dashes, lie before the hidden unit.
+    column = [image.pixelColor(x, y) for x in range(72, 78) for y in range(40, image.height())]
     seen = [
         any(is_near(pixel, colour) for pixel in column)
         for colour in (pane.theme.accent, pane.theme.wrong)

@@ -71,16 +71,16 @@ def test_the_neuron_tells_a_step_beat_by_beat(user):
     assert not any(" to " in each for each in words)
 
 
-def test_the_network_keeps_its_deltas_for_the_update(user):
+def test_the_network_keeps_its_deltas_for_the_way_back(user):
     user.example("xor-hidden")
     user.session.options.open_companion(None)
     by_beats(user, "N")
     told = []
-    for _ in range(4):
+    for _ in range(5):
         user.press("Right")
         words = " ".join(words_in(user.panes.neuron))
-        told.append(["row 1" in words, "o = " in words, "right" in words, "δ" in words])
-    assert told == np.tri(4, dtype=bool).tolist()
+        told.append([each in words for each in ("row 1", "h₁ = ", "o = ", "right", "δ = ")])
+    assert told == np.tri(5, dtype=bool).tolist()
 
 
 def test_the_other_companions_mark_the_picked_point(user):

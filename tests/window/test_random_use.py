@@ -212,6 +212,8 @@ class Monkey:
         if weights.isVisible() and weights.grid.table.can_be_typed:
             self.user.click_cell(weights.table, self.chance.randrange(2), 0)
             self.user.type(self.chance.choice(["0", "-1.5", "1e300", "1e-300", "x"]))
+            if weights.field.isVisible():
+                self.user.press("Escape")
 
     def type_option(self):
         training = self.user.panes.training
