@@ -62,7 +62,7 @@ def xor() -> Iterator[Scene]:
     )
     yield scene(
         network,
-        "That is backpropagation. Press → four times for the same step in numbers: "
+        "That is backpropagation. Press → seven times for the same step in numbers: "
         "forward to the output, back with each δ, then every weight gains η δ times its input.",
         Side.STEP,
         Show.BEATS,

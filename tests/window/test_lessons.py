@@ -16,7 +16,7 @@ from perceptron_gui.session.arithmetic import is_still_wrong
 from tests.window.driver import naming, wait_until
 
 NUMBER = re.compile(r"(?<![\w.])[−+]?\d+(?:,\d{3})*(?:\.\d+)?", re.ASCII)
-PRESSES = {"": 1, " three times": 3, " four times": 4}
+PRESSES = {"": 1, " three times": 3, " four times": 4, " seven times": 7}
 
 
 class Seen:
