@@ -178,6 +178,15 @@ def test_every_shape_fits_the_pane_and_a_large_layer_is_summarised(launch):
     assert user.session.options.weight is None
 
 
+def test_hidden_space_is_the_last_hidden_layer_of_a_deep_network(user):
+    open_network(user, scattered(), Companion.HIDDEN_SPACE, hidden=(5, 2), activation="bipolar")
+    seen, values = user.panes.hidden_space.chart.seen, user.data.points
+    for layer in user.frame.model.hidden_layers:
+        values = 2 / (1 + np.exp(-layer[:, 0] - values @ layer[:, 1:].T)) - 1
+    assert np.column_stack([seen.x, seen.y]) == pytest.approx(values)
+    assert seen.limits == (-1, 1) and seen.axis_names[0].startswith("h₆")
+
+
 def test_a_long_step_is_not_written_out_while_it_plays_too_fast_to_read(user):
     open_network(user, scattered(), hidden=(3, 2), epochs=1_000_000)
     user.playback.set_speed(30)
