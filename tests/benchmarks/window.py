@@ -170,7 +170,8 @@ def curves(user):
 
 
 def diagram(user):
-    load(user, cloud(1000, 2, 2), epochs=1_000_000, rule="network", hidden=(8, 8))
+    load(user, cloud(1000, 2, 2), rule="network")
+    user.document.change_settings(hidden=(8, 8), epochs=1_000_000)
     user.session.options.open_companion(Companion.NEURON)
     user.playback.seek(2000)
     user.settle()

@@ -18,7 +18,7 @@ from perceptron_gui.plots.charts.diagram import spaced
 BESIDE_WIDTH = 84
 _AROUND_WIDTH = 88
 _MOST_ROWS, _SUMMARY_ROWS = 12, 6
-_LEAST_ROW, _LEAST_OUTPUT_ROW = 30, 24
+_LEAST_ROW = 24
 _LEAST_GAP, _WIDEST_GAP = 70, 240
 _MOST_LABELLED_EDGES = 6
 _LABEL_WIDTH, _BIAS_WIDTH = 52, 76
@@ -165,7 +165,7 @@ class NetworkLayout:
     def _stack(self, depth: int, over: int, under: int) -> UnitColumn:
         """Lay out a layer from top to bottom, with its left edge at 0."""
         is_last, count = depth == len(self._sizes) - 1, self._sizes[depth]
-        units, box = self._shown(depth, _LEAST_OUTPUT_ROW if is_last else _LEAST_ROW)
+        units, box = self._shown(depth, _LEAST_ROW)
         row, words = box.height() / len(units), (over + under) * self._line + 9
         side = min(self._largest_side, max(0.35 * self._pitch, 44 * is_last))
         if row - words >= min(side, 28) and (is_last or self._pitch >= _AROUND_WIDTH + 8):
@@ -176,7 +176,8 @@ class NetworkLayout:
                 square.translate(0, -max(round(overflow), 0))
             return UnitColumn(count, squares, Writing.AROUND)
         side = min(self._largest_side, 0.48 * self._pitch, 40, row - 4)
-        is_beside = is_last or (len(units) == count and self._pitch >= side + BESIDE_WIDTH + 20)
+        has_room = row >= 2 * self._line + 2 and self._pitch >= side + BESIDE_WIDTH + 20
+        is_beside = is_last or (has_room and len(units) == count)
         squares = _squares(units, box, side, 72)
         return UnitColumn(count, squares, Writing.BESIDE if is_beside else Writing.NOWHERE)
 
