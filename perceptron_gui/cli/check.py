@@ -5,7 +5,7 @@ import shlex
 import sys
 from argparse import Namespace
 from contextlib import redirect_stderr, suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from perceptron_gui.base.errors import InputError
@@ -22,7 +22,11 @@ from perceptron_gui.runs.run import Run
 
 def add_arguments(parser: Parser) -> None:
     add = parser.add_mutually_exclusive_group(required=True).add_argument
-    add("--answer", metavar="WEIGHTS", help="your final weights, bias first, such as -3,1,1")
+    add(
+        "--answer",
+        metavar="WEIGHTS",
+        help="your final weights, bias first, such as -3,1,1; or values, such as 'h1=0.59, E=0.298'",
+    )
     add(
         "--table",
         type=Path,
@@ -103,6 +107,7 @@ def _document(verdict: CheckVerdict) -> dict[str, object]:
         "sentence": verdict.sentence,
         "slip": slip
         and {name: getattr(slip, name) for name in ("row", "step", "cause", "sentence", "options")},
+        "first_wrong": verdict.first_wrong and asdict(verdict.first_wrong),
         "notes": [*verdict.notes, *filter(None, [verdict.solution])],
     }
 
@@ -123,7 +128,7 @@ def _lines(verdict: CheckVerdict) -> list[str]:
         lines = [verdict.headline, *explained, *otherwise, *worked, verdict.detail]
     else:
         lines = [verdict.sentence, *worked, *explained]
-    return [*lines, *verdict.notes, *filter(None, [verdict.solution])]
+    return [*filter(None, [*lines, *verdict.notes, verdict.solution])]
 
 
 def _to_add(options: list[str]) -> list[str]:

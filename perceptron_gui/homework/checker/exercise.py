@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from perceptron_gui.homework.checker.answer.readings import Reading
+from perceptron_gui.homework.checker.answer.readings import Reading, bias_places
 from perceptron_gui.homework.checker.conventions import STOPS, Changes, changed, condition
 from perceptron_gui.homework.checker.trials import Trial
 from perceptron_gui.learning.presets import conventions
@@ -31,7 +31,7 @@ class Exercise:
     ) -> None:
         """Take the run with the settings as they are, and the names that `judging.check` takes."""
         self.given, self.stated, self.fixed, self.readings = given, stated, fixed, readings
-        self.is_table = readings[0].is_table
+        self.is_table = any(reading.is_table for reading in readings)
         self.fine_readings = [reading for reading in readings if not reading.rough]
         """The readings that are precise enough to infer a rate or a threshold from."""
         self.assumed = _assumptions(given.run, {*stated, *fixed}, readings) | start
@@ -73,14 +73,14 @@ class Exercise:
             if value != getattr(given, name, None) or name in _ALWAYS_WRITTEN & self.assumed.keys()
         }
 
-    def condition(self, changes: Changes, reading: Reading) -> str:
+    def condition(self, changes: Changes, reading: Reading | None) -> str:
         """Say what has to hold for these changes to be the exercise's. It may be nothing."""
         named = {
             name: value
             for name, value in self._with_assumed(changes).items()
             if name in changes or name not in ("standardize", "hidden", "epochs")
         }
-        return condition(named, reading.assumes_bias_last)
+        return condition(named, bool(reading and reading.assumes_bias_last))
 
     def _with_assumed(self, changes: Changes) -> Changes:
         run = changed(self.usual.run, changes)
@@ -111,10 +111,11 @@ def omits_the_bias(start: str | tuple[float, ...], shapes: Sequence[tuple[int, i
 def with_bias_of_zero(
     start: str | tuple[float, ...], shapes: Sequence[tuple[int, int]]
 ) -> str | tuple[float, ...]:
-    """Put a bias of 0 before each neuron's starting weights, if the exercise gives none."""
-    if len(shapes) > 1 or not omits_the_bias(start, shapes):
+    """Put a bias of 0 before each unit's starting weights, if the exercise gives none."""
+    if not omits_the_bias(start, shapes):
         return start
-    return tuple(np.pad(np.reshape(start, (shapes[0][0], -1)), ((0, 0), (1, 0))).ravel().tolist())
+    places = [place - before for before, place in enumerate(bias_places(shapes))]
+    return tuple(np.insert(np.array(start, float), places, 0.0).tolist())
 
 
 def _assumptions(run: Run, stated: Collection[str], readings: Sequence[Reading]) -> Changes:
@@ -123,11 +124,17 @@ def _assumptions(run: Run, stated: Collection[str], readings: Sequence[Reading])
     The program's own defaults, and its automatic choices, suit data sets and not exercises.
     """
     classes = len(run.data.classes)
-    usual: Changes = {"order": _order_shown(run, readings[0]), "rate": 1.0, "update": "label"}
+    usual: Changes = {"order": _order_shown(run, readings), "rate": 1.0, "update": "label"}
     if run.settings.rule_for(classes).has_loss:
+        if len(run.data) == 1 or run.settings.why_untrainable:
+            del usual["order"]
         usual |= {name: DEFAULTS[name] for name in ("rate", "standardize", "epochs")}
         usual["hidden"] = run.settings.hidden
-    if all(reading.lacks_bias for reading in readings) and not _starts_with_a_bias(run):
+    if (
+        readings
+        and all(reading.lacks_bias for reading in readings)
+        and not _starts_with_a_bias(run)
+    ):
         usual["bias"] = False
     return {
         name: value
@@ -136,9 +143,9 @@ def _assumptions(run: Run, stated: Collection[str], readings: Sequence[Reading])
     }
 
 
-def _order_shown(run: Run, reading: Reading) -> str | tuple[int, ...]:
+def _order_shown(run: Run, readings: Sequence[Reading]) -> str | tuple[int, ...]:
     """Return the order in which a table's x columns go through all the points, if they do."""
-    picks, count = reading.picks, len(run.data)
+    picks, count = readings[0].picks if readings else [], len(run.data)
     is_cycle = len(set(picks[:count])) == count and picks[count:] == picks[:-count]
     if not is_cycle or picks[:count] == sorted(picks[:count]):
         return "file"
@@ -146,7 +153,8 @@ def _order_shown(run: Run, reading: Reading) -> str | tuple[int, ...]:
 
 
 def _starts_with_a_bias(run: Run) -> bool:
-    start, shapes = run.settings.init, run.settings.layer_shapes(len(run.data.features), 2)
+    start = run.settings.init
+    shapes = run.settings.layer_shapes(len(run.data.features), len(run.data.classes))
     if isinstance(start, str):
         return start != "zeros"
-    return bool(np.any(start[:: shapes[0][1]]))
+    return not omits_the_bias(start, shapes) and any(start[at] for at in bias_places(shapes))

@@ -47,14 +47,14 @@ def _explanation(exercise: Exercise, match: Match, lead: str) -> Explanation:
         named["epochs"] = lasting["epochs"] = changes["epochs"] = trial.settings.epochs
     condition = exercise.condition(named, match.fit.reading) or "the settings are as they are now"
     alike = courses(trial.run) if changes.keys() - STOPS else []
-    ending = _reminder(exercise.usual, match.overridden) or matching(alike)
+    ending = reminder(exercise.usual, match.overridden) or matching(alike)
     sentence = f"{lead} if {condition}. {ending}".strip()
     return Explanation(sentence, changes, alike, match.fit.reached, lasting)
 
 
-def _reminder(usual: Trial, names: list[str]) -> str:
+def reminder(usual: Trial, names: list[str]) -> str:
     """Remind the user of the stated settings that an explanation contradicts."""
-    values = asdict(usual.settings) | {"positive": usual.run.data.classes[1]}
+    values = asdict(usual.settings) | {"positive": usual.run.data.classes[-1]}
     facts = joined([clause(name, values[name]) for name in names])
     return f"But as given, {facts}." if names else ""
 

@@ -97,7 +97,9 @@ def _standing(exercise: Exercise) -> list[str]:
     """Say how weights that no run gives do on the points."""
     reading, usual = exercise.readings[0], exercise.usual
     with suppress(InputError):
-        if "init" in usual.rule.options:
+        # A network's biases may have been left out, and numeric targets are never separated.
+        is_whole = usual.shape.per_input or not (reading.lacks_bias and usual.settings.bias)
+        if "init" in usual.rule.options and is_whole and not usual.settings.targets:
             start = {"init": tuple(reading.values[0].tolist()), "alpha": None}
             if wrong := usual.changed(start).wrong_count():
                 return [f"Yours get {counted(wrong, 'point')} wrong."]

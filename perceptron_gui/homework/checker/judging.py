@@ -1,6 +1,6 @@
 """This module compares a student's numbers with the run, and gives the verdict on them."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -11,6 +11,7 @@ from perceptron_gui.homework.checker.answer.readings import Answer, Reading
 from perceptron_gui.homework.checker.conventions import vector
 from perceptron_gui.homework.checker.exercise import Exercise
 from perceptron_gui.homework.checker.trials import Effort, Trial
+from perceptron_gui.homework.checker.values import judging as values
 from perceptron_gui.homework.checker.verdict import CheckVerdict, Kind
 from perceptron_gui.runs.run import Run
 
@@ -30,13 +31,15 @@ def check(
     `stated` names the settings that the user has given, with "positive" for the positive class.
     No approval goes against them. No explanation of any kind changes what `fixed` names.
     """
-    is_table = answer.readings[0].is_table
+    is_table = any(reading.is_table for reading in answer.readings)
     given = Trial(run, Effort(progress), kept=not is_table)
     exercise_for = partial(Exercise, given, stated, fixed)
+    if answer.values:
+        return values.judge_named(exercise_for([]), answer.values)
     if not is_table:
-        return final_weights.judge(exercise_for(answer.readings))
+        return _with_values(exercise_for(answer.readings), final_weights.judge)
     readings = _past_the_start(answer, given)
-    verdict = tables.judge(exercise_for(readings)) if readings else None
+    verdict = _with_values(exercise_for(readings), tables.judge) if readings else None
     if verdict and not _may_lack_a_start(verdict):
         return verdict
     found = []
@@ -53,6 +56,24 @@ def check(
         f"Your table starts from {answer.readings[0].texts[0]}, and this run from "
         f"{vector(given.start.tolist())}. Give your starting weights as Start (--init), bias first."
     )
+
+
+def _with_values(exercise: Exercise, search: Callable[[Exercise], CheckVerdict]) -> CheckVerdict:
+    """Judge weights by a `search` of conventions and, down a slope, by the values of each step."""
+    rule = exercise.given.rule
+    if not rule.has_loss:
+        return search(exercise)
+    # A network's slips hide in the last digits, so they are ruled out before anything is searched.
+    own = None if rule.is_linear else values.judge_weights(exercise)
+    if own and own.is_explained:
+        return own
+    verdict = search(exercise)
+    if verdict.kind.approves:
+        return values.confirmed(exercise, verdict)
+    if rule.is_linear and not verdict.is_explained:
+        own = values.judge_weights(exercise)
+        return own if own and own.slip and own.slip.cause else verdict
+    return verdict if verdict.explanations or not own else own
 
 
 def _may_lack_a_start(verdict: CheckVerdict) -> bool:

@@ -17,6 +17,7 @@ _CAUSES = {
     "wrong-sign": "The update has the wrong sign.",
     "forgotten-bias": "The bias was not updated.",
     "forgotten-rate": "The update was not multiplied by the rate.",
+    "forgotten-decay": "The weight decay was left out.",
     "bias-sign": "The bias moved the wrong way.",
     "weight-sign": "One weight moved the wrong way.",
     "forgotten-rival": "The true class gained, but the others did not lose.",
@@ -100,8 +101,11 @@ def _wrong_changes(trial: Trial, step: Step) -> Iterator[tuple[str, Floats]]:
     yield "missed-update", 0 * change
     yield "wrong-sign", -change
     yield "forgotten-bias", change * (columns > 0)
+    parts = step.layers[-1].parts
     if "rate" in trial.rule.options:
-        yield "forgotten-rate", change / trial.settings.rate
+        yield "forgotten-rate", parts.carried + parts.g if parts else change / step.rate
+    if parts and parts.decay.any():
+        yield "forgotten-decay", change + step.rate * parts.decay
     for column in columns[:8]:
         yield "weight-sign" if column else "bias-sign", np.where(columns == column, -change, change)
     if visit is not None and len(change) > 1:

@@ -172,14 +172,19 @@ class Trial:
     def resumed(self, step: int, weights: Floats) -> "Trial | None":
         """Return the rest of the run, had `step` given these weights.
 
-        Return None if a seed decides the order, since the rest could not then follow it.
+        Return None if the rest depends on more than the weights, as on a seed or a velocity.
         """
         run, settings, order = self.run, self.settings, self.settings.order
+        if settings.momentum or settings.rate_decay != "none":
+            return None
         if not (self.rule.batch or order == "first-mistake"):
             if order in BY_MISTAKE_ORDERS or order in SHUFFLES:
                 return None
             rows = order if isinstance(order, tuple) else tuple(run.row_numbers.tolist())
-            order = rows[step % len(rows) :] + rows[: step % len(rows)]
+            taken = step % self.timeline.epoch_steps * settings.batch_size
+            if taken and len(rows) % settings.batch_size:
+                return None
+            order = rows[taken:] + rows[:taken]
         last = self.timeline.epoch_steps * settings.epoch_limit
         if settings.stop_after is not None:
             last = min(last, settings.stop_after)

@@ -61,9 +61,19 @@ class Slip:
         return options_for(self.changes)
 
 
+@dataclass(frozen=True, slots=True)
+class FirstWrong:
+    """The first of a step's values that differs, in the order of the computation."""
+
+    name: str
+    step: int
+    yours: float
+    should_be: float
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class CheckVerdict:
-    """What the checker says. Only `solution` and a slip's `lines` give any weights away."""
+    """What the checker says. Only `solution`, `first_wrong` and a slip's `lines` give numbers away."""
 
     kind: Kind
     headline: str
@@ -71,6 +81,7 @@ class CheckVerdict:
     first_difference: int | None = None
     explanations: tuple[Explanation, ...] = ()
     slip: Slip | None = None
+    first_wrong: FirstWrong | None = None
     notes: tuple[str, ...] = ()
     solution: str = ""
     """A sentence with the weights at which training ends."""
@@ -78,6 +89,11 @@ class CheckVerdict:
     @property
     def agrees(self) -> bool:
         return self.kind is Kind.AGREES
+
+    @property
+    def is_explained(self) -> bool:
+        """Whether some conventions, rounding or a usual slip account for the numbers."""
+        return self.kind not in (Kind.SLIP, Kind.DIFFERS) or bool(self.slip and self.slip.cause)
 
     @property
     def sentence(self) -> str:

@@ -3,10 +3,13 @@
 import csv
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+import numpy as np
+
+from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.text.names import shortened
 from perceptron_gui.text.numbers import NUMBER
@@ -51,6 +54,7 @@ _TRANSPOSE = re.compile(r"\^(?:\{\s*(?:T|\\top|\\intercal)\s*\}|T|\\top)")
 _SUPERSCRIPT = re.compile(r"\^\{?\(([^(){}]*)\)\}?|\^\{([a-z]+|\*)\}")
 _SYMBOLS = {"theta": "θ", "alpha": "α", "Delta": "Δ", "cdot": "·", "times": "*"}
 _SYMBOLS |= {"langle": "(", "rangle": ")", "geq": "≥", "ge": "≥", "approx": "="}
+_SYMBOLS |= {"delta": "δ", "partial": "∂", "nabla": "∇"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +75,13 @@ def negated(figure: str) -> str:
     return figure[1:] if figure.startswith("-") else f"-{figure.lstrip('+')}"
 
 
+def plain_text(text: str) -> str:
+    """Take out LaTeX, ticks and the odd forms of digits and signs."""
+    text = _MIXED.sub(_improper, _TICKS.sub("", text).translate(_PLAIN))
+    text = unicodedata.normalize("NFKC", text).translate(_PLAIN)
+    return _ANGLES.sub(r"(\1)", _without_latex(text))
+
+
 def rows_of(text: str, features: Sequence[str]) -> list[list[Cell]]:
     """Split text into rows, without titles and remarks. An expression may name the `features`."""
     if len(text) > MAX_CHARACTERS or text.count("\n") > MAX_LINES:
@@ -78,13 +89,10 @@ def rows_of(text: str, features: Sequence[str]) -> list[list[Cell]]:
             f"At most {MAX_LINES:,} lines and {MAX_CHARACTERS:,} characters can be checked. "
             "Give the first rows only."
         )
-    text = _MIXED.sub(_improper, _TICKS.sub("", text).translate(_PLAIN))
-    text = unicodedata.normalize("NFKC", text).translate(_PLAIN)
-    text = _ANGLES.sub(r"(\1)", _without_latex(text))
     places = _places_of(features)
     header: list[str] = []
     rows: list[list[Cell]] = []
-    for raw in text.splitlines():
+    for raw in plain_text(text).splitlines():
         line = _NAMED_TUPLE.sub(_one_by_one, _VECTOR_MARKS.sub("", re.sub(r" */ *", "/", raw)))
         if _NO_ROW.fullmatch(line):
             continue
@@ -95,7 +103,7 @@ def rows_of(text: str, features: Sequence[str]) -> list[list[Cell]]:
         if len(_COLON.findall(line)) > 1:
             line = _COLON.sub(r"\1 =", line)
         parts = _split(line)
-        cells = _assignments(line) or [Cell("", _figures(part), part) for part in parts]
+        cells = _assignments(line) or [Cell("", figures_in(part), part) for part in parts]
         if _is_row(cells):
             if len(header) == len(cells) and not any(cell.name for cell in cells):
                 named = zip(header, cells, strict=True)
@@ -172,7 +180,7 @@ def _assignments(line: str) -> list[Cell]:
     cells = [Cell("step", (found[0],), lead)] if (found := re.search("[0-9]+", lead)) else []
     for name, value in zip(rest[::2], rest[1::2], strict=True):
         value = re.sub(r"\b(?:and|new)\b", "", value).strip(" \t,;|").rstrip(".")
-        cells.append(Cell(plain_name(name), _figures(value), value))
+        cells.append(Cell(plain_name(name), figures_in(value), value))
     for place in reversed(range(len(cells) - 1)):
         if not cells[place].text:  # In w1 = w2 = 0.5, both have the last value.
             cells[place] = Cell(cells[place].name, cells[place + 1].figures, cells[place + 1].text)
@@ -196,7 +204,7 @@ def _split(line: str) -> list[str]:
     # What is in brackets stays together.
     outside = r"(?![^(\[]{0,500}[)\]])"
     parts = re.split(f",{outside}", line)
-    if len(parts) == 1 or any(len(_figures(part)) > 1 and "(" not in part for part in parts):
+    if len(parts) == 1 or any(len(figures_in(part)) > 1 and "(" not in part for part in parts):
         parts = re.split(rf"[\s,]+{outside}", line)
     return [part.strip() for part in parts]
 
@@ -208,7 +216,7 @@ def _fields(line: str, mark: str) -> list[str]:
         raise InputError("A cell is too long to be part of a table of weights.") from None
 
 
-def _figures(text: str) -> tuple[str, ...]:
+def figures_in(text: str) -> tuple[str, ...]:
     """Return the numbers of a cell that holds nothing else, or that ends in = and its result."""
     text = _LOOSE_SIGN.sub(r"\1", text.rpartition("=")[2].strip())
     bare = re.sub(r"[()\[\]{}]", " ", text).strip()
@@ -219,9 +227,35 @@ def _figures(text: str) -> tuple[str, ...]:
     return tuple(words) if all(map(_FIGURE.fullmatch, words)) else ()
 
 
+def slacks_of(lines: list[list[str]], values: Floats) -> Iterator[Floats]:
+    """Yield how far each number may be rounded: by half its last digit, and then more roughly."""
+    if np.abs(values).max() > 1e100:
+        raise InputError("Some of the numbers are too large to check. Keep them below 1e100.")
+    halves = np.array([[_half_digit(figure) for figure in line] for line in lines])
+    whole = halves == 0.5
+    decimals = halves[(halves > 0) & (halves < 0.5)]
+    # Spreadsheets drop zeros: beside 0.25, a 1 stands for 1.00.
+    fine = np.where(whole, decimals.min() if len(decimals) else 0.0, halves)
+    # Nothing but zeros would match any small weights, and says nothing about them.
+    yield fine * values.any()
+    sizes = np.abs(values)
+    large = sizes >= 10 if len(decimals) else (sizes >= 2) & (sizes.max(axis=1)[:, None] >= 5)
+    large |= not len(decimals) and sizes.max(axis=1)[:, None] >= 10
+    if (whole & large).any():
+        yield np.where(whole & large, 0.499, fine)
+
+
+def _half_digit(figure: str) -> float:
+    digits, _, exponent = figure.lower().partition("e")
+    if "/" in figure:
+        return 0.0
+    return float(0.5 * 10.0 ** min(float(exponent or 0) - len(digits.partition(".")[2]), 99))
+
+
 def _without_latex(text: str) -> str:
     """Rewrite vectors, fractions and symbols, and put each row of a table on its own line."""
     text = _SPACE.sub(" ", _UNSEEN.sub("", text)).replace("{,}", ".")
+    text = re.sub(r"_\{(\w*)\}", r"_\1", text)
     text = _FRACTION.sub(lambda found: "/".join(filter(None, found.groups())), text)
     text = _STYLE.sub(r"\1", _STYLE.sub(r"\1", text))
     text = _BRACKETED_ARRAY.sub(lambda found: _vector(found[1]), text)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +10,8 @@ import numpy as np
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.homework.checker.answer import columns
-from perceptron_gui.homework.checker.answer.cells import Cell, rows_of
+from perceptron_gui.homework.checker.answer.cells import Cell, rows_of, slacks_of
+from perceptron_gui.homework.checker.answer.named import named_values
 from perceptron_gui.homework.checker.answer.readings import Answer, AnswerShape, Reading
 from perceptron_gui.runs.run import Run
 from perceptron_gui.text.names import shortened
@@ -23,11 +25,33 @@ _COUNTERS = {"", "#", "step", "epoch", "row", "update", "iteration", "iter", "k"
 
 
 def read_answer(text: str, run: Run, is_table: bool | None = None) -> Answer:
-    """Parse the student's weights for this run, in every way that they may be meant.
+    """Parse the student's weights or named values, in every way that they may be meant.
 
     If `is_table` is None, several rows are a table, and the bias is where the course puts it.
     """
+    if not run.settings.rule_for(len(run.data.classes)).is_linear:
+        values = named_values(text, run)
+        return Answer([], values=values) if values else _weights(text, run, is_table)
+    # A neuron's weights have names too, and so may the cells of its table.
+    try:
+        values = named_values(text, run)
+    except InputError as unnamed:
+        with suppress(InputError):
+            return _weights(text, run, is_table)
+        raise unnamed
+    if all(value.place.kind == "weight" for value in values):
+        try:
+            return _weights(text, run, is_table)
+        except InputError:
+            if not values:
+                raise
+    return Answer([], values=values)
+
+
+def _weights(text: str, run: Run, is_table: bool | None) -> Answer:
     shape, rule = AnswerShape(run), run.settings.rule_for(len(run.data.classes))
+    if reason := run.settings.why_untrainable:
+        raise InputError(f"{reason} Give sums or outputs by name, such as h1 = 1.")
     bias_last = is_table is None and run.settings.symbols.bias_last
     rows, lines, named = _sets_of_weights(_rows_in(text, run, shape), run, shape, is_table)
     is_table = len(lines) > 1 if is_table is None else is_table
@@ -42,7 +66,7 @@ def read_answer(text: str, run: Run, is_table: bool | None = None) -> Answer:
     sizes = [usual] if usual in shape.sizes else shape.sizes
     if is_table and {usual, usual - 1} <= {*shape.sizes} and not any(named) and _counts_up(lines):
         sizes = [usual, usual - 1]  # The first number may be a bias, or the number of the row.
-    ends = [False] if all(named) or not shape.per_input else [bias_last, not bias_last]
+    ends = [False] if all(named) or not shape.biases else [bias_last, not bias_last]
     points = columns.points_in(rows, run)
     readings = [
         replace(reading, is_table=is_table, points=points)
@@ -50,7 +74,7 @@ def read_answer(text: str, run: Run, is_table: bool | None = None) -> Answer:
         if size <= usual
         for reading in _readings([line[-size:] for line in lines], shape, ends)
     ]
-    if shape.neurons == 1 and "threshold" in rule.options:
+    if shape.neurons == 1 and run.settings.has("threshold", len(run.data.classes)):
         is_named = any(cell.name in columns.THRESHOLDS for cell in rows[-1])
         is_bias = not is_named or any(columns.is_minus_bias(cell.name, run) for cell in rows[-1])
         readings += filter(None, [_as_threshold(each, is_named, is_bias) for each in readings])
@@ -152,18 +176,15 @@ def _as_threshold(reading: Reading, is_named: bool, is_bias: bool) -> Reading | 
 def _readings(lines: list[list[str]], shape: AnswerShape, ends: list[bool]) -> Iterator[Reading]:
     """Read the lines with each rounding. `ends` says in turn whether the bias is last."""
     values = np.array([[parse_number(figure) for figure in line] for line in lines])
-    if np.abs(values).max() > 1e100:
-        raise InputError("Some of the numbers are too large to check. Keep them below 1e100.")
     texts = [f"({', '.join(line)})".replace("-", "−") for line in lines]
     lacks_bias = values.shape[1] < shape.sizes[0]
 
     def arranged(numbers: Floats, last: bool) -> Floats:
-        numbers = numbers.reshape(len(lines), shape.neurons, -1)
-        if lacks_bias:
-            numbers = np.pad(numbers, ((0, 0), (0, 0), (1, 0)))
-        return np.roll(numbers, int(last), axis=2).reshape(len(lines), -1)
+        whole = np.zeros((len(lines), shape.sizes[0]))
+        whole[:, shape.places(not lacks_bias, last)] = numbers
+        return whole
 
-    for rough, slack in enumerate(_slacks(lines, values)):
+    for rough, slack in enumerate(slacks_of(lines, values)):
         for last in [False] if lacks_bias else ends:
             yield Reading(
                 values=arranged(values, last),
@@ -174,29 +195,6 @@ def _readings(lines: list[list[str]], shape: AnswerShape, ends: list[bool]) -> I
                 lacks_bias=lacks_bias,
                 rough=bool(rough),
             )
-
-
-def _slacks(lines: list[list[str]], values: Floats) -> Iterator[Floats]:
-    """Yield how far each number may be rounded: by half its last digit, and then more roughly."""
-    halves = np.array([[_half_digit(figure) for figure in line] for line in lines])
-    whole = halves == 0.5
-    decimals = halves[(halves > 0) & (halves < 0.5)]
-    # Spreadsheets drop zeros: beside 0.25, a 1 stands for 1.00.
-    fine = np.where(whole, decimals.min() if len(decimals) else 0.0, halves)
-    # Nothing but zeros would match any small weights, and says nothing about them.
-    yield fine * values.any()
-    sizes = np.abs(values)
-    large = sizes >= 10 if len(decimals) else (sizes >= 2) & (sizes.max(axis=1)[:, None] >= 5)
-    large |= not len(decimals) and sizes.max(axis=1)[:, None] >= 10
-    if (whole & large).any():
-        yield np.where(whole & large, 0.499, fine)
-
-
-def _half_digit(figure: str) -> float:
-    digits, _, exponent = figure.lower().partition("e")
-    if "/" in figure:
-        return 0.0
-    return float(0.5 * 10.0 ** min(float(exponent or 0) - len(digits.partition(".")[2]), 99))
 
 
 def _counts_up(lines: list[list[str]]) -> bool:

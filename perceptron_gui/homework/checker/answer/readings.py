@@ -1,12 +1,15 @@
 """The numbers that an answer should consist of, and a student's once they have been parsed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats, Indices, Mask
 from perceptron_gui.explain.kinds import explainer_for
+from perceptron_gui.homework.checker.values.names import Value
 from perceptron_gui.runs.run import Run
 
 NOISE = 1e-9
@@ -21,10 +24,26 @@ class AnswerShape:
         self.per_input = run.settings.rule_for(len(run.data.classes)).is_linear
         """Whether each row is a bias and a weight for each input."""
         full = self.neurons * self.width
-        self.sizes = [full, full - self.neurons] if self.per_input else [full]
+        shapes = run.settings.layer_shapes(len(run.data.features), len(run.data.classes))
+        self.biases = bias_places(shapes)
+        self.sizes = [full, full - len(self.biases)] if self.biases else [full]
         """How many numbers a set may have: with the biases, and then without them."""
         self.hints = [] if self.per_input else [self.wanted]
         """The sentences for a student whose numbers may be in an unexpected order."""
+
+    def places(self, with_biases: bool, bias_last: bool) -> list[int]:
+        """Return where each of a student's numbers goes in the program's order."""
+        units = np.split(np.arange(self.sizes[0]), self.biases[1:])
+        return [
+            place
+            for unit in units
+            for place in (np.roll(unit, -int(bias_last)) if with_biases else unit[1:]).tolist()
+        ]
+
+
+def bias_places(shapes: Sequence[tuple[int, int]]) -> list[int]:
+    """Find each unit's bias among the weights of these layers."""
+    return [*accumulate((width for units, width in shapes for _ in range(units)), initial=0)][:-1]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -113,3 +132,5 @@ class Answer:
     has_row_zero: bool = False
     """Whether the first row is marked as the start."""
     counts_from_zero: bool = False
+    values: Sequence[Value] = ()
+    """The values that the text names, in which case there are no readings."""

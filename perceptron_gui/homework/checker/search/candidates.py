@@ -27,7 +27,7 @@ def candidates(exercise: Exercise) -> Iterator[Changes]:
     # Adaline's weights are hardly ever whole numbers.
     are_whole = not any((reading.values % 1).any() for reading in exercise.fine_readings)
     thresholds = _thresholds(usual, exercise.fine_readings)
-    for changes in _combinations(usual.run, orders):
+    for changes in _combinations(usual.run, orders, "rate" in exercise.stated):
         rule = RULES.get(changes.get("rule", ""), usual.rule)
         if not (are_whole and rule.has_loss and not usual.rule.has_loss):
             yield changes
@@ -50,7 +50,7 @@ def _thresholds(usual: Trial, readings: list[Reading]) -> list[float]:
     return [value for value in dict.fromkeys(found) if value != usual.settings.threshold]
 
 
-def _combinations(run: Run, orders: Sequence[tuple[int, ...]]) -> list[Changes]:
+def _combinations(run: Run, orders: Sequence[tuple[int, ...]], has_rate: bool) -> list[Changes]:
     """List the combinations of all the conventions but the rate, the threshold and the stop."""
     settings, classes = run.settings, len(run.data.classes)
     biases: list[Changes] = [{"bias": not settings.bias}]
@@ -64,6 +64,8 @@ def _combinations(run: Run, orders: Sequence[tuple[int, ...]]) -> list[Changes]:
         [{"positive": run.data.classes[0]}] if classes == 2 else [],
         [{"keep": "last"}],
         [{"loss": loss} for loss in ("cross-entropy", "squared")],
+        # Unless a rate is stated, another rate is the simpler account of a doubled step.
+        [{"error_factor": 3 - settings.error_factor}] * (has_rate and settings.has_squared_loss),
         judging,
     ]
     found: dict[frozenset[tuple[str, Any]], Changes] = {}
@@ -87,6 +89,7 @@ def _effective(changes: Changes, settings: Settings, classes: int) -> Changes:
         or (
             settings.has(name, classes)
             and getattr(settings, name) != value
+            and not (name == "loss" and value == settings.loss_name)
             and not (name == "tie" and rule.moves_when_right)
         )
     }

@@ -1,0 +1,292 @@
+"""The verdict on named values, or on weights that can be worked by hand."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import product
+from typing import NamedTuple
+
+from perceptron_gui.base.errors import InputError
+from perceptron_gui.homework.checker.answer.readings import Reading
+from perceptron_gui.homework.checker.conventions import Changes, changed
+from perceptron_gui.homework.checker.exercise import Exercise
+from perceptron_gui.homework.checker.explanations import reminder
+from perceptron_gui.homework.checker.search import chance
+from perceptron_gui.homework.checker.search.inference import USUAL_RATES
+from perceptron_gui.homework.checker.trials import Trial
+from perceptron_gui.homework.checker.values import wording
+from perceptron_gui.homework.checker.values.by_hand import Paper, is_hand_work
+from perceptron_gui.homework.checker.values.comparing import Comparison, could_match
+from perceptron_gui.homework.checker.values.names import Value, ValueNames
+from perceptron_gui.homework.checker.verdict import CheckVerdict, Explanation, Kind
+
+_OTHER_STEPS = 12
+"""Values of no stated step are also looked for among so many first steps."""
+_STEPS_FOR_CONVENTIONS = 600
+
+
+class Attempt(NamedTuple):
+    """The student's numbers, taken for certain steps of a trial."""
+
+    trial: Trial
+    comparison: Comparison
+    reading: Reading | None
+
+    @property
+    def rank(self) -> int:
+        """A key that sorts the attempt which explains the most first."""
+        comparison = self.comparison
+        if comparison.right.is_whole:
+            return 0 if comparison.is_convincing() else 1
+        return 2 if comparison.is_near or comparison.slips else 3
+
+
+def judge_named(exercise: Exercise, named: Sequence[Value]) -> CheckVerdict:
+    attempts = (_best(_named_attempts(exercise, trial, named)) for trial in _trials(exercise))
+    return _verdict(exercise, [*filter(None, attempts)])
+
+
+def judge_weights(exercise: Exercise) -> CheckVerdict | None:
+    """Judge the exercise's readings, unless they are more than can be worked by hand."""
+    attempts = [_best(_weight_attempts(exercise, trial)) for trial in _trials(exercise)]
+    return _verdict(exercise, [*filter(None, attempts)]) if attempts[-1] else None
+
+
+def confirmed(exercise: Exercise, verdict: CheckVerdict) -> CheckVerdict:
+    """Withdraw the approval of weights whose digits a usual slip would give as well."""
+    changes = verdict.explanations[0].changes if verdict.explanations else {}
+    trial = exercise.given.changed(changes)
+    for reading in _usable(exercise, trial):
+        for steps in _steps_of_rows(reading, trial, [trial.timeline.length]):
+            comparison = Comparison(Paper.of(trial, steps[-1]), _values_in(reading, trial, steps))
+            if comparison.right.is_whole and not comparison.is_convincing():
+                return wording.doubt(comparison, ValueNames(trial.run))
+    return verdict
+
+
+def _trials(exercise: Exercise) -> list[Trial]:
+    """Return the given run, and then the usual one if that is another."""
+    given = exercise.given
+    is_usual = all(getattr(given.settings, name) == own for name, own in exercise.assumed.items())
+    return [given] if is_usual else [given, exercise.usual]
+
+
+def _verdict(exercise: Exercise, attempts: list[Attempt]) -> CheckVerdict:
+    if approved := [attempt for attempt in attempts if not attempt.rank]:
+        return _approval(exercise, approved[0], {})
+    attempt = min(reversed(attempts), key=lambda attempt: attempt.rank)
+    names = ValueNames(attempt.trial.run)
+    if attempt.comparison.is_near:
+        return wording.doubt(attempt.comparison, names)
+    return _difference(exercise, attempt, names)
+
+
+def _best(attempts: Iterator[Attempt]) -> Attempt | None:
+    """Take the first attempt that explains the numbers, or else the one that gets furthest."""
+    tried = []
+    for attempt in attempts:
+        if attempt.rank < 3:
+            return attempt
+        tried.append(attempt)
+    return max(tried, key=lambda attempt: attempt.comparison.first_miss, default=None)
+
+
+def _named_attempts(exercise: Exercise, trial: Trial, named: Sequence[Value]) -> Iterator[Attempt]:
+    """Take values that name no step for the first step, and for the last if that is stated."""
+    likely, end = [1], trial.timeline.length
+    is_open = exercise.states_the_stop(trial) and not any(value.step for value in named)
+    if is_open and end > 1 and is_hand_work(trial, end):
+        likely = [end, 1] if all(value.place.kind == "weight" for value in named) else [1, end]
+    for step in likely:
+        values = [replace(value, step=value.step or step) for value in named]
+        paper = Paper.of(trial, max(value.step for value in values))
+        yield Attempt(trial, Comparison(paper, _meant(values, paper)), None)
+
+
+def _weight_attempts(exercise: Exercise, trial: Trial) -> Iterator[Attempt]:
+    ends = [] if exercise.states_the_stop(trial) else [1, trial.timeline.epoch_steps]
+    for reading in _usable(exercise, trial):
+        for steps in _steps_of_rows(reading, trial, [*ends, trial.timeline.length]):
+            values = _values_in(reading, trial, steps)
+            with suppress(InputError):  # The run may diverge first.
+                yield Attempt(trial, Comparison(Paper.of(trial, steps[-1]), values), reading)
+
+
+def _usable(exercise: Exercise, trial: Trial) -> list[Reading]:
+    settings = trial.settings
+    if settings.standardize or settings.why_untrainable:
+        return []
+    is_last = exercise.is_table or settings.keep == "last"
+    return [reading for reading in exercise.fine_readings if is_last and not reading.scaled]
+
+
+def _steps_of_rows(reading: Reading, trial: Trial, ends: list[int]) -> list[range]:
+    """List the steps that the rows may be for. Final weights are for one of the `ends`."""
+    found = [range(end, end + 1) for end in dict.fromkeys(ends)]
+    if reading.is_table:
+        strides = dict.fromkeys([1, trial.timeline.epoch_steps])
+        found = [range(each, each * len(reading) + 1, each) for each in strides]
+        found = [steps for steps in found if steps[-1] <= trial.timeline.length]
+    return [steps for steps in found if is_hand_work(trial, steps[-1])]
+
+
+def _values_in(reading: Reading, trial: Trial, steps: range) -> list[Value]:
+    places = ValueNames(trial.run).weights()
+    return [
+        Value(place, number, slack, step=step)
+        for step, *row in zip(steps, reading.values.tolist(), reading.slack.tolist(), strict=True)
+        for place, number, slack in zip(places, *row, strict=True)
+        if place.column or not reading.lacks_bias
+    ]
+
+
+def _meant(values: list[Value], paper: Paper) -> list[Value]:
+    """Refuse values that the run does not have. Among step units, an output may be a step too."""
+    settings, meant = paper.settings, []
+    for value in values:
+        place = value.place
+        if settings.why_untrainable and not place.is_forwards:
+            raise InputError(f"{settings.why_untrainable} Give sums, outputs or the error only.")
+        if len(paper.turns[value.step - 1].inputs) > 1 and not place.is_of_a_weight:
+            raise InputError(
+                "A step takes several points here, and each has its own sums, outputs and δ. "
+                "Give gradients or new weights."
+            )
+        is_output = place[:2] == ("value", len(paper.start) - 1) and paper.output == "sigmoid"
+        is_answer = settings.why_untrainable and is_output and value.number in (0, 1)
+        meant.append(replace(value, place=place._replace(kind="answer")) if is_answer else value)
+    return meant
+
+
+def _approval(exercise: Exercise, attempt: Attempt, changes: Changes) -> CheckVerdict:
+    comparison, reading = attempt.comparison, attempt.reading
+    notes = (wording.scope(comparison), *wording.conventions_used(comparison))
+    goes_on = comparison.values[-1].step < attempt.trial.timeline.length
+    so_far = " so far" * (
+        goes_on and all(value.place.is_of_a_weight for value in comparison.values)
+    )
+    is_as_given = attempt.trial is exercise.given and not changes
+    if is_as_given and not (reading and reading.assumes_bias_last):
+        return CheckVerdict(kind=Kind.AGREES, headline=f"These agree{so_far}.", notes=notes)
+    named = _explanation(exercise, attempt, changes, f"These are right{so_far}")
+    return CheckVerdict(
+        kind=Kind.RIGHT_IF, headline=named.sentence, explanations=(named,), notes=notes
+    )
+
+
+def _explanation(exercise: Exercise, attempt: Attempt, changes: Changes, lead: str) -> Explanation:
+    step, lasting = attempt.comparison.values[-1].step, _in_full(exercise, attempt, changes)
+    condition = exercise.condition(changes, attempt.reading) or "the settings are as assumed"
+    sentence = f"{lead} if {condition}. {reminder(exercise.usual, exercise.overridden(changes))}"
+    stop = {"stop_after": step} if step < attempt.trial.timeline.length else {}
+    return Explanation(sentence.strip(), lasting | stop, [], step, lasting)
+
+
+def _in_full(exercise: Exercise, attempt: Attempt, changes: Changes) -> Changes:
+    return {} if attempt.trial is exercise.given and not changes else exercise.in_full(changes)
+
+
+def _difference(exercise: Exercise, attempt: Attempt, names: ValueNames) -> CheckVerdict:
+    """Name the first wrong value, unless other conventions or another step account for them all."""
+    comparison, trial = attempt.comparison, attempt.trial
+    verdict = wording.difference(comparison, names, _in_full(exercise, attempt, {}))
+    verdict = replace(verdict, notes=tuple(_assumptions(exercise, attempt)))
+    if exercise.is_table and verdict.slip:
+        row = verdict.slip.step // comparison.values[0].step
+        verdict = replace(verdict, first_difference=row, slip=replace(verdict.slip, row=row))
+    for surprise, changes in _conventions(exercise, trial, comparison.values[-1].step):
+        paper = replace(
+            comparison.paper,
+            settings=changed(trial.run, changes).settings.for_classes(comparison.paper.classes),
+        )
+        if not could_match(paper, comparison.values):
+            continue
+        other = attempt._replace(comparison=Comparison(paper, comparison.values))
+        if not other.comparison.right.is_whole:
+            continue
+        is_slip = bool(comparison.slips)
+        if not (is_slip or exercise.overridden(changes)) and other.comparison.is_convincing(
+            surprise
+        ):
+            return _approval(exercise, other, changes)
+        if other.comparison.evidence(other.comparison.right) >= surprise + chance.OVERRIDE:
+            named = (
+                _explanation(
+                    exercise,
+                    other,
+                    changes,
+                    "They would also follow" if is_slip else "They would follow",
+                ),
+            )
+            if is_slip:
+                return replace(verdict, explanations=named)
+            return replace(
+                verdict,
+                kind=Kind.COULD_BE,
+                headline=wording.UNCONFIRMED,
+                detail="",
+                explanations=named,
+            )
+    if not (comparison.slips or exercise.is_table) and (step := _other_step(attempt)):
+        unit = "point" if trial.settings.why_untrainable else "step"
+        detail = f"They match {unit} {step}, and not {unit} {comparison.values[-1].step}."
+        advice = "give it as Stop after" if attempt.reading else f"write “{unit} {step}” above them"
+        detail += f" If that is the {unit} that you were asked for, {advice}."
+        return CheckVerdict(kind=Kind.COULD_BE, headline=wording.UNCONFIRMED, detail=detail)
+    return verdict
+
+
+def _assumptions(exercise: Exercise, attempt: Attempt) -> Iterator[str]:
+    if condition := exercise.condition({}, attempt.reading):
+        yield f"That is so if {condition}."
+    if isinstance(start := attempt.trial.settings.init, str) and "init" not in exercise.stated:
+        where = "at 0" if start == "zeros" else "at random"
+        yield f"The weights were taken to start {where}. If your exercise gives a start, add it."
+    if attempt.reading and not attempt.comparison.slips:
+        yield from attempt.trial.shape.hints
+
+
+def _conventions(exercise: Exercise, trial: Trial, steps: int) -> list[tuple[float, Changes]]:
+    """List the other ways in which books take a step, each after its surprise, from the likeliest."""
+    settings, classes = trial.settings, len(trial.run.data.classes)
+    others = {
+        "error_factor": [3 - settings.error_factor],
+        "loss": ["cross-entropy" if settings.has_squared_loss else "squared"],
+        "fixed_bias": [not settings.fixed_bias] * settings.bias,
+        "combine": ["sum" if settings.combine == "mean" else "mean"] * settings.takes_batches,
+        "rate": [
+            rate for rate in USUAL_RATES if rate != settings.rate and "rate" not in exercise.stated
+        ],
+    }
+    found = []
+    for parts in product(*([None, *values] for values in others.values())):
+        changes = {name: own for name, own in zip(others, parts, strict=True) if own is not None}
+        if changes.keys() >= {"rate", "error_factor"} or not changes:
+            continue
+        varied = replace(settings, **changes)
+        if varied.misfits(classes) or not all(varied.has(name, classes) for name in changes):
+            continue
+        if varied.output_function(classes) == settings.output_function(classes):
+            surprise = chance.surprise(changes) + chance.OVERRIDE * len(
+                exercise.overridden(changes)
+            )
+            surprise += chance.rate_surprise(changes["rate"], True) if "rate" in changes else 0
+            # Where no rate is stated, another rate is the simpler account of a doubled step.
+            surprise += 3 * ("error_factor" in changes and "rate" not in exercise.stated)
+            found.append((surprise, changes))
+    return sorted(found, key=lambda each: each[0])[: _STEPS_FOR_CONVENTIONS // steps]
+
+
+def _other_step(attempt: Attempt) -> int | None:
+    values = attempt.comparison.values
+    if values[0].step < values[-1].step:
+        return None
+    with suppress(InputError):  # The steps may run out, or grow too many.
+        for step in range(1, _OTHER_STEPS + 1):
+            moved = [replace(value, step=step) for value in values]
+            if could_match(paper := Paper.of(attempt.trial, step), moved):
+                other = Comparison(paper, moved)
+                enough = chance.CONVINCING + chance.OVERRIDE
+                if other.right.is_whole and other.evidence(other.right) >= enough:
+                    return step
+    return None

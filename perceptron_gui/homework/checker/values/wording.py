@@ -1,0 +1,134 @@
+"""What a student is told about a comparison of values."""
+
+import math
+from collections.abc import Iterator
+
+from perceptron_gui.explain.step_lines import Line
+from perceptron_gui.homework.checker.conventions import Changes
+from perceptron_gui.homework.checker.values.by_hand import SLIPS
+from perceptron_gui.homework.checker.values.comparing import Comparison
+from perceptron_gui.homework.checker.values.names import Value, ValueNames
+from perceptron_gui.homework.checker.verdict import CheckVerdict, FirstWrong, Kind, Slip
+from perceptron_gui.text.numbers import USABLE_DIGITS, counted, show
+
+UNCONFIRMED = "These are not confirmed."
+_MOST_SLIPS_NAMED = 3
+
+
+def conventions_used(comparison: Comparison) -> Iterator[str]:
+    """Say which of the student's conventions are another book's."""
+    others, is_halved = comparison.right.others, comparison.paper.settings.error_factor == 1
+    if "delta" in others:
+        yield (
+            "Your δ is ∂E/∂net, as in Mazur and Hagan. The program’s has the other sign, and is "
+            "added where yours is subtracted."
+        )
+    if "error" in others:
+        yield "Your e is o − t, where the program has t − o. Books have both."
+    if "loss" in others:
+        yours, own = ("", "½ ") if is_halved else ("½ ", "")
+        yield f"Your E is {yours}Σ (t − o)², where the program has {own}Σ (t − o)². Books have both."
+
+
+def scope(comparison: Comparison) -> str:
+    """Say what was checked."""
+    values, settings = comparison.values, comparison.paper.settings
+    first, last = values[0].step, values[-1].step
+    unit = "point" if settings.why_untrainable else "step"
+    where = f"{unit} {last}" if first == last else f"{unit}s {first} to {last}"
+    are_weights = all(value.place.kind == "weight" for value in values)
+    said = f"That is {counted(len(values), 'new weight' if are_weights else 'value')} of {where}."
+    slopes = sum(layer[:, 1:].size for layer in comparison.paper.start)
+    is_all_but_biases = are_weights and len({value.place for value in values}) == slopes
+    if is_all_but_biases and settings.learns_bias and all(value.place.column for value in values):
+        said += " You have left out the biases, which are learnt too."
+    return said
+
+
+def doubt(comparison: Comparison, names: ValueNames) -> CheckVerdict:
+    """Say why values that match, or nearly, cannot be told from wrong ones."""
+    rivals, more = comparison.rivals, "Give more digits."
+    if not comparison.right.is_whole:
+        called = _called(comparison.values[comparison.first_miss], names)
+        reason = f"They are close, but {called} is off in its last digits, which may be rounding"
+        reason += f" or a slip: they also follow if {SLIPS[next(iter(rivals))]}." if rivals else "."
+        more = "Work with more digits."
+    elif rivals:
+        slip = "missed-update" if "missed-update" in rivals else next(iter(rivals))
+        reason = f"They match as far as they go, but so they would if {SLIPS[slip]}."
+        has_deltas = any(value.place.kind == "delta" for value in comparison.values)
+        instead = "" if has_deltas or slip != "updated-weights" else ", or a hidden unit’s δ"
+        more = f"Give {comparison.decimals_needed} decimals{instead}."
+    elif unmoved := comparison.unmoved:
+        reason = f"As typed, {_called(unmoved, names)} is the same as the old one."
+    else:
+        reason = "They match as far as they go, but so few digits could match by chance."
+    headline = "These digits cannot tell whether the work is sound."
+    return CheckVerdict(kind=Kind.COULD_BE, headline=headline, detail=f"{reason} {more}")
+
+
+def difference(comparison: Comparison, names: ValueNames, changes: Changes) -> CheckVerdict:
+    """Name the first value that is wrong, and its cause. `changes` lead to the run that has it."""
+    index, values = comparison.first_miss, comparison.values
+    value, right = values[index], float(comparison.right.exact[index])
+    is_forwards_only = bool(comparison.paper.settings.why_untrainable)
+    where = f"{'At point' if is_forwards_only else 'In step'} {value.step}"
+    which = "the first that differs is " if values[1:] else ""
+    headline = f"{where}, {which}{_called(value, names)}{'' if which else ' differs'}."
+    cause, reason = _cause(comparison)
+    before = f"The {f'{index} values' if index > 1 else 'value'} before it"
+    detail = f"{before} {'match' if index > 1 else 'matches'}. {reason}" if index else reason
+    # Enough digits are shown to be finer than the student's.
+    finer = (
+        math.log10(abs(right) / value.slack) + 1 if value.slack and 0 < abs(right) < math.inf else 0
+    )
+    should_be = show(right, min(max(6, int(finer)), USABLE_DIGITS))
+    lines = [
+        Line("Should be", should_be, "right"),
+        Line("You have", show(value.number, 15), "wrong"),
+    ]
+    slip = Slip(
+        headline=headline,
+        detail=detail,
+        row=None,
+        step=value.step,
+        cause=cause,
+        changes=changes,
+        lines=lines,
+    )
+    return CheckVerdict(
+        kind=Kind.SLIP if index or cause or comparison.slips else Kind.DIFFERS,
+        headline=headline,
+        detail=detail,
+        slip=None if is_forwards_only else slip,
+        first_wrong=FirstWrong(names.title(value.place), value.step, value.number, right),
+        solution=f"It should be {should_be}." if is_forwards_only else "",
+    )
+
+
+def _cause(comparison: Comparison) -> tuple[str, str]:
+    index, right, slips = comparison.first_miss, comparison.right, comparison.slips
+    kind = comparison.values[index].place.kind
+    if len(slips) == 1:
+        return slips[0], f"Your numbers follow if {SLIPS[slips[0]]}."
+    if slips:
+        either = "; or if ".join(SLIPS[slip] for slip in slips[:_MOST_SLIPS_NAMED])
+        return "", f"To these digits, several slips fit. Your numbers follow if {either}."
+    if right.hits_of(-1.0)[index]:
+        if kind in ("delta", "error"):
+            return "mixed-signs", (
+                "Books differ on its sign, but this one has the opposite convention to your "
+                "earlier one. Keep to one."
+            )
+        return "value-sign", "Its size matches, but it has the other sign."
+    if kind in ("loss", "part") and right.hits_of(comparison.other_half)[index]:
+        return (
+            "mixed-halves",
+            "Books differ on the ½ in it, but your other values need the other form.",
+        )
+    return "", "No usual slip is known to give your numbers."
+
+
+def _called(value: Value, names: ValueNames) -> str:
+    title = names.title(value.place)
+    return f"{title} (your {value.name})" if value.name else title
