@@ -25,7 +25,7 @@ def add_arguments(parser: Parser) -> None:
     add(
         "--answer",
         metavar="WEIGHTS",
-        help="your final weights, bias first, such as -3,1,1; or values, such as 'h1=0.59, E=0.298'",
+        help="your final weights, bias first, such as -3,1,1; or values, such as h1=0.59,E=0.298",
     )
     add(
         "--table",

@@ -94,12 +94,14 @@ def _pdf(sheets: list[Sheet], paper: str, key: bool) -> bytes:
 
 def _variant(sheet: Sheet) -> dict[str, object]:
     data, model = sheet.run.data, model_document(sheet.model)
-    labels = data.labels.tolist()
+    labels = [
+        2 * n - 1 if len(data.classes) == 2 else data.classes[n] for n in data.labels.tolist()
+    ]
+    truths = {"targets": data.targets.values.tolist()} if data.targets else {"labels": labels}
     return {
         "number": sheet.number or 1,
         "points": [[int(x) if x.is_integer() else x for x in row] for row in data.points.tolist()],
-        "labels": [2 * n - 1 if len(data.classes) == 2 else data.classes[n] for n in labels],
+        **truths,
         "updates": sheet.end.updates,
-        "weights": model["weights"],
-        "bias": model["bias"],
+        **{name: model[name] for name in ("hidden", "deeper", "weights", "bias") if name in model},
     }

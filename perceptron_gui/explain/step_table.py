@@ -147,7 +147,7 @@ class StepTable(Wording):
             rows[2:-1] = ["…"]
         return ", ".join(rows)
 
-    def _truth_names(self) -> list[str]:
+    def truth_names(self) -> list[str]:
         if not self.is_numeric:
             return [self.truth_name]
         return [name + self._target_units for name in self._for_each_neuron([self.truth_name])]
@@ -162,7 +162,7 @@ class StepTable(Wording):
         if self.rule.activation != "step":
             values = each([self.symbols.written("σ(z)")]) if self.zero_one else []
             gain = self._gain if ") " in self._gain else self._gain[1:-1]
-            return [*scores, *values, *self._truth_names(), *each([gain]), "loss"]
+            return [*scores, *values, *self.truth_names(), *each([gain]), "loss"]
         errors = each([self.symbols.error]) if self._shows_error else []
         return [*scores, *each([self._guess]), self.truth_name, *errors]
 

@@ -300,7 +300,8 @@ class Explainer:
         settings, data = run.settings, run.data
         [(neurons, width)] = settings.layer_shapes(len(data.features), len(data.classes))
         weights = "the bias and " * settings.bias + counted(width - 1, "weight")
-        each = f", for each of {neurons} classes" if neurons > 1 else ""
+        owners = "targets" if data.targets else "classes"
+        each = f", for each of {neurons} {owners}" if neurons > 1 else ""
         return neurons, width, f"These points need {weights}{each}."
 
     def equations(self, model: Model, style: Style) -> list[str]:

@@ -39,7 +39,7 @@ class NetworkTable(StepTable, NetworkWording):
         """Whether the table has a book's E, which may have a ½, in place of the loss."""
         return self.is_numeric and self.settings.has_squared_loss
 
-    def _truth_names(self) -> list[str]:
+    def truth_names(self) -> list[str]:
         if not self.is_numeric:
             return [self.truth_name]
         return [name + self._target_units for name in self.for_each_output(self.symbols.truth, ())]
@@ -47,7 +47,7 @@ class NetworkTable(StepTable, NetworkWording):
     def _answer_names(self) -> list[str]:
         deltas = [f"{self.symbols.delta} {name}" for name in chain(*self._unit_names[::-1])]
         loss = "E" if self._has_error else "loss"
-        return [*chain(*self._unit_names), *self._truth_names(), loss, *deltas]
+        return [*chain(*self._unit_names), *self.truth_names(), loss, *deltas]
 
     def _answers(self, visit: Visit) -> list[Cell]:
         values = numbers(np.concatenate([layer.values for layer in visit.layers]))
@@ -128,8 +128,11 @@ class NetworkExplainer(Explainer):
     def wanted_answer(self, run: Run) -> tuple[int, int, str]:
         shapes = run.settings.layer_shapes(len(run.data.features), len(run.data.classes))
         count = sum(units * weights for units, weights in shapes)
-        order = "each hidden unit’s, then each output’s, with the bias first"
-        return 1, count, f"For this network, give all {count:,} weights: {order}."
+        slopes = count - sum(units for units, _ in shapes)
+        wanted = f"all {slopes:,} weights, layer by layer and unit by unit"
+        if run.settings.bias:
+            wanted += f"; or {count:,} numbers, with each unit’s bias before its weights"
+        return 1, count, f"For this network, give {wanted}. Or name values, as in E = 0.25."
 
     def short_equations(self, model: Model) -> list[str]:
         is_short = [layer.shape for layer in model.layers] == [(2, 3), (1, 3)]

@@ -61,7 +61,7 @@ def check(
 def _with_values(exercise: Exercise, search: Callable[[Exercise], CheckVerdict]) -> CheckVerdict:
     """Judge weights by a `search` of conventions and, down a slope, by the values of each step."""
     rule = exercise.given.rule
-    if not rule.has_loss:
+    if not (rule.has_loss or exercise.given.settings.l2):
         return search(exercise)
     # A network's slips hide in the last digits, so they are ruled out before anything is searched.
     own = None if rule.is_linear else values.judge_weights(exercise)

@@ -73,7 +73,7 @@ class FirstWrong:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class CheckVerdict:
-    """What the checker says. Only `solution`, `first_wrong` and a slip's `lines` give numbers away."""
+    """What the checker says. Only `solution`, `first_wrong` and a slip's `lines` give it away."""
 
     kind: Kind
     headline: str

@@ -12,6 +12,7 @@ from perceptron_gui.data.classes import require_trainable
 from perceptron_gui.explain.equation import weights_text
 from perceptron_gui.explain.kinds import table_for
 from perceptron_gui.explain.step_table import Cell, Row, rows
+from perceptron_gui.homework.worksheets.forms import MOST_STEPS, Form, NetworkForms, require_small
 from perceptron_gui.learning.loop.schedules import SHUFFLES
 from perceptron_gui.learning.loop.shuffle import draw
 from perceptron_gui.learning.settings import Settings
@@ -24,6 +25,7 @@ ROOMS = (25, 70, 115, 160, 205)
 
 _MOST_POINTS = 40
 _MOST_COLUMNS = 28
+_MOST_SHUFFLED = 8
 _SHUFFLED = "Take the points in the order that the table gives."
 _DRAWN = (
     "At each step, list the points that are mistakes, from the top. If there are m, multiply the "
@@ -60,28 +62,39 @@ class Sheet:
                 [row._replace(cells=[draws[row.number], *row.cells]) for row in each]
                 for each in (blank, worked)
             )
-        if not table.names_classes:
+        if not (table.names_classes or table.is_numeric):
             statement["Classes"] = f"Each point’s truth {symbols.truth} is in the list below."
         self.run, self.number, self.reach, self.end, self.model = run, number, reach, end, end.kept
-        self.task, self.statement = _task(settings, len(data.features)), statement
+        self.has_grid = (
+            len(data.features) == 2 and not data.targets and settings.named_rule.is_linear
+        )
+        self.marks_mistakes = not (settings.takes_batches or data.targets)
+        """Whether the table needs a column for them. A batch has one that counts them."""
+        self.task, self.statement = _task(settings, self.has_grid), statement
         self.header, self.blank, self.worked = header, blank, worked
-        self.point_header = ["point", *map(symbols.feature, data.features), table.truth_name]
-        truths = map(table.truth, data.labels.tolist())
+        self.point_header = ["point", *map(symbols.feature, data.features), *table.truth_names()]
+        truths: list[list[Cell]] = [[table.truth(label)] for label in data.labels.tolist()]
+        truths = data.targets.values.tolist() if data.targets else truths
         listed = zip(run.row_numbers.tolist(), data.points.tolist(), truths, strict=True)
-        self.points: list[list[Cell]] = [[row, *point, truth] for row, point, truth in listed]
-
-    @property
-    def answer(self) -> str:
-        updates = counted(self.end.updates, "update")
-        return f"{weights_text(self.model)}. {self.end.ending}, with {updates}."
+        self.points: list[list[Cell]] = [[row, *point, *truth] for row, point, truth in listed]
+        self.start: Form | None = None
+        self.forms: list[Form] = []
+        """A network has a form for its `start` and one for each step, in place of the rows."""
+        weights = weights_text(self.model)
+        if not settings.named_rule.is_linear:
+            network, steps = NetworkForms(run), [*timeline.steps(1, room)]
+            self.task, self.statement = network.task, network.completed(statement)
+            self.start, self.forms = network.start(steps[0]), [*map(network.step, steps)]
+            weights = network.answer(self.model.learnt)
+        self.answer = f"{weights}. {end.ending}, with {counted(end.updates, 'update')}."
 
 
 def require_paper_work(settings: Settings) -> None:
     """Refuse settings that cannot be worked by hand. They must name their rule."""
-    if not settings.named_rule.is_linear:
+    if "init" not in settings.named_rule.options:
         raise InputError(
-            f"A worksheet is for a rule with one weight for each input, and the {settings.rule} "
-            "rule is not one. Choose another rule, or export the step table."
+            f"A worksheet is for a network, or a rule with one weight for each input. The "
+            f"{settings.rule} rule is neither. Choose another rule, or export the step table."
         )
     if settings.standardize:
         raise InputError("Standardized points cannot be worked by hand. Turn Standardize off.")
@@ -99,33 +112,43 @@ def room_for(steps: int) -> int:
 def own_sheet(run: Run) -> Sheet:
     """Make a sheet for the user's own points."""
     require_trainable(run.data)
-    require_paper_work(run.settings.for_classes(len(run.data.classes)))
+    require_paper_work(settings := run.settings.for_classes(len(run.data.classes)))
     if len(run.data) > _MOST_POINTS:
         raise InputError(
             f"A worksheet holds {_MOST_POINTS} points at most, and there are {len(run.data):,}. "
             "Use fewer points, or export the step table."
         )
-    if (columns := len(table_for(run).header)) > _MOST_COLUMNS:
+    is_one_table = settings.named_rule.is_linear
+    most, usual = (ROOMS[-1], ROOMS[0]) if is_one_table else (MOST_STEPS, 1)
+    if not is_one_table:
+        require_small(run)
+    elif settings.order in SHUFFLES and min(settings.batch_size, len(run.data)) > _MOST_SHUFFLED:
+        raise InputError(
+            f"A row can list {_MOST_SHUFFLED} shuffled points at most. Use smaller batches, or "
+            "take the points in the order given."
+        )
+    elif (columns := len(table_for(run).header)) > _MOST_COLUMNS:
         raise InputError(
             f"The table would have {columns:,} columns, and a page holds {_MOST_COLUMNS}. "
             "Use fewer features or classes, or export the step table."
         )
     timeline = Timeline(run)
-    timeline.seek(ROOMS[-1] + 1)
-    if timeline.step > ROOMS[-1]:
-        epochs = max(1, ROOMS[0] // timeline.epoch_steps)
+    timeline.seek(most + 1)
+    if timeline.step > most:
+        epochs = max(1, usual // timeline.epoch_steps)
         raise InputError(
-            f"This run takes more than the {ROOMS[-1]} steps of a worksheet. "
+            f"This run takes more than the {most} steps of a worksheet. "
             f"Use fewer points, or limit it to {counted(epochs, 'epoch')}."
         )
     return Sheet(run, room_for(timeline.step), None, None)
 
 
-def _task(settings: Settings, features: int) -> str:
+def _task(settings: Settings, has_grid: bool) -> str:
     spare = "" if settings.named_rule.moves_when_right else " You may not need every row."
-    drawing = " Then plot the points, and draw the final boundary." if features == 2 else ""
+    drawing = " Then plot the points, and draw the final boundary." if has_grid else ""
+    marking = "" if settings.targets else ", and mark each mistake"
     return (
-        "Train by hand, a row for each step, and mark each mistake. Score with the weights from "
+        f"Train by hand, a row for each step{marking}. Score with the weights from "
         f"the row above, and end the row with the new ones.{spare}{drawing}"
     )
 

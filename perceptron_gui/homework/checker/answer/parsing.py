@@ -52,8 +52,9 @@ def _weights(text: str, run: Run, is_table: bool | None) -> Answer:
     shape, rule = AnswerShape(run), run.settings.rule_for(len(run.data.classes))
     if reason := run.settings.why_untrainable:
         raise InputError(f"{reason} Give sums or outputs by name, such as h1 = 1.")
-    bias_last = is_table is None and run.settings.symbols.bias_last
     rows, lines, named = _sets_of_weights(_rows_in(text, run, shape), run, shape, is_table)
+    is_own_table = not shape.per_input and "of" in rows[-1][-1].name
+    bias_last = (is_table is None or is_own_table) and run.settings.symbols.bias_last
     is_table = len(lines) > 1 if is_table is None else is_table
     if len(lines) > 1 and not is_table:
         raise InputError(f"These are {len(lines):,} rows of numbers. Give them with --table.")

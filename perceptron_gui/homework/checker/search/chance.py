@@ -29,7 +29,7 @@ RATE_AND_THRESHOLD = 1.5
 
 _SURPRISES = {"tie": 1.5, "update": 1.0, "combine": 1.0, "rivals": 1.0, "loss": 1.0, "bias": 2.0}
 _SURPRISES |= {"keep": 2.0, "rule": 3.0, "bias_input": 3.0, "margin": 4.0, "positive": 4.0}
-_SURPRISES |= {"error_factor": 1.0, "fixed_bias": 2.0}
+_SURPRISES |= {"error_factor": 1.0, "fixed_bias": 2.0, "activation": 1.0, "output": 1.0}
 _ORDERS = {"file": 1.0, "first-mistake": 2.0}
 _SEEDED_ORDER = 8.0
 """Nobody working by hand follows this program's seed."""

@@ -83,7 +83,8 @@ class Paper:
 
     @property
     def output(self) -> str:
-        return self.settings.output_function(self.classes)
+        is_sum = self.settings.named_rule.by_sign
+        return "linear" if is_sum else self.settings.output_function(self.classes)
 
     def slips(self) -> list[str]:
         """List the slips that can be made with these settings."""
@@ -146,7 +147,9 @@ def roundings(values: Sequence[Value]) -> list[Rounding]:
     decimals = [round(-np.log10(2 * value.slack)) for value in rounded]
     figures = [len(str(round(abs(value.number) / (2 * value.slack)))) for value in rounded]
     habits = [Rounding(), Rounding(follows=True), Rounding(max(decimals) + 1)]
-    for digits in sorted({max(decimals), median_high(decimals)}):
+    # Small values are often given a decimal or two more than the rest were worked to.
+    usual = median_high(decimals)
+    for digits in sorted({max(decimals), *[usual] * (usual >= max(decimals) - 2)}):
         habits += [Rounding(digits), Rounding(digits, products=True)]
     if len({*decimals}) > 1 or max(figures) >= max(decimals):
         habits += [Rounding(max(figures), True, products) for products in (False, True)]
@@ -212,6 +215,8 @@ class Pencil:
         blame = self._noted("error", last, turn.wanted - outputs)
         self._note_loss(outputs, turn.wanted)
         blame = blame * settings.gain_multiple
+        if settings.named_rule.by_sign:  # Pegasos has no output but its sum.
+            blame = turn.wanted * (turn.wanted * outputs <= settings.margin)
         for layer in range(last, -1, -1):
             slope = slopes(outputs, self._function(layer))
             slope = self._noted("slope", layer, slope, is_product=True)

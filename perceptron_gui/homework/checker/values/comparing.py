@@ -60,7 +60,10 @@ class Working:
     @property
     def near(self) -> Mask:
         """Whether each value is so close that some other habit of rounding might give it."""
-        return np.asarray(self._misses(self._rows) <= self.window)
+        return self._is_near(self._rows)
+
+    def _is_near(self, rows: Floats) -> Mask:
+        return np.asarray(self._misses(rows) <= np.ptp(rows, axis=0) + 2 * self._slack.min())
 
     def _misses(self, rows: Floats) -> Floats:
         beyond = np.maximum(rows.min(axis=0) - self._typed, self._typed - rows.max(axis=0))
@@ -68,7 +71,7 @@ class Working:
 
     def _closeness(self, rows: Floats, own: Mask) -> list[bool]:
         """A key by which the first value that tells two conventions apart decides between them."""
-        return list((self._misses(rows) <= self.window)[own].tolist())
+        return list(self._is_near(rows)[own].tolist())
 
 
 class Comparison:
@@ -140,7 +143,7 @@ class Comparison:
 
     @cached_property
     def unmoved(self) -> Value | None:
-        """A weight that stands as it started, though the student's other digits would show its move."""
+        """A weight that stands as it started, though the other weights' digits show its move."""
         weights = [value.place.kind == "weight" for value in self.values]
         finest = min(
             (v.slack for v, own in zip(self.values, weights, strict=True) if own), default=0
@@ -161,7 +164,7 @@ class Comparison:
 
     @cached_property
     def slips(self) -> list[str]:
-        """The slips that give the values, up to the step of the first miss, where right work cannot.
+        """The slips that give the values up to the first miss's step, where right work cannot.
 
         Of slips that come to the same on these values, only the first is listed.
         """

@@ -19,6 +19,7 @@ from perceptron_gui.homework.checker.values.by_hand import Paper, is_hand_work
 from perceptron_gui.homework.checker.values.comparing import Comparison, could_match
 from perceptron_gui.homework.checker.values.names import Value, ValueNames
 from perceptron_gui.homework.checker.verdict import CheckVerdict, Explanation, Kind
+from perceptron_gui.learning.automatic import units_in_words
 
 _OTHER_STEPS = 12
 """Values of no stated step are also looked for among so many first steps."""
@@ -48,7 +49,10 @@ def judge_named(exercise: Exercise, named: Sequence[Value]) -> CheckVerdict:
 
 def judge_weights(exercise: Exercise) -> CheckVerdict | None:
     """Judge the exercise's readings, unless they are more than can be worked by hand."""
-    attempts = [_best(_weight_attempts(exercise, trial)) for trial in _trials(exercise)]
+    attempts = [
+        _best(_weight_attempts(exercise, trial, _likely_ends(exercise, trial)))
+        for trial in _trials(exercise)
+    ]
     return _verdict(exercise, [*filter(None, attempts)]) if attempts[-1] else None
 
 
@@ -56,11 +60,10 @@ def confirmed(exercise: Exercise, verdict: CheckVerdict) -> CheckVerdict:
     """Withdraw the approval of weights whose digits a usual slip would give as well."""
     changes = verdict.explanations[0].changes if verdict.explanations else {}
     trial = exercise.given.changed(changes)
-    for reading in _usable(exercise, trial):
-        for steps in _steps_of_rows(reading, trial, [trial.timeline.length]):
-            comparison = Comparison(Paper.of(trial, steps[-1]), _values_in(reading, trial, steps))
-            if comparison.right.is_whole and not comparison.is_convincing():
-                return wording.doubt(comparison, ValueNames(trial.run))
+    for _, comparison, _ in _weight_attempts(exercise, trial, [trial.timeline.length]):
+        if comparison.right.is_whole:
+            is_sure = comparison.is_convincing()
+            return verdict if is_sure else wording.doubt(comparison, ValueNames(trial.run))
     return verdict
 
 
@@ -103,10 +106,14 @@ def _named_attempts(exercise: Exercise, trial: Trial, named: Sequence[Value]) ->
         yield Attempt(trial, Comparison(paper, _meant(values, paper)), None)
 
 
-def _weight_attempts(exercise: Exercise, trial: Trial) -> Iterator[Attempt]:
-    ends = [] if exercise.states_the_stop(trial) else [1, trial.timeline.epoch_steps]
+def _likely_ends(exercise: Exercise, trial: Trial) -> list[int]:
+    early = [] if exercise.states_the_stop(trial) else [1, trial.timeline.epoch_steps]
+    return [*early, trial.timeline.length]
+
+
+def _weight_attempts(exercise: Exercise, trial: Trial, ends: list[int]) -> Iterator[Attempt]:
     for reading in _usable(exercise, trial):
-        for steps in _steps_of_rows(reading, trial, [*ends, trial.timeline.length]):
+        for steps in _steps_of_rows(reading, trial, ends):
             values = _values_in(reading, trial, steps)
             with suppress(InputError):  # The run may diverge first.
                 yield Attempt(trial, Comparison(Paper.of(trial, steps[-1]), values), reading)
@@ -163,7 +170,7 @@ def _approval(exercise: Exercise, attempt: Attempt, changes: Changes) -> CheckVe
     notes = (wording.scope(comparison), *wording.conventions_used(comparison))
     goes_on = comparison.values[-1].step < attempt.trial.timeline.length
     so_far = " so far" * (
-        goes_on and all(value.place.is_of_a_weight for value in comparison.values)
+        goes_on and all(value.place.kind == "weight" for value in comparison.values)
     )
     is_as_given = attempt.trial is exercise.given and not changes
     if is_as_given and not (reading and reading.assumes_bias_last):
@@ -239,19 +246,28 @@ def _difference(exercise: Exercise, attempt: Attempt, names: ValueNames) -> Chec
 def _assumptions(exercise: Exercise, attempt: Attempt) -> Iterator[str]:
     if condition := exercise.condition({}, attempt.reading):
         yield f"That is so if {condition}."
-    if isinstance(start := attempt.trial.settings.init, str) and "init" not in exercise.stated:
+    settings = attempt.trial.settings
+    if isinstance(start := settings.init, str) and "init" not in exercise.stated:
         where = "at 0" if start == "zeros" else "at random"
         yield f"The weights were taken to start {where}. If your exercise gives a start, add it."
+    if settings.hidden_units and not {"activation", "output"} <= {*exercise.stated}:
+        hidden = units_in_words(settings, f"hidden {settings.activation} unit")
+        yield (
+            f"The network was taken to have {hidden}, {attempt.comparison.paper.output} outputs "
+            f"and the {settings.loss_name} loss."
+        )
     if attempt.reading and not attempt.comparison.slips:
         yield from attempt.trial.shape.hints
 
 
 def _conventions(exercise: Exercise, trial: Trial, steps: int) -> list[tuple[float, Changes]]:
-    """List the other ways in which books take a step, each after its surprise, from the likeliest."""
+    """List other ways to take a step, each after its surprise, from the likeliest."""
     settings, classes = trial.settings, len(trial.run.data.classes)
     others = {
         "error_factor": [3 - settings.error_factor],
         "loss": ["cross-entropy" if settings.has_squared_loss else "squared"],
+        "activation": ["sigmoid"] * (settings.activation != "sigmoid"),
+        "output": ["sigmoid"] * bool(settings.targets and settings.output == "auto"),
         "fixed_bias": [not settings.fixed_bias] * settings.bias,
         "combine": ["sum" if settings.combine == "mean" else "mean"] * settings.takes_batches,
         "rate": [
@@ -266,7 +282,7 @@ def _conventions(exercise: Exercise, trial: Trial, steps: int) -> list[tuple[flo
         varied = replace(settings, **changes)
         if varied.misfits(classes) or not all(varied.has(name, classes) for name in changes):
             continue
-        if varied.output_function(classes) == settings.output_function(classes):
+        if settings.targets or varied.output_function(classes) == settings.output_function(classes):
             surprise = chance.surprise(changes) + chance.OVERRIDE * len(
                 exercise.overridden(changes)
             )

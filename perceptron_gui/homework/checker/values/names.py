@@ -12,10 +12,10 @@ import numpy as np
 
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.data.terms import term_names
+from perceptron_gui.explain.kinds.network_wording import NetworkWording
 from perceptron_gui.learning.inputs import given_layers
 from perceptron_gui.runs.run import Run
-from perceptron_gui.text.markup import subscript
-from perceptron_gui.text.names import joined, quoted, shortened, unit_names
+from perceptron_gui.text.names import joined, quoted, shortened
 from perceptron_gui.text.numbers import counted
 
 _STAGES = (
@@ -36,7 +36,7 @@ _OF_A_UNIT = {
     "value": ("out{}", "output{}", "{}out", "activation{}"),
     "by-value": ("gradout{}",),
     "slope": ("slope{}", "dout{0}/dnet{0}"),
-    "by-sum": ("gradnet{}", "gradz{}"),
+    "by-sum": ("gradnet{}", "gradz{}", "gradn{}"),
     "delta": ("delta{}", "err{}"),
 }
 _OF_A_LAYER = {"sum": "n{}", "value": "a{}", "delta": "s{}"}
@@ -107,10 +107,10 @@ class ValueNames:
     def __init__(self, run: Run) -> None:
         data, settings = run.data, run.settings.for_classes(len(run.data.classes))
         self._settings = settings
-        self._shapes = shapes = settings.layer_shapes(len(data.features), len(data.classes))
-        outputs = shapes[-1][0]
-        own = [f"o{subscript(n + 1)}" for n in range(outputs)] if outputs > 1 else ["o"]
-        self._units = [*unit_names(range(units) for units, _ in shapes[:-1]), own]
+        self._shapes = settings.layer_shapes(len(data.features), len(data.classes))
+        wording = NetworkWording(settings, data.classes)
+        outputs = wording.for_each_output(settings.symbols.output, data.classes)
+        self._units = [*wording.hidden_names, outputs]
         features = [*map(settings.symbols.feature, data.features)]
         self._senders = [term_names(features, settings.lift), *self._units[:-1]]
         # Some books number the inputs and all the units straight through.
@@ -165,7 +165,7 @@ class ValueNames:
         numbered = f"w1 to w{weights} for the new weights, unit by unit" if weights > 1 else "w1"
         biases = f", b {unit} for a bias" * self._settings.bias
         return (
-            f"The names are {joined(units)} for {'outputs' if units[1:] else 'the output'}, "
+            f"The names are {joined(units)} for {'the units’ outputs' if units[1:] else 'the output'}, "
             f"net {unit} for a sum, E for the error, δ {unit} or delta {unit}, "
             f"{numbered}{biases}, and dE/dw1 for a gradient."
         )
@@ -195,10 +195,15 @@ class ValueNames:
             self._meanings[name, len(places)].add(tuple(places))
 
     def _unit_keys(self, layer: int, unit: int) -> list[str]:
-        keys = [key_of(self._units[layer][unit])]
-        if self._units[layer] == ["o"]:
-            keys += ["o1", ""]
-        return keys
+        """Return a unit's name in the Step tab and, for an output, its usual other names."""
+        keys = [*map(key_of, self._units[layer])]
+        if layer < len(self._units) - 1:
+            return [keys[unit]]
+        if len(keys) == 1:
+            return [*{keys[0], "o", "o1", ""}]
+        # With classes called 0 and 1, o(1) is the second output.
+        is_free = {f"o{number + 1}" for number in range(len(keys))}.isdisjoint(keys)
+        return [keys[unit], *[f"o{unit + 1}"] * is_free]
 
     def _name_units(self) -> None:
         last = len(self._shapes) - 1
@@ -206,7 +211,7 @@ class ValueNames:
             letters = ["o"] if layer == last else ["h"] if last == 1 else []
             for kind, patterns in _OF_A_UNIT.items():
                 whole = [Place(kind, layer, unit) for unit in range(units)]
-                bare = ["{}", "a{}"] * (kind == "value")
+                bare = ["{}"] * (kind == "value")
                 self._add(_filled(patterns, [layer + 1, *letters]) + _filled(bare, letters), whole)
                 self._add(
                     [_OF_A_LAYER[kind].format(layer + 1)] if kind in _OF_A_LAYER else [], whole
@@ -215,8 +220,11 @@ class ValueNames:
                     keys, node = self._unit_keys(layer, unit), self._first_nodes[layer + 1] + unit
                     numbers = [unit + 1, *[node] * bool(last)]
                     self._add(_filled(patterns, keys + numbers) + _filled(bare, keys), [place])
+                    if kind in _OF_A_LAYER:
+                        self._add(_filled([_OF_A_LAYER[kind]], keys), [place])
                     if kind == "value" and last:
-                        self._add([f"y{node}", f"o{node}"], [place])
+                        taken = {*map(key_of, self._units[-1])}
+                        self._add({f"y{node}", f"o{node}"} - taken, [place])
         # Elsewhere, y is the class that a neuron guesses.
         is_y = self._settings.targets or not self._settings.named_rule.is_linear
         for unit in range(self._shapes[last][0]):
@@ -230,6 +238,7 @@ class ValueNames:
 
     def _name_weights(self) -> None:
         running, last = count(1), len(self._shapes) - 1
+        letter = key_of(self._settings.symbols.weights)
         for place in self.weights():
             layer, column = place.layer, place.column
             keys, node = (
@@ -238,13 +247,22 @@ class ValueNames:
             )
             keys = [key for key in keys if key or not last]
             if not column:
-                self._add([*_filled(["b{}", "w0{}", "theta{}"], keys), f"theta{node}"], [place])
+                self._add(
+                    [*_filled(["b{}", "w0{}", "theta{}", letter + "0{}"], keys), f"theta{node}"],
+                    [place],
+                )
                 continue
             source = self._first_nodes[layer] + column - 1
             names = [f"w{next(running)}", *[f"w{source}{node}", f"w{node}{source}"] * bool(last)]
             for sender in {key_of(self._senders[layer][column - 1]), *[f"x{column}"] * (not layer)}:
                 for key in filter(None, keys):
-                    names += [f"w{column}{key}", f"w{sender}{key}", f"w{key}{sender}", sender + key]
+                    names += [
+                        f"w{column}{key}",
+                        f"{letter}{column}{key}",
+                        f"w{sender}{key}",
+                        f"w{key}{sender}",
+                        sender + key,
+                    ]
             self._add(names, [place])
         self._name_group(["w"], self.weights())
         for layer, (units, _) in enumerate(self._shapes):
@@ -261,7 +279,7 @@ class ValueNames:
                 self._name_group(_filled(["w{}", "{}"], keys), [p for p in own if p.unit == unit])
 
     def _name_group(self, names: list[str], places: list[Place]) -> None:
-        """Name the weights of some units, with their biases where the course has them or without."""
+        """Name the weights of some units, with their biases in the course's place or without."""
         if self._settings.symbols.bias_last:
             places = sorted(places, key=lambda place: (place.layer, place.unit, not place.column))
         for group in (places, [place for place in places if place.column]):

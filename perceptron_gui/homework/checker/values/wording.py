@@ -17,17 +17,20 @@ _MOST_SLIPS_NAMED = 3
 
 def conventions_used(comparison: Comparison) -> Iterator[str]:
     """Say which of the student's conventions are another book's."""
-    others, is_halved = comparison.right.others, comparison.paper.settings.error_factor == 1
-    if "delta" in others:
-        yield (
-            "Your δ is ∂E/∂net, as in Mazur and Hagan. The program’s has the other sign, and is "
-            "added where yours is subtracted."
-        )
+    others, settings = comparison.right.others, comparison.paper.settings
+    is_halved, is_turned = settings.error_factor == 1, settings.symbols.delta_sign < 0
+    has_deltas = any(value.place.kind == "delta" for value in comparison.values)
+    if "delta" in others and not is_turned:
+        yield "Your δ is ∂E/∂net, as in Mazur and Hagan, and the program’s is its negative."
+    elif has_deltas and is_turned and "delta" not in others:
+        yield "Your δ is −∂E/∂n, as in many books, and this course’s s is its negative."
     if "error" in others:
-        yield "Your e is o − t, where the program has t − o. Books have both."
+        yield "Your e is o − t, and the program’s is t − o."
     if "loss" in others:
         yours, own = ("", "½ ") if is_halved else ("½ ", "")
-        yield f"Your E is {yours}Σ (t − o)², where the program has {own}Σ (t − o)². Books have both."
+        yield f"Your E is {yours}Σ (t − o)², and the program’s is {own}Σ (t − o)²."
+    if {*others} - {"delta"} or (has_deltas and ("delta" in others) != is_turned):
+        yield "Books differ on that, and it changes no weight."
 
 
 def scope(comparison: Comparison) -> str:
@@ -71,6 +74,10 @@ def difference(comparison: Comparison, names: ValueNames, changes: Changes) -> C
     """Name the first value that is wrong, and its cause. `changes` lead to the run that has it."""
     index, values = comparison.first_miss, comparison.values
     value, right = values[index], float(comparison.right.exact[index])
+    # With no earlier δ to show the student's sign, the nearer one is likelier theirs.
+    is_first_delta = all(each.place.kind != "delta" for each in values[:index])
+    is_unsigned = value.place.kind == "delta" and is_first_delta
+    right = math.copysign(right, value.number) if is_unsigned else right
     is_forwards_only = bool(comparison.paper.settings.why_untrainable)
     where = f"{'At point' if is_forwards_only else 'In step'} {value.step}"
     which = "the first that differs is " if values[1:] else ""
@@ -83,6 +90,7 @@ def difference(comparison: Comparison, names: ValueNames, changes: Changes) -> C
         math.log10(abs(right) / value.slack) + 1 if value.slack and 0 < abs(right) < math.inf else 0
     )
     should_be = show(right, min(max(6, int(finer)), USABLE_DIGITS))
+    should_be += ", or its negative in some books" * is_unsigned
     lines = [
         Line("Should be", should_be, "right"),
         Line("You have", show(value.number, 15), "wrong"),
@@ -131,4 +139,6 @@ def _cause(comparison: Comparison) -> tuple[str, str]:
 
 def _called(value: Value, names: ValueNames) -> str:
     title = names.title(value.place)
-    return f"{title} (your {value.name})" if value.name else title
+    return (
+        f"{title} (your {value.name})" if value.name and not title.endswith(value.name) else title
+    )

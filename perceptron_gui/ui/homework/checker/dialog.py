@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QMainWindow, QPlainTextEdit, Q
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.document.edits.exercise import use_points
-from perceptron_gui.files.tables.options import Pasted
+from perceptron_gui.files.tables.options import OptionNeeded, Pasted, ReadOptions
 from perceptron_gui.files.tables.reading import read_dataset
 from perceptron_gui.homework.checker.conventions import clause
 from perceptron_gui.learning.presets import settings_for
@@ -22,7 +22,7 @@ from perceptron_gui.learning.settings import OPTIONS
 from perceptron_gui.session.document import Document
 from perceptron_gui.session.job import Job
 from perceptron_gui.session.session import Session
-from perceptron_gui.text.names import joined, shortened
+from perceptron_gui.text.names import joined, listed, shortened
 from perceptron_gui.text.numbers import counted
 from perceptron_gui.ui.dialogs.read_table import cause_of
 from perceptron_gui.ui.homework.checker.verdict import Checker, VerdictView
@@ -34,13 +34,26 @@ _PAUSE_MILLISECONDS = 300
 _HINTS = {
     "rate": "The learning rate, such as 1, 0.1 or 1/2",
     "threshold": "A fixed threshold θ, which is taken from every score and never learnt",
+    "hidden": "The hidden units: 2 is one layer, and 4,2 is two. The left panel has their kind",
     "init": "The weights before step 1, with the bias first if there is one",
     "epochs": "The number of epochs after which the exercise stops",
 }
-_ROWS = ("rule", "init"), ("rate", "threshold", "epochs")
+_ROWS = ("rule", "init"), ("rate", "threshold", "hidden", "epochs")
 _WIDTH, _HEIGHT = 400, 720
 _POINTS = "A point a line, class last:\n0, 1, -1\n1, 1, 1\n\nEmpty uses the plane’s."
+_TARGETS = "Class or targets last:\nx1, x2, t1, t2\n0, 1, 0.1, 0.9\n\nEmpty uses the plane’s."
+_VALUES = "All the new weights, or any values by name:\nh1 = 0.5933\ndelta o = -0.1385\nw5 = 0.3589"
 _WEIGHTS = "Bias, then weights:\n-3, 1, 1\n\nFinal ones, or a line for each step or update."
+
+
+def _points_in(text: str) -> Dataset:
+    """Read typed points. Columns that look like numeric targets are taken as such, unasked."""
+    try:
+        return read_dataset(Pasted(text)).dataset
+    except OptionNeeded as question:
+        if question.targets is None:
+            raise
+        return read_dataset(Pasted(text), ReadOptions(targets=question.targets)).dataset
 
 
 class GivenFields(QWidget):
@@ -67,10 +80,11 @@ class GivenFields(QWidget):
             line.editingFinished.connect(partial(self._finish, name))
         fields: dict[str, QWidget] = {"rule": self.rule, **self.lines}
         rows = [row(), row()]
+        self._labels: dict[str, QWidget] = {}
         for names, layout in zip(_ROWS, rows, strict=True):
             for name in names:
                 fields[name].setAccessibleName(OPTIONS[name].label)
-                layout.addWidget(label(OPTIONS[name].label))
+                layout.addWidget(self._labels.setdefault(name, label(OPTIONS[name].label)))
                 layout.addWidget(fields[name], 1)
         self.setLayout(column(*rows))
         document.changed.connect(self._show)
@@ -147,6 +161,10 @@ class GivenFields(QWidget):
             is_used = settings.has(name, classes)
             is_typed = line.isModified() or name in self._troubles
             line.setEnabled(is_used or is_typed)
+            if name in ("threshold", "hidden"):  # No rule has both, so they share a place.
+                is_wanted = is_typed or settings.has("hidden", classes) == (name == "hidden")
+                line.setVisible(is_wanted)
+                self._labels[name].setVisible(is_wanted)
             if not (is_typed or (is_used and name in self._entered)):
                 self._entered.pop(name, None)
                 is_shown = name in stated and is_used
@@ -237,7 +255,7 @@ class CheckWindow(QDialog):
     def _read_points(self, text: str) -> None:
         if text.strip():
             self._reading.start(
-                lambda _: read_dataset(Pasted(text)).dataset,
+                lambda _: _points_in(text),
                 self._use_points,
                 lambda error: self._note(cause_of(error)),
             )
@@ -280,10 +298,15 @@ class CheckWindow(QDialog):
         self.checker.refresh()
 
     def _describe(self) -> None:
-        data = self._document.project.split.train
+        project = self._document.project
+        data, is_network = project.split.train, project.settings.has("hidden", len(project.styles))
+        self.points.setPlaceholderText(_TARGETS if is_network or data.targets else _POINTS)
+        self.weights.setPlaceholderText(_VALUES if is_network else _WEIGHTS)
         classes = counted(len(data.classes), "class")
         if len(data.classes) == 2:
             classes = f"class {shortened(data.classes[1], 20)} is positive"
+        if names := data.target_names:
+            classes = f"the target{'s are' if names[1:] else ' is'} {listed(names, 4)}"
         points = f"Checking against the {counted(len(data), 'point')} on the plane; {classes}."
         self.status.setText(self._trouble or f"{points} {self._from_the_panel()}".strip())
 

@@ -177,7 +177,7 @@ class VerdictView(QScrollArea):
         if verdict.solution and self._checker.is_revealed:
             yield _card("card", label(verdict.solution, wrap=True))
         elif verdict.solution:
-            hint = "Give away the weights at which training ends"
+            hint = "Give away the numbers that you should have"
             yield holder(self._button("Show the Answer", hint, self._checker.reveal))
 
     def _adoption(self, explanation: Explanation, kind: Kind) -> list[QLayout]:

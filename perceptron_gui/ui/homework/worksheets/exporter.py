@@ -158,7 +158,7 @@ class WorksheetDialog(Dialog):
             f"This is variant 1 of {choices.variants:,}. Every table has {rows}.\n\nYou get a PDF "
             "of sheets, a PDF of keys, and a folder with a file for each variant that opens here."
             if choices.made_up
-            else f"The table has {rows}.\n\nYou get a PDF of the sheet and a PDF of its key.",
+            else f"The sheet has {rows}.\n\nYou get a PDF of the sheet and a PDF of its key.",
         )
 
     def _refuse(self, error: InputError) -> None:

@@ -3,9 +3,11 @@
 import math
 from collections.abc import Iterator
 
-from PySide6.QtCore import QBuffer, QLineF, QMarginsF, QPointF, QRectF
+from PySide6.QtCore import QBuffer, QLineF, QMarginsF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 
+from perceptron_gui.explain.step_table import Cell
+from perceptron_gui.homework.worksheets.forms import Form, SmallTable
 from perceptron_gui.homework.worksheets.sheet import Sheet
 from perceptron_gui.ui.exports.gui_task import GuiTask
 from perceptron_gui.ui.homework.worksheets.grid import draw_grid
@@ -20,6 +22,10 @@ _TOPICS = 44.0
 _POINT_ROW = 12.5
 _LOWEST_ROW, _HIGHEST_ROW = 13.0, 19.0
 _ANSWER = 26.0
+_CAPTION, _FORM_ROW, _FORM_COLUMN = 15.0, 18.0, 64.0
+_MOST_LONG_NUMBERS = 16
+"""A table with more columns than this has no room for numbers of six digits."""
+_MOST_IN_A_PART, _ROWS_IN_A_PART = 10, 9
 
 
 def booklet(
@@ -50,28 +56,77 @@ def _pages(pen: Pen, sheet: Sheet, paper: str, key: bool) -> Iterator[None]:
     page = QPageSize(_PAPERS[paper]).rect(QPageSize.Unit.Point)
     page.adjust(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
     top = _draw_task(pen, sheet, page, _draw_heading(pen, sheet, page, key), key)
+    if sheet.start:
+        forms = [sheet.start, *(form if key else form.blank() for form in sheet.forms)]
+        yield from _draw_forms(pen, sheet, page, top, forms, key)
+        return
     rows = sheet.worked if key else sheet.blank
-    # A batch has a column that counts its mistakes.
-    header = ["step", *sheet.header] + ["mistake"] * (not sheet.model.settings.named_rule.batch)
+    header = ["step", *sheet.header] + ["mistake"] * sheet.marks_mistakes
+    cells = [[row.number, *row.cells, "yes" * row.mistaken][: len(header)] for row in rows]
+    if sheet.model.settings.named_rule.has_loss and len(header) > _MOST_LONG_NUMBERS:
+        yield from _draw_forms(pen, sheet, page, top, _in_parts(header, cells), key)
+        return
     while True:
         room = page.bottom() - top
         count = min(len(rows), max(0, int(room / _LOWEST_ROW) - 1))
         if count < len(rows):  # It takes another page anyway, so there is no need to squeeze.
             count = max(0, int(room / (_LOWEST_ROW + 2)) - 1)
-        shown, rows = rows[:count], rows[count:]
-        if shown:
-            height = min(room, (count + 1) * _HIGHEST_ROW)
-            draw_table(
-                pen,
-                QRectF(page.left(), top, page.width(), height),
-                header,
-                [[row.number, *row.cells, "yes" * row.mistaken][: len(header)] for row in shown],
-                [index for index, row in enumerate(shown) if row.mistaken],
-            )
+        if count:
+            box = QRectF(page.left(), top, page.width(), min(room, (count + 1) * _HIGHEST_ROW))
+            marked = [index for index, row in enumerate(rows[:count]) if row.mistaken]
+            draw_table(pen, box, header, cells[:count], marked)
+        rows, cells = rows[count:], cells[count:]
         if not rows:
             return
         yield
         top = _draw_heading(pen, sheet, page, key)
+
+
+def _in_parts(header: list[str], rows: list[list[Cell]]) -> list[Form]:
+    """Cut a table that is too wide for its numbers into parts, one under the other."""
+    parts = math.ceil((len(header) - 1) / _MOST_IN_A_PART)
+    across = math.ceil((len(header) - 1) / parts)
+    cuts = [slice(first, first + across) for first in range(1, len(header), across)]
+    forms = []
+    for first in range(0, len(rows), _ROWS_IN_A_PART):
+        own = rows[first : first + _ROWS_IN_A_PART]
+        tables = (
+            SmallTable([header[0], *header[cut]], [[row[0], *row[cut]] for row in own])
+            for cut in cuts
+        )
+        forms.append(Form("Each row goes on in the table below", [[table] for table in tables]))
+    return forms
+
+
+def _draw_forms(
+    pen: Pen, sheet: Sheet, page: QRectF, top: float, forms: list[Form], key: bool
+) -> Iterator[None]:
+    """Draw each form on one page if it fits one, and yield whenever another page is needed."""
+    for form in forms:
+        heights = [(1 + max(len(table.rows) for table in band)) * _FORM_ROW for band in form.bands]
+        whole = _CAPTION + sum(heights) + _GAP * (len(heights) - 1)
+        for index, (band, height) in enumerate(zip(form.bands, heights, strict=True)):
+            needed = whole if not index and whole < page.height() - 20 - _GAP else _CAPTION + height
+            is_new_page = top + needed > page.bottom() + _CAPTION * bool(index)
+            if is_new_page:
+                yield
+                top = _draw_heading(pen, sheet, page, key)
+            if is_new_page or not index:
+                caption = form.caption + ", continued" * bool(index)
+                pen.write(caption, QRectF(page.left(), top, page.width(), 12), 9.5, True, align=0)
+                top += _CAPTION
+            _draw_band(pen, band, QPointF(page.left(), top), page.width())
+            top += height + _GAP
+        top += _GAP / 2
+
+
+def _draw_band(pen: Pen, band: list[SmallTable], at: QPointF, width: float) -> None:
+    columns = sum(len(table.header) for table in band)
+    each = min(_FORM_COLUMN, (width - _GAP * (len(band) - 1)) / columns)
+    for table in band:
+        size = QSizeF(each * len(table.header), (len(table.rows) + 1) * _FORM_ROW)
+        draw_table(pen, QRectF(at, size), table.header, table.rows, is_even=True)
+        at = at + QPointF(size.width() + _GAP, 0)
 
 
 def first_page(sheet: Sheet, paper: str, key: bool, height: int) -> QImage:
@@ -104,7 +159,7 @@ def _draw_task(pen: Pen, sheet: Sheet, page: QRectF, top: float, key: bool) -> f
     if not key:
         top += pen.paragraph(sheet.task, QPointF(page.left(), top), page.width(), _TEXT) + _GAP
     width, bottom = page.width(), top
-    if len(sheet.run.data.features) == 2:
+    if sheet.has_grid:
         draw_grid(pen, QRectF(page.right() - _GRID, top, _GRID, _GRID), sheet, key)
         width, bottom = width - _GRID - _GAP, top + _GRID + 8
     for topic, text in sheet.statement.items():
@@ -115,6 +170,8 @@ def _draw_task(pen: Pen, sheet: Sheet, page: QRectF, top: float, key: bool) -> f
         answer = f"Answer: {sheet.answer}"
         height = pen.paragraph(answer, QPointF(page.left(), top), page.width(), 9.5, bold=True)
         return top + height + _GAP
+    if sheet.forms:
+        return top
     line = QRectF(page.left(), top, page.width() * 0.68, 14)
     for name, part in (("Final weights", line), ("Updates", line.translated(line.width() + 14, 0))):
         pen.write(name, part, 9.5, True, align=0)

@@ -87,6 +87,7 @@ def draw_table(
     header: Sequence[str],
     rows: Sequence[Sequence[Cell]],
     marked: Collection[int] = (),
+    is_even: bool = False,
 ) -> None:
     """Fill the box with rows of one height. The `marked` rows are shaded, with a bold number."""
     texts = [[*map(text_of, row)] for row in (header, *rows)]
@@ -98,6 +99,8 @@ def draw_table(
     wanted = [
         min(max(pen.width(text, _SIZE, bold=True) + 6, _NARROWEST), _WIDEST) for text in longest
     ]
+    if is_even:  # Empty cells then have as much room as a key's numbers take.
+        wanted = [max(box.width() / len(header), 1.5 * _NARROWEST)] * len(header)
     share, height = box.width() / sum(wanted), box.height() / len(texts)
     edges = list(accumulate((width * share for width in wanted), initial=box.left()))
     size = round(_SIZE * min(1.0, max(share, 0.7)), 1)
