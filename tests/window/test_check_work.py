@@ -279,3 +279,27 @@ def test_a_field_counts_without_enter_and_is_undone_as_one(adaline, user):
     assert not is_rate_free(adaline)
     user.press("Ctrl+Z")
     assert is_rate_free(adaline)
+
+
+def test_mazurs_example_is_stated_in_the_form_and_checked_value_by_value(user):
+    student = Student(user)
+    form = student.window.given
+    assert student.fields["threshold"].isVisible() and not student.fields["hidden"].isVisible()
+    student.type(student.window.points, "x1,x2,t1,t2\n0.05,0.1,0.01,0.99")
+    user.choose(form.rule, "Network")
+    assert student.fields["hidden"].isVisible() and not student.fields["threshold"].isVisible()
+    start = ".35,.15,.2,.35,.25,.3,.6,.4,.45,.6,.5,.55"
+    for name, text in (("hidden", "2"), ("rate", "0.5"), ("init", start)):
+        student.type(student.fields[name], text)
+    assert 'the targets are "t1", "t2"' in student.window.status.text()
+
+    student.type(student.window.weights, "h1 = 0.59327\no1 = 0.751365\nw5 = 0.358916")
+    assert "right if the activation is sigmoid and the output is sigmoid" in student.told
+    student.click("Use These Settings")
+    assert "These agree." in student.told
+
+    student.type(student.window.weights, "w1 = 0.149818\nw5 = 0.358916")
+    assert "x₁ to h₁ (your w1)" in student.told and "updated weights" in student.told
+    assert "0.149781" not in student.told
+    student.click("Show Step 1")
+    assert "0.149781" in student.told and user.frame.step == 1

@@ -123,10 +123,12 @@ def _assumptions(run: Run, stated: Collection[str], readings: Sequence[Reading])
 
     The program's own defaults, and its automatic choices, suit data sets and not exercises.
     """
+    if run.settings.why_untrainable:
+        return {}
     classes = len(run.data.classes)
     usual: Changes = {"order": _order_shown(run, readings), "rate": 1.0, "update": "label"}
     if run.settings.rule_for(classes).has_loss:
-        if len(run.data) == 1 or run.settings.why_untrainable:
+        if len(run.data) == 1:
             del usual["order"]
         usual |= {name: DEFAULTS[name] for name in ("rate", "standardize", "epochs")}
         usual["hidden"] = run.settings.hidden

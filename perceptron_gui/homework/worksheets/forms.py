@@ -18,6 +18,7 @@ from perceptron_gui.text.numbers import USABLE_DIGITS, show
 MOST_STEPS = 24
 _MOST_ACROSS = 8
 _MOST_BESIDE = 5
+_LEFT_OUT = "Score", "Output", "Guess"
 _FUNCTIONS = {
     "sigmoid": "The sigmoid is σ(z) = 1 / (1 + exp(−z)).",
     "bipolar": "σ(z) = 1 / (1 + exp(−z)).",
@@ -72,7 +73,7 @@ class NetworkForms(NetworkWording):
         values = "" if batch else f"each unit’s sum and output, the error, each {delta}, and then "
         return (
             f"Train by hand. For each step, fill in {values}each weight’s gradient and its new "
-            "value. A step uses only the weights that it starts with. Keep six decimals."
+            "value. A step uses only the weights that it starts with. Keep six digits."
         )
 
     def completed(self, statement: Statement) -> Statement:
@@ -82,7 +83,9 @@ class NetworkForms(NetworkWording):
         bias += f" times {show(settings.bias_input, USABLE_DIGITS)}" * bool(
             bias and settings.bias_input != 1
         )
-        used = dict.fromkeys(map(self.function_of, range(len(self._units))))
+        used = dict.fromkeys(
+            [*[settings.activation] * bool(self.hidden_names), self.output_function]
+        )
         layers = " → ".join(", ".join(names) for names in (self._senders[0], *self._units))
         network = [
             f"{layers}.",
@@ -96,10 +99,12 @@ class NetworkForms(NetworkWording):
         error = (
             "" if "The error is E" in "".join(statement.values()) else f"E = {self.error_formula}. "
         )
-        topics = {"Network": " ".join(network), **statement, "Start": "As in the tables below."}
+        units = statement.get("Score") or statement["Output"]
+        rest = {topic: statement[topic] for topic in statement if topic not in _LEFT_OUT}
+        topics = {"Network": " ".join(network), "Units": units, "Gradient": "", **rest}
+        topics["Start"] = "As in the tables below."
         topics["Gradient"] = f"{error}{symbols.written('∂E/∂w')} is {gradient}."
         topics["Order"] = "Each step’s heading says which of the points it takes."
-        topics.pop("Guess", None)
         return topics
 
     def start(self, first: Step) -> Form:

@@ -23,6 +23,8 @@ from perceptron_gui.runs.timeline import END
 from perceptron_gui.text.numbers import counted
 
 _ALLOWED_EFFORT = 17_000
+_EFFORT_ON_LAYERS = 2_500
+"""A network's moves are slower, and `values` has already tried its likeliest conventions."""
 _MOST_SURPRISE = 16.0
 _MANY_EPOCHS = 1000
 
@@ -81,6 +83,7 @@ class Search(ABC):
     def __init__(self, exercise: Exercise) -> None:
         self._exercise, self._usual, self._stated = exercise, exercise.usual, exercise.stated
         self._settings, self._fine = self._usual.run.settings, exercise.fine_readings
+        self._is_deep = bool(self._settings.hidden_units)
         self._first_changes = [
             inference.first_change(reading, self._usual.start_in(reading)) for reading in self._fine
         ]
@@ -90,7 +93,7 @@ class Search(ABC):
         self._candidates = [(bits, each) for bits, each in ranked if bits <= _MOST_SURPRISE]
         self.whole: list[Match] = []
         """The matches that give all the student's numbers."""
-        with self._usual.effort.limited(_ALLOWED_EFFORT):
+        with self._usual.effort.limited(_EFFORT_ON_LAYERS if self._is_deep else _ALLOWED_EFFORT):
             self._untried = self._try_all()
 
     def _try_all(self) -> int:

@@ -46,6 +46,8 @@ class WeightsSearch(Search):
 
     def _listed_sizes(self, trial: Trial) -> list[float]:
         """List the sizes to try on a run whose mistakes depend on its rate."""
+        if self._is_deep and "rate" in self._stated:
+            return []
         if trial.rule.has_loss or not self._dividing_sizes:
             return list(inference.USUAL_RATES)
         if trial.rule.batch and trial.settings.combine == "mean":
@@ -56,7 +58,7 @@ class WeightsSearch(Search):
 
     def _possible_stops(self, changes: Changes, surprise: float) -> tuple[Trial, list[Moment]]:
         """List where a student may have stopped. The last two are the limit and convergence."""
-        trial, depth = self._unlimited(changes), int(surprise // 3)
+        trial, depth = self._unlimited(changes), max(int(surprise // 3), 2 * self._is_deep)
         timeline = trial.timeline
         most = _UPDATES_WATCHED[depth] if depth < len(_UPDATES_WATCHED) else 0
         moments = [(0, trial.start)]

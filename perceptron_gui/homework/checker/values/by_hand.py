@@ -183,7 +183,10 @@ class Pencil:
             stop_if_cancelled()
             self._step, self._slip = number, slip if number >= first else ""
             inputs, outputs = self._forwards(weights, turn)
-            self._backwards(weights, changes, inputs, outputs, turn)
+            self._note_loss(outputs, turn.wanted)
+            errors = self._noted("error", len(weights) - 1, turn.wanted - outputs)
+            if not self._settings.why_untrainable:
+                self._backwards(weights, changes, inputs, outputs, errors, turn)
         return self._found
 
     def _forwards(self, weights: list[Floats], turn: Turn) -> tuple[list[Floats], Floats]:
@@ -208,13 +211,12 @@ class Pencil:
         changes: list[Floats],
         inputs: list[Floats],
         outputs: Floats,
+        errors: Floats,
         turn: Turn,
     ) -> None:
         """Replace each layer's weights and last change."""
         settings, slip, last = self._settings, self._slip, len(weights) - 1
-        blame = self._noted("error", last, turn.wanted - outputs)
-        self._note_loss(outputs, turn.wanted)
-        blame = blame * settings.gain_multiple
+        blame = errors * settings.gain_multiple
         if settings.named_rule.by_sign:  # Pegasos has no output but its sum.
             blame = turn.wanted * (turn.wanted * outputs <= settings.margin)
         for layer in range(last, -1, -1):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.homework.checker.answer.readings import Reading
@@ -250,7 +250,8 @@ def _assumptions(exercise: Exercise, attempt: Attempt) -> Iterator[str]:
     if isinstance(start := settings.init, str) and "init" not in exercise.stated:
         where = "at 0" if start == "zeros" else "at random"
         yield f"The weights were taken to start {where}. If your exercise gives a start, add it."
-    if settings.hidden_units and not {"activation", "output"} <= {*exercise.stated}:
+    is_trained = settings.hidden_units and not settings.why_untrainable
+    if is_trained and not {"activation", "output"} <= {*exercise.stated}:
         hidden = units_in_words(settings, f"hidden {settings.activation} unit")
         yield (
             f"The network was taken to have {hidden}, {attempt.comparison.paper.output} outputs "
@@ -263,7 +264,9 @@ def _assumptions(exercise: Exercise, attempt: Attempt) -> Iterator[str]:
 def _conventions(exercise: Exercise, trial: Trial, steps: int) -> list[tuple[float, Changes]]:
     """List other ways to take a step, each after its surprise, from the likeliest."""
     settings, classes = trial.settings, len(trial.run.data.classes)
-    others = {
+    if settings.why_untrainable:
+        return []
+    others: dict[str, list[Any]] = {
         "error_factor": [3 - settings.error_factor],
         "loss": ["cross-entropy" if settings.has_squared_loss else "squared"],
         "activation": ["sigmoid"] * (settings.activation != "sigmoid"),

@@ -134,7 +134,7 @@ def _cause(comparison: Comparison) -> tuple[str, str]:
             "mixed-halves",
             "Books differ on the ½ in it, but your other values need the other form.",
         )
-    return "", "No usual slip is known to give your numbers."
+    return "", "None of the usual slips gives your numbers."
 
 
 def _called(value: Value, names: ValueNames) -> str:

@@ -162,9 +162,10 @@ def _draw_task(pen: Pen, sheet: Sheet, page: QRectF, top: float, key: bool) -> f
     if sheet.has_grid:
         draw_grid(pen, QRectF(page.right() - _GRID, top, _GRID, _GRID), sheet, key)
         width, bottom = width - _GRID - _GAP, top + _GRID + 8
+    indent = max(_TOPICS, *(pen.width(topic, _TEXT, True) + 7 for topic in sheet.statement))
     for topic, text in sheet.statement.items():
-        pen.paragraph(topic, QPointF(page.left(), top), _TOPICS, _TEXT, bold=True)
-        top += pen.paragraph(text, QPointF(page.left() + _TOPICS, top), width - _TOPICS, _TEXT) + 2
+        pen.paragraph(topic, QPointF(page.left(), top), indent, _TEXT, bold=True)
+        top += pen.paragraph(text, QPointF(page.left() + indent, top), width - indent, _TEXT) + 2
     top = max(bottom, _draw_points(pen, sheet, QRectF(page.left(), top + 6, width, 0))) + _GAP
     if key:
         answer = f"Answer: {sheet.answer}"
