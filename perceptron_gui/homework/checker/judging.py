@@ -65,7 +65,7 @@ def _with_values(exercise: Exercise, search: Callable[[Exercise], CheckVerdict])
         return search(exercise)
     # A network's slips hide in the last digits, so they are ruled out before anything is searched.
     own = None if rule.is_linear else values.judge_weights(exercise)
-    if own and own.is_explained:
+    if own and (own.is_explained or (own.first_difference or 0) > 1):
         return own
     verdict = search(exercise)
     if verdict.kind.approves:

@@ -63,7 +63,7 @@ def _weights(text: str, run: Run, is_table: bool | None) -> Answer:
             "For a kernel on several classes, only the end can be checked: give the number of "
             "updates that each point has caused."
         )
-    usual = _usual_length(lines, rows, shape, is_table)
+    usual = _usual_length(lines, rows, shape, is_table, run.settings.bias)
     sizes = [usual] if usual in shape.sizes else shape.sizes
     if is_table and {usual, usual - 1} <= {*shape.sizes} and not any(named) and _counts_up(lines):
         sizes = [usual, usual - 1]  # The first number may be a bias, or the number of the row.
@@ -126,15 +126,18 @@ def _sets_of_weights(
 
 
 def _usual_length(
-    lines: list[list[str]], rows: list[list[Cell]], shape: AnswerShape, is_table: bool
+    lines: list[list[str]],
+    rows: list[list[Cell]],
+    shape: AnswerShape,
+    is_table: bool,
+    has_bias: bool,
 ) -> int:
     """Return how many numbers most lines have, and refuse a line that cannot hold the weights."""
     lengths, sizes = [len(line) for line in lines], shape.sizes
+    fewest = sizes[0] if has_bias or shape.per_input else sizes[-1]
     usual = max(reversed(lengths), key=np.bincount(lengths).__getitem__)
     for number, (length, row) in enumerate(zip(lengths, rows, strict=True), 1):
-        spare = (
-            is_table and min(length, usual) >= sizes[0] and (number == 1 or usual > sizes[0] + 1)
-        )
+        spare = is_table and min(length, usual) >= fewest and (number == 1 or usual > fewest + 1)
         if spare or (length == usual and (length in sizes or (is_table and length > sizes[-1]))):
             continue
         where = f"Line {number:,} of the numbers has" if is_table else "That is"

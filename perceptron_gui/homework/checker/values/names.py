@@ -163,9 +163,10 @@ class ValueNames:
         if len(units) > _MOST_LISTED:
             units[3:-3] = ["…"]
         numbered = f"w1 to w{weights} for the new weights, unit by unit" if weights > 1 else "w1"
+        outputs = "the units’ outputs" if units[1:] else "the output"
         biases = f", b {unit} for a bias" * self._settings.bias
         return (
-            f"The names are {joined(units)} for {'the units’ outputs' if units[1:] else 'the output'}, "
+            f"The names are {joined(units)} for {outputs}, "
             f"net {unit} for a sum, E for the error, δ {unit} or delta {unit}, "
             f"{numbered}{biases}, and dE/dw1 for a gradient."
         )
