@@ -134,6 +134,11 @@ def test_the_first_wrong_value_is_named_with_its_slip(check, answer, name, shoul
         (MAZUR, "h1 = 0.6", "by chance"),
         (MAZUR, "o1 = 0.7515", "may be rounding"),
         (MAZUR, mazur_to(7).replace("0.1497807", "0.15"), "same as the old one"),
+        (
+            f"{MAZUR} --rate 0.00001 --epochs 99",
+            "0.35, 0.15, 0.20, 0.35, 0.25, 0.30, 0.60, 0.40, 0.45, 0.60, 0.50, 0.55",
+            "same as the starting ones",
+        ),
         (PEGASOS, "-1.4, -0.9, 1.2", "weight decay is left out"),
     ],
 )

@@ -138,7 +138,7 @@ class NetworkForms(NetworkWording):
         taken = f"point{'s' * (len(rows) > 1)} {joined([*map(str, rows)])}"
         return Form(f"Step {step.number}: {taken}", bands)
 
-    def answer(self, layers: Sequence[Floats]) -> str:
+    def weights_text(self, layers: Sequence[Floats]) -> str:
         """Write each unit's weights, in the order of the tables."""
         units = (
             f"{name} ({', '.join(map(show, self.arranged(row)))})"

@@ -85,7 +85,7 @@ class Sheet:
             network, steps = NetworkForms(run), [*timeline.steps(1, room)]
             self.task, self.statement = network.task, network.completed(statement)
             self.start, self.forms = network.start(steps[0]), [*map(network.step, steps)]
-            weights = network.answer(self.model.learnt)
+            weights = network.weights_text(self.model.learnt)
         self.answer = f"{weights}. {end.ending}, with {counted(end.updates, 'update')}."
 
 

@@ -21,6 +21,8 @@ _LABEL = re.compile(
     r"(?:final|my|the|new|answer|weights?|vector|bias|is|are|and|[wbθ][0-9]*|[^\w]|\s)*"
 )
 """The words that may stand beside final weights. Any other may be a mistyped number."""
+_OF_A_UNIT = re.compile("[wθa][0-9]+of")
+"""A heading of a network's step table, which has the bias where the course does."""
 _COUNTERS = {"", "#", "step", "epoch", "row", "update", "iteration", "iter", "k", "n", "i", "t"}
 
 
@@ -53,7 +55,7 @@ def _weights(text: str, run: Run, is_table: bool | None) -> Answer:
     if reason := run.settings.why_untrainable:
         raise InputError(f"{reason} Give sums or outputs by name, such as h1 = 1.")
     rows, lines, named = _sets_of_weights(_rows_in(text, run, shape), run, shape, is_table)
-    is_own_table = not shape.per_input and "of" in rows[-1][-1].name
+    is_own_table = any(_OF_A_UNIT.match(cell.name) for cell in rows[-1])
     bias_last = (is_table is None or is_own_table) and run.settings.symbols.bias_last
     is_table = len(lines) > 1 if is_table is None else is_table
     if len(lines) > 1 and not is_table:
@@ -72,7 +74,7 @@ def _weights(text: str, run: Run, is_table: bool | None) -> Answer:
     readings = [
         replace(reading, is_table=is_table, points=points)
         for size in sizes[:: 1 if run.settings.bias else -1]
-        if size <= usual
+        if size <= min(map(len, lines))
         for reading in _readings([line[-size:] for line in lines], shape, ends)
     ]
     if shape.neurons == 1 and run.settings.has("threshold", len(run.data.classes)):

@@ -198,9 +198,8 @@ class Pencil:
             first = int(self._slip == "unsummed-bias")
             sums = self._dot(values[:, :, first:], own[:, :, first:]) - settings.threshold
             sums = self._noted("sum", layer, sums)
-            self._noted(
-                "answer", layer, (sums >= 0 if settings.tie_is_positive else sums > 0) * 1.0
-            )
+            fires = sums >= 0 if settings.tie_is_positive else sums > 0
+            self._noted("answer", layer, fires.astype(np.float64))
             outputs = self._noted("value", layer, activated(sums, self._function(layer), -1))
             values = np.concatenate([values[:, :, :1], outputs], axis=2)
         return inputs, outputs

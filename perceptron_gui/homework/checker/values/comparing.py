@@ -103,7 +103,7 @@ class Comparison:
 
     @cached_property
     def _are_exact(self) -> Mask:
-        return np.isclose(self._typed, self.right.exact, rtol=NOISE, atol=1e-15)
+        return np.asarray(np.isclose(self._typed, self.right.exact, rtol=NOISE, atol=1e-15))
 
     @cached_property
     def _old(self) -> Floats:

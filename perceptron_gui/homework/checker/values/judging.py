@@ -6,6 +6,8 @@ from dataclasses import replace
 from itertools import product
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.homework.checker.answer.readings import Reading
 from perceptron_gui.homework.checker.conventions import Changes, changed
@@ -20,6 +22,7 @@ from perceptron_gui.homework.checker.values.comparing import Comparison, could_m
 from perceptron_gui.homework.checker.values.names import Value, ValueNames
 from perceptron_gui.homework.checker.verdict import CheckVerdict, Explanation, Kind
 from perceptron_gui.learning.automatic import units_in_words
+from perceptron_gui.runs.timeline import END
 
 _OTHER_STEPS = 12
 """Values of no stated step are also looked for among so many first steps."""
@@ -64,7 +67,10 @@ def confirmed(exercise: Exercise, verdict: CheckVerdict) -> CheckVerdict:
         if comparison.right.is_whole:
             is_sure = comparison.is_convincing()
             return verdict if is_sure else wording.doubt(comparison, ValueNames(trial.run))
-    return verdict
+    # A run that is too long to replay with slips must still have moved the digits.
+    last, start = exercise.readings[0][-1:], trial.start_in(exercise.readings[0])
+    is_hidden = last.matches(0, start) and not np.array_equal(trial.go(END)[1], trial.start)
+    return wording.UNMOVED if is_hidden else verdict
 
 
 def _trials(exercise: Exercise) -> list[Trial]:

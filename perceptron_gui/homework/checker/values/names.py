@@ -276,7 +276,7 @@ class ValueNames:
                 [f"b{layer + 1}", *_filled(["{}b", "b{}"], words), *["b"] * (not last)], biases
             )
             for unit in range(units):
-                keys = filter(None, self._unit_keys(layer, unit))
+                keys = [*filter(None, self._unit_keys(layer, unit))]
                 self._name_group(_filled(["w{}", "{}"], keys), [p for p in own if p.unit == unit])
 
     def _name_group(self, names: list[str], places: list[Place]) -> None:

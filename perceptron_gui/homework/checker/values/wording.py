@@ -12,6 +12,12 @@ from perceptron_gui.homework.checker.verdict import CheckVerdict, FirstWrong, Ki
 from perceptron_gui.text.numbers import USABLE_DIGITS, counted, show
 
 UNCONFIRMED = "These are not confirmed."
+_CANNOT_TELL = "These digits cannot tell whether the work is sound."
+UNMOVED = CheckVerdict(
+    kind=Kind.COULD_BE,
+    headline=_CANNOT_TELL,
+    detail="As typed, the weights are the same as the starting ones. Give more digits.",
+)
 _MOST_SLIPS_NAMED = 3
 
 
@@ -66,8 +72,7 @@ def doubt(comparison: Comparison, names: ValueNames) -> CheckVerdict:
         reason = f"As typed, {_called(unmoved, names)} is the same as the old one."
     else:
         reason = "They match as far as they go, but so few digits could match by chance."
-    headline = "These digits cannot tell whether the work is sound."
-    return CheckVerdict(kind=Kind.COULD_BE, headline=headline, detail=f"{reason} {more}")
+    return CheckVerdict(kind=Kind.COULD_BE, headline=_CANNOT_TELL, detail=f"{reason} {more}")
 
 
 def difference(comparison: Comparison, names: ValueNames, changes: Changes) -> CheckVerdict:
