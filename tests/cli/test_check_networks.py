@@ -162,6 +162,14 @@ def test_the_other_error_factor_is_right_unless_the_course_has_its_own(check):
     assert halved["verdict"] == "could-be" and "But as given" in halved["sentence"]
 
 
+@pytest.mark.parametrize(
+    ("hidden", "name", "title"), [("5", "w13", "h₃ to o"), ("1", "w2", "x₂ to h₁")]
+)
+def test_a_numbered_weight_is_never_taken_for_nodes_or_a_layer(check, hidden, name, title):
+    verdict = check(f"and.csv --rule network --hidden {hidden} --rate 0.1", f"{name} = 7.1234")
+    assert title in verdict["first_wrong"]["name"]
+
+
 def test_values_of_another_step_are_not_approved(check):
     verdict = check(MAZUR, "o1 = 0.742088, o2 = 0.775285")
     assert verdict["verdict"] == "could-be" and "step 2" in verdict["sentence"]

@@ -239,6 +239,9 @@ class ValueNames:
 
     def _name_weights(self) -> None:
         running, last = count(1), len(self._shapes) - 1
+        # Where w14 is the fourteenth weight, no name may be read as one from a node to a node.
+        slopes = sum(bool(place.column) for place in self.weights())
+        by_node = bool(last) and int(f"1{self._first_nodes[1]}") > slopes
         letter = key_of(self._settings.symbols.weights)
         for place in self.weights():
             layer, column = place.layer, place.column
@@ -254,7 +257,7 @@ class ValueNames:
                 )
                 continue
             source = self._first_nodes[layer] + column - 1
-            names = [f"w{next(running)}", *[f"w{source}{node}", f"w{node}{source}"] * bool(last)]
+            names = [f"w{next(running)}", *[f"w{source}{node}", f"w{node}{source}"] * by_node]
             for sender in {key_of(self._senders[layer][column - 1]), *[f"x{column}"] * (not layer)}:
                 for key in filter(None, keys):
                     names += [
@@ -284,7 +287,7 @@ class ValueNames:
         if self._settings.symbols.bias_last:
             places = sorted(places, key=lambda place: (place.layer, place.unit, not place.column))
         for group in (places, [place for place in places if place.column]):
-            self._add([name for name in names if group[1:] or name.startswith("w")], group)
+            self._add([name for name in names if group[1:] or re.match("w(?![0-9])", name)], group)
 
 
 def _filled(patterns: Iterable[str], keys: Iterable[object]) -> list[str]:
