@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
@@ -164,23 +165,31 @@ class Comparison:
 
     @cached_property
     def slips(self) -> list[str]:
-        """The slips that give the values up to the first miss's step, where right work cannot.
+        """The slips that give the values up to the first miss's step, where right work cannot."""
+        return [slip for slip, gives_them in self._near_slips.items() if gives_them]
 
-        Of slips that come to the same on these values, only the first is listed.
-        """
+    @property
+    def has_one_slip(self) -> bool:
+        """Whether one slip gives the values, and no other even comes close."""
+        return len(self.slips) == len(self._near_slips) == 1
+
+    @cached_property
+    def _near_slips(self) -> dict[str, bool]:
+        """For each slip that comes close, whether it gives the values. Twins are listed once."""
         if self.is_near:
-            return []
+            return {}
         step = self.values[self.first_miss].step
         if step < self.values[-1].step:
-            return Comparison(self.paper, [v for v in self.values if v.step <= step]).slips
-        found: dict[str, Working] = {}
-        for slip in self.paper.slips():
-            for first in sorted({1, step}):
-                working = self._working(slip, first)
-                is_new = all(self._gap(working, other).any() for other in found.values())
-                if working.is_whole and is_new and self.evidence(working) >= _ENOUGH_FOR_A_SLIP:
-                    found.setdefault(slip, working)
-        return [*found]
+            return Comparison(self.paper, [v for v in self.values if v.step <= step])._near_slips
+        found: dict[str, bool] = {}
+        seen: list[Working] = []
+        for slip, first in product(self.paper.slips(), sorted({1, step})):
+            working = self._working(slip, first)
+            if working.near.all() and all(self._gap(working, other).any() for other in seen):
+                seen.append(working)
+                is_enough = working.is_whole and self.evidence(working) >= _ENOUGH_FOR_A_SLIP
+                found[slip] = found.get(slip, False) or is_enough
+        return found
 
     @staticmethod
     def _gap(one: Working, other: Working) -> Floats:

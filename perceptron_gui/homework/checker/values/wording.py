@@ -122,11 +122,11 @@ def difference(comparison: Comparison, names: ValueNames, changes: Changes) -> C
 def _cause(comparison: Comparison) -> tuple[str, str]:
     index, right, slips = comparison.first_miss, comparison.right, comparison.slips
     kind = comparison.values[index].place.kind
-    if len(slips) == 1:
+    if comparison.has_one_slip:
         return slips[0], f"Your numbers follow if {SLIPS[slips[0]]}."
     if slips:
         either = "; or if ".join(SLIPS[slip] for slip in slips[:_MOST_SLIPS_NAMED])
-        return "", f"To these digits, several slips fit. Your numbers follow if {either}."
+        return "", f"Your numbers follow if {either}. More digits would tell the slips apart."
     if right.hits_of(-1.0)[index]:
         if kind in ("delta", "error"):
             return "mixed-signs", (
