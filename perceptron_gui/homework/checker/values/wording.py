@@ -126,7 +126,10 @@ def _cause(comparison: Comparison) -> tuple[str, str]:
         return slips[0], f"Your numbers follow if {SLIPS[slips[0]]}."
     if slips:
         either = "; or if ".join(SLIPS[slip] for slip in slips[:_MOST_SLIPS_NAMED])
-        return "", f"Your numbers follow if {either}. More digits would tell the slips apart."
+        return (
+            "several",
+            f"Your numbers follow if {either}. More digits would tell the slips apart.",
+        )
     if right.hits_of(-1.0)[index]:
         if kind in ("delta", "error"):
             return "mixed-signs", (
