@@ -253,7 +253,7 @@ def _assumptions(exercise: Exercise, attempt: Attempt) -> Iterator[str]:
     if condition := exercise.condition({}, attempt.reading):
         yield f"That is so if {condition}."
     settings = attempt.trial.settings
-    if isinstance(start := settings.init, str) and "init" not in exercise.stated:
+    if (start := settings.init) == "random" or (start == "zeros" and "init" not in exercise.stated):
         where = "at 0" if start == "zeros" else "at random"
         yield f"The weights were taken to start {where}. If your exercise gives a start, add it."
     is_trained = settings.hidden_units and not settings.why_untrainable

@@ -42,7 +42,7 @@ _ROWS = ("rule", "init"), ("rate", "threshold", "hidden", "epochs")
 _WIDTH, _HEIGHT = 400, 720
 _POINTS = "A point a line, class last:\n0, 1, -1\n1, 1, 1\n\nEmpty uses the plane’s."
 _TARGETS = "Class or targets last:\nx1, x2, t1, t2\n0, 1, 0.1, 0.9\n\nEmpty uses the plane’s."
-_VALUES = "All the new weights, or any values by name:\nh1 = 0.5933\ndelta o = -0.1385\nw5 = 0.3589"
+_VALUES = "All the new weights, or any values by name:\nh1 = 0.6225\ndelta o1 = 0.0417\nw5 = 0.2813"
 _WEIGHTS = "Bias, then weights:\n-3, 1, 1\n\nFinal ones, or a line for each step or update."
 
 
