@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from perceptron_gui.document.scene import Lecture, Scene
-from perceptron_gui.lessons import beyond, perceptron
+from perceptron_gui.lessons import beyond, networks, perceptron
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,4 +33,8 @@ LESSONS = {
     "adaline": Lesson("Adaline and the loss", "Learning as going downhill", beyond.adaline),
     "classes": Lesson("Several classes", "A score for each, and the highest wins", beyond.classes),
     "digits": Lesson("Digits", "Weights as pictures", beyond.digits),
+    "backpropagation": Lesson(
+        "Backpropagation", "One step, a dead ReLU, momentum and depth", networks.backpropagation
+    ),
+    "overfitting": Lesson("Overfitting", "A curve that learns the noise", networks.overfitting),
 }

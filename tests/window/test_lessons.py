@@ -82,6 +82,32 @@ def falls(losses):
     return (np.diff(losses) < 0).mean() > 0.7 and losses[-1] < losses[0] / 2
 
 
+def chance(s):
+    """The output for the last step's point, after the step."""
+    return s.model.values(s.data.points[[s.step.visit.point]]).item()
+
+
+def hurts(s):
+    return (np.diff(s.history.wrong) > 0).any()
+
+
+def second_unit(s):
+    return s.model.layers[0][1]
+
+
+def is_dead(s):
+    bias, *weights = second_unit(s)
+    return (s.data.points @ weights + bias < 0).all() and (
+        second_unit(s) == second_unit(s.before)
+    ).all()
+
+
+def misses(s):
+    """The RMSE of the kept weights, in training and in the test."""
+    sets = s.split.train, s.split.test
+    return [np.sqrt(np.mean((s.end.kept.values(d.points) - d.targets.values) ** 2)) for d in sets]
+
+
 NUMBERS = {
     "first-update": [
         lambda s: [0, s.wrong, len(s.data)],
@@ -159,6 +185,23 @@ NUMBERS = {
         lambda s: only([s.updates], s.end.converged),
         lambda s: [*s.data.points.shape, 4.0, s.model.outputs],  # The licence's version.
         lambda s: [len(s.split.test), missed(s), 100 - 100 * missed(s) / len(s.split.test)],
+    ],
+    "backpropagation": [
+        lambda s: only([*s.step.visit.values, *s.step.visit.wanted], s.step.number == 1),
+        lambda s: [s.step.rate, chance(s), s.step.visit.loss, -np.log(chance(s))],
+        lambda s: only([len(s.data)], s.wrong == 0, falls(s.history.losses), hurts(s)),
+        lambda s: only([second_unit(s)[0], 0], is_dead(s), s.wrong),
+        lambda s: only([second_unit(s.before)[0]], not is_dead(s), s.wrong == 0),
+        lambda s: [s.settings.hidden, len(s.step.points), s.wrong],
+        lambda s: only([s.settings.momentum, s.wrong], s.end.step == 400),
+        lambda s: only([len(s.model.layers[1])], s.wrong == 0),
+    ],
+    "overfitting": [
+        lambda s: only([len(s.split.train), len(s.split.test)], np.ptp(misses(s)) < 0.05),
+        lambda s: [s.epochs, *misses(s)],
+        lambda s: only(misses(s), misses(s.before)[1] < 0.7 * misses(s)[1]),
+        lambda s: [1 + s.history.test_losses.argmin(), misses(s)[1]],
+        lambda s: [s.settings.l2, misses(s)[1]],
     ],
 }
 
