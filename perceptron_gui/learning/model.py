@@ -180,6 +180,15 @@ class Model:
         function = self.output_function
         return scores if function == "step" else activated(scores, function, units_axis=-1)
 
+    def summed_loss(self, scores: Floats, targets: Floats) -> float:
+        """Add up a network's squared errors or cross-entropy. The last axis is the outputs."""
+        if self.settings.has_squared_loss:
+            return float(np.square(targets - self.outputs_of(scores)).sum())
+        if self.has_softmax:
+            totals = np.logaddexp.reduce(scores, axis=-1, keepdims=True)
+            return float((targets * (totals - scores)).sum())
+        return float((np.logaddexp(0, scores) - targets * scores).sum())
+
     def values(self, points: Floats) -> Floats:
         """Return the outputs, with a row a point. For numeric targets, they are the predictions."""
         return self.outputs_of(self.scores(points))

@@ -13,7 +13,7 @@ from perceptron_gui.lessons.building import on_paper, scene, using
 def backpropagation() -> Iterator[Scene]:
     corners = on_paper([(2, -1, 1), (-2, 1, 1), (1, 2, -1), (-1, -2, -1)], rule="network", hidden=2)
     small = using(
-        corners, init=(0.3, -0.4, 0.2, 0.4, 0.3, 0.5, -0.2, 0.8, -0.6), rate=0.5, epochs=50
+        corners, init=(-0.3, -0.6, 0.4, 0.8, -0.5, 0.3, 0.1, 1.5, -1), rate=0.5, epochs=50
     )
     relu = using(corners, activation="relu", rate=0.1, epochs=30)
     all_at_once = Settings(rule="network", init="random", seed=5, rate=0.3, batch_size=120)
@@ -22,58 +22,58 @@ def backpropagation() -> Iterator[Scene]:
     yield scene(
         small,
         "Press → seven times for one step. The point goes forwards, layer by layer, to an output "
-        "of 0.28 that should be 1. Then the error goes backwards, and gives each unit its δ.",
+        "of 0.29 that should be 1. Then the error goes backwards, and gives each unit its δ.",
         Companion.NEURON,
         Show.BEATS,
     )
     yield scene(
         small,
         "Press → seven times for that step in numbers. Each weight gains η δ times its input, with "
-        "η = 0.5. The point’s output rises to 0.64, and its loss falls from 1.28 to 0.44.",
+        "η = 0.5. The point’s output rises to 0.62, and its error E falls from 1.22 to 0.48.",
         Side.STEP,
         Show.BEATS,
     )
     yield scene(
         small,
-        "A step helps its own point, and may hurt another. Press Space: over many steps the loss "
-        "falls, until all 4 points are right.",
+        "A step helps its own point, and may hurt another. Press Space: over many steps the mean "
+        "error, or loss, falls, and the network grows sure of all 4 points.",
         Side.ERRORS,
-        speed=25,
+        speed=30,
     )
     yield scene(
         using(relu, init=(0.3, 0.4, -0.2, -2, -0.3, 0.2, -0.2, 0.8, 0.6)),
         "A ReLU has no slope where its sum is negative. With a bias of −2, h₂’s sum is negative at "
         "every point. Press Space: its δ is always 0, so it never learns. It is dead.",
         Companion.NEURON,
-        speed=25,
+        speed=30,
     )
     yield scene(
         using(relu, init=(0.3, 0.4, -0.2, 0.5, -0.3, 0.2, -0.2, 0.8, 0.6)),
         "The same start, but h₂’s bias is 0.5, so some points reach it. "
         "Press Space: both units learn, and no point is left wrong.",
         Companion.NEURON,
-        speed=25,
+        speed=30,
     )
     yield scene(
         spiral,
         "Now a spiral, 6 tanh units, and the mean of all 120 points in each step. "
         "Press Space. The slope is gentle, so it crawls: 36 points are still wrong.",
         Side.ERRORS,
-        speed=50,
+        speed=60,
     )
     yield scene(
         using(spiral, momentum=0.9),
         "With momentum, each weight also gains 0.9 of its last change, and so gathers speed on a "
         "steady slope. Press Space: in as many steps, only 4 are left wrong.",
         Side.ERRORS,
-        speed=50,
+        speed=60,
     )
     yield scene(
         using(spiral, momentum=0.9, hidden=(6, 6)),
         "Add a second layer of 6. Press Space, and watch the units’ pictures: the first layer’s "
         "are straight, and the second joins them into curves. Now no point is wrong.",
         Companion.NEURON,
-        speed=50,
+        speed=60,
     )
 
 
@@ -87,14 +87,14 @@ def overfitting() -> Iterator[Scene]:
         "The target is now a number: a wave, plus noise. The 12 filled points train, and the 18 "
         "hollow ones test. Press Space. A line is too stiff, and misses both by about as much.",
         Side.ERRORS,
-        speed=10,
+        speed=8,
     )
     yield scene(
         using(network, epochs=400),
         "A network can bend. Press Space: after 400 epochs it has found the wave. "
         "Its typical miss, the RMSE, is 0.21 in training and 0.31 in the test.",
         Side.ERRORS,
-        speed=80,
+        speed=60,
     )
     yield scene(
         network,
@@ -102,7 +102,7 @@ def overfitting() -> Iterator[Scene]:
         "but the test’s turns, and rises to 0.50. That is overfitting.",
         Side.ERRORS,
         step=400,
-        speed=300,
+        speed=500,
     )
     yield scene(
         using(network, keep="best-test"),
@@ -116,5 +116,5 @@ def overfitting() -> Iterator[Scene]:
         "Another is decay: each step also shrinks the weights, and sharp bends need large ones. "
         "Press Space. With λ = 0.003 the curve stays smooth, and the test RMSE ends at 0.31.",
         Side.ERRORS,
-        speed=300,
+        speed=500,
     )

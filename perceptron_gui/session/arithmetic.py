@@ -32,6 +32,8 @@ def arithmetic_of(
         note = STILL_WRONG
     elif chain and not _so_far(chain, frame):
         note = "The selected weight’s chain rule comes on the way back."
+    if frame.snapshot and not frame.stage:
+        note = f"{explainer.afterwards(frame.snapshot, digits)} {note}".strip()
     return Arithmetic(lines, note, _so_far(chain, frame))
 
 

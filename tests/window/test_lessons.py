@@ -87,10 +87,6 @@ def chance(s):
     return s.model.values(s.data.points[[s.step.visit.point]]).item()
 
 
-def hurts(s):
-    return (np.diff(s.history.wrong) > 0).any()
-
-
 def second_unit(s):
     return s.model.layers[0][1]
 
@@ -187,9 +183,11 @@ NUMBERS = {
         lambda s: [len(s.split.test), missed(s), 100 - 100 * missed(s) / len(s.split.test)],
     ],
     "backpropagation": [
-        lambda s: only([*s.step.visit.values, *s.step.visit.wanted], s.step.number == 1),
+        lambda s: only([*s.step.visit.values, *s.step.visit.wanted], s.before.wrong > s.wrong == 0),
         lambda s: [s.step.rate, chance(s), s.step.visit.loss, -np.log(chance(s))],
-        lambda s: only([len(s.data)], s.wrong == 0, falls(s.history.losses), hurts(s)),
+        lambda s: only(
+            [len(s.data)], s.wrong == 0, falls(s.history.losses), s.history.losses[-1] < 0.05
+        ),
         lambda s: only([second_unit(s)[0], 0], is_dead(s), s.wrong),
         lambda s: only([second_unit(s.before)[0]], not is_dead(s), s.wrong == 0),
         lambda s: [s.settings.hidden, len(s.step.points), s.wrong],

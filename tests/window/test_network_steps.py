@@ -123,3 +123,10 @@ def test_an_updates_arrow_is_named_for_what_was_added(user, changes, name):
     user.document.open(Lecture.of(new_project(run.data, run.settings)), Origin())
     user.press("Right", "Right")
     assert name in repr(update_of(user.frame))
+
+
+def test_a_finished_step_says_what_the_error_has_become(student):
+    student.press("Right")
+    assert "With the new weights, this point has E = 0.291028." in said(student)
+    student.press("Shift+B", "Right")
+    assert "With the new weights" not in said(student)

@@ -247,6 +247,10 @@ class Explainer:
         """Write how one weight's gradient comes about, which only a network has need of."""
         return []
 
+    def afterwards(self, snapshot: Snapshot, digits: int) -> str:
+        """Say what the last step has done for its point, where that is not plain to see."""
+        return ""
+
     def dual_form(self, snapshot: Snapshot) -> str:
         """Write the weights as the sum of the points that they erred on, if counts are kept."""
         if snapshot.alpha is None:

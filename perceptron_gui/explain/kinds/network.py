@@ -14,7 +14,7 @@ from perceptron_gui.explain.separability.networks import network_verdict
 from perceptron_gui.explain.separability.setup import Setup
 from perceptron_gui.explain.separability.verdict import Verdict
 from perceptron_gui.explain.statement import input_notes
-from perceptron_gui.explain.step_lines import Line
+from perceptron_gui.explain.step_lines import Line, unbroken
 from perceptron_gui.explain.step_parts import WeightPlace
 from perceptron_gui.explain.step_table import Cell, StepTable, numbers
 from perceptron_gui.explain.weight_table import WeightTable, layer_grids
@@ -113,6 +113,21 @@ class NetworkExplainer(Explainer):
 
     def chain_rule(self, step: Step, run: Run, weight: WeightPlace, digits: int = 6) -> list[Line]:
         return ChainRule(step, run, False, digits).of(weight)
+
+    def afterwards(self, snapshot: Snapshot, digits: int) -> str:
+        model, visit = snapshot.model, snapshot.last_step and snapshot.last_step.visit
+        if not visit or snapshot.divergence:
+            return ""
+        settings, scores = model.settings, model.scores(snapshot.run.data.points[[visit.point]])[0]
+        if units := snapshot.space.target_units:
+            scores = (scores - units[0]) / units[1]
+        share = settings.error_factor / 2 if settings.has_squared_loss else 1
+        news = [f"E = {show(share * model.summed_loss(scores, visit.wanted), digits)}"]
+        if model.outputs == 1:
+            news.insert(
+                0, f"{settings.symbols.output} = {show(model.outputs_of(scores)[0], digits)}"
+            )
+        return f"With the new weights, this point has {' and '.join(map(unbroken, news))}."
 
     def units_note(self, settings: Settings) -> str:
         symbols, notes = settings.symbols, [super().units_note(settings)]

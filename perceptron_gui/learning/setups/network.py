@@ -91,13 +91,7 @@ class NetworkSetup(RunSetup):
         model, recipe = self.model_of_inputs(weights), self.recipe
         scores, sizes = model.sums(points.inputs[:, 1:])
         targets = target_matrix(points, slice(None), recipe)
-        if recipe.squared_loss:
-            losses = np.square(targets - model.outputs_of(scores.T).T)
-        elif model.has_softmax:
-            losses = targets * (np.logaddexp.reduce(scores, axis=0) - scores)
-        else:
-            losses = np.logaddexp(0, scores) - targets * scores
-        loss = float(losses.sum()) / max(len(points.labels), 1)
+        loss = model.summed_loss(scores.T, targets.T) / max(len(points.labels), 1)
         if recipe.is_numeric:
             return NO_ROWS, loss
         return np.flatnonzero(decide(scores, sizes, recipe.tie_is_positive) != points.labels), loss
