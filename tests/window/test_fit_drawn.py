@@ -11,7 +11,7 @@ from sklearn.linear_model import LinearRegression
 from perceptron_gui.plots.charts.weight_space import weight_space_obstacle
 from tests.window.driver import RIGHT, accepting
 from tests.window.exporting import exported
-from tests.window.homework import colour_at, is_near, legend
+from tests.window.homework import colour_at, is_near, legend, words_in
 from tests.window.numeric import LINE, forwards, new_numeric, open_numeric, wavy
 from tests.window.showing import LENGTHS, XOR, load
 
@@ -154,3 +154,11 @@ def test_each_picture_is_exported(user, tmp_path, inputs, key):
         assert gif.n_frames > 5
     user.export(page := tmp_path / "page.html", "export-page")
     assert page.exists() and not user.window.banner.notice.is_problem
+
+
+def test_the_neurons_of_numeric_targets_have_targets_and_no_verdict(user):
+    open_numeric(user, [[1, 2]], [[0.25, 3]], rate=0.1)
+    user.press("N", "Right")
+    words = words_in(user.panes.neuron)
+    assert {"z(t2) = 0", "target 0.25", "target 3"} <= {*words}
+    assert not re.search("class|right|wrong|mistake|highest", " ".join(words))

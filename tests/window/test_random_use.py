@@ -104,6 +104,9 @@ class Monkey:
 
     def give_up(self):
         """On background work that takes many seconds, such as the verdict on the digits."""
+        if not self.user.is_open():  # A failure has ended the test.
+            self.patience.stop()
+            return
         session = self.user.session
         for job in (*session.analysis.findChildren(Job), session.comparison.job):
             job.cancel()

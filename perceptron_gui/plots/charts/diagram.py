@@ -53,7 +53,7 @@ class Diagram:
 
     def _shown_outputs(self) -> tuple[int, ...]:
         """Choose the outputs that there is room for: of many, those that matter in this step."""
-        if self.visit and self._model.outputs > _MOST_OUTPUTS:
+        if self.visit and self._model.outputs > _MOST_OUTPUTS and not self._model.targets:
             return tuple(self.visit.contenders(_MOST_OUTPUTS))
         return tuple(range(min(self._model.outputs, _MOST_OUTPUTS)))
 

@@ -47,15 +47,16 @@ class NeuronDiagram(Diagram):
         self.scored = self.visit if frame.has_reached(Beat.SCORE) else None
         """The step's visit, once the beats have come to its scores."""
         step = frame.shown_step if self.visit and frame.has_reached(Beat.VERDICT) else None
-        self.mistake = bool(step.mistakes) if step else None
-        """Whether the step is a mistake, or None until the verdict."""
+        self.mistake = bool(step.mistakes) if step and not settings.targets else None
+        """Whether the step is a mistake, or None until the verdict and for numeric targets."""
         if settings.threshold:
             theta, value = symbols.threshold, show(settings.threshold, 3)
             self.remarks.append(f"{symbols.score} = Σ − {theta}, with {theta} = {value}")
         if settings.margin:
             self.remarks.append(f"margin {show(settings.margin, 3)}")
         if len(self.rows) < len(self.weights):
-            self.remarks.append(f"{len(self.rows)} of {len(self.weights)} classes")
+            outputs = "targets" if settings.targets else "classes"
+            self.remarks.append(f"{len(self.rows)} of {len(self.weights)} {outputs}")
         if self.inputs is not None and settings.standardize:
             self.remarks.append("standardized")
         if has_neuron_a_class(self._model):
@@ -108,12 +109,13 @@ class NeuronDiagram(Diagram):
                 self._label(below, f"{mark} to {show(new, 3)}", colour)
 
     def _draw_sums(self, sums: list[QPointF]) -> None:
-        theme, classes = self._theme, short_names(self._model.classes, 8)
+        theme, targets = self._theme, self._model.targets
+        names = short_names(targets or self._model.classes, 8)
         for row, centre in zip(self.rows, sums, strict=True):
             colour, score = theme.ink, self._model.settings.symbols.score
             if len(sums) > 1:
-                colour = theme.class_colour(self._frame.project.styles[row])
-                score += f"({classes[row]})"
+                colour = colour if targets else theme.class_colour(self._frame.project.styles[row])
+                score += f"({names[row]})"
             stamp_one(self._painter, Marker(0, 13, theme.paper, colour, 2), centre)
             self._label(centre, "Σ")
             if self.scored:
@@ -142,8 +144,9 @@ class NeuronDiagram(Diagram):
         decider, output = (QPointF(self._across(share), total.y()) for share in (0.66, 0.885))
         text, colour = model.settings.symbols.guess, theme.muted
         if visit := self.scored:
-            text += f" = {Wording(model.settings, model.classes).answer(visit.outputs[row])}"
-            if model.settings.named_rule.activation != "step":
+            if model.settings.named_rule.activation == "step":
+                text += f" = {Wording(model.settings, model.classes).answer(visit.outputs[row])}"
+            else:
                 text = f"{'σ' if model.has_probabilities else 'out'} = {show(visit.values[row], 3)}"
             colour = theme.ink
             if self.mistake is not None:
@@ -153,7 +156,10 @@ class NeuronDiagram(Diagram):
         draw_arrow(self._painter, total, output - QPointF(half, 0), pen(theme.muted, 1.5))
         self._draw_activation(decider, visit.scores[row] if visit else None)
         self._label(output, text, colour)
-        if visit and model.outputs == 1:
+        if visit and model.targets:
+            target = f"target {show(visit.wanted[row], 3)}"
+            self._label(output + QPointF(0, 24), target, theme.muted)
+        elif visit and model.outputs == 1:
             self._draw_guess(output, visit.guess if visit.outputs[0] else None)
 
     def _draw_guess(self, at: QPointF, guess: int | None) -> None:
