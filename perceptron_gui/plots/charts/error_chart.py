@@ -69,7 +69,9 @@ class ErrorChart(FittingChart):
     least_height = 130
     step_chosen = Signal(object)
 
-    def __init__(self, parent: QWidget | None, picture: Picture) -> None:
+    def __init__(self, parent: QWidget | None, picture: Picture, standalone: bool = False) -> None:
+        self._standalone = standalone
+        """Whether the chart has no title, and so names its axes."""
         self.curves: list[Curve] = []
         self.loss_curves: list[LossCurve] = []
         """The current run's training loss and any test loss, then pinned runs' of the same kind."""
@@ -247,7 +249,9 @@ class ErrorChart(FittingChart):
         if names != self.y_axis.names:
             self.y_axis.names = names
             self.size_axes()
-        self.name_axes("", name)
+        if self._standalone and not is_numeric:
+            name = "points" if self._picture.frame.run.test is None else "share of points"
+        self.name_axes("epoch" * self._standalone, name)
         self._label_loss_axis()
         below = 0.02 if is_numeric else 0.06
         self.set_bounds((0.0, epochs * 1.03, -below * highest, 1.08 * highest))

@@ -154,7 +154,9 @@ class NeuronDiagram(Diagram):
         half = text_size(self._painter, text).width() / 2
         output.setX(min(output.x(), self._box.width() - half))
         draw_arrow(self._painter, total, output - QPointF(half, 0), pen(theme.muted, 1.5))
-        self._draw_activation(decider, visit.scores[row] if visit else None)
+        # The first of several has its score where the name would be.
+        is_named = len(self.rows) == 1 or row != self.rows[0]
+        self._draw_activation(decider, visit.scores[row] if visit else None, is_named)
         self._label(output, text, colour)
         if visit and model.targets:
             target = f"target {show(visit.wanted[row], 3)}"
@@ -168,7 +170,7 @@ class NeuronDiagram(Diagram):
         if self.mistake is not None:
             self._draw_verdict(at - QPointF(0, 24), self.mistake)
 
-    def _draw_activation(self, centre: QPointF, score: float | None) -> None:
+    def _draw_activation(self, centre: QPointF, score: float | None, is_named: bool) -> None:
         """Draw the activation's curve and, if it is smooth, a dot where the score falls."""
         theme, name = self._theme, self._model.settings.named_rule.activation
         curve: Floats = _CURVES[name] * _CURVE_PIXELS + centre.toTuple()
@@ -176,7 +178,8 @@ class NeuronDiagram(Diagram):
         self._painter.drawPolyline(polygon(curve))
         if name == "step":
             return
-        self._label(centre - QPointF(0, 25), name, theme.muted)
+        if is_named:
+            self._label(centre - QPointF(0, 25), name, theme.muted)
         if score is not None:
             x, y = (np.interp(score / _SCORES_ACROSS[name], _ACROSS, side) for side in curve.T)
             stamp_one(self._painter, Marker(0, 3.5, theme.accent, theme.paper, 1), QPointF(x, y))

@@ -47,7 +47,7 @@ def draw_fit(on: Painting, model: Model, scale: ValueScale | None) -> Floats:
     # Beside pins, a curve is named for what sets its run apart.
     if not (plane.is_graph and on.picture.label):
         on.expected.append(key := Key(name, pen(theme.ink, 2.2)))
-        on.passing += [key] * bool(len(edges))
+        on.passing += [key] * bool(len(edges) or on.picture.pinned or on.frame.keep != "last")
     return edges
 
 

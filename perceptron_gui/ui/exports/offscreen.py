@@ -125,10 +125,7 @@ class OffscreenPanes(QWidget):
             chart = Plane(self, picture, standalone=True)
             chart.restore(self._scene_run.scene.view)
         else:
-            chart = ErrorChart(self, picture)
-            chart.name_axes(
-                "epoch", "points" if picture.frame.run.test is None else "share of points"
-            )
+            chart = ErrorChart(self, picture, standalone=True)
             chart.y_axis.gap = 45
         session.picture_changed.connect(lambda: chart.show_picture(Picture.of(session)))
         return chart
