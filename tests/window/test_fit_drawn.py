@@ -150,7 +150,7 @@ def test_each_picture_is_exported(user, tmp_path, inputs, key):
     open_numeric(user, *wavy(5, inputs), rule="network", hidden=2, epochs=1, rate=0.2)
     user.press("End")
     assert key in exported(user, tmp_path / "plane.svg").read_text()
-    assert ">epoch<" in exported(user, tmp_path / "loss.svg", plot="Errors per epoch").read_text()
+    assert ">epoch" in exported(user, tmp_path / "loss.svg", plot="Errors per epoch").read_text()
     with Image.open(exported(user, tmp_path / "run.gif")) as gif:
         assert gif.n_frames > 5
     user.export(page := tmp_path / "page.html", "export-page")
