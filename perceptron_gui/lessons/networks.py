@@ -29,7 +29,7 @@ def backpropagation() -> Iterator[Scene]:
     yield scene(
         small,
         "Press → seven times for that step in numbers. Each weight gains η δ times its input, with "
-        "η = 0.5. The point’s output rises to 0.62, and its error E falls from 1.22 to 0.48.",
+        "η = 0.5. The point’s output rises to 0.62, and its error E falls from 1.22 to 0.47.",
         Side.STEP,
         Show.BEATS,
     )
