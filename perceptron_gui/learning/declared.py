@@ -272,6 +272,7 @@ class Declared:
             "a number other than 0",
         ),
     )
+    fixed_bias: bool = _declared(False, Switch("Fixed bias", "Biases keep their starting values"))
     batch_size: int = _declared(1, Whole("Batch size", "How many points a step takes", 1, MAX_ROWS))
     combine: str = _declared(
         "mean",
@@ -341,7 +342,6 @@ class Declared:
     bias: bool = _declared(
         True, Switch("Bias", "Without it, the boundary passes through the origin")
     )
-    fixed_bias: bool = _declared(False, Switch("Fixed bias", "Biases keep their starting values"))
     standardize: bool = _declared(
         False,
         Switch("Standardize", "Train on z-scores. Weights are still given in the data’s own units"),

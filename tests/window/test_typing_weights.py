@@ -42,6 +42,7 @@ def test_mazurs_example_is_entered_from_an_empty_window(user):
     assert user.weights[:, 1:].ravel() == pytest.approx(
         [0.35891648, 0.408666186, 0.511301270, 0.561370121]
     )
+    assert user.panes.step.isVisible() and "0.298371" in user.panes.step.text.toPlainText()
 
 
 def test_bad_text_stays_to_be_mended_and_escape_and_undo_take_typing_back(user):

@@ -57,7 +57,8 @@ class Neuron(PaintedPane):
     def type_weights(self) -> None:
         """Start typing a network's weights, from the selected one or else the first."""
         if isinstance(self.diagram, NetworkDiagram):
-            self.field.open(self._options.weight or WeightPlace(0, 0, 1))
+            self._options.select_weight(weight := self._options.weight or WeightPlace(0, 0, 1))
+            self.field.open(weight)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._point_at(event.position() / self.scale)

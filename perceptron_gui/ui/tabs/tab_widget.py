@@ -51,6 +51,7 @@ class TabWidget(QTabWidget):
         self.second.clicked.connect(lambda on: self._stack.setCurrentIndex(int(on)))
         self.currentChanged.connect(self._follow_tab)
         session.options.changed.connect(self._follow_side)
+        session.options.weight_changed.connect(self._follow_weight)
         self._follow_tab()
 
     @property
@@ -91,6 +92,11 @@ class TabWidget(QTabWidget):
             self._options.put_beside(Side.WHY)
         elif self._options.side == Side.WHY:
             self._options.put_beside(Side.STEP)
+
+    def _follow_weight(self) -> None:
+        """Bring up the arithmetic for a weight that is selected, to be typed or to be explained."""
+        if self._options.weight and self.step.parent() is not self._stack:
+            self.open(self.step)
 
     def _follow_side(self) -> None:
         """Keep the Why tab and the presentation's Why pane in step, since both mark the plane."""
