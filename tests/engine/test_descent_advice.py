@@ -48,6 +48,13 @@ def test_a_network_that_cannot_bend_is_proved_unable_to_learn_xor(options):
     assert "can bend" not in found.sentence
 
 
+def test_linear_units_are_offered_a_bend_and_never_just_more_of_them():
+    names = [
+        offer.remedy.names for offer in advised(XOR, rule="network", activation="linear").offers
+    ]
+    assert "tanh" in names[0] and ("units",) not in names
+
+
 def test_what_a_unit_alone_in_its_layer_allows_depends_on_the_layer():
     assert "only parallel ones" in verdict(XOR, rule="network", hidden=(1, 3)).sentence
     assert "can bend it" in verdict(XOR, rule="network", hidden=(3, 1)).sentence
@@ -163,6 +170,11 @@ def test_a_curve_is_offered_for_a_wave_and_not_for_a_noisy_line():
     for seed, count in enumerate([5, 12, 12, 30]):
         x, noise = np.random.default_rng(seed).normal(size=(2, count))
         assert not names(numeric(x, x + 0.4 * noise)) & {"hidden", "quadratic"}
+
+
+def test_a_hidden_layer_is_tried_without_the_decay_that_held_the_line_back():
+    offers = advised(curve(16, noise=0.1), rate=0.001, rate_decay="inverse").offers
+    assert (offers[0].remedy.names, offers[0].project.settings.rate_decay) == (("hidden",), "none")
 
 
 def test_a_relu_is_dead_only_if_it_is_off_at_every_point():

@@ -23,10 +23,11 @@ from perceptron_gui.learning.automatic import (
 from perceptron_gui.learning.divergence import Divergence, besides_the_rate
 from perceptron_gui.learning.options import Number
 from perceptron_gui.learning.rules.rule import Ending, Rule
-from perceptron_gui.learning.settings import Settings
+from perceptron_gui.learning.settings import DEFAULTS, Settings
 from perceptron_gui.runs.run import Run
 from perceptron_gui.text.numbers import counted, show
 
+_STEP_OPTIONS = "batch_size", "momentum", "l2", "rate_decay", "fixed_bias"
 _GIVES_UP = "This rule does not go on until every point is right."
 _UNSTEADY = "The weights keep moving, and the last ones are not the best."
 
@@ -205,6 +206,9 @@ def curves(project: Project) -> Iterator[Remedy]:
     network = chosen(plain, CHOOSABLE, project.split.train)
     typed = CHOOSABLE - project.automatic if "rate" in project.automatic else CHOOSABLE
     numbers = {name: getattr(network, name) for name in sorted(typed)}
+    # Those numbers suit plain steps.
+    unusual = [name for name in _STEP_OPTIONS if getattr(settings, name) != DEFAULTS[name]]
+    numbers |= {name: DEFAULTS[name] for name in unusual}
     yield _remedy("hidden", "Hidden layer", cause, rule="network", **numbers)
 
 
@@ -274,8 +278,10 @@ def _other_options(project: Project) -> Iterator[Alternatives]:
         elif not project.test_share:  # Another seed would hold out other points.
             seeds = [(settings.seed + later) % (MAX_SEED + 1) for later in (1, 2)]
             yield [_remedy("seed", f"Seed {seed}", cause, seed=seed) for seed in seeds]
-    if settings.has("hidden", classes):
-        now = _narrowest(settings)
+    now = _narrowest(settings)
+    # With a linear unit for each output, more of them add nothing but another start.
+    has_enough = settings.activation == "linear" and now >= settings.weight_rows(classes)
+    if settings.has("hidden", classes) and not has_enough:
         counts = sorted({min(max(now, 1) * times, MOST_UNITS) for times in (2, 4, 8)})
         yield [_units(settings, count) for count in counts if count > now]
     if settings.has("coef0", classes) and settings.coef0 <= 0:
