@@ -114,7 +114,9 @@ def _ends(run: Run, pins: tuple[Settings, ...], progress: Progress) -> list[Snap
     for settings in pins:
         own = replace(settings, stop_after=0) if settings.why_untrainable else settings
         timeline = trained(
-            replace(run, settings=own, test=run.test if settings.keep == "best-test" else None),
+            replace(
+                run, settings=own, test=run.test if own.targets or own.keep == "best-test" else None
+            ),
             lambda done: progress((len(ends) + done) / len(pins)),
         )
         ends.append(timeline.snapshot())

@@ -65,6 +65,16 @@ def test_one_button_keeps_the_weights_at_the_marked_lowest_test_loss(user):
     assert "overfitting" not in user.status + user.message + user.panes.why.failure.text()
 
 
+def test_a_pinned_fit_keeps_its_test_loss_on_the_chart(user):
+    run_to_end(user, overfitted())
+    before = user.frame.snapshot.history.test_losses.copy()
+    user.command("pin")
+    user.document.change_settings(epochs=5)
+    user.settle()
+    pinned = user.panes.errors.loss_curves[-1]
+    assert (pinned.stroke.style(), pinned.losses.tolist()) == (Qt.PenStyle.DashLine, [*before])
+
+
 def test_a_test_loss_that_only_falls_gets_no_mark(user):
     project = new_project(AND, Settings(rule="batch-logistic", rate=1, epochs=40))
     run_to_end(user, replace(project, test_file=AND.with_rows(np.arange(12) % 4)))
