@@ -344,10 +344,11 @@ class Explainer:
 
     def _boundary(self, model: Model) -> str:
         if not model.weights.any():
-            return "No boundary yet"
+            return "No slope yet" if model.targets else "No boundary yet"
         if model.weights.size > MOST_WRITTEN_TERMS:
             product = model.settings.symbols.written("w·x")
-            return f"{product} = 0, over {model.weights.size:,} terms and the bias"
+            written = f"The prediction is {product}" if model.targets else f"{product} = 0"
+            return f"{written}, over {model.weights.size:,} terms and the bias"
         return self.equations(model, on_screen(model, 4))[0]
 
 
