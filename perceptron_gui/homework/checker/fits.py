@@ -16,7 +16,7 @@ _MOST_STEPS_ROUNDED = 60
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Fit:
+class RowFit:
     """How far a reading agrees with a run: for its first `rows`, which go up to step `reached`."""
 
     reading: Reading
@@ -45,7 +45,7 @@ class Fit:
         return self.rows_left, self.reading.assumes_bias_last, self.pace != likely
 
 
-def best_fit(trial: Trial, readings: list[Reading], paces: tuple[Pace, ...] = _PACES) -> Fit:
+def best_fit(trial: Trial, readings: list[Reading], paces: tuple[Pace, ...] = _PACES) -> RowFit:
     """Compare the run with each reading, with a row for each step, update or epoch."""
     fits = []
     for pace in paces:
@@ -57,7 +57,7 @@ def best_fit(trial: Trial, readings: list[Reading], paces: tuple[Pace, ...] = _P
     return min((fit for fit in fits if fit.rows_left == left), key=lambda fit: fit.rank)
 
 
-def _fit(trial: Trial, pace: Pace, reading: Reading, moments: Iterator[Moment]) -> Fit:
+def _fit(trial: Trial, pace: Pace, reading: Reading, moments: Iterator[Moment]) -> RowFit:
     rows = reached = 0
     is_exact = True
     for _, (step, numbers) in zip(range(len(reading)), moments, strict=False):
@@ -65,10 +65,10 @@ def _fit(trial: Trial, pace: Pace, reading: Reading, moments: Iterator[Moment]) 
             trial.shows(numbers, reading, rows)
             or (not is_exact and _follows_from_rounded_row(trial, reading, rows, reached, step))
         ):
-            return Fit(reading, pace, rows, reached, step, is_exact)
+            return RowFit(reading, pace, rows, reached, step, is_exact)
         is_exact = is_exact and reading.is_exactly(rows, trial.in_units_of(reading, numbers))
         rows, reached = rows + 1, step
-    return Fit(reading, pace, rows, reached, None, is_exact)
+    return RowFit(reading, pace, rows, reached, None, is_exact)
 
 
 def _follows_from_rounded_row(

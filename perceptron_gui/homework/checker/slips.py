@@ -7,7 +7,7 @@ import numpy as np
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.homework.checker.answer.readings import Reading
-from perceptron_gui.homework.checker.fits import Fit, best_fit
+from perceptron_gui.homework.checker.fits import RowFit, best_fit
 from perceptron_gui.homework.checker.trials import Trial
 from perceptron_gui.learning.step import Step
 from perceptron_gui.runs.timeline import END
@@ -45,7 +45,7 @@ class WrongStep:
     """The cause in words."""
 
 
-def wrong_step_in(trial: Trial, fit: Fit) -> WrongStep:
+def wrong_step_in(trial: Trial, fit: RowFit) -> WrongStep:
     """Find the slip behind the first row that differs, at any step since the row before."""
     reading, row = fit.reading, fit.rows
     last = fit.reached if fit.differs_at is None else fit.differs_at
@@ -57,7 +57,7 @@ def wrong_step_in(trial: Trial, fit: Fit) -> WrongStep:
     return WrongStep(last, "", reading.values[row])
 
 
-def explains_the_rest(wrong: WrongStep, trial: Trial, fit: Fit) -> bool:
+def explains_the_rest(wrong: WrongStep, trial: Trial, fit: RowFit) -> bool:
     """Tell whether the rest of the table follows from the wrong step, with no further slip."""
     rest = fit.reading[fit.rows + 1 :]
     if not len(rest) or fit.pace == "epoch" or not trial.shape.per_input:

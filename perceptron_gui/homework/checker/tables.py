@@ -11,7 +11,7 @@ from perceptron_gui.explain.step_lines import Line
 from perceptron_gui.homework.checker.conventions import Changes, courses, matching
 from perceptron_gui.homework.checker.exercise import Exercise
 from perceptron_gui.homework.checker.explanations import arithmetic, explanations, weights_as_typed
-from perceptron_gui.homework.checker.fits import Fit, best_fit
+from perceptron_gui.homework.checker.fits import RowFit, best_fit
 from perceptron_gui.homework.checker.search import chance
 from perceptron_gui.homework.checker.search.base import Match, likeliest_first
 from perceptron_gui.homework.checker.search.for_table import TableSearch
@@ -74,7 +74,7 @@ def judge_from_first_row(exercise: Exercise, is_marked: bool) -> CheckVerdict | 
     )
 
 
-def _agreement(given: Trial, fit: Fit) -> CheckVerdict:
+def _agreement(given: Trial, fit: RowFit) -> CheckVerdict:
     notes = [f"Your {counted(fit.rows, 'row')} match, read as one for each {fit.pace}."]
     if fit.rows == 1:
         notes = [f"Your row matches the first {fit.pace}."]

@@ -15,7 +15,7 @@ from perceptron_gui.base.errors import InputError
 from perceptron_gui.homework.checker.answer.readings import NOISE
 from perceptron_gui.homework.checker.conventions import STOPS, Changes, courses
 from perceptron_gui.homework.checker.exercise import Exercise
-from perceptron_gui.homework.checker.fits import Fit
+from perceptron_gui.homework.checker.fits import RowFit
 from perceptron_gui.homework.checker.search import chance, inference
 from perceptron_gui.homework.checker.search.candidates import candidates
 from perceptron_gui.homework.checker.trials import Moment, OutOfEffort, Trial
@@ -34,7 +34,7 @@ class Match:
     """Changes to the usual run, which were tried and gave some or all of the student's numbers."""
 
     changes: Changes
-    fit: Fit
+    fit: RowFit
     trial: Trial
     surprise: float
     """How unusual the changes are, in bits."""
@@ -130,7 +130,7 @@ class Search(ABC):
     def _surprise(self, changes: Changes) -> float:
         return chance.surprise(changes) + chance.OVERRIDE * len(self._exercise.overridden(changes))
 
-    def _match(self, changes: Changes, fit: Fit, trial: Trial) -> Match:
+    def _match(self, changes: Changes, fit: RowFit, trial: Trial) -> Match:
         """Measure how surprising it is that these changes fit."""
         is_table = self._exercise.is_table
         # A table may end where it likes, so long as that is not past a stated stop.

@@ -11,7 +11,7 @@ from perceptron_gui.base.errors import InputError
 from perceptron_gui.homework.checker.answer.readings import Reading
 from perceptron_gui.homework.checker.conventions import Changes
 from perceptron_gui.homework.checker.exercise import Exercise
-from perceptron_gui.homework.checker.fits import Fit, best_fit
+from perceptron_gui.homework.checker.fits import RowFit, best_fit
 from perceptron_gui.homework.checker.search import inference
 from perceptron_gui.homework.checker.search.base import Match, Search
 from perceptron_gui.homework.checker.trials import Trial
@@ -81,7 +81,7 @@ class TableSearch(Search):
                     other = self._with_size(changes, trial, size) | {"order": rows}
                     self._compare(other, self._unlimited(other), is_guess)
 
-    def _compare(self, changes: Changes, trial: Trial, guessed_order: bool = False) -> Fit:
+    def _compare(self, changes: Changes, trial: Trial, guessed_order: bool = False) -> RowFit:
         """Fit the trial to the table, and add it to `whole` or `partial` if it matches."""
         fit = best_fit(trial, self._exercise.readings)
         if "rate" in changes and not (fit.is_exact or _shows_its_rate(fit.reading, trial)):
@@ -94,7 +94,7 @@ class TableSearch(Search):
         return fit
 
 
-def _refined_sizes(trial: Trial, fit: Fit) -> list[float]:
+def _refined_sizes(trial: Trial, fit: RowFit) -> list[float]:
     """Narrow the size of an update down with each further row, where the first is rounded."""
     reading = fit.reading
     if fit.is_whole or not fit.rows or reading.scaled or not reading.slack.any():

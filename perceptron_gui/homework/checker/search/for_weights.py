@@ -12,7 +12,7 @@ from perceptron_gui.base.errors import InputError
 from perceptron_gui.explain.why import cannot_converge
 from perceptron_gui.homework.checker.answer.readings import NOISE, Reading
 from perceptron_gui.homework.checker.conventions import STOPS, Changes
-from perceptron_gui.homework.checker.fits import Fit, ends_at
+from perceptron_gui.homework.checker.fits import RowFit, ends_at
 from perceptron_gui.homework.checker.search import chance, inference
 from perceptron_gui.homework.checker.search.base import Search
 from perceptron_gui.homework.checker.trials import Moment, Trial
@@ -110,7 +110,7 @@ class WeightsSearch(Search):
                     continue
                 ending, ended = self._ended(changes, *moments[place])
                 if ends_at(ended, reading):
-                    fit = Fit(reading, "step", 1, ended.timeline.step, None, is_exact)
+                    fit = RowFit(reading, "step", 1, ended.timeline.step, None, is_exact)
                     self._keep(self._match(ending, fit, ended), self._stop_surprise(ending, ended))
                     if ended.timeline.converged:
                         break

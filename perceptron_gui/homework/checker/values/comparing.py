@@ -75,7 +75,7 @@ class Working:
         return list(self._is_near(rows)[own].tolist())
 
 
-class Comparison:
+class Marking:
     """The student's `values`, in the order of the computation, against the work on a `paper`."""
 
     def __init__(self, paper: Paper, values: Sequence[Value]) -> None:
@@ -180,7 +180,7 @@ class Comparison:
             return {}
         step = self.values[self.first_miss].step
         if step < self.values[-1].step:
-            return Comparison(self.paper, [v for v in self.values if v.step <= step])._near_slips
+            return Marking(self.paper, [v for v in self.values if v.step <= step])._near_slips
         found: dict[str, bool] = {}
         seen: list[Working] = []
         for slip, first in product(self.paper.slips(), sorted({1, step})):

@@ -18,7 +18,7 @@ from perceptron_gui.homework.checker.search.inference import USUAL_RATES
 from perceptron_gui.homework.checker.trials import Trial
 from perceptron_gui.homework.checker.values import wording
 from perceptron_gui.homework.checker.values.by_hand import Paper, is_hand_work
-from perceptron_gui.homework.checker.values.comparing import Comparison, could_match
+from perceptron_gui.homework.checker.values.comparing import Marking, could_match
 from perceptron_gui.homework.checker.values.names import Value, ValueNames
 from perceptron_gui.homework.checker.verdict import CheckVerdict, Explanation, Kind
 from perceptron_gui.learning.automatic import units_in_words
@@ -33,16 +33,16 @@ class Attempt(NamedTuple):
     """The student's numbers, taken for certain steps of a trial."""
 
     trial: Trial
-    comparison: Comparison
+    marking: Marking
     reading: Reading | None
 
     @property
     def rank(self) -> int:
         """A key that sorts the attempt which explains the most first."""
-        comparison = self.comparison
-        if comparison.right.is_whole:
-            return 0 if comparison.is_convincing() else 1
-        return 2 if comparison.is_near or comparison.slips else 3
+        marking = self.marking
+        if marking.right.is_whole:
+            return 0 if marking.is_convincing() else 1
+        return 2 if marking.is_near or marking.slips else 3
 
 
 def judge_named(exercise: Exercise, named: Sequence[Value]) -> CheckVerdict:
@@ -63,10 +63,10 @@ def confirmed(exercise: Exercise, verdict: CheckVerdict) -> CheckVerdict:
     """Withdraw the approval of weights whose digits a usual slip would give as well."""
     changes = verdict.explanations[0].changes if verdict.explanations else {}
     trial = exercise.given.changed(changes)
-    for _, comparison, _ in _weight_attempts(exercise, trial, [trial.timeline.length]):
-        if comparison.right.is_whole:
-            is_sure = comparison.is_convincing()
-            return verdict if is_sure else wording.doubt(comparison, ValueNames(trial.run))
+    for _, marking, _ in _weight_attempts(exercise, trial, [trial.timeline.length]):
+        if marking.right.is_whole:
+            is_sure = marking.is_convincing()
+            return verdict if is_sure else wording.doubt(marking, ValueNames(trial.run))
     # A run that is too long to replay with slips must still have moved the digits.
     last, start = exercise.readings[0][-1:], trial.start_in(exercise.readings[0])
     is_hidden = last.matches(0, start) and not np.array_equal(trial.go(END)[1], trial.start)
@@ -85,8 +85,8 @@ def _verdict(exercise: Exercise, attempts: list[Attempt]) -> CheckVerdict:
         return _approval(exercise, approved[0], {})
     attempt = min(reversed(attempts), key=lambda attempt: attempt.rank)
     names = ValueNames(attempt.trial.run)
-    if attempt.comparison.is_near:
-        return wording.doubt(attempt.comparison, names)
+    if attempt.marking.is_near:
+        return wording.doubt(attempt.marking, names)
     return _difference(exercise, attempt, names)
 
 
@@ -97,7 +97,7 @@ def _best(attempts: Iterator[Attempt]) -> Attempt | None:
         if attempt.rank < 3:
             return attempt
         tried.append(attempt)
-    return max(tried, key=lambda attempt: attempt.comparison.first_miss, default=None)
+    return max(tried, key=lambda attempt: attempt.marking.first_miss, default=None)
 
 
 def _named_attempts(exercise: Exercise, trial: Trial, named: Sequence[Value]) -> Iterator[Attempt]:
@@ -109,7 +109,7 @@ def _named_attempts(exercise: Exercise, trial: Trial, named: Sequence[Value]) ->
     for step in likely:
         values = [replace(value, step=value.step or step) for value in named]
         paper = Paper.of(trial, max(value.step for value in values))
-        yield Attempt(trial, Comparison(paper, _meant(values, paper)), None)
+        yield Attempt(trial, Marking(paper, _meant(values, paper)), None)
 
 
 def _likely_ends(exercise: Exercise, trial: Trial) -> list[int]:
@@ -122,7 +122,7 @@ def _weight_attempts(exercise: Exercise, trial: Trial, ends: list[int]) -> Itera
         for steps in _steps_of_rows(reading, trial, ends):
             values = _values_in(reading, trial, steps)
             with suppress(InputError):  # The run may diverge first.
-                yield Attempt(trial, Comparison(Paper.of(trial, steps[-1]), values), reading)
+                yield Attempt(trial, Marking(Paper.of(trial, steps[-1]), values), reading)
 
 
 def _usable(exercise: Exercise, trial: Trial) -> list[Reading]:
@@ -172,12 +172,10 @@ def _meant(values: list[Value], paper: Paper) -> list[Value]:
 
 
 def _approval(exercise: Exercise, attempt: Attempt, changes: Changes) -> CheckVerdict:
-    comparison, reading = attempt.comparison, attempt.reading
-    notes = (wording.scope(comparison), *wording.conventions_used(comparison))
-    goes_on = comparison.values[-1].step < attempt.trial.timeline.length
-    so_far = " so far" * (
-        goes_on and all(value.place.kind == "weight" for value in comparison.values)
-    )
+    marking, reading = attempt.marking, attempt.reading
+    notes = (wording.scope(marking), *wording.conventions_used(marking))
+    goes_on = marking.values[-1].step < attempt.trial.timeline.length
+    so_far = " so far" * (goes_on and all(value.place.kind == "weight" for value in marking.values))
     is_as_given = attempt.trial is exercise.given and not changes
     if is_as_given and not (reading and reading.assumes_bias_last):
         return CheckVerdict(kind=Kind.AGREES, headline=f"These agree{so_far}.", notes=notes)
@@ -188,7 +186,7 @@ def _approval(exercise: Exercise, attempt: Attempt, changes: Changes) -> CheckVe
 
 
 def _explanation(exercise: Exercise, attempt: Attempt, changes: Changes, lead: str) -> Explanation:
-    step, lasting = attempt.comparison.values[-1].step, _in_full(exercise, attempt, changes)
+    step, lasting = attempt.marking.values[-1].step, _in_full(exercise, attempt, changes)
     condition = exercise.condition(changes, attempt.reading) or "the settings are as assumed"
     sentence = f"{lead} if {condition}. {reminder(exercise.usual, exercise.overridden(changes))}"
     stop = {"stop_after": step} if step < attempt.trial.timeline.length else {}
@@ -201,28 +199,26 @@ def _in_full(exercise: Exercise, attempt: Attempt, changes: Changes) -> Changes:
 
 def _difference(exercise: Exercise, attempt: Attempt, names: ValueNames) -> CheckVerdict:
     """Name the first wrong value, unless other conventions or another step account for them all."""
-    comparison, trial = attempt.comparison, attempt.trial
-    verdict = wording.difference(comparison, names, _in_full(exercise, attempt, {}))
+    marking, trial = attempt.marking, attempt.trial
+    verdict = wording.difference(marking, names, _in_full(exercise, attempt, {}))
     verdict = replace(verdict, notes=tuple(_assumptions(exercise, attempt)))
     if exercise.is_table and verdict.slip:
-        row = verdict.slip.step // comparison.values[0].step
+        row = verdict.slip.step // marking.values[0].step
         verdict = replace(verdict, first_difference=row, slip=replace(verdict.slip, row=row))
-    for surprise, changes in _conventions(exercise, trial, comparison.values[-1].step):
+    for surprise, changes in _conventions(exercise, trial, marking.values[-1].step):
         paper = replace(
-            comparison.paper,
-            settings=changed(trial.run, changes).settings.for_classes(comparison.paper.classes),
+            marking.paper,
+            settings=changed(trial.run, changes).settings.for_classes(marking.paper.classes),
         )
-        if not could_match(paper, comparison.values):
+        if not could_match(paper, marking.values):
             continue
-        other = attempt._replace(comparison=Comparison(paper, comparison.values))
-        if not other.comparison.right.is_whole:
+        other = attempt._replace(marking=Marking(paper, marking.values))
+        if not other.marking.right.is_whole:
             continue
-        is_slip = bool(comparison.slips)
-        if not (is_slip or exercise.overridden(changes)) and other.comparison.is_convincing(
-            surprise
-        ):
+        is_slip = bool(marking.slips)
+        if not (is_slip or exercise.overridden(changes)) and other.marking.is_convincing(surprise):
             return _approval(exercise, other, changes)
-        if other.comparison.evidence(other.comparison.right) >= surprise + chance.OVERRIDE:
+        if other.marking.evidence(other.marking.right) >= surprise + chance.OVERRIDE:
             named = (
                 _explanation(
                     exercise,
@@ -240,9 +236,9 @@ def _difference(exercise: Exercise, attempt: Attempt, names: ValueNames) -> Chec
                 detail="",
                 explanations=named,
             )
-    if not (comparison.slips or exercise.is_table) and (step := _other_step(attempt)):
+    if not (marking.slips or exercise.is_table) and (step := _other_step(attempt)):
         unit = "point" if trial.settings.why_untrainable else "step"
-        detail = f"They match {unit} {step}, and not {unit} {comparison.values[-1].step}."
+        detail = f"They match {unit} {step}, and not {unit} {marking.values[-1].step}."
         advice = "give it as Stop after" if attempt.reading else f"write “{unit} {step}” above them"
         detail += f" If that is the {unit} that you were asked for, {advice}."
         return CheckVerdict(kind=Kind.COULD_BE, headline=wording.UNCONFIRMED, detail=detail)
@@ -260,10 +256,10 @@ def _assumptions(exercise: Exercise, attempt: Attempt) -> Iterator[str]:
     if is_trained and not {"activation", "output"} <= {*exercise.stated}:
         hidden = units_in_words(settings, f"hidden {settings.activation} unit")
         yield (
-            f"The network was taken to have {hidden}, {attempt.comparison.paper.output} outputs "
+            f"The network was taken to have {hidden}, {attempt.marking.paper.output} outputs "
             f"and the {settings.loss_name} loss."
         )
-    if attempt.reading and not attempt.comparison.slips:
+    if attempt.reading and not attempt.marking.slips:
         yield from attempt.trial.shape.hints
 
 
@@ -303,14 +299,14 @@ def _conventions(exercise: Exercise, trial: Trial, steps: int) -> list[tuple[flo
 
 
 def _other_step(attempt: Attempt) -> int | None:
-    values = attempt.comparison.values
+    values = attempt.marking.values
     if values[0].step < values[-1].step:
         return None
     with suppress(InputError):  # The steps may run out, or grow too many.
         for step in range(1, _OTHER_STEPS + 1):
             moved = [replace(value, step=step) for value in values]
             if could_match(paper := Paper.of(attempt.trial, step), moved):
-                other = Comparison(paper, moved)
+                other = Marking(paper, moved)
                 enough = chance.CONVINCING + chance.OVERRIDE
                 if other.right.is_whole and other.evidence(other.right) >= enough:
                     return step

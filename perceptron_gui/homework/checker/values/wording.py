@@ -1,4 +1,4 @@
-"""What a student is told about a comparison of values."""
+"""What a student is told about the marking of their values."""
 
 import math
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from perceptron_gui.explain.step_lines import Line
 from perceptron_gui.homework.checker.conventions import Changes
 from perceptron_gui.homework.checker.values.by_hand import SLIPS
-from perceptron_gui.homework.checker.values.comparing import Comparison
+from perceptron_gui.homework.checker.values.comparing import Marking
 from perceptron_gui.homework.checker.values.names import Value, ValueNames
 from perceptron_gui.homework.checker.verdict import CheckVerdict, FirstWrong, Kind, Slip
 from perceptron_gui.text.numbers import USABLE_DIGITS, counted, show
@@ -21,11 +21,11 @@ UNMOVED = CheckVerdict(
 _MOST_SLIPS_NAMED = 3
 
 
-def conventions_used(comparison: Comparison) -> Iterator[str]:
+def conventions_used(marking: Marking) -> Iterator[str]:
     """Say which of the student's conventions are another book's."""
-    others, settings = comparison.right.others, comparison.paper.settings
+    others, settings = marking.right.others, marking.paper.settings
     is_halved, is_turned = settings.error_factor == 1, settings.symbols.delta_sign < 0
-    has_deltas = any(value.place.kind == "delta" for value in comparison.values)
+    has_deltas = any(value.place.kind == "delta" for value in marking.values)
     if "delta" in others and not is_turned:
         yield "Your δ is ∂E/∂net, as in Mazur and Hagan, and the program’s is its negative."
     elif has_deltas and is_turned and "delta" not in others:
@@ -39,55 +39,55 @@ def conventions_used(comparison: Comparison) -> Iterator[str]:
         yield "Books differ on that, and it changes no weight."
 
 
-def scope(comparison: Comparison) -> str:
+def scope(marking: Marking) -> str:
     """Say what was checked."""
-    values, settings = comparison.values, comparison.paper.settings
+    values, settings = marking.values, marking.paper.settings
     first, last = values[0].step, values[-1].step
     unit = "point" if settings.why_untrainable else "step"
     where = f"{unit} {last}" if first == last else f"{unit}s {first} to {last}"
     are_weights = all(value.place.kind == "weight" for value in values)
     said = f"That is {counted(len(values), 'new weight' if are_weights else 'value')} of {where}."
-    slopes = sum(layer[:, 1:].size for layer in comparison.paper.start)
+    slopes = sum(layer[:, 1:].size for layer in marking.paper.start)
     is_all_but_biases = are_weights and len({value.place for value in values}) == slopes
     if is_all_but_biases and settings.learns_bias and all(value.place.column for value in values):
         said += " You have left out the biases, which are learnt too."
     return said
 
 
-def doubt(comparison: Comparison, names: ValueNames) -> CheckVerdict:
+def doubt(marking: Marking, names: ValueNames) -> CheckVerdict:
     """Say why values that match, or nearly, cannot be told from wrong ones."""
-    rivals, more = comparison.rivals, "Give more digits."
-    if not comparison.right.is_whole:
-        called = _called(comparison.values[comparison.first_miss], names)
+    rivals, more = marking.rivals, "Give more digits."
+    if not marking.right.is_whole:
+        called = _called(marking.values[marking.first_miss], names)
         reason = f"They are close, but {called} is off in its last digits, which may be rounding"
         reason += f" or a slip: they also follow if {SLIPS[next(iter(rivals))]}." if rivals else "."
         more = "Work with more digits."
     elif rivals:
         slip = "missed-update" if "missed-update" in rivals else next(iter(rivals))
         reason = f"They match as far as they go, but so they would if {SLIPS[slip]}."
-        has_deltas = any(value.place.kind == "delta" for value in comparison.values)
+        has_deltas = any(value.place.kind == "delta" for value in marking.values)
         instead = "" if has_deltas or slip != "updated-weights" else ", or a hidden unit’s δ"
-        more = f"Give {comparison.decimals_needed} decimals{instead}."
-    elif unmoved := comparison.unmoved:
+        more = f"Give {marking.decimals_needed} decimals{instead}."
+    elif unmoved := marking.unmoved:
         reason = f"As typed, {_called(unmoved, names)} is the same as the old one."
     else:
         reason = "They match as far as they go, but so few digits could match by chance."
     return CheckVerdict(kind=Kind.COULD_BE, headline=_CANNOT_TELL, detail=f"{reason} {more}")
 
 
-def difference(comparison: Comparison, names: ValueNames, changes: Changes) -> CheckVerdict:
+def difference(marking: Marking, names: ValueNames, changes: Changes) -> CheckVerdict:
     """Name the first value that is wrong, and its cause. `changes` lead to the run that has it."""
-    index, values = comparison.first_miss, comparison.values
-    value, right = values[index], float(comparison.right.exact[index])
+    index, values = marking.first_miss, marking.values
+    value, right = values[index], float(marking.right.exact[index])
     # With no earlier δ to show the student's sign, the nearer one is likelier theirs.
     is_first_delta = all(each.place.kind != "delta" for each in values[:index])
     is_unsigned = value.place.kind == "delta" and is_first_delta
     right = math.copysign(right, value.number) if is_unsigned else right
-    is_forwards_only = bool(comparison.paper.settings.why_untrainable)
+    is_forwards_only = bool(marking.paper.settings.why_untrainable)
     where = f"{'At point' if is_forwards_only else 'In step'} {value.step}"
     which = "the first that differs is " if values[1:] else ""
     headline = f"{where}, {which}{_called(value, names)}{'' if which else ' differs'}."
-    cause, reason = _cause(comparison)
+    cause, reason = _cause(marking)
     before = f"The {f'{index} values' if index > 1 else 'value'} before it"
     detail = f"{before} {'match' if index > 1 else 'matches'}. {reason}" if index else reason
     # Enough digits are shown to be finer than the student's.
@@ -110,7 +110,7 @@ def difference(comparison: Comparison, names: ValueNames, changes: Changes) -> C
         lines=lines,
     )
     return CheckVerdict(
-        kind=Kind.SLIP if index or cause or comparison.slips else Kind.DIFFERS,
+        kind=Kind.SLIP if index or cause or marking.slips else Kind.DIFFERS,
         headline=headline,
         detail=detail,
         slip=None if is_forwards_only else slip,
@@ -119,10 +119,10 @@ def difference(comparison: Comparison, names: ValueNames, changes: Changes) -> C
     )
 
 
-def _cause(comparison: Comparison) -> tuple[str, str]:
-    index, right, slips = comparison.first_miss, comparison.right, comparison.slips
-    kind = comparison.values[index].place.kind
-    if comparison.has_one_slip:
+def _cause(marking: Marking) -> tuple[str, str]:
+    index, right, slips = marking.first_miss, marking.right, marking.slips
+    kind = marking.values[index].place.kind
+    if marking.has_one_slip:
         return slips[0], f"Your numbers follow if {SLIPS[slips[0]]}."
     if slips:
         either = "; or if ".join(SLIPS[slip] for slip in slips[:_MOST_SLIPS_NAMED])
@@ -137,7 +137,7 @@ def _cause(comparison: Comparison) -> tuple[str, str]:
                 "earlier one. Keep to one."
             )
         return "value-sign", "Its size matches, but it has the other sign."
-    if kind in ("loss", "part") and right.hits_of(comparison.other_half)[index]:
+    if kind in ("loss", "part") and right.hits_of(marking.other_half)[index]:
         return (
             "mixed-halves",
             "Books differ on the ½ in it, but your other values need the other form.",
