@@ -92,8 +92,8 @@ class Diagram:
 
 def brief(value: float, room: int = 6, digits: int = 4) -> str:
     """Write so many digits, or fewer where zeros or an exponent fill the `room` for characters."""
-    texts = [show(value, fewer) for fewer in range(digits, 0, -1)]
-    return next((text for text in texts if len(text) <= room), texts[-1])
+    texts = (show(value, fewer) for fewer in range(digits, 1, -1))
+    return next((text for text in texts if len(text) <= room), "") or show(value, 1)
 
 
 def spaced(x: float, box: QRectF, count: int, widest: float) -> list[QPointF]:

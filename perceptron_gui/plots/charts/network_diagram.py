@@ -191,6 +191,8 @@ class NetworkDiagram(Diagram):
     def _write_unit(self, layer: int, unit: int) -> None:
         column, theme, line = self.layout.columns[layer + 1], self._theme, self._line
         square, is_output = column.squares[unit], layer == len(self._model.hidden_layers)
+        if column.writing not in (Writing.AROUND, Writing.BESIDE) and not self._frame.stage:
+            return
         title = self._names[-1][unit] if is_output and self._has_titles else ""
         title = f"class {title}" if 0 < len(title) <= 2 else title
         lines = self._unit_lines(layer, unit)

@@ -39,6 +39,7 @@ class UnitPictures:
     @np.errstate(all="ignore")
     def __init__(self, frame: Frame, theme: Theme) -> None:
         self._frame, self._theme, model = frame, theme, frame.model
+        self._shares: dict[bytes, Floats] = {}
         self.are_curves = len(frame.project.shown_axes) == 1
         x, y = self._places(sample_of(frame.run.data.points))
         margin = 0.3 if len(x) <= _MOST_POINTS else 0.08
@@ -78,9 +79,11 @@ class UnitPictures:
         return points[:, first], points[:, second[0]] if second else np.zeros(len(points))
 
     def _pixels(self, square: QRectF, points: Floats) -> Floats:
-        view = replace(self.view, width=square.width(), height=square.height())
-        inside = view.pixels(*self._places(points)).clip(0, square.width())
-        return np.asarray(inside + np.array([square.left(), square.top()]))
+        # Every unit's picture marks the same points, so their places are worked out once.
+        if (key := points.tobytes()) not in self._shares:
+            view = replace(self.view, width=1, height=1)
+            self._shares[key] = view.pixels(*self._places(points)).clip(0, 1)
+        return np.asarray(self._shares[key] * square.width() + (square.left(), square.top()))
 
     def _draw_curve(
         self, painter: QPainter, square: QRectF, shares: Floats, colour: str, point: Floats | None
