@@ -155,15 +155,16 @@ def answers(problem, names, digits, chance):
         return any(abs(one[name] - other[name]) > 1e-9 for name in names)
 
     slips = {slip: worked(problem, slip, **style) for slip in SLIPS}
+    unchanged = worked(problem._replace(options=problem.options | {"rate": 0}), **style)
     made = [slip for slip in SLIPS if differ(slips[slip], exact)]
     for slip in chance.sample(made, min(3, len(made))):
         alike = [other for other in SLIPS if not differ(slips[other], slips[slip])]
+        alike += ["missed-update"] * (not differ(unchanged, slips[slip]))
         yield "a slip", alike, worked(problem, slip, chance.choice(HABITS), **style)
     name = chance.choice(names)
     error = chance.choice([-1, 1]) * chance.randint(1, 9) / 10 ** chance.randint(1, digits)
     yield "one digit altered", (), exact | {name: exact[name] + error}
     yield "random numbers", (), {name: chance.uniform(-1, 1) for name in names}
-    unchanged = worked(problem._replace(options=problem.options | {"rate": 0}), **style)
     if differ(unchanged, exact):
         alike = [slip for slip in SLIPS if not differ(slips[slip], unchanged)]
         yield "unchanged weights", [*alike, "missed-update"], unchanged
