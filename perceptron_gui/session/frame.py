@@ -80,7 +80,11 @@ class Frame:
 
     @cached_property
     def test_fit(self) -> Fit | None:
-        """The same for the kept weights, on the test points."""
+        """The same on the test points."""
+        return None if self.run.test is None else quick_fit(self.model, self.run.test)
+
+    @cached_property
+    def kept_test_fit(self) -> Fit | None:
         return None if self.run.test is None else quick_fit(self.kept, self.run.test)
 
     @property

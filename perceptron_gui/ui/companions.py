@@ -11,8 +11,9 @@ from perceptron_gui.plots.charts.hidden_space import HiddenSpace
 from perceptron_gui.plots.charts.neuron import Neuron
 from perceptron_gui.plots.charts.pictures import Pictures
 from perceptron_gui.plots.charts.proof import ProofPane
+from perceptron_gui.plots.charts.scene_3d import scene_obstacle
 from perceptron_gui.plots.charts.space_3d import Space3D
-from perceptron_gui.plots.charts.weight_space import WeightSpace
+from perceptron_gui.plots.charts.weight_space import WeightSpace, weight_space_obstacle
 from perceptron_gui.plots.paint.theme import Theme
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.session import Session
@@ -45,6 +46,12 @@ class Entry(NamedTuple):
         return self.title.replace("&", "").replace(" Space", " space")
 
 
+def _has_depth(frame: Frame) -> bool:
+    """Tell whether there is a third axis. A network's score is not drawn as a height."""
+    is_level = frame.model.hidden_layers and len(frame.project.used) < 3
+    return not (is_level or scene_obstacle(frame))
+
+
 COMPANIONS = {
     Companion.NEURON: Entry("&Neuron", "N", "The neuron or network, with its numbers", Neuron),
     Companion.WEIGHT_SPACE: Entry(
@@ -52,7 +59,7 @@ COMPANIONS = {
         "W",
         "The path of the weights, and where they are heading",
         WeightSpace,
-        lambda frame: len(frame.project.used) <= 2,
+        lambda frame: not weight_space_obstacle(frame),
     ),
     Companion.HIDDEN_SPACE: Entry(
         "&Hidden Space",
@@ -67,7 +74,7 @@ COMPANIONS = {
         "T",
         "The points and a flat plane through them",
         Space3D,
-        lambda frame: len(frame.project.used) <= 3,
+        _has_depth,
         needs_classes=True,
     ),
     Companion.PROOF: Entry(

@@ -272,8 +272,10 @@ class MainWindow(QMainWindow):
 
     def _escape(self) -> None:
         self.session.document.select(NO_ROWS)
-        self.session.options.select_weight(None)
-        self.present(False)
+        if self.session.options.weight:
+            self.session.options.select_weight(None)
+        else:
+            self.present(False)
 
     def _list_recent_files(self) -> None:
         self.recent_menu.clear()

@@ -4,8 +4,9 @@ import math
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QWidget
 
+from perceptron_gui.explain.weight_table import has_layers
 from perceptron_gui.plots.paint.chart import Chart
 from perceptron_gui.plots.plane.live_plane import LivePlane
 from perceptron_gui.session.session import Session
@@ -24,6 +25,7 @@ from perceptron_gui.ui.widgets.lending_splitter import LendingSplitter
 from perceptron_gui.ui.widgets.look import Look
 
 _LEAST_TABS, _LEAST_ERRORS, _LEAST_WEIGHTS = 200, 170, 190
+_LEAST_FOR_ERRORS_BELOW = 540
 
 
 class _SideColumn(QWidget):
@@ -59,7 +61,7 @@ class Workspace(QWidget):
     ) -> None:
         super().__init__()
         self._session, self._look, self.plane, self.banner = session, look, plane, banner
-        self._weights_height = 0
+        self._weights_height, self._errors_are_displaced = 0, False
         self.data = DataPanel(session, actions["change-reading"])
         self.training = TrainingPanel(session, look)
         self.scenes = SceneBar(session, actions)
@@ -87,6 +89,12 @@ class Workspace(QWidget):
         self._card = column(plane, margin=3)
         card = holder(self._card, "card")
         self._middle = column(self.scenes, banner, card, growing=card)
+        self.errors_below = ErrorsPanel(session, look)
+        self.errors_below.setProperty("role", "card")
+        self.errors_below.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.errors_below.setMinimumHeight(150)
+        self._middle.addWidget(self.errors_below, 1)
+        self._middle.setStretchFactor(card, 3)
         self._across = LendingSplitter(
             Qt.Orientation.Horizontal,
             (left, 200, 0),
@@ -101,6 +109,7 @@ class Workspace(QWidget):
         self.tabs.table.width_wanted.connect(self._fit_table)
         self.tabs.points.grid.typed.connect(plane.reveal)
         session.options.changed.connect(self._show_panes)
+        session.document.changed.connect(self._show_errors_below)
         self._side.resized.connect(self._show_panes)
         look.changed.connect(self._style_charts)
         self._style_charts()
@@ -141,6 +150,12 @@ class Workspace(QWidget):
             if not self.companion.isAncestorOf(chart):
                 chart.set_look(self._look.theme)
 
+    def _show_errors_below(self) -> None:
+        """Keep a network's loss in sight, under the plane, once a companion has taken its place."""
+        is_network = has_layers(self._session.playback.frame.model)
+        has_room = self._side.height() >= _LEAST_FOR_ERRORS_BELOW
+        self.errors_below.setVisible(self._errors_are_displaced and is_network and has_room)
+
     def _show_panes(self) -> None:
         """Show the panes that fit. A companion takes the weights' room, then the errors'."""
         if self._session.document.scenes.presenting:
@@ -148,6 +163,8 @@ class Workspace(QWidget):
         accompanied = self._session.options.companion is not None
         spare = self._side.spare_height(_LEAST_TABS) if accompanied else math.inf
         self.errors.setVisible(spare >= _LEAST_ERRORS)
+        self._errors_are_displaced = spare < _LEAST_ERRORS
+        self._show_errors_below()
         self.weights.setVisible(spare >= _LEAST_ERRORS + _LEAST_WEIGHTS)
         # The panes get their sizes now, rather than at the next turn of the event loop.
         self._side.panes.activate()

@@ -93,6 +93,9 @@ def test_a_mini_batch_is_ringed_and_counted(user):
     assert "this step’s batch" in legend(user.plane)
     assert user.status.startswith("Epoch 1, batch 4 of 4 · 4 updates")
     assert user.playback.speed == 4  # The 120 steps take half a minute.
+    load(user, LENGTHS, rule="adaline", rate=0.01, batch_size=100, epochs=30)
+    user.press("Right")
+    assert "this step’s batch" not in legend(user.plane)
     user.press("K")
     user.click(LENGTHS.points[0])
     assert "set Batch size to 1" in user.message

@@ -52,8 +52,8 @@ def test_only_what_fits_is_offered_and_automatic_says_what_it_comes_to(launch):
     assert shown == ["notation", "rule", "hidden", "activation", "rate", "epochs", "order"]
     assert summary(user) == "Start random"
     user.click_on(panel.more)
-    assert fields["output"].currentText() == "Softmax (auto)"
-    assert fields["loss"].currentText() == "Cross-entropy (auto)"
+    assert panel.outcome.isVisible() and panel.outcome.text() == "Softmax with cross-entropy"
+    assert fields["output"].x() == fields["loss"].x() == fields["seed"].x()
     assert titles(fields["keep"]) == ["Last", "Pocket", "Averaged"]
     user.document.edit("Hold Out", partial(edits.hold_out, share=0.25))
     user.choose(fields["keep"], "Lowest test loss")
@@ -64,9 +64,11 @@ def test_only_what_fits_is_offered_and_automatic_says_what_it_comes_to(launch):
             < panel.visibleRegion().boundingRect().right() + 1
         )
     user.choose(fields["output"], "tanh")
-    assert titles(fields["loss"]) == ["Squared (auto)", "Squared"]
+    assert titles(fields["loss"]) == ["Automatic", "Squared"]
+    assert panel.outcome.text() == "tanh with squared error"
     assert summary(user) == "Output tanh, start random, keep lowest test loss"
     user.choose(panel.rule, "Perceptron")
+    assert not panel.outcome.isVisible()
     user.choose(panel.course, "Hagan")
     assert "Lowest test loss" not in titles(fields["keep"]) and "factor" not in summary(user)
     by_mistake = set(titles(panel.order))
@@ -75,5 +77,5 @@ def test_only_what_fits_is_offered_and_automatic_says_what_it_comes_to(launch):
     assert by_mistake and all("mistake" in title for title in by_mistake)
     open_network(user, mazurs_point())
     assert titles(panel.rule) == ["Automatic", "Adaline", "Batch Adaline", "Network"]
-    assert fields["output"].currentText() == "Linear (auto)"
+    assert panel.outcome.text() == "Linear with squared error"
     assert titles(fields["keep"]) == ["Last", "Averaged"]

@@ -132,9 +132,15 @@ def test_the_lowest_test_loss_is_called_optimistic_only_once_it_has_chosen(user)
     assert tab.caveat.isVisible()
     assert f"epoch {best}." in tab.caveat.text() and "optimistic" in tab.caveat.text()
     assert "Export takes the weights with the lowest test loss" in user.panes.weights.kept.text()
+    test, frame = user.document.project.split.test, user.frame
+    last, kept = (
+        float(f"{np.sqrt(np.mean((forwards(layers, test.points) - test.targets.values) ** 2)):.4g}")
+        for layers in (frame.model.layers, frame.kept.layers)
+    )
+    assert user.status.endswith(f"test RMSE {last}, or {kept} by the kept weights")
     user.command("pin")
     assert user.session.comparison.pinned[0].end.best_epoch == best
-    assert figures(user.panes.compare.runs.text())[1::2] == figures(user.status)[1:] * 2
+    assert figures(user.panes.compare.runs.text())[1::2] == [kept] * 2
 
 
 def test_cross_validation_and_seeds_give_the_rmse(user):

@@ -7,6 +7,8 @@ from perceptron_gui.plots.charts.network_numbers import NetworkNumbers
 from perceptron_gui.plots.charts.unit_pictures import has_pictures
 from perceptron_gui.text.numbers import show
 
+_LONGEST_NAMES = 12
+
 
 def subject_line(
     numbers: NetworkNumbers, focus: Focus, unit: tuple[int, int] | None, weight: WeightPlace | None
@@ -26,7 +28,7 @@ def hint_line(numbers: NetworkNumbers, focus: Focus, is_summary: bool) -> str:
     if focus.is_typing:
         return "Enter or Tab goes on to the next, and Escape stops."
     if is_summary:
-        return "⋮ Of so many, those with the largest weights onwards."
+        return "⋮ A large layer shows only its strongest units."
     if not focus.shows_hints:
         return ""
     if numbers.frame.model.settings.why_untrainable and numbers.row is not None:
@@ -62,7 +64,7 @@ def _of_the_step(numbers: NetworkNumbers) -> str:
         source = "the error" if stage.layer == len(model.hidden_layers) else "the next layer"
         return f"Backwards ← this layer gets its {model.settings.symbols.delta} from {source}."
     is_new = numbers.visit and numbers.is_after_update
-    return "The weights are new. The units’ numbers are from before." if is_new else ""
+    return "New weights, with the units’ numbers from before." if is_new else ""
 
 
 def _of_the_pictures(numbers: NetworkNumbers) -> str:
@@ -72,4 +74,5 @@ def _of_the_pictures(numbers: NetworkNumbers) -> str:
     over = " and ".join(numbers.names[0][axis] for axis in axes)
     if len(axes) == 1:
         return f"Each curve is a unit’s output over {over}."
+    over = over if len(over) <= _LONGEST_NAMES else "two inputs"
     return f"Squares map outputs over {over}{'; purple is high' * bool(model.hidden_layers)}."

@@ -21,9 +21,9 @@ _MOST_ROWS, _SUMMARY_ROWS = 12, 6
 _LEAST_ROW = 24
 _LEAST_GAP, _WIDEST_GAP = 70, 240
 _MOST_LABELLED_EDGES = 6
-_LABEL_WIDTH, _BIAS_WIDTH = 52, 76
+_LABEL_WIDTH, _BIAS_WIDTH, _UNDER_WIDTH = 52, 76, 84
 _ROOMY_ROW = 136
-_ALONGS = 0.64, 0.58, 0.36, 0.3, 0.42, 0.76, 0.24
+_ALONGS = 0.64, 0.36, 0.61, 0.58, 0.3, 0.42, 0.76, 0.24
 _REACH = 6
 _BEND = 0.4
 """How far across an edge's control points lie. It leaves one unit level, and meets the next so."""
@@ -208,9 +208,10 @@ class NetworkLayout:
         """Place a label on each of a layer's edges, or on none if some would overlap."""
         places = [place for place in self.edges if place.layer == layer]
         edge, (senders, units) = self.edges[places[0]], self.columns[layer : layer + 2]
-        if len(places) > _MOST_LABELLED_EDGES or (edge.end - edge.start).x() < _LEAST_GAP:
+        is_crowded = len(places) > _MOST_LABELLED_EDGES or senders.is_summary or units.is_summary
+        if is_crowded or (edge.end - edge.start).x() < _LEAST_GAP:
             return {}
-        under = QRectF(-_BIAS_WIDTH / 2, 0, _BIAS_WIDTH, 2 * self._line)
+        under = QRectF(-_UNDER_WIDTH / 2, 0, _UNDER_WIDTH, 2 * self._line)
         words = [*self.labels.values(), *senders.squares.values(), *units.squares.values()] + [
             under.translated(square.center().x(), square.bottom())
             for column in (senders, units)

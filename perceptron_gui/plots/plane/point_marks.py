@@ -48,7 +48,8 @@ def draw_points(on: Painting) -> None:
         most = scatter.counts.max(initial=0)
         keys.append(Key(f"larger: more mistakes ({symbol} up to {most:,})"))
     scatter.mark(painter, picture.selection, ring(theme.accent, radius + 4, 2.2))
-    if len(batch := on.marks.batch_rows):
+    # Rings round every point would single out none.
+    if 0 < len(batch := on.marks.batch_rows) < len(picture.frame.run.data):
         mark = scatter.ring if len(batch) <= _MOST_RINGED else scatter.mark
         mark(painter, batch, ring(theme.ink, radius + 3.5, 1.6))
         on.passing.append(Key(BATCH, ring(theme.ink, 5.5, 1.6)))

@@ -47,7 +47,9 @@ class PresentationView(QWidget):
         for pane in self._panes.values():
             self._stack.addWidget(pane)
         self._card = holder(column(self._stack, margin=6), "card")
-        self._beside = column(self._card)
+        self._card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._beside = column()
+        self._beside.addWidget(self._card, 2)
         self.side = holder(self._beside)
         self._middle = column(self.equation, spacing=0, margin=6)
         panes = holder(self._middle, "card"), self.side
@@ -64,6 +66,7 @@ class PresentationView(QWidget):
         session.playback.state_changed.connect(self._show_frame)
         session.notices.posted.connect(self._show_note)
         session.options.changed.connect(self._arrange)
+        session.options.weight_changed.connect(self._show_frame)
         session.document.changed.connect(self._arrange)
         look.changed.connect(self._magnify)
         self.hide()
@@ -71,7 +74,7 @@ class PresentationView(QWidget):
     def enter(self) -> None:
         self._down.insertWidget(1, self._banner)
         self._middle.addWidget(self._plane, 1)
-        self._beside.addWidget(self._companion)
+        self._beside.insertWidget(0, self._companion, 3)
         self._laid_out_for = None
         self.show()
         self._arrange()
@@ -89,11 +92,8 @@ class PresentationView(QWidget):
         if self.isHidden():
             return
         options, lecture = self._session.options, self._session.document.scenes.lecture
-        pane = None if options.companion else self._panes.get(options.side)
-        if pane is not None:
-            self._stack.setCurrentWidget(pane)
-        self._card.setVisible(pane is not None)
-        self.side.setVisible(bool(pane or options.companion))
+        self._show_pane()
+        self.side.setVisible(bool(options.companion or options.side in self._panes))
         self.caption.setVisible(any(scene.caption for scene in lecture.scenes))
         self._down.activate()
         rows = headline(self._session.playback.frame).count("\n") + 1
@@ -103,6 +103,18 @@ class PresentationView(QWidget):
             self._magnify()
         self.caption.show_text(lecture.scene.caption)
         self._show_frame()
+
+    def _show_pane(self) -> None:
+        """Show the side pane. Under a companion, that is only a selected weight's chain rule."""
+        options = self._session.options
+        pane: QWidget | None
+        if options.companion:
+            pane = self.step if options.weight and self._session.playback.frame.shown_step else None
+        else:
+            pane = self._panes.get(options.side)
+        if pane is not None:
+            self._stack.setCurrentWidget(pane)
+        self._card.setVisible(pane is not None)
 
     def _magnify(self) -> None:
         if self.isHidden():
@@ -130,6 +142,7 @@ class PresentationView(QWidget):
 
     def _show_frame(self) -> None:
         if not self.isHidden():
+            self._show_pane()
             playback = self._session.playback
             # Until a prepared step is reached, the frame has only the weights before step 1.
             waiting = playback.frame.snapshot is None and playback.destination > 0

@@ -215,6 +215,10 @@ class TrainingPanel(QWidget):
             ("Rows", self.rows),
         )
         self._more = form(*self._placed("more"))
+        self.outcome = label(role="muted", wrap=True)
+        """What the output and the loss come to, since either may be automatic."""
+        folded = [name for name, option in OPTIONS.items() if option.place == "more"]
+        self._more.insertRow(folded.index("loss") + 1, self.outcome)
         for each in (self._main, self._more):  # A rule may give an option of its own a long label.
             each.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         self._rest = holder(self._more)
@@ -264,14 +268,13 @@ class TrainingPanel(QWidget):
         }
         if not project.split.test and settings.keep != "best-test":
             offers["keep"].pop("best-test", None)
-        comes_to = {
-            "output": replace(settings, output="auto").output_function(classes),
-            "loss": replace(settings, loss="auto").loss_name,
-        }
         for name, titles in offers.items():
-            if comes_to.get(name) in titles:
-                titles["auto"] = titles[comes_to[name]] + _AUTOMATIC_MARK
             cast(Dropdown, self.fields[name]).offer(titles)
+        if has_loss := settings.has("loss", classes):
+            output = cast(Choice, OPTIONS["output"]).titles[settings.output_function(classes)]
+            loss = "squared error" if settings.has_squared_loss else "cross-entropy"
+            self.outcome.setText(f"{output} with {loss}")
+        self._more.setRowVisible(self.outcome, has_loss)
 
     def _show_order(self, settings: Settings, classes: int) -> None:
         by_mistake = _fitting(settings, "order", BY_MISTAKE_ORDERS, classes)

@@ -70,8 +70,11 @@ def _errors(frame: Frame) -> list[str]:
         whose = "training " if frame.project.split.test else ""
         tally.append(whose + rmse_in_words(frame.fit, run.data))
     if run.test and frame.test_fit and not frame.diverged:
-        whose = "" if frame.keep == "last" else f" by the {frame.kept_name}"
-        tally.append(f"test {rmse_in_words(frame.test_fit, run.test)}{whose}")
+        tally.append(f"test {rmse_in_words(frame.test_fit, run.test)}")
+        if frame.keep != "last" and frame.kept_test_fit:
+            kept = rmse_in_words(frame.kept_test_fit, run.test).removeprefix("RMSE ")
+            whose = "kept weights" if frame.keep == "best-test" else frame.kept_name
+            tally[-1] += f", or {kept} by the {whose}"
     return tally
 
 

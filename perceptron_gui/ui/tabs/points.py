@@ -289,10 +289,11 @@ class PointsTab(Tab):
 
     def _reshape(self, title: str, change: edits.Change) -> None:
         # What was said of the classes or inputs may no longer be true.
-        self.session.notices.say("" if len(self._document.project.data) else _FIRST_POINT)
+        self.session.notices.say("")
         if not self._document.edit(title, change):
             self._show_points(self._document.project, not counts_obstacle(self._document.project))
         elif not len(self._document.project.data) and not self._is_choosing_by_keys():
+            self.session.notices.say(_FIRST_POINT, is_about_an_edit=True)
             # The first point can be typed at once.
             self.table.setCurrentIndex(self.grid.index(0, 0))
             self.table.setFocus()
