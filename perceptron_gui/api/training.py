@@ -125,10 +125,10 @@ def _share(asked: object, test: object) -> float:
 def _warn_of_unused(typed: Iterable[str], settings: Settings, data: Dataset) -> None:
     """Warn of options that the rule lacks. Defaults pass in silence, as a model file lists some."""
     classes = len(data.classes)
-    rule = settings.for_classes(classes).rule
+    named = settings.for_classes(classes)
     for name in typed:
         if not settings.has(name, classes) and getattr(settings, name) != DEFAULTS[name]:
-            warnings.warn(f"The {rule} rule has no use for {name}.", stacklevel=4)
+            warnings.warn(f"{named.why_unused(name, classes, name)}.", stacklevel=4)
 
 
 def _split_run(

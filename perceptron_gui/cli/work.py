@@ -24,10 +24,11 @@ from perceptron_gui.files.tables.options import FILE_NAMES, naming
 from perceptron_gui.files.tables.reading import LoadedPoints, read_dataset, read_test_set
 from perceptron_gui.learning.automatic import CHOOSABLE
 from perceptron_gui.learning.divergence import Divergence
-from perceptron_gui.learning.settings import Settings, flag
+from perceptron_gui.learning.settings import Settings, described, flag
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.snapshot import Snapshot
 from perceptron_gui.runs.timeline import trained
+from perceptron_gui.text.names import joined
 from perceptron_gui.text.numbers import counted, plain
 
 
@@ -81,7 +82,7 @@ def read_scenes(options: Namespace, *, every_scene: bool) -> list[Work]:
         scenes = lecture.scenes if every_scene else [chosen_scene(lecture, options.file, options)]
         return [
             Work(
-                _changed(scene, settings_of(options, scene.project.settings), options),
+                _changed(scene, _overridden(scene.project, options), options),
                 np.arange(1, len(scene.project.data) + 1),
                 lecture.is_prepared,
             )
@@ -100,13 +101,23 @@ def read_scenes(options: Namespace, *, every_scene: bool) -> list[Work]:
     return [Work(_changed(scene, settings, options), reading.row_numbers)]
 
 
+def _overridden(project: Project, options: Namespace) -> Settings:
+    """Apply the options, and drop those of the project's own settings that no longer fit."""
+    settings, typed = settings_of(options, project.settings), typed_options(options)
+    stale = [name for name in settings.misfits(len(project.styles)) if name not in typed]
+    if stale:
+        dropped = joined([described(name, getattr(settings, name)) for name in stale])
+        note(f"With these options there is no use for the project's {dropped}.")
+    return settings.without(stale)
+
+
 def _changed(scene: Scene, settings: Settings, options: Namespace) -> Scene:
     classes = len(scene.project.styles)
-    rule = settings.for_classes(classes).rule
+    named = settings.for_classes(classes)
     given = typed_options(options)
     for name in given:
         if not settings.has(name, classes):
-            note(f"The {rule} rule has no use for {flag(name)}, so that changes nothing.")
+            note(f"{named.why_unused(name, classes, flag(name))}, so that changes nothing.")
         elif name == "bias_input" and not settings.bias:
             note("The bias is off, so --bias-input changes nothing.")
     automatic = automatic_after(scene.project.automatic, given, has_course=bool(options.preset))

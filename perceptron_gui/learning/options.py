@@ -146,6 +146,11 @@ class Start(Choice):
         if isinstance(value, str) and value in self.titles:
             return value
         numbers = _numbers_in(value)
+        if not numbers.size and isinstance(value, list | tuple):
+            # A network's layers are matrices of unlike shapes.
+            layers = [_numbers_in(layer) for layer in value]
+            if layers and all(layer.ndim == 2 for layer in layers):
+                numbers = np.concatenate(layers, axis=None)
         if not numbers.size or not np.isfinite(numbers).all():
             raise self._refusal("zeros, random or finite numbers with the bias first", value)
         return tuple(numbers.ravel().tolist())

@@ -48,5 +48,7 @@ def settings_for(preset: str | None, base: Settings = _PLAIN, /, **options: Any)
         settings = replace(settings, rule=course["rule"])
     if "init" not in options:
         settings = settings.after_rule(base)
+    if "batch_size" in options and settings.batch_size == 1 and not settings.takes_batches:
+        settings = settings.without(["combine"])  # In a batch of one, the sum is the mean.
     # With another rule than the book's own, the rest of its conventions still hold.
     return settings.without([name for name in settings.misfits(2) if name in from_course])

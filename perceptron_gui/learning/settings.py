@@ -245,6 +245,15 @@ class Settings(Declared):
             raise InputError(self._cannot_use(misfits[0], count))
         return self if self.rule == rule.name else replace(self, rule=rule.name)
 
+    def why_unused(self, name: str, class_count: int, typed: str) -> str:
+        """Say why an option that is not refused has no effect, without a full stop."""
+        rule, needs = self.rule_for(class_count), OPTIONS[name].needs
+        if needs and name in rule.options:
+            return f"{typed} is for {needs.words}"
+        takers = [other for other in RULES.values() if name in other.options]
+        whose = f", an option of the {takers[0].name} rule" if len(takers) == 1 else ""
+        return f"The {rule.name} rule has no use for {typed}{whose}"
+
     def _cannot_use(self, name: str, class_count: int) -> str:
         if clash := self._clash(name, class_count):
             return clash
@@ -254,9 +263,10 @@ class Settings(Declared):
         others = [each.rule for each in tried if not {"rule", name} & {*each.misfits(class_count)}]
         if (needs := OPTIONS[name].needs) and (name in rule.options or not others):
             return f"{typed} is for {needs.words}. Leave it out."
+        if not others and self.targets:
+            return f"{typed} is for classes, and numeric targets have none. Leave it out."
         if not others:
-            there = "these are numeric targets" if self.targets else f"there are {class_count}"
-            return f"{typed} is for two classes, and {there}. Leave it out."
+            return f"{typed} is for two classes, and there are {class_count}. Leave it out."
         varied = "" if rule is RULES[rule.name] else ", with these options,"
         return (
             f"The {rule.name} rule{varied} has no use for {typed}. "

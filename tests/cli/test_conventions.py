@@ -211,3 +211,27 @@ def test_held_out_rows_leave_a_typed_order_with_a_note(cli):
 def test_python_warns_of_an_option_that_the_rule_lacks():
     with pytest.warns(UserWarning, match="kesler rule has no use for tie"):
         train(CORNERS, [0, 1, 2, 2], tie="mistake")
+
+
+@pytest.mark.parametrize(
+    ("plain", "idle", "said"),
+    [
+        ("--rule network", "--error-factor 2", "--error-factor is for a squared loss, so"),
+        ("--rule adaline", "--batch-size 1 --combine sum", "is for a --batch-size above 1, so"),
+        ("--rule online", "--hidden 4", "--hidden, an option of the network rule, so"),
+    ],
+)
+def test_an_option_that_changes_nothing_is_noted_with_the_reason(cli, plain, idle, said):
+    command = f"train and.csv --stop-after 3 --json {plain}"
+    result = cli(f"{command} {idle}")
+    assert said in result.err
+    assert learnt(result.json) == learnt(cli(command).json)
+
+
+def test_a_networks_start_may_be_a_matrix_for_each_layer():
+    options = {"rule": "network", "hidden": 2, "stop_after": 0}
+    first, second = np.array([[1, 2, 3], [4, 5, 6]]), [[7, 8, 9]]
+    model = train(*GATE, init=[first, second], **options)
+    assert (model.hidden_bias.tolist(), model.weights.tolist()) == ([1, 4], [[8, 9]])
+    with pytest.raises(InputError, match="finite numbers"):
+        train(*GATE, init=[first, [[7, "x", 9]]], **options)

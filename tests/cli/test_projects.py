@@ -5,6 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from perceptron_gui.document.project import new_project
+from perceptron_gui.document.scene import Lecture
+from perceptron_gui.files.project_file import save_project
+from perceptron_gui.learning.settings import Settings
+from tests.engine.cases import AND
+
 RELEASED = Path(__file__).parents[1] / "released/1"
 
 
@@ -61,3 +67,12 @@ def test_refusals(cli, line, message):
     result = cli(line)
     assert result.status == 1
     assert message in result.err
+
+
+def test_another_rule_drops_the_projects_own_options_but_not_typed_ones(cli):
+    saved = new_project(AND, Settings(rule="network", hidden=2, momentum=0.5))
+    save_project(Path("net.perceptron"), Lecture.of(saved))
+    result = cli("train net.perceptron --rule online --json")
+    assert result.json["settings"]["rule"] == "online"
+    assert "no use for the project's units 2 and momentum 0.5" in result.err
+    assert "no use for --hidden" in cli("train net.perceptron --rule online --hidden 3").err

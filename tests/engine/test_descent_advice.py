@@ -136,7 +136,7 @@ def test_numeric_targets_are_set_beside_the_mean_and_least_squares():
 @pytest.mark.parametrize("targets", [50 * X + 9, np.column_stack([50 * X, X + 9])])
 def test_a_fit_no_better_than_the_mean_is_told_so_in_the_units_of_the_data(standardize, targets):
     data = numeric(X + 3, targets)
-    end = ended(data, rate=1e-4, epochs=2, standardize=standardize, init=(9, -9) * targets.ndim)
+    end = ended(data, rate=1e-4, epochs=4, standardize=standardize, init=(9, -9) * targets.ndim)
     spread = np.sqrt(np.mean((targets - targets.mean(axis=0)) ** 2))
     assert shortcoming(end) == (
         "The run is no better than predicting the mean: "
@@ -218,3 +218,30 @@ def test_overfitting_is_offered_the_weights_of_the_lowest_test_loss_with_a_warni
         error = rmse(Run.of(offer.project), project.split.test)
         assert offer.after.test_error == pytest.approx(error)
         assert error < offer.before.test_error
+
+
+def test_a_straight_network_on_xor_is_not_told_to_train_longer():
+    advice = advised(XOR, rule="network", hidden=0, epochs=500)
+    assert [offer.remedy.names for offer in advice.offers] == [("units",)]
+    assert advice.diagnosis.endswith("It has too few hidden units.")
+
+
+@pytest.mark.parametrize(
+    ("hidden", "init", "alike"), [(2, "zeros", True), (1, "zeros", False), (2, "random", False)]
+)
+def test_hidden_units_that_act_as_one_are_pointed_out(hidden, init, alike):
+    advice = advised(XOR, rule="network", hidden=hidden, init=init, epochs=5)
+    assert advice.shortcoming
+    assert ("act as one" in " ".join(advice.remarks)) is alike
+
+
+def test_a_line_that_diverged_on_a_few_points_is_not_offered_a_network():
+    houses = numeric([2104, 1600, 2400, 1416, 3000], [400, 330, 369, 232, 540])
+    offers = advised(houses, rule="batch-adaline", rate=0.01).offers
+    assert {offer.remedy.names for offer in offers} == {("rate",), ("standardize",)}
+
+
+@pytest.mark.parametrize(("epochs", "is_judged"), [(2, False), (3, False), (4, True)])
+def test_a_few_epochs_worked_by_hand_are_not_judged(epochs, is_judged):
+    end = ended(LINE, rule="batch-adaline", rate=0.01, epochs=epochs)
+    assert bool(shortcoming(end)) is is_judged

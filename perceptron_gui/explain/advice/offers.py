@@ -18,6 +18,8 @@ class Result:
     test_error: float | None
     loss_rose: bool
     overshoots: bool
+    loss: float | None
+    """The last epoch's training loss, if the rule has one."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,7 +17,7 @@ _WOBBLE = 1.01
 _CLEAR_RISE = 1.25
 _RANGES = {"sigmoid": (0, 1), "tanh": (-1, 1), "bipolar": (-1, 1)}
 _POINTS_AT_ONCE = 1_000
-_MOST_BY_HAND = 10
+_MOST_BY_HAND, _EPOCHS_BY_HAND = 10, 3
 
 
 def shortcoming_in_brief(end: Snapshot) -> str:
@@ -76,9 +76,10 @@ def _rise_in_words(end: Snapshot) -> str:
 def is_exercise(end: Snapshot) -> bool:
     """Tell whether a run is there for its arithmetic, and was never meant to learn the points."""
     settings, points = end.model.settings, len(end.run.data)
-    is_by_hand = points <= _MOST_BY_HAND and (end.step == 1 or settings.named_rule.has_loss)
-    is_one_pass = end.step <= end.epoch_steps and (settings.has_given_start or is_by_hand)
-    return points == 1 or end.step == 0 or is_one_pass
+    steps_by_hand = _EPOCHS_BY_HAND * end.epoch_steps if settings.named_rule.has_loss else 1
+    is_by_hand = points <= _MOST_BY_HAND and end.step <= steps_by_hand
+    is_one_pass = end.step <= end.epoch_steps and settings.has_given_start
+    return points == 1 or end.step == 0 or is_one_pass or is_by_hand
 
 
 def overshoots(end: Snapshot) -> bool:
@@ -119,6 +120,16 @@ def out_of_reach(run: Run) -> str:
     return (
         f"A {function} output stays between {show(low)} and {high}, but the targets go from "
         f"{show(values.min(), 4)} to {show(values.max(), 4)}."
+    )
+
+
+def alike_units(end: Snapshot) -> str:
+    """Say so if a layer's units are copies of one another, as they are from a start of zeros."""
+    if not any(len(layer) > 1 and (layer == layer[0]).all() for layer in end.model.hidden_layers):
+        return ""
+    return (
+        "The units of a hidden layer all have the same weights, so they act as one. "
+        "Units that start alike get the same updates, which a random start prevents."
     )
 
 

@@ -15,6 +15,7 @@ from perceptron_gui.explain.advice.measures import measure_for
 from perceptron_gui.explain.advice.offers import Advice, Offer, Result, shortlist
 from perceptron_gui.explain.advice.remedies import Alternatives, Remedy
 from perceptron_gui.explain.advice.shortcomings import (
+    alike_units,
     dead_units,
     is_exercise,
     loss_rose,
@@ -39,6 +40,8 @@ _VALUES_PER_CHUNK = 200_000
 _EPOCHS_FOR_LUCK = 200
 _TOO_LONG = "Some remedies take too long to try."
 _SMALLER_STEPS = frozenset({"rate", "momentum", "mean"})
+_SAME_DESCENT = frozenset({"rate", "longer", "seed"})
+_SAME_LOSS = 0.002
 
 
 class _OverBudget(Exception):
@@ -70,7 +73,7 @@ def advise(
     if epoch := overfits_from(end):
         return trials.against_overfitting(end, epoch, failure)
     trials.search(end)
-    return trials.advice(failure, "" if end.divergence else dead_units(end))
+    return trials.advice(failure, "" if end.divergence else alike_units(end) or dead_units(end))
 
 
 def _is_in_vain(run: Run) -> bool:
@@ -78,6 +81,13 @@ def _is_in_vain(run: Run) -> bool:
     settings = run.settings
     waits = settings.rule_for(len(run.data.classes)).ending is Ending.CLEAN_EPOCH
     return waits and settings.epochs > _EPOCHS_FOR_LUCK and cannot_converge(run.data, settings)
+
+
+def _is_on_the_same_floor(before: Result, after: Result) -> bool:
+    """Tell whether two runs end at one loss, so that only luck gave one of them fewer errors."""
+    if before.loss is None or after.loss is None:
+        return False
+    return math.isclose(before.loss, after.loss, rel_tol=_SAME_LOSS)
 
 
 class _Trials:
@@ -163,7 +173,9 @@ class _Trials:
         measure, test = self._measure, end.run.test
         test_error = None if test is None else measure.of(end.kept, test)
         error = measure.of(end.kept, end.run.data)
-        return Result(error, test_error, loss_rose(end), overshoots(end))
+        losses = end.history.losses[: end.epochs_done]
+        loss = float(losses[-1]) if len(losses) else None
+        return Result(error, test_error, loss_rose(end), overshoots(end), loss)
 
     def _cures(self, offer: Offer) -> bool:
         return offer.after.error <= self._measure.nil
@@ -223,6 +235,8 @@ class _Trials:
             better = after.error <= 0.9 * before.error and after.error < before.error
         elif before.loss_rose and _SMALLER_STEPS.intersection(names):
             better = after.error <= before.error
+        elif _SAME_DESCENT.issuperset(names) and _is_on_the_same_floor(before, after):
+            better = False
         else:
             better = self._measure.clearly_less(after.error, before.error)
         if learns and better and (after.test_error or 0) > (before.test_error or 0):
@@ -235,9 +249,11 @@ class _Trials:
         measure = self._measure
         if not offer.is_curved:
             return True
+        straight = [each for each in self._offers if not each.is_curved]
         if len(self._data) < measure.fewest_to_validate:
             # A curve can pass through any few numbers, which shows nothing.
-            fails = offer.before is None or not measure.beats_guessing(offer.before.error)
+            results = filter(None, [offer.before, *(each.after for each in straight)])
+            fails = not any(measure.beats_guessing(result.error) for result in results)
             return fails or not self._data.targets or remedies.is_curved(self._project)
         before = offer.before.test_error if offer.before else None
         after, tested = offer.after.test_error, len(self._project.split.test_rows)
@@ -249,7 +265,6 @@ class _Trials:
             and measure.clearly_less(after, before, tested)
         ):
             return True
-        straight = [each for each in self._offers if not each.is_curved]
         rival = min(straight, key=attrgetter("rank")).project if straight else self._project
         if rival is self._project and offer.before is None:
             return True

@@ -140,7 +140,10 @@ class NetworkSetup(RunSetup):
 
     def _require_chances(self, targets: Floats) -> None:
         if ((targets < 0) | (targets > 1)).any():
-            raise InputError("The cross-entropy needs targets from 0 to 1. Use the squared loss.")
+            raise InputError(
+                "The cross-entropy needs targets from 0 to 1. "
+                "Use a linear output with the squared loss."
+            )
         if self.settings.output == "softmax" and not np.allclose(targets.sum(axis=1), 1):
             raise InputError(
                 "A softmax adds up to 1, and the targets of some point do not. Use another output."
