@@ -50,5 +50,7 @@ def settings_for(preset: str | None, base: Settings = _PLAIN, /, **options: Any)
         settings = settings.after_rule(base)
     if "batch_size" in options and settings.batch_size == 1 and not settings.takes_batches:
         settings = settings.without(["combine"])  # In a batch of one, the sum is the mean.
+    if options.get("loss") == "cross-entropy" and not settings.has("loss", 2):
+        settings = settings.without(["loss"])  # The usual value is noted, as any default is.
     # With another rule than the book's own, the rest of its conventions still hold.
     return settings.without([name for name in settings.misfits(2) if name in from_course])

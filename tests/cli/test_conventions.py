@@ -107,6 +107,8 @@ def test_a_preset_with_another_rule_keeps_the_conventions_that_fit(cli, typed, s
 @pytest.mark.parametrize("rule", ["auto", *RULES])
 def test_every_preset_goes_with_every_rule(rule, labels):
     short = {} if rule == "hebb" else {"epochs": 2}  # Hebb's rule has its one pass.
+    if rule == "adaline":  # Hagan's LMS doubles the error, and diverges at his perceptron's rate.
+        short["rate"] = 0.1
     for preset in PRESETS:
         assert train(CORNERS, labels, preset=preset, rule=rule, **short).training.steps > 0
 
@@ -218,6 +220,7 @@ def test_python_warns_of_an_option_that_the_rule_lacks():
     [
         ("--rule network", "--error-factor 2", "--error-factor is for a squared loss, so"),
         ("--rule adaline", "--batch-size 1 --combine sum", "is for a --batch-size above 1, so"),
+        ("--rule online", "--loss cross-entropy", "has no use for --loss, so"),
         ("--rule online", "--hidden 4", "--hidden, an option of the network rule, so"),
     ],
 )
