@@ -155,12 +155,14 @@ class Writer(Wording, ABC):
     def batch_heading(self) -> Line:
         step, name = self.step, f"Epoch {self.step.epoch:,}"
         found = counted(len(self.row_numbers if step.points is None else step.points), "point")
-        if not self.is_numeric:
-            found = f"{counted(step.mistakes, 'mistake')} among {found}"
+        mistakes = counted(step.mistakes, "mistake")
         if step.points is not None:
             rows = [*map(str, self.row_numbers[step.points[:MOST_TERMS]].tolist())]
             noun = "rows" if rows[1:] else "row"
             name, found = "Batch", f"{found}: {noun} {listed(rows, len(step.points))}"
+            found += "" if self.is_numeric else f"; {mistakes} among them"
+        elif not self.is_numeric:
+            found = f"{mistakes} among {found}"
         return Line(
             name, found, "plain" if self.is_numeric else "wrong" if step.mistakes else "right"
         )

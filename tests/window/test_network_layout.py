@@ -5,7 +5,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFont, QFontMetricsF
 
 from tests.window.diagrams import MAZUR, mazurs_point, open_network, scattered
-from tests.window.numeric import new_numeric
+from tests.window.homework import legend
+from tests.window.numeric import new_numeric, open_numeric, wavy
 
 
 def offered(user):
@@ -70,3 +71,16 @@ def test_the_call_for_a_first_point_goes_once_there_is_one(user):
     assert "Type a point" in user.message
     user.click((0.5, 0.5))
     assert len(user.data) == 1 and not user.message
+
+
+def test_the_diagonal_of_predicted_against_true_is_not_named_for_a_run(user):
+    open_numeric(user, *wavy(12, inputs=3), epochs=2)
+    user.command("pin")
+    keys = legend(user.plane)
+    assert "predicted = true" in keys and not any(key.startswith("same") for key in keys)
+
+
+@pytest.mark.parametrize(("hidden", "missed"), [(4, True), (5, False), ((2, 2), False)])
+def test_the_decision_view_misses_only_lines_that_a_slice_would_have(user, hidden, missed):
+    open_network(user, scattered(features=3), hidden=hidden)
+    assert any("hidden unit’s line" in key for key in legend(user.plane)) == missed

@@ -345,8 +345,10 @@ class ErrorChart(FittingChart):
         text = f"lowest at epoch {epoch:,}"
         half = text_size(painter, text) / 2
         x = min(max(at.x() + half.width() - 4, half.width()), view.width - half.width())
-        draw_line(painter, at, QPointF(at.x(), half.height()), pen(theme.test, 1))
-        draw_label(painter, QPointF(x, half.height()), text, theme.test, theme)
+        # Near the top, the label would hide the test loss that rises from here.
+        y = half.height() if at.y() > 4 * half.height() else view.height - half.height()
+        draw_line(painter, at, QPointF(at.x(), y), pen(theme.test, 1))
+        draw_label(painter, QPointF(x, y), text, theme.test, theme)
         stamp_one(painter, Marker(0, 4, theme.paper, theme.test, 2), at)
 
     def _draw_loss(self, painter: QPainter, view: Viewport, curve: LossCurve) -> None:

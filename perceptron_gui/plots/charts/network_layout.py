@@ -20,7 +20,7 @@ _AROUND_WIDTH = 88
 _MOST_ROWS, _SUMMARY_ROWS = 12, 6
 _LEAST_ROW = 24
 _LEAST_GAP, _WIDEST_GAP = 70, 240
-_MOST_LABELLED_EDGES = 6
+_MOST_LABELLED_EDGES, _MOST_FANNED = 6, 4
 _LABEL_WIDTH, _BIAS_WIDTH, _UNDER_WIDTH = 52, 76, 84
 _ROOMY_ROW = 136
 _ALONGS = 0.64, 0.36, 0.61, 0.58, 0.3, 0.42, 0.76, 0.24
@@ -208,7 +208,9 @@ class NetworkLayout:
         """Place a label on each of a layer's edges, or on none if some would overlap."""
         places = [place for place in self.edges if place.layer == layer]
         edge, (senders, units) = self.edges[places[0]], self.columns[layer : layer + 2]
-        is_crowded = len(places) > _MOST_LABELLED_EDGES or senders.is_summary or units.is_summary
+        is_crowded = (
+            len(places) > _MOST_LABELLED_EDGES or max(senders.count, units.count) > _MOST_FANNED
+        )
         if is_crowded or (edge.end - edge.start).x() < _LEAST_GAP:
             return {}
         under = QRectF(-_UNDER_WIDTH / 2, 0, _UNDER_WIDTH, 2 * self._line)

@@ -18,6 +18,8 @@ from perceptron_gui.plots.kinds import drawing_for
 from perceptron_gui.plots.picture import Picture, has_neuron_a_class
 from perceptron_gui.session.frame import Frame
 
+_MOST_HIDDEN_LINES = 4
+"""More lines, or those of a deeper network, are seen one at a time by pointing at a unit."""
 _MOST_NEURON_LINES = 10
 
 
@@ -61,6 +63,11 @@ class Marks:
         """The weights of each class whose neuron, against the rest, has a line to draw."""
 
 
+def has_hidden_lines(model: Model) -> bool:
+    layers = model.hidden_layers
+    return len(layers) == 1 and len(layers[0]) <= _MOST_HIDDEN_LINES
+
+
 def _left_out(picture: Picture, boundaries: tuple[Boundary, ...]) -> str:
     model, hidden = picture.frame.model, []
     if model.targets:
@@ -71,7 +78,7 @@ def _left_out(picture: Picture, boundaries: tuple[Boundary, ...]) -> str:
             hidden.append("each neuron’s line")
         elif not picture.decision_view:
             return f"Each neuron’s line is drawn for up to {_MOST_NEURON_LINES} classes"
-    if model.hidden_layers:
+    if has_hidden_lines(model):
         hidden.append("each hidden unit’s line")
     hidden += dict.fromkeys(line.name for line in boundaries if line.kind != "previous")
     if Show.VECTORS in picture.shown:

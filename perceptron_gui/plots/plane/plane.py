@@ -34,7 +34,7 @@ from perceptron_gui.plots.plane import (
     unit_marks,
     weight_marks,
 )
-from perceptron_gui.plots.plane.marks import Marks
+from perceptron_gui.plots.plane.marks import Marks, has_hidden_lines
 from perceptron_gui.plots.plane.painting import Painting
 from perceptron_gui.plots.plane.placement import Placement
 from perceptron_gui.plots.plane.scatter import Scatter
@@ -45,8 +45,6 @@ from perceptron_gui.text.numbers import show
 _MOST_UNEQUAL = 4.0
 """Beyond this ratio of the features' ranges, equal scales would flatten the points."""
 _LEAST_DEVIATIONS = 3.0
-_MOST_HIDDEN_LINES = 4
-"""More lines, or those of a deeper network, are seen one at a time by pointing at a unit."""
 _MOST_LISTED_ON_WHEEL = 8
 """A legend of more classes would crowd out the wheel, whose rim names them anyway."""
 
@@ -246,10 +244,9 @@ class Plane(Chart):
         return self.picture.frame.model
 
     def hidden_lines(self) -> list[line_marks.HiddenLine]:
-        layers = () if self.picture.decision_view else self.drawn_model().hidden_layers
-        if len(layers) != 1 or len(layers[0]) > _MOST_HIDDEN_LINES:
+        if self.picture.decision_view or not has_hidden_lines(model := self.drawn_model()):
             return []
-        return line_marks.hidden_lines(layers[0], self.features, self.scatter)
+        return line_marks.hidden_lines(model.layers[0], self.features, self.scatter)
 
     def shown_unit(self) -> tuple[int, int] | None:
         """Return the unit that is pointed at, if the model has it and the axes are features."""
@@ -381,10 +378,12 @@ class Plane(Chart):
         picture, frame, marks, line = on.picture, on.frame, on.marks, pen(on.theme.ink, 2.2)
         no_fan = picture.fan.caption if picture.fan and not picture.fan.models else ""
         on.lasting += [Key(text) for text in (marks.left_out, picture.no_band, no_fan) if text]
-        if picture.label and frame.keep == "last":
-            line_marks.add_weights_key(on, picture.label, frame.model, line)
-        elif picture.label:  # With a keeper, the weights to set against the pins' are in its key.
-            on.lasting.append(Key(picture.label, line))
+        # The diagonal of predicted against true is no run's line.
+        name = "" if frame.model.targets and picture.decision_view else picture.label
+        if name and frame.keep == "last":
+            line_marks.add_weights_key(on, name, frame.model, line)
+        elif name:  # With a keeper, the weights to set against the pins' are in its key.
+            on.lasting.append(Key(name, line))
         if marks.has_neuron_lines:
             z = frame.project.settings.symbols.score
             on.lasting.append(Key(f"coloured line: a neuron’s {z} = 0, arrows to {z} > 0"))

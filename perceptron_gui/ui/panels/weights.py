@@ -153,7 +153,7 @@ class _WeightCell(QStyledItemDelegate):
             painter.drawRect(value.adjusted(0, 0, 4, -1))
         painter.setPen(tint(theme.ink))
         text = (
-            show(weight) if wide else brief(weight, int(box.width()) // 8, 3 + (box.width() > 64))
+            show(weight) if wide else brief(weight, int(box.width()) // 9, 3 + (box.width() > 64))
         )
         painter.drawText(value, flags if wide else _Align.AlignCenter, text)
         if change:
