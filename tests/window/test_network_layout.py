@@ -84,3 +84,9 @@ def test_the_diagonal_of_predicted_against_true_is_not_named_for_a_run(user):
 def test_the_decision_view_misses_only_lines_that_a_slice_would_have(user, hidden, missed):
     open_network(user, scattered(features=3), hidden=hidden)
     assert any("hidden unit’s line" in key for key in legend(user.plane)) == missed
+
+
+def test_a_batchs_rows_do_not_read_as_its_mistakes(user):
+    open_network(user, scattered(), batch_size=3)
+    user.press("Right")
+    assert "3 points: rows 1, 2, 3; " in user.panes.step.text.toPlainText()
