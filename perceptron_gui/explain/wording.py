@@ -17,9 +17,7 @@ class Wording:
         self.settings, self.classes, self.symbols, self.rule = settings, classes, symbols, rule
         self.has_one_neuron = settings.weight_rows(len(classes)) == 1
         self.is_numeric = bool(settings.targets)
-        self.has_scaled_targets = (
-            self.is_numeric and settings.standardize and rule.activation == "linear"
-        )
+        self.has_scaled_targets = settings.scales_targets
         self.decays, self.has_momentum = self.uses("l2"), self.uses("momentum")
         self.writes_rate = "rate" in rule.options and (
             symbols.writes_rate or settings.rate != 1 or self.uses("rate_decay")

@@ -19,7 +19,7 @@ from perceptron_gui.learning.settings import Settings, described
 from perceptron_gui.learning.setups import setup_class
 from perceptron_gui.text.numbers import counted, rounded_down
 
-CHOOSABLE = frozenset({"standardize", "rate", "epochs", "hidden"})
+CHOOSABLE = frozenset({"standardize", "standardize_targets", "rate", "epochs", "hidden"})
 MOST_UNITS = 32
 
 _MARKS_AN_EXERCISE = frozenset({"rate", "init", "preset"})
@@ -47,6 +47,8 @@ def in_force(automatic: frozenset[str], settings: Settings, class_count: int) ->
         return []
     # Given starting weights are for a certain number of units.
     names = automatic - {"hidden"} if settings.has_given_start else automatic
+    if "standardize" in names and settings.targets:  # It may bring the targets' option with it.
+        settings = replace(settings, standardize=True)
     return [name for name in sorted(names, reverse=True) if settings.has(name, class_count)]
 
 
@@ -62,6 +64,8 @@ def chosen(settings: Settings, automatic: frozenset[str], data: Dataset) -> Sett
         mean, spread = _moments(data.points, settings.lift)
         if "standardize" in names:
             settings = replace(settings, standardize=not _are_handy(settings, data, mean, spread))
+        if "standardize_targets" in names:
+            settings = replace(settings, standardize_targets=settings.standardize)
         centre = mean if settings.standardize and settings.learns_bias else np.zeros_like(mean)
         scale = np.where(spread > 0, spread, 1.0) if settings.standardize else np.ones_like(mean)
         lengths = _squared_lengths(data.points, settings, centre, scale)
@@ -81,11 +85,12 @@ def choices_in_words(settings: Settings, names: Collection[str]) -> str:
     """Describe the named settings, as in "standardized values, rate 0.01, 200 epochs"."""
     words = {
         "standardize": "standardized values" if settings.standardize else "unscaled values",
+        "standardize_targets": "standardized targets" * settings.scales_targets,
         "rate": described("rate", settings.rate),
         "epochs": counted(settings.epochs, "epoch"),
         "hidden": units_in_words(settings),
     }
-    return ", ".join(text for name, text in words.items() if name in names)
+    return ", ".join(text for name, text in words.items() if text and name in names)
 
 
 def units_in_words(settings: Settings, kind: str = "hidden unit") -> str:

@@ -38,6 +38,12 @@ _HIDDEN_UNITS = Need(
 _CLASSES = Need("classes, not numeric targets", lambda settings, _: not settings.targets)
 _SQUARES = Need("a squared loss", lambda settings, _: settings.has_squared_loss)
 _BATCHES = Need("a --batch-size above 1", lambda settings, _: settings.takes_batches)
+_SCALED_NUMBERS = Need(
+    "numeric targets with a linear output, and goes with --standardize",
+    lambda settings, rule: (
+        settings.standardize and settings.targets and rule.activation == "linear"
+    ),
+)
 _SLOPE = Need(
     "a rule with a loss, or the perceptron with a --margin above 0",
     lambda settings, rule: rule.has_loss or settings.margin > 0,
@@ -345,6 +351,16 @@ class Declared:
     standardize: bool = _declared(
         False,
         Switch("Standardize", "Train on z-scores. Weights are still given in the data’s own units"),
+    )
+    standardize_targets: bool = _declared(
+        False,
+        Switch(
+            "Targets too",
+            "Standardize numeric targets as well. Predictions are still in the data’s own units",
+            noun="standardizing of targets",
+            needs=_SCALED_NUMBERS,
+            lenient=True,
+        ),
     )
     lift: Lift = _declared(  # noqa: RUF009  # It returns a field, and the default is text.
         "none",

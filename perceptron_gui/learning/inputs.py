@@ -32,7 +32,7 @@ class InputSpace:
 
     An input is (term − centre) / scale. Without a bias the bias input is 0. Unless the bias is
     learnt, standardizing only scales: moving the centre would change it by the back door. The
-    numeric targets of linear outputs are standardized along with the inputs.
+    numeric targets of linear outputs may be standardized along with the inputs.
     """
 
     settings: Settings
@@ -59,7 +59,7 @@ class InputSpace:
         sizes = largest_sizes(data.targets.values)
         for name, size in zip(data.targets.names, sizes, strict=True):
             _check_size(name, size)
-        if not (settings.standardize and settings.named_rule.activation == "linear" and len(data)):
+        if not (settings.scales_targets and len(data)):
             return cls(settings, centre, scale)
         columns = zip(data.targets.values.T, sizes, strict=True)
         centres, scales = np.transpose([_centre_and_scale(*each, settings) for each in columns])

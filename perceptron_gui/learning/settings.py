@@ -25,7 +25,8 @@ MIRRORED_TIES = {
 }
 """For each tie setting, the one that decides alike once the two classes have changed places."""
 
-_FOR_EVERY_RULE = {"notation", "rule", "seed", "keep", "bias", "standardize", "stop_after"}
+_FOR_EVERY_RULE = {"notation", "rule", "seed", "keep", "bias", "stop_after"}
+_FOR_EVERY_RULE |= {"standardize", "standardize_targets"}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -136,6 +137,10 @@ class Settings(Declared):
     def has_plain_steps(self) -> bool:
         """Whether every weight gains just η times a gain and an input, point by point or summed."""
         return not (self.momentum or self.l2 or self.fixed_bias or self.rate_decay != "none")
+
+    @property
+    def scales_targets(self) -> bool:
+        return self.standardize_targets and self.has("standardize_targets", 1)
 
     @property
     def learns_bias(self) -> bool:

@@ -79,7 +79,8 @@ def backpropagation() -> Iterator[Scene]:
 
 def overfitting() -> Iterator[Scene]:
     wave = generated_project(Generation("curve", 30, 0.3, seed=4), Settings(rule="adaline"))
-    line = using(edits.hold_out(wave, 0.6).project, standardize=True, batch_size=12, rate=0.1)
+    line = using(edits.hold_out(wave, 0.6).project, standardize=True, standardize_targets=True)
+    line = using(line, batch_size=12, rate=0.1)
     units = {"rule": "network", "init": "random", "hidden": (12, 12)}
     network = using(line, **units, rate=0.03, momentum=0.95, epochs=3000)
     yield scene(

@@ -92,7 +92,7 @@ def test_a_fixed_bias_separates_and_only_with_the_origin_on_the_right_side(bias,
     ],
 )
 def test_the_rate_is_not_blamed_alone_for_what_else_enlarges_the_steps(options, named, remedy):
-    advice = advised(curve(7), epochs=30, standardize=True, **options)
+    advice = advised(curve(7), epochs=30, standardize=True, standardize_targets=True, **options)
     assert named in advice.diagnosis and "rate is too high" not in advice.diagnosis
     assert remedy in [offer.remedy.names[0] for offer in advice.offers]
 
@@ -136,7 +136,8 @@ def test_numeric_targets_are_set_beside_the_mean_and_least_squares():
 @pytest.mark.parametrize("targets", [50 * X + 9, np.column_stack([50 * X, X + 9])])
 def test_a_fit_no_better_than_the_mean_is_told_so_in_the_units_of_the_data(standardize, targets):
     data = numeric(X + 3, targets)
-    end = ended(data, rate=1e-4, epochs=4, standardize=standardize, init=(9, -9) * targets.ndim)
+    scaling = {"standardize": standardize, "standardize_targets": standardize}
+    end = ended(data, rate=1e-4, epochs=4, **scaling, init=(9, -9) * targets.ndim)
     spread = np.sqrt(np.mean((targets - targets.mean(axis=0)) ** 2))
     assert shortcoming(end) == (
         "The run is no better than predicting the mean: "

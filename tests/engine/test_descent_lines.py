@@ -293,7 +293,8 @@ def test_a_rule_is_not_described_with_options_that_it_lacks():
 
 def test_a_statement_has_every_number_that_the_steps_need():
     options = {"momentum": 0.9, "l2": 0.01, "rate_decay": "inverse-sqrt", "bias_input": -1}
-    run = run_of(CURVE, rule="network", batch_size=2, standardize=True, keep="best-test", **options)
+    options = options | {"standardize": True, "standardize_targets": True}
+    run = run_of(CURVE, rule="network", batch_size=2, keep="best-test", **options)
     said = " ".join(table_for(run).statement.values())
     wanted = "μ = 0.9", "λ = 0.01", "η = 0.1/√k", "input −1", "next 2 points", "lowest test loss"
     assert [part for part in chain(wanted, [", standardized"]) if part not in said] == []

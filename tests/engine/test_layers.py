@@ -10,6 +10,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 
 from perceptron_gui.base.errors import InputError
+from perceptron_gui.document.project import new_project
 from perceptron_gui.learning.model import Outcome
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.learning.settings import Settings
@@ -176,3 +177,12 @@ def test_a_courses_perceptron_gives_way_to_numeric_targets():
     settings = settings_for("hagan", Settings(targets=1), rate=0.2).for_classes(1)
     assert (settings.rule, settings.gain_multiple) == ("adaline", 2)
     assert settings_for("hagan").for_classes(2).gain_multiple == 1
+
+
+def test_standardizing_leaves_the_targets_alone_unless_it_is_asked_or_automatic():
+    data = numeric([[1], [2], [3]], [[100], [300], [200]])
+    by_hand = Settings(rule="batch-adaline", standardize=True, rate=0.1, epochs=1)
+    assert trained(Run(data, by_hand)).last_step().after[0, 0] == pytest.approx(0.1 * 200)
+    asked = replace(by_hand, standardize_targets=True)
+    assert trained(Run(data, asked)).last_step().after[0, 0] == 0
+    assert new_project(data).run_settings.scales_targets

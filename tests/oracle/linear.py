@@ -38,7 +38,8 @@ class Linear:
             [1] * self.rows,
         )
         centres = settings.bias and not settings.fixed_bias
-        if data.targets and settings.standardize and self.has_linear_output():
+        is_asked = settings.standardize and settings.standardize_targets
+        if data.targets and is_asked and self.has_linear_output():
             targets = data.targets.values.T.tolist()
             self.shift = [mean(column) * centres for column in targets]
             self.stretch = [pstdev(column) or 1 for column in targets]

@@ -29,7 +29,7 @@ def rmse(model, data):
 @pytest.mark.parametrize("standardize", [False, True])
 def test_numeric_targets_chart_only_the_loss_as_the_rmse_of_the_data(user, standardize):
     data = numeric(curve(6).points, 40 * curve(6).targets.values)
-    load(user, data, "End", rate=0.02, epochs=8, standardize=standardize)
+    load(user, data, "End", rate=0.02, epochs=8, standardize=standardize, standardize_targets=True)
     chart = user.panes.errors
     user.click((4, 1), chart=chart)
     height = rmse(user.frame.model, data)

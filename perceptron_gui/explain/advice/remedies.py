@@ -71,9 +71,6 @@ def _remedy(name: str, title: str, cause: str, **changes: Any) -> Remedy:
     return Remedy((name,), (title,), changes, cause)
 
 
-STANDARDIZE = _remedy(
-    "standardize", "Standardize", "The size of the values holds it back.", standardize=True
-)
 POCKET = _remedy("pocket", "Pocket", _UNSTEADY, keep="pocket")
 _AVERAGED = _remedy("averaged", "Averaged", _UNSTEADY, keep="averaged")
 _BIAS = _remedy("bias", "Bias on", "It does better with a bias.", bias=True)
@@ -89,7 +86,7 @@ def _prerequisites(project: Project) -> list[Remedy]:
         return [*found, _LINEAR_OUTPUT]
     if settings.rule_for(len(project.styles)).has_loss:
         return found + _suited(project)
-    return [*found, STANDARDIZE] if _is_unscaled(project) else found
+    return [*found, _standardized(settings)] if _is_unscaled(project) else found
 
 
 def completions(remedy: Remedy, project: Project) -> Iterator[Remedy]:
@@ -116,7 +113,7 @@ def adjustments(project: Project, divergence: Divergence | None) -> Iterator[Alt
         yield [_BIAS]
     yield from _plainer_steps(settings)
     if _is_unscaled(project):
-        yield [STANDARDIZE]
+        yield [_standardized(settings)]
     if "standardize" in project.choices and settings.standardize:
         cause = "It does better on the values as they are."
         # One wild value makes standardizing squeeze the others, and the automatic rate tiny.
@@ -205,7 +202,7 @@ def curves(project: Project) -> Iterator[Remedy]:
     plain = Settings(rule="network", bias=settings.bias, targets=settings.targets)
     network = chosen(plain, CHOOSABLE, project.split.train)
     typed = CHOOSABLE - project.automatic if "rate" in project.automatic else CHOOSABLE
-    numbers = {name: getattr(network, name) for name in sorted(typed)}
+    numbers = {name: getattr(network, name) for name in sorted(typed) if network.has(name, classes)}
     # Those numbers suit plain steps.
     unusual = [name for name in _STEP_OPTIONS if getattr(settings, name) != DEFAULTS[name]]
     numbers |= {name: DEFAULTS[name] for name in unusual}
@@ -215,7 +212,16 @@ def curves(project: Project) -> Iterator[Remedy]:
 def _is_unscaled(project: Project) -> bool:
     """Tell whether standardizing may help. On values of a handy size, it could only by luck."""
     settings = project.run_settings
-    return not settings.standardize and needs_scaling(settings, project.split.train)
+    is_undone = any(not getattr(settings, name) for name in _standardized(settings).changes)
+    return is_undone and needs_scaling(settings, project.split.train)
+
+
+def _standardized(settings: Settings) -> Remedy:
+    both = replace(settings, standardize=True, standardize_targets=True)
+    names = ["standardize"] + ["standardize_targets"] * both.scales_targets
+    title = "Standardize the targets" if settings.standardize else "Standardize"
+    cause = "The size of the values holds it back."
+    return _remedy("standardize", title, cause, **dict.fromkeys(names, True))
 
 
 def _units(settings: Settings, count: int) -> Remedy:
@@ -248,7 +254,11 @@ def _suited(project: Project) -> list[Remedy]:
     settings = project.run_settings
     free = CHOOSABLE - {"standardize"} if settings.standardize else CHOOSABLE
     suited = chosen(settings, free, project.split.train)
-    steps = [STANDARDIZE] if suited.standardize != settings.standardize else []
+    is_rescaled = (suited.standardize, suited.scales_targets) != (
+        settings.standardize,
+        settings.scales_targets,
+    )
+    steps = [_standardized(settings)] if is_rescaled else []
     if suited.rate != settings.rate:
         steps.append(_rate(suited.rate, settings))
     if _narrowest(suited) > _narrowest(settings) and not settings.has_given_start:
