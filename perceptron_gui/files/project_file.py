@@ -27,7 +27,7 @@ from perceptron_gui.files.atomic import atomic_write
 from perceptron_gui.files.table_link import TableLink, link_document, link_from
 from perceptron_gui.learning.automatic import CHOOSABLE
 from perceptron_gui.learning.inputs import given_layers, without_ignored_bias
-from perceptron_gui.learning.settings import DEFAULTS, OPTIONS, OWNERS, Settings
+from perceptron_gui.learning.settings import OPTIONS, Settings
 from perceptron_gui.text.names import shortened
 
 SUFFIX = ".perceptron"
@@ -114,7 +114,7 @@ def _scene_document(scene: Scene, member: Callable[[str, NDArray[Any]], str]) ->
         "used": project.used,
         "axes": project.axes,
         **({"shown_target": project.shown_target} if project.shown_target else {}),
-        "settings": _settings_document(_run_settings(project)),
+        "settings": _run_settings(project).as_options(),
         "automatic": {name: getattr(project.settings, name) for name in sorted(project.automatic)},
         "test_share": project.test_share,
         "skipped_rows": project.skipped_rows,
@@ -128,18 +128,8 @@ def _scene_document(scene: Scene, member: Callable[[str, NDArray[Any]], str]) ->
 
 def _display_document(display: Display) -> dict[str, Any]:
     speed = "inf" if display.speed == math.inf else display.speed  # JSON has no such number.
-    pins = [*map(_settings_document, display.pins)]
+    pins = [pin.as_options() for pin in display.pins]
     return asdict(display) | {"shown": sorted(display.shown), "speed": speed, "pins": pins}
-
-
-def _settings_document(settings: Settings) -> dict[str, Any]:
-    """Leave out other rules' own options, since a release without those rules would refuse them."""
-    own = settings.rule_for(2).options
-    return {
-        name: value
-        for name, value in settings.as_options().items()
-        if name not in OWNERS or name in own or value != DEFAULTS[name]
-    }
 
 
 def read_project(path: Path) -> Lecture:

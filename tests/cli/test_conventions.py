@@ -16,12 +16,14 @@ GATE = CORNERS, [-1, -1, -1, 1]
 DESCENTS, BATCHES = {"adaline", "logistic"}, {"batch", "batch-adaline", "batch-logistic"}
 NEURONS = {"online", "hebb", *DESCENTS, *BATCHES}
 OWNERS = {
-    "--bias-input -1": {"kesler", *NEURONS},
+    "--bias-input -1": {"kesler", "network", *NEURONS},
     "--lift quadratic": {"kesler", *NEURONS},
     "--init random": {"kesler", "network", *NEURONS},
     "--threshold 0.5": NEURONS,
     "--margin 0.5": {"online", "batch", "kernel"},
     "--combine sum": BATCHES,
+    "--batch-size 2": {"network", *DESCENTS},
+    "--output tanh": {"network"},
     "--rivals all": {"kesler"},
     "--order first-mistake": {"online", "kesler", "kernel"},
     "--order random-mistake": {"online", "kesler", "kernel"},
@@ -32,7 +34,7 @@ OWNERS = {
     "--gamma 1/2": {"kernel"},
     "--hidden 2": {"network"},
     "--activation relu": {"network"},
-    "--loss squared": {"network"},
+    "--loss squared": {"network", "logistic", "batch-logistic"},
 }
 
 
@@ -54,8 +56,11 @@ def test_an_option_is_used_or_refused_by_name(cli, rule, typed):
         assert result.json["weights"] == train(*GATE, **options).weights.tolist()
         return
     assert (result.status, result.out) == (1, "")
-    assert f"The {rule} rule has no use for {flag}" in result.err
-    with pytest.raises(InputError, match=f"The {rule} rule has no use for {flag}"):
+    cause = f"The {rule} rule has no use for {flag}"
+    if flag == "--combine" and rule in OWNERS["--batch-size 2"]:
+        cause = "--combine is for a --batch-size above 1"
+    assert cause in result.err
+    with pytest.raises(InputError, match=cause):
         train(*GATE, **options)
 
 

@@ -1,7 +1,5 @@
 """What is said and saved for a rule that has no rate and no loss, but an option of its own."""
 
-import json
-import zipfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,24 +15,12 @@ from tests.engine.cases import dataset
 RULE = "--rule passive-aggressive --order file"
 OWN = Settings(rule="passive-aggressive", aggressiveness=0.5)
 POINTS = dataset([[0, 0], [1, 1]], [0, 1])
-RELEASED = sorted((Path(__file__).parents[1] / "released/3").glob("*.perceptron"))[0]
-
-
-def first_scene_in(path):
-    with zipfile.ZipFile(path) as archive:
-        return json.loads(archive.read("project.json"))["scenes"][0]
 
 
 def saved(settings, pin):
     scene = Scene(new_project(POINTS, settings), display=Display(pins=(pin,)))
     save_project(Path("saved.perceptron"), Lecture((scene,)))
     return Path("saved.perceptron")
-
-
-def test_another_rules_project_has_only_the_settings_that_the_last_release_knows():
-    scene = first_scene_in(saved(Settings(), Settings(rule="hebb")))
-    known = [*first_scene_in(RELEASED)["settings"]]
-    assert [*scene["settings"]] == [*scene["staging"]["pins"][0]] == known
 
 
 def test_a_project_keeps_the_option_in_its_run_and_its_pins():
