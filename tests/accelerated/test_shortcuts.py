@@ -56,7 +56,7 @@ def test_wrong_points_counted_in_parts(monkeypatch, compile_all, classes):
     monkeypatch.setattr(base, "_WORK_PER_CHUNK", 200)
     run = Run(on_a_grid(600, 3, classes), Settings(epochs=4))
     line = compile_all(Timeline(run))
-    assert line._records_in_parts
+    assert line._records_outside
     assert_counted_rightly_from_anywhere(line)
 
 
