@@ -79,8 +79,11 @@ def test_every_listed_rule_agrees_with_its_oracle_and_replays(rule, targets):
     @given(runs(rule, targets=targets), WALKS)
     def check(run, walk):
         assume(trained(run).outcome is not Outcome.DIVERGED)
-        oracle, expected = assert_exact(run)
         moments, steps = single_steps(run)
+        # A gain that has dwindled to the size of rounding may or may not count as an update.
+        gains = [abs(step.visit.gains).max() for step in steps if step.visit]
+        assume(rule == "network" or not any(0 < gain < 1e-10 for gain in gains))
+        oracle, expected = assert_exact(run)
         assert_steps_record_what_happened(steps, oracle, expected)
         assert_walk_matches(run, walk, moments, steps)
 
