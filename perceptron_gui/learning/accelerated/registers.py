@@ -10,7 +10,7 @@ import numpy as np
 
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.ties import TOLERANCE
-from perceptron_gui.learning.accelerated.estimates import Unsigned
+from perceptron_gui.learning.accelerated.estimates import PLANE, Unsigned
 from perceptron_gui.learning.loop.schedules import has_arrived, visit
 from perceptron_gui.learning.loop.scores import dot, plus, target
 from perceptron_gui.learning.loop.state import Goal, Points, State
@@ -101,6 +101,13 @@ class UnrecordedLoss(NamedTuple):
 
     def over_points(self, learner: Any, weights: Floats, points: Points) -> float:
         total, recipe = 0.0, learner.recipe
+        if weights.shape == (1, PLANE):
+            w0, w1, w2 = weights[0, 0], weights[0, 1], weights[0, 2]
+            for point in range(len(points.labels)):
+                x, t = points.inputs[Unsigned(point)], _TARGETS[points.labels[Unsigned(point)]]
+                z = w0 * x[0] + w1 * x[1] + w2 * x[2] - recipe.threshold
+                total += learner.rule.neuron.loss(t, z)
+            return total / max(len(points.labels), 1)
         for point in range(len(points.labels)):
             own, x, label = 0.0, points.inputs[point], points.labels[point]
             for output in range(recipe.outputs):

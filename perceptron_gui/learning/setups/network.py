@@ -22,8 +22,10 @@ from perceptron_gui.text.numbers import rounded_down
 
 _USUAL_STEPS, _FEWEST_BATCHES = 60_000, 2_000
 _MOST_UNSCALED_POINTS = 16
-_MOST_PRODUCTS_ONE_BY_ONE, _MOST_MEASURED_ONE_BY_ONE = 500, 5_000
+_MOST_PRODUCTS_ONE_BY_ONE = 500
 """Weights times points. Up to here lies any exercise on paper, whose sums of 0 must be exact."""
+_MOST_MEASURED_ONE_BY_ONE = 300_000
+"""Shorter epochs are measured in the loop, since numpy would keep taking the window's GIL."""
 _WORK_PER_BATCH = 50_000
 """What numpy's calls cost in a step, as so many multiplications."""
 _SECONDS_PER_WORK = 7e-10
