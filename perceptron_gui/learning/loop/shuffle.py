@@ -7,17 +7,21 @@ from typing import Any
 
 import numpy as np
 
+from perceptron_gui.base.arrays import Counts
+
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
-def shuffled(count: int, seed: int, epoch: int) -> list[int]:
+def shuffled(count: int, seed: int, epoch: int) -> Counts:
     """Return 0 to `count` − 1, in the order of a Fisher–Yates shuffle."""
-    order = [0] * count
+    result = np.zeros(count, np.int32)
     others = swap_partner(np.arange(count, dtype=np.uint64), stream(seed, epoch))
-    for place, other in enumerate(others.tolist()):
+    # Making or freeing a list of millions would hold the GIL, and freeze the window.
+    order = result.data
+    for place, other in enumerate(others.data):
         order[place] = order[other]
         order[other] = place
-    return order
+    return result
 
 
 def swap_partner(place: Any, start: np.uint64) -> Any:
