@@ -125,19 +125,12 @@ class Trainer:
 
     def record_epoch(self, weights: Floats, history: History, epoch: int) -> None:
         """Do what `Loop.record_epoch` does, but outside the loop, where it can be cancelled."""
-        setup = self._setup
-        for points, wrong, losses in (
-            (setup.points, history.wrong, history.losses),
-            (setup.tests, history.test_wrong, history.test_losses),
-        ):
-            of_tests = points is setup.tests
-            if setup.measures_in_numpy and len(points.labels):
-                rows, losses[epoch] = setup.measure(weights, points)
-                wrong[epoch] = len(rows)
-            elif len(points.labels):
-                wrong[epoch] = len(self.wrong_rows(weights, of_tests))
-                if len(losses):
-                    losses[epoch] = self.mean_loss(weights, of_tests)
+        history.wrong[epoch] = len(self.wrong_rows(weights))
+        history.test_wrong[epoch] = len(self.wrong_rows(weights, of_tests=True))
+        if len(history.losses):
+            history.losses[epoch] = self.mean_loss(weights)
+            if len(self._setup.test):
+                history.test_losses[epoch] = self.mean_loss(weights, of_tests=True)
 
     def _wrong_among(self, counter: WrongCounter, weights: Floats) -> Indices:
         labels = counter.points.labels
