@@ -18,6 +18,7 @@ COMMANDS = {
     "check": "say why weights worked out by hand differ",
     "render": "draw a run as PNG, SVG, PDF, an animated GIF or a web page",
     "worksheet": "make exercises to work by hand, and their answer keys, as PDFs",
+    "mark": "mark a class’s answers to those exercises, with feedback",
 }
 """The subcommands with their purposes. Each is a module here, with `add_arguments` and `run`."""
 

@@ -16,7 +16,7 @@ from perceptron_gui.learning.settings import DEFAULTS, OPTIONS, OWNERS, Settings
 from perceptron_gui.text.numbers import parse_number
 
 
-def add_run_options(parser: Parser, *, needs_file: bool = True) -> None:
+def add_run_options(parser: Parser, *, needs_file: bool = True, has_seed: bool = True) -> None:
     """Add every option that a subcommand needs to read points and train on them."""
     parser.usage = "%(prog)s FILE... [options]"
     parser.add_argument(
@@ -35,7 +35,7 @@ def add_run_options(parser: Parser, *, needs_file: bool = True) -> None:
         help="more tables; each is a class, unless they have a class column",
     )
     add_data_options(parser, labelled=True)
-    _add_training_options(parser)
+    _add_training_options(parser, has_seed)
 
 
 def add_data_options(parser: Parser, *, labelled: bool) -> None:
@@ -93,7 +93,7 @@ def _whole_number(meaning: str, lowest: int) -> Callable[[str], int]:
     return typed(parse)
 
 
-def _add_training_options(parser: Parser) -> None:
+def _add_training_options(parser: Parser, has_seed: bool) -> None:
     add = parser.add_argument_group("training").add_argument
     add(
         "--preset",
@@ -105,7 +105,7 @@ def _add_training_options(parser: Parser) -> None:
     for name, option in OPTIONS.items():
         if isinstance(option, Switch):
             add(flag(name), action=BooleanOptionalAction, help=_help(name))
-        else:
+        elif has_seed or name != "seed":
             value = "NAME" if isinstance(option, Choice) else "N"
             add(flag(name), type=typed(option.parsed), metavar=value, help=_help(name))
     add("--test-share", type=typed(parse_share), metavar="SHARE", help="Hold out 0.2, or 20%%")

@@ -17,10 +17,10 @@ GIVEN_START = "As given in row 0."
 _MOST_LISTED = 7
 _LONGEST_NAME = 24
 _ORDERS = {
-    "file": "The points in turn, from the first, in every epoch.",
     "shuffle": "Shuffled anew for each epoch, with seed {}.",
     "shuffle-once": "Shuffled once, with seed {}, and the same in every epoch.",
-    "first-mistake": "Each step takes the first point that is a mistake, looking from the top.",
+    "first-mistake": "Each step goes down the list from the top, and takes the first point that is "
+    "a mistake.",
     "random-mistake": "Each step takes one of the mistakes at random, with seed {}.",
 }
 _DESCENT = "batch_size", "momentum", "l2", "rate_decay", "fixed_bias", "error_factor"
@@ -221,10 +221,17 @@ def _order(wording: Wording) -> str:
 def _turns(settings: Settings) -> str:
     if settings.named_rule.batch:
         return "All the points at once, so a step is an epoch."
-    if isinstance(settings.order, str):
+    if settings.order in _ORDERS:
         return _ORDERS[settings.order].format(settings.seed)
-    more = ", …" * (len(settings.order) > 40)
-    return f"Points {', '.join(map(str, settings.order[:40]))}{more} in every epoch."
+    turns = "Down the list from the first point to the last"
+    if isinstance(settings.order, tuple):
+        more = ", …" * (len(settings.order) > 40)
+        turns = f"Points {', '.join(map(str, settings.order[:40]))}{more}"
+    goes_on = not (settings.named_rule.moves_when_right or settings.takes_batches)
+    return (
+        f"{turns}, which is one epoch, and then again in the same order."
+        + " After a mistake, go on to the next point." * goes_on
+    )
 
 
 def _stop(wording: Wording) -> str:
@@ -237,7 +244,7 @@ def _stop(wording: Wording) -> str:
     elif settings.order in BY_MISTAKE_ORDERS:
         ending = f"At the step that finds no mistake ({counted(settings.epochs, 'step')} at most)"
     else:
-        ending = f"After a whole epoch without a mistake ({limit} at most)"
+        ending = f"At the end of the first epoch that has no mistake in it ({limit} at most)"
     if settings.stop_after is not None:
         ending += f", or after step {settings.stop_after:,} if that comes first"
     return f"{ending}."

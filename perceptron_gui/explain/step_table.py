@@ -43,11 +43,15 @@ class StepTable(Wording):
             self._inputs = [f"{name} ({kind})" for name in self._inputs]
             self._units = f" (for {kind}s)"
             self._target_units = f" ({kind})" * self.has_scaled_targets
-        self._score, self._guess, self.truth_name = "score", "guess", "truth"
+        self.score_name, self._guess, self.truth_name = "score", "guess", "truth"
         if not symbols.is_standard:
-            self._score, self._guess, self.truth_name = symbols.score, symbols.guess, symbols.truth
+            self.score_name, self._guess, self.truth_name = (
+                symbols.score,
+                symbols.guess,
+                symbols.truth,
+            )
         elif self.is_numeric:
-            self._score, self.truth_name = "output", "target"
+            self.score_name, self.truth_name = "output", "target"
         # An undecided guess is 0, which must not be taken for a class of that name.
         clash = self.may_be_undecided and "0" in self.classes
         self._prefers_names = symbols.is_standard and not clash
@@ -156,7 +160,7 @@ class StepTable(Wording):
         return numbers(visit.wanted) if self.is_numeric else [self.truth(visit.truth)]
 
     def _answer_names(self) -> list[str]:
-        each, scores = self._for_each_neuron, self._for_each_neuron([self._score])
+        each, scores = self._for_each_neuron, self._for_each_neuron([self.score_name])
         if self.rule.compares_classes:
             return [*scores, self._guess, self.truth_name]
         if self.rule.activation != "step":

@@ -5,13 +5,16 @@ import os
 import secrets
 import shutil
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from perceptron_gui.base.errors import Cancelled, InputError
+from perceptron_gui.base.errors import Cancelled, InputError, Progress
 from perceptron_gui.runs.task import commit
+
+Content = bytes | Callable[[Path], None]
+"""A file's bytes, or a function that writes the file."""
 
 _drafts: dict[Path, BinaryIO] = {}
 _may_start = threading.Lock()
@@ -29,7 +32,7 @@ def require_another_file(path: Path, source: Path) -> None:
         raise InputError(f"{path} is the file being read. Choose another name to write.")
 
 
-def draft_beside(target: Path) -> Path:
+def _draft_beside(target: Path) -> Path:
     return target.parent / f".{secrets.token_hex(8)}.part"
 
 
@@ -73,7 +76,7 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
     In a task, they do so only if it has not been cancelled.
     """
     target = path.resolve()
-    draft = draft_beside(target)
+    draft = _draft_beside(target)
     try:
         # Renaming would get past a read-only file's protection, or replace a device.
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
@@ -105,3 +108,48 @@ def require_writable(path: Path) -> None:
     """Refuse a path that cannot be written, by starting a write and abandoning it."""
     with suppress(Cancelled), atomic_write(path):
         raise Cancelled
+
+
+def write_together(
+    contents: Mapping[Path, Content],
+    earlier: Collection[Path],
+    folders: Collection[Path | None],
+    progress: Progress,
+) -> None:
+    """Write all the files or none, making the `folders` for them. Other `earlier` files go."""
+    drafts: dict[Path, Path] = {}
+    progress(0.0)
+    commit()  # The rest takes a moment, and only a failure stops it.
+    with ExitStack() as undo:
+        for path in earlier:
+            require_writable(path)
+        try:
+            for done, (path, content) in enumerate(contents.items()):
+                progress(done / len(contents))
+                if path.parent in folders and not path.parent.is_dir():
+                    path.parent.mkdir()
+                    undo.callback(_remove_if_empty, path.parent)
+                require_writable(path)
+                drafts[path] = draft = _draft_beside(path.resolve())
+                undo.callback(draft.unlink, missing_ok=True)
+                if callable(content):
+                    content(draft)
+                else:
+                    with atomic_write(draft) as stream:
+                        stream.write(content)
+            # Where letter case does not count, a new file may be an earlier one by another name.
+            for path in set(earlier) - drafts.keys():
+                path.unlink()
+                _remove_if_empty(path.parent)
+            for path, draft in drafts.items():
+                draft.replace(path.resolve())
+        except OSError as error:
+            raise InputError(
+                f"Cannot write {error.filename2 or error.filename}: {error.strerror}. "
+                "Choose another name or folder."
+            ) from error
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()

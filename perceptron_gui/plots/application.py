@@ -4,7 +4,7 @@ import gc
 import sys
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QLoggingCategory, QObject
 from PySide6.QtWidgets import QApplication
 
 
@@ -26,6 +26,8 @@ def collect_while_it_lives(owner: QObject) -> None:
 def start_without_a_display() -> None:
     """Make an application if there is none, since even fonts need one."""
     if QApplication.instance() is None:
+        # Qt lists every font that lacks a script, where the caller says so in one sentence.
+        QLoggingCategory.setFilterRules("qt.text.font.db=false")
         # Windows always has a desktop, and its offscreen platform has no fonts.
         platform = [] if sys.platform == "win32" else ["-platform", "offscreen"]
         collect_on_this_thread(QApplication(["perceptron-gui", *platform]))

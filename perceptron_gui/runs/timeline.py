@@ -1,12 +1,13 @@
 """A run as a line of steps with a cursor on it. All training goes through here."""
 
+import copy
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from perceptron_gui.base.arrays import NO_ROWS, Indices
+from perceptron_gui.base.arrays import NO_ROWS, Floats, Indices
 from perceptron_gui.base.errors import InputError, Progress, stop_if_cancelled, unwatched
 from perceptron_gui.data.classes import require_trainable
 from perceptron_gui.data.dataset import same_points
@@ -180,6 +181,17 @@ class Timeline:
         self.seek(self.step + 1)
         step, self._state = self.last_step(), here
         self._upcoming = step if step and step.visit else None
+
+    def branch(self, weights: Floats) -> "Timeline":
+        """Return how a linear model's run would go on, had the last step given these weights."""
+        other = copy.copy(self)
+        other._state = state = self._state.copy()
+        state.weights[:] = self.space.from_data_units(weights.reshape(state.weights.shape))
+        state.tally["last_update"], state.tally["epoch_was_clean"] = self.step, False
+        other._checkpoints, other._furthest_trained = Checkpoints(state), self.step
+        other._history = self._history.longer(self._history.epochs, self.step // self.epoch_steps)
+        other._ends_at = None
+        return other
 
     def can_extend_to(self, run: Run) -> bool:
         """Tell whether `run` differs only by its names and symbols, or by a higher epoch limit."""

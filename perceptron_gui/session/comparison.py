@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from perceptron_gui.base.errors import Progress
 from perceptron_gui.base.limits import MAX_PINS
+from perceptron_gui.explain.equation import weights_text
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.learning.settings import OPTIONS, Settings, described
 from perceptron_gui.runs.run import Run
@@ -75,10 +76,23 @@ class Comparison(QObject):
 
     def _label_the_runs(self) -> None:
         if ends := self.job.result:
-            runs = [*self.pins, self._frame.model.settings]
+            runs = [*filter(_takes_steps, self.pins), self._frame.model.settings]
             *labels, self.current_label = differences(runs, len(self._frame.project.styles))
-            self._pinned = tuple(map(Pinned, labels, ends))
+            if not labels:
+                self.current_label = "this run"
+            self._pinned = tuple(
+                Pinned(labels.pop(0) if _takes_steps(pin) else _given(end), end)
+                for pin, end in zip(self.pins, ends, strict=True)
+            )
         self.changed.emit()
+
+
+def _takes_steps(pin: Settings) -> bool:
+    return pin.stop_after != 0 or not pin.has_given_start
+
+
+def _given(end: Snapshot) -> str:
+    return weights_text(end.model, 4, most=4) or "given weights"
 
 
 def differences(runs: list[Settings], class_count: int) -> list[str]:

@@ -20,6 +20,8 @@ from perceptron_gui.ui.files.opener import Opener
 from perceptron_gui.ui.files.restorer import Restorer
 from perceptron_gui.ui.files.saver import Saver
 from perceptron_gui.ui.homework.checker.dialog import CheckWindow
+from perceptron_gui.ui.homework.marks import MarksWindow
+from perceptron_gui.ui.homework.practice import PracticeWindow
 from perceptron_gui.ui.homework.worksheets.exporter import WorksheetExporter
 from perceptron_gui.ui.lessons.presentation import PresentationView
 from perceptron_gui.ui.menus import commands
@@ -105,6 +107,14 @@ class MainWindow(QMainWindow):
     @cached_property
     def checker(self) -> CheckWindow:
         return CheckWindow(self, self.session, self.look, self.plane.fit)
+
+    @cached_property
+    def marks(self) -> MarksWindow:
+        return MarksWindow(self, self.opener, self.preferences, self.look)
+
+    @cached_property
+    def practice(self) -> PracticeWindow:
+        return PracticeWindow(self, self.look, self.session.document.project.settings.notation)
 
     def present(self, on: bool) -> None:
         """Begin or end presenting. Ending asks about improvised edits, and may be cancelled."""
@@ -208,6 +218,8 @@ class MainWindow(QMainWindow):
                 lambda: self.present(not scenes.presenting), checked=lambda: scenes.presenting
             ),
             "check-work": Command(lambda: self.checker.bring_up()),
+            "practice": Command(lambda: self.practice.bring_up()),
+            "mark": Command(lambda: self.marks.bring_up()),
             "worksheets": Command(worksheets.export, exporter.obstacle),
             "shortcuts": Command(lambda: help.show_shortcuts(self, self.commands.on_offer)),
             "about": Command(partial(help.show_about, self)),
@@ -250,6 +262,7 @@ class MainWindow(QMainWindow):
         # This is queued, since the plane is then in the middle of fitting or restoring its view.
         self.plane.moved.connect(self._follow_display, Qt.ConnectionType.QueuedConnection)
         document.opened.connect(lambda: self.plane.setFocus())
+        self.opener.set_found.connect(lambda path: self.marks.open_set(path))
         self.plane.menu_wanted.connect(self._offer_selection_menu)
         self.plane.ranges_wanted.connect(partial(ask_axis_ranges, self.plane))
         self.classes.menu_wanted.connect(self._offer_class_menu)

@@ -110,9 +110,13 @@ class KernelTable(StepTable):
     def _score_in_words(self) -> str:
         settings, number = self.settings, partial(show, digits=USABLE_DIGITS)
         gamma = "chosen to suit the points" if settings.gamma is None else number(settings.gamma)
-        kernel = f"K is the {settings.kernel} kernel, whose γ is {gamma}"
+        kernel = f"K is the Gaussian kernel exp(−γ‖x − x′‖²), whose γ is {gamma}"
         if settings.kernel == "polynomial":
-            kernel += f", c is {number(settings.coef0)} and the degree is {settings.degree}"
+            kernel = (
+                f"K is the polynomial kernel (γ x·x′ + c)ᵖ, whose γ is {gamma}, "
+                f"c is {number(settings.coef0)} and the degree p is {settings.degree}"
+            )
+        kernel = self.symbols.written(f"{kernel}, between the step’s point x and each point x′")
         total = self.symbols.written("z = Σ α t (K + 1)" if settings.bias else "z = Σ α t K")
         return " ".join([f"{total} over the points. {kernel}.", *input_notes(settings)])
 

@@ -38,7 +38,7 @@ def check(
         return values.judge_named(exercise_for([]), answer.values)
     if not is_table:
         return _with_values(exercise_for(answer.readings), final_weights.judge)
-    readings = _past_the_start(answer, given)
+    readings = past_the_start(answer, given)
     verdict = _with_values(exercise_for(readings), tables.judge) if readings else None
     if verdict and not _may_lack_a_start(verdict):
         return verdict
@@ -88,7 +88,7 @@ def _merit(verdict: CheckVerdict) -> tuple[bool, bool, int]:
     return verdict.kind.approves, bool(verdict.explanations), verdict.first_difference or 0
 
 
-def _past_the_start(answer: Answer, given: Trial) -> list[Reading]:
+def past_the_start(answer: Answer, given: Trial) -> list[Reading]:
     """Add readings without a first row that has the starting weights, as it may be row 0."""
     begun = [
         reading[1:]

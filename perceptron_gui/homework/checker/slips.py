@@ -51,7 +51,7 @@ def wrong_step_in(trial: Trial, fit: RowFit) -> WrongStep:
     last = fit.reached if fit.differs_at is None else fit.differs_at
     if fit.pace != "epoch":
         for number in [last, *range(fit.reached + 1, last)[:_MOST_STEPS_SCANNED]]:
-            for wrong in _wrong_steps(trial, number):
+            for wrong in wrong_steps(trial, number):
                 if reading.matches(row, trial.in_units_of(reading, wrong.weights)):
                     return wrong
     return WrongStep(last, "", reading.values[row])
@@ -69,7 +69,7 @@ def explains_the_rest(wrong: WrongStep, trial: Trial, fit: RowFit) -> bool:
 def wrong_steps_to(trial: Trial, readings: list[Reading]) -> Iterator[WrongStep]:
     """Yield each single slip after which the run would end at the student's final weights."""
     for number in range(1, trial.go(END)[0] + 1):
-        for wrong in _wrong_steps(trial, number):
+        for wrong in wrong_steps(trial, number):
             if (onward := trial.resumed(number, wrong.weights)) is None:
                 return
             end = onward.go(END)[1]
@@ -77,7 +77,7 @@ def wrong_steps_to(trial: Trial, readings: list[Reading]) -> Iterator[WrongStep]
                 yield wrong
 
 
-def _wrong_steps(trial: Trial, number: int) -> Iterator[WrongStep]:
+def wrong_steps(trial: Trial, number: int) -> Iterator[WrongStep]:
     """Yield what each of the usual slips would make of a recorded step."""
     step = trial.recorded_step(number)
     if step is not None and trial.shape.per_input:

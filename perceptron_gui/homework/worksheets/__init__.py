@@ -1,1 +1,4 @@
-"""Exercises to work on paper. `exercises` makes them up, and `sheet` has what each one says."""
+"""Exercises to work on paper. Start at `assignment`, which is a set of them for a class.
+
+`exercises` makes them up, `sheet` has what each one says, and `outputs` writes the files.
+"""

@@ -6,17 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_gui.base.arrays import Floats
-from perceptron_gui.base.errors import InputError
 from perceptron_gui.explain.kinds.network_wording import NetworkWording
 from perceptron_gui.explain.statement import Statement
 from perceptron_gui.explain.step_table import Cell, numbers
+from perceptron_gui.homework.worksheets.paper import MOST_ACROSS
 from perceptron_gui.learning.step import Step, Visit
 from perceptron_gui.runs.run import Run
 from perceptron_gui.text.names import joined
 from perceptron_gui.text.numbers import USABLE_DIGITS, show
 
-MOST_STEPS = 24
-_MOST_ACROSS = 8
 _MOST_BESIDE = 5
 _LEFT_OUT = "Score", "Output", "Guess"
 _FUNCTIONS = {
@@ -48,18 +46,6 @@ class Form(NamedTuple):
         return self._replace(bands=[[table.blank() for table in band] for band in self.bands])
 
 
-def require_small(run: Run) -> None:
-    """Refuse a network that does not learn, or whose layers would not fit across a page."""
-    if reason := run.settings.why_untrainable:
-        raise InputError(f"{reason} A worksheet needs units that can learn.")
-    shapes = run.settings.layer_shapes(len(run.data.features), len(run.data.classes))
-    if max(max(units, width - 1) for units, width in shapes) > _MOST_ACROSS:
-        raise InputError(
-            f"A worksheet holds {_MOST_ACROSS} inputs, and as many units in a layer, at most. "
-            "Use a smaller network, or export the step table."
-        )
-
-
 class NetworkForms(NetworkWording):
     def __init__(self, run: Run) -> None:
         super().__init__(run.settings.for_classes(len(run.data.classes)), run.data.classes)
@@ -73,7 +59,7 @@ class NetworkForms(NetworkWording):
         values = "" if batch else f"each unit’s sum and output, the error, each {delta}, and then "
         return (
             f"Train by hand. For each step, fill in {values}each weight’s gradient and its new "
-            "value. A step uses only the weights that it starts with. Keep six digits."
+            "value. A step uses only the weights that it starts with."
         )
 
     def completed(self, statement: Statement) -> Statement:
@@ -147,6 +133,14 @@ class NetworkForms(NetworkWording):
         )
         return f"The weights end at {', '.join(units)}"
 
+    def named_weights(self, layers: Sequence[Floats]) -> Iterator[tuple[str, float]]:
+        """Yield each weight that is learnt, in the order of the tables, by a name that is read."""
+        for senders, units, layer in zip(self._senders, self._units, layers, strict=True):
+            for unit, row in zip(units, layer.tolist(), strict=True):
+                names = [f"b({unit})", *(f"w({sender}→{unit})" for sender in senders)]
+                named = [*zip(names, row, strict=True)]
+                yield from self.symbols.arranged(named, self.settings.learns_bias)
+
     def _values(self, visit: Visit) -> list[list[SmallTable]]:
         symbols, bands = self.symbols, []
         columns = [
@@ -159,8 +153,8 @@ class NetworkForms(NetworkWording):
             )
         ]
         titles = f"sum {symbols.score}", "output", symbols.delta
-        for first in range(0, len(columns), _MOST_ACROSS):
-            header, *rows = zip(*columns[first : first + _MOST_ACROSS], strict=True)
+        for first in range(0, len(columns), MOST_ACROSS):
+            header, *rows = zip(*columns[first : first + MOST_ACROSS], strict=True)
             named = zip(titles, rows, strict=True)
             bands.append([SmallTable(["unit", *header], [[title, *row] for title, row in named])])
         is_halved = self.settings.has_squared_loss and self.half

@@ -4,143 +4,236 @@ import math
 from dataclasses import replace
 from fractions import Fraction
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_gui.base.errors import InputError
-from perceptron_gui.data.classes import require_trainable
+from perceptron_gui.base.arrays import Floats
 from perceptron_gui.explain.equation import weights_text
 from perceptron_gui.explain.kinds import table_for
+from perceptron_gui.explain.statement import Statement
 from perceptron_gui.explain.step_table import Cell, Row, rows
-from perceptron_gui.homework.worksheets.forms import MOST_STEPS, Form, NetworkForms, require_small
+from perceptron_gui.homework.worksheets import lines
+from perceptron_gui.homework.worksheets.assignment import Assignment, Variant
+from perceptron_gui.homework.worksheets.exercises import SheetKind
+from perceptron_gui.homework.worksheets.forms import Form, NetworkForms
 from perceptron_gui.learning.loop.schedules import SHUFFLES
 from perceptron_gui.learning.loop.shuffle import draw
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.timeline import Timeline
-from perceptron_gui.text.numbers import counted
+from perceptron_gui.text.names import joined
+from perceptron_gui.text.numbers import counted, show
 
-ROOMS = (25, 70, 115, 160, 205)
-"""The steps that a table has room for, on one page to five."""
+DECIMALS = 4
+"""How many decimals a sheet asks for, where the numbers do not come out even."""
+TOLERANCE = 2 * 10.0**-DECIMALS
+"""How far such a number may be from the key's, after rounding on the way."""
 
-_MOST_POINTS = 40
-_MOST_COLUMNS = 28
-_MOST_SHUFFLED = 8
-_SHUFFLED = "Take the points in the order that the table gives."
+_SHUFFLED = "Take the points in the order that the table gives. An epoch has each point once."
 _DRAWN = (
     "At each step, list the points that are mistakes, from the top. If there are m, multiply the "
     "step’s r by m, round down and add 1: take that one of the list."
 )
+_MOST_NAMED = 9
+
+
+class Blank(NamedTuple):
+    """One of the numbers that a student hands in."""
+
+    name: str
+    value: float
+
+    @property
+    def is_even(self) -> bool:
+        """Whether it needs no rounding."""
+        return math.isclose(self.value, round(self.value, DECIMALS), abs_tol=1e-11)
 
 
 class Sheet:
     """One exercise on paper. The student gets the `blank` rows, and the key the `worked` ones."""
 
-    def __init__(self, run: Run, room: int, number: int | None, reach: int | None) -> None:
-        """Work the run. Only a sheet of a set has a `number`, and a `reach` for its grid."""
-        table, timeline = table_for(run), Timeline(run)
-        worked = list(rows(table, timeline, 0, room))
-        end, settings, data = timeline.snapshot(), timeline.settings, run.data
-        if end.divergence:
-            raise end.divergence.refusal()
-        if not worked:
-            raise InputError(
-                "The run stops at step 0, so there is nothing to work out. Let it go on."
-            )
-        # The table may end at the stated limits, since the student knows those too.
-        room = min(room, settings.epoch_limit * timeline.epoch_steps, settings.stop_after or room)
-        header, statement, symbols = table.header, table.statement, settings.symbols
-        given = _given_cells(run, settings, room)
-        gaps = [""] * (len(header) - len(given[0]))
-        blank = [worked[0], *(Row(step, [*own, *gaps], False) for step, own in enumerate(given, 1))]
-        if given[0]:
-            statement["Order"] = _SHUFFLED
-        elif settings.order == "random-mistake":
-            statement["Order"], header = _DRAWN, ["r", *header]
-            draws = ["", *(_draw(settings.seed, step, len(data)) for step in range(room))]
-            blank, worked = (
-                [row._replace(cells=[draws[row.number], *row.cells]) for row in each]
-                for each in (blank, worked)
-            )
-        if not (table.names_classes or table.is_numeric):
-            statement["Classes"] = f"Each point’s truth {symbols.truth} is in the list below."
-        self.run, self.number, self.reach, self.end, self.model = run, number, reach, end, end.kept
-        self.has_grid = (
-            len(data.features) == 2 and not data.targets and settings.named_rule.is_linear
-        )
-        self.marks_mistakes = not (settings.takes_batches or data.targets)
-        """Whether the table needs a column for them. A batch has one that counts them."""
-        self.task, self.statement = _task(settings, self.has_grid), statement
-        self.header, self.blank, self.worked = header, blank, worked
-        self.point_header = ["point", *map(symbols.feature, data.features), *table.truth_names()]
+    task: str
+    statement: Statement
+    answer: str
+    boundary: Floats | None = None
+    """The weights whose boundary the key draws, as they were learnt."""
+
+    def __init__(self, assignment: Assignment, variant: Variant) -> None:
+        self.assignment, self.variant, self.run = assignment, variant, variant.run
+        request, data = assignment.request, variant.run.data
+        self.reach = request.reach if request else None
+        self.is_numbered = bool(request or assignment.variants[1:])
+        self.has_grid = True
+        self.table = table = table_for(variant.run)
+        features = map(table.symbols.feature, data.features)
+        self.point_header = ["point", *features, *table.truth_names()]
         truths: list[list[Cell]] = [[table.truth(label)] for label in data.labels.tolist()]
         truths = data.targets.values.tolist() if data.targets else truths
-        listed = zip(run.row_numbers.tolist(), data.points.tolist(), truths, strict=True)
+        listed = zip(self.run.row_numbers.tolist(), data.points.tolist(), truths, strict=True)
         self.points: list[list[Cell]] = [[row, *point, *truth] for row, point, truth in listed]
+        self.answer_lines: list[str] = []
+        """The captions of the lines on which the student writes the result."""
+        self.header: list[str] = []
+        self.blank: list[Row] = []
+        self.worked: list[Row] = []
+        self.marks_mistakes = False
+        """Whether the table needs a column for them. A batch has one that counts them."""
         self.start: Form | None = None
         self.forms: list[Form] = []
         """A network has a form for its `start` and one for each step, in place of the rows."""
-        weights = weights_text(self.model)
-        if not settings.named_rule.is_linear:
+
+
+class TrainingSheet(Sheet):
+    """An exercise to train by hand, for one step or to the end."""
+
+    def __init__(self, assignment: Assignment, variant: Variant) -> None:
+        super().__init__(assignment, variant)
+        run, table, timeline = self.run, self.table, Timeline(self.run, may_compile=False)
+        settings, data, room = timeline.settings, run.data, assignment.workload.room
+        self.worked = list(rows(table, timeline, 0, room))
+        self.end = end = timeline.snapshot()
+        # The table may end at the stated limits, since the student knows those too.
+        room = min(room, settings.epoch_limit * timeline.epoch_steps, settings.stop_after or room)
+        self.statement, rule = table.statement, settings.named_rule
+        self._rule_the_table(settings, room)
+        if not (table.names_classes or table.is_numeric):
+            truth = settings.symbols.truth
+            self.statement["Classes"] = f"Each point’s truth {truth} is in the list below."
+        is_one_step = assignment.kind is SheetKind.ONE_STEP
+        is_flat = len(data.features) == 2 and not data.targets and rule.is_linear
+        self.has_grid = is_flat and not is_one_step
+        self.boundary = end.kept.learnt[0] if self.has_grid else None
+        self.marks_mistakes = not (settings.takes_batches or data.targets)
+        self.task, result = _task(settings, self.has_grid), weights_text(end.kept)
+        what = f"The {'new' if is_one_step else 'final'} weights"
+        if "hidden" in rule.options:
             network, steps = NetworkForms(run), [*timeline.steps(1, room)]
-            self.task, self.statement = network.task, network.completed(statement)
+            self.task, self.statement = network.task, network.completed(self.statement)
             self.start, self.forms = network.start(steps[0]), [*map(network.step, steps)]
-            weights = network.weights_text(self.model.learnt)
-        self.answer = f"{weights}. {end.ending}, with {counted(end.updates, 'update')}."
+            result = network.weights_text(end.kept.learnt)
+            self.blanks = [*map(Blank._make, network.named_weights(end.kept.learnt))]
+        elif rule.is_linear:
+            self.blanks = self._last_columns(end.kept.learnt[0])
+            self._define_the_loss(settings)
+        else:  # One count alone could be guessed, so the score is asked for too.
+            cells = dict(zip(self.header, self.worked[1].cells, strict=True))
+            score, count = cells[table.score_name], self.header[-len(data)]
+            self.blanks = [
+                Blank(settings.symbols.score, float(score)),
+                Blank(count, float(cells[count])),
+            ]
+            what = "Point 1’s score and its new count"
+            result = ", ".join(f"{name} = {show(value)}" for name, value in self.blanks)
+        self.answer = f"{result}. {end.ending}, with {counted(end.updates, 'update')}."
+        if is_one_step:
+            self._keep_to_one_step(settings)
+            self.answer = f"{result}."
+        self._ask_for(what, settings, is_one_step)
+
+    def _rule_the_table(self, settings: Settings, room: int) -> None:
+        self.header, given = self.table.header, _given_cells(self.run, settings, room)
+        gaps = [""] * (len(self.header) - len(given[0]))
+        self.blank = [self.worked[0]]
+        self.blank += [Row(step, [*own, *gaps], False) for step, own in enumerate(given, 1)]
+        self.order_by_step: list[str] = [str(own[-1]) for own in given if own]
+        """What the blank table says of each step's point, if a student cannot work that out."""
+        if given[0]:
+            self.statement["Order"] = _SHUFFLED
+        elif settings.order == "random-mistake":
+            self.statement["Order"], self.header = _DRAWN, ["r", *self.header]
+            self.order_by_step = [_draw(settings.seed, n, len(self.run.data)) for n in range(room)]
+            draws = ["", *self.order_by_step]
+            self.blank, self.worked = (
+                [row._replace(cells=[draws[row.number], *row.cells]) for row in each]
+                for each in (self.blank, self.worked)
+            )
+
+    def _define_the_loss(self, settings: Settings) -> None:
+        is_sigmoid, written = settings.named_rule.activation == "sigmoid", settings.symbols.written
+        if is_sigmoid:
+            self.statement["Rule"] += written(" σ(z) = 1 / (1 + exp(−z)).")
+        if "loss" in self.header:
+            loss = "(t − σ(z))²" if is_sigmoid else "(t − z)²"
+            if not settings.has_squared_loss:
+                loss = "−t ln σ(z) − (1 − t) ln(1 − σ(z))"
+            summed = ", summed over the neurons" * (not self.table.has_one_neuron)
+            self.statement["Loss"] = f"{written(loss)}{summed}, before the update."
+
+    def _last_columns(self, weights: Floats) -> list[Blank]:
+        values = [value for row in weights.tolist() for value in self.table.arranged(row)]
+        return [*map(Blank, self.header[-len(values) :], values)]
+
+    def _keep_to_one_step(self, settings: Settings) -> None:
+        points = "all the points" if settings.takes_batches else "point 1"
+        lead = f"Take one step of training by hand, with {points}."
+        rest = self.task.partition("For each step, f")[2]
+        self.task = f"{lead} F{rest}" if rest else f"{lead} Row 0 is the start: fill in row 1."
+        for topic in ("Order", "Stop"):
+            del self.statement[topic]
+
+    def _ask_for(self, what: str, settings: Settings, is_one_step: bool) -> None:
+        """Say in which order, and to how many digits, the result is handed in."""
+        names = [blank.name for blank in self.blanks]
+        order = f"({', '.join(names)})"
+        if len(names) > _MOST_NAMED:
+            order = f"({', '.join(names[: _MOST_NAMED - 2])}, …, {names[-1]})"
+        order += ", or your whole table" * (not is_one_step and not self.forms)
+        # Every sheet of a set says the same, whether or not its own numbers come out even.
+        is_even = settings.named_rule.by_sign and not (
+            settings.takes_batches and settings.combine == "mean"
+        )
+        if not is_even or settings.keep == "averaged" or not settings.named_rule.is_linear:
+            order += f". Keep six digits as you work, and round to {DECIMALS} decimals at the end"
+        self.statement["Hand in"] = f"{what}, in the order {order}."
+        if not self.forms:
+            caption = what.removeprefix("The ")
+            self.answer_lines = [caption[0].upper() + caption[1:], *["Updates"] * (not is_one_step)]
 
 
-def require_paper_work(settings: Settings) -> None:
-    """Refuse settings that cannot be worked by hand. They must name their rule."""
-    if "init" not in settings.named_rule.options:
-        raise InputError(
-            f"A worksheet is for a network, or a rule with one weight for each input. The "
-            f"{settings.rule} rule is neither. Choose another rule, or export the step table."
+class LineSheet(Sheet):
+    """An exercise to find a line that separates the classes, or to show that there is none."""
+
+    def __init__(self, assignment: Assignment, variant: Variant) -> None:
+        super().__init__(assignment, variant)
+        data = self.run.data
+        first, second, truth = self.point_header[1:]
+        self.task = (
+            "Plot the points. Find a line that separates the classes, or show that none can."
         )
-    if settings.standardize:
-        raise InputError("Standardized points cannot be worked by hand. Turn Standardize off.")
-    if settings.init == "random":
-        raise InputError(
-            "Random starting weights have too many digits to work with by hand. "
-            "Start from zeros, or from weights that you type."
+        self.statement = {
+            "A line": f"It has all the points with one {truth} on one side, all the others on the "
+            "other side, and no point on the line itself. Any such line is right.",
+            "No line": "Then some three or four of the points already cannot be separated: the "
+            "segments or the triangle that join the points of each class meet.",
+            "Hand in": f"An equation, such as 2{first} − 3{second} + 1 = 0; or the word “none” and "
+            "the numbers of those three or four points, such as “none: 1, 2, 4, 5”.",
+        }
+        self.answer_lines = ["Answer"]
+        self.lines = lines.simplest_lines(data)
+        """Lines that touch no point, each after its number of wrong points, from the best."""
+        wrong, best = self.lines[0]
+        self.witness = [row + 1 for row in lines.witness(data)] if wrong else []
+        if wrong:
+            self.answer = f"None: no line separates points {joined([*map(str, self.witness)])}."
+        else:
+            self.answer = f"{self.equation(best)}, or any other line that separates the classes."
+            self.boundary = np.array([best], float) / (self.run.settings.bias_input, 1, 1)
+
+    def equation(self, line: lines.WholeLine) -> str:
+        constant, *slopes = line
+        terms = zip([*slopes, constant], [*self.point_header[1:3], ""], strict=True)
+        text = " ".join(
+            f"{'−' if n < 0 else '+'} {'' if abs(n) == 1 and name else abs(n)}{name}"
+            for n, name in terms
+            if n
         )
+        return f"{text[0].replace('+', '')}{text[2:]} = 0"
 
 
-def room_for(steps: int) -> int:
-    return next(room for room in ROOMS if steps <= room)
-
-
-def own_sheet(run: Run) -> Sheet:
-    """Make a sheet for the user's own points."""
-    require_trainable(run.data)
-    require_paper_work(settings := run.settings.for_classes(len(run.data.classes)))
-    if len(run.data) > _MOST_POINTS:
-        raise InputError(
-            f"A worksheet holds {_MOST_POINTS} points at most, and there are {len(run.data):,}. "
-            "Use fewer points, or export the step table."
-        )
-    is_one_table = settings.named_rule.is_linear
-    most, usual = (ROOMS[-1], ROOMS[0]) if is_one_table else (MOST_STEPS, 1)
-    if not is_one_table:
-        require_small(run)
-    elif settings.order in SHUFFLES and min(settings.batch_size, len(run.data)) > _MOST_SHUFFLED:
-        raise InputError(
-            f"A row can list {_MOST_SHUFFLED} shuffled points at most. Use smaller batches, or "
-            "take the points in the order given."
-        )
-    elif (columns := len(table_for(run).header)) > _MOST_COLUMNS:
-        raise InputError(
-            f"The table would have {columns:,} columns, and a page holds {_MOST_COLUMNS}. "
-            "Use fewer features or classes, or export the step table."
-        )
-    timeline = Timeline(run)
-    timeline.seek(most + 1)
-    if timeline.step > most:
-        epochs = max(1, usual // timeline.epoch_steps)
-        raise InputError(
-            f"This run takes more than the {most} steps of a worksheet. "
-            f"Use fewer points, or limit it to {counted(epochs, 'epoch')}."
-        )
-    return Sheet(run, room_for(timeline.step), None, None)
+def sheet_of(assignment: Assignment, variant: Variant) -> Sheet:
+    is_a_line = assignment.kind is SheetKind.SEPARABLE
+    return (LineSheet if is_a_line else TrainingSheet)(assignment, variant)
 
 
 def _task(settings: Settings, has_grid: bool) -> str:

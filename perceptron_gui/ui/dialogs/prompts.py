@@ -78,6 +78,14 @@ def ask(parent: QWidget, title: str, question: str, *replies: Reply) -> Reply | 
     return choices.get(Button(answer(box)))
 
 
+def may_replace(parent: QWidget, text: str) -> bool:
+    box = message_box(parent, "Replace files", text)
+    box.setStandardButtons(Button.Yes | Button.Cancel)
+    box.button(Button.Yes).setText("&Replace")
+    box.setDefaultButton(Button.Cancel)
+    return answer(box) == Button.Yes
+
+
 def ask_text(parent: QWidget, title: str, question: str, text: str) -> str | None:
     dialog, field = Dialog(parent), described(QLineEdit(text), question)
     dialog.lay_out(title, column(label(question), field))
@@ -89,6 +97,12 @@ def ask_text(parent: QWidget, title: str, question: str, text: str) -> str | Non
 def file_to_open(parent: QWidget, preferences: Preferences, title: str) -> Path | None:
     dialog = QFileDialog(parent, title)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    return next(iter(_chosen(dialog, preferences)), None)
+
+
+def folder_to_open(parent: QWidget, preferences: Preferences, title: str) -> Path | None:
+    dialog = QFileDialog(parent, title)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
     return next(iter(_chosen(dialog, preferences)), None)
 
 

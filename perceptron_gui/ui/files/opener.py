@@ -6,7 +6,7 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from perceptron_gui.base.errors import InputError, Progress
@@ -21,6 +21,7 @@ from perceptron_gui.files.model_file import is_model_file, read_model
 from perceptron_gui.files.table_link import TableLink
 from perceptron_gui.files.tables.options import OptionNeeded, Pasted, ReadOptions, Source
 from perceptron_gui.files.tables.reading import LoadedPoints, read_dataset, read_test_set
+from perceptron_gui.homework.worksheets.set_file import is_set_file
 from perceptron_gui.learning.automatic import CHOOSABLE
 from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.presets import settings_for
@@ -42,6 +43,9 @@ _IN_THE_WINDOW = ReadOptions(keep_incomplete=True)
 
 class Opener(QObject):
     """A reader in the background, which replaces the document only once the new one is whole."""
+
+    set_found = Signal(Path)
+    """This is emitted for the set file of some worksheets, which is opened by marking answers."""
 
     def __init__(
         self, window: QWidget, session: Session, preferences: Preferences, saver: Saver
@@ -108,6 +112,8 @@ class Opener(QObject):
                 self._notices.report,
                 title,
             )
+        elif path.suffix.lower() == ".json" and is_set_file(path):
+            self.set_found.emit(path)
         elif path.suffix.lower() == ".json":
             self.job.start(
                 lambda _: read_model(path) if is_model_file(path) else None,

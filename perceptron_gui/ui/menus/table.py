@@ -220,7 +220,10 @@ _HOMEWORK = Menu(
         "Find out why the weights that you worked out differ",
         "Ctrl+K",
     ),
-    Item("worksheets", "&Worksheets…", "Exercises to work by hand, and their answer keys, as PDFs"),
+    Item("practice", "&Practice…", "Work a new exercise, and have each row checked"),
+    SEPARATOR,
+    Item("worksheets", "&Worksheets…", "Set a class exercises to work by hand, with their keys"),
+    Item("mark", "&Mark Answers…", "Mark what the class handed in, with feedback for each"),
 )
 
 _SETTINGS = Menu(

@@ -16,7 +16,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 from xml.parsers import expat
 
-from perceptron_gui.base.errors import InputError, Progress
+from perceptron_gui.base.errors import InputError, Progress, unwatched
 from perceptron_gui.base.limits import MAX_SHEET_CELLS
 from perceptron_gui.files.tables.cells import is_number, name_key
 from perceptron_gui.files.tables.formats.delimited import read_delimited
@@ -62,6 +62,17 @@ def read_sheet(data: bytes, options: ReadOptions, progress: Progress) -> Table:
         table.notes.append(f"Read sheet {quoted(sheet.name)}, not {listed(others)}.")
     kind = f"Sheet {quoted(sheet.name)}"
     return replace(table, kind=kind, separator=None, sheets=names, sheet=sheet.name)
+
+
+def sheet_cells(data: bytes) -> list[list[str]]:
+    """Return the text of each cell of the sheet that `read_sheet` would choose."""
+    from python_calamine import CalamineWorkbook
+
+    with any_fault_as(_DAMAGED):
+        _survey(data, unwatched)
+        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
+            sheet = _pick(book, None, with_merges=False)
+        return [*_texts(sheet)] if sheet.start else []
 
 
 def _rows(

@@ -109,7 +109,7 @@ def _named_attempts(exercise: Exercise, trial: Trial, named: Sequence[Value]) ->
     for step in likely:
         values = [replace(value, step=value.step or step) for value in named]
         paper = Paper.of(trial, max(value.step for value in values))
-        yield Attempt(trial, Marking(paper, _meant(values, paper)), None)
+        yield Attempt(trial, Marking(paper, meant(values, paper)), None)
 
 
 def _likely_ends(exercise: Exercise, trial: Trial) -> list[int]:
@@ -119,8 +119,8 @@ def _likely_ends(exercise: Exercise, trial: Trial) -> list[int]:
 
 def _weight_attempts(exercise: Exercise, trial: Trial, ends: list[int]) -> Iterator[Attempt]:
     for reading in _usable(exercise, trial):
-        for steps in _steps_of_rows(reading, trial, ends):
-            values = _values_in(reading, trial, steps)
+        for steps in steps_of_rows(reading, trial, ends):
+            values = values_in(reading, trial, steps)
             with suppress(InputError):  # The run may diverge first.
                 yield Attempt(trial, Marking(Paper.of(trial, steps[-1]), values), reading)
 
@@ -133,7 +133,7 @@ def _usable(exercise: Exercise, trial: Trial) -> list[Reading]:
     return [reading for reading in exercise.fine_readings if is_last and not reading.scaled]
 
 
-def _steps_of_rows(reading: Reading, trial: Trial, ends: list[int]) -> list[range]:
+def steps_of_rows(reading: Reading, trial: Trial, ends: list[int]) -> list[range]:
     """List the steps that the rows may be for. Final weights are for one of the `ends`."""
     found = [range(end, end + 1) for end in dict.fromkeys(ends)]
     if reading.is_table:
@@ -143,7 +143,7 @@ def _steps_of_rows(reading: Reading, trial: Trial, ends: list[int]) -> list[rang
     return [steps for steps in found if is_hand_work(trial, steps[-1])]
 
 
-def _values_in(reading: Reading, trial: Trial, steps: range) -> list[Value]:
+def values_in(reading: Reading, trial: Trial, steps: range) -> list[Value]:
     places = ValueNames(trial.run).weights()
     return [
         Value(place, number, slack, step=step)
@@ -153,9 +153,9 @@ def _values_in(reading: Reading, trial: Trial, steps: range) -> list[Value]:
     ]
 
 
-def _meant(values: list[Value], paper: Paper) -> list[Value]:
+def meant(values: list[Value], paper: Paper) -> list[Value]:
     """Refuse values that the run does not have. Among step units, an output may be a step too."""
-    settings, meant = paper.settings, []
+    settings, found = paper.settings, []
     for value in values:
         place = value.place
         if settings.why_untrainable and not place.is_forwards:
@@ -167,8 +167,8 @@ def _meant(values: list[Value], paper: Paper) -> list[Value]:
             )
         is_output = place[:2] == ("value", len(paper.start) - 1) and paper.output == "sigmoid"
         is_answer = settings.why_untrainable and is_output and value.number in (0, 1)
-        meant.append(replace(value, place=place._replace(kind="answer")) if is_answer else value)
-    return meant
+        found.append(replace(value, place=place._replace(kind="answer")) if is_answer else value)
+    return found
 
 
 def _approval(exercise: Exercise, attempt: Attempt, changes: Changes) -> CheckVerdict:

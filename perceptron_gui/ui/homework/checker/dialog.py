@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QDialog, QLineEdit, QMainWindow, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QMainWindow, QPlainTextEdit, QWidget
 
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.data.dataset import Dataset
@@ -26,6 +26,7 @@ from perceptron_gui.text.names import joined, listed, shortened
 from perceptron_gui.text.numbers import counted
 from perceptron_gui.ui.dialogs.read_table import cause_of
 from perceptron_gui.ui.homework.checker.verdict import Checker, VerdictView
+from perceptron_gui.ui.homework.side_window import SideWindow
 from perceptron_gui.ui.widgets.controls import Dropdown, JobBar, described
 from perceptron_gui.ui.widgets.layouts import column, label, row
 from perceptron_gui.ui.widgets.look import Look
@@ -39,7 +40,6 @@ _HINTS = {
     "epochs": "The number of epochs after which the exercise stops",
 }
 _ROWS = ("rule", "init"), ("rate", "threshold", "hidden", "epochs")
-_WIDTH, _HEIGHT = 400, 720
 _POINTS = "A point a line, class last:\n0, 1, -1\n1, 1, 1\n\nEmpty uses the plane’s."
 _TARGETS = "Class or targets last:\nx1, x2, t1, t2\n0, 1, 0.1, 0.9\n\nEmpty uses the plane’s."
 _VALUES = "All the new weights, or any values by name:\nh1 = 0.6225\ndelta o1 = 0.0417\nw5 = 0.2813"
@@ -191,15 +191,13 @@ class TypingBox(QPlainTextEdit):
         self.pause.start()
 
 
-class CheckWindow(QDialog):
+class CheckWindow(SideWindow):
     def __init__(
         self, window: QMainWindow, session: Session, look: Look, fit_plane: Callable[[], None]
     ) -> None:
-        super().__init__(window, Qt.WindowType.Tool)
-        self.setWindowTitle("Check My Work")
-        self._window, self._document, self._fit_plane = window, session.document, fit_plane
+        super().__init__(window, "Check My Work")
+        self._document, self._fit_plane = session.document, fit_plane
         self._notices = session.notices
-        self._is_placed = False
         self._typing = object()
         """A token that makes one undo of all the points typed since the window was brought up."""
         self._set_aside: dict[str, Any] = {}
@@ -229,16 +227,8 @@ class CheckWindow(QDialog):
         return self._points_trouble or self.given.trouble
 
     def bring_up(self) -> None:
-        """Show the window. At first it covers the side column, which leaves the plane in sight."""
-        if not self._is_placed:
-            self._is_placed, room = True, self._window
-            width = min(_WIDTH, room.width() * 40 // 100)
-            # `move` would place the title bar there, and push the rest over the transport.
-            corner = room.mapToGlobal(QPoint(room.width() - width - 8, 88))
-            self.setGeometry(corner.x(), corner.y(), width, min(_HEIGHT, room.height() - 158))
         self._typing, self._set_aside = object(), {}
-        self.show()
-        self.activateWindow()
+        super().bring_up()
         own_points = self._document.origin.source or self._document.origin.path
         (self.weights if own_points or self.points.toPlainText() else self.points).setFocus()
         self.checker.refresh()

@@ -6,26 +6,29 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QPen, QPolygonF
 
-from perceptron_gui.geometry.regions import partition, places_along, substituted
+from perceptron_gui.base.arrays import Floats
+from perceptron_gui.geometry.regions import places_along
 from perceptron_gui.homework.worksheets.sheet import Sheet
+from perceptron_gui.homework.worksheets.squares import Squares
 from perceptron_gui.text.numbers import show
 from perceptron_gui.ui.homework.worksheets.pen import BLACK, GREY, Pen, text_of
 
-_MOST_SQUARES = 12
 _MARGIN = 22.0
 """The room for the numbers and names beside the squares."""
 _RADIUS = 3.2
 
 
-def draw_grid(pen: Pen, box: QRectF, sheet: Sheet, key: bool) -> None:
-    """Draw the grid in a square box, with a line of legend below it."""
+def draw_grid(
+    pen: Pen, box: QRectF, sheet: Sheet, weights: Floats | None, has_points: bool
+) -> None:
+    """Draw the grid in a square box. With the points come a legend and any boundary."""
     area = box.adjusted(_MARGIN, 12, -4, 0)
     area.setHeight(area.width())
-    xs, ys = (_ticks(values, sheet.reach) for values in sheet.run.data.points.T.tolist())
-    per_x, per_y = (xs[-1] - xs[0]) / area.width(), (ys[-1] - ys[0]) / area.height()
+    squares = Squares(sheet, area.width())
+    xs, ys = squares.xs, squares.ys
 
     def place(x: float, y: float) -> QPointF:
-        return area.bottomLeft() + QPointF((x - xs[0]) / per_x, (ys[0] - y) / per_y)
+        return area.topLeft() + QPointF(*squares.place(x, y))
 
     down = {x: QLineF(place(x, ys[0]), place(x, ys[-1])) for x in xs}
     across = {y: QLineF(place(xs[0], y), place(xs[-1], y)) for y in ys}
@@ -40,13 +43,9 @@ def draw_grid(pen: Pen, box: QRectF, sheet: Sheet, key: bool) -> None:
     below = QRectF(area.left(), area.bottom() + 10, area.width(), 11)
     pen.write(x_name, below.adjusted(area.width() * 0.65, 0, 0, 0), 8.5, align=1)
     pen.write(y_name, QRectF(box.left() + 10, box.top() - 4, area.width(), 11), 8.5, align=0)
-    if not key:
+    if not has_points:
         return
-    scores = np.zeros((len(sheet.model.classes), 6))
-    matrix = sheet.model.matrix
-    scores[-len(matrix) :, : matrix.shape[1]] = matrix
-    on_paper = substituted(scores, (xs[0], per_x), (ys[-1], -per_y))
-    borders = partition(on_paper, area.width(), area.height()).borders
+    borders = np.empty((0, 4)) if weights is None else squares.borders(weights)
     pen.lines([QLineF(*border).translated(area.topLeft()) for border in borders.tolist()], 1.6)
     taken = [area.topLeft() + QPointF(*at) for at in places_along(borders, 60).tolist()]
     taken += [place(*point) for point in sheet.run.data.points.tolist()]
@@ -64,19 +63,6 @@ def draw_grid(pen: Pen, box: QRectF, sheet: Sheet, key: bool) -> None:
         left = below.left() + index * slot
         _draw_marker(pen, QPointF(left + _RADIUS, below.center().y()), label)
         pen.write(truths[label], QRectF(left + 10, below.top(), slot - 13, 11), 8, align=0)
-
-
-def _ticks(values: list[float], reach: int | None) -> list[float]:
-    """Choose round numbers for the grid's lines, with a square to spare at each end."""
-    low, high = (-reach, reach) if reach else (min(values), max(values))
-    if min(abs(low), abs(high)) <= max(high - low, 1):
-        low, high = min(low, 0), max(high, 0)
-    span = high - low or abs(high) or 1.0
-    unit = 10.0 ** math.floor(math.log10(span / _MOST_SQUARES))
-    if all(value.is_integer() for value in values):
-        unit = max(unit, 1.0)
-    step = next(unit * n for n in (1, 2, 5, 10, 20) if span / (unit * n) <= _MOST_SQUARES - 2)
-    return [step * n for n in range(math.ceil(low / step) - 1, math.floor(high / step) + 2)]
 
 
 def _clear_corner(at: QPointF, taken: list[QPointF]) -> QPointF:

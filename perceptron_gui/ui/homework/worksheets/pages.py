@@ -1,72 +1,63 @@
 """Where things go on a sheet and on its key, as a PDF or a preview."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
-from PySide6.QtCore import QBuffer, QLineF, QMarginsF, QPointF, QRectF, QSizeF
-from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
+from PySide6.QtGui import QImage, QPageSize, QPainter
 
 from perceptron_gui.explain.step_table import Cell
 from perceptron_gui.homework.worksheets.forms import Form, SmallTable
 from perceptron_gui.homework.worksheets.sheet import Sheet
-from perceptron_gui.ui.exports.gui_task import GuiTask
+from perceptron_gui.text.markup import one_line
 from perceptron_gui.ui.homework.worksheets.grid import draw_grid
 from perceptron_gui.ui.homework.worksheets.pen import Pen, draw_table
 
-_PAPERS = {"a4": QPageSize.PageSizeId.A4, "letter": QPageSize.PageSizeId.Letter}
+PAPERS = {"a4": QPageSize.PageSizeId.A4, "letter": QPageSize.PageSizeId.Letter}
 
 _MARGIN, _GAP = 36.0, 9.0
 _TEXT = 8.5
-_GRID = 196.0
+GRID = 196.0
 _TOPICS = 44.0
 _POINT_ROW = 12.5
 _LOWEST_ROW, _HIGHEST_ROW = 13.0, 19.0
-_ANSWER = 26.0
+_ANSWER = 22.0
 _CAPTION, _FORM_ROW, _FORM_COLUMN = 15.0, 18.0, 64.0
 _MOST_LONG_NUMBERS = 16
 """A table with more columns than this has no room for numbers of six digits."""
 _MOST_IN_A_PART, _ROWS_IN_A_PART = 10, 9
 
 
-def booklet(
-    sheets: list[Sheet], paper: str, key: bool, start: float = 0.0, end: float = 1.0
-) -> GuiTask[bytes]:
-    """Draw the sheets or their keys as one PDF, while the progress goes from `start` to `end`."""
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    writer = QPdfWriter(buffer)
-    writer.setTitle("Answer keys" if key else "Worksheets")
-    writer.setCreator("Perceptron GUI")
-    writer.setPageSize(QPageSize(_PAPERS[paper]))
-    writer.setPageMargins(QMarginsF())
-    writer.setResolution(72)
-    with QPainter(writer) as painter:
-        pen = Pen(painter)
-        for done, sheet in enumerate(sheets):
-            yield start + (end - start) * done / len(sheets)
-            if done:
-                writer.newPage()
-            for _ in _pages(pen, sheet, paper, key):
-                writer.newPage()
-    return bytes(buffer.data().data())
+_Heading = Callable[[], float]
+"""A function that draws a page's heading. Like each part, it returns where the next one starts."""
 
 
-def _pages(pen: Pen, sheet: Sheet, paper: str, key: bool) -> Iterator[None]:
+def sheet_pages(pen: Pen, sheet: Sheet, paper: str, key: bool) -> Iterator[None]:
     """Draw a sheet or its key, and yield whenever another page is needed."""
-    page = QPageSize(_PAPERS[paper]).rect(QPageSize.Unit.Point)
+    page = QPageSize(PAPERS[paper]).rect(QPageSize.Unit.Point)
     page.adjust(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
-    top = _draw_task(pen, sheet, page, _draw_heading(pen, sheet, page, key), key)
+    heading = partial(_draw_heading, pen, sheet, page, key)
+    yield from _draw_work(
+        pen, sheet, page, _draw_task(pen, sheet, page, heading(), key), key, heading
+    )
+
+
+def _draw_work(
+    pen: Pen, sheet: Sheet, page: QRectF, top: float, key: bool, heading: _Heading
+) -> Iterator[None]:
+    """Draw the steps, blank or worked, and yield whenever another page is needed."""
     if sheet.start:
         forms = [sheet.start, *(form if key else form.blank() for form in sheet.forms)]
-        yield from _draw_forms(pen, sheet, page, top, forms, key)
+        yield from _draw_forms(pen, page, top, forms, heading)
         return
     rows = sheet.worked if key else sheet.blank
     header = ["step", *sheet.header] + ["mistake"] * sheet.marks_mistakes
     cells = [[row.number, *row.cells, "yes" * row.mistaken][: len(header)] for row in rows]
-    if sheet.model.settings.named_rule.has_loss and len(header) > _MOST_LONG_NUMBERS:
-        yield from _draw_forms(pen, sheet, page, top, _in_parts(header, cells), key)
+    if sheet.table.rule.has_loss and len(header) > _MOST_LONG_NUMBERS:
+        yield from _draw_forms(pen, page, top, _in_parts(header, cells), heading)
         return
-    while True:
+    while rows:
         room = page.bottom() - top
         count = min(len(rows), max(0, int(room / _LOWEST_ROW) - 1))
         if count < len(rows):  # It takes another page anyway, so there is no need to squeeze.
@@ -76,10 +67,9 @@ def _pages(pen: Pen, sheet: Sheet, paper: str, key: bool) -> Iterator[None]:
             marked = [index for index, row in enumerate(rows[:count]) if row.mistaken]
             draw_table(pen, box, header, cells[:count], marked)
         rows, cells = rows[count:], cells[count:]
-        if not rows:
-            return
-        yield
-        top = _draw_heading(pen, sheet, page, key)
+        if rows:
+            yield
+            top = heading()
 
 
 def _in_parts(header: list[str], rows: list[list[Cell]]) -> list[Form]:
@@ -99,7 +89,7 @@ def _in_parts(header: list[str], rows: list[list[Cell]]) -> list[Form]:
 
 
 def _draw_forms(
-    pen: Pen, sheet: Sheet, page: QRectF, top: float, forms: list[Form], key: bool
+    pen: Pen, page: QRectF, top: float, forms: list[Form], heading: _Heading
 ) -> Iterator[None]:
     """Draw each form on one page if it fits one, and yield whenever another page is needed."""
     for form in forms:
@@ -110,7 +100,7 @@ def _draw_forms(
             is_new_page = top + needed > page.bottom() + _CAPTION * bool(index)
             if is_new_page:
                 yield
-                top = _draw_heading(pen, sheet, page, key)
+                top = heading()
             if is_new_page or not index:
                 caption = form.caption + ", continued" * bool(index)
                 pen.write(caption, QRectF(page.left(), top, page.width(), 12), 9.5, True, align=0)
@@ -130,58 +120,80 @@ def _draw_band(pen: Pen, band: list[SmallTable], at: QPointF, width: float) -> N
 
 
 def first_page(sheet: Sheet, paper: str, key: bool, height: int) -> QImage:
-    size = QPageSize(_PAPERS[paper]).size(QPageSize.Unit.Point)
+    size = QPageSize(PAPERS[paper]).size(QPageSize.Unit.Point)
     scale = height / size.height()
     image = QImage(round(size.width() * scale), height, QImage.Format.Format_RGB32)
     image.fill("white")
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(scale, scale)
-        next(_pages(Pen(painter), sheet, paper, key), None)
+        next(sheet_pages(Pen(painter), sheet, paper, key), None)
     return image
 
 
 def _draw_heading(pen: Pen, sheet: Sheet, page: QRectF, key: bool) -> float:
-    """Draw the heading. Like the other parts of a page, return where the next one starts."""
-    line = QRectF(page.left(), page.top(), page.width() / 2, 20)
-    title = "Answer key" if key else "Worksheet"
-    variant = "" if sheet.number is None else f": variant {sheet.number}"
-    pen.write(title + variant, line, 14, True, align=0)
-    if not key:
-        line.translate(line.width(), 2)
-        pen.write("Name", line, 10, align=0)
-        start, base = line.left() + pen.width("Name ", 10), line.bottom() - 5
-        pen.lines([QLineF(start, base, page.right(), base)], 0.5)
+    title, student = sheet.assignment.title or "Worksheet", sheet.variant.student
+    if key:
+        title = f"{title}, answer key" if sheet.assignment.title else "Answer key"
+    title += f": variant {sheet.variant.number}" * sheet.is_numbered
+    width = min(max(pen.width(title, 14, True), page.width() * 0.45), page.width() * 0.62)
+    line = QRectF(page.left(), page.top(), width, 20)
+    pen.write(title, line, 14, True, align=0)
+    rest = QRectF(line.right() + 2 * _GAP, line.top() + 1, page.width() - width - 2 * _GAP, 20)
+    if student:
+        pen.write(student.label, rest, 11, align=1)
+    elif not key:
+        _draw_blank(pen, "Name", rest, bold=False)
     return page.top() + 20 + _GAP
 
 
+def _draw_blank(pen: Pen, caption: str, box: QRectF, bold: bool = True) -> None:
+    pen.write(caption, box, 9.5, bold, align=0)
+    start, base = box.left() + pen.width(f"{caption} ", 9.5, bold), box.center().y() + 5
+    pen.lines([QLineF(start, base, box.right(), base)], 0.5)
+
+
 def _draw_task(pen: Pen, sheet: Sheet, page: QRectF, top: float, key: bool) -> float:
+    def say(text: str, size: float = _TEXT, bold: bool = False) -> float:
+        at = QPointF(page.left(), top)
+        return top + pen.paragraph(text, at, page.width(), size, bold) + _GAP / 1.5 if text else top
+
     if not key:
-        top += pen.paragraph(sheet.task, QPointF(page.left(), top), page.width(), _TEXT) + _GAP
+        top = say(one_line(sheet.assignment.instructions), 9.5, bold=True)
+        top = say(sheet.task)
+    elif request := sheet.assignment.request:
+        top = say(f"For the teacher only. Anyone with the seed {request.seed} can print the keys.")
     width, bottom = page.width(), top
     if sheet.has_grid:
-        draw_grid(pen, QRectF(page.right() - _GRID, top, _GRID, _GRID), sheet, key)
-        width, bottom = width - _GRID - _GAP, top + _GRID + 8
-    indent = max(_TOPICS, *(pen.width(topic, _TEXT, True) + 7 for topic in sheet.statement))
-    for topic, text in sheet.statement.items():
-        pen.paragraph(topic, QPointF(page.left(), top), indent, _TEXT, bold=True)
-        top += pen.paragraph(text, QPointF(page.left() + indent, top), width - indent, _TEXT) + 2
-    top = max(bottom, _draw_points(pen, sheet, QRectF(page.left(), top + 6, width, 0))) + _GAP
+        box = QRectF(page.right() - GRID, top + 3, GRID, GRID)
+        draw_grid(pen, box, sheet, sheet.boundary, has_points=key)
+        width, bottom = width - GRID - _GAP, top + GRID + 11
+    top = _draw_topics(pen, [*sheet.statement.items()], QRectF(page.left(), top + 3, width, 0))
+    below = QRectF(page.left(), top + 6, width, 0)
+    if sheet.has_grid and top > bottom:  # The points go under the shorter of the two columns.
+        below, bottom = QRectF(page.right() - GRID + 22, bottom, GRID - 22, 0), top
+    top = max(bottom, draw_points(pen, sheet, below)) + _GAP
     if key:
-        answer = f"Answer: {sheet.answer}"
-        height = pen.paragraph(answer, QPointF(page.left(), top), page.width(), 9.5, bold=True)
-        return top + height + _GAP
-    if sheet.forms:
-        return top
+        return say(f"Answer: {sheet.answer}", 9.5, bold=True)
     line = QRectF(page.left(), top, page.width() * 0.68, 14)
-    for name, part in (("Final weights", line), ("Updates", line.translated(line.width() + 14, 0))):
-        pen.write(name, part, 9.5, True, align=0)
-        start, end = part.left() + pen.width(f"{name} ", 9.5, True), min(part.right(), page.right())
-        pen.lines([QLineF(start, line.bottom() - 2, end, line.bottom() - 2)], 0.5)
-    return top + _ANSWER - 4
+    rest = QRectF(line.right() + 14, top, page.width() * 0.32 - 14, 14)
+    for caption, box in zip(sheet.answer_lines, (line, rest), strict=False):
+        _draw_blank(pen, caption, box)
+    return top + _ANSWER * bool(sheet.answer_lines)
 
 
-def _draw_points(pen: Pen, sheet: Sheet, box: QRectF) -> float:
+def _draw_topics(pen: Pen, topics: list[tuple[str, str]], box: QRectF) -> float:
+    indent = max(_TOPICS, *(pen.width(topic, _TEXT, True) + 7 for topic, _ in topics))
+    at = box.topLeft()
+    for topic, text in topics:
+        pen.paragraph(topic, at, indent, _TEXT, bold=True)
+        at += QPointF(
+            0, pen.paragraph(text, at + QPointF(indent, 0), box.width() - indent, _TEXT) + 2
+        )
+    return at.y()
+
+
+def draw_points(pen: Pen, sheet: Sheet, box: QRectF) -> float:
     """List the points in tables side by side, so that a long list leaves room for the steps."""
     points, wanted = sheet.points, 36.0 * len(sheet.point_header)
     tables = max(1, min(int((box.width() + _GAP) / (wanted + _GAP)), math.ceil(len(points) / 6)))

@@ -1,6 +1,7 @@
 """A pen for text, lines and ruled tables on paper, which measures in printer's points."""
 
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from itertools import accumulate
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -18,6 +19,9 @@ _WRAPPED = Qt.TextFlag.TextWordWrap.value
 _SIZE = 8.5
 _NARROWEST, _WIDEST, _PADDING = 30.0, 70.0, 2.0
 _LONGEST_NAME = 26
+_LONGEST_REMEMBERED = 3
+_widths: dict[tuple[str, float, bool], float] = {}
+"""The widths of the short numbers that fill the sheets of a class."""
 
 
 class Pen:
@@ -26,21 +30,23 @@ class Pen:
         self._fonts: dict[tuple[float, bool], tuple[QFont, QFontMetricsF]] = {}
 
     def width(self, text: str, size: float, bold: bool = False) -> float:
-        return self._font(size, bold)[1].horizontalAdvance(text) / _FINE
+        if (width := _widths.get((text, size, bold))) is None:
+            width = self._font(size, bold)[1].horizontalAdvance(one_line(text)) / _FINE
+            if len(text) <= _LONGEST_REMEMBERED:
+                _widths[text, size, bold] = width
+        return width
 
     def write(
         self, text: str, box: QRectF, size: float, bold: bool = False, align: float = 0.5
     ) -> None:
         """Write one line, shrunk if need be. `align` goes from 0, the left of the box, to 1."""
-        text = one_line(text)
-        font, metrics = self._font(size, bold)
-        width = metrics.horizontalAdvance(text) / _FINE
-        if not width:
+        if not (width := self.width(text, size, bold)):
             return
         shrink = min(1.0, box.width() / width)
         left = box.left() + align * (box.width() - width * shrink)
-        self._begin(QPointF(left, box.center().y() + 0.35 * size * shrink), shrink, font)
-        self.painter.drawText(QPointF(), text)
+        at = QPointF(left, box.center().y() + 0.35 * size * shrink)
+        self._begin(at, shrink, self._font(size, bold)[0])
+        self.painter.drawText(0, 0, text if text.isprintable() else one_line(text))
         self.painter.restore()
 
     def paragraph(
@@ -75,6 +81,7 @@ class Pen:
         return self._fonts[size, bold]
 
 
+@lru_cache(maxsize=1024, typed=True)
 def text_of(cell: Cell) -> str:
     text = show(cell) if isinstance(cell, float) else "−1" if cell == "-1" else str(cell)
     half = _LONGEST_NAME // 2
