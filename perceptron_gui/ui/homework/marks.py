@@ -196,8 +196,15 @@ class MarksWindow(SideWindow):
         if not (chosen and self._marked):
             return
         mark = self.grid.marks[chosen[0].row()]
-        answer = mark.answer and f"\nHanded in: {shortened(mark.answer, 2000)}"
-        self.detail.setText(f"{mark.student.label or 'No name'}. {mark.sentence}{answer}")
+        lines = [f"{mark.student.label or 'No name'}. {mark.sentence}"]
+        lines += [
+            f"{line.name}: {line.text}"
+            for line in mark.judgement.lines
+            if line.tone != "plain" and not line.is_verdict
+        ]
+        answer = shortened(mark.answer, 2000)
+        lines += ["The answer:", answer] * bool(answer)
+        self.detail.setText("\n".join(lines))
         if mark.variant:
             scene, note = _scene_of(self._marked[0], mark)
             name = mark.student.name or f"Variant {mark.variant.number}"

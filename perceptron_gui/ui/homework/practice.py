@@ -61,12 +61,10 @@ class PracticeWindow(QDialog):
         self.course.setMinimumContentsLength(18)
         self.another = button("Another Exercise", "Start again, with other points", self._draw)
         self.paper, self.hint = _Paper(), label(wrap=True, name="Hint")
-        self.hint.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
-        self.hint.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._rows = QGridLayout()
+        self._rows, self._facts = QGridLayout(), holder(column())
         self._work = scrolled(column())
         top = row(label("Course"), self.course, STRETCH, self.another)
-        right = column(self._work, self.hint, growing=self._work)
+        self._right = right = column(self._facts, self._work, spacing=12, growing=self._work)
         body = row(self.paper, right, spacing=14, growing=right)
         self.setLayout(column(top, body, margin=12, spacing=10, growing=body))
         self.resize(QSize(980, 600).boundedTo(window.size() - QSize(24, 24)))
@@ -94,7 +92,11 @@ class PracticeWindow(QDialog):
         names = ["step", *practice.given, *practice.asked]
         self._add_row([_centred(name, "heading") for name in names])
         self._add_row([*map(_centred, [0, *practice.row(0, names[1:])])])
-        self._work.setWidget(holder(column(facts, self._rows, STRETCH, spacing=12)))
+        earlier, self._facts = self._facts, holder(facts)
+        facts.setContentsMargins(0, 0, 0, 0)
+        self._right.replaceWidget(earlier, self._facts)
+        earlier.deleteLater()
+        self._work.setWidget(holder(column(self._rows, self.hint, STRETCH, spacing=10)))
         self._ask()
 
     def _add_row(self, cells: list[QLabel] | list[QWidget]) -> None:

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 _FIELDS = (QLineEdit, QAbstractSpinBox)
 _Key = Qt.Key
 _MOVING = {_Key.Key_Left, _Key.Key_Right, _Key.Key_Home, _Key.Key_End}
-_PAGING = {_Key.Key_PageUp, _Key.Key_PageDown, _Key.Key_Up, _Key.Key_Down}
+PAGING = {_Key.Key_PageUp, _Key.Key_PageDown, _Key.Key_Up, _Key.Key_Down}
 _LEAVING = {_Key.Key_Return, _Key.Key_Enter, _Key.Key_Escape}
 
 
@@ -56,7 +56,7 @@ class Keyboard(QObject):
 
     def _takes(self, event: QKeyEvent) -> bool:
         focus = self._window.focusWidget()
-        paging = event.key() in _PAGING and focus not in (None, self._plane)
+        paging = event.key() in PAGING and focus not in (None, self._plane)
         if event.type() == QEvent.Type.ShortcutOverride and (paging or _needs(focus, event)):
             event.accept()
             return True
