@@ -12,6 +12,7 @@ from perceptron_gui.base.errors import InputError
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.files.project_file import read_project
 from perceptron_gui.homework.worksheets import exercises
+from perceptron_gui.homework.worksheets.assignment import Assignment
 from perceptron_gui.learning.presets import PRESETS, settings_for
 from tests.oracle import Oracle
 from tests.printed import pages_of, picture_of, table_of
@@ -73,7 +74,7 @@ def hold_to_oracle(variant, settings, key, sheet):
     ("preset", "options"),
     [
         *((preset, {}) for preset in PRESETS),
-        ("standard", {"rule": "batch", "seed": 3}),
+        ("standard", {"rule": "batch", "combine": "mean", "seed": 3}),
         ("standard", {"rule": "kesler", "order": "shuffle-once"}),
         ("mit", {"bias": False}),
         ("cs188", {"init": "1,-2,1/2", "margin": 2, "threshold": 1}),
@@ -83,18 +84,19 @@ def hold_to_oracle(variant, settings, key, sheet):
 )
 def test_every_key_agrees_with_the_oracle(cli, preset, options):
     words = " ".join("--no-bias" if v is False else f"--{n}={v}" for n, v in options.items())
-    variants = cli(f"worksheet --variants 6 --preset {preset} {words} {BOTH} --json").json[
+    settings = settings_for(preset, **{"rate": 1, "order": "file"} | PRESETS[preset] | options)
+    variants = cli(f"worksheet --variants 6 --seed 0 --preset {preset} {words} {BOTH} --json").json[
         "variants"
     ]
     sheets = pages_of("s.pdf")
     for variant, key, sheet in zip(variants, pages_of("k.pdf"), sheets, strict=True):
-        hold_to_oracle(variant, settings_for(preset, **options), key, sheet)
+        hold_to_oracle(variant, settings, key, sheet)
         assert "Name" in sheet and "Answer" not in sheet
         assert table_of(sheet) == table_of(sheets[0]) and len(table_of(sheet)) == 26
 
 
 def test_only_a_keys_grid_gives_the_answer_away(cli):
-    cli(f"worksheet --variants 3 --preset mit {BOTH}")
+    cli(f"worksheet --seed 0 --variants 3 --preset mit {BOTH}")
 
     def different_grids(path):
         return len({picture_of(path, page)[120:620, 740:].tobytes() for page in (1, 2, 3)})
@@ -103,7 +105,7 @@ def test_only_a_keys_grid_gives_the_answer_away(cli):
 
 
 def test_a_key_shades_its_mistakes(cli):
-    cli("worksheet --variants 1 --preset mit --key k.pdf")
+    cli("worksheet --seed 0 --variants 1 --preset mit --key k.pdf")
     rows, edge = table_of(pages_of("k.pdf")[0]), picture_of("k.pdf", 1)[:, 77]
     rules = np.flatnonzero(np.diff((edge < 215).astype(int)) == 1)[-len(rows) - 1 :]
     shaded = edge[(rules[:-1] + rules[1:]) // 2] < 250
@@ -136,37 +138,45 @@ def test_a_sheet_says_which_class_is_positive(cli):
 
 
 def test_two_hundred_are_all_different_and_begin_with_the_same_ten(cli):
-    variants = cli(f"worksheet --variants 200 --preset mit {BOTH} --json").json["variants"]
+    variants = cli(f"worksheet --variants 200 --seed 0 --preset mit {BOTH} --json").json["variants"]
     assert len({frozenset(map(tuple, variant["points"])) for variant in variants}) == 200
     for variant, key, sheet in zip(variants, pages_of("k.pdf"), pages_of("s.pdf"), strict=True):
         assert 4 <= variant["updates"] <= 8 and {*variant["labels"]} == {-1, 1}
         assert all(type(x) is int and abs(x) <= 4 for point in variant["points"] for x in point)
         hold_to_oracle(variant, settings_for("mit"), key, sheet)
-    assert cli("worksheet --variants 10 --preset mit --json").json["variants"] == variants[:10]
+    assert (
+        cli("worksheet --variants 10 --seed 0 --preset mit --json").json["variants"]
+        == variants[:10]
+    )
     assert cli("worksheet --preset mit --seed 1 --json").json["variants"][0] != variants[0]
 
 
 def test_the_same_places_never_come_twice_where_there_are_few(cli):
-    variants = cli("worksheet --variants 300 --points 2 --updates 1-9 --json").json["variants"]
+    variants = cli("worksheet --variants 300 --points 2 --updates 1-9 --seed 0 --json").json[
+        "variants"
+    ]
     assert len({frozenset(map(tuple, variant["points"])) for variant in variants}) == 300
 
 
 def test_a_set_that_runs_out_says_how_far_it_got(monkeypatch):
     monkeypatch.setattr(exercises.SheetRequest, "reach", 2)
-    request = exercises.SheetRequest(settings_for("mit"), 400, 2, (1, 9))
+    monkeypatch.setattr(exercises, "_PATIENCE", 200)
+    request = exercises.SheetRequest(settings_for("mit"), 0, points=2, updates=(1, 9))
     with pytest.raises(InputError, match=r"Only [0-9]+ different exercises of 2 points"):
-        exercises.make_sheets(request)
+        Assignment.made_up(request).given_to([], 400)
 
 
 def test_a_shuffled_sheet_gives_its_order_past_the_end_of_the_run(cli):
-    [variant] = cli("worksheet --variants 1 --seed 5 --out s.pdf --json").json["variants"]
+    [variant] = cli("worksheet --variants 1 --order shuffle --seed 5 --out s.pdf --json").json[
+        "variants"
+    ]
     trace = Oracle(data_of(variant), settings_for(None, seed=5, all_epochs=True)).run().trace
     rows = table_of(pages_of("s.pdf")[0])[1:]
     assert [int(point) - 1 for _, _, point in rows] == [step.point for step in trace[:25]]
 
 
 def test_a_student_who_follows_the_printed_draws_picks_the_same_mistakes(cli):
-    line = "worksheet --variants 20 --points 9 --preset caltech --out s.pdf --json"
+    line = "worksheet --seed 0 --variants 20 --points 9 --preset caltech --out s.pdf --json"
     for variant, page in zip(cli(line).json["variants"], pages_of("s.pdf"), strict=True):
         signed = np.insert(variant["points"], 0, 1, axis=1) * np.c_[variant["labels"]]
         weights = np.zeros(3, int)
@@ -177,7 +187,10 @@ def test_a_student_who_follows_the_printed_draws_picks_the_same_mistakes(cli):
 
 
 def test_long_exercises_all_get_the_same_pages(cli):
-    cli(f"worksheet --variants 3 --points 10 --updates 15-20 --preset mit --paper letter {BOTH}")
+    cli(
+        f"worksheet --seed 0 --variants 3 --points 10 --updates 15-20 --preset mit "
+        f"--paper letter {BOTH}"
+    )
     sheets = pages_of("s.pdf")
     lengths = [
         sum(len(table_of(page)) for page in sheets if f"variant {n}" in page) for n in (1, 2, 3)
@@ -196,7 +209,7 @@ def test_each_project_trains_to_its_key(cli):
 
 
 def test_a_file_gets_a_sheet_and_a_key(cli):
-    [variant] = cli(f"worksheet and.csv --order file {BOTH} --json").json["variants"]
+    [variant] = cli(f"worksheet and.csv --rate 0.1 {BOTH} --json").json["variants"]
     assert variant["updates"] == 11
     assert "w = (−0.6, 0.4, 0.2). Converged after 6 epochs" in pages_of("k.pdf")[0]
     assert cli(f"worksheet xor.csv --rule adaline --epochs 2 {BOTH}").status == 0

@@ -8,7 +8,9 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 from scipy import ndimage
 
-from perceptron_gui.homework.worksheets.exercises import SheetRequest, make_sheets
+from perceptron_gui.homework.worksheets.assignment import Assignment
+from perceptron_gui.homework.worksheets.exercises import SheetRequest
+from perceptron_gui.homework.worksheets.sheet import sheet_of
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.ui.homework.worksheets.grid import draw_grid
 from perceptron_gui.ui.homework.worksheets.pen import Pen
@@ -19,7 +21,7 @@ def ink(sheet, key):
     image.fill("white")
     with QPainter(image) as painter:
         painter.scale(4, 4)
-        draw_grid(Pen(painter), QRectF(0, 4, 196, 196), sheet, key)
+        draw_grid(Pen(painter), QRectF(0, 4, 196, 196), sheet, sheet.boundary, key)
     return np.array(image.constBits()).reshape(840, 800)
 
 
@@ -36,7 +38,8 @@ def words_after_markers(sheet, black):
 
 @pytest.mark.parametrize("preset", ["mit", "zurada"])
 def test_the_line_and_the_points_are_where_the_numbers_say(qapp, preset):
-    for sheet in make_sheets(SheetRequest(settings_for(preset), 5)):
+    assignment = Assignment.made_up(SheetRequest(settings_for(preset), 0)).given_to([], 5)
+    for sheet in (sheet_of(assignment, variant) for variant in assignment.variants):
         blank, key = ink(sheet, False), ink(sheet, True)
         rows, columns = np.nonzero(ndimage.binary_opening(blank < 200, np.ones((1, 600))))
         corner = np.array([columns.min(), rows.max()])
@@ -47,7 +50,7 @@ def test_the_line_and_the_points_are_where_the_numbers_say(qapp, preset):
             x, y = np.round(corner + (place + 5) * per_unit).astype(int)
             return black[y - 2 : y + 3, x - 2 : x + 3].any()
 
-        data, [[bias, *normal]] = sheet.run.data, sheet.model.matrix
+        data, [[bias, *normal]] = sheet.run.data, sheet.end.model.matrix
         assert [*map(is_black, data.points)] == (data.labels == 1).tolist()
         assert words_after_markers(sheet, black) == {"1": True, "−1": False}
         normal = np.array(normal)

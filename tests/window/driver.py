@@ -207,6 +207,14 @@ class User:
         self._expected += answers
         self._watch.start()
 
+    def answer_next(self, answer):
+        """Answer a dialog that the one being answered is about to open."""
+
+        def later():
+            answer(QApplication.activeModalWidget())
+
+        QTimer.singleShot(0, later)
+
     def open(self, path, *answers):
         self.will_answer(naming(path), *answers)
         self.press("Ctrl+O")

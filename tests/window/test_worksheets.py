@@ -43,7 +43,7 @@ def test_the_preview_follows_the_choices_and_the_set_is_what_it_showed(user, tmp
 
     def choose(dialog):
         first = previewed(dialog)
-        assert typed(dialog, seed=7, variants=3) != first
+        assert typed(dialog, points=6, variants=3) != first
         typed(dialog, most=160, fewest=150)
         assert dialog.refusal.isVisible() and "Hardly any" in dialog.refusal.text()
         assert not dialog.ok.isEnabled() and not dialog.key.isVisible()
@@ -53,13 +53,13 @@ def test_the_preview_follows_the_choices_and_the_set_is_what_it_showed(user, tmp
         accepting(dialog)
 
     user.export(tmp_path / "week.pdf", "worksheets", choose)
-    assert "week-key.pdf and the folder week-points" in user.message
+    assert "week-key.pdf, week-set.json and week-points" in user.message
     assert len(pages_of(tmp_path / "week.pdf")) == 3
     key = pages_of(tmp_path / "week-key.pdf")[0]
-    assert shown[0].answer in key and "The error is e" in key
+    assert shown[0].answer in " ".join(key.split()) and "The error is e" in key
     user.open(tmp_path / "week-points/variant-001.perceptron")
     user.press("End")
-    assert user.weights.tolist() == shown[0].model.matrix.tolist()
+    assert user.weights.tolist() == shown[0].end.model.matrix.tolist()
 
 
 def test_the_points_on_screen_get_a_sheet_and_key(user, tmp_path):

@@ -101,11 +101,13 @@ def _equation(run: Run, text: str) -> Floats | None:
     places = {"": 0, "x": 1, "y": 2, "x1": 1, "x2": 2, own[0]: 1, own[1]: 2}
     written = re.sub(r"[\s_{}]", "", plain_text(text).rpartition(":")[2]).lower().rstrip(".")
     sides = re.sub(r"(?<=[0-9]),(?=[0-9])", ".", written).replace("+-", "-").split("=")
+    if len(sides) != 2:
+        return None
     totals = np.zeros(3)
-    for sign, side in zip((1, -1), sides, strict=False):
+    for sign, side in zip((1, -1), sides, strict=True):
         for term in map(_TERM.fullmatch, re.split("(?<=[^(])(?=[+-])", side)):
             if not (term and (term[2] or term[3]) and (term[3] or "") in places):
                 return None
             size = parse_number(f"{term[1]}{term[2] or 1}") * parse_number(f"1/{term[4] or 1}")
             totals[places[term[3] or ""]] += sign * size
-    return totals / (run.settings.bias_input, 1, 1) if len(sides) == 2 else None
+    return totals / (run.settings.bias_input, 1, 1)
