@@ -81,9 +81,19 @@ class Cursor:
     carried: tuple[float, ...] | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Action:
+    """What a scene does: it goes on to a step, by playing or else a press at a time."""
+
+    step: int
+    beats: int = 0
+    """How many beats of the following step it shows."""
+    plays: bool = False
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Scene:
-    """A project with its view, step, display and caption.
+    """A project with its view, step and display. Its `caption` asks, and its `conclusion` answers.
 
     `carried` are the weights that the run went on from after an edit, in place of its usual start.
     Without a `display`, the user's own toggles stay as they are.
@@ -95,12 +105,23 @@ class Scene:
     carried: tuple[float, ...] | None = None
     display: Display | None = None
     caption: str = ""
+    conclusion: str = ""
+    action: Action | None = None
     identity: object = field(default_factory=object)
     """A token that outlasts edits, so that undo can tell a scene from its copies."""
 
     @property
     def cursor(self) -> Cursor:
         return Cursor(self.step, self.carried)
+
+    @property
+    def script(self) -> tuple[str, str, Action | None]:
+        """What it says and does, which only undoable commands change."""
+        return self.caption, self.conclusion, self.action
+
+    def with_script_of(self, other: "Scene | None") -> Self:
+        caption, conclusion, action = other.script if other else ("", "", None)
+        return replace(self, caption=caption, conclusion=conclusion, action=action)
 
     def at(self, cursor: Cursor) -> Self:
         return replace(self, step=cursor.step, carried=cursor.carried)
@@ -128,7 +149,7 @@ class Lecture:
     @property
     def is_prepared(self) -> bool:
         """Whether it was made to be presented."""
-        return len(self.scenes) > 1 or bool(self.scene.caption)
+        return len(self.scenes) > 1 or any(self.scene.script)
 
     def at(self, index: int) -> Self:
         return replace(self, current=min(max(index, 0), len(self.scenes) - 1))
@@ -137,9 +158,6 @@ class Lecture:
         """Return the lecture with `scene` in place of the current one."""
         return self._spliced(self.current, self.current + 1, scene)
 
-    def with_caption(self, caption: str) -> Self:
-        return self.with_scene(replace(self.scene, caption=caption))
-
     def with_next(self, scene: Scene) -> Self:
         if len(self.scenes) >= MAX_SCENES:
             raise InputError(f"A project holds up to {MAX_SCENES} scenes. Start another one.")
@@ -147,14 +165,12 @@ class Lecture:
         return self._spliced(after, after, replace(scene, identity=object())).at(after)
 
     def with_edits_of(self, later: "Lecture", but_for: Container[object] = ()) -> Self:
-        """Keep this list, its captions and its starts, and take all else from `later`.
+        """Keep this list, its scripts and its starts, and take all else from `later`.
 
         A scene stays as it is if `later` lacks it, or if `but_for` has its identity.
         """
         now = {scene.identity: scene for scene in later.scenes if scene.identity not in but_for}
-        scenes = (
-            replace(now.get(s.identity, s).at(s.cursor), caption=s.caption) for s in self.scenes
-        )
+        scenes = (now.get(s.identity, s).at(s.cursor).with_script_of(s) for s in self.scenes)
         return replace(self, scenes=tuple(scenes))
 
     def without_scene(self) -> Self:

@@ -22,7 +22,16 @@ from perceptron_gui.data.terms import term_count
 from perceptron_gui.data.words import words_document, words_from
 from perceptron_gui.document.edits.exercise import with_rate_as_given
 from perceptron_gui.document.project import ClassStyle, Project
-from perceptron_gui.document.scene import Companion, Display, Lecture, Scene, Show, Side, View
+from perceptron_gui.document.scene import (
+    Action,
+    Companion,
+    Display,
+    Lecture,
+    Scene,
+    Show,
+    Side,
+    View,
+)
 from perceptron_gui.files.atomic import atomic_write
 from perceptron_gui.files.table_link import TableLink, link_document, link_from
 from perceptron_gui.learning.automatic import CHOOSABLE
@@ -104,6 +113,8 @@ def _scene_document(scene: Scene, member: Callable[[str, NDArray[Any]], str]) ->
             arrays[name] = data.targets.values
     return {
         "caption": scene.caption,
+        "conclusion": scene.conclusion,
+        "action": scene.action and asdict(scene.action),
         "arrays": {name: member(name, array) for name, array in arrays.items()},
         "features": project.data.features,
         "classes": project.data.classes,
@@ -216,7 +227,7 @@ def _scene(document: dict[str, Any], read: Callable[[str, type], Any], version: 
     )
     if (fields := document.get("generation")) is not None:
         project = replace(project, generated=(_generation(fields, project.data), project.data))
-    carried, caption = document["carried"], document["caption"]
+    carried, texts = document["carried"], (document["caption"], document.get("conclusion", ""))
     if version == 1:
         # It could hold a typed bias while the bias was off, and ran without it.
         shapes = project.layer_shapes
@@ -227,10 +238,18 @@ def _scene(document: dict[str, Any], read: Callable[[str, type], Any], version: 
         given_layers(replace(project.settings, init=carried), project.layer_shapes)
     project = with_rate_as_given(_with_automatic(project, document.get("automatic", {})))
     _require(_is_count(document["step"]))
-    _require(isinstance(caption, str) and len(caption) <= limits.MAX_CAPTION)
+    _require(all(isinstance(text, str) and len(text) <= limits.MAX_CAPTION for text in texts))
     fields = document["staging"]
     display = None if fields is None else _display(fields, project, version)
-    return Scene(project, _view(document["view"]), document["step"], carried, display, caption)
+    view, action = _view(document["view"]), _action(document.get("action"))
+    return Scene(project, view, document["step"], carried, display, *texts, action)
+
+
+def _action(fields: dict[str, Any] | None) -> Action | None:
+    if fields is None:
+        return None
+    _require(_is_count(fields["step"]) and _is_count(fields["beats"]))
+    return Action(fields["step"], fields["beats"], bool(fields["plays"]))
 
 
 def _with_automatic(project: Project, before_choosing: dict[str, Any]) -> Project:

@@ -19,7 +19,7 @@ LONGEST_NAME = 200
 _ROWS_ABOVE_A_HEADER = 20
 
 
-class Role(StrEnum):
+class Detail(StrEnum):
     """What a column says about a student."""
 
     EMAIL = auto()
@@ -31,14 +31,15 @@ class Role(StrEnum):
 
 
 _HEADINGS = {
-    Role.EMAIL: r"\be ?mail|^mail$|courriel|correo|邮箱",
-    Role.ID: r"\b(student|net|user|orgdefined|s|u)?id( ?number)?\b|user ?name|login|matri[ck]|学号"
+    Detail.EMAIL: r"\be ?mail|^mail$|courriel|correo|邮箱",
+    Detail.ID: r"\b(student|net|user|orgdefined|s|u)?id( ?number)?\b|user ?name|login"
+    r"|matri[ck]|学号"
     r"|(student|registration|candidate|roll) ?(number|no|nr)\b",
-    Role.FIRST: r"(first|given|fore) ?name|^(first|vorname|prenom|voornaam)$",
-    Role.LAST: r"(last|family|sur) ?name|^(last|nachname|apellidos?|nom de famille|cognome)$",
-    Role.NAME: r"\b(full|student)?names?\b|^(students?|nom|nome|nombre|naam)$"
+    Detail.FIRST: r"(first|given|fore) ?name|^(first|vorname|prenom|voornaam)$",
+    Detail.LAST: r"(last|family|sur) ?name|^(last|nachname|apellidos?|nom de famille|cognome)$",
+    Detail.NAME: r"\b(full|student)?names?\b|^(students?|nom|nome|nombre|naam)$"
     r"|^(姓名|氏名|이름|имя|фио)$",
-    Role.VARIANT: r"variant|^(work)?sheet( number| no)?$",
+    Detail.VARIANT: r"variant|^(work)?sheet( number| no)?$",
 }
 _OF_ANOTHER = re.compile(
     r"[0-9@]|\b(course|group|section|class|team|file|teacher|quiz|form|assignment|middle|response"
@@ -92,7 +93,7 @@ def loose_keys(text: str) -> set[str]:
     return {"".join(words[n:] + words[:n]).lstrip("0") for n in turns} - {""}
 
 
-def role_of(heading: str) -> Role | None:
+def role_of(heading: str) -> Detail | None:
     words = " ".join(words_of(heading[:LONGEST_NAME]))
     if "@" in heading or _OF_ANOTHER.search(words):
         return None
@@ -125,18 +126,20 @@ def _headings_in(row: TextRow) -> int:
     return sum(role_of(cell) is not None for cell in row.cells[:100])
 
 
-def student_in(row: TextRow, roles: Sequence[Role | None]) -> Student:
+def student_in(row: TextRow, roles: Sequence[Detail | None]) -> Student:
     """Read what a row says of its student, which may be nothing."""
 
-    def cells(role: Role) -> list[str]:
+    def cells(role: Detail) -> list[str]:
         found = (row.cell(index) for index, own in enumerate(roles) if own is role)
         return [text for cell in found if (text := " ".join(one_line(cell).split()))]
 
-    first, last, name = ("".join(cells(role)[:1]) for role in (Role.FIRST, Role.LAST, Role.NAME))
+    first, last, name = (
+        "".join(cells(role)[:1]) for role in (Detail.FIRST, Detail.LAST, Detail.NAME)
+    )
     # Beside a first or a last name, "Name" is the other part in many languages.
     if (first and last) or (first or last) not in name:
         name = f"{first or name * bool(last)} {last or name * bool(first)}".strip()
-    ids, email = tuple(dict.fromkeys(cells(Role.ID))), "".join(cells(Role.EMAIL)[:1])
+    ids, email = tuple(dict.fromkeys(cells(Detail.ID))), "".join(cells(Detail.EMAIL)[:1])
     return Student(name or email or "".join(ids[:1]), ids, email)
 
 
@@ -147,7 +150,7 @@ def read_roster(path: Path, encoding: str | None = None) -> list[Student]:
         if len(body) > 2 * MOST_STUDENTS:
             raise InputError(f"It has {len(body):,} rows, and a set holds {MOST_STUDENTS:,}.")
         roles = [*map(role_of, header)]
-        if not {Role.NAME, Role.FIRST, Role.LAST} & {*roles}:
+        if not {Detail.NAME, Detail.FIRST, Detail.LAST} & {*roles}:
             roles, body = _roles_by_content(roles, body)
         students: dict[object, Student] = {}
         for row in body:
@@ -162,25 +165,27 @@ def read_roster(path: Path, encoding: str | None = None) -> list[Student]:
 
 
 def _roles_by_content(
-    known: list[Role | None], body: list[TextRow]
-) -> tuple[list[Role | None], list[TextRow]]:
+    known: list[Detail | None], body: list[TextRow]
+) -> tuple[list[Detail | None], list[TextRow]]:
     """Tell the columns of a list whose names have no heading that is known."""
 
-    def role(cell: str) -> Role:
-        return Role.EMAIL if "@" in cell else Role.ID if re.search("[0-9]", cell) else Role.NAME
+    def role(cell: str) -> Detail:
+        return (
+            Detail.EMAIL if "@" in cell else Detail.ID if re.search("[0-9]", cell) else Detail.NAME
+        )
 
     if not body:
         return known, body
-    roles: list[Role | None] = [role(cell) if cell else None for cell in body[-1].cells]
+    roles: list[Detail | None] = [role(cell) if cell else None for cell in body[-1].cells]
     if known:
-        free = [index for index, own in enumerate(roles) if own is Role.NAME and not known[index]]
-        return [Role.NAME if [index] == free else own for index, own in enumerate(known)], body
-    if roles.count(Role.NAME) > 1:
+        free = [index for index, own in enumerate(roles) if own is Detail.NAME and not known[index]]
+        return [Detail.NAME if [index] == free else own for index, own in enumerate(known)], body
+    if roles.count(Detail.NAME) > 1:
         raise InputError("Several columns could be the names. Put the heading Name above them.")
-    if Role.NAME not in roles and body[-1].length == 1 and " " in body[-1].cells[0]:
-        return [Role.NAME], body
+    if Detail.NAME not in roles and body[-1].length == 1 and " " in body[-1].cells[0]:
+        return [Detail.NAME], body
     # A title, or a header in another language, lacks the addresses and numbers of the students.
-    marked = [index for index, own in enumerate(roles) if own in (Role.EMAIL, Role.ID)]
+    marked = [index for index, own in enumerate(roles) if own in (Detail.EMAIL, Detail.ID)]
     while marked and all(role(body[0].cell(index)) is not roles[index] for index in marked):
         body = body[1:]
     return roles, body

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from perceptron_gui.document.scene import Lecture, Scene
 from perceptron_gui.lessons import beyond, networks, perceptron
+from perceptron_gui.lessons.building import in_symbols_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,8 +14,8 @@ class Lesson:
     summary: str
     scenes: Callable[[], Iterable[Scene]]
 
-    def lecture(self) -> Lecture:
-        return Lecture(tuple(self.scenes()))
+    def lecture(self, course: str = "standard") -> Lecture:
+        return Lecture(tuple(in_symbols_of(course, scene) for scene in self.scenes()))
 
 
 LESSONS = {

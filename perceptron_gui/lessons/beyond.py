@@ -3,38 +3,42 @@
 from collections.abc import Iterator
 
 from perceptron_gui.document import edits
-from perceptron_gui.document.scene import Companion, Scene, Show, Side
-from perceptron_gui.lessons.building import on_paper, scene, using
-from perceptron_gui.lessons.examples import EXAMPLES
+from perceptron_gui.document.scene import Action, Companion, Scene, Show, Side
+from perceptron_gui.lessons.building import PLAY, example, on_paper, scene, using
 
 
 def xor() -> Iterator[Scene]:
-    gate = using(EXAMPLES["xor"].project(), epochs=6)
+    gate, network = example("xor", epochs=6), example("xor-hidden")
     lifted = using(gate, lift="quadratic", epochs=30)
-    network = EXAMPLES["xor-hidden"].project()
     yield scene(
         gate,
-        "XOR is true when just one of its inputs is. Press Space. "
+        "XOR is true when just one of its inputs is. Can a perceptron learn it?",
         "From epoch 3 on, all 4 points are mistakes, and the weights go round in a loop.",
         Side.ERRORS,
+        action=PLAY,
         speed=4,
     )
     yield scene(
         gate,
-        "No line can do it. A line with both ends of a diagonal on one side has the whole diagonal "
-        "there. So the place where they cross would have to be on both sides.",
+        "Join the points of each class. "
+        "Which side of a line would the place where they cross be on?",
+        "A line with both ends of a diagonal on one side has the whole diagonal there. "
+        "So the crossing would have to be on both sides, and no line can do it.",
         Side.WHY,
     )
     yield scene(
         lifted,
-        "First way out: a lift. Give the same rule x₁², x₁·x₂ and x₂² as inputs too. "
-        "Press Space: after 25 updates it converges, on a curve.",
+        "First way out: a lift. The same rule gets $x₁²$, $x₁·x₂$ and $x₂²$ as inputs too. "
+        "What will the boundary look like?",
+        "After 25 updates it converges, on a curve.",
         Side.ERRORS,
+        action=PLAY,
         speed=8,
     )
     yield scene(
         lifted,
-        "The curve is a flat cut in disguise. The new inputs lift the points to different heights, "
+        "A perceptron can only make flat cuts. So where does the curve come from?",
+        "The new inputs lift the points to different heights, "
         "and there a flat plane passes between the classes.",
         Companion.SPACE_3D,
         step=44,
@@ -42,162 +46,219 @@ def xor() -> Iterator[Scene]:
     yield scene(
         using(gate, rule="kernel", gamma=1.0),
         "Second way: a kernel. Remember each mistake, and score a point by how near it is to "
-        "those. Press → four times: 4 mistakes, and it is done.",
+        "those. How many must it remember?",
+        "All 4. Each has left a bump around itself, and now no point is wrong.",
         Side.STEP,
         Show.COUNTS,
+        action=Action(4),
     )
     yield scene(
         network,
-        "Third way: learn the lift. Each of 2 hidden units draws a line of its own. Press Space, "
-        "and watch them move the points until one straight line will do.",
+        "Third way: learn the lift. Each of 2 hidden units draws a line of its own, and gives "
+        "every point a new coordinate. Where will they move the points?",
+        "To places where one straight line will do. That line is the output unit.",
         Companion.HIDDEN_SPACE,
+        action=PLAY,
         speed=150,
     )
     yield scene(
         network,
-        "How does a hidden unit know what to change? Press → for one step. The output’s error δ "
-        "flows back along the weights, and gives each unit its share.",
+        "Back to an early step. The next point, (1, 0), should give 1. Only the output has a "
+        "target, so how does a hidden unit know what to change?",
+        "The output’s $δ$ flows back along the weights, and gives each unit its share. "
+        "The point’s output rises from 0.48 to 0.55, and it is now right.",
         Companion.NEURON,
-        step=203,
+        Show.BEATS,
+        step=10,
+        action=Action(11),
     )
     yield scene(
         network,
-        "That is backpropagation. Press → seven times for the same step in numbers: "
-        "forward to the output, back with each δ, then every weight gains η δ times its input.",
+        "That is backpropagation. Here is the same step in numbers, at a rate of 0.3. "
+        "Which weights will not move?",
+        "Every weight $gains$ the rate times its unit’s $δ$ times its input. "
+        "Here $x₂$ is 0, so the weights from it stay as they were.",
         Side.STEP,
         Show.BEATS,
-        step=203,
+        step=10,
+        action=Action(11),
     )
 
 
 def adaline() -> Iterator[Scene]:
-    valley = EXAMPLES["valley"].project()
+    valley = example("valley")
+    round_bowl = using(valley, standardize=True)
     left = [(-2, 1), (-1, -1), (-2, -2), (-1, 2), (-3, 0), (-2, -1)]
     right = [(1, 2), (1, 0), (2, -2), (2, 1), (1, -1), (13, 7)]
-    outlier = on_paper(
-        [row for a, b in zip(left, right, strict=True) for row in ((*a, -1), (*b, 1))]
-    )
-    by_point = using(EXAMPLES["blobs"].project(), rule="adaline", rate=0.03, epochs=15)
+    rows = [row for a, b in zip(left, right, strict=True) for row in ((*a, -1), (*b, 1))]
+    outlier = on_paper(rows)
+    plain = on_paper([(3, 1, 1), *rows[:-1]], rule="adaline", init=(0, 1, 0))
+    askew = using(plain, rule="batch-adaline", init=(0.3, -0.3, 0.6), rate=0.04, epochs=30)
     yield scene(
-        by_point,
-        "Adaline wants each score to be +1 or −1, not just on the right side. Press → four times. "
-        "The guess is right, yet the weights move, by as much as the score is off.",
+        using(plain, rate=0.05, epochs=5),
+        "This line gets every point right, so a perceptron would stop. But Adaline wants each "
+        "score to be just +1 or −1. What will it do with the first point?",
+        "The guess is right, but the score is 3, which is 2 too high. "
+        "So the weights move, in proportion to that gap, and the line turns.",
         Side.STEP,
         Show.BEATS,
-        step=25,
+        action=Action(1),
+        bounds=(-4, 4, -3, 3),
     )
     yield scene(
-        by_point,
-        "The squared gap between score and target is the loss. Press Space. "
-        "Mistakes change in jumps, but the loss falls smoothly, so there is always a way down.",
+        askew,
+        "The mean of the squared gaps is the loss. From a poor start, and with all the points in "
+        "each step, watch it beside the count of wrong points. Which is the better guide?",
+        "The count falls in jumps, and often stands still. The loss falls at every step, "
+        "so it always shows the way down.",
         Side.ERRORS,
-        speed=30,
+        action=PLAY,
+        speed=4,
+        bounds=(-4, 4, -3, 3),
     )
     yield scene(
         valley,
-        "Even where classes overlap, the loss is a bowl with a lowest point, and each step goes "
-        "downhill. Press Space. This bowl is a narrow valley, so a rate of 0.04 zigzags across it.",
+        "These classes overlap, but the loss is still a bowl. Each ring joins weights of equal "
+        "loss, and the star is the bottom. At a rate of 0.04, will the path go straight there?",
+        "No. The bowl is a narrow valley. Each step overshoots its floor, "
+        "so the path zigzags from wall to wall.",
         Companion.WEIGHT_SPACE,
+        action=PLAY,
         speed=4,
     )
     yield scene(
         using(valley, rate=0.004),
-        "A rate of 0.004 does not zigzag. Press Space: it crawls, "
-        "and after 40 epochs it is still far from the star at the bottom.",
+        "A rate of 0.004 is too small to overshoot. Is that the cure?",
+        "It does not zigzag, but it crawls: after 40 epochs it is still far from the star.",
         Companion.WEIGHT_SPACE,
+        action=PLAY,
         speed=8,
     )
     yield scene(
-        using(valley, standardize=True, rate=0.2),
-        "The valley is narrow because x₁ is spread much wider than x₂. Standardized, "
-        "the features are alike, and the bowl is nearly round. Press Space.",
+        round_bowl,
+        "The valley is narrow because $x₁$ is spread much wider than $x₂$. Standardize them, and "
+        "go back to the rate of 0.04. What happens to the zigzag?",
+        "It is gone. The bowl is nearly round, so downhill is towards the star. "
+        "The steps are now short, and could be longer.",
         Companion.WEIGHT_SPACE,
+        action=PLAY,
         speed=8,
+    )
+    yield scene(
+        using(round_bowl, rate=0.5, epochs=10),
+        "In the narrow valley, a rate of 0.5 would diverge. How does it do in the round bowl?",
+        "It is at the bottom within 10 epochs. Standardizing is what allows so large a rate.",
+        Companion.WEIGHT_SPACE,
+        action=PLAY,
+        speed=2,
     )
     yield scene(
         using(outlier, rule="batch-adaline", rate=0.04, epochs=200),
-        "Squares have a flaw. The far point is on the right side, but its score is too large for "
-        "Adaline, which turns its line and gives up another point. The perceptron gets none wrong.",
+        "Squares have a flaw. The pinned perceptron gets all these points right, "
+        "and the far one easily. What will Adaline make of it?",
+        "Its score is too large for Adaline, which turns the line to lower it, "
+        "and so gives up another point.",
         Side.NONE,
-        step=200,
+        action=PLAY,
         pins=[using(outlier, rule="online", rate=0.04, epochs=200)],
+        speed=30,
     )
     yield scene(
         using(outlier, rule="logistic", rate=0.1, epochs=20),
-        "Logistic regression turns the score into a probability, so a point cannot be too right. "
-        "Press Space: the loss still falls smoothly, and no point is left wrong.",
+        "Logistic regression turns the score into a probability, which cannot pass 1. "
+        "Does the far point still do harm?",
+        "No: a point cannot be too right. The loss still falls smoothly, "
+        "and no point is left wrong.",
         Side.ERRORS,
+        action=PLAY,
         speed=60,
     )
 
 
 def classes() -> Iterator[Scene]:
-    three, iris = EXAMPLES["three"].project(), EXAMPLES["iris"].project()
+    three = example("three")
     yield scene(
         three,
-        "With 3 classes, each has its own weights and its own score, and the highest score wins. "
-        "Press → to send a point through.",
+        "One score has only two signs. How can a perceptron choose between 3 classes?",
+        "Each class has its own weights and its own score, and the highest score wins.",
         Companion.NEURON,
         step=100,
+        action=Action(101),
     )
     yield scene(
         three,
-        "Press → four times for a mistake. The true class gains the point, the guessed class "
-        "loses it, and the third is left alone. This is Kesler’s rule.",
+        "Early in training, the next point is a mistake. Whose weights should change?",
+        "The true class gains the point, the guessed class loses it, and the third is left alone. "
+        "This is Kesler’s rule.",
         Side.STEP,
         Show.BEATS,
         step=11,
+        action=Action(12),
     )
     yield scene(
         three,
-        "Press Space: it converges after 18 updates. "
+        "Now the whole run. Where will the borders between the classes lie?",
+        "It converges after 18 updates. "
         "Each border is where two scores are equal, so the borders meet where all three are.",
         Side.ERRORS,
+        action=PLAY,
         speed=15,
     )
     yield scene(
         using(three, rule="online"),
-        "The other way is a perceptron for each class, against all the rest. Press Space. "
-        "Each must cut off its class alone, which asks for more: here 26 updates.",
+        "The other way is a perceptron for each class, against all the rest. "
+        "Is that an easier task or a harder one?",
+        "Harder: each must cut off its class with one line alone. Here that takes 26 updates.",
         Side.NONE,
+        action=PLAY,
         speed=30,
     )
     yield scene(
-        using(iris, epochs=20),
-        "Fisher’s 150 irises have 4 features, so they are placed here by their scores. Press "
-        "Space. Setosa splits off at once. The others overlap, so some stay wrong: 8 at the end.",
+        example("iris", epochs=20),
+        "Fisher’s 150 irises have 4 features, so they are placed here by their scores. "
+        "Can all three species be told apart?",
+        "Setosa splits off at once. The others overlap, so some stay wrong: 8 at the end.",
         Side.ERRORS,
+        action=PLAY,
         speed=500,
     )
 
 
 def digits() -> Iterator[Scene]:
-    letters = EXAMPLES["letters"].project()
-    handwritten = using(EXAMPLES["digits"].project(), keep="last")
+    letters, handwritten = example("letters"), example("digits", keep="last")
     yield scene(
         letters,
         "A picture of 7 by 5 pixels is a point with 35 features, so weights are a picture too. "
-        "Press →: on a mistake, it is added to the true letter and taken from the guess.",
+        "What does a mistake do to them?",
+        "The picture is added to the true letter’s weights, and taken from those of the guess.",
         Side.STEP,
+        action=Action(1),
     )
     yield scene(
         letters,
-        "Press Space. After 14 updates, each letter’s weights show what sets it apart from its "
-        "rivals: ink on a blue pixel counts for it, and ink on an orange one against it.",
+        "Each letter’s weights are a sum of such pictures. "
+        "Will they end up looking like the letter?",
+        "Only in part. After 14 updates they show what sets it apart from its rivals: "
+        "ink on a blue pixel counts for it, and ink on an orange one against it.",
         Companion.PICTURES,
+        action=PLAY,
         speed=8,
     )
     yield scene(
         handwritten,
         "The same rule, on 1,797 handwritten digits of 64 pixels (E. Alpaydin and C. Kaynak, UCI, "
-        "CC BY 4.0). Press Space, and watch 10 templates form.",
+        "CC BY 4.0). What will the weights become?",
+        "10 templates, one for each digit. A picture goes to the one that it matches best.",
         Companion.PICTURES,
+        action=PLAY,
         speed=500,
     )
     yield scene(
         edits.hold_out(handwritten, 0.2).project,
-        "The real test is digits that it has never seen. With 359 held out, it gets 22 of those "
-        "wrong: 94% right, by nothing more than adding and subtracting pictures.",
+        "The real test is digits that it has never seen, so 359 are held out of training. "
+        "How many of those will it get right?",
+        "All but 22, which is 94%, by nothing more than adding and subtracting pictures.",
         Side.ERRORS,
-        step=7190,
+        action=PLAY,
+        speed=2000,
     )

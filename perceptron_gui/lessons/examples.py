@@ -83,7 +83,8 @@ def _with_outlier() -> Dataset:
 EXAMPLES = {
     "blobs": Example(
         "Two blobs",
-        "Press Space to watch it learn. Click to add a point, right-click for the other class.",
+        "Press Space to watch it learn. Click to add a point, right-click for the other class. "
+        "For a guided tour, open Lessons.",
         Generation("blobs", 20, 0.55, seed=2790),
     ),
     "and": Example(

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from perceptron_gui.data.generators import Generation
 from perceptron_gui.document import edits
 from perceptron_gui.document.project import generated_project
-from perceptron_gui.document.scene import Companion, Scene, Show, Side
+from perceptron_gui.document.scene import Action, Companion, Scene, Show, Side
 from perceptron_gui.learning.settings import Settings
-from perceptron_gui.lessons.building import on_paper, scene, using
+from perceptron_gui.lessons.building import PLAY, on_paper, scene, using
 
 
 def backpropagation() -> Iterator[Scene]:
@@ -21,58 +21,74 @@ def backpropagation() -> Iterator[Scene]:
     spiral = using(spiral, hidden=6, epochs=400)
     yield scene(
         small,
-        "Press → seven times for one step. The point goes forwards, layer by layer, to an output "
-        "of 0.29 that should be 1. Then the error goes backwards, and gives each unit its δ.",
+        "A point goes forwards through the network, layer by layer. "
+        "If the output is off, which units are to blame, and by how much?",
+        "The output is 0.29, and should be 1. That error goes backwards along the same weights, "
+        "and gives each unit its share, $δ$.",
         Companion.NEURON,
         Show.BEATS,
+        action=Action(1),
     )
     yield scene(
         small,
-        "Press → seven times for that step in numbers. Each weight gains η δ times its input, with "
-        "η = 0.5. The point’s output rises to 0.62, and its error E falls from 1.22 to 0.47.",
+        "The same step in numbers. Each weight $gains$ the rate, 0.5, times its unit’s $δ$ times "
+        "its input. Does that help the point?",
+        "Its output rises to 0.62, and its error E falls from 1.22 to 0.47.",
         Side.STEP,
         Show.BEATS,
+        action=Action(1),
     )
     yield scene(
         small,
-        "A step helps its own point, and may hurt another. Press Space: over many steps the mean "
-        "error, or loss, falls, and the network grows sure of all 4 points.",
+        "A step helps its own point, and may hurt another. What comes of many steps?",
+        "The mean error, or loss, falls, and the network grows sure of all 4 points.",
         Side.ERRORS,
+        action=PLAY,
         speed=30,
     )
     yield scene(
         using(relu, init=(0.3, 0.4, -0.2, -2, -0.3, 0.2, -0.2, 0.8, 0.6)),
         "A ReLU has no slope where its sum is negative. With a bias of −2, h₂’s sum is negative at "
-        "every point. Press Space: its δ is always 0, so it never learns. It is dead.",
+        "every point. What will h₂ learn?",
+        "Nothing. Its $δ$ is always 0, so its weights never move: it is dead. "
+        "One unit alone cannot get every point right.",
         Companion.NEURON,
+        action=PLAY,
         speed=30,
     )
     yield scene(
         using(relu, init=(0.3, 0.4, -0.2, 0.5, -0.3, 0.2, -0.2, 0.8, 0.6)),
-        "The same start, but h₂’s bias is 0.5, so some points reach it. "
-        "Press Space: both units learn, and no point is left wrong.",
+        "The same start, but h₂’s bias is 0.5, so some points reach it. Is that enough?",
+        "Both units learn, and no point is left wrong.",
         Companion.NEURON,
+        action=PLAY,
         speed=30,
     )
     yield scene(
         spiral,
         "Now a spiral, 6 tanh units, and the mean of all 120 points in each step. "
-        "Press Space. The slope is gentle, so it crawls: 36 points are still wrong.",
+        "How far will it get?",
+        "The slope is gentle, so it crawls: 36 points are still wrong.",
         Side.ERRORS,
+        action=PLAY,
         speed=60,
     )
     yield scene(
         using(spiral, momentum=0.9),
-        "With momentum, each weight also gains 0.9 of its last change, and so gathers speed on a "
-        "steady slope. Press Space: in as many steps, only 4 are left wrong.",
+        "With momentum, each weight also gains 0.9 of its last change. "
+        "What will that do on a gentle slope?",
+        "It gathers speed. In as many steps, only 4 points are left wrong.",
         Side.ERRORS,
+        action=PLAY,
         speed=60,
     )
     yield scene(
         using(spiral, momentum=0.9, hidden=(6, 6)),
-        "Add a second layer of 6. Press Space, and watch the units’ pictures: the first layer’s "
-        "are straight, and the second joins them into curves. Now no point is wrong.",
+        "Add a second layer of 6, and watch the units’ pictures. How will the two layers differ?",
+        "The first layer’s are straight, and the second joins them into curves. "
+        "Now no point is wrong.",
         Companion.NEURON,
+        action=PLAY,
         speed=60,
     )
 
@@ -86,36 +102,47 @@ def overfitting() -> Iterator[Scene]:
     yield scene(
         using(line, epochs=40),
         "The target is now a number: a wave, plus noise. The 12 filled points train, and the 18 "
-        "hollow ones test. Press Space. A line is too stiff, and misses both by about as much.",
+        "hollow ones test. How well can a line do?",
+        "It is too stiff, and misses both by about as much. That is underfitting.",
         Side.ERRORS,
+        action=PLAY,
         speed=8,
     )
     yield scene(
         using(network, epochs=400),
-        "A network can bend. Press Space: after 400 epochs it has found the wave. "
-        "Its typical miss, the RMSE, is 0.21 in training and 0.31 in the test.",
+        "A network can bend. Will it find the wave from so few points?",
+        "After 400 epochs it has. Its typical miss, the RMSE, is 0.21 in training "
+        "and 0.31 in the test.",
         Side.ERRORS,
+        action=PLAY,
         speed=60,
     )
     yield scene(
         network,
-        "Press Space to train on. The curve chases the noise: the training RMSE falls to 0.07, "
+        "The training loss is still falling. Will more training be better?",
+        "The curve chases the noise: the training RMSE falls to 0.07, "
         "but the test’s turns, and rises to 0.50. That is overfitting.",
         Side.ERRORS,
         step=400,
+        action=PLAY,
         speed=500,
     )
     yield scene(
         using(network, keep="best-test"),
         "One cure is to stop early: keep the weights of epoch 403, where the test loss was lowest. "
-        "But the test points chose them, so their 0.31 is now optimistic.",
+        "Is their test RMSE of 0.31 a fair figure?",
+        "It is optimistic, since the test points chose those weights. "
+        "A fair figure needs points that had no say at all.",
         Side.ERRORS,
         step=3000,
     )
     yield scene(
         using(network, l2=0.003),
-        "Another is decay: each step also shrinks the weights, and sharp bends need large ones. "
-        "Press Space. With λ = 0.003 the curve stays smooth, and the test RMSE ends at 0.31.",
+        "Another cure is decay: each step also shrinks the weights a little, here with λ = 0.003. "
+        "Why should that help?",
+        "Sharp bends need large weights. So the curve stays smooth, "
+        "and the test RMSE ends at 0.31.",
         Side.ERRORS,
+        action=PLAY,
         speed=500,
     )

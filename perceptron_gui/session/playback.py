@@ -91,6 +91,8 @@ class Playback(QObject):
         self._goal: int | None = None
         self._moves_on = False
         """Whether the last order was to move from wherever the cursor gets to."""
+        self._until = END
+        """The step at which playing stops."""
         self._steps_owed = self._last_tick = 0.0
         self._timer = QTimer(self, interval=_FRAME_MILLISECONDS)
         self._timer.setTimerType(Qt.TimerType.PreciseTimer)
@@ -150,14 +152,14 @@ class Playback(QObject):
         else:
             self.play()
 
-    def play(self) -> None:
+    def play(self, until: int = END) -> None:
         if self.obstacle:
             return
         if self.at_limit:
             self._document.raise_limit(epochs=min(2 * self.frame.run.settings.epochs, MAX_EPOCHS))
         elif self.frame.snapshot and self.frame.snapshot.finished:
             self.seek(0)
-        self.playing, self.stage, self._moves_on = True, None, False
+        self.playing, self.stage, self._moves_on, self._until = True, None, False, until
         self._steps_owed, self._last_tick = 1.0, time.perf_counter()
         self._tick()
 
@@ -216,7 +218,7 @@ class Playback(QObject):
         self._chosen_speeds[_takes_small_steps(self.frame.project)] = speed
         if was_flat_out:
             self.pause()
-            self.play()
+            self.play(self._until)
         self.speed_changed.emit()
         self.state_changed.emit()
 
@@ -320,7 +322,9 @@ class Playback(QObject):
         if self._steps_owed >= 1 and not self.busy:
             steps, self._steps_owed = divmod(self._steps_owed, 1)
             self._goal, self.busy = None, True
-            self._worker.go(self.frame.run, _move_to(min(self.frame.step + int(steps), END)))
+            self._worker.go(
+                self.frame.run, _move_to(min(self.frame.step + int(steps), self._until))
+            )
 
     def _publish_frame(self, patience: float = 0.0, is_new: bool = False) -> None:
         """Make `frame` from the worker's latest snapshot, waiting up to `patience` seconds."""
@@ -332,7 +336,7 @@ class Playback(QObject):
                 project, run, problem=str(news) if isinstance(news, InputError) else _FAULT
             )
         elif news is not None:
-            self.playing = self.playing and not news.finished
+            self.playing = self.playing and not news.finished and news.step < self._until
             if news.finished:
                 self._document.scenes.note_the_end(news.step)
             if self.stage and not self.busy and news.upcoming is None:

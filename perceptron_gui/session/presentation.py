@@ -1,6 +1,6 @@
 """The edits that are improvised while presenting, which are kept apart from the prepared scenes."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 from PySide6.QtGui import QUndoGroup, QUndoStack
@@ -55,10 +55,10 @@ class Presentation:
             lecture = lecture.at(index)
             seen = self.last_seen(lecture.scene)
             if as_new_scenes:
-                lecture = lecture.with_next(replace(seen.scene, caption=""))
+                lecture = lecture.with_next(seen.scene.with_script_of(None))
                 current += index <= current
             else:
-                edited = replace(seen.scene.at(seen.start), caption=lecture.scene.caption)
+                edited = seen.scene.at(seen.start).with_script_of(lecture.scene)
                 lecture = lecture.with_scene(edited)
         return lecture.at(current)
 

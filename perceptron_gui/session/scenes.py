@@ -10,7 +10,7 @@ from PySide6.QtGui import QUndoGroup, QUndoStack
 
 from perceptron_gui.base.limits import MAX_SCENES
 from perceptron_gui.document.project import Project
-from perceptron_gui.document.scene import THE_END, Cursor, Lecture, Scene
+from perceptron_gui.document.scene import THE_END, Action, Cursor, Lecture, Scene
 from perceptron_gui.session.notices import Notices
 from perceptron_gui.session.presentation import LastSeen, Presentation
 from perceptron_gui.session.undo import Swap
@@ -46,7 +46,7 @@ class Baseline:
         def is_same(old: Scene, new: Scene) -> bool:
             # The end of a run may have got its step number meanwhile.
             starts_alike = old.cursor in (new.cursor, Cursor(THE_END, new.carried))
-            is_unedited = (old.project, old.caption) == (new.project, new.caption)
+            is_unedited = (old.project, old.script) == (new.project, new.script)
             return is_unedited and (starts_alike or not now.is_prepared)
 
         saved = self.lecture.scenes
@@ -57,7 +57,7 @@ def _differs_only_in_settings(before: Scene, now: Scene) -> bool:
     example, project = before.project, now.project
     return (
         project.data.is_copy_of(example.data)
-        and (project.styles, now.caption) == (example.styles, before.caption)
+        and (project.styles, now.script) == (example.styles, before.script)
         and project.test_file is None
         and (project.settings.init == example.settings.init or not project.settings.has_given_start)
     )
@@ -194,7 +194,7 @@ class Scenes(QObject):
         During a presentation, such a copy takes over what was improvised in the current scene.
         """
         self.await_cursor()
-        added = replace(scene or self.on_screen(), caption="")
+        added = (scene or self.on_screen()).with_script_of(None)
         if not self.rearrange("Add Scene", lambda lecture: lecture.with_next(added)):
             return False
         if self._presentation:
@@ -210,6 +210,13 @@ class Scenes(QObject):
             self._baseline = replace(self._baseline, is_example=False)
             self._prepared_project, here = None, self.on_screen()
             self.rearrange("Start Scene Here", lambda lecture: lecture.with_scene(here))
+
+    def record(self, action: Action | None) -> None:
+        """Give the scene this action, as a change that can be undone."""
+        if action != self.lecture.scene.action:
+            self.rearrange(
+                "Record Action", lambda own: own.with_scene(replace(own.scene, action=action))
+            )
 
     def note_an_edit(self, start: Cursor) -> None:
         """Take the edited project on screen as the scene's own, with this start."""

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from perceptron_gui.document.scene import Display, Scene, Show, View
 from perceptron_gui.session.analysis import Analysis
 from perceptron_gui.session.beats import Beats
+from perceptron_gui.session.clicker import Clicker
 from perceptron_gui.session.comparison import Comparison
 from perceptron_gui.session.document import Document
 from perceptron_gui.session.notices import Notices
@@ -29,6 +30,7 @@ class Session(QObject):
         self.playback = Playback(self, self.document)
         self.playback.frame_changed.connect(self._check_weight)
         self.beats = Beats(self.playback, self.options, self.document)
+        self.clicker = Clicker(self, self.document, self.playback, self.beats, self.options)
         self.analysis = Analysis(self, self.document, self.playback, self.options)
         self.comparison = Comparison(self, self.playback)
         self.view: Callable[[], View] = View

@@ -4,13 +4,14 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QPoint, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow
 
 from perceptron_gui.base.arrays import NO_ROWS
 from perceptron_gui.lessons.examples import EXAMPLES
 from perceptron_gui.plots.plane.live_plane import LivePlane
 from perceptron_gui.session.job import Job
+from perceptron_gui.session.options import Tool
 from perceptron_gui.session.recovery import Recovery
 from perceptron_gui.session.session import Session
 from perceptron_gui.ui.dialogs import help
@@ -77,9 +78,7 @@ class MainWindow(QMainWindow):
         self.recent_menu.aboutToShow.connect(self._list_recent_files)
         self.workspace = Workspace(session, self.look, self.commands, self.plane, self.banner)
         leave = partial(self.present, False)
-        buttons = presentation_buttons(
-            session.document, self.commands, self.look, self.menuBar(), leave
-        )
+        buttons = presentation_buttons(session, self.commands, self.look, self.menuBar(), leave)
         self.transport = Transport(session.playback, self.commands, self.look, buttons)
         self._toolbar = toolbar(self.commands, self.classes, self.targets)
         self._layout = column(self._toolbar, self.workspace, self.transport, growing=self.workspace)
@@ -149,6 +148,9 @@ class MainWindow(QMainWindow):
         else:
             self.setWindowState(self.windowState() & ~full)
             self.workspace.take_back()
+        # Clickers blank the screen with B, which is otherwise the brush's key.
+        self.commands["blank"].setShortcuts([*map(QKeySequence, ".B" if on else ".")])
+        self.commands[Tool.BRUSH].setShortcut(QKeySequence("" if on else "B"))
         self.plane.standalone = on
         settle_layouts(self)
         self.plane.setFocus()
@@ -205,7 +207,7 @@ class MainWindow(QMainWindow):
             **commands.export_commands(playback, options, exporter),
             **commands.edit_commands(session),
             **commands.class_commands(document, self.classes),
-            **commands.scene_commands(session, self),
+            **commands.scene_commands(session, self, self.look),
             **commands.training_commands(session, self),
             **commands.view_commands(playback, options, self.plane, self.look),
             **{
@@ -217,6 +219,7 @@ class MainWindow(QMainWindow):
             "present": Command(
                 lambda: self.present(not scenes.presenting), checked=lambda: scenes.presenting
             ),
+            "blank": Command(self._blank, unless(lambda: scenes.presenting, "Present first.")),
             "check-work": Command(lambda: self.checker.bring_up()),
             "practice": Command(lambda: self.practice.bring_up()),
             "mark": Command(lambda: self.marks.bring_up()),
@@ -224,6 +227,11 @@ class MainWindow(QMainWindow):
             "shortcuts": Command(lambda: help.show_shortcuts(self, self.commands.on_offer)),
             "about": Command(partial(help.show_about, self)),
         }
+
+    def _blank(self) -> None:
+        if self.session.playback.playing:
+            self.session.playback.pause()
+        self.presentation.blank.cover()
 
     def _experiment(self, name: str) -> None:
         if name not in ("pin", "unpin"):  # The others answer in a tab.
@@ -237,6 +245,7 @@ class MainWindow(QMainWindow):
         for signal in (
             session.playback.problem_changed,
             session.options.changed,
+            session.clicker.changed,
             document.changed,
             document.selection_changed,
             document.class_chosen,
@@ -263,6 +272,7 @@ class MainWindow(QMainWindow):
         self.plane.moved.connect(self._follow_display, Qt.ConnectionType.QueuedConnection)
         document.opened.connect(lambda: self.plane.setFocus())
         self.opener.set_found.connect(lambda path: self.marks.open_set(path))
+        self.workspace.training.course_chosen.connect(self.opener.choose_course)
         self.plane.menu_wanted.connect(self._offer_selection_menu)
         self.plane.ranges_wanted.connect(partial(ask_axis_ranges, self.plane))
         self.classes.menu_wanted.connect(self._offer_class_menu)

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QMenu, QMenuBar, QToolButton, QWidget
 
-from perceptron_gui.session.document import Document
 from perceptron_gui.session.options import Tool
+from perceptron_gui.session.session import Session
 from perceptron_gui.ui.lessons.scene_bar import Pager
 from perceptron_gui.ui.panels.classes import ClassBar
 from perceptron_gui.ui.widgets.actions import Actions
@@ -30,9 +30,10 @@ def toolbar(actions: Actions, classes: ClassBar, targets: QWidget) -> QWidget:
 
 
 def presentation_buttons(
-    document: Document, actions: Actions, look: Look, menu_bar: QMenuBar, stop: Callable[[], None]
+    session: Session, actions: Actions, look: Look, menu_bar: QMenuBar, stop: Callable[[], None]
 ) -> QWidget:
     """Make what a presentation has in place of the menu bar and the scene bar."""
+    document = session.document
     menus = control(QToolButton(), "Menus", "Every command, without leaving the presentation")
     menus.setMenu(QMenu(menus))
     menus.menu().addActions(menu_bar.actions())
@@ -49,4 +50,4 @@ def presentation_buttons(
 
     document.changed.connect(offer_reset)
     document.scenes.history.cleanChanged.connect(offer_reset)
-    return holder(row(reset, Pager(document, actions), menus, leave, spacing=4))
+    return holder(row(reset, Pager(session, actions), menus, leave, spacing=4))

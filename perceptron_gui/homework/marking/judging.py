@@ -40,7 +40,7 @@ _MATCHES = "Right: the weights are the key’s."
 _TOO_ROUGH = f"The numbers are close to the key’s, but not to the {DECIMALS} decimals asked for."
 
 
-class Marker:
+class AnswerKey:
     """The key to one variant, which judges any number of answers."""
 
     def __init__(self, assignment: Assignment, variant: Variant) -> None:

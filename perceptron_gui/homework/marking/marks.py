@@ -11,7 +11,7 @@ from perceptron_gui.files.atomic import Content, write_together
 from perceptron_gui.files.spreadsheet import write_csv
 from perceptron_gui.homework.marking.feedback import feedback_page
 from perceptron_gui.homework.marking.judgement import ONE_SLIP, Grade, Judgement
-from perceptron_gui.homework.marking.judging import Marker
+from perceptron_gui.homework.marking.judging import AnswerKey
 from perceptron_gui.homework.marking.roll import Roll
 from perceptron_gui.homework.marking.submissions import AnswerFile, Submission
 from perceptron_gui.homework.roster import Student, exact_key
@@ -62,11 +62,11 @@ def mark_class(
             # Several students may share a variant that has no name on it.
             who = "" if variant.student else exact_key("".join(submission.who))
             handed_in[variant.number].setdefault(who, []).append((submission, note))
-    markers = [Marker(assignment, variant) for variant in variants]
+    keys = [AnswerKey(assignment, variant) for variant in variants]
     marks, has_names = [], any(variant.student for variant in variants)
     for variant in variants:
         progress(variant.number / len(variants))
-        marks += [_mark(variant, own, markers) for own in handed_in[variant.number].values()]
+        marks += [_mark(variant, own, keys) for own in handed_in[variant.number].values()]
         if not handed_in[variant.number] and (variant.student or not has_names):
             hint = ("It may be among the answers that match nobody.",) * bool(strays)
             missing = Judgement(Grade.MISSING, "No answer was found.")
@@ -122,9 +122,9 @@ def _text(submission: Submission) -> str:
     return "\n".join(submission.answers)
 
 
-def _mark(variant: Variant, own: list[tuple[Submission, str]], markers: list[Marker]) -> Mark:
-    student, marker = variant.student or _as_given(own[0][0]), markers[variant.number - 1]
-    results = [(submission, _judged(submission, marker)) for submission, _ in own]
+def _mark(variant: Variant, own: list[tuple[Submission, str]], keys: list[AnswerKey]) -> Mark:
+    student, key = variant.student or _as_given(own[0][0]), keys[variant.number - 1]
+    results = [(submission, _judged(submission, key)) for submission, _ in own]
     notes = [note for _, note in own if note]
     # A blank row beside an answer is no second opinion.
     answered = [each for each in results if each[1].grade is not Grade.MISSING] or results
@@ -138,7 +138,7 @@ def _mark(variant: Variant, own: list[tuple[Submission, str]], markers: list[Mar
         notes.append("Delete those that do not count, and mark again.")
     # A table that follows from one slip is the student's own work, wherever it ends.
     if (final := judgement.final) is not None and judgement.score != ONE_SLIP:
-        alike = [str(n) for n, other in enumerate(markers, 1) if other.is_key(final)]
+        alike = [str(n) for n, other in enumerate(keys, 1) if other.is_key(final)]
         if alike and str(variant.number) not in alike:
             which = f"variant{'s' * (len(alike) > 1)} {joined(alike)}"
             notes.append(f"The final numbers are those of the key to {which}, which may be chance.")
@@ -150,12 +150,12 @@ def _in_brief(judgement: Judgement) -> str:
     return f"{judgement.grade}" + f", {plain(judgement.score or 0)}" * is_partial
 
 
-def _judged(submission: Submission, marker: Marker) -> Judgement:
+def _judged(submission: Submission, key: AnswerKey) -> Judgement:
     """Judge a submission, which may have both final weights and a table."""
     if submission.problem:
         reason = f"{submission.source} could not be read. {submission.problem}"
         return Judgement(Grade.UNREADABLE, reason)
-    results = [marker.judge(text) for text in submission.answers]
+    results = [key.judge(text) for text in submission.answers]
     if not results:
         return Judgement(Grade.MISSING, f"{_where(submission)} has no answer in it.")
     if all(result.grade is Grade.RIGHT for result in results):

@@ -15,7 +15,7 @@ from perceptron_gui.homework.checker.values.names import key_of
 from perceptron_gui.homework.marking.roll import Roll
 from perceptron_gui.homework.roster import (
     MOST_STUDENTS,
-    Role,
+    Detail,
     count_headings,
     exact_key,
     header_and_body,
@@ -109,7 +109,9 @@ class AnswerFile:
             student = student_in(row, roles)
             who = tuple(dict.fromkeys(filter(None, [student.name, *student.ids, student.email])))
             number = (
-                _variant_in(row.cell(roles.index(Role.VARIANT))) if Role.VARIANT in roles else None
+                _variant_in(row.cell(roles.index(Detail.VARIANT)))
+                if Detail.VARIANT in roles
+                else None
             )
             found.append(Submission(f"line {row.line}", who, number, answers_in(row)))
         found = [each for each in found if each.who or each.variant or each.answers]
@@ -161,15 +163,15 @@ def _above_the_students(rows: list[TextRow], roll: Roll) -> tuple[list[str], lis
     return split_at([TextRow(0, ["Student", "Answer"]), *rows], 0)
 
 
-def _roles(header: list[str], body: list[TextRow], roll: Roll) -> list[Role | None]:
+def _roles(header: list[str], body: list[TextRow], roll: Roll) -> list[Detail | None]:
     """Tell which columns say who a row is about, by their headings or else by their cells."""
     roles = [*map(role_of, header)]
     for index, role in enumerate(roles):
         cells = [cell for row in body[:50] if (cell := row.cell(index))]
         known = [cell for cell in cells if len(cell) > 3 and roll.owners(cell)]
         if role is None and 2 * len(known) > len(cells):
-            roles[index] = Role.EMAIL if "@" in known[0] else Role.ID
-    for index in [index for index, role in enumerate(roles) if role is Role.ID]:
+            roles[index] = Detail.EMAIL if "@" in known[0] else Detail.ID
+    for index in [index for index, role in enumerate(roles) if role is Detail.ID]:
         # Some forms count their responses in a column called ID.
         cells = [row.cell(index) for row in body]
         counts = all(re.fullmatch("[0-9]{1,4}", cell) for cell in cells) and all(

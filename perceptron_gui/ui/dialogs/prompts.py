@@ -47,7 +47,8 @@ class Dialog(QDialog):
         self.ok = buttons.addButton(accept, QDialogButtonBox.ButtonRole.AcceptRole)
         self.ok.setDefault(True)
         # Otherwise Cancel would take Enter over while OK waits for a preview.
-        buttons.button(QDialogButtonBox.StandardButton.Cancel).setAutoDefault(False)
+        self.cancel = buttons.button(QDialogButtonBox.StandardButton.Cancel)
+        self.cancel.setAutoDefault(False)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.setLayout(column(content, buttons, spacing=12, margin=14))

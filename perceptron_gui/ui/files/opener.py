@@ -24,6 +24,7 @@ from perceptron_gui.files.tables.reading import LoadedPoints, read_dataset, read
 from perceptron_gui.homework.worksheets.set_file import is_set_file
 from perceptron_gui.learning.automatic import CHOOSABLE
 from perceptron_gui.learning.model import Model
+from perceptron_gui.learning.notation import NOTATIONS
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.learning.settings import Settings
 from perceptron_gui.lessons import Lesson
@@ -57,6 +58,7 @@ class Opener(QObject):
         self._document, self._notices = session.document, session.notices
         self._options = session.options
         self._last_generation: Generation | None = None
+        self._lesson: Lesson | None = None
 
     def new(self) -> None:
         note = (
@@ -71,7 +73,19 @@ class Opener(QObject):
             self._options.open_for_these_points(example.companion)
 
     def open_lesson(self, lesson: Lesson) -> None:
-        self.replace(lesson.lecture(), Origin(lesson.title), "")
+        course = self._document.project.settings.notation
+        if self.replace(lesson.lecture(course), Origin(lesson.title), ""):
+            self._lesson = lesson
+
+    def choose_course(self, course: str) -> None:
+        """Take a course's conventions. A lesson takes only its symbols, and keeps its numbers."""
+        document = self._document
+        if not (self._lesson and document.scenes.is_lesson):
+            document.edit("Choose Course", partial(edits.choose_course, preset=course))
+            return
+        lecture = self._lesson.lecture(course).at(document.scenes.lecture.current)
+        note = f"The lesson keeps its own rule, in the symbols of {NOTATIONS[course].title}."
+        self._show(lecture, document.origin, note)
 
     def generate(self, theme: Theme) -> None:
         dialog = GenerateDialog(self._window, self._last_generation, theme)

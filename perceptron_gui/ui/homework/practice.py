@@ -22,7 +22,7 @@ _PROMPT = "Fill in step {}, and press Enter."
 _PAPER = QSize(round(GRID) + 16, round(GRID) + 100)
 
 
-class _Paper(QWidget):
+class _PointsCard(QWidget):
     """The points as a list and on a grid, with the boundary that the student has reached."""
 
     def __init__(self) -> None:
@@ -60,7 +60,7 @@ class PracticeWindow(QDialog):
         self.course.show_value(course)
         self.course.setMinimumContentsLength(18)
         self.another = button("Another Exercise", "Start again, with other points", self._draw)
-        self.paper, self.hint = _Paper(), label(wrap=True, name="Hint")
+        self.paper, self.hint = _PointsCard(), label(wrap=True, name="Hint")
         self._rows, self._facts = QGridLayout(), holder(column())
         self._work = scrolled(column())
         top = row(label("Course"), self.course, STRETCH, self.another)

@@ -5,8 +5,10 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from perceptron_gui.document.scene import Side
+from perceptron_gui.explain.scene_settings import changes_between, rule_with_rate
 from perceptron_gui.session.notices import Notice
 from perceptron_gui.session.session import Session
+from perceptron_gui.ui.lessons.blank import BlankScreen
 from perceptron_gui.ui.panels.errors import ErrorsPanel
 from perceptron_gui.ui.panels.transport import Transport, status_of
 from perceptron_gui.ui.panels.weights import headline
@@ -22,6 +24,9 @@ _SMALLEST_SCREEN = 1024, 768
 """The screen that the magnifications below are for. They grow with a larger screen."""
 _CAPTION, _EQUATION, _EQUATIONS = 1.7, 2.2, 1.4
 _STEP, _WHY, _CHARTS, _CONTROLS = 1.9, 1.5, 1.4, 1.15
+_RULE = 1.25
+_SIDE, _SIDE_FOR_PICTURES = 42, 66
+"""The side pane's share of the width, in per cent."""
 _NOTE_MILLISECONDS = 5000
 _USUAL_CAPTION = 200
 
@@ -39,6 +44,11 @@ class PresentationView(QWidget):
         self._laid_out_for: object = None
         self.caption, self.equation = FittedLabel("Caption"), FittedLabel("Equation")
         self.status = FittedLabel("Status", "muted")
+        self.rule, self.change = FittedLabel("Rule", "muted"), FittedLabel("Change", "accent")
+        self.rule.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.change.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.caption.setContentsMargins(8, 0, 8, 0)
+        self.blank = BlankScreen(workspace.window(), self._plane)
         self.equation.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.step, self.why = StepTab(session, look, presented=True), WhyTab(session, look)
         self.errors = ErrorsPanel(session, look)
@@ -51,14 +61,13 @@ class PresentationView(QWidget):
         self._beside = column()
         self._beside.addWidget(self._card, 2)
         self.side = holder(self._beside)
-        self._middle = column(self.equation, spacing=0, margin=6)
+        self._middle = column(self.equation, self.rule, spacing=0, margin=6)
         panes = holder(self._middle, "card"), self.side
         for part in panes:  # Their shares of the screen are fixed, whatever they hold.
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._across = row(*panes, spacing=8)
-        self._across.setStretch(0, 58)
-        self._across.setStretch(1, 42)
-        self._down = column(self.caption, self._across, self.status, growing=self._across)
+        self._foot = row(self.status, self.change)
+        self._down = column(self.caption, self._across, self._foot, growing=self._across)
         self._down.setContentsMargins(2, 8, 2, 0)
         self.setLayout(self._down)
         self._note = QTimer(self, singleShot=True, interval=_NOTE_MILLISECONDS)
@@ -68,6 +77,7 @@ class PresentationView(QWidget):
         session.options.changed.connect(self._arrange)
         session.options.weight_changed.connect(self._show_frame)
         session.document.changed.connect(self._arrange)
+        session.clicker.changed.connect(self._show_caption)
         look.changed.connect(self._magnify)
         self.hide()
 
@@ -81,6 +91,7 @@ class PresentationView(QWidget):
 
     def leave(self) -> None:
         self._note.stop()
+        self.blank.lift()
         self.hide()
         self._transport.magnify(1.0)
         scale_font(self._banner, 1.0)
@@ -94,15 +105,37 @@ class PresentationView(QWidget):
         options, lecture = self._session.options, self._session.document.scenes.lecture
         self._show_pane()
         self.side.setVisible(bool(options.companion or options.side in self._panes))
-        self.caption.setVisible(any(scene.caption for scene in lecture.scenes))
+        self.caption.setVisible(any(s.caption or s.conclusion for s in lecture.scenes))
+        # Pictures of weights say more than the plane of their scores.
+        share = _SIDE_FOR_PICTURES if self._session.document.project.data.image else _SIDE
+        self._across.setStretch(0, 100 - share)
+        self._across.setStretch(1, share)
+        self._show_settings()
         self._down.activate()
         rows = headline(self._session.playback.frame).count("\n") + 1
-        layout = self.window().size(), rows, lecture, self.side.isHidden()
+        layout = self.window().size(), rows, lecture, self.side.isHidden(), self.rule.text()
         if layout != self._laid_out_for:
             self._laid_out_for = layout
             self._magnify()
-        self.caption.show_text(lecture.scene.caption)
+        self._show_caption()
         self._show_frame()
+
+    def _show_caption(self) -> None:
+        clicker, scene = self._session.clicker, self._session.document.scenes.lecture.scene
+        self.caption.show_text(clicker.caption)
+        is_answer = clicker.is_concluded and scene.conclusion
+        self.caption.setProperty("role", "conclusion" if is_answer else "")
+        self.caption.style().polish(self.caption)
+
+    def _show_settings(self) -> None:
+        project, lecture = self._session.document.project, self._session.document.scenes.lecture
+        before = lecture.scenes[lecture.current - 1].project if lecture.current else project
+        change = changes_between(before, project)
+        self.rule.show_text(rule_with_rate(project))
+        self.change.show_text(change)
+        self.change.setVisible(bool(change))
+        self._foot.setStretch(0, 3)
+        self._foot.setStretch(1, 2)
 
     def _show_pane(self) -> None:
         """Show the side pane. Under a companion, that is only a selected weight's chain rule."""
@@ -127,11 +160,15 @@ class PresentationView(QWidget):
 
         # There is room for any usual caption, so that the plane keeps its place between scenes.
         lecture = session.document.scenes.lecture
-        usual = (scene.caption for scene in lecture.scenes if len(scene.caption) <= _USUAL_CAPTION)
-        self.caption.magnify(scaled(_CAPTION), lecture.scene.caption, *usual)
+        texts = (text for scene in lecture.scenes for text in (scene.caption, scene.conclusion))
+        usual = (text for text in texts if len(text) <= _USUAL_CAPTION)
+        own = lecture.scene.caption, lecture.scene.conclusion
+        self.caption.magnify(scaled(_CAPTION), *own, *usual)
         breaks = "\n" * headline(session.playback.frame).count("\n")
         self.equation.magnify(scaled(_EQUATIONS if breaks else _EQUATION), f"{breaks}0")
-        self.status.magnify(scaled(_CHARTS))
+        for line in (self.status, self.change):
+            line.magnify(scaled(_CHARTS))
+        self.rule.magnify(scaled(_RULE), self.rule.text())
         self._plane.set_look(self._look.theme, scaled(_CHARTS))
         self._companion.magnify(scaled(_CHARTS))
         self.errors.magnify(scaled(_CHARTS))

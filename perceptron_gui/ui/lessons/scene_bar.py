@@ -1,19 +1,25 @@
-"""The bar that shows where a lecture has got to, with its buttons and its caption's dialog."""
+"""The bar that shows where a lecture has got to, with its caption and buttons."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QPaintEvent, QShortcut
-from PySide6.QtWidgets import QFrame, QLabel, QPlainTextEdit, QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QWidget
 
-from perceptron_gui.base.limits import MAX_CAPTION
-from perceptron_gui.document.scene import THE_END
-from perceptron_gui.session.document import Document
+from perceptron_gui.document.scene import THE_END, Show
+from perceptron_gui.session.clicker import Cue
 from perceptron_gui.session.scenes import Scenes
 from perceptron_gui.session.session import Session
-from perceptron_gui.text.numbers import counted
-from perceptron_gui.ui.dialogs.prompts import Dialog, answer
 from perceptron_gui.ui.widgets.actions import Actions
-from perceptron_gui.ui.widgets.controls import action_button, described, scale_font
+from perceptron_gui.ui.widgets.controls import action_button, scale_font
 from perceptron_gui.ui.widgets.layouts import column, label, row
+
+_CUES = {
+    Cue.STEP: "Next step",
+    Cue.PLAY: "Run it",
+    Cue.SKIP: "Skip ahead",
+    Cue.CONCLUDE: "Answer",
+    Cue.NEXT_SCENE: "Next scene",
+    Cue.END: "The end",
+}
 
 
 def start_of(scenes: Scenes) -> str:
@@ -26,19 +32,33 @@ def start_of(scenes: Scenes) -> str:
 
 
 class Pager(QWidget):
-    def __init__(self, document: Document, actions: Actions) -> None:
+    """The clicker's two buttons, of which the forward one says what it will do."""
+
+    def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
-        self._document = document
-        self.place = label(role="heading", name="Scene")
-        self.buttons = [action_button(actions[f"{way}-scene"]) for way in ("previous", "next")]
+        self._session = session
+        self.place = action_button(actions["scene-list"], text="Scenes")
+        self.place.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
+        self.buttons = [action_button(actions["previous-scene"])]
+        self.buttons.append(action_button(actions["next-scene"], "outlined", "Next"))
         self.setLayout(row(self.buttons[0], self.place, self.buttons[1], spacing=2))
-        document.changed.connect(self._refresh)
+        session.document.changed.connect(self._refresh)
+        session.clicker.changed.connect(self._refresh)
+        session.options.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        lecture = self._document.scenes.lecture
-        self.place.setText(f"Scene {lecture.current + 1} of {len(lecture.scenes)}")
-        self.setHidden(len(lecture.scenes) == 1)
+        lecture, cue = self._session.document.scenes.lecture, self._session.clicker.cue
+        self.place.defaultAction().setIconText(f"{lecture.current + 1} of {len(lecture.scenes)}")
+        is_a_beat = cue is Cue.STEP and Show.BEATS in self._session.options.shown
+        self.buttons[1].defaultAction().setIconText("Next beat" if is_a_beat else _CUES[cue])
+        self.setVisible(lecture.is_prepared)
+
+    def changeEvent(self, event: QEvent) -> None:
+        """Give the forward button room for any cue, so that it stays under the pointer."""
+        if event.type() in (QEvent.Type.FontChange, QEvent.Type.StyleChange):
+            widest = max(map(self.fontMetrics().horizontalAdvance, _CUES.values()))
+            self.buttons[1].setFixedWidth(widest + 3 * self.fontMetrics().height())
 
 
 class _WholeOrBlank(QLabel):
@@ -60,17 +80,19 @@ class SceneBar(QFrame):
 
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
-        self._document = document = session.document
+        self._document, self._clicker = session.document, session.clicker
         self.start = _WholeOrBlank()
         self.start.setAccessibleName("Start")
         self.start_here = action_button(actions["start-here"], text="Start here")
-        self.caption, self.pager = label(wrap=True, name="Caption"), Pager(document, actions)
+        self.record = action_button(actions["record"], text="Record")
+        self.caption, self.pager = label(wrap=True, name="Caption"), Pager(session, actions)
         self.caption.setContentsMargins(6, 0, 2, 2)
         scale_font(self.caption, 1.1)
         buttons = row(
             self.pager,
             self.start,
             self.start_here,
+            self.record,
             *(action_button(actions[name]) for name in ("caption", "add-scene")),
             action_button(actions["present"], text="Present"),
             spacing=2,
@@ -79,54 +101,35 @@ class SceneBar(QFrame):
         self.setProperty("role", "note")
         self.setMinimumWidth(1)  # A button that comes and goes must not move the panes.
         self.setLayout(column(buttons, self.caption, spacing=0, margin=4))
-        document.changed.connect(self._refresh)
+        session.document.changed.connect(self._refresh)
+        session.clicker.changed.connect(self._refresh)
         session.playback.state_changed.connect(self._show_start)
         self.hide()
 
     def _refresh(self) -> None:
         lecture = self._document.scenes.lecture
-        self.caption.setText(lecture.scene.caption or "No caption yet. Press F2 to write one.")
+        self.caption.setText(self._clicker.caption or "No caption yet. Press F2 to write one.")
         self.setVisible(lecture.is_prepared)
         self._show_start()
 
     def _show_start(self) -> None:
-        """Say where the scene starts, except in a built-in lesson, which nobody is preparing."""
+        """Say what the scene does, except in a built-in lesson, which nobody is preparing."""
         scenes = self._document.scenes
-        is_away = scenes.is_away_from_start and not scenes.is_lesson
-        otherwise = "Starts where you leave it" if scenes.scene_is_new else ""
-        self.start.setText(f"Starts {start_of(scenes)}" if is_away else otherwise)
-        self.start_here.setVisible(is_away)
-
-
-def write_caption(parent: QWidget, scenes: Scenes) -> None:
-    dialog = CaptionDialog(parent, scenes.lecture.scene.caption)
-    if answer(dialog) and (caption := dialog.caption) != scenes.lecture.scene.caption:
-        scenes.rearrange("Write Caption", lambda lecture: lecture.with_caption(caption))
-
-
-class CaptionDialog(Dialog):
-    def __init__(self, parent: QWidget, caption: str) -> None:
-        super().__init__(parent)
-        self.field = described(QPlainTextEdit(caption, tabChangesFocus=True), "Caption")
-        self._remark = label(role="muted")
-        self.lay_out("The scene’s caption", column(self.field, self._remark))
-        self.resize(560, 220)
-        self.field.textChanged.connect(self._check)
-        QShortcut(QKeySequence("Ctrl+Return"), self, self.ok.click)
-        self.field.selectAll()
-        self.field.setFocus()
-        self._check()
-
-    @property
-    def caption(self) -> str:
-        """The typed text as one paragraph, which wraps to suit each screen."""
-        return " ".join(self.field.toPlainText().split())
-
-    def _check(self) -> None:
-        over = len(self.caption) - MAX_CAPTION
-        self.ok.setEnabled(over <= 0)
-        self._remark.setText(
-            f"That is {counted(over, 'character')} too long. Move some to another scene."
-            if over > 0
-            else "It is shown in large type, so a sentence or two is best."
+        clicker, is_own = self._clicker, not scenes.is_lesson
+        action, done = clicker.action, clicker.recorded()
+        # Rehearsing the action is no reason to offer another.
+        is_new = (
+            is_own
+            and scenes.is_away_from_start
+            and not (action and done and done.step <= action.step and done.plays == action.plays)
         )
+        if scenes.scene_is_new:
+            self.start.setText("Starts where you leave it")
+        elif is_own and (action or scenes.is_away_from_start):
+            self.start.setText(
+                f"Starts {start_of(scenes)}" + (f", {clicker.in_words(action)}" if action else "")
+            )
+        else:
+            self.start.clear()
+        self.start_here.setVisible(is_new)
+        self.record.setVisible(is_new and done is not None)

@@ -8,13 +8,14 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.base.limits import MAX_COUNT
-from perceptron_gui.document.scene import Companion, Lecture, Show, Side
+from perceptron_gui.document.scene import Companion, Show, Side
 from perceptron_gui.explain.equation import equation_latex, equation_text
 from perceptron_gui.lessons import LESSONS
 from perceptron_gui.lessons.examples import EXAMPLES
 from perceptron_gui.plots.picture import decision_view_obstacle
 from perceptron_gui.plots.plane.live_plane import LivePlane
 from perceptron_gui.runs.timeline import END
+from perceptron_gui.session.clicker import Cue
 from perceptron_gui.session.document import Document
 from perceptron_gui.session.frame import counts_obstacle
 from perceptron_gui.session.options import Options, Tool
@@ -26,7 +27,8 @@ from perceptron_gui.ui.dialogs.prompts import ask_text
 from perceptron_gui.ui.exports.exporter import Exporter
 from perceptron_gui.ui.files.opener import Opener
 from perceptron_gui.ui.files.saver import Saver
-from perceptron_gui.ui.lessons.scene_bar import write_caption
+from perceptron_gui.ui.lessons.caption_dialog import write_caption
+from perceptron_gui.ui.lessons.scene_list import show_scene_list
 from perceptron_gui.ui.menus.table import CLASSES, FOR_NUMBERS, TOOLS
 from perceptron_gui.ui.panels.classes import ClassBar
 from perceptron_gui.ui.widgets.actions import Command, Commands, Item, Obstacle, unless
@@ -118,43 +120,30 @@ def class_commands(document: Document, bar: ClassBar) -> Commands:
     }
 
 
-def scene_commands(session: Session, window: QWidget) -> Commands:
-    scenes, beats = session.document.scenes, session.beats
+def scene_commands(session: Session, window: QWidget, look: Look) -> Commands:
+    scenes, clicker = session.document.scenes, session.clicker
     # A presentation's undo reaches only what is improvised, so the list is left alone.
     preparing = unless(lambda: not scenes.presenting, "Leave the presentation first.")
     prepared = unless(lambda: scenes.lecture.is_prepared, "Add a scene or write a caption first.")
-    has_others = unless(lambda: len(scenes.lecture.scenes) > 1, "This is the only scene.")
+    has_start = unless(
+        lambda: not scenes.scene_is_new, "Write its caption, or start it here, first."
+    )
+    has_more = unless(lambda: clicker.cue is not Cue.END, "This is the end of the last scene.")
+    has_begun = unless(lambda: clicker.can_go_back, "This is the start of the first scene.")
 
-    def edge_obstacle(way: int) -> str:
-        has_neighbour = 0 <= scenes.lecture.current + way < len(scenes.lecture.scenes)
-        return "" if has_neighbour else f"This is the {'last' if way > 0 else 'first'} scene."
+    def record() -> None:
+        session.playback.await_cursor()
+        scenes.record(clicker.recorded())
 
-    def turning(way: int, step: Callable[[], None]) -> Command:
-        """Return a command to the next scene that way. These keys are all that a clicker has."""
-
-        def is_alone() -> bool:
-            return len(scenes.lecture.scenes) == 1
-
-        return Command(
-            lambda: step() if is_alone() else scenes.go_to(scenes.lecture.current + way),
-            lambda: "" if is_alone() else edge_obstacle(way),
-        )
-
-    def moving(way: int) -> Command:
-        move = partial(scenes.rearrange, "Move Scene", lambda lecture: lecture.moved(way))
-        return Command(move, preparing, partial(edge_obstacle, way))
-
-    remove = partial(scenes.rearrange, "Remove Scene", Lecture.without_scene)
     return {
-        "next-scene": turning(1, beats.forward),
-        "previous-scene": turning(-1, beats.back),
+        "next-scene": Command(clicker.forward, has_more),
+        "previous-scene": Command(clicker.back, has_begun),
+        "scene-list": Command(lambda: show_scene_list(window, scenes, look.theme), prepared),
         "reset-scene": Command(scenes.reset, prepared),
         "add-scene": Command(scenes.add),
         "caption": Command(partial(write_caption, window, scenes), preparing),
         "start-here": Command(scenes.start_here, preparing, prepared),
-        "scene-earlier": moving(-1),
-        "scene-later": moving(1),
-        "remove-scene": Command(remove, preparing, has_others),
+        "record": Command(record, preparing, prepared, has_start),
     }
 
 

@@ -140,17 +140,18 @@ _SCENES = Menu(
     "&Scenes",
     Item(
         "next-scene",
-        "&Next Scene",
-        "The next scene; with only one, the next step",
+        "Go &On",
+        "The next part of the scene’s action, and then the next scene; with no scenes, a step",
         "PgDown; Down",
         "arrow-right",
     ),
+    Item("previous-scene", "Go &Back", "Take back the last of those", "PgUp; Up", "arrow-left"),
     Item(
-        "previous-scene",
-        "&Previous Scene",
-        "The previous scene; with only one, the previous step",
-        "PgUp; Up",
-        "arrow-left",
+        "scene-list",
+        "&List…",
+        "Every scene with its picture: go to one, reorder or remove them",
+        "Ctrl+J",
+        "view-list-outline",
     ),
     Item("reset-scene", "Rese&t It", "Show this scene as it was prepared", "R", "restore"),
     SEPARATOR,
@@ -175,9 +176,13 @@ _SCENES = Menu(
         "Ctrl+Shift+M",
         "flag-outline",
     ),
-    Item("scene-earlier", "Move It &Earlier", "Change places with the scene before it"),
-    Item("scene-later", "Move It &Later", "Change places with the scene after it"),
-    Item("remove-scene", "&Remove It", "Remove this scene"),
+    Item(
+        "record",
+        "&Record Its Action",
+        "Make what you have done since the start the scene’s action; at the start, clear it",
+        "Ctrl+R",
+        "record-circle-outline",
+    ),
 )
 _SIDES = Menu(
     "Beside the Presented P&lane",
@@ -210,6 +215,7 @@ _LESSONS = Menu(
         "F5; Ctrl+Shift+P",
         "presentation-play",
     ),
+    Item("blank", "Blan&k the Screen", "While presenting, until the next key. B does it too", "."),
 )
 
 _HOMEWORK = Menu(

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, cast
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
@@ -172,14 +172,14 @@ def _in_force(project: Project) -> str:
 
 
 class TrainingPanel(QWidget):
+    course_chosen = Signal(str)
+
     def __init__(self, session: Session, look: Look) -> None:
         super().__init__()
         self._session, self._document, self._look = session, session.document, look
         self.course = Dropdown(
             "The conventions and symbols of a textbook or course",
-            lambda name: self._document.edit(
-                "Choose Course", partial(edits.choose_course, preset=name)
-            ),
+            self.course_chosen.emit,
             {name: NOTATIONS[name].title for name in PRESETS},
         )
         self.order = Dropdown("Which point comes next", self._choose_order)

@@ -128,7 +128,8 @@ class Transport(QWidget):
         self._slim = slim
         self._show_buttons()
         self._for_presenting.setVisible(slim)
-        for widget in (*self.findChildren(QLabel), self.buttons["play"]):
+        self._speed_text.setVisible(not slim)
+        for widget in (*self.findChildren(QLabel), self.buttons["play"], self._for_presenting):
             scale_font(widget, 1.15 if widget is self.status else factor)
         for button in self.findChildren(QToolButton):
             button.setIconSize(QSize(22, 22) * factor)

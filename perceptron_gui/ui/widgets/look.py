@@ -88,6 +88,8 @@ def _style_sheet(theme: Theme) -> str:
         padding: 4px; }}
     QLabel[role="heading"] {{ font-weight: 600; }}
     QLabel[role="muted"] {{ color: {theme.muted}; }}
+    QLabel[role="accent"] {{ color: {theme.accent}; }}
+    QLabel[role="conclusion"] {{ background: {wash(theme.accent, 0.14)}; border-radius: 6px; }}
     QFrame[role="card"] {{ background: {theme.paper}; border: 1px solid {theme.line};
         border-radius: 6px; }}
     QFrame[role="note"] {{ background: {wash(theme.accent, 0.1)}; border-radius: 6px; }}

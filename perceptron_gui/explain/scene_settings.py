@@ -1,0 +1,58 @@
+"""What an audience is told of a scene's settings, and of how they differ from the last scene's."""
+
+from perceptron_gui.data.dataset import same_points
+from perceptron_gui.document.project import Project
+from perceptron_gui.explain.wording import Wording
+from perceptron_gui.learning.options import Choice, Switch, Toggle
+from perceptron_gui.learning.settings import OPTIONS, Settings
+from perceptron_gui.text.numbers import show
+
+_NEVER_TOLD = {"notation", "rule", "epochs", "stop_after", "all_epochs", "standardize_targets"}
+_TOLD_FOR_NEW_POINTS = {"rate", "update"}
+_MOST_TOLD = 3
+
+
+def rule_with_rate(project: Project) -> str:
+    """Write the rule's name, its update and its rate in one line."""
+    settings = _named(project)
+    rule, wording = settings.named_rule, Wording(settings, project.data.classes)
+    rate = f"{settings.symbols.rate} = {show(settings.rate)}" * ("rate" in rule.options)
+    return ", with ".join(filter(None, [f"{rule.title}: {wording.rule_in_a_line()}", rate]))
+
+
+def changes_between(before: Project, now: Project) -> str:
+    """Say in a few words what is different now, or nothing if the training is the same."""
+    old, new, classes = _named(before), _named(now), len(now.styles)
+    has_new_points = not same_points(before.split.train, now.split.train)
+    parts = ["other points"] * has_new_points
+    if old.named_rule.title != new.named_rule.title:
+        parts.append(f"{old.named_rule.title} → {new.named_rule.title}")
+    for name in OPTIONS:
+        is_told = name in _TOLD_FOR_NEW_POINTS if has_new_points else name not in _NEVER_TOLD
+        is_shared = old.has(name, len(before.styles)) and new.has(name, classes)
+        if is_told and is_shared and getattr(old, name) != getattr(new, name):
+            parts.append(_change(name, old, new))
+    if len(parts) > _MOST_TOLD:
+        parts[_MOST_TOLD:] = [f"and {len(parts) - _MOST_TOLD} more"]
+    return f"Changed: {', '.join(parts)}" if parts else ""
+
+
+def _named(project: Project) -> Settings:
+    return project.run_settings.for_classes(len(project.styles))
+
+
+def _change(name: str, old: Settings, new: Settings) -> str:
+    option, values = OPTIONS[name], (getattr(old, name), getattr(new, name))
+    label = option.label.lower()
+    if isinstance(option, Switch | Toggle):
+        return f"{label} {'off' if values[1] in (False, 'none') else 'on'}"
+    if name in ("init", "alpha", "order") and any(isinstance(value, tuple) for value in values):
+        return f"another {label}"
+    if name == "seed":
+        return "another shuffle" if new.order in ("shuffle", "shuffle-once") else "another seed"
+    titles = option.titles if isinstance(option, Choice) else {}
+    texts = (
+        new.symbols.written(titles[value].lower()) if value in titles else option.written(value)
+        for value in values
+    )
+    return f"{label} {' → '.join(texts)}"
