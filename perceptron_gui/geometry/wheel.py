@@ -26,7 +26,7 @@ class Wheel:
     class_scores: Floats
     """Scores that divide the plane into the sectors. They are not the model's scores."""
     axis_names: ClassVar = "further from the centre: a clearer win", ""
-    caption: ClassVar = "Decision view: each point is in the sector of its guessed class"
+    caption: ClassVar = "Decision view: a sector for each guess"
 
 
 def sector_angle(place: Floats, classes: int) -> Floats:

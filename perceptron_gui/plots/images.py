@@ -1,10 +1,21 @@
 """Any pane as PNG, SVG or PDF, painted by the code that paints it on screen."""
 
+import html
 import re
 from dataclasses import astuple
+from functools import cache
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPoint, QRectF, QSize, QSizeF
-from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QRegion
+from PySide6.QtGui import (
+    QFont,
+    QFontInfo,
+    QImage,
+    QPageSize,
+    QPaintDevice,
+    QPainter,
+    QPdfWriter,
+    QRegion,
+)
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QLayout, QWidget
 
@@ -60,8 +71,18 @@ def _svg_of_one(pane: QWidget, theme: Theme, parts: QWidget.RenderFlag) -> str:
     svg.setDescription(f"Drawn by {_MAKER}")
     _paint(pane, theme, svg, pane.size(), parts)
     drawing = _NOT_XML.sub(" ", bytes(buffer.data().data()).decode())
-    # The font's name may be an alias that only Qt knows, and other machines may lack it.
-    return re.sub(r'font-family="([^"]*)"', r'font-family="\1, sans-serif"', drawing)
+    return re.sub(r'(?<=\sfont-family=")[^"]*', lambda found: _font_families(found[0]), drawing)
+
+
+@cache
+def _font_families(written: str) -> str:
+    """Name the font that Qt drew with as CSS does, and then others for a machine that lacks it."""
+    # The name may be an alias that only Qt knows, such as "Sans Serif".
+    name = QFontInfo(QFont(html.unescape(written).strip("'\""))).family()
+    quoted = re.sub(r"['\\]", r"\\\g<0>", name)
+    # Browsers know the hidden fonts of macOS only as the system's.
+    others = "system-ui, sans-serif" if name.startswith(".") else "sans-serif"
+    return f"'{html.escape(quoted, quote=False)}', {others}".replace('"', "&quot;")
 
 
 def pdf_of(pane: QWidget, theme: Theme) -> bytes:

@@ -27,6 +27,7 @@ from perceptron_gui.ui.homework.worksheets.exporter import WorksheetExporter
 from perceptron_gui.ui.lessons.presentation import PresentationView
 from perceptron_gui.ui.menus import commands
 from perceptron_gui.ui.menus.table import FOR_NUMBERS, MENU_BAR, RECENT
+from perceptron_gui.ui.narrator import Narrator
 from perceptron_gui.ui.panels.banner import Banner
 from perceptron_gui.ui.panels.classes import ClassBar
 from perceptron_gui.ui.panels.targets import TargetBar
@@ -84,6 +85,7 @@ class MainWindow(QMainWindow):
         self._layout = column(self._toolbar, self.workspace, self.transport, growing=self.workspace)
         self._layout.setContentsMargins(8, 2, 8, 6)
         self.setCentralWidget(holder(self._layout))
+        self.narrator = Narrator(self, session)
         self._connect()
 
         self.setWindowIcon(app_icon())

@@ -72,7 +72,7 @@ def test_the_header_switches_and_closes_and_leaves_the_keys_with_the_plane(user)
     user.press("End")
     user.click_on(panel.closer)
     assert not in_sight(user) and user.plane.hasFocus()
-    assert len(user.panes.errors.curves[0].counts) == user.frame.snapshot.epochs_done > 0
+    assert len(user.panes.errors.counts.curves[0].counts) == user.frame.snapshot.epochs_done > 0
 
 
 def test_a_taller_window_has_room_for_the_errors_and_then_the_weights(user):

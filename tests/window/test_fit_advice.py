@@ -51,7 +51,7 @@ def test_one_button_keeps_the_weights_at_the_marked_lowest_test_loss(user):
     chart, test = user.panes.errors, project.split.test
     epoch = int(user.frame.snapshot.history.test_losses.argmin()) + 1
     assert legend(chart) == ["training loss", "test loss"]
-    assert [curve.stroke.style() for curve in chart.loss_curves] == [
+    assert [curve.stroke.style() for curve in chart.losses.curves] == [
         Qt.PenStyle.SolidLine,
         Qt.PenStyle.DashLine,
     ]
@@ -71,7 +71,7 @@ def test_a_pinned_fit_keeps_its_test_loss_on_the_chart(user):
     user.command("pin")
     user.document.change_settings(epochs=5)
     user.settle()
-    pinned = user.panes.errors.loss_curves[-1]
+    pinned = user.panes.errors.losses.curves[-1]
     assert (pinned.stroke.style(), pinned.losses.tolist()) == (Qt.PenStyle.DashLine, [*before])
 
 

@@ -68,7 +68,7 @@ def test_weights_from_a_model_file_get_no_held_out_figure(user, table_file, tmp_
     tab = user.panes.testing
     assert user.weights.any()
     assert tab.no_figure.isVisible() and not tab.accuracy.isVisible()
-    assert [curve.name for curve in user.panes.errors.curves if "test" in curve.name] == []
+    assert [curve.name for curve in user.panes.errors.counts.curves if "test" in curve.name] == []
     user.click_on(tab.afresh)
     assert tab.accuracy.isVisible() and "of 12 test points" in tab.accuracy.text()
     assert not tab.accuracy.text().startswith("100")

@@ -34,10 +34,10 @@ def test_the_pocket_is_a_staircase_of_the_fewest_wrong_so_far(user):
         user.playback.seek(step)
         user.settle()
         best.append(min(best[-1], len(user.frame.snapshot.wrong_rows)))
-        assert chart.pocket_stairs[-1].tolist() == [step / 100, best[-1]]
+        assert chart.counts.pocket_stairs[-1].tolist() == [step / 100, best[-1]]
     drops = np.flatnonzero(np.diff(best)) + 1
     assert len(drops) > 1
-    assert chart.pocket_stairs[2::2].tolist() == [[step / 100, best[step]] for step in drops]
+    assert chart.counts.pocket_stairs[2::2].tolist() == [[step / 100, best[step]] for step in drops]
     assert "pocket’s best" in legend(chart)
     assert is_near(colour_at(chart, ((drops[-1] / 100 + 2) / 2, best[-1])), chart.theme.good)
 
@@ -45,7 +45,7 @@ def test_the_pocket_is_a_staircase_of_the_fewest_wrong_so_far(user):
 def test_a_pinned_curve_shows_around_the_same_current_one(user):
     load(user, XOR, "End", order="file", epochs=5)
     chart = user.panes.errors
-    wrong, aside = chart.curves[1].counts[-1], 2 * chart.view.per_pixel[1]
+    wrong, aside = chart.counts.curves[1].counts[-1], 2 * chart.view.per_pixel[1]
     before = colour_at(chart, (4.5, wrong + aside))
     user.session.comparison.pin()
     user.settle()

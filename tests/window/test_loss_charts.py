@@ -50,7 +50,7 @@ def test_a_diverging_loss_is_logarithmic_and_an_instant_one_is_put_in_words(user
 
 def test_a_long_loss_keeps_its_extremes_when_thinned(user):
     load(user, AND, "End", rule="batch-logistic", rate=1, epochs=200_000)
-    [curve] = user.panes.errors.loss_curves
+    [curve] = user.panes.errors.losses.curves
     _, lows, highs = curve.envelope.thinned(100)
     assert (lows.min(), highs.max()) == (curve.losses[-1], curve.losses[0])
     assert legend(user.panes.errors)[-1] == "loss"
@@ -62,7 +62,7 @@ def test_only_pins_with_the_same_loss_have_theirs_drawn(user):
         user.command("pin")
         user.document.change_settings(rule=rule)
         user.settle()
-    _, pinned = user.panes.errors.loss_curves
+    _, pinned = user.panes.errors.losses.curves
     assert pinned.losses is user.session.comparison.pinned[0].end.history.losses
 
 

@@ -68,7 +68,7 @@ def test_the_and_gate_reads_as_on_paper(user):
     user.press("End")
     assert user.panes.weights.equation.text() == "0.4·x₁ + 0.2·x₂ − 0.6 = 0"
     assert user.status == "Converged in 6 epochs · 11 updates · 0 points wrong"
-    mistakes, wrong = (curve.counts.tolist() for curve in user.panes.errors.curves)
+    mistakes, wrong = (curve.counts.tolist() for curve in user.panes.errors.counts.curves)
     assert (mistakes, wrong) == ([2, 3, 3, 2, 1, 0], [3, 2, 1, 2, 0, 0])
 
 

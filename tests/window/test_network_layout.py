@@ -21,7 +21,7 @@ def test_a_networks_loss_stays_in_sight_once_beside_its_diagram(launch, size):
     open_network(user, scattered(), epochs=3)
     user.press("End")
     assert below.isVisible() and not user.panes.errors.isVisible()
-    assert len(below.chart.loss_curves[0].losses) == 3
+    assert len(below.chart.losses.curves[0].losses) == 3
     assert user.window.size().toTuple() == size
     assert user.plane.width() * user.plane.height() > panel.width() * panel.height()
     user.press("N")

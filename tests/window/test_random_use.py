@@ -437,7 +437,9 @@ def check_panes(user):
     if panes.weights.isVisible() and frame.model.settings.named_rule.is_linear:
         first = 0 if project.settings.symbols.bias_last else 1
         assert panes.weights.grid.index(first, 0).data() == show(expected.model.matrix[0, 1])
-    for column, curve in enumerate(panes.errors.curves[:2] if panes.errors.isVisible() else ()):
+    for column, curve in enumerate(
+        panes.errors.counts.curves[:2] if panes.errors.isVisible() else ()
+    ):
         assert np.array_equal(curve.counts[: expected.history.epochs], expected.history[column])
     if (chart := panes.hidden_space.chart).isVisible():
         assert chart.rows[chart.wrong].tolist() == sorted(expected.wrong_rows)

@@ -73,7 +73,7 @@ def test_held_out_points_have_no_effect_on_the_weights(user):
     assert np.array_equal(user.weights[:, 1:], alone.weights)
     right = int((alone.predict(split.test.points) == split.test.labels).sum())
     assert f"{right} of 30 test points" in tab.accuracy.text()
-    assert user.panes.errors.curves[2].counts[-1] == 30 - right
+    assert user.panes.errors.counts.curves[2].counts[-1] == 30 - right
 
     user.click_cell(tab.matrix, 0, 0)
     assert set(user.document.selection) == set(split.test_rows[split.test.labels == 0])
@@ -117,7 +117,7 @@ def test_online_against_batch_takes_two_clicks(user):
     assert (pinned.label, user.plane.picture.label) == ("Perceptron", "Batch perceptron")
     assert pinned.end.updates == 11
     assert user.frame.snapshot.finished
-    assert user.panes.errors.curves[-1].counts.tolist() == [3, 2, 1, 2, 0, 0]
+    assert user.panes.errors.counts.curves[-1].counts.tolist() == [3, 2, 1, 2, 0, 0]
 
 
 def test_from_zero_weights_the_rate_only_scales_them(user):

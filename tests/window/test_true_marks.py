@@ -8,7 +8,7 @@ import pytest
 
 from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.document.scene import Companion, Show
-from perceptron_gui.plots.charts import error_chart
+from perceptron_gui.plots.charts import count_curves
 from perceptron_gui.plots.charts.hidden_space import HiddenSpace
 from perceptron_gui.plots.charts.weight_space import WeightSpace
 from perceptron_gui.plots.plane import weight_marks
@@ -38,7 +38,7 @@ def test_each_error_curve_is_a_share_of_its_own_points(user):
     assert chart.y_axis.tickStrings([10], 1, 10) == ["10"]
     user.command("hold-out")
     user.press("End")
-    with patch.object(error_chart, "draw_path") as drawn:
+    with patch.object(count_curves, "draw_path") as drawn:
         chart.grab()
     heights = [chart.view.to_data(*call.args[1][-1])[1] for call in drawn.mock_calls[1:3]]
     sets = user.frame.run.data, user.frame.run.test

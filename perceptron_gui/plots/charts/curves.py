@@ -2,18 +2,21 @@
 
 import math
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from perceptron_gui.base.arrays import Counts, Floats
 from perceptron_gui.explain.advice.measures import rmse_per_root_loss
+from perceptron_gui.learning.loop.state import History
 from perceptron_gui.learning.settings import Settings
-from perceptron_gui.plots.paint.viewport import multiples, round_number
+from perceptron_gui.plots.paint.viewport import Viewport, multiples, round_number
+from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.snapshot import Snapshot
 from perceptron_gui.text.numbers import show
 
 _MOST_STRETCHES = 4096
+_PIXELS_PER_PLAIN_EPOCH = 1.2
 _WIDEST_PLAIN_RATIO = 100
 _SMALLEST, _LARGEST = 1e-300, 1e300
 
@@ -50,11 +53,47 @@ class Envelope:
         first = starts * self.size
         return (first + 1 + np.minimum(first + together * self.size, self.epochs)) / 2, lows, highs
 
+    def fitted(self, values: Counts | Floats, view: Viewport) -> tuple[Floats, list[Floats]]:
+        """Return epochs with their values or, if those would crowd, with their lows and highs."""
+        if 1 / view.per_pixel[0] >= _PIXELS_PER_PLAIN_EPOCH:
+            return np.arange(1.0, len(values) + 1), [values.astype(np.float64)]
+        epochs, *sides = self.thinned(max(1, int(self.epochs / view.per_pixel[0] / 2)))
+        return epochs, sides
+
     def _merged(self, together: int) -> tuple[Floats, Floats, Floats]:
         starts = np.arange(0, len(self.lows), together)
         lows = np.minimum.reduceat(self.lows, starts)
         highs = np.maximum.reduceat(self.highs, starts)
         return starts.astype(np.float64), lows, highs
+
+
+class Envelopes:
+    """The envelopes of one picture's curves, which go on from those of an `earlier` picture."""
+
+    def __init__(self, earlier: Self | None = None) -> None:
+        self._own: dict[tuple[Run, str], Envelope] = {}
+        self._earlier: dict[tuple[Run, str], Envelope] = earlier._own if earlier else {}
+
+    @property
+    def epochs(self) -> int:
+        return max((envelope.epochs for envelope in self._own.values()), default=0)
+
+    def follow(self, run: Run, column: str, history: History) -> tuple[Any, Envelope]:
+        """Return a column of a run's history, and its envelope."""
+        envelope = self._own[run, column] = self._earlier.get((run, column)) or Envelope()
+        envelope.follow(values := getattr(history, column))
+        return values, envelope
+
+
+def loss_measure(run: Run) -> object:
+    """Return a key that is equal for runs whose losses compare, or None if there is no loss."""
+    settings = run.settings
+    rule = settings.rule_for(len(run.data.classes))
+    if not rule.has_loss:
+        return None
+    if settings.targets:
+        return settings.loss_name, run.data.target_names
+    return rule.update, rule.activation, settings.loss_name
 
 
 @dataclass(frozen=True, slots=True)

@@ -61,10 +61,11 @@ class Diagram:
         draw_label(self._painter, at, text, colour or self._theme.ink, self._theme)
 
     def _draw_edge(self, start: QPointF, end: QPointF, share: float, opacity: float) -> None:
-        """Draw a weight, given as a `share` of the largest. Its sign is the colour."""
+        """Draw a weight, given as a `share` of the largest. A negative one is dashed."""
         theme, width = self._theme, round(1 + 3.5 * abs(share), 1)
         colour = theme.wrong if share < 0 else theme.accent if share else theme.line
-        draw_line(self._painter, start, end, pen(colour, width, opacity=opacity))
+        style = Qt.PenStyle.DashLine if share < 0 else Qt.PenStyle.SolidLine
+        draw_line(self._painter, start, end, pen(colour, width, style, opacity))
 
     def _draw_input(self, at: QPointF, name: str, value: float | None) -> None:
         stamp_one(self._painter, Marker(0, 5, self._theme.paper, self._theme.ink, 1.5), at)

@@ -15,7 +15,7 @@ from perceptron_gui.plots.charts.hidden_view import HiddenView, hidden_view
 from perceptron_gui.plots.charts.panes import Captioned, shown_visit
 from perceptron_gui.plots.glide import Glide
 from perceptron_gui.plots.paint.chart import Chart
-from perceptron_gui.plots.paint.markers import Marker, class_marker, ring, stamp
+from perceptron_gui.plots.paint.markers import Marker, class_marker, ring, stamp, wrong_ring
 from perceptron_gui.plots.paint.strokes import (
     draw_edges,
     draw_segments,
@@ -109,7 +109,7 @@ class HiddenChart(Chart):
                 marker = class_marker(self._frame.project.styles[label], theme, radius)
                 stamp(painter, marker, pixels[some[labels[some] == label]])
         around = 1.45 * radius
-        stamp(painter, ring(theme.wrong, around + 1.3, min(1.8, radius / 3)), pixels[self.wrong])
+        stamp(painter, wrong_ring(theme, around + 1.3, min(2.2, radius / 2.5)), pixels[self.wrong])
         stamp(painter, ring(theme.ink, around + 5, 2.4), pixels[self.current])
 
     def _draw_names(self, painter: QPainter, pixels: Floats, borders: Floats) -> None:

@@ -92,7 +92,12 @@ class Pictures(PaintedPane):
 
     def _page(self, pixels: Pixels, room: QRectF) -> PicturesLayout:
         playback, line = self._session.playback, self.fontMetrics().height()
-        frame, split = playback.frame, room.bottom() - room.height() * _GALLERY_SHARE - line
+        frame, snapshot = playback.frame, playback.frame.snapshot
+        # An empty gallery keeps its room while it may fill again, so that the templates keep still.
+        stays_empty = frame.model.targets or (
+            snapshot and snapshot.finished and not len(snapshot.wrong_rows)
+        )
+        split = room.bottom() - line - (4 if stays_empty else room.height() * _GALLERY_SHARE)
         tiles, title = templates(frame, pixels, marked=not playback.too_fast)
         above = QRectF(room.left(), room.top() + line + 4, room.width(), split - 2 * _MARGIN - line)
         page = PicturesLayout([(title, QRectF(room.left(), room.top(), room.width(), line))])

@@ -14,7 +14,7 @@ from perceptron_gui.explain.convergence import Proof, ProofTrail, rule_obstacle
 from perceptron_gui.learning.model import Outcome
 from perceptron_gui.plots.charts.panes import Captioned
 from perceptron_gui.plots.paint.chart import Chart
-from perceptron_gui.plots.paint.markers import Marker, ring, stamp, stamp_one
+from perceptron_gui.plots.paint.markers import Marker, Shape, dot, ring, stamp, stamp_one
 from perceptron_gui.plots.paint.strokes import (
     draw_label,
     draw_line,
@@ -96,8 +96,8 @@ class BoundsChart(Chart):
         theme, (ceiling, floor) = self.theme, up_to(min(view.right, proof.crossing))
         fill_rings(painter, [np.vstack([ceiling, floor[::-1]])], theme.muted, 0.1)
         lines = up_to(view.right)
-        for line, colour in zip(lines, (theme.wrong, theme.accent), strict=True):
-            draw_polyline(painter, line, pen(colour, 1.5, Qt.PenStyle.DashLine))
+        draw_polyline(painter, lines[0], pen(theme.wrong, 1.5, Qt.PenStyle.DashLine))
+        draw_polyline(painter, lines[1], pen(theme.accent, 1.8, Qt.PenStyle.DashDotLine))
         if proof.crossing < view.right:
             at = QPointF(*floor[-1])
             foot = QPointF(at.x(), view.height)
@@ -175,13 +175,14 @@ class RunChart(BoundsChart):
             self._label(painter, QPointF(x, y), side, self._ending, theme.ink)
         colours = theme.wrong, theme.accent
         # The tips differ in size, as they meet where w points the way of w*.
-        for path, colour, radius in zip(paths, colours, (5.5, 4), strict=True):
+        tips_look = (Shape.SQUARE, 5), (Shape.CIRCLE, 4)
+        for path, colour, (shape, radius) in zip(paths, colours, tips_look, strict=True):
             # Most of a long path lies within a pixel of the place before.
             apart = path[np.diff(path.round(), axis=0, append=np.inf).any(axis=1)]
             draw_path(painter, apart, pen(colour, 2))
             if 1 / view.per_pixel[0] >= _PIXELS_PER_DOT:
-                stamp(painter, Marker(0, 2, colour, colour, 1), path)
-            stamp(painter, Marker(0, radius, colour, theme.paper, 1), path[-1:])
+                stamp(painter, dot(shape, colour, 2), path)
+            stamp(painter, Marker(shape, radius, colour, theme.paper, 1), path[-1:])
         spread = max(painter.fontMetrics().height() + 3 - (tips[1, 1] - tips[0, 1]), 0) / 2
         names = (words.length, -spread), (words.along, spread)
         for (name, shift), colour, (x, y) in zip(names, colours, tips, strict=True):

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.base.arrays import Floats, Labels, Mask
 from perceptron_gui.plots.paint.chart import Chart
-from perceptron_gui.plots.paint.markers import Marker, ring, stamp
+from perceptron_gui.plots.paint.markers import Marker, Shape, ring, stamp
 from perceptron_gui.plots.paint.strokes import Key
 from perceptron_gui.plots.paint.theme import pen, tint
 from perceptron_gui.plots.paint.viewport import Viewport, round_number
@@ -107,5 +107,6 @@ class SampleChart(Chart):
 
     def _markers(self) -> tuple[Marker, Marker, Marker]:
         theme = self.theme
-        right, wrong = (Marker(0, 2, colour, colour, 0.5) for colour in (theme.good, theme.wrong))
+        right = Marker(Shape.CIRCLE, 2, theme.good, theme.good, 0.5)
+        wrong = Marker(Shape.CROSS, 3.6, theme.wrong, theme.wrong, 0.5)
         return ring(theme.muted, 4, 1), right, wrong

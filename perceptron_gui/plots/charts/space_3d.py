@@ -13,7 +13,7 @@ from perceptron_gui.base.errors import InputError
 from perceptron_gui.geometry.cube import Camera, regions_of
 from perceptron_gui.plots.charts.panes import PaintedPane
 from perceptron_gui.plots.charts.scene_3d import TOO_LARGE, Scene3D, scene_obstacle
-from perceptron_gui.plots.paint.markers import class_marker, ring, stamp
+from perceptron_gui.plots.paint.markers import class_marker, ring, stamp, wrong_ring
 from perceptron_gui.plots.paint.strokes import (
     draw_legend,
     draw_segments,
@@ -151,7 +151,7 @@ class Painting3D:
             for label in np.unique(labels).tolist():
                 marker = class_marker(scene.styles[label], self._theme, radius)
                 stamp(painter, marker, pixels[labels == label])
-            wrong = ring(self._theme.wrong, radius * 1.45 + 1.2, min(1.6, radius / 3))
+            wrong = wrong_ring(self._theme, radius * 1.45 + 1.2, min(2, radius / 2.5))
             stamp(painter, wrong, pixels[scene.wrong[alike]])
         painter.setOpacity(1)
 

@@ -1,7 +1,7 @@
 """A model's weights, and a step's change to them, as pictures."""
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -17,7 +17,7 @@ from perceptron_gui.text.names import short_names, unit_names
 
 _MOST_TEMPLATES = 32
 _MOST_MOVED = 2
-_HEIGHT, _WIDEST_CELL = 56, 110
+_HEIGHT, _WIDEST_CELL, _CELLS = 56, 110, 5
 
 
 def templates(frame: Frame, pixels: Pixels, marked: bool) -> tuple[list[Tile], str]:
@@ -93,23 +93,33 @@ class TileStrip(QWidget):
         self.magnify(1.0)
         self.hide()
 
-    def magnify(self, factor: float) -> None:
-        self._factor = factor
-        self.setFixedHeight(round(factor * (_HEIGHT + self.fontMetrics().height() + 6)))
+    def magnify(self, factor: float, room: QSize | None = None) -> None:
+        """Enlarge all. The pictures then grow further, as far as any `room` for them allows."""
+        self._factor, self._room = factor, room
+        self._fit()
+
+    def _fit(self) -> None:
+        self._height, caption = float(_HEIGHT), self.fontMetrics().height() + 6
+        if self._room and self.tiles:
+            (rows, columns), room = self.tiles[0].levels.shape, self._room / self._factor
+            by_width = (min(room.width() / _CELLS, _WIDEST_CELL) - 6) * rows / columns
+            self._height = max(_HEIGHT, min(by_width, room.height() - caption))
+        self.setFixedHeight(round(self._factor * (self._height + caption)))
 
     def show_tiles(self, tiles: list[Tile], theme: Theme) -> None:
         self.tiles, self._theme = tiles, theme
+        self._fit()
         self.setVisible(bool(tiles))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         # There are cells for the most tiles there can be, so each keeps still from step to step.
-        cell = min(self.width() / self._factor / max(len(self.tiles), 5), _WIDEST_CELL)
+        cell = min(self.width() / self._factor / max(len(self.tiles), _CELLS), _WIDEST_CELL)
         with QPainter(self) as painter:
             painter.scale(self._factor, self._factor)
             for index, tile in enumerate(self.tiles):
                 rows, columns = tile.levels.shape
-                side = min(_HEIGHT / rows, (cell - 6) / columns)
+                side = min(self._height / rows, (cell - 6) / columns)
                 left = round(cell * (index + 0.5) - side * columns / 2)
                 box = QRectF(left, 4, round(side * columns), round(side * rows))
                 draw_tile(painter, tile, box, self._theme, cell + 8)

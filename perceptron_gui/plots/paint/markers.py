@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import lru_cache
 
 import numpy as np
@@ -13,6 +14,7 @@ from PySide6.QtGui import (
     QPainter,
     QPainterPath,
     QPainterStateGuard,
+    QPen,
     QPixmap,
     QPolygonF,
 )
@@ -34,7 +36,27 @@ _POLYGONS = (
     (3, 180, (1.38,)),
 )
 
+_SPACING = 56
+"""The pixels between the markers that tell one long line from another."""
+
 _fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+
+
+class Shape(IntEnum):
+    """The circle, and the first of the polygons."""
+
+    CIRCLE = 0
+    SQUARE = 1
+    TRIANGLE = 2
+    DIAMOND = 3
+    WEDGE = 4
+    STAR = 5
+    PENTAGON = 6
+    CROSS = 7
+
+
+PIN_SHAPES = {Shape.DIAMOND: "◇", Shape.WEDGE: "▽", Shape.SQUARE: "□"}
+"""The shape of each pinned run, and the character that stands for it in a sentence."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +74,7 @@ class Marker:
     opacity: float = 1.0
     backing: str | None = None
     """The colour beneath a fill with an `opacity`. A web page could not recolour their mix."""
+    is_dashed: bool = False
 
 
 def class_marker(style: ClassStyle, theme: Theme, radius: float, hollow: bool = False) -> Marker:
@@ -63,6 +86,27 @@ def class_marker(style: ClassStyle, theme: Theme, radius: float, hollow: bool = 
 
 def ring(colour: str, radius: float, width: float) -> Marker:
     return Marker(0, radius, None, colour, width)
+
+
+def wrong_ring(theme: Theme, radius: float, width: float) -> Marker:
+    """Return the ring of a wrong point. No other ring is dashed."""
+    return Marker(Shape.CIRCLE, radius, None, theme.wrong, width, is_dashed=True)
+
+
+def dot(shape: Shape, colour: str, radius: float) -> Marker:
+    return Marker(shape, radius, colour, colour, 1)
+
+
+def pin_marker(index: int, theme: Theme) -> Marker:
+    index %= len(PIN_SHAPES)
+    return Marker([*PIN_SHAPES][index], 4, theme.paper, theme.pins[index], 1.5)
+
+
+def spaced(pixels: Floats, lead: float = 0.0) -> Floats:
+    """Choose a few of a curve's pixels, from left to right. Curves take turns by their `lead`."""
+    stretches = (pixels[:, 0] - pixels[0, 0]) / _SPACING - lead
+    chosen = pixels[np.diff(np.floor(stretches), prepend=-1) > 0]
+    return chosen if len(chosen) else pixels[-1:]
 
 
 def is_vector(painter: QPainter) -> bool:
@@ -96,7 +140,9 @@ def class_icon(style: ClassStyle, theme: Theme) -> QIcon:
 
 def _draw(painter: QPainter, marker: Marker, pixels: Floats) -> None:
     outline = _outline(marker.shape, marker.radius)
-    painter.setPen(pen(marker.outline, marker.outline_width))
+    painter.setPen(
+        _dashes(marker) if marker.is_dashed else pen(marker.outline, marker.outline_width)
+    )
     painter.setBrush(tint(marker.fill, marker.opacity) if marker.fill else Qt.BrushStyle.NoBrush)
     for x, y in pixels.tolist():
         if marker.backing:
@@ -105,8 +151,19 @@ def _draw(painter: QPainter, marker: Marker, pixels: Floats) -> None:
 
 
 @lru_cache(maxsize=512)
+def _dashes(marker: Marker) -> QPen:
+    """Return a pen whose dashes go a whole number of times round a ring."""
+    stroke = QPen(pen(marker.outline, marker.outline_width, Qt.PenStyle.DashLine))
+    period = 2 * math.pi * marker.radius / (8 if marker.radius > 7 else 6) / marker.outline_width
+    stroke.setDashPattern([0.64 * period, 0.36 * period])
+    return stroke
+
+
+@lru_cache(maxsize=512)
 def _sprite(marker: Marker, scale: float) -> QPixmap:
-    half = math.ceil((marker.radius * (1.5 if marker.fill else 1) + marker.outline_width) * scale)
+    half = math.ceil(
+        (marker.radius * (1.5 if marker.fill or marker.shape else 1) + marker.outline_width) * scale
+    )
     sprite = QPixmap(2 * half, 2 * half)
     sprite.fill(Qt.GlobalColor.transparent)
     with QPainter(sprite) as painter:

@@ -32,6 +32,8 @@ class Key:
 
     text: str
     swatch: QPen | Marker | tuple[str, ...] | None = None
+    marker: Marker | None = None
+    """The shape that lies on the line of the swatch."""
 
 
 def polygon(corners: Floats) -> QPolygonF:
@@ -125,18 +127,31 @@ def legend_layout(
     metrics: QFontMetricsF, keys: Sequence[Key], width: float
 ) -> list[tuple[Key, str, QRectF]]:
     """Flow the keys in rows from the top left. Return each with its shortened text and its box."""
-    placed, x, y, height = [], _INSET, _INSET, metrics.height() + 2
+    placed: list[tuple[Key, str, QRectF]] = []
+    x, y, height = _INSET, _INSET, metrics.height() + 2
     for key in keys:
         indent = _SWATCH + 2 if key.swatch else 4
         text, room, advance = key.text, width - indent - 16, metrics.horizontalAdvance(key.text)
-        if advance > room:
+        if advance > room and key.swatch:
             text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
+        elif advance > room:
+            text = _in_two_lines(metrics, text, room)
         wide = indent + min(advance, room) + _GAP / 2
         if x > _INSET and x + wide > width:
-            x, y = _INSET, y + height
-        placed.append((key, text, QRectF(x, y, wide, height)))
+            x, y = _INSET, placed[-1][2].bottom()
+        placed.append((key, text, QRectF(x, y, wide, height * (1 + ("\n" in text)))))
         x += wide + _GAP / 2
     return placed
+
+
+def _in_two_lines(metrics: QFontMetricsF, text: str, room: float) -> str:
+    """Break a sentence after its last word that fits, and shorten the rest if need be."""
+    elided = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
+    if not (first := elided.rpartition(" ")[0]):
+        return elided
+    return (
+        f"{first}\n{metrics.elidedText(text[len(first) + 1 :], Qt.TextElideMode.ElideRight, room)}"
+    )
 
 
 def draw_legend(painter: QPainter, keys: Sequence[Key], width: float, theme: Theme) -> None:
@@ -152,7 +167,10 @@ def draw_legend(painter: QPainter, keys: Sequence[Key], width: float, theme: The
                 fade.setColorAt(index / (len(key.swatch) - 1), tint(colour, 0.6))
             painter.fillRect(patch, fade)
         elif key.swatch is not None:
-            draw_line(painter, middle - QPointF(6.5, 0), middle + QPointF(6.5, 0), key.swatch)
+            reach = QPointF(8.5 if key.marker and key.swatch.widthF() < 3 else 6.5, 0)
+            draw_line(painter, middle - reach, middle + reach, key.swatch)
+        if key.marker:
+            stamp_one(painter, key.marker, middle)
         painter.setPen(pen(theme.ink if key.swatch is None else theme.muted))
         indented = box.adjusted(_SWATCH + 2 if key.swatch else 4, 0, 20, 0)
         painter.drawText(indented, Qt.AlignmentFlag.AlignVCenter, text)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import cycle
+from itertools import count
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
@@ -12,9 +12,9 @@ from perceptron_gui.base.arrays import Floats
 from perceptron_gui.explain.equation import weights_text
 from perceptron_gui.explain.separability import Ruler, length_text
 from perceptron_gui.geometry.projection import FeaturePlane
-from perceptron_gui.geometry.regions import runs_along, sides, uphill_marks
+from perceptron_gui.geometry.regions import places_along, runs_along, sides, uphill_marks
 from perceptron_gui.learning.model import Model
-from perceptron_gui.plots.paint.markers import ring
+from perceptron_gui.plots.paint.markers import Marker, Shape, pin_marker, stamp
 from perceptron_gui.plots.paint.strokes import (
     Key,
     draw_arrow,
@@ -50,17 +50,18 @@ def draw_boundaries(
     The previous boundary's key is returned rather than added, since it comes last in the legend.
     """
     theme, named, previous = on.theme, set(), []
-    pin_colours, is_fanned = cycle(theme.pins), sum(line.kind == "fan" for line, _ in traced) > 1
+    pins, is_fanned = count(), sum(line.kind == "fan" for line, _ in traced) > 1
     strokes = {
         "previous": pen(theme.ink, 1.3, _DASH, 0.55),
-        "fan": pen(theme.test, 2),
+        "fan": pen(theme.test, 2, Qt.PenStyle.DashDotDotLine),
         "target": pen(theme.muted, 2, Qt.PenStyle.DashDotLine),
         "widest": pen(theme.good, 2.2, _DOT),
         "kept": pen(theme.accent, 2.4, _DASH),
     }
     for place, (boundary, edges) in enumerate(traced):
         kind = boundary.kind
-        stroke = pen(next(pin_colours), 2) if kind == "pin" else strokes[kind]
+        marker = pin_marker(next(pins), theme) if kind == "pin" else None
+        stroke = pen(marker.outline, 2) if marker else strokes[kind]
         one_of_many = kind == "fan" and is_fanned
         if kind not in ("previous", "widest") and not one_of_many:
             above = [moving, *(own for line, own in traced[place + 1 :] if line.kind != "widest")]
@@ -72,8 +73,10 @@ def draw_boundaries(
             previous = [Key(boundary.name, stroke)] if len(edges) else []
         elif kind == "kept":
             add_weights_key(on, boundary.name, boundary.model, stroke)
-        elif kind == "pin":
-            on.lasting.append(Key(_with_weights(boundary.name, boundary.model), stroke))
+        elif marker:
+            # Each pin has places of its own, in case two lie on each other.
+            stamp(on.painter, marker, places_along(edges, 21)[1 + place % 3 : -1 : 4])
+            on.lasting.append(Key(_with_weights(boundary.name, boundary.model), stroke, marker))
         elif kind not in named:
             named.add(kind)
             on.lasting.append(Key(boundary.name, stroke))
@@ -162,7 +165,8 @@ def draw_margin(on: Painting, ruler: Ruler) -> None:
 def draw_lengths(on: Painting, ruler: Ruler) -> None:
     view, theme, plane, rows = on.view, on.theme, on.features, on.frame.project.split.train_rows
     support, furthest = rows[ruler.support], rows[ruler.furthest]
-    on.scatter.mark(on.painter, support, ring(theme.good, on.scatter.ring_radius + 3.2, 2.2))
+    diamond = Marker(Shape.DIAMOND, on.scatter.ring_radius + 3.2, None, theme.good, 2)
+    on.scatter.mark(on.painter, support, diamond)
     # The radius ends on the furthest point, so the margin is measured at another if it can be.
     nearest = [*support[support != furthest], *support][0]
     near, far = plane.data.points[[nearest, furthest]]
@@ -176,7 +180,7 @@ def draw_lengths(on: Painting, ruler: Ruler) -> None:
         draw_line(on.painter, start, end, pen(colour, 1.8))
         if view.rect.contains(end) or view.rect.contains((start + end) / 2):
             on.beside(start, end, f"{name} {length_text(length)}", colour)
-    on.lasting.append(Key("support point", ring(theme.good, 5.5, 2.2)))
+    on.lasting.append(Key("support point", replace(diamond, radius=5)))
     across, up = np.abs(view.per_pixel)
     if len(plane.axes) == 2 and not 0.99 < across / up < 1.01:
         on.lasting.append(Key("Unequal scales distort these lengths"))

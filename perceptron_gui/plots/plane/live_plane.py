@@ -1,4 +1,4 @@
-"""The plane in the window: it follows the session and takes the mouse."""
+"""The plane in the window: it follows the session and takes the mouse and the keys."""
 
 import math
 from functools import partial
@@ -19,6 +19,7 @@ from perceptron_gui.plots.paint.tiles import Tile
 from perceptron_gui.plots.paint.viewport import Viewport, is_drawable
 from perceptron_gui.plots.picture import Picture
 from perceptron_gui.plots.plane import tools
+from perceptron_gui.plots.plane.key_cursor import KeyCursor
 from perceptron_gui.plots.plane.placement import Placement
 from perceptron_gui.plots.plane.plane import Plane
 from perceptron_gui.plots.plane.probe import draw_peek, draw_probe, probe_text, tile_at
@@ -55,6 +56,7 @@ class LivePlane(Plane):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
         self.setMinimumSize(280, 200)
+        self.key_cursor = KeyCursor(self, session, self._catch_up)
         session.view = lambda: self.due_view or self.saved_view
         session.picture_changed.connect(self._follow)
         session.document.opened.connect(self._open)
@@ -97,6 +99,7 @@ class LivePlane(Plane):
         super().draw(painter, view)
         if self._gesture is not None:
             self._gesture.draw(painter)
+        self.key_cursor.draw(painter)
         tool = self._session.options.tool
         if self._pointer is None:
             return
@@ -108,6 +111,7 @@ class LivePlane(Plane):
             draw_peek(painter, self, self._pointer, tile)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.key_cursor.stop()
         if event.button() != Qt.MouseButton.MiddleButton and not self._catch_up():
             return
         at = self.to_canvas(event.position())

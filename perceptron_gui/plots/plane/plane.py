@@ -21,7 +21,14 @@ from perceptron_gui.geometry.wheel import Wheel, sector_scores
 from perceptron_gui.learning.model import Model
 from perceptron_gui.plots.kinds import surface_of
 from perceptron_gui.plots.paint.chart import Chart
-from perceptron_gui.plots.paint.markers import Marker, class_marker, ring, stamp_one
+from perceptron_gui.plots.paint.markers import (
+    Marker,
+    class_marker,
+    is_vector,
+    ring,
+    stamp_one,
+    wrong_ring,
+)
 from perceptron_gui.plots.paint.strokes import Key, draw_edges, draw_label
 from perceptron_gui.plots.paint.theme import pen
 from perceptron_gui.plots.paint.viewport import Viewport, span
@@ -76,7 +83,9 @@ def _line_of(model: Model, plane: FeaturePlane, view: Viewport) -> Floats:
 
 
 def _wrong_key(on: Painting) -> Key:
-    return Key("wrong", ring(on.theme.wrong, 5.5, 1.8))
+    if on.scatter.is_dense and not is_vector(on.painter):
+        return Key("wrong", (on.theme.wrong, on.theme.ink) * 3 + (on.theme.wrong,))
+    return Key("wrong", wrong_ring(on.theme, 5.5, 2))
 
 
 class Plane(Chart):

@@ -10,7 +10,7 @@ from perceptron_gui.explain.step_parts import Beat
 from perceptron_gui.geometry.regions import convex_hull
 from perceptron_gui.learning.model import Model
 from perceptron_gui.learning.step import Visit
-from perceptron_gui.plots.paint.markers import ring
+from perceptron_gui.plots.paint.markers import Marker, Shape, ring, wrong_ring
 from perceptron_gui.plots.paint.strokes import Key, draw_line, polygon
 from perceptron_gui.plots.paint.theme import Theme, pen, tint
 from perceptron_gui.plots.picture import Picture
@@ -38,7 +38,7 @@ def draw_points(on: Painting) -> None:
     if len(wrong):
         if not picture.too_fast:
             scatter.bring_forward(painter, wrong)
-        scatter.mark(painter, wrong, ring(theme.wrong, radius + 1.3, min(1.8, radius / 4.4)))
+        scatter.mark(painter, wrong, wrong_ring(theme, radius + 1.3, min(2.2, radius / 3.6)))
     if picture.frame.project.split.test is not None and not scatter.is_dense:
         keys.append(Key("hollow: test point"))
     if scatter.counts is not None and scatter.is_dense:
@@ -47,7 +47,9 @@ def draw_points(on: Painting) -> None:
         symbol = picture.frame.project.settings.symbols.count
         most = scatter.counts.max(initial=0)
         keys.append(Key(f"larger: more mistakes ({symbol} up to {most:,})"))
-    scatter.mark(painter, picture.selection, ring(theme.accent, radius + 4, 2.2))
+    scatter.mark(
+        painter, picture.selection, Marker(Shape.SQUARE, radius + 4, None, theme.accent, 2)
+    )
     # Rings round every point would single out none.
     if 0 < len(batch := on.marks.batch_rows) < len(picture.frame.run.data):
         mark = scatter.ring if len(batch) <= _MOST_RINGED else scatter.mark
@@ -59,12 +61,16 @@ def draw_points(on: Painting) -> None:
 
 
 def draw_current_point(on: Painting, borders: Floats) -> None:
-    """Ring the current point. A coloured ring is edged in ink, to stand out among red ones."""
+    """Ring the current point. A verdict adds a ring within: dashed if wrong, and else whole."""
     rows, radius, ink = np.array([on.marks.current_row]), on.scatter.ring_radius + 5.5, on.theme.ink
     text, colour = _callout(on.picture, on.theme)
-    if colour != ink:
-        on.scatter.ring(on.painter, rows, ring(ink, radius + 2.2, 1.6))
-    on.scatter.ring(on.painter, rows, ring(colour, radius, 2.6 if colour == ink else 3.4))
+    rings = [ring(ink, radius, 2.6)]
+    if colour == on.theme.wrong:
+        rings = [ring(ink, radius + 2.8, 1.6), wrong_ring(on.theme, radius - 0.6, 3.6)]
+    elif colour != ink:
+        rings = [ring(ink, radius + 2.8, 1.6), ring(colour, radius - 1, 2.4)]
+    for marker in rings:
+        on.scatter.ring(on.painter, rows, marker)
     if text:
         on.keep_off(borders)
         with QPainterStateGuard(on.painter):

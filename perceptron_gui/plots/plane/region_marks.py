@@ -106,8 +106,8 @@ def _shading_key(on: Painting) -> Key:
 def wheel_bounds(classes: tuple[str, ...]) -> Bounds:
     """Return ranges that hold the wheel and the names around it."""
     letters = max(map(len, short_names(classes, _MOST_LETTERS)))
-    across = _RIM + 0.08 + 0.045 * letters
-    down = across if len(classes) > _MOST_LEVEL_NAMES else _RIM + 0.12
+    across = _RIM + max(0.08 + 0.045 * letters, 0.14)
+    down = across if len(classes) > _MOST_LEVEL_NAMES else _RIM + 0.19
     return -across, across, -down, down
 
 
@@ -137,4 +137,9 @@ def draw_rim(on: Painting) -> None:
             x, y = (min(max(2 * way, -1), 1) for way in (x, y))
             beside = QPointF(x * (half.width() + 3), y * (half.height() + 3))
             box = QRectF(beside - QPointF(half.width(), half.height()), half * 2)
+            if len(classes) <= _MOST_LEVEL_NAMES and view.rect.contains(middle):
+                # A small wheel leaves less room than a line of text above and below it.
+                box.moveTop(
+                    min(max(box.top(), -middle.y()), view.height - middle.y() - box.height())
+                )
             draw_text(painter, box, name, on.theme.ink)

@@ -25,6 +25,8 @@ MOST_MARKERS = 3000
 _MOST_BROUGHT_FORWARD = 100
 _BLOCK = 1 << 15
 _CELL = 2
+_STRIPES = 4
+"""The cells from one stripe to the next."""
 _SLACK = 2.5
 _MARGIN = 8
 _SMALLEST, _LARGEST = 0.6, 2.2
@@ -133,7 +135,10 @@ class Scatter:
             stamp(painter, grown, pixels)
 
     def mark(self, painter: QPainter, rows: Indices, marker: Marker) -> None:
-        """Ring some points; in a density image, colour their cells by the share they hold."""
+        """Ring some points; in a density image, colour their cells by the share they hold.
+
+        Cells are striped where a ring would be dashed.
+        """
         if not len(rows):
             return
         if not self.is_dense or is_vector(painter):
@@ -142,9 +147,13 @@ class Scatter:
         counts = np.bincount(self._cells.take(rows), minlength=len(self._crowd) + 1)[:-1]
         marked = np.flatnonzero(counts)
         image = np.zeros(len(counts), np.uint32)
-        opacities = (70 + 150 * counts[marked] / self._crowd[marked]).astype(np.intp) / 255
-        shades = np.outer(opacities, _channels(marker.outline))
-        image[marked] = shades.astype(np.uint8).view("<u4").ravel()
+        opacities = (70 + 150 * counts[marked] / self._crowd[marked]).astype(np.intp)
+        # Each opacity of each of the two colours is worked out once, rather than for each cell.
+        colours = np.array([_channels(marker.outline), _channels(self.theme.ink)])
+        shades = (colours[:, None] * np.arange(256)[:, None] // 255).astype(np.uint8).view("<u4")
+        down, across = np.divmod(marked, self._grid[1])
+        on_stripe = ((down + across) % _STRIPES == 0) & marker.is_dashed
+        image[marked] = shades[on_stripe.astype(np.intp), opacities, 0]
         self._draw_cells(painter, image)
 
     @cached_property

@@ -68,7 +68,7 @@ class MovePoints(Gesture):
         moved = np.array(view.rounded(shift.x() * dx, shift.y() * dy))[: len(self._axes)]
         places = self._from + moved
         if Show.SNAP in self.plane.picture.shown:
-            places = _snapped(self.plane, places)
+            places = snapped(self.plane, places)
         elif len(places) == 1:
             places[0] = [round_to(*pair) for pair in zip(places[0], (dx, dy), strict=False)]
         self.edit("Move Points", lambda p: edits.set_values(p, self._rows, self._axes, places))
@@ -201,15 +201,18 @@ def places_at(plane: Plane, pixels: list[QPointF]) -> Floats:
 def clicked_place(plane: Plane, at: QPointF) -> Floats:
     """Return the place of a click as one row, snapped to the grid if that is on."""
     place = places_at(plane, [at])
-    return _snapped(plane, place) if Show.SNAP in plane.picture.shown else place
+    return snapped(plane, place) if Show.SNAP in plane.picture.shown else place
 
 
-def _snapped(plane: Plane, places: Floats) -> Floats:
-    """Snap places to the grid, or to whole numbers if its lines are 2 or 5 apart."""
-    steps = [1.0 if 1 < step <= 5 else step for step in plane.grid_spacing()][: places.shape[1]]
-    columns = zip(places.T, steps, strict=True)
-    snapped = [[round_to(round(v / step) * step, step / 100) for v in c] for c, step in columns]
-    return np.array(snapped).T
+def snap_steps(plane: Plane) -> list[float]:
+    """Return the grid's spacing along each axis, or 1 where its lines are 2 or 5 apart."""
+    return [1.0 if 1 < step <= 5 else step for step in plane.grid_spacing()]
+
+
+def snapped(plane: Plane, places: Floats) -> Floats:
+    columns = zip(places.T, snap_steps(plane)[: places.shape[1]], strict=True)
+    rounded = [[round_to(round(v / step) * step, step / 100) for v in c] for c, step in columns]
+    return np.array(rounded).T
 
 
 def row_at(plane: Plane, at: QPointF) -> int | None:

@@ -35,12 +35,17 @@ _FOR_CLASSES = (
     ("Drag the arrow", "Turn the boundary"),
     ("1 … 9", "Choose the class"),
 )
+_FOR_THE_CURSOR = (
+    ("X, then arrows", "Move the cursor; finely with Shift"),
+    ("X, then Tab", "Choose the next point"),
+    ("X, then Enter", "Add, pick up or put down a point"),
+)
 
 
 def show_shortcuts(parent: QWidget, items: Sequence[Item]) -> None:
     native = QKeySequence.SequenceFormat.NativeText
     has_classes = any(item.keys.isdigit() for item in items)
-    pairs = [*_MOUSE, *_FOR_CLASSES * has_classes]
+    pairs = [*_MOUSE, *_FOR_CLASSES * has_classes, *_FOR_THE_CURSOR]
     for item in items:
         if item.keys and not item.keys.isdigit():
             keys = (key.toString(native) for key in QKeySequence.listFromString(item.keys))

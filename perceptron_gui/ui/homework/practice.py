@@ -17,6 +17,7 @@ from perceptron_gui.ui.homework.worksheets.pen import Pen, text_of
 from perceptron_gui.ui.widgets.controls import Dropdown, button, described
 from perceptron_gui.ui.widgets.layouts import STRETCH, column, holder, label, row, scrolled
 from perceptron_gui.ui.widgets.look import Look
+from perceptron_gui.ui.widgets.voice import Voice
 
 _PROMPT = "Fill in step {}, and press Enter."
 _PAPER = QSize(round(GRID) + 16, round(GRID) + 100)
@@ -61,6 +62,7 @@ class PracticeWindow(QDialog):
         self.course.setMinimumContentsLength(18)
         self.another = button("Another Exercise", "Start again, with other points", self._draw)
         self.paper, self.hint = _PointsCard(), label(wrap=True, name="Hint")
+        self.voice = Voice(self)
         self._rows, self._facts = QGridLayout(), holder(column())
         self._work = scrolled(column())
         top = row(label("Course"), self.course, STRETCH, self.another)
@@ -76,9 +78,11 @@ class PracticeWindow(QDialog):
 
     def _draw(self) -> None:
         course, seed = self.course.value, random_seed()
-        self.job.start(
-            lambda _: Practice(course, seed), self._begin, lambda e: self.hint.setText(str(e))
-        )
+        self.job.start(lambda _: Practice(course, seed), self._begin, lambda e: self._tell(str(e)))
+
+    def _tell(self, hint: str) -> None:
+        self.hint.setText(hint)
+        self.voice.say(hint)
 
     def _begin(self, practice: Practice) -> None:
         self.practice = self.paper.practice = practice
@@ -111,7 +115,7 @@ class PracticeWindow(QDialog):
         assert practice
         self.paper.update()
         if practice.is_done:
-            self.hint.setText(practice.ending)
+            self._tell(practice.ending)
             self.another.setFocus()
             return
         step, self.fields = practice.step, [QLineEdit() for _ in practice.asked]
@@ -123,7 +127,7 @@ class PracticeWindow(QDialog):
             field.textEdited.connect(lambda _, field=field: field.setStyleSheet(""))
         given = map(_centred, [step, *practice.row(step, practice.given)])
         self._add_row([*chain[QWidget](given, self.fields)])
-        self.hint.setText(_PROMPT.format(step))
+        self._tell(_PROMPT.format(step))
         self.fields[0].show()
         self.fields[0].setFocus()
         # The new row has no place until the layout has run.
@@ -145,6 +149,7 @@ class PracticeWindow(QDialog):
             border = f"1px solid {theme.good}" if is_right else f"2px dashed {theme.wrong}"
             field.setStyleSheet("" if is_right is None else f"border: {border}; padding: 1px")
         self.hint.setText(result.hint or _PROMPT.format(step))
+        self.voice.say(result.hint)
         empty = [field for field in fields if not field.text().strip()]
         if empty and self.focusWidget() is self.sender() and not result.hint:
             empty[0].setFocus()

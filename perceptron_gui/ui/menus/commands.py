@@ -231,6 +231,7 @@ def view_commands(playback: Playback, options: Options, plane: LivePlane, look: 
 
     has_axes = unless(lambda: plane.x_axis.ticked, "The wheel has no axes.")
     return {
+        "key-cursor": Command(plane.key_cursor.toggle, checked=lambda: plane.key_cursor.is_on),
         "fit": Command(plane.fit),
         "zoom-in": Command(partial(plane.zoom, 1.4)),
         "zoom-out": Command(partial(plane.zoom, 1 / 1.4)),

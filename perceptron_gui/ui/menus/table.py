@@ -91,6 +91,12 @@ TOOLS = (
     ),
     Item(Tool.PICK, "Pic&k the Next Point", "Click a point to make it the next step", "K"),
 )
+_KEY_CURSOR = Item(
+    "key-cursor",
+    "Keyboard &Cursor",
+    "Add, choose and move points with the arrows, Tab and Enter",
+    "X",
+)
 CLASSES = [Item(f"class-{n}", f"Class {n}", "Draw with this class", str(n)) for n in range(1, 10)]
 _CLASS = Menu(
     "Cla&ss",
@@ -125,7 +131,7 @@ _EDIT = Menu(
         "Clicked and dragged points land on the grid, or on whole numbers within it",
         "G",
     ),
-    Menu("&Tool", *TOOLS),
+    Menu("&Tool", *TOOLS, SEPARATOR, _KEY_CURSOR),
     _CLASS,
 )
 

@@ -9,6 +9,7 @@ from perceptron_gui.data.dataset import Dataset
 from perceptron_gui.document import edits
 from perceptron_gui.explain.equation import weights_text
 from perceptron_gui.learning.divergence import safe_rate
+from perceptron_gui.plots.paint.markers import PIN_SHAPES
 from perceptron_gui.runs.snapshot import Snapshot
 from perceptron_gui.session.frame import quick_fit, rmse_in_words
 from perceptron_gui.session.session import Session
@@ -77,8 +78,10 @@ class CompareTab(Tab):
         self.other_rate.setVisible("rate" in frame.model.settings.named_rule.options)
         self.clear.setVisible(bool(comparison.pins))
         lines = [
-            _line(pin.label, pin.end, colour, frame.run.test)
-            for pin, colour in zip(comparison.pinned, theme.pins, strict=False)
+            _line(f"{shape} {pin.label}", pin.end, colour, frame.run.test)
+            for pin, colour, shape in zip(
+                comparison.pinned, theme.pins, PIN_SHAPES.values(), strict=False
+            )
         ]
         if lines and frame.snapshot is not None:
             lines.append(_line(comparison.current_label, frame.snapshot, theme.ink, frame.run.test))

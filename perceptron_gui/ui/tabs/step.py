@@ -3,7 +3,7 @@
 import html
 from collections.abc import Sequence
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import QSize, QUrl
 from PySide6.QtGui import QResizeEvent, QTextOption
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
@@ -73,7 +73,8 @@ class StepTab(Tab):
     def magnify(self, factor: float) -> None:
         """Enlarge the text. A long step shrinks it, and it then stays so, to keep it steady."""
         self._largest = self._factor = factor
-        self.strip.magnify(factor)
+        half = QSize(self.width(), self.height() // 2)
+        self.strip.magnify(factor, half if self._presented else None)
         self._fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -31,6 +31,7 @@ from perceptron_gui.ui.tabs.step import lines_as_html
 from perceptron_gui.ui.widgets.controls import button
 from perceptron_gui.ui.widgets.layouts import STRETCH, column, holder, label, row
 from perceptron_gui.ui.widgets.look import Look
+from perceptron_gui.ui.widgets.voice import Voice
 
 _WAITING = "The verdict appears here as you type."
 _ADOPTS = "Change the settings to these and check again. Edit ▸ Undo brings yours back"
@@ -122,7 +123,13 @@ class VerdictView(QScrollArea):
         checker.changed.connect(self._refresh)
         checker.job.changed.connect(self._note_cancelling)
         look.changed.connect(self._refresh)
+        self.voice = Voice(self, self._in_words, waits=lambda: checker.job.busy)
+        self.voice.follow(checker.changed)
         self._refresh()
+
+    def _in_words(self) -> str:
+        verdict, problem = self._checker.job.result, self._checker.job.problem
+        return verdict.sentence if verdict else problem
 
     def _note_cancelling(self) -> None:
         if self._is_pending and not self._checker.job.busy:
