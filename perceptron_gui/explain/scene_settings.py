@@ -8,7 +8,8 @@ from perceptron_gui.learning.settings import OPTIONS, Settings
 from perceptron_gui.text.numbers import show
 
 _NEVER_TOLD = {"notation", "rule", "epochs", "stop_after", "all_epochs", "standardize_targets"}
-_TOLD_FOR_NEW_POINTS = {"rate", "update"}
+_ALWAYS_TOLD = {"rate", "update", "standardize"}
+"""With other points or another rule, the rest are details."""
 _MOST_TOLD = 3
 
 
@@ -17,7 +18,7 @@ def rule_with_rate(project: Project) -> str:
     settings = _named(project)
     rule, wording = settings.named_rule, Wording(settings, project.data.classes)
     rate = f"{settings.symbols.rate} = {show(settings.rate)}" * ("rate" in rule.options)
-    return ", with ".join(filter(None, [f"{rule.title}: {wording.rule_in_a_line()}", rate]))
+    return ";  ".join(filter(None, [f"{rule.title}: {wording.rule_in_a_line()}", rate]))
 
 
 def changes_between(before: Project, now: Project) -> str:
@@ -25,10 +26,12 @@ def changes_between(before: Project, now: Project) -> str:
     old, new, classes = _named(before), _named(now), len(now.styles)
     has_new_points = not same_points(before.split.train, now.split.train)
     parts = ["other points"] * has_new_points
-    if old.named_rule.title != new.named_rule.title:
+    if has_new_rule := old.named_rule.title != new.named_rule.title:
         parts.append(f"{old.named_rule.title} → {new.named_rule.title}")
     for name in OPTIONS:
-        is_told = name in _TOLD_FOR_NEW_POINTS if has_new_points else name not in _NEVER_TOLD
+        is_told = (
+            name in _ALWAYS_TOLD if has_new_points or has_new_rule else name not in _NEVER_TOLD
+        )
         is_shared = old.has(name, len(before.styles)) and new.has(name, classes)
         if is_told and is_shared and getattr(old, name) != getattr(new, name):
             parts.append(_change(name, old, new))

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from enum import StrEnum, auto
 from pathlib import Path
 
@@ -35,8 +36,9 @@ _HEADINGS = {
     Detail.ID: r"\b(student|net|user|orgdefined|s|u)?id( ?number)?\b|user ?name|login"
     r"|matri[ck]|学号"
     r"|(student|registration|candidate|roll) ?(number|no|nr)\b",
-    Detail.FIRST: r"(first|given|fore) ?name|^(first|vorname|prenom|voornaam)$",
-    Detail.LAST: r"(last|family|sur) ?name|^(last|nachname|apellidos?|nom de famille|cognome)$",
+    Detail.FIRST: r"(first|given|fore) ?name|^(first|vorname|prenom|voornaam|fornamn|imie)$",
+    Detail.LAST: r"(last|family|sur) ?name|^(last|nachname|apellidos?( s)?|nom de famille)$"
+    r"|^(cognome|achternaam|sobrenome|apelido|efternamn|nazwisko|фамилия)$",
     Detail.NAME: r"\b(full|student)?names?\b|^(students?|nom|nome|nombre|naam)$"
     r"|^(姓名|氏名|이름|имя|фио)$",
     Detail.VARIANT: r"variant|^(work)?sheet( number| no)?$",
@@ -46,8 +48,8 @@ _OF_ANOTHER = re.compile(
     r"|submission|attempt)\b"
 )
 """What shows that a cell is no heading, or names something other than the student."""
-_NO_STUDENTS = {"points possible", "overall average"}
-"""The rows that Canvas and Moodle put among the students."""
+_NO_STUDENT = re.compile(r"(?i)points possible|student, test|overall average|total\b[\W0-9]*")
+"""The rows that course systems and spreadsheets put among the students."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +63,12 @@ class Student:
         """The name, with whatever tells namesakes apart."""
         other = next(filter(None, [*self.ids, self.email]), self.name)
         return self.name if other == self.name else f"{self.name} ({other})"
+
+    def resembles(self, text: str) -> bool:
+        """Tell whether a text is a part of the name, or nearly the name, an id or the address."""
+        words, own = words_of(text), map(words_of, [self.name, self.email, *self.ids])
+        ratios = (SequenceMatcher(None, "".join(words), "".join(each)).ratio() for each in own)
+        return bool(words) and (max(ratios) >= 0.8 or {*words} <= {*words_of(self.name)})
 
     def is_same(self, other: "Student") -> bool:
         """Tell whether two class lists mean one person, by the surest thing that both give."""
@@ -157,7 +165,7 @@ def read_roster(path: Path, encoding: str | None = None) -> list[Student]:
             student = student_in(row, roles)
             if max(map(len, (student.name, student.email, *student.ids))) > LONGEST_NAME:
                 raise InputError(f"Line {row.line} has too long a name: {quoted(student.name)}.")
-            if student.name and student.name.lower() not in _NO_STUDENTS:
+            if student.name and not _NO_STUDENT.fullmatch(student.name):
                 students.setdefault(student if student.ids or student.email else row.line, student)
         if not students:
             raise InputError("It lists no students. Give a table with a name in each row.")

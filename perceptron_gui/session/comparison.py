@@ -7,7 +7,6 @@ from PySide6.QtCore import QObject, Signal
 
 from perceptron_gui.base.errors import Progress
 from perceptron_gui.base.limits import MAX_PINS
-from perceptron_gui.explain.equation import weights_text
 from perceptron_gui.learning.presets import settings_for
 from perceptron_gui.learning.settings import OPTIONS, Settings, described
 from perceptron_gui.runs.run import Run
@@ -81,7 +80,7 @@ class Comparison(QObject):
             if not labels:
                 self.current_label = "this run"
             self._pinned = tuple(
-                Pinned(labels.pop(0) if _takes_steps(pin) else _given(end), end)
+                Pinned(labels.pop(0) if _takes_steps(pin) else "given weights", end)
                 for pin, end in zip(self.pins, ends, strict=True)
             )
         self.changed.emit()
@@ -89,10 +88,6 @@ class Comparison(QObject):
 
 def _takes_steps(pin: Settings) -> bool:
     return pin.stop_after != 0 or not pin.has_given_start
-
-
-def _given(end: Snapshot) -> str:
-    return weights_text(end.model, 4, most=4) or "given weights"
 
 
 def differences(runs: list[Settings], class_count: int) -> list[str]:

@@ -11,6 +11,7 @@ import numpy as np
 import openpyxl
 import pytest
 
+from perceptron_gui.homework.marking.equations import read_equation
 from tests.students import SLIPS, save, updating_steps, worked, written
 
 CLASS = [
@@ -133,6 +134,8 @@ def test_a_folder_has_a_file_for_each_student(cli, variants):
     for name, own in zip(names, variants, strict=False):
         Path("in", name).parent.mkdir(exist_ok=True)
         Path("in", name).write_text(written(worked(own)))
+    Path("in/0071.txt").unlink()
+    Path("in/0071.html").write_text(f"<p>{final(variants[0])}&nbsp;</p>")
     Path("in/0075.pdf").write_bytes(b"%PDF-1.4 scanned")
     Path("in/Ann Lee.txt").write_text("1, 2, 3")
     Path("in/.DS_Store").write_bytes(b"\0\1")
@@ -335,7 +338,7 @@ def test_a_networks_step_needs_all_its_weights_and_enough_digits(cli):
         own["weights"][0],
     ]
     start = np.array(own["init"])
-    answers = [key.round(4), key.round(1), start, 2 * start - key, np.r_[start[:6], key[6:]]]
+    answers = [key.round(4), key.round(2), start, 2 * start - key, np.r_[start[:6], key[6:]]]
     texts = [", ".join(f"{w:.6g}" for w in each) for each in answers] + [f"w5 = {key[7]:.6f}"]
     marks = marks_by_variant(cli, [(1, text) for text in texts])
     assert [mark["score"] for mark in marks] == [1, None, 0, 0, 0, None]
@@ -364,6 +367,63 @@ def test_any_line_that_separates_is_right_and_no_other(cli):
     assert "unreadable" not in {mark["verdict"] for mark in marks}
 
 
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("y = (8x-3)/6", [3, -8, 6]),
+        ("8x-(6y+3)=0", [-3, 8, -6]),
+        ("y=(4/3x-0.5)/100", [1.5, -4, 300]),
+        ("-2(x₁ − 1) = x₂·0,5", [4, -4, -1]),
+        (r"$x_2 = \frac{x_1 + 1}{2}$", [-1, -1, 2]),
+        *(
+            (text, None)
+            for text in ("x y = 1", "y = 1/x", "y = (x", "y = x/0", "y = 2 3", "y =", "z = x")
+        ),
+    ],
+)
+def test_an_equations_brackets_count(text, line):
+    read = read_equation(text, {"x": 1, "y": 2, "x1": 1, "x2": 2})
+    assert read is line is None or np.cross(read, line) == pytest.approx([0, 0, 0])
+
+
+def test_a_table_as_the_sheet_has_it_is_right(cli, variants):
+    table = worked(variants[1])
+    rows = [
+        f"{step},{written([weights])},yes" if step in updating_steps(table) else f"{step},,,,"
+        for step, weights in enumerate([*table, *table[-1:] * 5], 1)
+    ]
+    footer = f"Final weights: {final(variants[1])}\nUpdates: 4"
+    ragged = [
+        f"{n} {written([w])}".replace(",", "") + " yes" * (n in updating_steps(table))
+        for n, w in enumerate([[0, 0, 0], *table])
+    ]
+    answers = [
+        "\n".join(["step,θ1,θ2,θ0,mistake", *rows]),
+        "\n".join(["step,θ1,θ2,θ0,mistake", *rows, footer]),
+        "\n".join(["step w1 w2 b mistake", *ragged]),
+        footer,
+        "w1={1}, w2={2}, b={0}, θ=0.2, alpha=1".format(*table[-1]),
+    ]
+    for answer in answers:
+        assert marks_of(cli, ["ID", "Answer"], ["0072", answer])[1]["score"] == 1, answer
+
+
+def test_a_variant_forgives_a_misspelt_name_but_not_a_strangers(cli, variants):
+    rows = [["Jose Nunes", 2, final(variants[1])], ["Somebody Else", 3, "9, 9, 9"]]
+    assert verdicts(marks_of(cli, ["Name", "Variant", "Answer"], *rows)) == [
+        (2, "right"),
+        (None, "unmatched"),
+    ]
+
+
+def test_a_workbook_with_answers_on_two_sheets_is_refused(cli, variants):
+    book = openpyxl.Workbook()
+    for sheet in (book.active, book.create_sheet("Group B")):
+        sheet.append(["ID", "Answer"])
+    book.save("answers.xlsx")
+    assert '"Group B" each have a table' in cli("mark set.json answers.xlsx").err
+
+
 def test_none_is_right_only_with_points_that_show_it(cli):
     variants = cli("worksheet --kind separable --seed 1 --set set.json --json").json["variants"]
     crossed, apart = (
@@ -382,11 +442,14 @@ def test_none_is_right_only_with_points_that_show_it(cli):
         f"none {' '.join(alike[:3])}",
         "none 1,2,3,4,5,6",
         "No, since two segments cross",
+        "No line: " + ", ".join(str(tuple(crossed["points"][n - 1])) for n in crossed["witness"]),
+        "no idea",
     ]
     marks = marks_by_variant(
         cli, [*product([crossed["number"]], answers), (apart["number"], "none: 1, 2, 3")]
     )
-    assert [mark["score"] for mark in marks] == [1, 1, 0.5, 0.5, 0.5, None, 0]
+    assert [mark["score"] for mark in marks] == [1, 1, 0.5, 0.5, 0.5, None, 1, None, 0]
+    assert marks[-2]["verdict"] == "unreadable"
 
 
 def test_marks_open_in_a_spreadsheet_as_text(cli, variants):

@@ -44,6 +44,7 @@ ROSTERS = {
         'Student,ID,Section,Quiz 1 (88)\n    Points Possible,,,10\n"Lee, Ann",5,A,\n',
         [Student("Lee, Ann", ("5",))],
     ),
+    "spanish, with a footer": ("Nombre,Apellido(s)\nAnn,Lee\nBo,Núñez\nTotal: 2,\n", NAMES_ONLY),
     "no header": ("Ann Lee\t007\tann@x.example\nBo Núñez\t12\tbo@x.example\n", [ANN, BO]),
     "an unknown header": (
         "Nimi,Numero,Posti\nAnn Lee,007,ann@x.example\nBo Núñez,12,bo@x.example\n",

@@ -1,7 +1,9 @@
 """Prepares a lecture, and reads back what a scene has on screen."""
 
+from PySide6.QtTest import QTest
+
 from perceptron_gui.document.scene import Show
-from tests.window.driver import Button, accepting, naming
+from tests.window.driver import LEFT, Button, accepting, naming
 
 AS_NEW, IN_PLACE = Button.Save, Button.SaveAll
 CAPTIONS = ["The <b>start</b> & more", "Why not?", ""]
@@ -13,6 +15,28 @@ def writing(caption):
         accepting(dialog)
 
     return answer
+
+
+def in_the_list(index, then):
+    """Answers the list of scenes by selecting one, and `then` doing more."""
+
+    def answer(dialog):
+        dialog.list.setCurrentRow(index)
+        then(dialog)
+
+    return answer
+
+
+def pressing(user, name):
+    """Press a button of the list of scenes for the scene on screen, and close the list."""
+
+    def answer(dialog):
+        assert getattr(dialog, name).isEnabled()
+        QTest.mouseClick(getattr(dialog, name), LEFT)
+        QTest.mouseClick(dialog.cancel, LEFT)
+
+    user.will_answer(answer)
+    user.press("Ctrl+J")
 
 
 def caption(user, text):

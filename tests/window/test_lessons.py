@@ -1,10 +1,10 @@
-"""Every lesson, given in presentation with a clicker's keys, doing what each caption says.
+"""Every lesson, given in presentation with PageDown alone.
 
-Each scene has its caption's numbers below, in order, as read off the window at that moment.
+Each scene has the numbers of its question and conclusion below, in order, as read off the window.
 """
 
-import math
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,11 +12,12 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtWidgets import QLabel
 
 from perceptron_gui.lessons import LESSONS
+from perceptron_gui.runs.run import Run
+from perceptron_gui.runs.timeline import trained
 from perceptron_gui.session.arithmetic import is_still_wrong
-from tests.window.driver import naming, wait_until
+from tests.window.driver import naming
 
 NUMBER = re.compile(r"(?<![\w.])[−+]?\d+(?:,\d{3})*(?:\.\d+)?", re.ASCII)
-PRESSES = {"": 1, " three times": 3, " four times": 4, " seven times": 7}
 
 
 class Seen:
@@ -74,6 +75,10 @@ def off_the_lowest(s):
     return np.linalg.norm(s.w - lowest) / np.linalg.norm(lowest)
 
 
+def diverges_unscaled(s):
+    return trained(Run(s.data, replace(s.end.run.settings, standardize=False))).divergence
+
+
 def missed(s):
     return int((s.model.guesses(s.split.test.points) != s.split.test.labels).sum())
 
@@ -119,13 +124,13 @@ NUMBERS = {
         lambda s: only([s.step.visit.inputs[0], s.before.w[0], s.w[0]], s.step.mistakes),
         lambda s: only([s.epochs], s.history.mistakes.all(), s.w.any()),
         lambda s: only([], "With a bias, it can" in s.verdict.sentence, len(s.picture.witness)),
-        lambda s: only([s.updates, s.w[0]], s.clearance > 1),
+        lambda s: only([*set(s.before.w), s.updates, s.w[0]], s.clearance > 1),
     ],
     "rate": [
         lambda s: only([s.settings.rate, s.updates], s.end.converged),
         lambda s: only([s.updates, ratio(s.w, s.pin.model.matrix[0])], s.pin.updates == s.updates),
         lambda s: only(
-            [s.settings.rate, s.updates, s.pin.run.settings.rate, s.pin.updates], s.end.converged
+            [s.pin.run.settings.rate, s.settings.rate, s.updates, s.pin.updates], s.end.converged
         ),
         lambda s: only([s.updates, s.pin.updates], s.end.converged, s.clearance > 0.1),
         lambda s: only([], s.picture.fan, s.end.converged),
@@ -157,15 +162,27 @@ NUMBERS = {
         lambda s: only([], s.end.converged),
         lambda s: only([s.updates], s.wrong == 0),
         lambda s: only([len(s.model.layers[0])], s.wrong == 0 < s.before.wrong),
-        lambda s: only([], s.step.visit.layers[0].gains.all()),
-        lambda s: only([], s.step.layers[0].change.all()),
+        lambda s: only(
+            [*s.step.visit.inputs[1:], *s.step.visit.wanted, *s.step.visit.values, chance(s)],
+            np.abs(s.step.visit.layers[0].gains).min() > 0.1,
+            s.wrong < s.before.wrong and not s.still_wrong,
+        ),
+        lambda s: only(
+            [s.step.rate, s.step.visit.inputs[2]],
+            (s.step.layers[0].change != 0).tolist() == [[True, True, False]] * 2,
+        ),
     ],
     "adaline": [
-        lambda s: only([1, -1], not s.step.mistakes, s.step.updated),
-        lambda s: only([], falls(s.history.losses), s.wrong == 0),
+        lambda s: only([1, -1, s.score, s.score - 1], not s.before.wrong, s.step.updated),
+        lambda s: only(
+            [],
+            np.diff(s.history.losses).max() < 0,
+            np.median(np.diff(s.history.wrong)) == 0 == s.wrong,
+        ),
         lambda s: only([s.settings.rate], off_the_lowest(s) < 0.05, turns(s) == [1, -1, 1, -1, 1]),
         lambda s: only([s.settings.rate, s.epochs], off_the_lowest(s) > 0.5, min(turns(s)) > 0),
-        lambda s: only([], off_the_lowest(s) < 0.01),
+        lambda s: only([s.settings.rate], 0.05 < off_the_lowest(s) < 0.2, min(turns(s)) > 0),
+        lambda s: only([s.settings.rate, s.epochs], off_the_lowest(s) < 0.01, diverges_unscaled(s)),
         lambda s: only([], s.wrong == 1, s.pin.kept_wrong == 0, s.end.finished),
         lambda s: only([], falls(s.history.losses), s.wrong == 0),
     ],
@@ -204,16 +221,20 @@ NUMBERS = {
 }
 
 
-def do_as_told(user, caption):
-    if told := re.search(r"[Pp]ress\s→( \w+ times)?", caption):
-        user.press(*["Right"] * PRESSES[told[1] or ""])
-    if re.search(r"[Pp]ress\sSpace", caption):
-        user.press("Space")
-        speed, start = user.playback.speed, user.frame.step
-        user.playback.set_speed(math.inf)  # The test need not watch.
-        wait_until(lambda: not user.playback.running)
-        user.settle()
-        assert 2 < (user.frame.step - start) / speed < 20, "seconds, for an audience"
+def click_through(user, view, size):
+    """Press PageDown until the conclusion is on screen."""
+    scene = user.document.scenes.lecture.scene
+    for _ in range(8):
+        assert view.caption.text() == scene.caption
+        check_nothing_is_clipped(view, size)
+        user.press("PgDown")
+        if user.playback.playing:
+            user.press("PgDown")  # The test need not watch.
+            seconds = (user.frame.step - scene.step) / user.playback.speed
+            assert 2 < seconds < 20, "for an audience"
+        if view.caption.text() == scene.conclusion:
+            return f"{scene.caption} {scene.conclusion}"
+    pytest.fail("It never came to its conclusion.")
 
 
 def check_nothing_is_clipped(view, size):
@@ -235,9 +256,9 @@ def test_a_lesson_shows_what_its_captions_say(user, name, size):
     view, first = user.present(size), None
     assert len(NUMBERS[name]) == len(user.document.scenes.lecture.scenes)
     for numbers in NUMBERS[name]:
-        caption, before = view.caption.text(), Seen(user)
+        before = Seen(user)
         assert before.end.step == user.document.scenes.lecture.scene.step
-        do_as_told(user, caption)
+        caption = click_through(user, view, size)
         seen = Seen(user)
         first = first or seen
         seen.before, seen.first, seen.still_wrong = before, first, is_still_wrong(user.frame)
@@ -257,11 +278,12 @@ def test_a_saved_copy_of_a_lesson_is_the_same_lesson(user, name, tmp_path):
     user.will_answer(naming(tmp_path / "mine.perceptron"))
     user.press("Ctrl+S")
     user.open(tmp_path / "mine.perceptron")
-    for scene in LESSONS[name].scenes():
+    for scene in LESSONS[name].lecture().scenes:
         shown = user.document.scenes.on_screen()
         assert shown.looks_like(scene)
-        assert (shown.cursor, shown.caption) == (scene.cursor, scene.caption)
+        assert (shown.cursor, shown.script) == (scene.cursor, scene.script)
         assert shown.project.settings == scene.project.settings
         assert np.array_equal(shown.project.data.points, scene.project.data.points)
-        user.press("PgDown")
+        user.document.scenes.go_to(user.document.scenes.lecture.current + 1)
+        user.settle()
     assert not user.document.unsaved

@@ -84,7 +84,7 @@ def test_a_class_is_set_marked_and_gone_through_on_the_plane(user, tmp_path):
     assert user.weights.tolist() == [worked(bo)[step - 1]]
     [pin] = user.session.comparison.pinned
     assert pin.end.model.matrix.tolist() == [slipped[step - 1]]
-    assert pin.label == f"θ = ({written(slipped[step - 1 : step])})".replace("-", "−")
+    assert pin.label == "given weights" and "given weights are the student’s" in user.message
     assert f"Step {step} has a slip" in marks.detail.text()
 
     user.choose(marks.filter, "For you to look at (1)")
@@ -112,9 +112,11 @@ def test_opening_a_set_file_leads_to_marking_and_bad_answers_say_why(user, tmp_p
 
 def type_row(window, *numbers):
     for field, number in zip([*window.fields], numbers, strict=True):
+        field.setFocus()
         field.selectAll()
         QTest.keyClicks(field, str(number))
-    QTest.keyClick(field, Qt.Key.Key_Return)
+    QTest.keyClick(field, Qt.Key.Key_Tab if numbers[0] else Qt.Key.Key_Return)
+    assert not window.course.hasFocus()
 
 
 def test_practice_checks_each_row_and_never_shows_the_next(user):
@@ -123,6 +125,8 @@ def test_practice_checks_each_row_and_never_shows_the_next(user):
     user.settle()
     user.choose(window.course, "MIT")
     user.settle()
+    window.activateWindow()
+    wait_until(window.isActiveWindow)
     data = window.practice.sheet.run.data
     own = {
         "points": data.points.astype(int).tolist(),

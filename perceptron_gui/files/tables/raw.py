@@ -1,25 +1,33 @@
 """A table's cells as the text that was typed, for tables that are not points."""
 
 import csv
+import html
 import io
+import re
 from collections.abc import Callable
+from itertools import count
 from pathlib import Path
 
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.files.spreadsheet import unescape_formula
 from perceptron_gui.files.tables.formats.text import Text, TextRow
 from perceptron_gui.files.tables.formats.workbook import is_workbook, sheet_cells
+from perceptron_gui.text.names import listed
 
 MOST_BYTES = 20_000_000
 _LAST_LINE = "\0"
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:
-    """Read a text file, or a workbook's sheet with tabs between its cells."""
+    """Read a text file, or a web page or a workbook with tabs between its cells."""
     data = _bytes(path)
     if is_workbook(data):
-        return "\n".join(map("\t".join, sheet_cells(data)))
-    return _decoded(data, encoding)
+        return "\n".join("\t".join(row) for rows in sheet_cells(data).values() for row in rows)
+    text = _decoded(data, encoding)
+    if path.suffix.lower() in (".html", ".htm"):  # Moodle hands over typed answers as web pages.
+        text = re.sub(r"(?i)<br\b[^<>]*>|</(?:p|tr|div|li)>", "\n", re.sub(r">\s+<", "><", text))
+        return html.unescape(re.sub("<[^<>]*>", "", re.sub("(?i)</t[dh]>(?=<)", "\t", text)))
+    return text
 
 
 def read_cells(
@@ -28,7 +36,16 @@ def read_cells(
     """Return the rows that are not blank. The separator is the one that finds the most headings."""
     data = _bytes(path)
     if is_workbook(data):
-        return _filled([*map(TextRow, range(1, MOST_BYTES), sheet_cells(data))])
+        sheets = {
+            name: _filled([*map(TextRow, count(1), rows)])
+            for name, rows in sheet_cells(data).items()
+        }
+        names = [name for name in sheets if count_headings(sheets[name])] or [*sheets]
+        if names[1:]:
+            raise InputError(
+                f"The sheets {listed(names)} each have a table. Put all the rows on one."
+            )
+        return sheets[names[0]] if names else []
     text = _decoded(data, encoding)
 
     def merit(rows: list[TextRow]) -> tuple[int, int]:

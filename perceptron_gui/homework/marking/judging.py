@@ -36,8 +36,19 @@ _COUNTS = re.compile(
     r"|[,;.]? *\b(?:number of )?updates *[=:] *[0-9]+\.?"
 )
 """What a student adds to final weights from the sheet's other line. It is not marked."""
+_FINAL = re.compile(r"(?i)\s*final weights\b.*[0-9]")
 _MATCHES = "Right: the weights are the key’s."
 _TOO_ROUGH = f"The numbers are close to the key’s, but not to the {DECIMALS} decimals asked for."
+
+
+def parts_of(text: str) -> list[str]:
+    """Part a table from the final weights above or below it, and leave out any count of updates."""
+    lines = [line for line in text.splitlines() if _COUNTS.sub("", line).strip()]
+    finals = [line for line in lines if _FINAL.match(line)]
+    table = [line for line in lines if line not in finals]
+    if len(table) < 2 or not finals:
+        return ["\n".join(lines) if lines[2:] else _COUNTS.sub("", text)]
+    return [_COUNTS.sub("", finals[0]), "\n".join(table)]
 
 
 class AnswerKey:
@@ -90,7 +101,6 @@ class AnswerKey:
                 return judge_line(self._run, text)
             if self._is_kernel:
                 return self._score_and_count(text)
-            text = text if text.strip().count("\n") > 1 else _COUNTS.sub("", text)
             return self._judge_weights(read_answer(text, self._run))
         except InputError as error:
             return Judgement(Grade.UNREADABLE, f"The answer could not be read. {error}")
@@ -218,14 +228,19 @@ class AnswerKey:
         )
         is_whole = not np.isnan(numbers).any()
         marking = Marking(paper, meant(values, paper))
-        if is_whole and marking.is_near and (self.is_key(numbers) or marking.is_convincing()):
+        if is_whole and marking.is_near and self.is_key(numbers):
             return right(_MATCHES, self.key)
+        if np.array_equal(numbers, trial.start):
+            slip = "The weights are left as they were."
+            return Judgement(Grade.WRONG, slip, 0.0, 1, slip, tuple(arithmetic(trial, 1)))
         if marking.is_near:
             partial = "The values agree with the key, but some of the new weights are not there."
             return Judgement(Grade.REVIEW, _TOO_ROUGH if is_whole else partial)
         verdict = wording.difference(marking, names, {})
         assert verdict.slip
         sentence = verdict.sentence.replace("Your numbers", "The numbers").replace("your ", "the ")
+        if trial.shape.per_input:  # A lone neuron has no name on its sheet.
+            sentence = re.sub(r" (?:of|to) [oa]\b", "", sentence)
         if is_whole and self.is_key(numbers):
             return Judgement(Grade.REVIEW, f"The weights are the key’s. {sentence}")
         cause, step = SLIPS.get(verdict.slip.cause, ""), verdict.slip.step

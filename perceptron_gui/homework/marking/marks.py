@@ -11,7 +11,7 @@ from perceptron_gui.files.atomic import Content, write_together
 from perceptron_gui.files.spreadsheet import write_csv
 from perceptron_gui.homework.marking.feedback import feedback_page
 from perceptron_gui.homework.marking.judgement import ONE_SLIP, Grade, Judgement
-from perceptron_gui.homework.marking.judging import AnswerKey
+from perceptron_gui.homework.marking.judging import AnswerKey, parts_of
 from perceptron_gui.homework.marking.roll import Roll
 from perceptron_gui.homework.marking.submissions import AnswerFile, Submission
 from perceptron_gui.homework.roster import Student, exact_key
@@ -99,9 +99,14 @@ def _variant_of(
         return None, f"{where} gives no variant, and {lacks}."
     if not 1 <= number <= len(variants):
         return None, f"{where} names variant {number}, and the set has {len(variants):,}."
-    is_doubtful = variants[number - 1].student and submission.who and not _is_a_file(submission)
-    doubt = f"{where} was matched by its variant alone, as {given} is not on the class list."
-    return variants[number - 1], doubt if is_doubtful else ""
+    variant = variants[number - 1]
+    if not (variant.student and submission.who) or _is_a_file(submission):
+        return variant, ""
+    # A slip of the pen in a name is forgiven, but a stranger must not take a student's mark.
+    if not any(map(variant.student.resembles, submission.who)):
+        whose = f"variant {number} is for {quoted(variant.student.name)}"
+        return None, f"{where} gives {given}, which is not on the class list, and {whose}."
+    return variant, f"{where} gives {given}, and was matched by its variant."
 
 
 def _is_a_file(submission: Submission) -> bool:
@@ -155,7 +160,7 @@ def _judged(submission: Submission, key: AnswerKey) -> Judgement:
     if submission.problem:
         reason = f"{submission.source} could not be read. {submission.problem}"
         return Judgement(Grade.UNREADABLE, reason)
-    results = [key.judge(text) for text in submission.answers]
+    results = [key.judge(text) for whole in submission.answers for text in parts_of(whole)]
     if not results:
         return Judgement(Grade.MISSING, f"{_where(submission)} has no answer in it.")
     if all(result.grade is Grade.RIGHT for result in results):

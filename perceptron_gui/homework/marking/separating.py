@@ -8,26 +8,32 @@ from perceptron_gui.base.arrays import Floats
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.homework.checker import read_answer
 from perceptron_gui.homework.checker.answer.cells import plain_name, plain_text
+from perceptron_gui.homework.marking.equations import read_equation
 from perceptron_gui.homework.marking.judgement import UNPROVEN, Grade, Judgement, right
 from perceptron_gui.homework.worksheets.lines import can_separate
 from perceptron_gui.runs.run import Run
 from perceptron_gui.text.names import joined
-from perceptron_gui.text.numbers import parse_number
 
 _NONE = re.compile(
     r"\W*(?:(?:it|they|the points|the classes|there) (?:is|are) )?"
-    r"(?:none|no(?: such)?(?: lines?)?(?: exists?)?|impossible"
+    r"(?:none|no(?: such)? lines?(?: exists?)?|no(?! *[^\W\d])|impossible"
     r"|(?:not |non-?|in)(?:linearly[ -])?(?:in)?separable)\b(.*)",
     re.IGNORECASE | re.DOTALL,
 )
 _A_LIST = re.compile(r"(?i)(?:[\s,;:.()\[\]{}&-]|[0-9]|points?|and)*")
-_TERM = re.compile(r"([+-]?)\(?([0-9./]*)\)?[*·×]?([^\W\d]\d?)?(?:/([0-9.]+))?")
+_A_PLACE = re.compile(r"\( *(-?[0-9]+) *[,;] *(-?[0-9]+) *\)")
 _EXAMPLE = "Give an equation such as 2x1 − 3x2 + 1 = 0, or “none” and the points that show it."
 
 
 def judge_line(run: Run, text: str) -> Judgement:
     if denial := _NONE.match(plain_text(text)):
         return _judge_denial(run, denial[1])
+    named = re.split(r"[\s,;]+", text.strip())
+    lists_points = len({*named} & {*map(str, run.row_numbers)}) == len(named) > 2
+    if lists_points and not can_separate(run.data):
+        return Judgement(
+            Grade.REVIEW, "These numbers could be a line, or points that show there is none."
+        )
     candidates = _lines_in(run, text)
     first = _judge_weights(run, candidates[0])
     if first.score or not any(_judge_weights(run, other).score for other in candidates[1:]):
@@ -44,8 +50,10 @@ def _judge_denial(run: Run, reason: str) -> Judgement:
         slip = "A line was overlooked."
         return Judgement(Grade.WRONG, "A line does separate these points.", 0.0, slip=slip)
     lead = "It is right that no line separates these points"
+    numbers = {(x, y): str(row) for row, (x, y) in enumerate(run.data.points.tolist(), 1)}
+    reason = _A_PLACE.sub(lambda at: numbers.get((int(at[1]), int(at[2])), "?"), reason)
     if not _A_LIST.fullmatch(reason):
-        return Judgement(Grade.REVIEW, f"{lead}. The reason is in words, which need reading.")
+        return Judgement(Grade.REVIEW, f"{lead}. The reason given for it needs reading.")
     rows = sorted({int(number) for number in re.findall("[0-9]{1,9}", reason)})
     if not rows:
         fault = "no points are given to show it"
@@ -96,18 +104,6 @@ def _lines_in(run: Run, text: str) -> list[Floats]:
 
 
 def _equation(run: Run, text: str) -> Floats | None:
-    """Read an equation with terms on either side, such as x2 = 2 x1 − 1/2, as weights."""
     own = [plain_name(run.settings.symbols.feature(name)) for name in run.data.features]
-    places = {"": 0, "x": 1, "y": 2, "x1": 1, "x2": 2, own[0]: 1, own[1]: 2}
-    written = re.sub(r"[\s_{}]", "", plain_text(text).rpartition(":")[2]).lower().rstrip(".")
-    sides = re.sub(r"(?<=[0-9]),(?=[0-9])", ".", written).replace("+-", "-").split("=")
-    if len(sides) != 2:
-        return None
-    totals = np.zeros(3)
-    for sign, side in zip((1, -1), sides, strict=True):
-        for term in map(_TERM.fullmatch, re.split("(?<=[^(])(?=[+-])", side)):
-            if not (term and (term[2] or term[3]) and (term[3] or "") in places):
-                return None
-            size = parse_number(f"{term[1]}{term[2] or 1}") * parse_number(f"1/{term[4] or 1}")
-            totals[places[term[3] or ""]] += sign * size
-    return totals / (run.settings.bias_input, 1, 1)
+    line = read_equation(text, {"x": 1, "y": 2, "x1": 1, "x2": 2, own[0]: 1, own[1]: 2})
+    return None if line is None else line / (run.settings.bias_input, 1, 1)

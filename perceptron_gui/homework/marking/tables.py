@@ -9,7 +9,8 @@ import numpy as np
 from perceptron_gui.base.arrays import Floats
 from perceptron_gui.explain.step_lines import Line
 from perceptron_gui.homework.checker.answer.readings import Reading
-from perceptron_gui.homework.checker.explanations import arithmetic, weights_as_typed
+from perceptron_gui.homework.checker.conventions import vector
+from perceptron_gui.homework.checker.explanations import arithmetic
 from perceptron_gui.homework.checker.fits import RowFit, best_fit
 from perceptron_gui.homework.checker.slips import WrongStep, wrong_step_in, wrong_steps
 from perceptron_gui.homework.checker.trials import Moment, Pace, Trial
@@ -77,13 +78,18 @@ def _rows(count: int) -> str:
     return "the row agrees with" if count == 1 else f"all {count} rows agree with"
 
 
+def _as_on_the_sheet(trial: Trial, weights: Floats) -> str:
+    rows, settings = weights.reshape(trial.shape.neurons, -1).tolist(), trial.settings
+    return vector([w for row in rows for w in settings.symbols.arranged(row, settings.bias)])
+
+
 def _at_slip(judgement: Judgement, trial: Trial, fit: RowFit, slip: WrongStep) -> Judgement:
     reading, lines = fit.reading, arithmetic(trial, slip.number)
-    lines.append(Line("Should be", weights_as_typed(trial, slip.number, reading), "right"))
+    lines.append(Line("Should be", _as_on_the_sheet(trial, trial.go(slip.number)[1]), "right"))
     if fit.pace == "epoch" and not slip.sentence:
         del lines[:-1]  # An epoch's last step need not be the one at fault.
     if reading.matches(fit.rows, slip.weights):
-        lines.append(Line("Handed in", reading.texts[fit.rows], "wrong"))
+        lines.append(Line("Handed in", _as_on_the_sheet(trial, slip.weights), "wrong"))
     return replace(
         judgement,
         step=slip.number,

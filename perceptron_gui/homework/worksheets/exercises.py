@@ -17,6 +17,7 @@ from perceptron_gui.base.chance import Stream, uniform
 from perceptron_gui.base.errors import InputError, Progress
 from perceptron_gui.base.limits import MAX_SEED
 from perceptron_gui.data.dataset import Dataset
+from perceptron_gui.explain.wording import Wording
 from perceptron_gui.homework.worksheets import lines
 from perceptron_gui.homework.worksheets.paper import ROOMS, require_paper_work, room_for
 from perceptron_gui.learning.loop.schedules import SHUFFLES
@@ -126,6 +127,12 @@ class SheetRequest:
     def reach(self) -> int:
         """The furthest that a coordinate may be from 0."""
         return 4 if self.size <= 8 else 5
+
+    @cached_property
+    def classes(self) -> tuple[str, str]:
+        """The classes' names, which are the truths that the course writes."""
+        is_zero_one = Wording(self.run_settings.for_classes(2), ("-1", "1")).zero_one
+        return "0" if is_zero_one else "-1", "1"
 
     @cached_property
     def run_settings(self) -> Settings:
@@ -260,17 +267,21 @@ def _separable_points(request: SheetRequest, chance: list[float]) -> Dataset | N
         free.sort(key=lambda point: abs(across * point[0] + up * point[1] + constant))
         del free[len(free) // (3 if request.kind is SheetKind.TABLE else 2) :]
     points = [free.pop(int(share * len(free))) for share in chance[3 : 3 + request.size]]
-    return _balanced(points, [across * x + up * y + constant > 0 for x, y in points])
+    return _balanced(request, points, [across * x + up * y + constant > 0 for x, y in points])
 
 
-def _balanced(points: list[tuple[int, int]], labels: list[bool]) -> Dataset | None:
+def _balanced(
+    request: SheetRequest, points: list[tuple[int, int]], labels: list[bool]
+) -> Dataset | None:
     if min(sum(labels), len(labels) - sum(labels)) < max(1, round(len(labels) / 3)):
         return None
-    return _dataset(points, labels)
+    return _dataset(request, points, labels)
 
 
-def _dataset(points: list[tuple[int, int]], labels: list[bool]) -> Dataset:
-    return Dataset(np.array(points, float), np.array(labels, np.uint8), ("x1", "x2"), ("-1", "1"))
+def _dataset(request: SheetRequest, points: list[tuple[int, int]], labels: list[bool]) -> Dataset:
+    return Dataset(
+        np.array(points, float), np.array(labels, np.uint8), ("x1", "x2"), request.classes
+    )
 
 
 def _to_separate(request: SheetRequest, chance: list[float], is_separable: bool) -> Run | None:
@@ -280,7 +291,7 @@ def _to_separate(request: SheetRequest, chance: list[float], is_separable: bool)
     labels = data.labels.astype(bool)
     if not is_separable:
         labels[int(chance[-1] * len(labels))] ^= True
-        data = _balanced(data.points.tolist(), labels.tolist())
+        data = _balanced(request, data.points.tolist(), labels.tolist())
     if data is None or lines.can_separate(data) != is_separable:
         return None
     low, high = data.points[~labels], data.points[labels]
@@ -301,7 +312,7 @@ def _one_step(request: SheetRequest, chance: list[float]) -> Run | None:
 
     reach = 2 if is_smooth or not has_weights else 4
     points = [(whole(reach), whole(reach)) for _ in range(request.size)]
-    data = _dataset(points, [next(shares) < 0.5 for _ in points])
+    data = _dataset(request, points, [next(shares) < 0.5 for _ in points])
     if not has_weights:
         counts = (1 + int(2 * share) for share in chance[-4:] * 2)
         settings = replace(settings, alpha=(0, *islice(counts, len(points) - 1)))

@@ -75,7 +75,9 @@ class NetworkForms(NetworkWording):
         layers = " → ".join(", ".join(names) for names in (self._senders[0], *self._units))
         network = [
             f"{layers}.",
-            symbols.written("A unit’s sum z is each of its weights times that weight’s input x")
+            symbols.written(
+                "A unit’s sum z adds up each of its weights times that weight’s input x"
+            )
             + f"{bias}.",
             *(symbols.written(_FUNCTIONS[name]) for name in used if name in _FUNCTIONS),
         ]

@@ -33,7 +33,8 @@ TOLERANCE = 2 * 10.0**-DECIMALS
 _SHUFFLED = "Take the points in the order that the table gives. An epoch has each point once."
 _DRAWN = (
     "At each step, list the points that are mistakes, from the top. If there are m, multiply the "
-    "step’s r by m, round down and add 1: take that one of the list."
+    "step’s r by m, round down and add 1: take the mistake that has that place among "
+    "them. Each step counts as an epoch."
 )
 _MOST_NAMED = 9
 

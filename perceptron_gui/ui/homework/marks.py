@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QModelIndex, QObject, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QHeaderView, QMainWindow, QPushButton, QTableView
+from PySide6.QtWidgets import QHeaderView, QMainWindow, QPushButton, QSizePolicy, QTableView
 
 from perceptron_gui.base.errors import InputError, Progress
 from perceptron_gui.document.project import new_project
@@ -104,10 +104,11 @@ class MarksWindow(SideWindow):
         self.detail = label(wrap=True, name="The chosen student’s result")
         self.detail.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         detail = scrolled(column(self.detail, STRETCH))
-        detail.setFixedHeight(5 * self.fontMetrics().lineSpacing() + 4)
-        self._results = holder(
-            column(self.slips, self.filter, self.table, detail, growing=self.table)
-        )
+        results = column(self.slips, self.filter)
+        for part, share in ((self.table, 3), (detail, 2)):
+            part.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+            results.addWidget(part, share)
+        self._results = holder(results)
         files = row(self.set_button, self.table_button, self.folder_button)
         layout = column(files, self.status, self._results, STRETCH, JobBar(self.job), margin=10)
         layout.addLayout(row(STRETCH, self.again, self.export))
@@ -246,6 +247,6 @@ def _scene_of(assignment: Assignment, mark: Mark) -> tuple[Scene, str]:
     if weights is not None and (is_a_line or judgement.grade is not Grade.RIGHT):
         settings = run.settings.for_classes(len(run.data.classes))
         pins.append(replace(settings, init=tuple(weights.tolist()), stop_after=0, keep="last"))
-        note += " The pinned weights are the student’s."
+        note += " The given weights are the student’s."
     project = replace(new_project(run.data, run.settings), automatic=frozenset())
     return Scene(project, step=step, display=Display(pins=tuple(pins))), note

@@ -76,6 +76,15 @@ class PracticeWindow(QDialog):
         self.show()
         self.activateWindow()
 
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        """Keep Tab within the row, since one more key on Course would replace the exercise."""
+        if not (forwards and self.fields and self.focusWidget() is self.fields[-1]):
+            return super().focusNextPrevChild(forwards)
+        self.fields[0].setFocus(Qt.FocusReason.TabFocusReason)
+        if self.fields:  # Leaving the last field has had the row checked, and perhaps replaced.
+            self.fields[0].setFocus(Qt.FocusReason.TabFocusReason)
+        return True
+
     def _draw(self) -> None:
         course, seed = self.course.value, random_seed()
         self.job.start(lambda _: Practice(course, seed), self._begin, lambda e: self._tell(str(e)))

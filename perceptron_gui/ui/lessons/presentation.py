@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
-from perceptron_gui.document.scene import Side
+from perceptron_gui.document.scene import Companion, Side
 from perceptron_gui.explain.scene_settings import changes_between, rule_with_rate
 from perceptron_gui.session.notices import Notice
 from perceptron_gui.session.session import Session
@@ -24,7 +24,6 @@ _SMALLEST_SCREEN = 1024, 768
 """The screen that the magnifications below are for. They grow with a larger screen."""
 _CAPTION, _EQUATION, _EQUATIONS = 1.7, 2.2, 1.4
 _STEP, _WHY, _CHARTS, _CONTROLS = 1.9, 1.5, 1.4, 1.15
-_RULE = 1.25
 _SIDE, _SIDE_FOR_PICTURES = 42, 66
 """The side pane's share of the width, in per cent."""
 _NOTE_MILLISECONDS = 5000
@@ -44,7 +43,7 @@ class PresentationView(QWidget):
         self._laid_out_for: object = None
         self.caption, self.equation = FittedLabel("Caption"), FittedLabel("Equation")
         self.status = FittedLabel("Status", "muted")
-        self.rule, self.change = FittedLabel("Rule", "muted"), FittedLabel("Change", "accent")
+        self.rule, self.change = FittedLabel("Rule"), FittedLabel("Change", "accent")
         self.rule.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.change.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.caption.setContentsMargins(8, 0, 8, 0)
@@ -107,7 +106,9 @@ class PresentationView(QWidget):
         self.side.setVisible(bool(options.companion or options.side in self._panes))
         self.caption.setVisible(any(s.caption or s.conclusion for s in lecture.scenes))
         # Pictures of weights say more than the plane of their scores.
-        share = _SIDE_FOR_PICTURES if self._session.document.project.data.image else _SIDE
+        shows_pictures = (options.companion or options.side) in (Companion.PICTURES, Side.STEP)
+        has_pictures = shows_pictures and self._session.document.project.data.image
+        share = _SIDE_FOR_PICTURES if has_pictures else _SIDE
         self._across.setStretch(0, 100 - share)
         self._across.setStretch(1, share)
         self._show_settings()
@@ -168,7 +169,7 @@ class PresentationView(QWidget):
         self.equation.magnify(scaled(_EQUATIONS if breaks else _EQUATION), f"{breaks}0")
         for line in (self.status, self.change):
             line.magnify(scaled(_CHARTS))
-        self.rule.magnify(scaled(_RULE), self.rule.text())
+        self.rule.magnify(scaled(_CHARTS), self.rule.text())
         self._plane.set_look(self._look.theme, scaled(_CHARTS))
         self._companion.magnify(scaled(_CHARTS))
         self.errors.magnify(scaled(_CHARTS))

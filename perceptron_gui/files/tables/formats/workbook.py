@@ -64,15 +64,16 @@ def read_sheet(data: bytes, options: ReadOptions, progress: Progress) -> Table:
     return replace(table, kind=kind, separator=None, sheets=names, sheet=sheet.name)
 
 
-def sheet_cells(data: bytes) -> list[list[str]]:
-    """Return the text of each cell of the sheet that `read_sheet` would choose."""
-    from python_calamine import CalamineWorkbook
+def sheet_cells(data: bytes) -> dict[str, list[list[str]]]:
+    """Return the text of each cell, for every visible sheet that has any."""
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
     with any_fault_as(_DAMAGED):
         _survey(data, unwatched)
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
-            sheet = _pick(book, None, with_merges=False)
-        return [*_texts(sheet)] if sheet.start else []
+            shown = (own for own in book.sheets_metadata if own.visible == SheetVisibleEnum.Visible)
+            sheets = (book.get_sheet_by_name(own.name, load_merged_cells=False) for own in shown)
+            return {sheet.name: [*_texts(sheet)] for sheet in sheets if sheet.start}
 
 
 def _rows(

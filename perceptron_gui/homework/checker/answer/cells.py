@@ -105,8 +105,10 @@ def rows_of(text: str, features: Sequence[str]) -> list[list[Cell]]:
         parts = _split(line)
         cells = _assignments(line) or [Cell("", figures_in(part), part) for part in parts]
         if _is_row(cells):
-            if len(header) == len(cells) and not any(cell.name for cell in cells):
-                named = zip(header, cells, strict=True)
+            # Only some rows have anything in a last column of mistakes.
+            fits = len(header) == len(cells) or header[len(cells) :] == ["mistake"]
+            if fits and not any(cell.name for cell in cells):
+                named = zip(header, cells, strict=False)
                 cells = [Cell(name, cell.figures, cell.text) for name, cell in named]
             rows.append(cells)
         elif _VECTOR.match(line.rpartition("=")[2].strip()[:500]):

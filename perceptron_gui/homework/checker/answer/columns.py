@@ -18,6 +18,7 @@ THRESHOLDS = {"θ", "theta", "threshold"}
 _UNCHANGED = re.compile(r'(?i)no (?:change|update)|same|unchanged|[-"]+')
 _POINTS = {"point", "sample", "example", "pattern"}
 _INPUTS = {"x", "input", "inputs"}
+_RATES = {"α", "alpha"}
 _REMARKS = {"step", "mistake", "conventions"}
 
 
@@ -27,13 +28,21 @@ def holds_weights(cell: Cell) -> bool:
 
 
 def with_repeats_filled(rows: list[list[Cell]]) -> list[list[Cell]]:
-    """Copy down the weights that a table marks as unchanged."""
+    """Copy down the weights that a table marks as unchanged or leaves out, but drop unused rows."""
+
+    def is_blank(row: list[Cell]) -> bool:
+        weights = [cell.text for cell in row if holds_weights(cell)]
+        return bool(weights) and not any(weights)
+
+    while rows and is_blank(rows[-1]) and sum(bool(cell.text) for cell in rows[-1]) == 1:
+        rows.pop()
     for above, row in pairwise(rows):
+        is_left_out = is_blank(row)
         for place, (earlier, cell) in enumerate(zip(above, row, strict=False)):
             if (
                 cell.name == earlier.name
                 and holds_weights(cell)
-                and _UNCHANGED.fullmatch(cell.text)
+                and (is_left_out or _UNCHANGED.fullmatch(cell.text))
             ):
                 row[place] = earlier
     return rows
@@ -48,6 +57,11 @@ def weights_in(row: list[Cell], run: Run, shape: AnswerShape) -> tuple[list[str]
         return everything, False
     names = _BIASES | {plain_name(run.settings.symbols.weight_names(each)[0])}
     if any(cell.name.startswith("w") for cell in row):
+        # The rate may be restated beside the weights, and so may a threshold beside a bias.
+        restated = _RATES | (
+            THRESHOLDS if any(cell.name in ("b", "bias") for cell in row) else set()
+        )
+        row = [cell for cell in row if cell.name not in restated]
         # Beside weights called w, θ is not one of them, and b7 is the bias after step 7.
         names |= THRESHOLDS | {cell.name for cell in row if re.fullmatch("b[0-9]+", cell.name)}
     biases: list[str] = []
