@@ -73,7 +73,7 @@ def main(folder):
         user.press("N", "Ctrl+K")
         check_a_table(user).save(str(folder / "check.png"))
         user.lesson("convergence")
-        user.press("PgDown", "PgDown", "PgDown")
+        user.go_to_scene(4)
         user.present((1280, 720))
         user.press("End")
         user.window.grab().save(str(folder / "lecture.png"))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from perceptron_gui.document.scene import Companion, Display, Show, Side, View
+from perceptron_gui.document.scene import THE_END, Action, Companion, Display, Show, Side, View
 from perceptron_gui.files.model_file import read_model
 from perceptron_gui.files.project_file import read_project
 from perceptron_gui.runs.run import Run
@@ -56,3 +56,12 @@ def test_a_released_lecture_has_every_scene_as_it_was_prepared():
     assert (first.step, first.view) == (5, View((-1, 2, -0.5, 1.5), True, False))
     assert second.display == Display(companion=Companion.SPACE_3D, camera=(1.25, -0.5))
     assert third.display is None and third.project.generation.whole
+    assert {scene.script[1:] for scene in (first, second, third)} == {("", None)}
+
+
+def test_a_released_lecture_keeps_its_actions_and_conclusions():
+    scenes = read_project(Path(__file__).parent / "released/4/actions.perceptron").scenes
+    assert [scene.script for scene in scenes] == [
+        ("Which way?", "w₁ rises.", Action(2, 1)),
+        ("", "", Action(THE_END, plays=True)),
+    ]

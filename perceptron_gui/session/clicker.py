@@ -6,7 +6,6 @@ from PySide6.QtCore import QObject, Signal
 
 from perceptron_gui.document.scene import THE_END, Action, Show
 from perceptron_gui.explain.step_parts import Stage, stages
-from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.timeline import END
 from perceptron_gui.session.beats import Beats
 from perceptron_gui.session.document import Document
@@ -14,6 +13,7 @@ from perceptron_gui.session.options import Options
 from perceptron_gui.session.playback import Playback
 from perceptron_gui.text.numbers import counted
 
+_AN_EARLIER_RUN = object()
 _MOST_STEPS_BY_HAND = 20
 """An action that goes further is played, however its author got there."""
 
@@ -45,8 +45,8 @@ class Clicker(QObject):
         super().__init__(parent)
         self._scenes, self._playback, self._beats = document.scenes, playback, beats
         self._options = options
-        self._concluded_in: Run | None = None
-        """The run in which the scene came to its conclusion. An edit does not take that back."""
+        self._concluded_in: object = None
+        """The run in which the scene came to its conclusion. Only moving in it takes that back."""
         self._has_played = False
         self._last_told: object = None
         document.opened.connect(self._begin)
@@ -122,7 +122,7 @@ class Clicker(QObject):
             if self.action and is_as_prepared and self._place < self._end_of(self.action):
                 self._go_to_the_end_of(self.action)
             if not (self.action and is_as_prepared):
-                self._concluded_in = playback.frame.run
+                self._concluded_in = _AN_EARLIER_RUN
         elif self.cue is Cue.STEP and not action:
             self._beats.back()
         self._follow()

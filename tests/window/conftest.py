@@ -49,3 +49,8 @@ def table_file(tmp_path):
 @pytest.fixture
 def prepared(user, tmp_path):
     return prepare(user, tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def _the_same_worksheets(monkeypatch):
+    monkeypatch.setattr("perceptron_gui.ui.homework.worksheets.exporter.random_seed", lambda: 7)

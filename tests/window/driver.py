@@ -239,6 +239,16 @@ class User:
     def lesson(self, name):
         self.example(name, "lesson")
 
+    def go_to_scene(self, number):
+        """By the list of scenes, which counts from 1."""
+
+        def choose(dialog):
+            dialog.list.setCurrentRow(number - 1)
+            accepting(dialog)
+
+        self.will_answer(choose)
+        self.press("Ctrl+J")
+
     def present(self, size):
         """F5, on a screen of this size."""
         self.press("F5")

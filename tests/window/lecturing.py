@@ -17,16 +17,6 @@ def writing(caption):
     return answer
 
 
-def in_the_list(index, then):
-    """Answers the list of scenes by selecting one, and `then` doing more."""
-
-    def answer(dialog):
-        dialog.list.setCurrentRow(index)
-        then(dialog)
-
-    return answer
-
-
 def pressing(user, name):
     """Press a button of the list of scenes for the scene on screen, and close the list."""
 

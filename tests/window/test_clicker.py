@@ -12,7 +12,6 @@ from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.timeline import trained
 from perceptron_gui.text.mathematics import typeset
 from tests.window.driver import LEFT, accepting, naming, wait_until
-from tests.window.lecturing import in_the_list
 
 
 def write(user, question, conclusion=""):
@@ -89,8 +88,7 @@ def test_page_down_does_each_part_and_page_up_undoes_exactly_that(user, lecture)
 
 
 def test_going_back_into_a_scene_that_was_never_shown_finds_it_concluded(user, lecture):
-    user.will_answer(in_the_list(3, accepting))
-    user.press("Ctrl+J")
+    user.go_to_scene(4)
     for place in reversed(PATH[:-1]):
         assert seen(user, lecture) == place
         user.press("PgUp")
@@ -100,7 +98,9 @@ def test_playing_stops_at_the_actions_step_and_page_up_stops_it_too(user):
     user.example("and")
     write(user, "Go?", "Gone.")
     user.playback.set_speed(0.5)
-    user.press("Space", "Space", *["Right"] * 5)
+    user.press("Space")
+    wait_until(lambda: user.frame.step)
+    user.press("Space", *["Right"] * 5)
     step = user.frame.step
     user.press("Ctrl+R", "Home", "PgDown", "PgUp")
     assert (user.frame.step, user.playback.playing) == (0, False)
@@ -171,13 +171,12 @@ def test_the_rule_and_rate_are_on_screen_and_a_change_is_pointed_out(user):
     user.lesson("adaline")
     view = user.present((1024, 768))
     assert "Adaline: w += η (t − z) x" in " ".join(view.rule.text().split())
-    assert "η = 0.05" in view.rule.text() and not view.change.isVisible()
+    assert "η = 0.05" in view.rule.text() and not view.change.text()
     for index, change in (
         (4, "rate 0.004 → 0.04, standardize on"),
         (7, "Batch Adaline → Logistic"),
     ):
-        user.will_answer(in_the_list(index, accepting))
-        user.press("Ctrl+J")
+        user.go_to_scene(index + 1)
         assert view.change.isVisible() and change in view.change.text()
 
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QToolButton
 from perceptron_gui.files.project_file import read_project
 from perceptron_gui.session import scenes
 from tests.window.driver import Button, cancelling, clicking, naming, wait_until
-from tests.window.lecturing import AS_NEW, CAPTIONS, IN_PLACE, caption, on_screen
+from tests.window.lecturing import AS_NEW, CAPTIONS, IN_PLACE, caption, on_screen, pressing
 
 PREPARED = [4, 6, 6]
 """The number of points in each scene."""
@@ -69,8 +69,14 @@ def test_steps_toggles_and_undone_edits_bring_no_question(user, prepared):
 
 def test_the_list_and_its_captions_wait_until_the_presentation_ends(user, improvised):
     user.press("PgDown")
-    names = "remove-scene", "scene-earlier", "scene-later", "caption"
-    commands = [user.window.commands[name] for name in names]
+
+    def look(dialog):
+        assert not any(each.isEnabled() for each in (dialog.remove, dialog.earlier, dialog.later))
+        dialog.reject()
+
+    user.will_answer(look)
+    user.press("Ctrl+J")
+    commands = [user.window.commands[name] for name in ("caption", "record")]
     for command in commands:
         assert not command.isEnabled() and "Leave the presentation" in command.toolTip()
     user.press("F2", "PgUp")
@@ -80,7 +86,7 @@ def test_the_list_and_its_captions_wait_until_the_presentation_ends(user, improv
     user.press("Escape")
     assert all(command.isEnabled() for command in commands)
     user.press("PgUp")
-    user.command("remove-scene")
+    pressing(user, "remove")
     user.press("Ctrl+Z")
     assert sizes(user.document.scenes.current()) == [5, 6, 6]
 

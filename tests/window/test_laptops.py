@@ -21,7 +21,7 @@ def test_every_command_has_a_key_that_a_laptop_has(user):
         keys = {key.toString() for key in user.window.commands[command.name].shortcuts()}
         assert not keys or keys - behind_fn, command.name
     user.lesson("first-update")
-    user.press("Ctrl+Shift+P", "Down", "Down", "Up", "Ctrl+Down")
+    user.press("Ctrl+Shift+P", "Down", "Down", "Down", "Up", "Ctrl+Down")
     assert user.document.scenes.presenting and user.document.scenes.lecture.current == 1
     assert user.frame.snapshot.converged
     user.press("Ctrl+Up")

@@ -66,6 +66,7 @@ def turns(s):
         s.user.playback.seek(step)
         s.user.settle()
         path.append(s.user.weights[0, 1])
+    s.user.press("End")
     return np.sign(np.diff(path)).tolist()
 
 
@@ -184,7 +185,7 @@ NUMBERS = {
         lambda s: only([s.settings.rate], 0.05 < off_the_lowest(s) < 0.2, min(turns(s)) > 0),
         lambda s: only([s.settings.rate, s.epochs], off_the_lowest(s) < 0.01, diverges_unscaled(s)),
         lambda s: only([], s.wrong == 1, s.pin.kept_wrong == 0, s.end.finished),
-        lambda s: only([], falls(s.history.losses), s.wrong == 0),
+        lambda s: only([1], falls(s.history.losses), s.wrong == 0),
     ],
     "classes": [
         lambda s: only([len(s.data.classes)], s.step.visit.guess == s.step.visit.scores.argmax()),

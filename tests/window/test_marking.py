@@ -119,7 +119,8 @@ def type_row(window, *numbers):
     assert not window.course.hasFocus()
 
 
-def test_practice_checks_each_row_and_never_shows_the_next(user):
+def test_practice_checks_each_row_and_never_shows_the_next(user, monkeypatch):
+    monkeypatch.setattr("perceptron_gui.ui.homework.practice.random_seed", lambda: 1)
     user.command("practice")
     window = user.window.practice
     user.settle()
@@ -140,7 +141,7 @@ def test_practice_checks_each_row_and_never_shows_the_next(user):
         shown = [label for label in window.findChildren(QLabel) if label.isVisible()]
         assert f"step {step}," in window.hint.text() and not any(f.text() for f in window.fields)
         if step == 1:
-            type_row(window, score + 1, *after[1:], after[0])
+            type_row(window, score + 1, 99, 99, 99)
             assert "score is not right" in window.hint.text()
             type_row(window, score, *(-w for w in after[1:]), -after[0])
             assert window.hint.text() == "The update has the wrong sign."

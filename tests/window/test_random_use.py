@@ -38,7 +38,7 @@ DIALOGS = {
     **dict.fromkeys(["open", "paste", "change-reading", "test-file", "generate", "caption"], 10),
     **dict.fromkeys(["rename-class", "recolour-class", "go-to", "axis-ranges", "save-as"], 10),
     **dict.fromkeys(["export-weights", "export-points", "export-history", "export-picture"], 10),
-    **dict.fromkeys(["shortcuts", "about", "export-steps"], 3),
+    **dict.fromkeys(["shortcuts", "about", "export-steps", "scene-list"], 3),
     **dict.fromkeys(["worksheets", "export-animation", "export-page"], 1),
 }
 """Their odds. The last ones take seconds."""
@@ -64,7 +64,7 @@ KEYS = [
     "Ctrl+L",
     "Ctrl+A",
 ]
-SCENE_COMMANDS = [*["add-scene"] * 3, "start-here", "remove-scene", "scene-earlier", "scene-later"]
+SCENE_COMMANDS = [*["add-scene"] * 3, "start-here", "record"]
 TYPED = ["0", "1", "3", "-1", "1/2", "2,1,2", "1e300", "x"]
 DESCENTS = {
     "hidden": [0, 2, (3, 2), (2, 2, 2)],

@@ -108,5 +108,5 @@ def test_scenes_that_share_a_large_set_do_not_each_keep_a_copy(user, tmp_path):
         held = tracemalloc.take_snapshot().traces
     finally:
         tracemalloc.stop()
-    assert user.panes.scenes.pager.place.text() == "Scene 30 of 30"
+    assert user.panes.scenes.pager.place.text() == "30 of 30"
     assert sum(block.size > points.nbytes / 2 for block in held) < 10

@@ -11,7 +11,7 @@ from perceptron_gui.files.project_file import read_project, save_project
 from perceptron_gui.runs.timeline import Timeline
 from tests.window.driver import accepting, naming, wait_until
 from tests.window.holding_up import held_up
-from tests.window.lecturing import caption, on_screen
+from tests.window.lecturing import caption, on_screen, pressing
 from tests.window.test_time import endless
 
 
@@ -52,7 +52,7 @@ def test_restaging_is_marked_and_copied_for_recovery(user, prepared, how):
 
 
 @pytest.mark.parametrize(
-    "rearrange", [lambda user: caption(user, "Typo"), lambda user: user.command("scene-earlier")]
+    "rearrange", [lambda user: caption(user, "Typo"), lambda user: pressing(user, "earlier")]
 )
 def test_undoing_a_change_of_the_list_keeps_later_staging(user, prepared, rearrange):
     rearrange(user)

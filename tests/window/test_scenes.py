@@ -9,7 +9,7 @@ from perceptron_gui.base.limits import MAX_CAPTION
 from perceptron_gui.document.scene import Side
 from tests.test_projects import VERSION_1
 from tests.window.driver import Button, cancelling, clicking, naming, overwriting
-from tests.window.lecturing import CAPTIONS, caption, on_screen
+from tests.window.lecturing import CAPTIONS, caption, on_screen, pressing
 
 
 def test_three_scenes_reopen_each_as_prepared(prepared, launch, tmp_path):
@@ -23,7 +23,7 @@ def test_three_scenes_reopen_each_as_prepared(prepared, launch, tmp_path):
     user.press("PgUp", "PgUp")
     assert user.panes.scenes.caption.text() == CAPTIONS[0]
     assert user.panes.scenes.caption.textFormat() == Qt.TextFormat.PlainText
-    assert user.panes.scenes.pager.place.text() == "Scene 1 of 3"
+    assert user.panes.scenes.pager.place.text() == "1 of 3"
     assert not user.document.unsaved
 
 
@@ -50,10 +50,10 @@ def test_undo_goes_back_to_the_scene_of_each_edit(user, prepared):
 
     user.press("PgUp", "PgUp")
     user.click((0.5, 0.2))
-    user.command("scene-later")
+    pressing(user, "later")
     assert captions() == [CAPTIONS[1], CAPTIONS[0], ""]
     user.press("PgUp")
-    user.command("remove-scene")
+    pressing(user, "remove")
     assert captions() == [CAPTIONS[0], ""] and len(user.data) == 5
     user.press("Ctrl+Z", "Ctrl+Z", "PgDown", "PgDown", "Ctrl+Z")
     assert captions() == CAPTIONS and on_screen(user) == prepared[0]
@@ -81,7 +81,7 @@ def test_what_a_lesson_put_on_show_leaves_with_it(user):
 def test_a_lesson_that_was_tried_out_is_as_its_captions_say_again(user):
     user.lesson("first-update")
     prepared = on_screen(user)
-    for away in (["PgDown", "PgUp"], ["F5"]):
+    for away in (["PgDown", "PgDown", "PgUp", "PgUp"], ["F5"]):
         user.type_in(user.panes.training.fields["rate"], "7")
         user.press("End", "N", *away)
         assert on_screen(user) == prepared and not user.window.commands["undo"].isEnabled()
@@ -100,7 +100,7 @@ def test_other_points_can_join_a_lecture_and_their_file_stays_safe(user, prepare
     user.open(table, clicking(Button.Cancel))
     assert on_screen(user) == prepared[2]
     user.open(table, clicking(Button.Save))
-    assert user.panes.scenes.pager.place.text() == "Scene 4 of 4"
+    assert user.panes.scenes.pager.place.text() == "4 of 4"
     assert user.data.points.tolist() == [[1, 2], [3, 4]]
     user.will_answer(overwriting(table))
     user.command("export-points")
@@ -161,7 +161,7 @@ def test_a_new_caption_makes_a_lesson_work_to_save(user):
 def test_too_long_a_caption_is_refused_and_not_cut(user):
     def answer(dialog):
         dialog.field.setPlainText("w " * MAX_CAPTION)
-        assert not dialog.ok.isEnabled() and len(dialog.caption) > MAX_CAPTION
+        assert not dialog.ok.isEnabled() and len(dialog.texts[0]) > MAX_CAPTION
         cancelling(dialog)
 
     user.will_answer(answer)

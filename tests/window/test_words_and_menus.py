@@ -33,7 +33,8 @@ def test_the_chips_say_which_class_is_positive(user):
 
 def test_the_pockets_errors_are_told_apart_from_those_of_the_last_weights(user):
     user.lesson("pocket")
-    user.press("PgDown", "PgDown", "End")
+    user.go_to_scene(3)
+    user.press("End")
     last, pocket = wrong_by(user, epochs=20), wrong_by(user, epochs=20, keep="pocket")
     assert last != pocket
     assert f"{last} points wrong · {pocket} by the pocket weights" in user.status

@@ -45,8 +45,8 @@ class PresentationView(QWidget):
         self.status = FittedLabel("Status", "muted")
         self.rule, self.change = FittedLabel("Rule"), FittedLabel("Change", "accent")
         self.rule.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.change.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.caption.setContentsMargins(8, 0, 8, 0)
+        for line in (self.caption, self.change):
+            line.setContentsMargins(8, 0, 8, 0)
         self.blank = BlankScreen(workspace.window(), self._plane)
         self.equation.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.step, self.why = StepTab(session, look, presented=True), WhyTab(session, look)
@@ -65,8 +65,8 @@ class PresentationView(QWidget):
         for part in panes:  # Their shares of the screen are fixed, whatever they hold.
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._across = row(*panes, spacing=8)
-        self._foot = row(self.status, self.change)
-        self._down = column(self.caption, self._across, self._foot, growing=self._across)
+        parts = self.caption, self.change, self._across, self.status
+        self._down = column(*parts, spacing=4, growing=self._across)
         self._down.setContentsMargins(2, 8, 2, 0)
         self.setLayout(self._down)
         self._note = QTimer(self, singleShot=True, interval=_NOTE_MILLISECONDS)
@@ -81,7 +81,7 @@ class PresentationView(QWidget):
         self.hide()
 
     def enter(self) -> None:
-        self._down.insertWidget(1, self._banner)
+        self._down.insertWidget(2, self._banner)
         self._middle.addWidget(self._plane, 1)
         self._beside.insertWidget(0, self._companion, 3)
         self._laid_out_for = None
@@ -134,9 +134,7 @@ class PresentationView(QWidget):
         change = changes_between(before, project)
         self.rule.show_text(rule_with_rate(project))
         self.change.show_text(change)
-        self.change.setVisible(bool(change))
-        self._foot.setStretch(0, 3)
-        self._foot.setStretch(1, 2)
+        self.change.setVisible(len(lecture.scenes) > 1)  # It keeps its room, so the plane stays.
 
     def _show_pane(self) -> None:
         """Show the side pane. Under a companion, that is only a selected weight's chain rule."""
