@@ -31,6 +31,7 @@ from perceptron_gui.text.numbers import counted
 
 _OF_A_REQUEST = "kind", "points", "updates", "unequal"
 _USUAL_VARIANTS = 10
+_WEIGHTS = "hidden", "deeper", "weights", "bias"
 
 
 def add_arguments(parser: Parser) -> None:
@@ -215,11 +216,9 @@ def _variant(sheet: Sheet) -> dict[str, Any]:
         "number": sheet.variant.number,
         "student": student and student.name,
         "points": [[int(x) if x.is_integer() else x for x in row] for row in data.points.tolist()],
-        "targets" if data.targets else "labels": data.targets.values.tolist()
-        if data.targets
-        else labels,
         "answer": sheet.answer,
     }
+    document |= {"targets": data.targets.values.tolist()} if data.targets else {"labels": labels}
     if isinstance(sheet, LineSheet):
         bias, *weights = sheet.lines[0][1]
         proof = (
@@ -227,10 +226,6 @@ def _variant(sheet: Sheet) -> dict[str, Any]:
         )
         return document | {"separable": not sheet.witness} | proof
     assert isinstance(sheet, TrainingSheet)
-    model, settings = model_document(sheet.end.kept), sheet.run.settings
-    return document | {
-        "init": settings.init,
-        "updates": sheet.end.updates,
-        "epochs": sheet.end.epochs_done,
-        **{name: model[name] for name in ("hidden", "deeper", "weights", "bias") if name in model},
-    }
+    model, settings, end = model_document(sheet.end.kept), sheet.run.settings, sheet.end
+    document |= {"init": settings.init, "updates": end.updates, "epochs": end.epochs_done}
+    return document | {name: model[name] for name in _WEIGHTS if name in model}

@@ -13,7 +13,8 @@ def xor() -> Iterator[Scene]:
     yield scene(
         gate,
         "XOR is true when just one of its inputs is. Can a perceptron learn it?",
-        "From epoch 3 on, all 4 points are mistakes, and the weights go round in a loop.",
+        "From epoch 3 on, each of the 4 points is a mistake when its turn comes, "
+        "and the weights go round in a loop.",
         Side.ERRORS,
         action=PLAY,
         speed=4,

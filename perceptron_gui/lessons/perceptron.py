@@ -37,7 +37,7 @@ def first_update() -> Iterator[Scene]:
         "The next point is positive too. Is its guess right? If not, "
         "how should the weights change?",
         "It scores −3: a mistake. So the point is added to the weights, "
-        "and the line turns until the point is on its own side.",
+        "and the line turns. This time, that is enough to put the point right.",
         Side.STEP,
         Show.BEATS,
         step=1,
@@ -239,8 +239,8 @@ def convergence() -> Iterator[Scene]:
     yield scene(
         example("and"),
         "For AND, a ruler finds a margin of 0.354 and a radius of 1.414. "
-        "Why does the proof use other numbers?",
-        "The bias’s input is one more coordinate, and the proof measures with it included: "
+        "This line has a bias: are those still the numbers for the proof?",
+        "No. The bias’s input is one more coordinate, and the proof measures with it: "
         "a margin of 0.243, and a radius of 1.732.",
         Side.WHY,
         Show.WIDEST_LINE,

@@ -67,6 +67,11 @@ class Clicker(QObject):
         return not (self.action or self._scenes.lecture.scene.conclusion)
 
     @property
+    def is_asking(self) -> bool:
+        """Whether a question is on screen, whose conclusion is still to come."""
+        return bool(self._scenes.lecture.scene.conclusion) and not self.is_concluded
+
+    @property
     def caption(self) -> str:
         scene = self._scenes.lecture.scene
         return (self.is_concluded and scene.conclusion) or scene.caption

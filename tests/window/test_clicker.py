@@ -180,6 +180,15 @@ def test_the_rule_and_rate_are_on_screen_and_a_change_is_pointed_out(user):
         assert view.change.isVisible() and change in view.change.text()
 
 
+def test_the_why_pane_waits_for_the_conclusion(user):
+    user.lesson("xor")
+    view = user.present((1280, 720))
+    user.go_to_scene(2)
+    assert not view.why.isVisible()
+    user.press("PgDown")
+    assert view.why.isVisible()
+
+
 def test_the_teachers_symbols_last_through_lessons_whose_numbers_stay(user):
     user.lesson("first-update")
     user.press("PgDown", "PgDown")

@@ -16,7 +16,7 @@ from perceptron_gui.ui.tabs.step import StepTab
 from perceptron_gui.ui.tabs.why import WhyTab
 from perceptron_gui.ui.widgets.controls import scale_font
 from perceptron_gui.ui.widgets.fitted import FittedLabel
-from perceptron_gui.ui.widgets.layouts import column, holder, row
+from perceptron_gui.ui.widgets.layouts import column, holder, label, row
 from perceptron_gui.ui.widgets.look import Look
 from perceptron_gui.ui.workspace import Workspace
 
@@ -53,7 +53,11 @@ class PresentationView(QWidget):
         self.errors = ErrorsPanel(session, look)
         self._panes = {Side.STEP: self.step, Side.WHY: self.why, Side.ERRORS: self.errors}
         self._stack = QStackedWidget()
-        for pane in self._panes.values():
+        self._withheld = label("?", "muted")
+        """What stands in for the Why pane, which would give a question's answer away."""
+        self._withheld.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        scale_font(self._withheld, 8)
+        for pane in (*self._panes.values(), self._withheld):
             self._stack.addWidget(pane)
         self._card = holder(column(self._stack, margin=6), "card")
         self._card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -122,11 +126,14 @@ class PresentationView(QWidget):
         self._show_frame()
 
     def _show_caption(self) -> None:
+        if self.isHidden():
+            return
         clicker, scene = self._session.clicker, self._session.document.scenes.lecture.scene
         self.caption.show_text(clicker.caption)
         is_answer = clicker.is_concluded and scene.conclusion
         self.caption.setProperty("role", "conclusion" if is_answer else "")
         self.caption.style().polish(self.caption)
+        self._show_pane()
 
     def _show_settings(self) -> None:
         project, lecture = self._session.document.project, self._session.document.scenes.lecture
@@ -144,6 +151,8 @@ class PresentationView(QWidget):
             pane = self.step if options.weight and self._session.playback.frame.shown_step else None
         else:
             pane = self._panes.get(options.side)
+        if pane is self.why and self._session.clicker.is_asking:
+            pane = self._withheld
         if pane is not None:
             self._stack.setCurrentWidget(pane)
         self._card.setVisible(pane is not None)

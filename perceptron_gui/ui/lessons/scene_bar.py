@@ -1,6 +1,6 @@
 """The bar that shows where a lecture has got to, with its caption and buttons."""
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QWidget
 
@@ -41,6 +41,7 @@ class Pager(QWidget):
         self.place.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
         self.buttons = [action_button(actions["previous-scene"])]
         self.buttons.append(action_button(actions["next-scene"], "outlined", "Next"))
+        self.buttons[1].installEventFilter(self)
         self.setLayout(row(self.buttons[0], self.place, self.buttons[1], spacing=2))
         session.document.changed.connect(self._refresh)
         session.clicker.changed.connect(self._refresh)
@@ -54,11 +55,13 @@ class Pager(QWidget):
         self.buttons[1].defaultAction().setIconText("Next beat" if is_a_beat else _CUES[cue])
         self.setVisible(lecture.is_prepared)
 
-    def changeEvent(self, event: QEvent) -> None:
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Give the forward button room for any cue, so that it stays under the pointer."""
-        if event.type() in (QEvent.Type.FontChange, QEvent.Type.StyleChange):
-            widest = max(map(self.fontMetrics().horizontalAdvance, _CUES.values()))
-            self.buttons[1].setFixedWidth(widest + 3 * self.fontMetrics().height())
+        if event.type() in (QEvent.Type.FontChange, QEvent.Type.Polish):
+            metrics = self.buttons[1].fontMetrics()
+            widest = max(map(metrics.horizontalAdvance, _CUES.values()))
+            self.buttons[1].setFixedWidth(widest + 3 * metrics.height())
+        return False
 
 
 class _WholeOrBlank(QLabel):

@@ -3,13 +3,14 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QImage, QKeySequence, QPixmap, QShortcut
+from PySide6.QtCore import QModelIndex, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QImage, QKeySequence, QPixmap, QShortcut, QTransform
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from perceptron_gui.base.errors import InputError, Progress
 from perceptron_gui.document.scene import THE_END, Lecture, Scene
 from perceptron_gui.plots import images
+from perceptron_gui.plots.paint.chart import Chart
 from perceptron_gui.plots.paint.theme import Theme
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.timeline import END, Timeline
@@ -21,7 +22,7 @@ from perceptron_gui.ui.exports.offscreen import OffscreenPanes, SceneRun
 from perceptron_gui.ui.widgets.controls import button, described
 from perceptron_gui.ui.widgets.layouts import STRETCH, column, label, row
 
-_THUMBNAIL, _DRAWN_AT = QSize(128, 88), (320, 220)
+_THUMBNAIL, _DRAWN_AT = QSize(128, 88), (330, 290)
 _MOST_CHUNKS = 20
 """A scene that takes more work than this is pictured as far as it has got."""
 
@@ -124,7 +125,12 @@ class SceneList(Dialog):
         with OffscreenPanes(scene_run, frame) as offscreen:
             plane = offscreen.add("plane", _DRAWN_AT, self._theme)
             yield from offscreen.show_frame(frame, 0.0)
-            return images.image_of(plane, self._theme, plane.size())
+            assert isinstance(plane, Chart)
+            # Axes and legends would be too small to read.
+            inside = QRectF(-plane.to_canvas(QPointF()), plane.view.rect.size())
+            scale = QTransform.fromScale(plane.magnification, plane.magnification)
+            image = images.image_of(plane, self._theme, plane.size())
+            return image.copy(scale.mapRect(inside).toRect())
 
 
 def _last_frame(scene_run: SceneRun, progress: Progress) -> Frame:

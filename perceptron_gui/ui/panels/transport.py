@@ -129,7 +129,7 @@ class Transport(QWidget):
         self._show_buttons()
         self._for_presenting.setVisible(slim)
         self._speed_text.setVisible(not slim)
-        for widget in (*self.findChildren(QLabel), self.buttons["play"], self._for_presenting):
+        for widget in (*self.findChildren(QLabel), *self.findChildren(QToolButton)):
             scale_font(widget, 1.15 if widget is self.status else factor)
         for button in self.findChildren(QToolButton):
             button.setIconSize(QSize(22, 22) * factor)
