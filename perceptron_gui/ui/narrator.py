@@ -29,7 +29,8 @@ class Narrator:
             lambda: session.clicker.caption,
             self._step,
             self._standing,
-            self._why,
+            self._failure,
+            self._verdict,
             waits=lambda: session.playback.playing or session.playback.busy,
         )
         self.voice.follow(
@@ -72,12 +73,15 @@ class Narrator:
             return ""
         return _sentence(status_of(self._playback).replace("  ·  ", ", "))
 
-    def _why(self) -> str:
-        analysis, snapshot = self._session.analysis, self._playback.frame.snapshot
+    def _failure(self) -> str:
+        snapshot = self._playback.frame.snapshot
+        return shortcoming(snapshot) if snapshot and self._session.options.side == Side.WHY else ""
+
+    def _verdict(self) -> str:
+        analysis = self._session.analysis
         if self._session.options.side != Side.WHY or analysis.verdict_job.busy:
             return ""
-        verdict = analysis.verdict.sentence if analysis.verdict else analysis.problem
-        return f"{shortcoming(snapshot) if snapshot else ''} {verdict}".strip()
+        return analysis.verdict.sentence if analysis.verdict else analysis.problem
 
 
 def _spoken(lines: Sequence[Line]) -> str:

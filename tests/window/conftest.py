@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from tests.window.driver import User, our_threads, wait_until
 from tests.window.lecturing import prepare
+from tests.window.listening import Listener
 
 
 @pytest.fixture
@@ -34,6 +35,12 @@ def launch(qtbot, tmp_path):
 @pytest.fixture
 def user(launch):
     return launch()
+
+
+@pytest.fixture
+def listener(user, monkeypatch):
+    monkeypatch.setattr("perceptron_gui.ui.widgets.voice.QAccessible", listener := Listener(user))
+    return listener
 
 
 @pytest.fixture

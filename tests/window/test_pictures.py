@@ -1,6 +1,7 @@
 """Pixels as pictures: the choice, the companion, the Step tab, hovering and drawing."""
 
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -9,8 +10,10 @@ from PySide6.QtGui import QColor
 
 from perceptron_gui.data.pixels import likely_shapes
 from perceptron_gui.lessons.examples import EXAMPLES
+from perceptron_gui.plots.plane import region_marks
 from tests.window.driver import LEFT, RIGHT
 from tests.window.handwriting import drawings
+from tests.window.homework import words_in
 from tests.window.showing import IRIS, load
 
 LETTERS, DIGITS = EXAMPLES["letters"].project().data, EXAMPLES["digits"].project().data
@@ -177,3 +180,25 @@ def test_digits_drawn_with_the_mouse_are_recognised(user):
     draw(user, [[(0.5, 0.1), (0.5, 0.9)]])
     draw(user, [[(0.5, 0.9), (0.5, 0.1)]], RIGHT)
     assert tab.answer.text() == "Draw a picture"
+
+
+def test_presented_pictures_fill_their_pane_and_no_word_by_the_wheel_is_cut(user):
+    user.example("letters")
+    user.press("I", "Right")
+    view = user.present((1280, 720))
+    assert view.step.strip.height() > view.step.height() / 3
+    user.press("I", "End")
+    pane = user.panes.pictures
+    pane.grab()
+    assert max(box.bottom() for _, box in pane.page.templates) > 0.8 * pane.room.height()
+    user.window.resize(900, 560)
+    user.settle()
+    assert not any("…" in line for line in words_in(user.plane))
+    is_whole = []
+
+    def note(painter, box, *_):
+        is_whole.append(painter.clipBoundingRect().adjusted(-1, -1, 1, 1).contains(box))
+
+    with patch.object(region_marks, "draw_text", note):
+        user.plane.grab()
+    assert is_whole == [True] * 6

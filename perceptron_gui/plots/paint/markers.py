@@ -55,7 +55,7 @@ class Shape(IntEnum):
     CROSS = 7
 
 
-PIN_SHAPES = {Shape.DIAMOND: "◇", Shape.WEDGE: "▽", Shape.SQUARE: "□"}
+PIN_SHAPES = {Shape.WEDGE: "▽", Shape.DIAMOND: "◇", Shape.SQUARE: "□"}
 """The shape of each pinned run, and the character that stands for it in a sentence."""
 
 

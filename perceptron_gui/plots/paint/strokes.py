@@ -167,7 +167,7 @@ def draw_legend(painter: QPainter, keys: Sequence[Key], width: float, theme: The
                 fade.setColorAt(index / (len(key.swatch) - 1), tint(colour, 0.6))
             painter.fillRect(patch, fade)
         elif key.swatch is not None:
-            reach = QPointF(8.5 if key.marker and key.swatch.widthF() < 3 else 6.5, 0)
+            reach = QPointF(7.5 if key.marker and key.swatch.widthF() < 3 else 6.5, 0)
             draw_line(painter, middle - reach, middle + reach, key.swatch)
         if key.marker:
             stamp_one(painter, key.marker, middle)
