@@ -96,6 +96,12 @@ def test_each_weight_may_have_a_column(cli, variants, headings, order):
     assert verdicts(marks) == [(2, "right")]
 
 
+@pytest.mark.parametrize(("cell", "reason"), [("", "w1 is empty"), ("(3)", "no number")])
+def test_a_weights_cell_that_is_no_number_gets_no_score(cli, variants, cell, reason):
+    mark = marks_of(cli, ["ID", "w1", "w2", "bias"], ["0072", cell, 3, 3])[1]
+    assert mark["score"] is None and reason in mark["sentence"]
+
+
 def test_a_forms_own_counter_is_not_taken_for_an_id(cli):
     save("class.csv", ["Name", "ID"], ["Ann", 1], ["Bo", 2])
     variants = cli("worksheet --roster class.csv --preset mit --set set.json --json").json[

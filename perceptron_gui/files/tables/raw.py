@@ -95,4 +95,4 @@ def _split(text: str, separator: str) -> list[TextRow]:
 
 def _filled(rows: list[TextRow]) -> list[TextRow]:
     cleaned = (TextRow(r.line, [unescape_formula(cell).strip() for cell in r.cells]) for r in rows)
-    return [row for row in cleaned if row.length]
+    return [row for row in cleaned if row.length and not row.cells[0].startswith("```")]

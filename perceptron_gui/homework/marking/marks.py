@@ -158,7 +158,7 @@ def _in_brief(judgement: Judgement) -> str:
 def _judged(submission: Submission, key: AnswerKey) -> Judgement:
     """Judge a submission, which may have both final weights and a table."""
     if submission.problem:
-        reason = f"{submission.source} could not be read. {submission.problem}"
+        reason = f"{_where(submission)} could not be read. {submission.problem}"
         return Judgement(Grade.UNREADABLE, reason)
     results = [key.judge(text) for whole in submission.answers for text in parts_of(whole)]
     if not results:

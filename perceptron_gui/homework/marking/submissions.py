@@ -47,7 +47,7 @@ class Submission:
     variant: int | None
     answers: tuple[str, ...]
     problem: str = ""
-    """Why its file could not be read."""
+    """Why it could not be read."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,8 +113,11 @@ class AnswerFile:
                 if Detail.VARIANT in roles
                 else None
             )
-            found.append(Submission(f"line {row.line}", who, number, answers_in(row)))
-        found = [each for each in found if each.who or each.variant or each.answers]
+            try:
+                found.append(Submission(f"line {row.line}", who, number, answers_in(row)))
+            except InputError as error:
+                found.append(Submission(f"line {row.line}", who, number, (), str(error)))
+        found = [own for own in found if own.who or own.variant or own.answers or own.problem]
         return _joined(found) if "step" in map(plain_name, header) else found
 
     def _answer_reader(
@@ -144,9 +147,9 @@ class AnswerFile:
                 raise InputError(f"{which} hold the answers. Put the heading Answer above theirs.")
 
         def answers_in(row: TextRow) -> tuple[str, ...]:
-            named = [f"{name} = {_with_point(row.cell(i))}" for i, name in weights.items()]
-            is_filled = any(map(row.cell, weights))
-            return tuple(filter(None, ["; ".join(named) * is_filled, *map(row.cell, whole)]))
+            cells = weights.items() if any(map(row.cell, weights)) else ()
+            named = "; ".join(f"{name} = {_number(name, row.cell(i))}" for i, name in cells)
+            return tuple(filter(None, [named, *map(row.cell, whole)]))
 
         return answers_in
 
@@ -193,8 +196,12 @@ def _weight_named(heading: str, asked_for: Sequence[str]) -> str:
     return found[0] if len(found) == 1 and not _AN_ANSWER.search(text) else ""
 
 
-def _with_point(cell: str) -> str:
-    return cell.replace(",", ".") if NUMBER.fullmatch(plain_text(cell).replace(",", ".")) else cell
+def _number(name: str, cell: str) -> str:
+    """Return a weight's cell with a decimal point. Accountants' (3) for −3 is refused."""
+    number = plain_text(cell).replace(",", ".").replace(" ", "")
+    if not all(map(NUMBER.fullmatch, number.split("/", 1))):
+        raise InputError(f"Its {name} is {f'{quoted(cell)}, and no number' if cell else 'empty'}.")
+    return number
 
 
 def _looks_like_answers(body: list[TextRow], column: int) -> bool:
@@ -217,7 +224,11 @@ def _joined(rows: list[Submission]) -> list[Submission]:
     tables = ([*own] for _, own in groupby(rows, lambda row: (row.who, row.variant)))
     return [
         replace(
-            own[0], answers=tuple(filter(None, ["\n".join(a for r in own for a in r.answers[:1])]))
+            own[0],
+            answers=tuple(
+                filter(None, ["\n".join(text for row in own for text in row.answers[:1])])
+            ),
+            problem=next((row.problem for row in own if row.problem), ""),
         )
         for own in tables
     ]
