@@ -16,17 +16,21 @@ _MOST_VISITS = 30_000_000
 """A descent is followed through this many points' updates, which takes about a second."""
 
 
-def _key_steps(timeline: Timeline, last_step: int, most: int, progress: Progress) -> list[int]:
+def _key_steps(
+    timeline: Timeline, last_step: int, most: int, progress: Progress, first_step: int = 0
+) -> list[int]:
     """List the start, every update and the end, but thin a run with too many updates.
 
     Thinning spaces the steps more widely as they go, since a run changes fastest at first.
     """
     timeline.seek(last_step, progress)
     end, updates = timeline.step, timeline.updates
+    timeline.seek(start := min(first_step, end), progress)
+    updates -= timeline.updates
     if updates + 2 > most:
-        return sorted({round(share**2 * end) for share in np.linspace(0, 1, most)})
-    timeline.seek(0)
-    return sorted({0, end, *(_next_update(timeline, progress) for _ in range(updates))})
+        shares = np.linspace(0, 1, most)
+        return sorted({start + round(share**2 * (end - start)) for share in shares})
+    return sorted({start, end, *(_next_update(timeline, progress) for _ in range(updates))})
 
 
 def snapshot_at(run: Run, step: int, progress: Progress = unwatched) -> Snapshot:
@@ -53,6 +57,18 @@ def snapshots_about(run: Run, step: int, most: int, progress: Progress) -> list[
     near = range(step, min(step + most // 5, end))
     others = _key_steps(timeline, end, most - len(near), lambda _: progress(0.5))
     return _taken_at(run, sorted({*near, *others}), progress)
+
+
+def snapshots_between(
+    run: Run, first_step: int, last_step: int, most: int, progress: Progress
+) -> list[Snapshot]:
+    """Return every step of a short stretch of the run, or else its key steps."""
+    timeline = Timeline(run)
+    timeline.seek(last_step, lambda share: progress(share / 2))
+    steps: Sequence[int] = range(min(first_step, timeline.step), timeline.step + 1)
+    if len(steps) > most:
+        steps = _key_steps(timeline, steps[-1], most, lambda _: progress(0.5), steps[0])
+    return _taken_at(run, steps, progress)
 
 
 def _taken_at(run: Run, steps: Sequence[int], progress: Progress) -> list[Snapshot]:

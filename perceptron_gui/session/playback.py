@@ -40,7 +40,7 @@ def _takes_small_steps(project: Project) -> bool:
     return project.settings.rule_for(len(project.styles)).ending is Ending.LIMIT
 
 
-def _speed_for(project: Project) -> float:
+def speed_for(project: Project) -> float:
     """Choose a speed that can be followed.
 
     An epoch then takes a few seconds, and a whole run of small steps half a minute.
@@ -107,7 +107,7 @@ class Playback(QObject):
 
     @property
     def speed(self) -> float:
-        return self.chosen_speed or _speed_for(self.frame.project)
+        return self.chosen_speed or speed_for(self.frame.project)
 
     @property
     def obstacle(self) -> str:
