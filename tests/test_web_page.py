@@ -1,27 +1,98 @@
 """The exported page, in a real browser."""
 
 import csv
+import re
 from dataclasses import replace
+from typing import NamedTuple
 
 import pytest
+import shiboken6
 from PIL import Image, ImageColor
+from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.cli import main
-from perceptron_gui.document.scene import Companion, Display, Lecture, Scene, Show, Side
+from perceptron_gui.document.scene import Action, Companion, Display, Lecture, Scene, Show, Side
 from perceptron_gui.files.project_file import save_project
+from perceptron_gui.lessons import LESSONS
 from perceptron_gui.lessons.examples import EXAMPLES
 from perceptron_gui.plots.paint.theme import THEMES
+from perceptron_gui.session.clicker import Cue
+from perceptron_gui.session.job import Job
+from perceptron_gui.session.origin import Origin
+from perceptron_gui.session.session import Session
 from perceptron_gui.ui.exports.offscreen import PLOTS
-from tests.browser import Browser
+from perceptron_gui.ui.panels.transport import status_of
+from tests.browser import Chromium, Firefox
 from tests.exports.panes import is_alike, project_for
+from tests.window.driver import wait_until
 
 MARKUP = "</script><img src=x onerror=\"document.title='run'\"> <!-- & $data 'é'"
-BUTTONS = "start", "back", "play", "forward", "end", "previous-scene", "next-scene"
+PHONE = 360, 640
+CUES = {
+    Cue.STEP: "Next step",
+    Cue.PLAY: "Run it",
+    Cue.SKIP: "Skip ahead",
+    Cue.CONCLUDE: "Answer",
+    Cue.NEXT_SCENE: "Next scene",
+    Cue.END: "The end",
+}
+STOP_THE_CLOCK = "void (window.clock = 0, window.performance.now = () => window.clock)"
+FAULTS = """((wanted) => {
+    const all = (selector) => [...document.querySelectorAll(selector)];
+    const box = (id) => document.getElementById(id).getBoundingClientRect();
+    const within = (id, top, bottom) => box(id).height > 0 && box(id).top > top - 1
+        && box(id).bottom < bottom + 1 && box(id).left >= 0 && box(id).right <= innerWidth;
+    const faults = [
+        ...wanted.filter((id) => !within(id, box("main").top, box("main").bottom)),
+        ...["status", "back", "next"].filter((id) => !within(id, box("main").bottom, innerHeight)),
+    ].map((id) => `${id} is not all on screen`);
+    for (const text of all("main, header, footer, h1, p:not(#spoken), dt, dd, button")) {
+        if (text.scrollWidth > text.clientWidth + 1) faults.push(`${text.innerText} is cut`);
+    }
+    for (const image of all("img:not([hidden])")) {
+        const [width, height] = ["--width", "--height"].map((n) => image.style.getPropertyValue(n));
+        if (Math.min(image.width / width, image.height / height) < 0.58) faults.push("too small");
+        if (!/[0-9]|No epoch|None yet/.test(image.alt)) faults.push(`${image.alt} tells nothing`);
+        if (!image.src.startsWith("data:image/svg")) continue;
+        const source = decodeURIComponent(image.src.slice(image.src.indexOf(",") + 1));
+        const svg = new DOMParser().parseFromString(source, "image/svg+xml").documentElement;
+        Object.assign(document.body.appendChild(svg).style, { position: "fixed" });
+        const edge = svg.getBoundingClientRect();
+        for (const label of svg.querySelectorAll("text")) {
+            const at = label.getBoundingClientRect();
+            const room = [at.left - edge.left, edge.right - at.right];
+            room.push(at.top - edge.top, edge.bottom - at.bottom);
+            if (Math.min(...room) < -2 || /[a-z]…$/.test(label.textContent.trim())) {
+                faults.push(`${label.textContent} is clipped`);
+            }
+        }
+        svg.remove();
+    }
+    const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    for (let node; (node = walker.nextNode()); ) {
+        if (node.parentElement.closest("script, #spoken")) continue;
+        for (const number of node.data.matchAll(/[−+-]?[0-9]+([.,][0-9]+)*(e[−+-]?[0-9]+)?/g)) {
+            const range = new Range();
+            range.setStart(node, number.index);
+            range.setEnd(node, number.index + number[0].length);
+            const tops = [...range.getClientRects()].filter((r) => r.width).map((r) => r.top);
+            if (Math.max(...tops) - Math.min(...tops) > 5) faults.push(`${number[0]} is broken`);
+        }
+    }
+    return faults;
+})"""
 
 
 @pytest.fixture(scope="module")
 def chromium(tmp_path_factory):
-    browser = Browser(tmp_path_factory.mktemp("profile"))
+    browser = Chromium(tmp_path_factory.mktemp("profile"))
+    yield browser
+    browser.close()
+
+
+@pytest.fixture(scope="module")
+def firefox(tmp_path_factory):
+    browser = Firefox(tmp_path_factory.mktemp("profile"))
     yield browser
     browser.close()
 
@@ -53,6 +124,197 @@ def lesson(qapp, tmp_path_factory):
     path = tmp_path_factory.mktemp("lesson") / "Three scenes.perceptron"
     save_project(path, Lecture(scenes, current=2))
     return rendered(path)
+
+
+def page_of(folder, *scenes):
+    save_project(path := folder / "scenes.perceptron", Lecture(scenes))
+    return rendered(path)
+
+
+class Moment(NamedTuple):
+    """What the program shows after a key. It has no one status while it plays."""
+
+    key: str | None
+    scene: int
+    caption: str
+    button: str
+    status: str | None
+
+
+def clicked_through(lecture):
+    """Give a lecture with the program's own clicker, to its end and then back to its start."""
+    owner, moments = QWidget(), []
+    session = Session(owner)
+    clicker, playback, scenes = session.clicker, session.playback, session.document.scenes
+    session.document.open(lecture, Origin())
+    scenes.present(True)
+
+    def note(key):
+        wait_until(lambda: playback.playing or (playback.frame.snapshot and not playback.busy))
+        button = CUES[clicker.cue]
+        if clicker.cue is Cue.STEP and Show.BEATS in session.options.shown:
+            button = "Next beat"
+        status = None if playback.playing else " ".join(status_of(playback).split())
+        moments.append(Moment(key, scenes.lecture.current, clicker.caption, button, status))
+
+    try:
+        note(None)
+        while clicker.cue is not Cue.END:
+            clicker.forward()
+            note("PageDown")
+        while clicker.can_go_back:
+            clicker.back()
+            note("PageUp")
+    finally:
+        for job in owner.findChildren(Job):
+            job.close()
+        playback.close()
+        shiboken6.delete(owner)
+    return moments
+
+
+def follow(browser, page, moments):
+    """Yield each moment, once the same key has brought the page to the same place."""
+    browser.open(page, PHONE)
+    browser.value(STOP_THE_CLOCK)
+    for moment in moments:
+        if moment.key:
+            browser.press(moment.key)
+        texts = "['caption', 'next', 'status'].map((id) => document.getElementById(id).innerText)"
+        caption, button, status = browser.value(texts)
+        assert (caption, button) == (moment.caption, moment.button)
+        assert moment.status in (None, " ".join(status.split()))
+        yield moment
+
+
+@pytest.fixture(scope="module", params=LESSONS)
+def built_in(request, qapp, tmp_path_factory):
+    lecture = LESSONS[request.param].lecture()
+    page = page_of(tmp_path_factory.mktemp("built-in"), *lecture.scenes)
+    return lecture, page, clicked_through(lecture)
+
+
+def subject_of(scene):
+    if scene.display.companion:
+        return ["side", "rule"]
+    if scene.display.side is Side.STEP:
+        return ["strip" if scene.project.data.image else "plane", "arithmetic"]
+    return [
+        "plane",
+        "rule",
+        *{Side.ERRORS: ["side"], Side.WHY: ["why"]}.get(scene.display.side, []),
+    ]
+
+
+@pytest.mark.parametrize("name", ["reader", "firefox"], ids=["chromium", "firefox"])
+def test_a_lesson_goes_as_by_the_clicker_and_fits_a_phone_at_every_press(request, built_in, name):
+    (lecture, page, moments), browser = built_in, request.getfixturevalue(name)
+    assert {moment.scene for moment in moments} == set(range(len(lecture.scenes)))
+    assert page.stat().st_size < 3_000_000
+    for moment in follow(browser, page, moments):
+        if moment.key != "PageUp":
+            wanted = ["caption", *subject_of(lecture.scenes[moment.scene])]
+            assert browser.value(f"{FAULTS}({wanted})") == [], moment
+
+
+def test_unusual_actions_go_as_by_the_clicker(qapp, reader, tmp_path):
+    gate, beats = EXAMPLES["and"].project(), Display(shown=frozenset({Show.BEATS}))
+    scenes = (
+        Scene(gate, display=beats, action=Action(1, beats=2)),
+        Scene(gate, display=Display(), action=Action(1, beats=2)),
+        Scene(gate, display=Display(), step=5, action=Action(3)),
+        Scene(gate, display=Display(), step=22, action=Action(30)),
+        Scene(gate, display=Display(speed=1), step=2, action=Action(9, plays=True)),
+    )
+    scenes = [replace(s, caption=f"Ask {n}", conclusion=f"Tell {n}") for n, s in enumerate(scenes)]
+    moments = clicked_through(Lecture(tuple(scenes)))
+    assert list(follow(reader, page_of(tmp_path, *scenes), moments)) == moments
+
+
+@pytest.fixture(scope="module")
+def played(qapp, tmp_path_factory):
+    xor = EXAMPLES["xor"].project()
+    asks = Scene(
+        replace(xor, settings=replace(xor.settings, epochs=1000)),
+        step=400,
+        display=Display(side=Side.ERRORS, speed=500),
+        caption="Will it end?",
+        conclusion="Never.",
+        action=Action(2400, plays=True),
+    )
+    steps = Scene(EXAMPLES["and"].project(), display=Display(), caption="Why?", action=Action(2))
+    return page_of(tmp_path_factory.mktemp("played"), asks, steps)
+
+
+def test_a_sample_plays_for_as_long_as_its_run_at_the_scenes_speed(reader, played):
+    def step_after(seconds):
+        reader.value(f"clock = {seconds * 1000}, new Promise(requestAnimationFrame)")
+        return int(re.sub(r"\D", "", reader.value("slider.getAttribute('aria-valuetext')")))
+
+    reader.open(played)
+    reader.value(STOP_THE_CLOCK)
+    reader.click("next")
+    for seconds in (0, 1, 2, 3, 3.99):
+        assert 400 + 500 * seconds - 250 < step_after(seconds) <= 400 + 500 * seconds
+        assert (reader.text("caption"), reader.text("next")) == ("Will it end?", "Skip ahead")
+    assert step_after(4) == 2400
+    assert (reader.text("caption"), reader.text("next")) == ("Never.", "Next scene")
+    reader.click("back")
+    assert (step_after(5), reader.text("next")) == (400, "Run it")
+
+
+@pytest.mark.parametrize("name", ["reader", "firefox"], ids=["chromium", "firefox"])
+def test_space_plays_though_next_has_the_focus_and_enter_presses_it(request, played, name):
+    (browser := request.getfixturevalue(name)).open(played)
+    browser.value(STOP_THE_CLOCK)
+    browser.value("document.getElementById('next').focus()")
+    browser.press("Enter", "Enter")
+    assert browser.text("next") == "Next scene"
+    browser.press(" ")
+    assert (browser.text("scene"), browser.text("play")) == ("1 of 2", "Pause")
+    browser.press("Enter", "Enter")
+    assert browser.text("scene") == "2 of 2"
+
+
+def test_a_screen_reader_hears_each_press_and_what_the_pictures_show(reader, played):
+    def heard(role):
+        nodes = reader.call("Accessibility.queryAXTree", role=role, objectId=body)["nodes"]
+        return [node["name"]["value"] for node in nodes if not node["ignored"]]
+
+    reader.open(played)
+    reader.value(STOP_THE_CLOCK)
+    body = reader.call("Runtime.evaluate", expression="document.body")["result"]["objectId"]
+    assert len(heard("status")) == 1
+    reader.press("PageDown")
+    assert reader.text("spoken") == "Playing."
+    reader.press("PageDown")
+    assert reader.text("spoken").startswith("Scene 1 of 2. Never. Epoch 600, point 4 of 4")
+    plane, errors = heard("image")
+    assert "4 points" in plane and reader.text("equation") in plane and "2 points wrong" in plane
+    assert "mistakes during: " in errors and "and 4 in epoch 600" in errors
+    reader.press("PageDown", "PageDown")
+    assert reader.text("spoken").startswith("Epoch 1, point 1 of 4")
+    assert "a mistake" in reader.text("spoken")
+
+
+def test_text_follows_the_readers_font_size_and_the_button_stays_in_reach(reader, played):
+    sizes = []
+    for font_size in (16, 32):
+        reader.open(played, PHONE, font_size)
+        texts = "[...document.querySelectorAll('h1, p, dd, button')]"
+        sizes.append(reader.value(f"{texts}.map((t) => parseFloat(getComputedStyle(t).fontSize))"))
+        assert reader.value(f"{FAULTS}(['caption'])") == []
+    assert sizes[1] == pytest.approx([2 * size for size in sizes[0]], rel=0.01)
+
+
+def test_a_plain_run_is_stepped_by_the_same_two_buttons(qapp, reader, tmp_path):
+    reader.open(page_of(tmp_path, Scene(EXAMPLES["and"].project())))
+    assert (reader.text("next"), reader.text("scene")) == ("Next step", "")
+    for name in ("next", "next", "next", "back"):
+        reader.click(name)
+    assert reader.text("status").startswith("Epoch 1, point 2") and reader.text("lines")
+    reader.press("End")
+    assert reader.text("next") == "The end"
 
 
 def has_colour(image, colour, least=20):
@@ -116,9 +378,7 @@ def test_the_buttons_the_slider_and_play_move_through_the_run(reader, lesson):
     for name, status in [
         ("forward", "Epoch 2, point 1"),
         ("slider", "Epoch 3, point 4"),
-        ("back", "Epoch 3, point 3"),
-        ("start", "At the start"),
-        ("end", "Converged"),
+        ("backward", "Epoch 3, point 3"),
     ]:
         reader.click(name)
         assert reader.text("status").startswith(status)
@@ -129,18 +389,18 @@ def test_the_buttons_the_slider_and_play_move_through_the_run(reader, lesson):
     reader.press("End", *["ArrowLeft"] * 3, " ")
     reader.wait_until("document.getElementById('play').textContent == 'Play'")
     assert reader.text("status").startswith("Converged")
-    reader.click("next-scene")
+    reader.click("next")
     assert reader.text("scene") == "2 of 3"
 
 
 @pytest.mark.parametrize("size", [(390, 844), (844, 390), (1280, 720), (320, 568)])
 def test_the_plane_and_buttons_for_a_thumb_fit_the_screen(reader, lesson, size):
     reader.open(lesson, size)
-    for _ in range(3):
+    for scene in range(3):
         assert reader.screenshot().size == size
-        for name in (*BUTTONS, "plane"):
+        for name in ("back", "next", "side" if scene == 2 else "plane"):
             box = reader.box(name)
-            assert min(box["width"], box["height"]) >= (200 if name == "plane" else 44)
+            assert min(box["width"], box["height"]) >= (44 if name in ("back", "next") else 200)
             assert box["left"] >= 0 and box["right"] <= size[0] and box["bottom"] <= size[1]
         reader.press("PageDown")
 
@@ -172,7 +432,7 @@ def test_users_text_stays_text(reader, lesson, tmp_path):
     assert reader.value("document.title") == title
     assert "</script>" in reader.text("equation") and '"<i>&' in reader.text("equation")
     assert "</SCRIPT>" in reader.text("lines") or "<!--<script" in reader.text("lines")
-    assert reader.value("document.querySelectorAll('b, i, script, img').length") == 4
+    assert reader.value("document.querySelectorAll('b, i, script, img').length") == 5
     assert has_colour(reader.screenshot("plane"), THEMES["light"].classes[1])
     policy = reader.value("document.querySelector('meta[http-equiv]').content")
     assert policy.startswith("default-src 'none'; img-src data:;") and "unsafe" not in policy

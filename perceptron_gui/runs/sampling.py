@@ -28,9 +28,12 @@ def _key_steps(
     timeline.seek(start := min(first_step, end), progress)
     updates -= timeline.updates
     if updates + 2 > most:
-        shares = np.linspace(0, 1, most)
-        return sorted({start + round(share**2 * (end - start)) for share in shares})
+        return _spread(start, end, most)
     return sorted({start, end, *(_next_update(timeline, progress) for _ in range(updates))})
+
+
+def _spread(start: int, end: int, most: int) -> list[int]:
+    return sorted({start + round(share**2 * (end - start)) for share in np.linspace(0, 1, most)})
 
 
 def snapshot_at(run: Run, step: int, progress: Progress = unwatched) -> Snapshot:
@@ -64,10 +67,16 @@ def snapshots_between(
 ) -> list[Snapshot]:
     """Return every step of a short stretch of the run, or else its key steps."""
     timeline = Timeline(run)
-    timeline.seek(last_step, lambda share: progress(share / 2))
-    steps: Sequence[int] = range(min(first_step, timeline.step), timeline.step + 1)
-    if len(steps) > most:
-        steps = _key_steps(timeline, steps[-1], most, lambda _: progress(0.5), steps[0])
+    # A descent updates at every step until its limit, so it need not be trained twice.
+    is_a_descent = timeline.settings.named_rule.moves_when_right
+    if not is_a_descent:
+        timeline.seek(last_step, lambda share: progress(share / 2))
+    end = min(last_step, timeline.length)
+    steps: Sequence[int] = range(start := min(first_step, end), end + 1)
+    if len(steps) > most and is_a_descent:
+        steps = _spread(start, end, most)
+    elif len(steps) > most:
+        steps = _key_steps(timeline, end, most, lambda _: progress(0.5), start)
     return _taken_at(run, steps, progress)
 
 
@@ -77,6 +86,8 @@ def _taken_at(run: Run, steps: Sequence[int], progress: Progress) -> list[Snapsh
     for step in steps:
         timeline.seek(step, lambda _: progress(0.5 + timeline.step / max(steps[-1], 1) / 2))
         taken.append(timeline.snapshot())
+        if taken[-1].finished:
+            break
     return taken
 
 

@@ -13,6 +13,10 @@ from string import Template
 from perceptron_gui.files.atomic import atomic_write
 
 _EMPTY_GROUP = re.compile(r"<g [^>]*> ?</g> ?")
+_POLYLINES = re.compile(r'(?:<polyline fill="none" points="[^"]*" ?/> ?)+')
+_POINTS = re.compile(r'points="([^"]*)"')
+_OUTLINE = re.compile(r' d="[^"]*"')
+_PAST_TENTHS = re.compile(r"(?<=\.\d)\d+")
 _SEAM = re.compile(r"(?=<g )|(?<=\" >)")
 
 
@@ -34,9 +38,18 @@ class Pieces:
         return self._numbers[text]
 
     def of_drawing(self, svg: str) -> list[int]:
-        """Store a drawing in pieces, without the empty group that Qt opens for each new pen."""
-        lean = _EMPTY_GROUP.sub("", re.sub(r"\s*\n\s*", " ", svg))
-        return [self.number(piece) for piece in _SEAM.split(lean) if piece]
+        return [self.number(piece) for piece in _SEAM.split(_lean(svg)) if piece]
+
+
+def _lean(svg: str) -> str:
+    """Drop the empty group that Qt opens for each pen, join its lines, and cut them to 0.1 px."""
+
+    def joined(lines: re.Match[str]) -> str:
+        return f'<path fill="none" d="M{"M".join(_POINTS.findall(lines[0]))}"/>'
+
+    svg = _EMPTY_GROUP.sub("", re.sub(r"\s*\n\s*", " ", svg))
+    svg = _POLYLINES.sub(joined, svg.replace(' vector-effect="none"', ""))
+    return _OUTLINE.sub(lambda outline: _PAST_TENTHS.sub("", outline[0]), svg)
 
 
 def write_page(

@@ -10,9 +10,9 @@
 const { scenes, pieces, themes } = JSON.parse(document.getElementById("lesson").textContent);
 const PICTURES = ["plane", "side", "strip"];
 const SETTINGS = ["change", "rule", "equation"];
-const DETAILS = ["side", "strip", "why", "arithmetic", "note", "plane", ...SETTINGS, "sampled"];
-const CHANGING = ["caption", "equation", "why", "arithmetic", "status"];
-const NUMBER = /((?:\p{L} = )?(?:[−+-]?\()?[−+-]?\d+(?:[.,]\d+)*(?:e[−+-]?\d+)?%?)/u;
+const DETAILS = [...PICTURES, "legend", "why", "arithmetic", "note", ...SETTINGS, "sampled"];
+const CHANGING = ["caption", "equation", "legend", "why", "arithmetic", "status"];
+const NUMBER = /(∂\S+|(?:[ηγλR] = )?(?:[−+-]?\()?[−+-]?\d+(?:[.,]\d+)*(?:e[−+-]?\d+)?%?)/u;
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 const parts = Object.fromEntries([...document.querySelectorAll("[id]")].map((it) => [it.id, it]));
 const part = (id) => parts[id];
@@ -144,7 +144,9 @@ function writeStep(step, concluded) {
   write("caption", (concluded && scene.conclusion) || scene.caption);
   part("caption").classList.toggle("conclusion", Boolean(concluded && scene.conclusion));
   write("equation", step.equation);
-  write("status", step.status);
+  const phrases = step.status.split(/(?<=·)  /).map((text) => made("span", withWholeNumbers(text)));
+  part("status").replaceChildren(...phrases.flatMap((phrase) => [phrase, " "]));
+  write("legend", pieces[step.legend]);
   write("why", pieces[step.why]);
   write("note", pieces[step.note]);
   part("lines").replaceChildren(
@@ -213,25 +215,28 @@ function keepRoom() {
 function arrange() {
   const { subject } = scene;
   const { main, first, caption } = parts;
-  first.classList.remove("crowded");
+  first.className = "";
   if (matchMedia("(orientation: landscape)").matches) {
     const isLow = matchMedia("(max-height: 480px)").matches;
     main.prepend(caption);
-    share(isLow ? [subject[0]] : [...SETTINGS, subject[0]]);
+    const large = isLow && subject[0] === "side" ? "side" : "plane";
+    share(isLow ? [large] : [...SETTINGS, large]);
     return keepRoom();
   }
-  const overflows = () => first.offsetHeight > main.clientHeight;
-  const wanted = ["caption", ...SETTINGS, ...new Set([...subject, "plane"])];
+  const overflows = () => first.scrollHeight > first.clientHeight;
+  const wanted = ["caption", ...SETTINGS, ...subject];
+  const squeeze = (how) => first.classList.toggle(how, overflows());
   const spare = (id) => {
-    if (!overflows() || subject.includes(id)) return;
+    if (!overflows()) return;
     wanted.splice(wanted.indexOf(id), 1);
     share(wanted);
   };
   share(wanted);
   keepRoom();
-  ["plane", "equation"].forEach(spare);
-  first.classList.toggle("crowded", overflows());
+  spare("equation");
+  squeeze("crowded");
   ["change", "rule"].forEach(spare);
+  ["cramped", "scrolls"].forEach(squeeze);
 }
 
 function colourThePage() {

@@ -69,7 +69,7 @@ class OffscreenPanes(QWidget):
         super().__init__(scene_run.window, Qt.WindowType.Window)
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
-        self._scene_run = scene_run
+        self._scene_run, self.magnification = scene_run, MAGNIFICATION
         self._panes: dict[str, Any] = {}
         self.session = session = Session(self)
         session.document.open(Lecture((replace(scene_run.scene, step=0),)), Origin())
@@ -92,7 +92,7 @@ class OffscreenPanes(QWidget):
         for plot, pane in self._panes.items():
             filling = min(pane.width(), pane.height()) / _COMPANION_SIDE
             magnification = min(max(filling, 1), _MOST_MAGNIFICATION)
-            pane.set_look(theme, magnification if plot in _COMPANIONS else MAGNIFICATION)
+            pane.set_look(theme, magnification if plot in _COMPANIONS else self.magnification)
 
     def show_frame(self, frame: Frame, share: float, playing: bool = False) -> GuiTask[None]:
         """Show a frame, and end once the panes have all that they work out in the background."""

@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QWidget
 from perceptron_gui.document.scene import Side
 from perceptron_gui.files.exports.web_page import Pieces
 from perceptron_gui.plots import images
+from perceptron_gui.plots.charts.error_chart import ErrorChart
+from perceptron_gui.plots.charts.panes import Captioned
 from perceptron_gui.plots.charts.weight_tiles import TileStrip, step_tiles
 from perceptron_gui.plots.paint.theme import LIGHT, THEMES
 from perceptron_gui.plots.paint.tiles import Tile
@@ -17,11 +19,14 @@ from perceptron_gui.ui.exports.gui_task import GuiTask, background
 from perceptron_gui.ui.exports.offscreen import PLOTS, OffscreenPanes
 
 _WIDTH = 460
-_PLANE_ALONE, _PLANE, _ERRORS, _COMPANION = 420, 300, 190, 400
-"""The heights of the panes. Only a companion needs all of a phone's screen."""
-_STRIP_MAGNIFICATION = 1.3
+_TALL, _USUAL, _LOW = 420, 340, 180
+"""The heights of a pane that has a phone's screen to itself, one that shares it, and a chart."""
+_OVER_A_NETWORKS_STEP, _LOW_TICK_GAP = 290, 24
+_STRIP_MAGNIFICATION = 1.5
+_DECISION_VIEW_MAGNIFICATION = 1.08
+"""The decision view has long names for its axes."""
 _MOST_VECTOR_BYTES, _MOST_VECTOR_POINTS = 50_000, 1000
-_BITMAP_SCALE, _BITMAP_QUALITY = 1.6, 60
+_BITMAP_SCALE, _BITMAP_QUALITY = 1.5, 50
 _TRIAL_STEPS = 3
 
 
@@ -33,17 +38,28 @@ class PagePictures:
     ) -> None:
         self._offscreen, self._pieces, self._frames = offscreen, pieces, frames
         is_alone = beside in (Side.NONE, "plane")
-        size = _WIDTH, _PLANE_ALONE if is_alone else _PLANE
-        self.panes = {"plane": offscreen.add("plane", size, LIGHT)}
+        height = _TALL if is_alone or beside == Side.WHY else _USUAL
+        if beside == Side.STEP and frames[0].run.settings.hidden_units:
+            height = _OVER_A_NETWORKS_STEP
+        if len(frames[0].project.used) > 2:
+            offscreen.magnification = _DECISION_VIEW_MAGNIFICATION
+        self.panes = {"plane": offscreen.add("plane", (_WIDTH, height), LIGHT)}
         self._as_bitmaps: set[QWidget] = set()
         self._strip: TileStrip | None = None
         self.subject = ["plane"]
         """The parts of the page that the caption is about."""
-        if beside in PLOTS and not is_alone:
-            is_chart = beside == "errors"
-            size = _WIDTH, _ERRORS if is_chart else _COMPANION
-            self.panes["side"] = offscreen.add(beside, size, LIGHT)
-            self.subject = ["plane", "side"] if is_chart else ["side"]
+        if beside == Side.ERRORS:
+            self.panes["side"] = chart = offscreen.add(beside, (_WIDTH, _LOW), LIGHT)
+            assert isinstance(chart, ErrorChart)
+            chart.y_axis.gap = _LOW_TICK_GAP
+            self.subject = ["plane", "side"]
+        elif beside in PLOTS and not is_alone:
+            self.panes["side"] = pane = offscreen.add(beside, (_WIDTH, _TALL), LIGHT)
+            self.subject = ["side"]
+            if isinstance(pane, Captioned):  # The page sets the sentence as text.
+                pane.caption.hide()
+                pane.setFixedHeight(_USUAL)
+                self.subject.append("legend")
         elif beside == Side.WHY:
             self.subject = ["plane", "why"]
         elif beside == Side.STEP and any(map(self._tiles, frames)):

@@ -1,5 +1,6 @@
 """What a web page says at one step, with its pictures in words for those who cannot see them."""
 
+import re
 from collections.abc import Mapping
 
 from PySide6.QtWidgets import QWidget
@@ -22,11 +23,14 @@ from perceptron_gui.ui.panels.transport import status_of
 from perceptron_gui.ui.panels.weights import headline
 
 _DIGITS = 4
+_LOOSE_JOIN = re.compile("\N{NO-BREAK SPACE}(?![^(]*\\))")
+"""A phone is too narrow to keep phrases whole, so it keeps only what is in brackets."""
 
 
 def texts_of(session: Session, panes: Mapping[str, QWidget], pieces: Pieces) -> dict[str, object]:
     """Write out the session's frame, which the panes have just drawn."""
-    frame, status, strip = session.playback.frame, status_of(session.playback), panes.get("strip")
+    frame, status = session.playback.frame, status_of(session.playback)
+    side, strip = panes.get("side"), panes.get("strip")
     is_pictured = isinstance(strip, TileStrip) and any(tile.signed for tile in strip.tiles)
     arithmetic = arithmetic_of(frame, is_pictured, _DIGITS)
     lines = newest = arithmetic.lines
@@ -39,10 +43,11 @@ def texts_of(session: Session, panes: Mapping[str, QWidget], pieces: Pieces) -> 
         "beat": frame.beat is not None,
         "equation": headline(frame),
         "status": status,
-        "lines": [(line.name, line.text, line.tone) for line in lines],
+        "lines": [(line.name, _LOOSE_JOIN.sub(" ", line.text), line.tone) for line in lines],
         "newest": [index for index, line in enumerate(lines) if line in newest],
         "note": pieces.number(arithmetic.note),
         "why": pieces.number(_why(session)),
+        "legend": pieces.number(side.caption.text() if isinstance(side, Captioned) else ""),
         "words": {name: _in_words(pane, frame, status) for name, pane in panes.items()},
     }
 

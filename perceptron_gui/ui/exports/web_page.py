@@ -28,7 +28,7 @@ from perceptron_gui.ui.exports.page_texts import texts_of
 FORMATS = {".html": "Web page"}
 
 _STEPS_IN_ALL, _MOST_STEPS, _FEWEST_STEPS = 780, 200, 12
-_MOST_PLAYED, _MOST_PLAYED_IF_FAST = 50, 20
+_MOST_PLAYED, _MOST_PLAYED_IF_FAST, _FEWEST_PLAYED = 50, 20, 8
 _FASTEST_FOLLOWED = 8
 """At more steps a second, the eye follows the run and not its single steps."""
 _BYTES_IN_ALL = 2_400_000
@@ -57,10 +57,10 @@ def write_web_page(
         with OffscreenPanes(scene_run, frames[-1]) as offscreen:
             pictures = PagePictures(offscreen, pieces, beside, frames)
             if cost := (yield from pictures.try_out(trained)):
-                affordable = max(
-                    (_BYTES_IN_ALL - pieces.size) // (count - place) // cost, _FEWEST_STEPS
-                )
-                if affordable < len(frames):
+                affordable = (_BYTES_IN_ALL - pieces.size) // (count - place) // cost
+                if action and action.plays:
+                    frames = _thinned(frames, max(affordable, _FEWEST_PLAYED))
+                elif not action and (affordable := max(affordable, _FEWEST_STEPS)) < len(frames):
                     sampling = partial(_frames, scene_run, affordable)
                     frames = yield from background(sampling, trained, trained)
             steps, shares = [], np.linspace(trained, end, len(frames)).tolist()
@@ -143,6 +143,13 @@ def _frames(scene_run: SceneRun, most: int, progress: Progress) -> list[Frame]:
         places = [(frame.step, frame.stage) for frame in frames]
         return frames[: places.index(ending) + 1] if ending in places else frames
     return frames
+
+
+def _thinned(frames: list[Frame], most: int) -> list[Frame]:
+    if len(frames) <= most:
+        return frames
+    whole = [frame for frame in frames[:-1] if not frame.beat] + frames[-1:]
+    return [whole[at] for at in np.unique(np.linspace(0, len(whole) - 1, most).round().astype(int))]
 
 
 def _with_beats(frames: Sequence[Frame], steps: range) -> Iterator[Frame]:
