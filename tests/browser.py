@@ -146,7 +146,7 @@ class Chromium(Browser):
 
 
 class Firefox(Browser):
-    """It is driven by Marionette, on loopback. No window is as narrow as a phone, but a frame is."""
+    """It is driven by Marionette on loopback. Only a frame in it can be as narrow as a phone."""
 
     def __init__(self, profile):
         program = shutil.which("firefox-esr") or shutil.which("firefox")

@@ -180,7 +180,7 @@ def follow(browser, page, moments):
     for moment in moments:
         if moment.key:
             browser.press(moment.key)
-        texts = "['caption', 'next', 'status'].map((id) => document.getElementById(id).innerText)"
+        texts = "['caption', 'next', 'status'].map((id) => document.getElementById(id).textContent)"
         caption, button, status = browser.value(texts)
         assert (caption, button) == (moment.caption, moment.button)
         assert moment.status in (None, " ".join(status.split()))
@@ -199,11 +199,8 @@ def subject_of(scene):
         return ["side", "rule"]
     if scene.display.side is Side.STEP:
         return ["strip" if scene.project.data.image else "plane", "arithmetic"]
-    return [
-        "plane",
-        "rule",
-        *{Side.ERRORS: ["side"], Side.WHY: ["why"]}.get(scene.display.side, []),
-    ]
+    beside = {Side.ERRORS: "side", Side.WHY: "why", Side.NONE: "equation"}
+    return ["plane", "rule", beside[scene.display.side]]
 
 
 @pytest.mark.parametrize("name", ["reader", "firefox"], ids=["chromium", "firefox"])
@@ -302,7 +299,8 @@ def test_text_follows_the_readers_font_size_and_the_button_stays_in_reach(reader
     for font_size in (16, 32):
         reader.open(played, PHONE, font_size)
         texts = "[...document.querySelectorAll('h1, p, dd, button')]"
-        sizes.append(reader.value(f"{texts}.map((t) => parseFloat(getComputedStyle(t).fontSize))"))
+        each = f"{texts}.map((t) => parseFloat(getComputedStyle(t).fontSize))"
+        sizes.append(sorted(reader.value(each)))
         assert reader.value(f"{FAULTS}(['caption'])") == []
     assert sizes[1] == pytest.approx([2 * size for size in sizes[0]], rel=0.01)
 
@@ -313,6 +311,7 @@ def test_a_plain_run_is_stepped_by_the_same_two_buttons(qapp, reader, tmp_path):
     for name in ("next", "next", "next", "back"):
         reader.click(name)
     assert reader.text("status").startswith("Epoch 1, point 2") and reader.text("lines")
+    assert reader.value(f"{FAULTS}(['plane', 'arithmetic'])") == []
     reader.press("End")
     assert reader.text("next") == "The end"
 

@@ -225,7 +225,7 @@ function arrange() {
   }
   const overflows = () => first.scrollHeight > first.clientHeight;
   const wanted = ["caption", ...SETTINGS, ...subject];
-  const squeeze = (how) => first.classList.toggle(how, overflows());
+  const squeeze = (how) => first.classList.toggle(how, overflows()) && keepRoom();
   const spare = (id) => {
     if (!overflows()) return;
     wanted.splice(wanted.indexOf(id), 1);

@@ -30,6 +30,7 @@ _LOOSE_JOIN = re.compile("\N{NO-BREAK SPACE}(?![^(]*\\))")
 def texts_of(session: Session, panes: Mapping[str, QWidget], pieces: Pieces) -> dict[str, object]:
     """Write out the session's frame, which the panes have just drawn."""
     frame, status = session.playback.frame, status_of(session.playback)
+    status = status.replace(" (Home resets)", "")  # A page has no other run to go back to.
     side, strip = panes.get("side"), panes.get("strip")
     is_pictured = isinstance(strip, TileStrip) and any(tile.signed for tile in strip.tiles)
     arithmetic = arithmetic_of(frame, is_pictured, _DIGITS)

@@ -68,6 +68,9 @@ def write_web_page(
                 yield from offscreen.show_frame(frame, share)
                 drawn = yield from pictures.take(share)
                 steps.append(texts_of(offscreen.session, pictures.panes, pieces) | drawn)
+        subject = pictures.subject
+        if beside == Side.ERRORS and not (scene.caption or scene.conclusion):
+            subject = ["plane", "arithmetic"]  # No caption points at the chart.
         scenes.append(
             {
                 "caption": scene.caption,
@@ -76,7 +79,7 @@ def write_web_page(
                 "speed": min(_speed_of(scene), SPEEDS[-2]),  # JSON has no infinity.
                 "rule": rule_with_rate(scene.project),
                 "change": changes_between(before.project, scene.project),
-                "subject": pictures.subject,
+                "subject": subject,
                 "sizes": pictures.sizes,
                 "opening": sum(frame.step < scene.step for frame in frames[:-1]),
                 "steps": steps,
