@@ -198,7 +198,7 @@ def subject_of(scene):
     if scene.display.companion:
         return ["side", "rule"]
     if scene.display.side is Side.STEP:
-        return ["strip" if scene.project.data.image else "plane", "arithmetic"]
+        return ["strip" if scene.project.data.image else "plane", "rule", "arithmetic"]
     beside = {Side.ERRORS: "side", Side.WHY: "why", Side.NONE: "equation"}
     return ["plane", "rule", beside[scene.display.side]]
 

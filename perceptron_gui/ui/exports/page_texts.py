@@ -92,11 +92,14 @@ def _in_words(pane: QWidget, frame: Frame, status: str) -> str:
 
 
 def _curves_in_words(chart: ErrorChart) -> list[str]:
-    curves = [(curve.name, curve.counts) for curve in chart.curves]
-    losses = [(curve.name, curve.unit.shown(curve.losses)) for curve in chart.loss_curves]
+    curves = [(curve.name, curve.counts.tolist()) for curve in chart.counts.curves]
+    for loss in chart.losses.curves:
+        if loss.name:
+            unit = "" if loss.unit.name in loss.name else f" ({loss.unit.name})"
+            curves.append((loss.name + unit, loss.unit.shown(loss.losses).tolist()))
     return [
-        f"{name}: {show(float(values[0]), _DIGITS)} in epoch 1"
-        + f", and {show(float(values[-1]), _DIGITS)} in epoch {len(values):,}" * (len(values) > 1)
-        for name, values in (*curves, *losses)
-        if name and len(values)
+        f"{name}: {show(values[0], _DIGITS)} in epoch 1"
+        + f", and {show(values[-1], _DIGITS)} in epoch {len(values):,}" * (len(values) > 1)
+        for name, values in curves
+        if values
     ]
