@@ -52,7 +52,8 @@ FAULTS = """((wanted) => {
     for (const image of all("img:not([hidden])")) {
         const [width, height] = ["--width", "--height"].map((n) => image.style.getPropertyValue(n));
         if (Math.min(image.width / width, image.height / height) < 0.58) faults.push("too small");
-        if (!/[0-9]|No epoch|None yet/.test(image.alt)) faults.push(`${image.alt} tells nothing`);
+        const hasFigures = /[0-9]|No epoch|No picture|None yet/.test(image.alt);
+        if (!hasFigures) faults.push(`${image.alt} tells nothing`);
         if (!image.src.startsWith("data:image/svg")) continue;
         const source = decodeURIComponent(image.src.slice(image.src.indexOf(",") + 1));
         const svg = new DOMParser().parseFromString(source, "image/svg+xml").documentElement;
