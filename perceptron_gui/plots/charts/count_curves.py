@@ -31,7 +31,7 @@ from perceptron_gui.plots.paint.theme import Theme, pen, tint
 from perceptron_gui.plots.paint.viewport import Viewport
 from perceptron_gui.plots.picture import Picture
 
-_PIXELS_PER_DOT = 14
+_PIXELS_PER_DOT, _PIXELS_PER_BOLD_EPOCH = 14, 6
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -55,7 +55,8 @@ class Curve:
         epochs, sides = self.envelope.fitted(self.counts, view)
         paths = [view.pixels(epochs, side * self.unit) for side in sides]
         if len(paths) == 1:
-            draw_path(painter, paths[0], self.stroke(2 if _has_room_for_dots(view) else 1))
+            is_bold = 1 / view.per_pixel[0] >= _PIXELS_PER_BOLD_EPOCH
+            draw_path(painter, paths[0], self.stroke(2 if is_bold else 1))
             return paths[0]
         fill_rings(painter, [np.vstack([paths[1], paths[0][::-1]])], self.colour, 0.45)
         for path in paths:
@@ -138,8 +139,9 @@ class CountCurves:
         painter.setOpacity(1.0 if self._has_mistakes else 0.55)
         curves = sorted((c for c in self.curves if len(c.counts)), key=lambda curve: -curve.halo)
         paths = [curve.draw(painter, view) for curve in curves]
+        has_room = 1 / view.per_pixel[0] >= _PIXELS_PER_DOT
         for index, (curve, path) in enumerate(zip(curves, paths, strict=True)):
-            places = path if _has_room_for_dots(view) else spaced(path, index / len(curves))
+            places = path if has_room else spaced(path, index / len(curves))
             stamp(painter, curve.marker, places)
         painter.setOpacity(1.0)
         if len(stairs := view.pixels(*(self.pocket_stairs * [1, self.unit]).T)):
@@ -159,7 +161,3 @@ class CountCurves:
         side = aside if corner.x() + 2 * aside < view.width else -aside
         draw_label(painter, corner + QPointF(side, -3), text, theme.accent, theme)
         stamp_one(painter, self._mistake, corner)
-
-
-def _has_room_for_dots(view: Viewport) -> bool:
-    return 1 / view.per_pixel[0] >= _PIXELS_PER_DOT

@@ -52,12 +52,12 @@ def show_shortcuts(parent: QWidget, items: Sequence[Item]) -> None:
             pairs.append((" or ".join(keys), item.title.replace("&", "").rstrip("…")))
     half = (len(pairs) + 1) // 2
     cells = [
-        f"<td align=right><b>{html.escape(keys)}</b></td><td>{html.escape(what)}</td>"
+        f"<td align=right><b>{html.escape(keys)}</b></td><td>&nbsp;{html.escape(what)}</td>"
         for keys, what in pairs
     ]
     rows = "".join(f"<tr>{''.join(cells[index::half])}</tr>" for index in range(half))
     sheet = described(QTextBrowser(), "Shortcuts")
-    sheet.setHtml(f"<table cellpadding=2 width=100%>{rows}</table>")
+    sheet.setHtml(f"<table cellpadding=1 width=100%>{rows}</table>")
     dialog = _sheet(parent, "Mouse and keys", sheet)[0]
     dialog.resize(QSize(900, 760).boundedTo(parent.size() * 0.95))
     answer(dialog)
