@@ -46,6 +46,7 @@ def test_a_held_key_and_playing_are_silent_until_they_stop(user, listener):
     user.press("Space")
     wait_until(lambda: user.frame.step >= 14)
     user.window.narrator.voice.timer.timeout.emit()
+    wait_until(lambda step=user.frame.step: user.frame.step > step)
     user.press("Space")
     assert [said[:8] for said in listener.heard()] == [f"Step {user.frame.step}."]
 

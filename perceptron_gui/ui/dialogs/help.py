@@ -57,7 +57,7 @@ def show_shortcuts(parent: QWidget, items: Sequence[Item]) -> None:
     ]
     rows = "".join(f"<tr>{''.join(cells[index::half])}</tr>" for index in range(half))
     sheet = described(QTextBrowser(), "Shortcuts")
-    sheet.setHtml(f"<table cellpadding=1 width=100%>{rows}</table>")
+    sheet.setHtml(f"<table cellpadding=1 cellspacing=1 width=100%>{rows}</table>")
     dialog = _sheet(parent, "Mouse and keys", sheet)[0]
     dialog.resize(QSize(900, 760).boundedTo(parent.size() * 0.95))
     answer(dialog)
