@@ -10,13 +10,20 @@ from perceptron_gui.learning.presets import PRESETS
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGE = (DOCS / "match-your-course.md").read_text("utf-8")
-EXAMPLES = re.findall(r"^\$ perceptron-gui (.*)\n((?:[^$`].*\n)*)", PAGE, re.MULTILINE)
+# The page gives some commands without their long outputs.
+OUTPUTS = Path(__file__).with_name("course_outputs.txt").read_text("utf-8")
+EXAMPLES = re.findall(r"^\$ perceptron-gui (.*)\n((?:[^$`].*\n)*)", PAGE + OUTPUTS, re.MULTILINE)
 
 
 @pytest.mark.parametrize(("command", "output"), EXAMPLES, ids=[line for line, _ in EXAMPLES])
 def test_a_command_prints_what_the_page_shows(cli, monkeypatch, command, output):
     monkeypatch.chdir(DOCS / "exercises")
     assert cli(command)[:2] == (0, output)
+
+
+def test_every_command_on_the_page_is_run():
+    shown = re.findall(r"^(?:\$ )?perceptron-gui (.*)", PAGE, re.MULTILINE)
+    assert shown == [command for command, _ in EXAMPLES]
 
 
 @pytest.mark.parametrize("preset", sorted({*PRESETS} - {"standard"}))
