@@ -25,6 +25,8 @@ from perceptron_gui.ui.homework.marks import MarksWindow
 from perceptron_gui.ui.homework.practice import PracticeWindow
 from perceptron_gui.ui.homework.worksheets.exporter import WorksheetExporter
 from perceptron_gui.ui.lessons.presentation import PresentationView
+from perceptron_gui.ui.manual.in_view import page_in_view
+from perceptron_gui.ui.manual.window import ManualWindow
 from perceptron_gui.ui.menus import commands
 from perceptron_gui.ui.menus.table import FOR_NUMBERS, MENU_BAR, RECENT
 from perceptron_gui.ui.narrator import Narrator
@@ -115,7 +117,18 @@ class MainWindow(QMainWindow):
 
     @cached_property
     def practice(self) -> PracticeWindow:
-        return PracticeWindow(self, self.look, self.session.document.project.settings.notation)
+        practice = PracticeWindow(self, self.look, self.session.document.project.settings.notation)
+        practice.addAction(self.commands["manual"])  # Only tool windows share this one's keys.
+        return practice
+
+    @cached_property
+    def manual(self) -> ManualWindow:
+        manual = ManualWindow()
+        manual.setWindowIcon(self.windowIcon())
+        manual.setStyleSheet(self.styleSheet())
+        self.look.changed.connect(lambda: manual.setStyleSheet(self.styleSheet()))
+        self.destroyed.connect(manual.deleteLater)
+        return manual
 
     def present(self, on: bool) -> None:
         """Begin or end presenting. Ending asks about improvised edits, and may be cancelled."""
@@ -171,6 +184,8 @@ class MainWindow(QMainWindow):
         if self._closing_after_export or not (self._interrupted or self.saver.may_discard()):
             event.ignore()
             return
+        if "manual" in vars(self):
+            self.manual.close()
         self.recovery.close(keep_work=self._interrupted)
         self._set_presenting(False)
         self.preferences.put("theme", self.look.choice)
@@ -226,6 +241,8 @@ class MainWindow(QMainWindow):
             "practice": Command(lambda: self.practice.bring_up()),
             "mark": Command(lambda: self.marks.bring_up()),
             "worksheets": Command(worksheets.export, exporter.obstacle),
+            "manual": Command(lambda: self.manual.bring_up(page_in_view(self, session))),
+            "tutorial": Command(lambda: self.manual.bring_up("tutorial.md")),
             "shortcuts": Command(lambda: help.show_shortcuts(self, self.commands.on_offer)),
             "about": Command(partial(help.show_about, self)),
         }

@@ -123,7 +123,7 @@ def test_the_shortcuts_sheet_lists_the_keys(user):
             cancelling(dialog),
         )
     )
-    user.press("F1")
+    user.press("Ctrl+/")
     assert "Ctrl+E" in sheets[0]
 
 

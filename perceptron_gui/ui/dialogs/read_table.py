@@ -17,6 +17,7 @@ from perceptron_gui.files.tables.previewing import Preview, Role, preview
 from perceptron_gui.session.job import Job
 from perceptron_gui.text.names import shortened
 from perceptron_gui.ui.dialogs.prompts import Dialog
+from perceptron_gui.ui.manual.window import offer_manual
 from perceptron_gui.ui.widgets.controls import (
     Count,
     Dropdown,
@@ -184,6 +185,7 @@ class ReadTableDialog(Dialog):
         table = self.columns.table
         content = column(self._message, table, choices, spacing=10, growing=table)
         self.lay_out("Read a table", content, "Open")
+        offer_manual(self, "files.md")
         self.resize(780, 520)
         self.drop_duplicates.setChecked(options.drop_duplicates)
         self.keep_case.setChecked(options.keep_case)

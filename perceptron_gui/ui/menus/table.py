@@ -340,7 +340,9 @@ _VIEW = Menu(
 
 _HELP = Menu(
     "&Help",
-    Item("shortcuts", "&Mouse and Keys", "All the shortcuts on one sheet", "F1; Ctrl+/"),
+    Item("tutorial", "&Tutorial", "Ten minutes, from the first point to an export"),
+    Item("manual", "&Manual", "The page for what is in view, and a search of them all", "F1"),
+    Item("shortcuts", "Mouse and &Keys", "All the shortcuts on one sheet", "Ctrl+/"),
     Item("about", "&About", "Version and credits"),
 )
 

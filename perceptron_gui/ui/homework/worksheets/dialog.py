@@ -28,6 +28,7 @@ from perceptron_gui.text.numbers import counted
 from perceptron_gui.ui.dialogs import prompts
 from perceptron_gui.ui.homework.worksheets.documents import lacking_fonts
 from perceptron_gui.ui.homework.worksheets.pages import first_page
+from perceptron_gui.ui.manual.window import offer_manual
 from perceptron_gui.ui.preferences import Preferences
 from perceptron_gui.ui.widgets.controls import (
     Count,
@@ -141,6 +142,7 @@ class WorksheetDialog(prompts.Dialog):
         self.lay_out(
             "Worksheets", row(side, self.sheet, self.key, self.refusal, spacing=12), "Export…"
         )
+        offer_manual(self, "worksheets.md")
         self.resize(self.sizeHint().boundedTo(parent.size() - QSize(24, 24)))
         self.finished.connect(lambda: self._job.close())
         self._preview()

@@ -1,0 +1,1 @@
+"""The manual: the pages of docs/, shown and searched without a network."""
