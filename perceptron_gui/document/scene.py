@@ -119,6 +119,17 @@ class Scene:
         """What it says and does, which only undoable commands change."""
         return self.caption, self.conclusion, self.action
 
+    @property
+    def asks_about_the_next_point(self) -> bool:
+        """Whether it opens on the first beat of the coming step, if steps go by beats.
+
+        Its question would otherwise stand beside the arithmetic of the point before.
+        """
+        action = self.action
+        if not (self.conclusion and action) or action.plays:
+            return False
+        return (action.step, action.beats) > (self.step, 1)
+
     def with_script_of(self, other: "Scene | None") -> Self:
         caption, conclusion, action = other.script if other else ("", "", None)
         return replace(self, caption=caption, conclusion=conclusion, action=action)

@@ -1,16 +1,20 @@
 """What an audience is told of a scene's settings, and of how they differ from the last scene's."""
 
+from dataclasses import replace
+
 from perceptron_gui.data.dataset import same_points
 from perceptron_gui.document.project import Project
 from perceptron_gui.explain.wording import Wording
 from perceptron_gui.learning.options import Choice, Switch, Toggle
-from perceptron_gui.learning.settings import OPTIONS, Settings
-from perceptron_gui.text.numbers import show
+from perceptron_gui.learning.settings import DEFAULTS, OPTIONS, Settings
+from perceptron_gui.text.numbers import counted, show
 
 _NEVER_TOLD = {"notation", "rule", "epochs", "stop_after", "all_epochs", "standardize_targets"}
-_ALWAYS_TOLD = {"rate", "update", "standardize"}
+_EXTRAS = {"lift", "momentum", "l2"}
+"""These are off under a rule that lacks them."""
+_ALWAYS_TOLD = {"rate", "update", "standardize", "bias", "hidden", "activation", "batch_size"}
 """With other points or another rule, the rest are details."""
-_MOST_TOLD = 3
+_MOST_TOLD = 5
 
 
 def rule_with_rate(project: Project) -> str:
@@ -26,14 +30,19 @@ def changes_between(before: Project, now: Project) -> str:
     old, new, classes = _named(before), _named(now), len(now.styles)
     has_new_points = not same_points(before.split.train, now.split.train)
     parts = ["other points"] * has_new_points
+    held_before, held = (len(each.split.test or ()) for each in (before, now))
+    if has_new_points and held != held_before and same_points(before.data, now.data):
+        has_new_points, parts = False, [f"{counted(held, 'point') if held else 'none'} held out"]
     if has_new_rule := old.named_rule.title != new.named_rule.title:
         parts.append(f"{old.named_rule.title} → {new.named_rule.title}")
-    for name in OPTIONS:
-        is_told = (
-            name in _ALWAYS_TOLD if has_new_points or has_new_rule else name not in _NEVER_TOLD
-        )
+    told = (
+        _ALWAYS_TOLD | _EXTRAS if has_new_points or has_new_rule else OPTIONS.keys() - _NEVER_TOLD
+    )
+    if not has_new_points and (old.has_given_start or new.has_given_start):
+        told |= {"init"}
+    for name in filter(told.__contains__, OPTIONS):
         is_shared = old.has(name, len(before.styles)) and new.has(name, classes)
-        if is_told and is_shared and getattr(old, name) != getattr(new, name):
+        if (is_shared or name in _EXTRAS) and getattr(old, name) != getattr(new, name):
             parts.append(_change(name, old, new))
     if len(parts) > _MOST_TOLD:
         parts[_MOST_TOLD:] = [f"and {len(parts) - _MOST_TOLD} more"]
@@ -41,7 +50,14 @@ def changes_between(before: Project, now: Project) -> str:
 
 
 def _named(project: Project) -> Settings:
-    return project.run_settings.for_classes(len(project.styles))
+    settings = project.run_settings.for_classes(classes := len(project.styles))
+    off = {name: DEFAULTS[name] for name in _EXTRAS if not settings.has(name, classes)}
+    return replace(settings, **off)
+
+
+def _in_a_sentence(title: str) -> str:
+    """Take the capital off a word, but not off a name such as ReLU."""
+    return title.lower() if title[1:].islower() else title
 
 
 def _change(name: str, old: Settings, new: Settings) -> str:
@@ -55,7 +71,9 @@ def _change(name: str, old: Settings, new: Settings) -> str:
         return "another shuffle" if new.order in ("shuffle", "shuffle-once") else "another seed"
     titles = option.titles if isinstance(option, Choice) else {}
     texts = (
-        new.symbols.written(titles[value].lower()) if value in titles else option.written(value)
+        new.symbols.written(_in_a_sentence(titles[value]))
+        if value in titles
+        else option.written(value)
         for value in values
     )
     return f"{label} {' → '.join(texts)}"

@@ -38,9 +38,10 @@ def xor() -> Iterator[Scene]:
     )
     yield scene(
         lifted,
-        "A perceptron can only make flat cuts. So where does the curve come from?",
-        "The new inputs lift the points to different heights, "
-        "and there a flat plane passes between the classes.",
+        "The new inputs lift the points to different heights, where a flat plane passes between "
+        "the classes. If the cut is flat, why is the boundary curved?",
+        "The lift bends the surface that the points lie on. "
+        "The boundary is where the plane meets that surface, seen from above.",
         Companion.SPACE_3D,
         step=44,
     )
@@ -48,7 +49,7 @@ def xor() -> Iterator[Scene]:
         using(gate, rule="kernel", gamma=1.0),
         "Second way: a kernel. Remember each mistake, and score a point by how near it is to "
         "those. How many must it remember?",
-        "All 4. Each has left a bump around itself, and now no point is wrong.",
+        "All 4. Here each place takes the class of the nearest one, so no point is wrong.",
         Side.STEP,
         Show.COUNTS,
         action=Action(4),
@@ -137,8 +138,8 @@ def adaline() -> Iterator[Scene]:
     )
     yield scene(
         round_bowl,
-        "The valley is narrow because $x₁$ is spread much wider than $x₂$. Standardize them, and "
-        "go back to the rate of 0.04. What happens to the zigzag?",
+        "The valley is narrow because $x₁$ is spread much wider than $x₂$. Standardize them "
+        "(mean 0, spread 1), and go back to the rate of 0.04. What happens to the zigzag?",
         "It is gone. The bowl is nearly round, so downhill is towards the star. "
         "The steps are now short, and could be longer.",
         Companion.WEIGHT_SPACE,
@@ -180,17 +181,19 @@ def classes() -> Iterator[Scene]:
     three = example("three")
     yield scene(
         three,
-        "One score has only two signs. How can a perceptron choose between 3 classes?",
-        "Each class has its own weights and its own score, and the highest score wins.",
+        "One score has only two signs, so each of these 3 classes has its own weights and score. "
+        "What must be true of the current point’s scores, for a right guess?",
+        "Its own class must have the highest, as it does here. Their signs no longer matter.",
         Companion.NEURON,
-        step=100,
-        action=Action(101),
+        Show.BEATS,
+        step=10,
+        action=Action(11),
     )
     yield scene(
         three,
-        "Early in training, the next point is a mistake. Whose weights should change?",
-        "The true class gains the point, the guessed class loses it, and the third is left alone. "
-        "This is Kesler’s rule.",
+        "The next point is a mistake. By Kesler’s rule, the true class gains the point, and the "
+        "guessed class loses it. What will that do to the point’s scores?",
+        "The true class’s score rises, the guessed class’s falls, and the third stays as it was.",
         Side.STEP,
         Show.BEATS,
         step=11,
@@ -216,8 +219,8 @@ def classes() -> Iterator[Scene]:
     )
     yield scene(
         example("iris", epochs=20),
-        "Fisher’s 150 irises have 4 features, so they are placed here by their scores. "
-        "Can all three species be told apart?",
+        "Fisher’s 150 irises have 4 features, so this is a flat view of them, which will turn to "
+        "follow the weights. Can all three species be told apart?",
         "Setosa splits off at once. The others overlap, so some stay wrong: 8 at the end.",
         Side.ERRORS,
         action=PLAY,
@@ -230,9 +233,11 @@ def digits() -> Iterator[Scene]:
     yield scene(
         letters,
         "A picture of 7 by 5 pixels is a point with 35 features, so weights are a picture too. "
-        "What does a mistake do to them?",
-        "The picture is added to the true letter’s weights, and taken from those of the guess.",
+        "They start blank. How will they look after a mistake on this letter?",
+        "Ink counts as +1 (blue), and paper as −1 (orange). The true letter’s weights become "
+        "the picture, and those of the guess its negative.",
         Side.STEP,
+        Show.BEATS,
         action=Action(1),
     )
     yield scene(

@@ -23,7 +23,7 @@ def backpropagation() -> Iterator[Scene]:
         small,
         "A point goes forwards through the network, layer by layer. "
         "If the output is off, which units are to blame, and by how much?",
-        "The output is 0.29, and should be 1. That error goes backwards along the same weights, "
+        "The output was 0.29, and should be 1. That error goes backwards along the same weights, "
         "and gives each unit its share, $δ$.",
         Companion.NEURON,
         Show.BEATS,
@@ -33,7 +33,8 @@ def backpropagation() -> Iterator[Scene]:
         small,
         "The same step in numbers. Each weight $gains$ the rate, 0.5, times its unit’s $δ$ times "
         "its input. Does that help the point?",
-        "Its output rises to 0.62, and its error E falls from 1.22 to 0.47.",
+        "Its output rises from 0.29 to 0.62. "
+        "So its error E, here −ln of the output, falls to 0.47.",
         Side.STEP,
         Show.BEATS,
         action=Action(1),
@@ -53,15 +54,15 @@ def backpropagation() -> Iterator[Scene]:
         "Nothing. Its $δ$ is always 0, so its weights never move: it is dead. "
         "One unit alone cannot get every point right.",
         Companion.NEURON,
-        action=PLAY,
+        action=Action(117, plays=True),  # The last turn of a point that h₁ responds to.
         speed=30,
     )
     yield scene(
         using(relu, init=(0.3, 0.4, -0.2, 0.5, -0.3, 0.2, -0.2, 0.8, 0.6)),
-        "The same start, but h₂’s bias is 0.5, so some points reach it. Is that enough?",
-        "Both units learn, and no point is left wrong.",
+        "Only h₂’s bias differs at this start: it is 0.5, so some points reach it. Is that enough?",
+        "It is. h₂ learns to respond to this point, which h₁ does not, and no point is left wrong.",
         Companion.NEURON,
-        action=PLAY,
+        action=Action(118, plays=True),
         speed=30,
     )
     yield scene(
@@ -110,7 +111,8 @@ def overfitting() -> Iterator[Scene]:
     )
     yield scene(
         using(network, epochs=400),
-        "A network can bend. Will it find the wave from so few points?",
+        "A network can bend. With momentum, each step also repeats μ = 0.95 of the last change, v. "
+        "Will it find the wave from so few points?",
         "After 400 epochs it has. Its typical miss, the RMSE, is 0.21 in training "
         "and 0.31 in the test.",
         Side.ERRORS,

@@ -17,8 +17,8 @@ def first_update() -> Iterator[Scene]:
     yield show(
         points,
         "A perceptron gives each point a score, and guesses its class by the sign. The score is 0 "
-        "on the line. Which points do these weights get wrong?",
-        "The ringed ones, 6 of the 8: each lies on the other class’s side of the line. "
+        "on the line. Why are the ringed points wrong?",
+        "All 6 lie on the other class’s side of the line. "
         "Training has to move the line until there are none.",
         Side.NONE,
     )
@@ -51,6 +51,7 @@ def first_update() -> Iterator[Scene]:
         "The line is always at right angles to $w$, so it turns too.",
         Side.STEP,
         Show.VECTORS,
+        Show.BEATS,
         step=1,
         action=Action(2),
         bounds=(-6.5, 6.5, -6.5, 6.5),
@@ -85,8 +86,8 @@ def bias() -> Iterator[Scene]:
     yield show(
         using(points, init=(0, 1, 1), bias=False),
         "This line has a good slope, yet it gets 3 points wrong. What is the matter with it?",
-        "It passes through the origin, so every point is on its positive side. "
-        "It needs to slide, and not to turn.",
+        "Every point is on its positive side. It needs to slide, and not to turn, "
+        "but it is pinned to the origin.",
         Side.NONE,
     )
     yield show(
@@ -102,6 +103,7 @@ def bias() -> Iterator[Scene]:
         "The point is negative, so each weight loses the rate times its input. "
         "The bias goes from −2 to −2.25.",
         Companion.NEURON,
+        Show.BEATS,
         action=Action(1),
     )
     yield show(
@@ -193,34 +195,35 @@ def convergence() -> Iterator[Scene]:
     yield show(
         wide,
         "Suppose that some line, with weights $w*$ of length 1, separates the classes. "
-        "Must the perceptron find such a line? Which two distances might decide how soon?",
-        "The best line leaves a margin γ = 1 on each side, and every point is within R = 5 of the "
-        "origin. The proof needs nothing else.",
+        "Which could make it harder to find: a larger margin, or a larger radius?",
+        "A larger radius. Here the best line leaves a margin γ = 1 on each side, and every point "
+        "is within R = 5 of the origin. The proof needs nothing else.",
         Side.WHY,
         Show.WIDEST_LINE,
     )
     yield show(
         wide,
         "Follow two numbers: how far $w$ reaches along $w*$, and its length $‖w‖$. "
-        "What does an update do to each?",
-        "It adds at least γ to $w·w*$, which so climbs in a straight line or faster. "
+        "Why is the limit on one a straight line, and on the other a curve?",
+        "Each update adds at least γ to $w·w*$, which so climbs steadily or faster. "
         "Yet it adds at most R² to $‖w‖²$, so the limit on $‖w‖$ rises ever more slowly.",
         Companion.PROOF,
         action=Action(1),
     )
     yield show(
         wide,
-        "But $w·w*$ can never pass $‖w‖$. What does that mean for the number of updates?",
-        "They must end before the two limits cross, at (R/γ)² = 25. This run needs only 5.",
+        "But $w·w*$ can never pass $‖w‖$, so the updates must end by the time the limits cross, "
+        "at (R/γ)² = 25. Will this run need them all?",
+        "It needs only 5. The bound is for the worst case, and holds for any order of the points.",
         Companion.PROOF,
         action=PLAY,
         speed=4,
     )
     yield show(
         narrow,
-        "Four points have moved closer, and the margin is now 0.2. What becomes of the bound?",
-        "It rises to 625. A narrow gap may take far longer to find, though here it takes "
-        "12 updates.",
+        "Four points have moved closer. The margin is now 0.2, and the bound 625. "
+        "Will it take 25 times as many updates?",
+        "No, only 12. A narrow gap may take far longer to find, but it need not.",
         Companion.PROOF,
         Show.WIDEST_LINE,
         action=PLAY,
@@ -228,9 +231,9 @@ def convergence() -> Iterator[Scene]:
     )
     yield show(
         wide,
-        "The same story among the weights. Those that get every point right fill a wedge. "
-        "How does $w$ get there?",
-        "Each update is a stride at right angles to an edge that $w$ is outside of, or on. "
+        "Now among the weights. Each thin line is one point’s border between right and wrong "
+        "weights, and the wedge suits every point. How does $w$ get there?",
+        "Each update is a stride at right angles to a border that $w$ is outside of, or on. "
         "A wider margin is a wider wedge, which is harder to miss.",
         Companion.WEIGHT_SPACE,
         action=PLAY,
@@ -262,7 +265,7 @@ def pocket() -> Iterator[Scene]:
     )
     yield scene(
         clouds,
-        "Look at the marked points. Why can the line not stay in a good place, once it is there?",
+        "Look at the ringed points. If training finds a good line, why will it not stay there?",
         "No line gets them all right, so there is always another mistake, "
         "and each mistake moves the line, however good it was.",
         Side.WHY,

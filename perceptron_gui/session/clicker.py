@@ -94,6 +94,11 @@ class Clicker(QObject):
             lecture.current or self._has_begun or (self.cue is Cue.STEP and not self.action)
         )
 
+    def pick_the_point_in_question(self) -> None:
+        """Give a scene that has just opened at its start the beat that it opens on."""
+        if self._start == self._place < self._opening:
+            self._go_to(*self._opening)
+
     def forward(self) -> None:
         cue, action, playback = self.cue, self.action, self._playback
         if cue is Cue.NEXT_SCENE:
@@ -101,7 +106,7 @@ class Clicker(QObject):
         elif cue is Cue.CONCLUDE:
             self._concluded_in = playback.frame.run
         elif action and cue is not Cue.END and self._place < self._start:
-            playback.seek(self._start[0])
+            self._go_to(*self._opening)
         elif action and cue is Cue.SKIP:
             self._go_to_the_end_of(action)
         elif action and cue is Cue.PLAY:
@@ -115,11 +120,13 @@ class Clicker(QObject):
         if self._has_begun:
             self._concluded_in = None
             if action and (action.plays or playback.running):
-                playback.seek(self._start[0])
+                self._go_to(*self._opening)
             elif action and self._place > self._end_of(action):
                 self._go_to_the_end_of(action)
             elif action:
                 self._beats.back()
+            if action:
+                playback.forget_later_epochs()
         elif lecture.current:
             self._scenes.go_to(lecture.current - 1)
             # A scene that was improvised on comes back as it was left.
@@ -158,12 +165,18 @@ class Clicker(QObject):
     def _has_begun(self) -> bool:
         """Whether the scene has done anything that the back button undoes."""
         if self.action:
-            return self._place > self._start or self._playback.running
+            return self._place > self._opening or self._playback.running
         return self._concluded_in is not None and bool(self._scenes.lecture.scene.conclusion)
 
     @property
     def _start(self) -> tuple[int, int]:
         return self._scenes.start.step, 0
+
+    @property
+    def _opening(self) -> tuple[int, int]:
+        start = self._scenes.start
+        is_picked = self._scenes.lecture.scene.at(start).asks_about_the_next_point
+        return start.step, int(is_picked and bool(self._stages()))
 
     @property
     def _place(self) -> tuple[int, int]:
@@ -184,7 +197,9 @@ class Clicker(QObject):
         return action.step, action.beats
 
     def _go_to_the_end_of(self, action: Action) -> None:
-        step, beats = self._end_of(action)
+        self._go_to(*self._end_of(action))
+
+    def _go_to(self, step: int, beats: int) -> None:
         self._playback.seek(
             END if step == THE_END else step, self._stages()[beats - 1] if beats else None
         )

@@ -173,6 +173,14 @@ class Playback(QObject):
         self._worker.go(self.frame.run, _move_to(step, looking_ahead=stage is not None))
         self._publish_frame(_PATIENCE_SECONDS)
 
+    def forget_later_epochs(self) -> None:
+        """Take the epochs after the cursor off the charts, as if it had never passed them."""
+        snapshot, step, stage = self.frame.snapshot, self.position, self.stage
+        if snapshot and snapshot.history.epochs > step // snapshot.epoch_steps:
+            self._start_run(step)
+            if stage:
+                self.seek(step, stage)
+
     def await_cursor(self) -> None:
         """Wait for a move such as Next Mistake, which has no `destination` until it is made."""
         if self.busy and self._moves_on:

@@ -56,6 +56,7 @@ class Session(QObject):
     def _begin(self, scene: Scene) -> None:
         self.comparison.pin_only(*(scene.display.pins if scene.display else ()))
         self.options.show_scene(scene.display, scene.view.decision)
+        self.clicker.pick_the_point_in_question()
 
     def _on_screen(self) -> Scene:
         document, options, playback = self.document, self.options, self.playback

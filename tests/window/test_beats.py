@@ -70,10 +70,11 @@ def test_going_back_retraces_every_beat(user, example):
 def test_an_update_that_leaves_its_point_wrong_says_that_this_is_normal(user):
     user.lesson("first-update")
     user.go_to_scene(3)
-    user.press(*["Right"] * 4)
+    user.press(*["Right"] * 3)
+    assert user.frame.step == 2
     assert STILL_WRONG not in said(user)
     user.go_to_scene(5)
-    user.press(*["Right"] * 3)
+    user.press(*["Right"] * 2)
     assert STILL_WRONG not in said(user)
     user.press("Right")
     assert user.weights[0] @ [1, 1, 3] == -4 and said(user)[-1] == STILL_WRONG

@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.document.scene import THE_END, Action
+from perceptron_gui.explain.scene_settings import changes_between
 from perceptron_gui.learning.presets import PRESETS
 from perceptron_gui.lessons import LESSONS
 from perceptron_gui.runs.run import Run
@@ -41,7 +42,11 @@ def lecture(user, tmp_path):
     assert user.panes.scenes.start.text() == "Starts at step 0, takes 2 steps"
     user.press("Ctrl+M", "Shift+B")
     write(user, "Beats?", "Beaten.")
-    user.press("Right", "Right", "Ctrl+R", "Ctrl+M", "Shift+B", "Home")
+    user.press("Right", "Right")
+    assert user.panes.scenes.record.isVisible() and not user.panes.scenes.start_here.isVisible()
+    user.press("Ctrl+R")
+    assert not user.panes.scenes.record.isVisible()
+    user.press("Ctrl+M", "Shift+B", "Home")
     write(user, "Run?", "Ran.")
     play_to_the_end(user)
     user.press("Ctrl+R", "Ctrl+M")
@@ -63,7 +68,6 @@ PATH = [
     ("Steps?", 0, None),
     ("Steps?", 1, None),
     ("Stepped.", 2, None),
-    ("Beats?", 2, None),
     ("Beats?", 2, "PICK"),
     ("Beaten.", 2, "SCORE"),
     ("Run?", 0, None),
@@ -178,6 +182,84 @@ def test_the_rule_and_rate_are_on_screen_and_a_change_is_pointed_out(user):
     ):
         user.go_to_scene(index + 1)
         assert view.change.isVisible() and change in view.change.text()
+
+
+@pytest.mark.parametrize(
+    ("name", "number", "told"),
+    [
+        ("convergence", 6, "other points, rate 1 → 0.1, bias on"),
+        ("xor", 5, "Perceptron → Kernel perceptron, quadratic features off"),
+        ("xor", 6, "Kernel perceptron → Network"),
+        ("adaline", 2, "Adaline → Batch Adaline, rate 0.05 → 0.04, another start"),
+        ("digits", 4, "359 points held out"),
+        ("overfitting", 2, "Adaline → Network, rate 0.1 → 0.03, momentum 0 → 0.95"),
+        (
+            "backpropagation",
+            6,
+            "other points, units 2 → 6, activation ReLU → tanh, rate 0.1 → 0.3, batch size 1 → 120",
+        ),
+    ],
+)
+def test_a_change_of_points_or_rule_hides_no_other_that_matters(name, number, told):
+    before, now = LESSONS[name].lecture().scenes[number - 2 : number]
+    assert changes_between(before.project, now.project) == f"Changed: {told}"
+
+
+@pytest.mark.parametrize(("number", "presses"), [(1, 2), (5, 4)], ids=["played", "stepped"])
+def test_page_up_takes_the_answer_off_the_chart(user, number, presses):
+    user.lesson("xor")
+    user.go_to_scene(number)
+    view = user.present((1280, 720))
+    user.command("side-errors")
+
+    def charted():
+        return sum(len(curve.counts) for curve in view.errors.chart.counts.curves)
+
+    user.press(*["PgDown"] * presses)
+    assert charted() and user.session.clicker.is_concluded
+    user.press("PgUp")
+    assert not charted() and user.session.clicker.is_asking
+
+
+def test_a_question_opens_on_its_own_point_and_page_up_then_leaves_the_scene(user):
+    user.lesson("xor")
+    user.go_to_scene(8)
+    view = user.present((1280, 720))
+    assert user.data.points[user.plane.marks.current_row].tolist() == [1, 0]
+    assert "x = (1, 1, 0)" in " ".join(view.step.text.toPlainText().split())
+    user.press("PgUp")
+    assert user.document.scenes.lecture.current == 6 and user.session.clicker.is_concluded
+
+
+def test_a_question_about_a_picture_shows_it_and_no_weights(user):
+    user.lesson("digits")
+    view = user.present((1280, 720))
+    assert [tile.caption for tile in view.step.strip.tiles] == ["row 6"]
+
+
+def test_a_presented_scene_offers_remedies_only_once_it_is_improvised_on(user):
+    user.lesson("pocket")
+    user.go_to_scene(2)
+    view = user.present((1280, 720))
+    user.press("PgDown")
+    wait_until(user.session.analysis.advice)
+    assert view.why.sentence.isVisible() and not view.why.offers.isVisible()
+    user.document.change_settings(rate=0.5)
+    wait_until(view.why.offers.isVisible)
+
+
+def test_the_course_outlasts_an_example_until_another_is_chosen(user):
+    user.lesson("first-update")
+    for course, notation in (("Fausett", "fausett"), ("Standard", "standard")):
+        user.choose(user.panes.training.course, course)
+        user.example("blobs")
+        user.lesson("bias")
+        assert user.frame.model.settings.notation == notation
+
+
+def test_each_lesson_has_a_menu_key_of_its_own(user):
+    texts = [user.window.commands[f"lesson-{name}"].text() for name in LESSONS]
+    assert "".join(text.partition("&")[2][0] for text in texts) == "1234567890O"
 
 
 def test_the_why_pane_waits_for_the_conclusion(user):

@@ -31,6 +31,7 @@ class Seen:
         self.verdict, self.split = user.session.analysis.verdict, frame.project.split
         self.wrong = len(user.plane.marks.wrong_rows)
         self.pin = picture.pinned[0].end if picture.pinned else None
+        self.row = user.plane.marks.current_row
         self.history = self.end.history.first(self.epochs)
 
     @property
@@ -104,6 +105,23 @@ def is_dead(s):
     ).all()
 
 
+def at_work(s):
+    """Which hidden units show both a value and a δ for the point on screen."""
+    hidden = s.step.visit.layers[0]
+    return ((hidden.values > 1) & (np.abs(hidden.gains) > 0.01)).tolist()
+
+
+def goes_by_the_nearest(s):
+    places = np.random.default_rng(0).uniform(-0.5, 1.5, (200, 2))
+    nearest = np.linalg.norm(places[:, None] - s.data.points, axis=2).argmin(axis=1)
+    return (s.model.guesses(places) == s.data.labels[nearest]).all()
+
+
+def scores_follow_the_gains(s):
+    change = (s.model.matrix - s.before.model.matrix) @ s.step.visit.inputs
+    return (np.sign(change) == s.step.visit.gains).all()
+
+
 def misses(s):
     """The RMSE of the kept weights, in training and in the test."""
     sets = s.split.train, s.split.test
@@ -112,7 +130,7 @@ def misses(s):
 
 NUMBERS = {
     "first-update": [
-        lambda s: [0, s.wrong, len(s.data)],
+        lambda s: [0, s.wrong],
         lambda s: only([s.score], s.step.visit.truth == 1, not s.step.updated),
         lambda s: only([s.score], s.step.updated, s.wrong < s.before.wrong, not s.still_wrong),
         lambda s: only(s.step.visit.inputs[1:], (s.step.change[0] == s.step.visit.inputs).all()),
@@ -120,7 +138,7 @@ NUMBERS = {
         lambda s: only([s.updates, len(s.data)], s.end.converged, s.clearance > 1),
     ],
     "bias": [
-        lambda s: only([s.wrong], s.w[0] == 0),
+        lambda s: only([s.wrong], s.w[0] == 0, (s.data.points @ s.w[1:] > 0).all()),
         lambda s: only([s.w[0]], s.wrong == 0, (s.w[1:] == s.first.w[1:]).all()),
         lambda s: only([s.step.visit.inputs[0], s.before.w[0], s.w[0]], s.step.mistakes),
         lambda s: only([s.epochs], s.history.mistakes.all(), s.w.any()),
@@ -140,7 +158,15 @@ NUMBERS = {
         lambda s: [np.linalg.norm(s.verdict.widest), s.verdict.margin, s.verdict.radius],
         lambda s: only([], s.updates == 1),
         lambda s: only([s.verdict.mistake_bound, s.updates], s.end.converged),
-        lambda s: only([s.verdict.margin, s.verdict.mistake_bound, s.updates], s.end.converged),
+        lambda s: only(
+            [
+                s.verdict.margin,
+                s.verdict.mistake_bound,
+                s.verdict.mistake_bound / s.first.verdict.mistake_bound,
+                s.updates,
+            ],
+            s.end.converged,
+        ),
         lambda s: only([], s.end.converged, s.clearance > 0.5),
         lambda s: [
             s.verdict.ruler.margin,
@@ -161,7 +187,7 @@ NUMBERS = {
         lambda s: only([], len(s.picture.witness) == 4),
         lambda s: only([s.updates], s.end.converged),
         lambda s: only([], s.end.converged),
-        lambda s: only([s.updates], s.wrong == 0),
+        lambda s: only([s.updates], s.wrong == 0, goes_by_the_nearest(s)),
         lambda s: only([len(s.model.layers[0])], s.wrong == 0 < s.before.wrong),
         lambda s: only(
             [*s.step.visit.inputs[1:], *s.step.visit.wanted, *s.step.visit.values, chance(s)],
@@ -182,39 +208,52 @@ NUMBERS = {
         ),
         lambda s: only([s.settings.rate], off_the_lowest(s) < 0.05, turns(s) == [1, -1, 1, -1, 1]),
         lambda s: only([s.settings.rate, s.epochs], off_the_lowest(s) > 0.5, min(turns(s)) > 0),
-        lambda s: only([s.settings.rate], 0.05 < off_the_lowest(s) < 0.2, min(turns(s)) > 0),
+        lambda s: only(
+            [0, 1, s.settings.rate],
+            s.settings.standardize,
+            0.05 < off_the_lowest(s) < 0.2,
+            min(turns(s)) > 0,
+        ),
         lambda s: only([s.settings.rate, s.epochs], off_the_lowest(s) < 0.01, diverges_unscaled(s)),
         lambda s: only([], s.wrong == 1, s.pin.kept_wrong == 0, s.end.finished),
         lambda s: only([1], falls(s.history.losses), s.wrong == 0),
     ],
     "classes": [
-        lambda s: only([len(s.data.classes)], s.step.visit.guess == s.step.visit.scores.argmax()),
-        lambda s: only([], sorted(s.step.visit.gains) == [-1, 0, 1]),
+        lambda s: only([len(s.data.classes)], s.step.visit.truth == s.step.visit.scores.argmax()),
+        lambda s: only([], sorted(s.step.visit.gains) == [-1, 0, 1], scores_follow_the_gains(s)),
         lambda s: only([s.updates], s.end.converged),
         lambda s: only([s.updates], s.end.converged),
         lambda s: only([*s.data.points.shape, s.wrong], s.data.labels[s.end.wrong_rows].all()),
     ],
     "digits": [
-        lambda s: only([*s.data.image, len(s.data.features)], s.step.mistakes),
+        lambda s: only(
+            [*s.data.image, len(s.data.features), *np.unique(s.data.points)[::-1]],
+            not s.before.model.matrix.any(),
+            (s.model.matrix[s.step.visit.truth] == s.step.visit.inputs).all(),
+            (s.model.matrix[s.step.visit.guess] == -s.step.visit.inputs).all(),
+        ),
         lambda s: only([s.updates], s.end.converged),
         lambda s: [*s.data.points.shape, 4.0, s.model.outputs],  # The licence's version.
         lambda s: [len(s.split.test), missed(s), 100 - 100 * missed(s) / len(s.split.test)],
     ],
     "backpropagation": [
         lambda s: only([*s.step.visit.values, *s.step.visit.wanted], s.before.wrong > s.wrong == 0),
-        lambda s: [s.step.rate, chance(s), s.step.visit.loss, -np.log(chance(s))],
+        lambda s: only(
+            [s.step.rate, *s.step.visit.values, chance(s), -np.log(chance(s))],
+            s.step.visit.loss == pytest.approx(-np.log(s.step.visit.values[0])),
+        ),
         lambda s: only(
             [len(s.data)], s.wrong == 0, falls(s.history.losses), s.history.losses[-1] < 0.05
         ),
-        lambda s: only([second_unit(s)[0], 0], is_dead(s), s.wrong),
-        lambda s: only([second_unit(s.before)[0]], not is_dead(s), s.wrong == 0),
+        lambda s: only([second_unit(s)[0], 0], is_dead(s), s.wrong, at_work(s) == [True, False]),
+        lambda s: only([second_unit(s.before)[0]], at_work(s) == [False, True], s.wrong == 0),
         lambda s: [s.settings.hidden, len(s.step.points), s.wrong],
         lambda s: only([s.settings.momentum, s.wrong], s.end.step == 400),
         lambda s: only([len(s.model.layers[1])], s.wrong == 0),
     ],
     "overfitting": [
         lambda s: only([len(s.split.train), len(s.split.test)], np.ptp(misses(s)) < 0.05),
-        lambda s: [s.epochs, *misses(s)],
+        lambda s: [s.settings.momentum, s.epochs, *misses(s)],
         lambda s: only(misses(s), misses(s.before)[1] < 0.7 * misses(s)[1]),
         lambda s: [1 + s.history.test_losses.argmin(), misses(s)[1]],
         lambda s: [s.settings.l2, misses(s)[1]],
@@ -262,6 +301,9 @@ def test_a_lesson_shows_what_its_captions_say(user, name, size):
         caption = click_through(user, view, size)
         seen = Seen(user)
         first = first or seen
+        action = user.document.scenes.lecture.scene.action
+        if action and not action.plays and seen.end.step == before.end.step + 1:
+            assert before.row == seen.row or name == "convergence", "the point in question"
         seen.before, seen.first, seen.still_wrong = before, first, is_still_wrong(user.frame)
         check_nothing_is_clipped(view, size)
         for text, value in zip(NUMBER.findall(caption), numbers(seen), strict=True):

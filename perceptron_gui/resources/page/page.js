@@ -64,7 +64,7 @@ function showScene(wanted, atItsEnd = false) {
   scene = wanted;
   isAnswered = atItsEnd;
   const { steps, sizes } = scene;
-  const shown = steps.filter(isWhole).length - 1;
+  const shown = steps.slice(1).filter(isWhole).length;
   const all = steps.at(-1).number - steps[0].number;
   const sample = `A sample: ${counted(shown)} of the ${counted(all)} steps.`;
   write("sampled", shown === all ? "" : sample);

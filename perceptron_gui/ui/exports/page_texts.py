@@ -32,7 +32,8 @@ def texts_of(session: Session, panes: Mapping[str, QWidget], pieces: Pieces) -> 
     frame, status = session.playback.frame, status_of(session.playback)
     status = status.replace(" (Home resets)", "")  # A page has no other run to go back to.
     side, strip = panes.get("side"), panes.get("strip")
-    is_pictured = isinstance(strip, TileStrip) and any(tile.signed for tile in strip.tiles)
+    tiles = strip.tiles if isinstance(strip, TileStrip) else ()
+    is_pictured = any(tile.signed or frame.beat for tile in tiles)
     arithmetic = arithmetic_of(frame, is_pictured, _DIGITS)
     lines = newest = arithmetic.lines
     if Show.BEATS in session.options.shown:

@@ -141,6 +141,8 @@ def _frames(scene_run: SceneRun, most: int, progress: Progress) -> list[Frame]:
     frames, told = list(map(scene_run.frame, sampled)), _stages_of(scene_run)
     if told:
         frames = list(_with_beats(frames, range(scene.step, scene.step + in_beats)))
+        if scene.asks_about_the_next_point and frames[1:] and frames[1].beat:
+            del frames[0]
     if action and action.beats:
         ending = action.step, told[action.beats - 1]
         places = [(frame.step, frame.stage) for frame in frames]

@@ -59,6 +59,7 @@ class Opener(QObject):
         self._options = session.options
         self._last_generation: Generation | None = None
         self._lesson: Lesson | None = None
+        self._earlier_course = "standard"
 
     def new(self) -> None:
         note = (
@@ -73,19 +74,19 @@ class Opener(QObject):
             self._options.open_for_these_points(example.companion)
 
     def open_lesson(self, lesson: Lesson) -> None:
-        course = self._document.project.settings.notation
-        if self.replace(lesson.lecture(course), Origin(lesson.title), ""):
+        if self.replace(lesson.lecture(self._course), Origin(lesson.title), ""):
             self._lesson = lesson
 
     def choose_course(self, course: str) -> None:
         """Take a course's conventions. A lesson takes only its symbols, and keeps its numbers."""
         document = self._document
-        if not (self._lesson and document.scenes.is_lesson):
+        if self._lesson and document.scenes.is_lesson:
+            lecture = self._lesson.lecture(course).at(document.scenes.lecture.current)
+            note = f"The lesson keeps its own rule, in the symbols of {NOTATIONS[course].title}."
+            self._show(lecture, document.origin, note)
+        else:
             document.edit("Choose Course", partial(edits.choose_course, preset=course))
-            return
-        lecture = self._lesson.lecture(course).at(document.scenes.lecture.current)
-        note = f"The lesson keeps its own rule, in the symbols of {NOTATIONS[course].title}."
-        self._show(lecture, document.origin, note)
+        self._earlier_course = "standard"
 
     def generate(self, theme: Theme) -> None:
         dialog = GenerateDialog(self._window, self._last_generation, theme)
@@ -168,6 +169,12 @@ class Opener(QObject):
         self._show(lecture, origin, note, unsaved)
         return True
 
+    @property
+    def _course(self) -> str:
+        """The course for a lesson. It outlasts examples and files that have none of their own."""
+        own = self._document.project.settings.notation
+        return self._earlier_course if own == "standard" else own
+
     def _open_points(
         self, project: Project, origin: Origin, note: str, unsaved: bool = False
     ) -> bool:
@@ -190,6 +197,7 @@ class Opener(QObject):
         return self.replace(Lecture.of(project), origin, note, unsaved)
 
     def _show(self, lecture: Lecture, origin: Origin, note: str, unsaved: bool = False) -> None:
+        self._earlier_course = self._course
         self._document.open(lecture, origin, unsaved)
         self._introduce(lecture.scene, origin, note)
 

@@ -151,6 +151,10 @@ class PresentationView(QWidget):
             pane = self.step if options.weight and self._session.playback.frame.shown_step else None
         else:
             pane = self._panes.get(options.side)
+        # A scene with a conclusion has its own answer, and remedies would spoil those to come.
+        scenes = self._session.document.scenes
+        is_scripted = scenes.lecture.scene.conclusion and scenes.history.isClean()
+        self.why.set_advising(not is_scripted)
         if pane is self.why and self._session.clicker.is_asking:
             pane = self._withheld
         if pane is not None:

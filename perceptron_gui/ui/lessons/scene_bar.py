@@ -121,10 +121,11 @@ class SceneBar(QFrame):
         clicker, is_own = self._clicker, not scenes.is_lesson
         action, done = clicker.action, clicker.recorded()
         # Rehearsing the action is no reason to offer another.
-        is_new = (
-            is_own
-            and scenes.is_away_from_start
-            and not (action and done and done.step <= action.step and done.plays == action.plays)
+        is_new = is_own and not (
+            action
+            and done
+            and (done.step, done.beats) <= (action.step, action.beats)
+            and done.plays == action.plays
         )
         if scenes.scene_is_new:
             self.start.setText("Starts where you leave it")
@@ -134,5 +135,5 @@ class SceneBar(QFrame):
             )
         else:
             self.start.clear()
-        self.start_here.setVisible(is_new)
+        self.start_here.setVisible(is_new and scenes.is_away_from_start)
         self.record.setVisible(is_new and done is not None)

@@ -199,10 +199,17 @@ _SIDES = Menu(
     SEPARATOR,
     Item("side", "The Next of &These", "Each in turn", "Shift+S"),
 )
+
+
+def _numbered(number: int, title: str) -> str:
+    """Give each of the first ten its last digit as a key, and later ones their first letter."""
+    return f"{number}  &{title}" if number > 10 else f"{number // 10 or ''}&{number % 10}  {title}"
+
+
 _LESSONS = Menu(
     "&Lessons",
     *(
-        Item(f"lesson-{name}", f"&{number}  {lesson.title}", lesson.summary)
+        Item(f"lesson-{name}", _numbered(number, lesson.title), lesson.summary)
         for number, (name, lesson) in enumerate(LESSONS.items(), 1)
     ),
     SEPARATOR,

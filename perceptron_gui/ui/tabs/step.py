@@ -89,11 +89,12 @@ class StepTab(Tab):
             is_long and playback.playing and playback.speed > _FASTEST_IF_LONG
         ):
             worked = Arithmetic(note="Pause, or slow down, to read a step’s arithmetic.")
-        elif frame.shown_step:
-            step, pixels = frame.last_step, frame.project.pixels
-            if step and pixels and not frame.diverged:
+        elif step := frame.shown_step:
+            if (pixels := frame.project.pixels) and not frame.diverged:
                 tiles = step_tiles(frame, step, pixels)
             pictured = any(tile.signed for tile in tiles)
+            if frame.beat:  # The weights' pictures would give the update away.
+                del tiles[1:]
             worked = arithmetic_of(frame, pictured, 4 if self._presented else 6, weight)
         self.strip.show_tiles(tiles, self.look.theme)
         if (page := self._html(worked)) != self._page:

@@ -65,6 +65,7 @@ def _outcome(offer: Offer) -> str:
 class WhyTab(Tab):
     def __init__(self, session: Session, look: Look) -> None:
         super().__init__(session, look)
+        self._advises = True
         self.sentence, self.figures = label(wrap=True), label(wrap=True)
         self.band, self.by_ruler = label(wrap=True), label(wrap=True)
         self.failure, self.offers = label(wrap=True), Offers(session)
@@ -103,6 +104,11 @@ class WhyTab(Tab):
         side = round(12 * factor)
         self.widest.setStyleSheet(f"::indicator {{ width: {side}px; height: {side}px; }}")
 
+    def set_advising(self, on: bool) -> None:
+        if on != self._advises:
+            self._advises = on
+            self.refresh_if_shown()
+
     def refresh(self) -> None:
         analysis, verdict = self.session.analysis, self.session.analysis.verdict
         sentence = verdict.sentence if verdict else analysis.problem or "Working it out…"
@@ -111,7 +117,7 @@ class WhyTab(Tab):
             sentence, figures = "", [sentence]
         self.sentence.setText(sentence)
         self.sentence.setVisible(bool(sentence))
-        self._show_advice(analysis.advice(), verdict)
+        self._show_advice(analysis.advice() if self._advises else None, verdict)
         self.figures.setText("\n".join(figures))
         self.band.setText("\n".join(self._band(verdict)))
         self.band.setVisible(bool(self.band.text()))
@@ -130,7 +136,9 @@ class WhyTab(Tab):
         remarks = ""
         if fails or (verdict and verdict.separable is False):
             remarks = " ".join(advice.remarks) if advice else ""
-            remarks += "Trying remedies…" * self.session.analysis.advice_job.busy
+            remarks += "Trying remedies…" * (
+                self._advises and self.session.analysis.advice_job.busy
+            )
         if advice and advice.offers and not (snapshot and snapshot.finished):
             figures = "figures" if targets else "counts"
             remarks = f"These {figures} are for the end of the run. {remarks}".strip()
