@@ -4,6 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from PySide6.QtCore import QPoint, QRect
 from PySide6.QtGui import QPainter
 from PySide6.QtTest import QTest
 
@@ -17,6 +18,7 @@ from perceptron_gui.ui.exports.gui_task import finish
 from perceptron_gui.ui.exports.offscreen import SceneRun
 from perceptron_gui.ui.exports.stills import PictureOptions, still_image
 from tests.exports.samples import dataset
+from tests.tutorial import follow_tutorial
 from tests.window.driver import LEFT, User, wait_until
 
 
@@ -50,9 +52,35 @@ def check_a_table(user):
     return picture
 
 
+def tutorial(folder):
+    """Each picture has only the panes that its step is about."""
+    with tempfile.TemporaryDirectory() as home:
+        user = User(Path(home), size=(1100, 700))
+        user.command("theme-light")
+        window, panes = user.window, user.panes
+        shots = {
+            "points": ("points", panes.training, user.plane),
+            "step 3": ("step", user.plane, panes.weights, panes.tabs),
+            "xor": ("xor", user.plane, panes.weights, panes.tabs),
+            "curved": ("curved", user.plane),
+        }
+        for moment in follow_tutorial(user, Path(home)):
+            if moment in shots:
+                name, *parts = shots[moment]
+                wait_until(lambda: user.plane.drawn_model() is user.frame.model)
+                area = QRect()
+                for part in parts:
+                    area |= QRect(part.mapTo(window, QPoint()), part.size())
+                window.grab(area.adjusted(-5, -5, 5, 5)).save(str(folder / f"tutorial-{name}.png"))
+            elif moment == "shown":
+                window.checker.grab().save(str(folder / "tutorial-check.png"))
+        user.leave()
+
+
 def main(folder):
     _application = make_application()
     one_update().save(str(folder / "update.png"))
+    tutorial(folder)
     with tempfile.TemporaryDirectory() as home:
         user = User(Path(home))
         user.command("theme-light")

@@ -8,7 +8,7 @@ from perceptron_gui.ui.homework.checker.dialog import CheckWindow
 from perceptron_gui.ui.homework.marks import MarksWindow
 from perceptron_gui.ui.homework.practice import PracticeWindow
 
-_OF_WINDOWS = {
+_OF_WINDOWS: dict[type[QWidget], str] = {
     CheckWindow: "check-my-work.md",
     MarksWindow: "worksheets.md#marking",
     PracticeWindow: "worksheets.md",
