@@ -41,7 +41,7 @@ class ManualWindow(QWidget):
         for entries in (self.contents, self.results):
             entries.setWordWrap(True)
             entries.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-            entries.setStyleSheet("QListWidget::item { padding: 4px; }")
+            entries.setSpacing(2)
             entries.currentItemChanged.connect(self._choose)
             entries.itemClicked.connect(self._choose)
         side = column(row(self.back, self.search), self.found, self.contents, self.results)

@@ -348,7 +348,12 @@ _VIEW = Menu(
 _HELP = Menu(
     "&Help",
     Item("tutorial", "&Tutorial", "Ten minutes, from the first point to an export"),
-    Item("manual", "&Manual", "The page for what is in view, and a search of them all", "F1"),
+    Item(
+        "manual",
+        "&Manual",
+        "The page for what is in view, and a search of them all",
+        "F1; Ctrl+Shift+H",
+    ),
     Item("shortcuts", "Mouse and &Keys", "All the shortcuts on one sheet", "Ctrl+/"),
     Item("about", "&About", "Version and credits"),
 )
