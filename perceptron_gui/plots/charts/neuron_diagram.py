@@ -133,7 +133,7 @@ class NeuronDiagram(Diagram):
         draw_arrow(painter, decider, output - QPointF(11, 0), pen(theme.muted, 1.5))
         painter.drawText(self._draw_box(decider), Qt.AlignmentFlag.AlignCenter, "max")
         if (visit := self.scored) is None:
-            self._label(output, "class", theme.muted)
+            self._label(output + QPointF(8, 0), "class", theme.muted)
             return
         stamp_one(painter, class_marker(self._frame.project.styles[visit.guess], theme, 8), output)
         self._draw_guess(output, visit.guess)
