@@ -4,13 +4,18 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 venv=$root/.venv
 bin=$venv/bin
 
-# What Qt loads on X11, each with its Debian package.
-qt_libraries=(
+# What Qt loads even to draw without a screen, each with its Debian package.
+drawing_libraries=(
     libdbus-1.so.3:libdbus-1-3
     libEGL.so.1:libegl1
     libfontconfig.so.1:libfontconfig1
     libGL.so.1:libgl1
     libglib-2.0.so.0:libglib2.0-0
+    libX11.so.6:libx11-6
+    libxkbcommon.so.0:libxkbcommon0
+)
+# What a window on X11 adds.
+window_libraries=(
     libX11-xcb.so.1:libx11-xcb1
     libxcb-cursor.so.0:libxcb-cursor0
     libxcb-icccm.so.4:libxcb-icccm4
@@ -45,18 +50,23 @@ install_from_system() {
         fail "That failed. As an administrator, run: apt-get install ${*##*:}"
 }
 
-# Takes the programs needed besides Qt's libraries, as pairs of PROGRAM:PACKAGE.
-prepare_system() {
+# Takes libraries and programs, as pairs of NAME:PACKAGE, and installs those that are missing.
+require() {
     [ "$(uname)" = Linux ] || return 0
     local present missing=() pair
     present=$(PATH=$PATH:/sbin:/usr/sbin ldconfig -p)
-    for pair in "${qt_libraries[@]}"; do
-        [[ $present == *"${pair%%:*} "* ]] || missing+=("$pair")
-    done
     for pair in "$@"; do
-        command -v "${pair%%:*}" >/dev/null || missing+=("$pair")
+        case ${pair%%:*} in
+        *.so.*) [[ $present == *"${pair%%:*} "* ]] ;;
+        *) command -v "${pair%%:*}" >/dev/null ;;
+        esac || missing+=("$pair")
     done
     install_from_system "${missing[@]}"
+}
+
+# Takes the programs needed besides the window's libraries, as pairs of PROGRAM:PACKAGE.
+prepare_system() {
+    require "${drawing_libraries[@]}" "${window_libraries[@]}" "$@"
 }
 
 make_venv() {
@@ -71,7 +81,8 @@ make_venv() {
 
 # Takes the extra to install. pip runs again only when pyproject.toml has changed.
 prepare_python() {
-    [ -x "$bin/pip" ] || make_venv
+    [ -x "$bin/pip" ] && [ -x "$bin/python" ] || make_venv
+    "$bin/python" -I -S "$root/scripts/relocate.py" "$venv"
     local stamp=$venv/installed-$1
     cmp -s "$root/pyproject.toml" "$stamp" && return 0
     echo "Installing Python packages into $venv. This takes a minute, once." >&2

@@ -1,4 +1,4 @@
-"""The window in a process of its own: from a script, a Qt program, a notebook and the Finder."""
+"""The window in a program that has started Qt, and from the Finder."""
 
 import os
 import subprocess
@@ -29,15 +29,14 @@ def frame():
 
 @pytest.fixture
 def environment(tmp_path):
-    homes = dict.fromkeys(["XDG_DATA_HOME", "IPYTHONDIR", "JUPYTER_RUNTIME_DIR"], str(tmp_path))
-    return os.environ | homes | {"QT_QPA_PLATFORM": "offscreen"}
+    return os.environ | {"XDG_DATA_HOME": str(tmp_path), "QT_QPA_PLATFORM": "offscreen"}
 
 
 @pytest.fixture
 def script(environment):
-    def run(source, **changes):
-        words, env = [sys.executable, "-c", PRELUDE + source], environment | changes
-        done = subprocess.run(words, env=env, capture_output=True, text=True, timeout=240)
+    def run(source):
+        words = [sys.executable, "-c", PRELUDE + source]
+        done = subprocess.run(words, env=environment, capture_output=True, text=True, timeout=240)
         assert done.returncode == 0 and "Traceback" not in done.stderr, done.stderr
         return done.stdout.split()
 
@@ -89,39 +88,6 @@ try:
 except KeyboardInterrupt:
     print(len(windows()), signal.getsignal(signal.SIGINT) is signal.default_int_handler)
 """) == ["0", "True"]
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
-def test_bad_input_or_no_display_is_an_error_and_not_an_abort(script):
-    source = """
-for more in ({"rate": -1}, {"init": [1]}, {}):
-    try:
-        perceptron_gui.show(X, y, **more)
-    except perceptron_gui.InputError as error:
-        print("display" in str(error))
-"""
-    nothing = dict.fromkeys(["QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY"], "")
-    assert script(source, **nothing) == ["False", "False", "True"]
-
-
-def test_a_notebook_goes_on_while_the_window_lives(script):
-    cells = [
-        PRELUDE
-        + "perceptron_gui.show(X, y); QTimer.singleShot(0, lambda: sys.__dict__.update(ran=1))",
-        "import os; len(windows()) == 1 and hasattr(sys, 'ran') or 1 / 0",
-    ]
-    assert (
-        script(f"""
-from jupyter_client.manager import run_kernel
-first, second = {cells!r}
-with run_kernel() as kernel:
-    def works(cell):
-        return kernel.execute(cell, reply=True, timeout=120)["content"]["status"] == "ok"
-    print(works(first), any(works(second) for _ in range(200)))
-    print(all(works("1") for _ in range(100)))
-""")
-        == ["True"] * 3
-    )
 
 
 def test_a_file_that_the_desktop_hands_over_is_opened(script, tmp_path):

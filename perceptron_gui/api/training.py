@@ -20,7 +20,7 @@ from perceptron_gui.learning.evaluation import held_out
 from perceptron_gui.learning.inputs import given_layers
 from perceptron_gui.learning.options import Number
 from perceptron_gui.learning.presets import settings_for
-from perceptron_gui.learning.settings import DEFAULTS, Settings
+from perceptron_gui.learning.settings import DEFAULTS, OPTIONS, Settings
 from perceptron_gui.runs.run import Run
 from perceptron_gui.runs.seeds import USUAL_SEEDS, SeedRuns, repeat_run
 from perceptron_gui.runs.timeline import trained
@@ -123,11 +123,13 @@ def _share(asked: object, test: object) -> float:
 
 
 def _warn_of_unused(typed: Iterable[str], settings: Settings, data: Dataset) -> None:
-    """Warn of options that the rule lacks. Defaults pass in silence, as a model file lists some."""
+    """Warn of options that the rule lacks. The defaults that every model file lists pass."""
     classes = len(data.classes)
     named = settings.for_classes(classes)
     for name in typed:
-        if not settings.has(name, classes) and getattr(settings, name) != DEFAULTS[name]:
+        is_listed = OPTIONS[name].lenient or name == "order"
+        is_filler = is_listed and getattr(settings, name) == DEFAULTS[name]
+        if not (settings.has(name, classes) or is_filler):
             warnings.warn(f"{named.why_unused(name, classes, name)}.", stacklevel=4)
 
 

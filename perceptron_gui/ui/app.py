@@ -6,7 +6,7 @@ import socket
 import sys
 import threading
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import TracebackType
@@ -40,7 +40,7 @@ class Application(QApplication):
         return super().event(event)
 
 
-def run_window(path: Path | None) -> int:
+def run_window(path: Path | None, fill: Callable[[MainWindow], None] | None = None) -> int:
     require_display()
     app = make_application()
     window = MainWindow(own_folder())
@@ -51,6 +51,8 @@ def run_window(path: Path | None) -> int:
             # A small file is there when the window is, so the first key already acts on it.
             window.opener.open(path)
             window.opener.job.wait(_SMALL_FILE_SECONDS)
+        if fill is not None:
+            fill(window)
         window.show()
         code = app.exec()
     if came:
@@ -70,16 +72,11 @@ def require_display() -> None:
         raise InputError("There is no display to open the window on. See perceptron-gui --help.")
 
 
-def bare_application() -> Application:
+def make_application() -> Application:
+    """Make the application, and tune Python for it. No other program may share the process."""
     app = Application([NAME])
     app.setApplicationName(NAME)
     app.setStyle("Fusion")
-    return app
-
-
-def make_application() -> Application:
-    """Make the application, and tune Python for it. No other program may share the process."""
-    app = bare_application()
     collect_on_this_thread(app)
     sys.setswitchinterval(SWITCH_SECONDS)
     return app

@@ -1,85 +1,123 @@
-"""The `show` function, which opens the window from a script, a notebook or another Qt program."""
+"""The `show` function, which suits the window to a script, a notebook, a debugger or a Qt program.
 
-import gc
-import signal
+Qt gets a process of its own, unless the caller has started it. There it needs no turn in the
+caller's event loop, clashes with no other Qt, and cannot abort the caller. So Qt is not imported.
+"""
+
+import html
+import os
+import pickle
+import subprocess
 import sys
 import threading
-from contextlib import ExitStack
+import traceback
+from contextlib import nullcontext, suppress
+from tempfile import TemporaryFile
 from typing import Any
 
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QEventLoop, Qt, QThread, QTimer
-from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.api.training import project_of
 from perceptron_gui.base.errors import InputError
-from perceptron_gui.document.scene import Lecture
-from perceptron_gui.plots.application import collect_while_it_lives
-from perceptron_gui.session.origin import Origin
-from perceptron_gui.ui import app
-from perceptron_gui.ui.main_window import MainWindow
+from perceptron_gui.document.project import Project
 
-_TURN_MILLISECONDS = 100
-_windows: list[MainWindow] = []
-_restore_interpreter = ExitStack()
-"""The callbacks that restore the caller's interpreter settings when the last window closes."""
+_DEBUGGER_STOPS = {("pdb", "interaction"), ("pydevd", "do_wait_suspend")}
+"""The functions in which pdb, and the debugger of VS Code and PyCharm, wait for commands."""
+_FRAME = (
+    '<iframe sandbox="allow-scripts" title="Perceptron GUI" srcdoc="{}" '
+    'style="width: 100%; height: 640px; border: 0"></iframe>'
+)
 
 
 def show(X: ArrayLike, y: ArrayLike | None = None, **options: Any) -> None:
     """Open the window on these points, at step 0. It takes every argument of `train`.
 
-    In a script it returns once the window is closed. In IPython or a notebook, or while a Qt
-    event loop runs, it returns at once.
+    In a script it returns once the window is closed. In IPython, a notebook or a debugger's
+    console, or while a Qt event loop runs, it returns once the window is open. A notebook
+    without a display gets the run as a web page.
     """
     project = project_of(X, y, **options)
-    if threading.current_thread() is not threading.main_thread():
-        raise InputError("A window can only be opened from the main thread.")
-    if QApplication.instance() is None:
-        app.require_display()
-        app.bare_application()
-    if not _windows:
-        _tune_interpreter()
-    window = MainWindow(app.own_folder())
-    _windows.append(window)
-    collect_while_it_lives(window)
-    window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    window.destroyed.connect(lambda: _forget(window))
-    note = "Press Space to watch it learn, or → for one step."
-    window.opener.replace(Lecture.of(project), Origin("From Python"), note)
-    window.show()
-    if not (QThread.currentThread().loopLevel() or _ipython_runs_qt()):
-        _wait_for(window)
-
-
-def _ipython_runs_qt() -> bool:
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    if shell is not None and not shell.active_eventloop:
-        shell.enable_gui("qt")
-        # ipykernel 7 can miss a cell that comes as it enters this loop, and then waits for ever.
-        if loop := getattr(QApplication.instance(), "qt_event_loop", None):
-            turns = QTimer(loop, interval=_TURN_MILLISECONDS)
-            turns.timeout.connect(loop.quit)
-            turns.start()
-    return shell is not None and shell.active_eventloop.startswith("qt")
+    is_console = shell is not None or _is_stopped_in_a_debugger()
+    if not is_console and _has_application():
+        from perceptron_gui.ui.guest import open_here
+
+        open_here(project)
+        return
+    try:
+        _require_screen()
+        _ask_guest("window", project, waits=not is_console)
+    except InputError:
+        if shell is None or not hasattr(shell, "kernel"):
+            raise
+    else:
+        return
+    page = _ask_guest("page", project, waits=True).decode()
+    words = "There is no display, so the run is a web page, which this console cannot show."
+    shell.display_pub.publish({"text/html": _FRAME.format(html.escape(page)), "text/plain": words})
 
 
-def _wait_for(window: MainWindow) -> None:
-    loop = QEventLoop()
-    window.destroyed.connect(loop.quit)
-    with app.closing_on_signals(window, signal.SIGINT) as came:
-        loop.exec()
-    if came:
-        raise KeyboardInterrupt
+def _is_stopped_in_a_debugger() -> bool:
+    frames = (frame for frame, _ in traceback.walk_stack(sys._getframe()))
+    calls = ((frame.f_globals.get("__name__"), frame.f_code.co_name) for frame in frames)
+    return not _DEBUGGER_STOPS.isdisjoint(calls)
 
 
-def _tune_interpreter() -> None:
-    if gc.isenabled():
-        _restore_interpreter.callback(gc.enable)
-    _restore_interpreter.callback(sys.setswitchinterval, sys.getswitchinterval())
-    sys.setswitchinterval(app.SWITCH_SECONDS)
+def _has_application() -> bool:
+    """Tell whether this thread runs a PySide6 application that can have windows."""
+    widgets = sys.modules.get("PySide6.QtWidgets")
+    if widgets is None or threading.current_thread() is not threading.main_thread():
+        return False
+    return isinstance(widgets.QApplication.instance(), widgets.QApplication)
 
 
-def _forget(window: MainWindow) -> None:
-    _windows.remove(window)
-    if not _windows:
-        _restore_interpreter.close()
+def _require_screen() -> None:
+    platform = os.environ.get("QT_QPA_PLATFORM", "")
+    is_named = platform or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+    if platform.startswith(("offscreen", "minimal")) or (sys.platform == "linux" and not is_named):
+        raise InputError(
+            "There is no display to open the window on. Call show in a notebook, which gets the "
+            "run as a web page, or call train, which needs no display."
+        )
+
+
+def _ask_guest(errand: str, project: Project, waits: bool) -> bytes:
+    """Hand the project to a new process, and return its first line, or all if this `waits`."""
+    environment = os.environ | {
+        "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)),
+        # The caller may have chosen another binding of Qt for itself.
+        "QT_API": "pyside6",
+        "PYQTGRAPH_QT_LIB": "PySide6",
+    }
+    # A debugger would follow into the new process, and hold it up.
+    undebugged = getattr(sys.modules.get("pydevd"), "skip_subprocess_arg_patch", nullcontext)
+    with TemporaryFile() as given, TemporaryFile() as complaints:
+        pickle.dump(project, given, pickle.HIGHEST_PROTOCOL)
+        given.seek(0)
+        with undebugged():
+            guest = subprocess.Popen(
+                [sys.executable, "-P", "-m", f"{__package__}.guest", errand],
+                stdin=given,
+                stdout=subprocess.PIPE,
+                stderr=complaints,
+                env=environment,
+                # Ctrl+C in a console is meant for a later command, and not for this window.
+                start_new_session=not waits,
+                creationflags=0 if waits else getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+        assert guest.stdout
+        try:
+            with guest.stdout:
+                answer = guest.stdout.read() if waits else guest.stdout.readline()
+        except KeyboardInterrupt:
+            with suppress(subprocess.TimeoutExpired):
+                guest.wait(0.5)  # Ctrl+C in a terminal has reached it too.
+            guest.terminate()
+            raise
+        finally:
+            threading.Thread(target=guest.wait, daemon=True).start()
+        if not answer:
+            complaints.seek(0)
+            *_, reason = "", *complaints.read().decode(errors="replace").strip().splitlines()
+            raise InputError(f"The {errand} could not be shown. {reason}".strip())
+    return answer

@@ -220,6 +220,13 @@ def test_python_warns_of_an_option_that_the_rule_lacks():
         train(CORNERS, [0, 1, 2, 2], tie="mistake")
 
 
+def test_python_warns_of_hidden_units_without_a_network_even_at_their_default():
+    with pytest.warns(UserWarning, match="no use for hidden, an option of the network rule"):
+        train(*GATE, hidden=4)
+    with pytest.raises(InputError, match="rule network"):
+        train(*GATE, hidden=3)
+
+
 @pytest.mark.parametrize(
     ("plain", "idle", "said"),
     [
