@@ -191,8 +191,7 @@ def classes() -> Iterator[Scene]:
     )
     yield scene(
         three,
-        "The next point is a mistake. By Kesler’s rule, the true class gains the point, and the "
-        "guessed class loses it. What will that do to the point’s scores?",
+        "This point is a mistake, so Kesler’s rule moves weights. What will that do to its scores?",
         "The true class’s score rises, the guessed class’s falls, and the third stays as it was.",
         Side.STEP,
         Show.BEATS,
