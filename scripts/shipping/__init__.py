@@ -1,0 +1,1 @@
+"""The building of the packages that need no Python. `scripts/package` runs this."""
