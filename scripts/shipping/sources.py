@@ -41,7 +41,7 @@ def lock() -> None:
 def install_python(target: str, folder: Path) -> list[rattler.RepoDataRecord]:
     """Unpack conda-forge's Python, and return the packages that it is made of."""
     lines = (_LOCKS / f"{target}-python.txt").read_text().splitlines()
-    records = _solved(target, [line.split()[0] for line in lines])
+    records = _solved(target, [line.rpartition(" ")[0] for line in lines])
     require(
         sorted(map(_locked, records)) == lines, "conda-forge has other files than the locked ones."
     )
@@ -78,4 +78,4 @@ def _solved(target: str, specs: list[str]) -> list[rattler.RepoDataRecord]:
 
 
 def _locked(record: rattler.RepoDataRecord) -> str:
-    return f"{record.name.normalized}={record.version}={record.build} {record.sha256.hex()}"
+    return f"{record.name.normalized} =={record.version} {record.build} {record.sha256.hex()}"

@@ -19,12 +19,10 @@ UNUSED_MODULES = re.compile(
 _UNUSED_PACKAGES = (
     "bin .lock **/tests **/*.pyi **/*.pxd **/*.pyx **/*.h **/*.c **/*.cc **/*.a **/*.lib **/*.whl "
     "*.dist-info/direct_url.json *.dist-info/RECORD pyqtgraph/examples onnx/backend onnx/test "
-    "numba/cuda/simulator PIL/_avif* PIL/_imagingtk* pillow.libs/libavif* "
-    + " ".join(
-        f"scipy/{name}"
-        for name in "cluster constants datasets differentiate fft fftpack integrate interpolate "
-        "ndimage odr optimize signal spatial special stats".split()
-    )
+    "numba/cuda/simulator PIL/_avif* PIL/_imagingtk* pillow.libs/libavif* scipy/cluster "
+    "scipy/constants scipy/datasets scipy/differentiate scipy/fft* scipy/integrate "
+    "scipy/interpolate scipy/ndimage scipy/odr scipy/optimize scipy/signal scipy/spatial "
+    "scipy/special scipy/stats"
 )
 _QT_MODULES = "Core", "Gui", "Widgets", "Svg", "OpenGL", "OpenGLWidgets"
 _QT_PLUGINS = re.compile(
@@ -37,8 +35,8 @@ It comes with the software below. The licences of Python and its libraries are i
 this file. Each Python package has its own in python/**/site-packages, in its .dist-info folder.
 
 Qt and PySide6 are used under the GNU Lesser General Public License, version 3 (LGPL-3 and GPL-3
-here). They are unchanged, and are separate libraries in site-packages/PySide6, which you may replace
-with other builds. The Qt Company publishes their source code for each version.
+here). They are unchanged, and are separate libraries in site-packages/PySide6, which you may
+replace with other builds. The Qt Company publishes their source code for each version.
 
 """
 

@@ -73,12 +73,16 @@ def every_file_format() -> None:
     scipy.io.savemat("gate.mat", {"data": GATE})
     cells = "".join(f"<row>{''.join(f'<c><v>{n}</v></c>' for n in row)}</row>" for row in GATE)
     with zipfile.ZipFile("gate.xlsx", "w", zipfile.ZIP_DEFLATED) as book:
+        link = '<Relationship Id="a" Type="{}/officeDocument" Target="xl/workbook.xml"/>'
+        kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+        book.writestr("_rels/.rels", f"<Relationships>{link.format(kinds)}</Relationships>")
         book.writestr(
             "xl/workbook.xml", '<workbook><sheets><sheet name="a" r:id="a"/></sheets></workbook>'
         )
         book.writestr(
             "xl/_rels/workbook.xml.rels",
-            '<Relationships><Relationship Id="a" Target="worksheets/a.xml"/></Relationships>',
+            '<Relationships><Relationship Id="a" Target="worksheets/a.xml" '
+            f'Type="{kinds}/worksheet"/></Relationships>',
         )
         book.writestr(
             "xl/worksheets/a.xml", f"<worksheet><sheetData>{cells}</sheetData></worksheet>"

@@ -13,7 +13,10 @@ from shipping.places import AWKWARD_NAME, display, require, run
 
 COMPILER = "x86_64-w64-mingw32-gcc"
 _RANDOM = """unsigned char SystemFunction036(void *, unsigned long);
-int ProcessPrng(void *bytes, unsigned long long count) { return SystemFunction036(bytes, count); }"""
+int ProcessPrng(void *bytes, unsigned long long size) { return SystemFunction036(bytes, size); }"""
+
+_UNNEEDED_CALLS = {"icuuc": r"\b(?i:ucnv)_\w+", "mscms": r"\b(?:Wcs\w+|\w+ColorProfile\w*)"}
+"""Qt links to these converters of text and colour, and works when they answer nothing."""
 
 
 @dataclass(frozen=True)
@@ -35,11 +38,11 @@ class Wine:
             "DISPLAY": self.screen,
             "WINEPREFIX": str(self.prefix),
             "WINEDEBUG": "-all",
-            "WINEDLLOVERRIDES": "mscoree,mshtml,winedbg.exe,winemenubuilder.exe=;ucrtbase=n,b",
+            "WINEDLLOVERRIDES": "mscoree,mshtml,winedbg.exe,winemenubuilder.exe=;ucrtbase,mscms=n,b",
         }
 
     def run(self, *words: object, may_fail: bool = False) -> str:
-        """Return what a program printed. Wine's services would hold a pipe open, so it is a file."""
+        """Return what a program printed. A file takes it, as Wine would hold a pipe open."""
         with tempfile.TemporaryFile() as log:
             with self.started(*words, log=log.fileno()) as program:
                 status = program.wait(1800)
@@ -86,10 +89,12 @@ def wine_for(work: Path) -> Iterator[Wine]:
 def _add_system_libraries(system: Path, work: Path) -> None:
     """Stand in for what Windows 10 has and Wine lacks. None of this is in the installer."""
     (system / "ucrtbase.dll").write_bytes((work / "environment/ucrtbase.dll").read_bytes())
-    core = run("objdump", "-p", work / "stage/python/Lib/site-packages/PySide6/Qt6Core.dll")
-    converters = "".join(
-        f"void *{name}() {{ return 0; }}" for name in {*re.findall(r"\b(?i:ucnv)_\w+", core)}
-    )
-    for name, source in (("icuuc", converters), ("bcryptprimitives", _RANDOM)):
-        if not (library := system / f"{name}.dll").exists():
-            run(COMPILER, "-shared", "-xc", "-", "-o", library, "-ladvapi32", input=source.encode())
+    qt = work / "stage/python/Lib/site-packages/PySide6"
+    wanted = run("objdump", "-p", qt / "Qt6Core.dll", qt / "plugins/platforms/qwindows.dll")
+    sources = {"bcryptprimitives": _RANDOM} | {
+        name: "".join(f"void *{call}() {{ return 0; }}" for call in {*re.findall(calls, wanted)})
+        for name, calls in _UNNEEDED_CALLS.items()
+    }
+    for name, source in sources.items():
+        library = system / f"{name}.dll"
+        run(COMPILER, "-shared", "-xc", "-", "-o", library, "-ladvapi32", input=source.encode())
