@@ -1,5 +1,5 @@
 ; The installer for one user, which needs no administrator. windows.py defines the names in capitals.
-Unicode true
+Target amd64-unicode
 ManifestDPIAware true
 RequestExecutionLevel user
 !ifdef DRAFT
@@ -10,7 +10,6 @@ RequestExecutionLevel user
 !endif
 !include MUI2.nsh
 !include WinVer.nsh
-!include x64.nsh
 
 !define NAME "Perceptron GUI"
 !define LISTED "Software\Microsoft\Windows\CurrentVersion\Uninstall\PerceptronGUI"
@@ -60,9 +59,8 @@ BrandingText "${NAME} ${VERSION}"
 !macroend
 
 Function .onInit
-  ${IfNot} ${RunningX64}
-  ${OrIfNot} ${AtLeastWin10}
-    MessageBox MB_ICONSTOP "${NAME} needs 64-bit Windows 10 or later." /SD IDOK
+  ${IfNot} ${AtLeastWin10}
+    MessageBox MB_ICONSTOP "${NAME} needs Windows 10 or later." /SD IDOK
     Abort
   ${EndIf}
 FunctionEnd
