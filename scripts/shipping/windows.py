@@ -149,10 +149,9 @@ def try_out(installer: Path, work: Path) -> None:
 
 
 def _tour(wine: Wine, folder: Path, installer: Path) -> None:
-    wine.wait()  # Programs see a new PATH from the next session on.
-    require(
-        VERSION in wine.run("cmd", "/c", "perceptron-gui --version"), "The command is not found."
-    )
+    # Wine ignores a PATH this long, so the command cannot be looked up there.
+    require(wine.value(r"HKCU\Environment", "Path").endswith(folder.name), "It is not in PATH.")
+    require(VERSION in wine.run(folder / "perceptron-gui.exe", "--version"), "The command fails.")
     for path in (HERE / "tour.py", ROOT / "tests/tables/merged_pets.xls"):
         shutil.copy(path, wine.home)
     print(wine.run(folder / "python/python.exe", "tour.py"))
