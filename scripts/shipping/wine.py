@@ -38,7 +38,8 @@ class Wine:
             "DISPLAY": self.screen,
             "WINEPREFIX": str(self.prefix),
             "WINEDEBUG": "-all",
-            "WINEDLLOVERRIDES": "mscoree,mshtml,winedbg.exe,winemenubuilder.exe=;ucrtbase,mscms=n,b",
+            "WINEDLLOVERRIDES": "mscoree,mshtml,winedbg.exe,winemenubuilder.exe=;"
+            "ucrtbase,mscms=n,b",
         }
 
     def run(self, *words: object, may_fail: bool = False) -> str:
