@@ -3,7 +3,6 @@
 import os
 import re
 import subprocess
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -43,21 +42,23 @@ class Wine:
         }
 
     def run(self, *words: object, may_fail: bool = False) -> str:
-        """Return what a program printed. A file takes it, as Wine would hold a pipe open."""
-        with tempfile.TemporaryFile() as log:
-            with self.started(*words, log=log.fileno()) as program:
-                status = program.wait(1800)
-            log.seek(0)
-            printed = log.read().decode(errors="replace").strip()
+        """Return what a program printed, which must fit in a pipe.
+
+        Python does not start under Wine with its output in a file. Wine's services keep a pipe open
+        after the program, so only what is there by then is read.
+        """
+        with self.started(*words) as program:
+            status = program.wait(1800)
+            assert program.stdout
+            os.set_blocking(program.stdout.fileno(), False)
+            printed = (program.stdout.read() or b"").decode(errors="replace").strip()
         require(may_fail or not status, f"{words} failed with {status}:\n{printed}")
         return "" if status else printed
 
     @contextmanager
-    def started(
-        self, *words: object, log: int = subprocess.DEVNULL
-    ) -> Iterator[subprocess.Popen[bytes]]:
+    def started(self, *words: object) -> Iterator[subprocess.Popen[bytes]]:
         command, folder = ["wine", *map(str, words)], self.home if self.home.exists() else None
-        streams = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
+        streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
         with subprocess.Popen(command, env=self._environment, cwd=folder, **streams) as program:
             try:
                 yield program
