@@ -52,7 +52,7 @@ def train_in_the_window(project: Path, screen: str, meanwhile: Callable[[], None
     on_screen, before = {"env": os.environ | {"DISPLAY": screen}}, project.read_bytes()
     title = f"{project.stem} - Perceptron GUI"
     window = run(
-        "timeout", 300, "xdotool", "search", "--sync", "--onlyvisible", "--name", title, **on_screen
+        "timeout", 120, "xdotool", "search", "--sync", "--onlyvisible", "--name", title, **on_screen
     )
     keys = "xdotool", "windowfocus", window.split()[0], "sleep", 2, "key", "--delay", 1500
     for _ in range(20):  # There is no telling when a window begins to take keys.

@@ -155,6 +155,8 @@ def _tour(wine: Wine, folder: Path, installer: Path) -> None:
     for path in (HERE / "tour.py", ROOT / "tests/tables/merged_pets.xls"):
         shutil.copy(path, wine.home)
     print(wine.run(folder / "python/python.exe", "tour.py"))
+    # Windows merges a user's file types with the computer's, and Wine does not.
+    wine.run("reg", "copy", r"HKCU\Software\Classes", r"HKLM\Software\Classes", "/s", "/f")
     # `start` opens a file as a double click does.
     with wine.started("start", "/wait", "gate.perceptron") as window:
 
