@@ -101,7 +101,7 @@ EXAMPLES = {
     ),
     "xor": Example(
         "XOR",
-        "No line can do this: watch the weights go round in a loop, then open the Why tab.",
+        "No line can do this, so a plain perceptron goes round in a loop. The Why tab explains.",
         lambda: _gate(0, 1, 1, 0),
         Settings(order="file", epochs=30),
     ),

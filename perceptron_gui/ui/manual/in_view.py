@@ -11,7 +11,7 @@ from perceptron_gui.ui.homework.practice import PracticeWindow
 _OF_WINDOWS: dict[type[QWidget], str] = {
     CheckWindow: "check-my-work.md",
     MarksWindow: "worksheets.md#marking",
-    PracticeWindow: "worksheets.md",
+    PracticeWindow: "worksheets.md#practice",
 }
 
 
