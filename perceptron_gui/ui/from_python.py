@@ -6,13 +6,13 @@ caller's event loop, clashes with no other Qt, and cannot abort the caller. So Q
 
 import html
 import os
-import pickle
 import subprocess
 import sys
 import threading
 import traceback
 from contextlib import nullcontext, suppress
-from tempfile import TemporaryFile
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
 
 from numpy.typing import ArrayLike
@@ -20,6 +20,8 @@ from numpy.typing import ArrayLike
 from perceptron_gui.api.training import project_of
 from perceptron_gui.base.errors import InputError
 from perceptron_gui.document.project import Project
+from perceptron_gui.document.scene import Lecture
+from perceptron_gui.files.project_file import save_project
 
 _DEBUGGER_STOPS = {("pdb", "interaction"), ("pydevd", "do_wait_suspend")}
 """The functions in which pdb, and the debugger of VS Code and PyCharm, wait for commands."""
@@ -91,13 +93,12 @@ def _ask_guest(errand: str, project: Project, waits: bool) -> bytes:
     }
     # A debugger would follow into the new process, and hold it up.
     undebugged = getattr(sys.modules.get("pydevd"), "skip_subprocess_arg_patch", nullcontext)
-    with TemporaryFile() as given, TemporaryFile() as complaints:
-        pickle.dump(project, given, pickle.HIGHEST_PROTOCOL)
-        given.seek(0)
+    with TemporaryDirectory() as folder, TemporaryFile() as complaints:
+        save_project(given := Path(folder, "given.perceptron"), Lecture.of(project))
         with undebugged():
             guest = subprocess.Popen(
-                [sys.executable, "-P", "-m", f"{__package__}.guest", errand],
-                stdin=given,
+                [sys.executable, "-P", "-m", f"{__package__}.guest", errand, given],
+                stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=complaints,
                 env=environment,

@@ -1,12 +1,11 @@
 """Qt's side of `show`: the window in the caller's Qt program, or in a process of its own.
 
-As a program it reads a pickled project from `from_python`, and answers on standard output with the
+As a program it reads the project that `from_python` saved, and answers on standard output with the
 web page, or with one line once the window is there.
 """
 
 import gc
 import os
-import pickle
 import signal
 import sys
 from contextlib import ExitStack
@@ -17,6 +16,7 @@ from PySide6.QtCore import QEventLoop, Qt, QThread, QtMsgType, qInstallMessageHa
 
 from perceptron_gui.document.project import Project
 from perceptron_gui.document.scene import Lecture, Scene
+from perceptron_gui.files.project_file import read_project
 from perceptron_gui.plots.application import collect_while_it_lives, start_without_a_display
 from perceptron_gui.runs.run import Run
 from perceptron_gui.session.origin import Origin
@@ -103,7 +103,7 @@ def _print_page(project: Project) -> None:
 
 
 if __name__ == "__main__":
-    given = pickle.load(sys.stdin.buffer)
+    given = read_project(Path(sys.argv[2])).scene.project
     if sys.argv[1] == "window":
         sys.exit(_run_window(given))
     _print_page(given)
