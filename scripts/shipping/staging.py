@@ -14,7 +14,7 @@ _UNUSED_LIBRARY = (
     "site-packages/* **/__pycache__"
 )
 UNUSED_MODULES = re.compile(
-    r"_tkinter|readline|_curses|_sqlite3|_ssl|nis\.|_crypt|_test|xx|_xx|_wmi"
+    r"_tkinter|readline|_curses|_sqlite3|_ssl|_hashlib|nis\.|_crypt|_test|xx|_xx|_wmi"
 )
 _UNUSED_PACKAGES = (
     "bin .lock **/tests **/*.pyi **/*.pxd **/*.pyx **/*.h **/*.c **/*.cc **/*.a **/*.lib **/*.whl "
@@ -22,7 +22,8 @@ _UNUSED_PACKAGES = (
     "numba/cuda/simulator PIL/_avif* PIL/_imagingtk* pillow.libs/libavif* scipy/cluster "
     "scipy/constants scipy/datasets scipy/differentiate scipy/fft* scipy/integrate "
     "scipy/interpolate scipy/ndimage scipy/odr scipy/optimize scipy/signal scipy/spatial "
-    "scipy/special scipy/stats"
+    "scipy/special scipy/stats scipy/io/_fast_matrix_market/_fmm_core* PIL/_imagingft* "
+    "PIL/_imagingcms* PIL/_webp*"
 )
 _QT_MODULES = "Core", "Gui", "Widgets", "Svg", "OpenGL", "OpenGLWidgets"
 _QT_PLUGINS = re.compile(
