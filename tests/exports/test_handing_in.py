@@ -106,7 +106,7 @@ def test_a_networks_row_0_starts_the_same_run_again(tmp_path):
         (None, {"tie": "mistake"}, "Rule", "w ← w + 2η t x"),
         (None, {"bias": False, "init": (1, 2)}, "Start", "w = (1, 2)."),
         (None, {"bias": False, "threshold": 2}, "Score", "x = (x₁, x₂). There is no bias. θ = 2"),
-        (None, {"order": (2, 1, 4)}, "Order", "Points 2, 1, 4 in every epoch."),
+        (None, {"order": (2, 1, 4)}, "Order", "Points 2, 1, 4, which is one epoch, and then again"),
     ],
 )
 def test_the_statement_is_in_the_courses_notation(preset, options, topic, text):
