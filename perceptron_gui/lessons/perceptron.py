@@ -223,7 +223,7 @@ def convergence() -> Iterator[Scene]:
         narrow,
         "Four points have moved closer. The margin is now 0.2, and the bound 625. "
         "Will it take 25 times as many updates?",
-        "No, only 12. A narrow gap may take far longer to find, but it need not.",
+        "It took only 12 updates. A narrow gap may take far longer to find, but it need not.",
         Companion.PROOF,
         Show.WIDEST_LINE,
         action=PLAY,
