@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QLabel
 
 from perceptron_gui.plots import images
 from perceptron_gui.plots.paint.theme import LIGHT
-from tests.browser import Browser
+from tests.browser import Chromium
 
 
 @pytest.fixture(scope="module")
 def chromium(tmp_path_factory):
-    browser = Browser(tmp_path_factory.mktemp("profile"))
+    browser = Chromium(tmp_path_factory.mktemp("profile"))
     yield browser
     browser.close()
 
