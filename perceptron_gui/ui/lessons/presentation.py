@@ -80,6 +80,8 @@ class PresentationView(QWidget):
         session.options.changed.connect(self._arrange)
         session.options.weight_changed.connect(self._show_frame)
         session.document.changed.connect(self._arrange)
+        # The history counts an edit only after the document has announced it.
+        session.document.scenes.history.cleanChanged.connect(self._show_frame)
         session.clicker.changed.connect(self._show_caption)
         look.changed.connect(self._magnify)
         self.hide()
