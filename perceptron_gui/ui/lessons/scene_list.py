@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QModelIndex, QPoint, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QImage, QKeySequence, QPixmap, QShortcut, QTransform
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
@@ -23,6 +23,7 @@ from perceptron_gui.ui.widgets.controls import button, described
 from perceptron_gui.ui.widgets.layouts import STRETCH, column, label, row
 
 _THUMBNAIL, _DRAWN_AT = QSize(128, 88), (330, 290)
+_AROUND = Qt.AspectRatioMode.KeepAspectRatioByExpanding
 _MOST_CHUNKS = 20
 """A scene that takes more work than this is pictured as far as it has got."""
 
@@ -126,11 +127,15 @@ class SceneList(Dialog):
             plane = offscreen.add("plane", _DRAWN_AT, self._theme)
             yield from offscreen.show_frame(frame, 0.0)
             assert isinstance(plane, Chart)
-            # Axes and legends would be too small to read.
+            image = images.image_of(plane, self._theme, plane.size())
+            # Axes and legends would be too small to read. Painting has settled their room.
             inside = QRectF(-plane.to_canvas(QPointF()), plane.view.rect.size())
             scale = QTransform.fromScale(plane.magnification, plane.magnification)
-            image = images.image_of(plane, self._theme, plane.size())
-            return image.copy(scale.mapRect(inside).toRect())
+            image = image.copy(scale.mapRect(inside).toRect())
+        # One shape for all keeps the captions in line. The margins that this adds are clear.
+        frame_of_all = QRect(QPoint(), _THUMBNAIL.scaled(image.size(), _AROUND))
+        frame_of_all.moveCenter(image.rect().center())
+        return image.convertToFormat(QImage.Format.Format_ARGB32).copy(frame_of_all)
 
 
 def _last_frame(scene_run: SceneRun, progress: Progress) -> Frame:
