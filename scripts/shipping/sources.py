@@ -38,8 +38,8 @@ def lock() -> None:
         (_LOCKS / f"{target}-wheels.txt").write_text(wheels)
 
 
-def install_python(target: str, folder: Path) -> list[rattler.RepoDataRecord]:
-    """Unpack conda-forge's Python, and return the packages that it is made of."""
+def install_python(target: str, folder: Path) -> None:
+    """Unpack the locked parts of conda-forge's Python."""
     lines = (_LOCKS / f"{target}-python.txt").read_text().splitlines()
     records = _solved(target, [line.rpartition(" ")[0] for line in lines])
     require(
@@ -47,7 +47,6 @@ def install_python(target: str, folder: Path) -> list[rattler.RepoDataRecord]:
     )
     platform = rattler.Subdir(_SUBDIRS[target])
     asyncio.run(rattler.install(records, folder, CACHE, platform=platform, show_progress=False))
-    return records
 
 
 def install_wheels(target: str, folder: Path) -> None:
